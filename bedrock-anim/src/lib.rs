@@ -1,0 +1,1 @@
+//! Minecraft Bedrock and Blockbench clips and geometry: sampling, poses and matrices.

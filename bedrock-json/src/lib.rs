@@ -1,0 +1,1 @@
+//! JSON as Minecraft Bedrock packs write it, with spans and diagnostics.

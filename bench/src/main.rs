@@ -1,0 +1,3 @@
+//! Whole-system benchmarks beside peer runtimes.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The blockrig program: plays and inspects Minecraft Bedrock animations.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Minecraft Bedrock animation controllers: what plays, and how strongly.

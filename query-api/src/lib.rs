@@ -1,0 +1,1 @@
+//! The queries that Minecraft Bedrock animations ask of their host.

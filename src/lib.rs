@@ -1,0 +1,1 @@
+//! Plays Minecraft Bedrock and Blockbench animations.
