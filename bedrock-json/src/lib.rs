@@ -1,1 +1,33 @@
-//! JSON as Minecraft Bedrock packs write it, with spans and diagnostics.
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+pub mod codes;
+mod diagnostic;
+mod document;
+mod encoding;
+mod escape;
+mod lines;
+mod name_map;
+mod nearest;
+mod node;
+mod outline;
+mod parse;
+mod place;
+mod printable;
+mod source;
+mod tape;
+
+pub use diagnostic::{Code, Diagnostic, Diagnostics, Excerpt, Severity};
+pub use document::Document;
+pub use name_map::NameMap;
+pub use nearest::nearest;
+pub use node::{Items, Member, Members, Node, Value};
+pub use place::Place;
+pub use printable::{printable, quoted};
+pub use source::Source;
+
+/// The size of the largest file that is read, in bytes.
+pub const MAX_FILE_SIZE: usize = 64 << 20;
+
+/// How deep arrays and objects may nest.
+pub const MAX_NESTING: usize = 256;

@@ -1,0 +1,108 @@
+//! A parsed file.
+
+use std::fmt;
+
+use crate::encoding::{Decoded, Encoding};
+use crate::parse::{Parsed, parse};
+use crate::tape::Tape;
+use crate::{Diagnostic, Diagnostics, MAX_FILE_SIZE, Node, Source, codes, quoted};
+
+/// After this many, the repeated keys of a file are only counted.
+const MOST_DUPLICATES_REPORTED: usize = 100;
+
+/// The values of one JSON file, with their spans.
+#[derive(Clone)]
+pub struct Document {
+    source: Source,
+    pub(crate) tape: Tape,
+}
+
+impl Document {
+    /// Parses a file. The result is `None` exactly when an error was pushed; notes and warnings
+    /// may be pushed beside a document.
+    pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Option<Document> {
+        let Parsed { tape, trailing_commas, repeated_keys } =
+            diagnostics.ok(parse_source(source))?;
+        let document = Document { source: source.clone(), tape };
+        diagnostics.extend(document.encoding_note());
+        diagnostics.extend(document.trailing_comma_note(&trailing_commas));
+        document.warn_of_repeats(repeated_keys, diagnostics);
+        Some(document)
+    }
+
+    /// Parses a file for a caller that has no use for notes and warnings.
+    ///
+    /// # Errors
+    /// If the file is too large, is not text, or has broken syntax.
+    pub fn from_source(source: &Source) -> Result<Document, Diagnostic> {
+        Ok(Document { source: source.clone(), tape: parse_source(source)?.tape })
+    }
+
+    /// The value that the file holds.
+    pub fn root(&self) -> Node<'_> {
+        Node::new(self, 0)
+    }
+
+    /// The file.
+    #[inline]
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    fn encoding_note(&self) -> Option<Diagnostic> {
+        let message = match self.source.decoded()?.encoding {
+            Encoding::Utf8 => return None,
+            Encoding::MarkedUtf8 => "the file starts with a byte order mark",
+            Encoding::Utf16 => "the file is UTF-16",
+        };
+        let note = self.source.place(0..0).diagnostic(codes::UNUSUAL_ENCODING, message);
+        Some(note.with_hint("other tools may need plain UTF-8"))
+    }
+
+    fn trailing_comma_note(&self, commas: &[usize]) -> Option<Diagnostic> {
+        let (&first, others) = commas.split_first()?;
+        let message = format!("a comma follows the last entry{}", and_more(others.len()));
+        Some(self.source.place(first..first + 1).diagnostic(codes::TRAILING_COMMA, message))
+    }
+
+    fn warn_of_repeats(&self, mut keys: Vec<u32>, diagnostics: &mut Diagnostics) {
+        keys.sort_unstable();
+        for (count, &key) in (1..=MOST_DUPLICATES_REPORTED).zip(&keys) {
+            let unreported = if count == MOST_DUPLICATES_REPORTED { keys.len() - count } else { 0 };
+            let name = quoted(self.tape.string(key, self.source.text()));
+            let message =
+                format!("the key {name} is repeated, and the last wins{}", and_more(unreported));
+            diagnostics.push(Node::new(self, key).diagnostic(codes::DUPLICATE_KEY, message));
+        }
+    }
+}
+
+impl fmt::Debug for Document {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Document").field(&self.source.name()).finish()
+    }
+}
+
+fn and_more(count: usize) -> String {
+    if count == 0 { String::new() } else { format!("; the file has {count} more like it") }
+}
+
+fn parse_source(source: &Source) -> Result<Parsed, Diagnostic> {
+    let Some(Decoded { text, strays, .. }) = source.decoded() else {
+        let message = format!("the file is larger than {} MiB", MAX_FILE_SIZE >> 20);
+        return Err(source.place(0..0).diagnostic(codes::LIMIT, message));
+    };
+    // A stray byte outside comments either stops the parser or ends up in a string.
+    let result = parse(text);
+    let stray = strays.iter().map(|&stray| stray as usize).find(|&stray| match &result {
+        Ok(parsed) => parsed.tape.is_in_string(stray),
+        Err(fault) => fault.at == stray,
+    });
+    match stray {
+        Some(stray) => Err(source
+            .place(stray..stray + 1)
+            .diagnostic(codes::BAD_ENCODING, "the bytes here are not valid UTF-8 or UTF-16")
+            .with_hint("save the file as UTF-8")),
+        None => result.map_err(|fault| fault.explain(source)),
+    }
+}

@@ -1,0 +1,79 @@
+//! A file's name and text.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use crate::encoding::Decoded;
+use crate::lines::LineIndex;
+use crate::outline::Outline;
+use crate::{MAX_FILE_SIZE, Place};
+
+/// A file's name and text. Clones share them.
+///
+/// Making one cannot fail: [`Document::parse`](crate::Document::parse) reports a wrong encoding
+/// or a file that is too large.
+#[derive(Clone)]
+pub struct Source(Arc<Shared>);
+
+struct Shared {
+    name: String,
+    /// `None` for a file over the size limit. Hence every offset fits in 32 bits.
+    decoded: Option<Decoded>,
+    lines: OnceLock<LineIndex>,
+    outline: OnceLock<Option<Outline>>,
+}
+
+impl Source {
+    /// Wraps text. The name appears in diagnostics, and is usually a path.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self::share(name.into(), (text.len() <= MAX_FILE_SIZE).then(|| Decoded::from_text(text)))
+    }
+
+    /// Decodes the bytes of a file, which may be UTF-8 or UTF-16.
+    pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        let bytes = bytes.into();
+        Self::share(name.into(), (bytes.len() <= MAX_FILE_SIZE).then(|| Decoded::from_bytes(bytes)))
+    }
+
+    fn share(name: String, decoded: Option<Decoded>) -> Self {
+        Self(Arc::new(Shared { name, decoded, lines: OnceLock::new(), outline: OnceLock::new() }))
+    }
+
+    /// The name that it was given.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The text that spans refer to. It has no byte order mark, has U+FFFD for undecodable bytes,
+    /// and is empty for a file over [`MAX_FILE_SIZE`].
+    pub fn text(&self) -> &str {
+        self.decoded().map_or("", |decoded| &decoded.text)
+    }
+
+    /// The place of a byte range, which is cut to fit the text and its characters.
+    pub fn place(&self, span: Range<usize>) -> Place {
+        let start = self.text().floor_char_boundary(span.start);
+        let end = self.text().ceil_char_boundary(span.end).max(start);
+        Place::new(self.clone(), start as u32, end as u32)
+    }
+
+    pub(crate) fn decoded(&self) -> Option<&Decoded> {
+        self.0.decoded.as_ref()
+    }
+
+    pub(crate) fn lines(&self) -> &LineIndex {
+        self.0.lines.get_or_init(|| LineIndex::new(self.text()))
+    }
+
+    pub(crate) fn outline(&self) -> Option<&Outline> {
+        self.0.outline.get_or_init(|| Outline::new(self.text())).as_ref()
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.name()).finish()
+    }
+}
