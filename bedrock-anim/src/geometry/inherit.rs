@@ -1,0 +1,123 @@
+//! Lays a geometry over those that it inherits from.
+
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, nearest, quoted};
+use glam::Vec3;
+
+use super::build::{BoneData, Header, LocatorData};
+use super::definition::{BoneDefinition, CubeDefinition, Definition, Reference};
+use super::limits::{self, MAX_BONES};
+use super::{Cube, Geometry, codes};
+
+/// With more bones than this, suggesting a parent for each would take too long.
+const MOST_BONES_TO_SUGGEST_FROM: usize = 256;
+
+/// The geometry that `definition` makes on top of its `bases`, of which the nearest comes first.
+pub(super) fn flatten(
+    definition: &Definition,
+    bases: &[&Definition],
+    diagnostics: &mut Diagnostics,
+) -> Result<Geometry, Diagnostic> {
+    let header = bases.iter().fold(definition.header.clone(), |own, base| own.or(&base.header));
+    let mut merged = NameMap::<MergedBone>::with_capacity(definition.bones.len());
+    for bone in bases.iter().rev().chain([&definition]).flat_map(|layer| &layer.bones) {
+        merged.get_or_insert_with(&bone.name, MergedBone::default).merge(bone);
+        limits::check(merged.len(), MAX_BONES, "bones", header.place.as_ref())?;
+    }
+    let bones = merged.iter().map(|(name, bone)| {
+        let parent = bone.parent.and_then(|parent| find_parent(name, parent, &merged, diagnostics));
+        bone.to_data(name, parent)
+    });
+    Geometry::build(header, bones.collect(), diagnostics)
+}
+
+impl Header {
+    fn or(self, base: &Header) -> Header {
+        Header {
+            texture_width: self.texture_width.or(base.texture_width),
+            texture_height: self.texture_height.or(base.texture_height),
+            bounds_width: self.bounds_width.or(base.bounds_width),
+            bounds_height: self.bounds_height.or(base.bounds_height),
+            bounds_offset: self.bounds_offset.or(base.bounds_offset),
+            ..self
+        }
+    }
+}
+
+/// All definitions of one bone so far.
+#[derive(Default)]
+struct MergedBone<'d> {
+    parent: Option<&'d Reference>,
+    pivot: Vec3,
+    rotation: Vec3,
+    bind_pose_rotation: Vec3,
+    mirror: bool,
+    inflate: f32,
+    never_render: bool,
+    binding: Option<&'d str>,
+    /// Each with the `mirror` that the bone had then: unlike `inflate`, it does not reach back.
+    cubes: Vec<(&'d CubeDefinition, bool)>,
+    locators: &'d [LocatorData],
+}
+
+impl<'d> MergedBone<'d> {
+    fn merge(&mut self, later: &'d BoneDefinition) {
+        self.parent = later.parent.as_ref().or(self.parent);
+        self.pivot = later.pivot.unwrap_or(self.pivot);
+        self.rotation = later.rotation.unwrap_or(self.rotation);
+        self.bind_pose_rotation = later.bind_pose_rotation.unwrap_or(self.bind_pose_rotation);
+        self.mirror = later.mirror.unwrap_or(self.mirror);
+        self.inflate = later.inflate.unwrap_or(self.inflate);
+        self.never_render = later.never_render.unwrap_or(self.never_render);
+        self.binding = later.binding.as_deref().or(self.binding);
+        self.locators = later.locators.as_deref().unwrap_or(self.locators);
+        if later.reset {
+            self.cubes.clear();
+        }
+        self.cubes.extend(later.cubes.iter().map(|cube| (cube, self.mirror)));
+    }
+
+    fn to_data(&self, name: &str, parent: Option<usize>) -> BoneData {
+        let cubes = self.cubes.iter().map(|&(cube, mirror)| Cube {
+            inflate: cube.inflate.unwrap_or(self.inflate),
+            is_mirrored: cube.mirror.unwrap_or(mirror),
+            ..cube.shape.clone()
+        });
+        BoneData {
+            name: name.to_owned(),
+            parent,
+            parent_place: self.parent.map(|parent| parent.place.clone()),
+            pivot: self.pivot,
+            rotation: self.rotation,
+            bind_pose_rotation: self.bind_pose_rotation,
+            never_render: self.never_render,
+            binding: self.binding.map(str::to_owned),
+            cubes: cubes.collect(),
+            locators: self.locators.to_vec(),
+        }
+    }
+}
+
+fn find_parent(
+    child: &str,
+    parent: &Reference,
+    bones: &NameMap<MergedBone>,
+    diagnostics: &mut Diagnostics,
+) -> Option<usize> {
+    let index = bones.index_of(&parent.name);
+    if index.is_none() && !parent.name.is_empty() {
+        let message = format!(
+            "there is no bone {}, so its child {} becomes a root",
+            quoted(&parent.name),
+            quoted(child)
+        );
+        let mut warning = parent.place.diagnostic(codes::UNKNOWN_PARENT_BONE, message);
+        if bones.len() <= MOST_BONES_TO_SUGGEST_FROM
+            && let Some(alike) =
+                nearest(&parent.name, bones.names().filter(|&n| n != child)).first()
+        {
+            warning = warning.with_hint(format!("did you mean {}?", quoted(alike)));
+        }
+        diagnostics.push(warning);
+    }
+    index
+}

@@ -1,0 +1,84 @@
+//! Reads bones and their locators.
+
+use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, quoted};
+
+use super::{cube, fields, vector};
+use crate::geometry::build::LocatorData;
+use crate::geometry::codes;
+use crate::geometry::definition::{BoneDefinition, Reference};
+use crate::geometry::limits::{self, MAX_BONES, MAX_CUBES};
+
+/// The `bones` of a model. A broken one is reported and the others are still read, so that one
+/// pass shows every fault.
+pub(super) fn list(
+    model: Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Vec<BoneDefinition>, Diagnostic> {
+    let Some(list) = model.get("bones").filter(|list| !list.is_null()) else {
+        return Ok(Vec::new());
+    };
+    let (nodes, place) = (list.array()?, list.place());
+    limits::check(nodes.len(), MAX_BONES, "bones", Some(&place))?;
+    let cubes = nodes.clone().filter_map(|bone| bone.get("cubes")).map(|cubes| cubes.items().len());
+    limits::check(cubes.sum(), MAX_CUBES, "cubes", Some(&place))?;
+
+    let mut names = NameMap::with_capacity(nodes.len());
+    let mut bones = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let result = bone(node, diagnostics);
+        let Some(bone) = diagnostics.ok(result) else { continue };
+        if names.insert(&bone.name, ()).is_some() {
+            let message = format!("two bones are named {}, and are merged", quoted(&bone.name));
+            diagnostics.push(node.require("name")?.diagnostic(codes::DUPLICATE_BONE, message));
+        }
+        bones.push(bone);
+    }
+    Ok(bones)
+}
+
+fn bone(node: Node<'_>, diagnostics: &mut Diagnostics) -> Result<BoneDefinition, Diagnostic> {
+    let name = node.require("name")?.str()?.to_owned();
+    let mut bone = BoneDefinition { name, ..BoneDefinition::default() };
+    for (key, value) in fields(node)? {
+        match key {
+            "parent" => {
+                bone.parent = Some(Reference { name: value.str()?.into(), place: value.place() });
+            }
+            "pivot" => bone.pivot = Some(vector(value)?),
+            "rotation" => bone.rotation = Some(vector(value)?),
+            "bind_pose_rotation" => bone.bind_pose_rotation = Some(vector(value)?),
+            "mirror" => bone.mirror = Some(value.bool()?),
+            "inflate" => bone.inflate = Some(value.f32()?),
+            "neverRender" => bone.never_render = Some(value.bool()?),
+            "reset" => bone.reset = value.bool()?,
+            "binding" => bone.binding = Some(value.str()?.to_owned()).filter(|b| !b.is_empty()),
+            "cubes" => {
+                let cubes = value.array()?.map(|node| cube::cube(node, diagnostics));
+                bone.cubes = cubes.collect::<Result<_, _>>()?;
+            }
+            "locators" => {
+                bone.locators = Some(value.object()?.map(locator).collect::<Result<_, _>>()?);
+            }
+            _ => {}
+        }
+    }
+    Ok(bone)
+}
+
+/// Reads `"name": [x, y, z]` or `"name": {"offset": [x, y, z], ..}`.
+fn locator(member: Member<'_>) -> Result<LocatorData, Diagnostic> {
+    let (name, place) = (member.name.to_owned(), Some(member.key.place()));
+    let mut locator = LocatorData { name, place, ..LocatorData::default() };
+    if !member.value.is_object() {
+        return Ok(LocatorData { offset: vector(member.value)?, ..locator });
+    }
+    for (key, value) in fields(member.value)? {
+        match key {
+            "offset" => locator.offset = vector(value)?,
+            "rotation" => locator.rotation = vector(value)?,
+            "ignore_inherited_scale" => locator.ignores_inherited_scale = value.bool()?,
+            _ => {}
+        }
+    }
+    Ok(locator)
+}
