@@ -29,6 +29,7 @@ impl Fault {
     pub fn explain(self, source: &Source) -> Diagnostic {
         let (before, rest) = source.text().split_at(self.at);
         let token = first_token(rest);
+        let starts_enclosed = matches!(token, "\"" | "[" | "{");
         let place = source.place(self.at..self.at + token.len());
         let error = |message: &str| place.diagnostic(codes::BAD_JSON, message);
         let expected = |what: &str| error(&format!("expected {what}, found {}", quoted(token)));
@@ -80,11 +81,11 @@ impl Fault {
                 let closer = char::from(container.closer());
                 expected(&format!("\"{closer}\" to close the {} of line {line}", container.name()))
             }
-            Cause::NoComma { value_end, .. } if value_end == self.at && token != "\"" => {
+            Cause::NoComma { value_end, .. } if value_end == self.at && !starts_enclosed => {
                 expected("a comma").with_hint("text and Molang belong inside double quotes")
             }
             Cause::NoComma { value_end, .. }
-                if token.starts_with(|c| is_word_part(c) || "\"[{".contains(c)) =>
+                if starts_enclosed || token.starts_with(is_word_part) =>
             {
                 let gap = source.place(value_end..value_end);
                 gap.diagnostic(codes::BAD_JSON, "a comma is missing after this value")
