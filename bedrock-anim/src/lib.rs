@@ -1,1 +1,3 @@
 //! Minecraft Bedrock and Blockbench clips and geometry: sampling, poses and matrices.
+
+pub mod geometry;

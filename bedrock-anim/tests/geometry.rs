@@ -8,8 +8,6 @@ use bedrock_anim::geometry::{
 };
 use bedrock_json::{Diagnostics, Document, Source};
 use glam::{Vec3, vec2, vec3};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 /// Resolves `geometry.a` from some files, and gives what was said as `code: message`.
 fn resolve(files: &[&str]) -> (Option<Geometry>, Vec<String>) {
@@ -312,29 +310,22 @@ fn lost_bind_poses_return_to_unrotated_bones_of_one_version() {
     assert_eq!(restored("1.12.0"), [0.0; 3]);
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn any_parents_make_a_tree_that_loses_only_the_reported_links(
-        parents in prop::collection::vec(0..12_usize, 0..12),
-    ) {
+/// Every way for four bones to name one another, themselves or a missing fifth as parent.
+#[test]
+fn any_parents_make_a_tree_that_loses_only_the_reported_links() {
+    for case in 0..5 * 5 * 5 * 5 {
+        let parents = [1, 5, 25, 125].map(|digit| (case / digit % 5).to_string());
         let bone = |n| format!(r#"{{"name": "{n}", "parent": "{}"}}"#, parents[n]);
         let (geometry, said) = with_bones(&joined(parents.len(), bone));
         let geometry = geometry.unwrap();
-        prop_assert_eq!(geometry.bones().len(), parents.len());
+        assert_eq!(geometry.bones().len(), parents.len());
         for (id, bone) in geometry.bone_ids().zip(geometry.bones()) {
-            let Some(parent) = bone.parent() else { continue };
-            let written = parents[bone.name().parse::<usize>().unwrap()];
-            prop_assert!(parent < id);
-            prop_assert_eq!(Some(parent), geometry.bone_id(&written.to_string()));
+            let written = geometry.bone_id(&parents[bone.name().parse::<usize>().unwrap()]);
+            let is_sound = |parent| parent < id && Some(parent) == written;
+            assert!(bone.parent().is_none_or(is_sound), "{parents:?}");
         }
         let roots = geometry.bones().iter().filter(|bone| bone.parent().is_none());
-        prop_assert_eq!(roots.count(), said.len());
+        assert_eq!(roots.count(), said.len(), "{parents:?}");
     }
 }
 
