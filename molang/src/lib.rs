@@ -1,1 +1,54 @@
-//! A fast compiler and evaluator for Molang, the expression language of Minecraft Bedrock.
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod compile;
+mod environment;
+mod error;
+pub mod lanes;
+pub mod math;
+mod name;
+mod run;
+pub mod syntax;
+mod value;
+mod version;
+
+pub use compile::{Compiler, Part};
+pub use environment::{Declaration, Environment};
+pub use error::{Error, ErrorKind};
+pub use run::{
+    Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, FunctionId, Host, Program, Slot, State,
+    Warning, WarningKind,
+};
+pub use syntax::Expression;
+pub use value::Value;
+pub use version::{EngineVersion, ParseVersionError};
+
+/// Evaluates a text once, with nothing set.
+///
+/// ```
+/// assert_eq!(molang::eval("math.max(1 + 2, 2)")?.to_number(), 3.0);
+/// # Ok::<(), molang::Error>(())
+/// ```
+pub fn eval(text: &str) -> Result<Value<'static>, Error> {
+    let (program, mut state) = compile(text)?;
+    Ok(program.eval(&mut state).into_owned())
+}
+
+/// Compiles a text, and gives a state to run it on. For texts that share their variables, use a
+/// [`Compiler`].
+///
+/// ```
+/// let (bob, mut state) = molang::compile("math.sin(q.anim_time * 90) * 5")?;
+/// state.set("q.anim_time", 1.0)?;
+/// assert_eq!(bob.eval(&mut state).to_number(), 5.0);
+/// # Ok::<(), molang::Error>(())
+/// ```
+pub fn compile(text: &str) -> Result<(Program, State), Error> {
+    let mut compiler = Compiler::new();
+    Ok((compiler.compile(text)?, compiler.state()))
+}
+
+/// Reads and checks a text, without compiling it. [`Environment::parse`] does so with options.
+pub fn parse(text: &str) -> Result<Expression, Error> {
+    Environment::new().parse(text)
+}

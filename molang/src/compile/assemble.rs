@@ -1,0 +1,149 @@
+//! From the graph to instructions: drops what nothing uses, and hands out registers.
+
+use super::graph::{Graph, Node, Operand};
+use crate::run::instruction::{Instruction, Op};
+use crate::run::layout::{Cell, Layout, SINK, ZERO};
+
+/// A branch that costs less than this runs faster than a jump over it.
+const WORTH_SKIPPING: u32 = 5;
+/// A loop pass spends one more unit of budget for this much cost in its body.
+const COST_PER_UNIT: u32 = 256;
+
+#[derive(Default)]
+pub(super) struct Assembler {
+    facts: Vec<Facts>,
+    /// The starts of the loops around the node being looked at.
+    loops: Vec<u32>,
+    free: Vec<Cell>,
+    code: Vec<Instruction>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    is_live: bool,
+    /// The last node that reads this one; 0 for none.
+    last_use: u32,
+    /// The cost of the live nodes from here to the end.
+    cost_onwards: u32,
+    register: Cell,
+    /// Where it, or else the next live node, lands in the code.
+    position: u32,
+}
+
+/// The last use of a value that a later pass of a loop reads again.
+const FOREVER: u32 = u32::MAX;
+
+impl Assembler {
+    pub fn assemble(&mut self, graph: &Graph, layout: &mut Layout) -> Box<[Instruction]> {
+        self.facts.clear();
+        self.facts.resize(graph.nodes.len() + 1, Facts::default());
+        self.find_uses(graph);
+        self.emit(graph, layout);
+        for instruction in &mut self.code {
+            if matches!(instruction.op, Op::SkipUnless | Op::SkipIf | Op::Jump | Op::Pass) {
+                instruction.k.0[0] = self.facts[instruction.k.0[0] as usize].position;
+            }
+        }
+        self.code.as_slice().into()
+    }
+
+    fn find_uses(&mut self, graph: &Graph) {
+        let mut total = 0;
+        for (index, node) in graph.nodes.iter().enumerate().rev() {
+            let is_live = match node.op {
+                Op::SkipUnless | Op::SkipIf => {
+                    total - self.facts[node.k.0[0] as usize].cost_onwards >= WORTH_SKIPPING
+                }
+                Op::Store => graph.is_read(node.operands[1]),
+                op => self.facts[index].last_use != 0 || !yields_only_a_value(op),
+            };
+            if is_live {
+                total += cost(node.op);
+                if node.op == Op::Jump {
+                    self.loops.push(node.k.0[0]);
+                }
+                self.note_uses(node, index as u32);
+                if node.op == Op::Pass {
+                    self.loops.pop();
+                }
+            }
+            (self.facts[index].is_live, self.facts[index].cost_onwards) = (is_live, total);
+        }
+    }
+
+    fn note_uses(&mut self, node: &Node, index: u32) {
+        for operand in node.operands {
+            if let Operand::Node(used) = operand {
+                let outlives_pass = self.loops.last().is_some_and(|&start| used < start);
+                let last_use = &mut self.facts[used as usize].last_use;
+                *last_use = (*last_use).max(if outlives_pass { FOREVER } else { index });
+            }
+        }
+    }
+
+    fn emit(&mut self, graph: &Graph, layout: &mut Layout) {
+        self.code.clear();
+        self.free.clear();
+        let mut taken = 0;
+        for (index, &Node { op, operands, mut k }) in graph.nodes.iter().enumerate() {
+            let facts = self.facts[index];
+            self.facts[index].position = self.code.len() as u32;
+            if !facts.is_live {
+                continue;
+            }
+            let [a, b, c] =
+                [self.cell(operands[0]), self.cell(operands[1]), self.cell(operands[2])];
+            let out = match op {
+                Op::Store => b,
+                Op::StoreTagged => k.0[0] as Cell,
+                _ if facts.last_use == 0 => SINK,
+                _ => self.free.pop().unwrap_or_else(|| {
+                    taken += 1;
+                    layout.register(taken - 1)
+                }),
+            };
+            if op == Op::Pass {
+                k.0[1] = 1
+                    + (facts.cost_onwards - self.facts[k.0[0] as usize].cost_onwards)
+                        / COST_PER_UNIT;
+            }
+            self.facts[index].register = out;
+            self.code.push(Instruction { op, out, a, b, c, k });
+            operands.into_iter().for_each(|operand| self.release(operand, index as u32));
+        }
+        self.facts[graph.nodes.len()].position = self.code.len() as u32;
+    }
+
+    #[inline]
+    fn cell(&self, operand: Operand) -> Cell {
+        match operand {
+            Operand::Node(node) => self.facts[node as usize].register,
+            Operand::Cell(cell) => cell as Cell,
+            Operand::Constant(_) => ZERO,
+        }
+    }
+
+    #[inline]
+    fn release(&mut self, operand: Operand, user: u32) {
+        if let Operand::Node(node) = operand
+            && let facts = &mut self.facts[node as usize]
+            && facts.last_use == user
+        {
+            facts.last_use = FOREVER;
+            self.free.push(facts.register);
+        }
+    }
+}
+
+fn yields_only_a_value(op: Op) -> bool {
+    op.is_pure() || matches!(op, Op::Copy | Op::This | Op::Formula | Op::Lookup)
+}
+
+fn cost(op: Op) -> u32 {
+    match op {
+        Op::Call => 16,
+        Op::Formula | Op::Lookup | Op::Modulo => WORTH_SKIPPING,
+        Op::Sin | Op::Cos => 3,
+        _ => 1,
+    }
+}

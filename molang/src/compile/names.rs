@@ -1,0 +1,311 @@
+//! Reading and writing names: variables, temps, context values, queries and struct members.
+
+use rustc_hash::FxHashMap;
+
+use super::flow::Guard;
+use super::graph::{Mutable, Operand, Pair, UNUSED};
+use super::lower::{Lowerer, This};
+use crate::environment::Fallback;
+use crate::name::{Family, split_path};
+use crate::run::instruction::{Immediates, Op};
+use crate::run::routine::Routine;
+use crate::run::symbols::TextKind;
+use crate::run::tag::Tag;
+use crate::run::{Slot, Warning, WarningKind};
+use crate::syntax::{Expression, Kind, Name, Namespace, NodeId};
+
+/// The variables and temps that a program assigns. What each is known to hold is passed straight
+/// from a write to the reads after it, so that most temps never reach memory.
+#[derive(Default)]
+pub(super) struct Locals {
+    all: Vec<Local>,
+    by_input: FxHashMap<usize, usize>,
+    /// The locals that have become known, in order.
+    learnt: Vec<usize>,
+    /// How many of those are sure to be forgotten again.
+    forgotten: usize,
+}
+
+struct Local {
+    home: Home,
+    known: Option<Pair>,
+}
+
+#[derive(Clone, Copy)]
+enum Home {
+    Variable(Slot),
+    Temp([Mutable; 2]),
+}
+
+impl Locals {
+    pub fn mark(&self) -> usize {
+        self.learnt.len()
+    }
+
+    pub fn forget_since(&mut self, mark: usize) {
+        let since = &self.learnt[mark.max(self.forgotten)..];
+        since.iter().for_each(|&local| self.all[local].known = None);
+    }
+
+    pub fn forget_all(&mut self) {
+        self.forget_since(0);
+        self.forgotten = self.learnt.len();
+    }
+
+    fn add(&mut self, home: Home) -> usize {
+        self.all.push(Local { home, known: None });
+        self.all.len() - 1
+    }
+
+    fn learn(&mut self, local: usize, value: Pair) {
+        self.all[local].known = Some(value);
+        self.learnt.push(local);
+    }
+}
+
+impl Lowerer<'_> {
+    /// Notes the variables that `tree` assigns. Every expression of the program comes here first.
+    pub fn prepare(&mut self, tree: &Expression) {
+        for root in assigned(tree, Namespace::Variable) {
+            let input = self.context.input(self.layout, Family::Variable, root);
+            if !self.locals.by_input.contains_key(&input) {
+                let local = self.locals.add(Home::Variable(self.layout.inputs[input].slot));
+                self.locals.by_input.insert(input, local);
+            }
+        }
+    }
+
+    pub fn declare_temps(&mut self, tree: &Expression) {
+        for root in assigned(tree, Namespace::Temp) {
+            if !self.evaluation.temps.contains_key(root) {
+                let cells = [Pair::UNSET.number, Pair::UNSET.tag]
+                    .map(|initial| self.graph.mutable(initial));
+                let local = self.locals.add(Home::Temp(cells));
+                self.locals.learn(local, Pair::UNSET);
+                self.evaluation.temps.insert(root.into(), local);
+            }
+        }
+    }
+
+    pub fn this(&mut self) -> Pair {
+        match self.evaluation.this {
+            This::Value(value) => value,
+            This::Stored => {
+                let input = self.context.input(self.layout, Family::This, "");
+                Pair::in_slot(self.layout.inputs[input].slot)
+            }
+        }
+    }
+
+    pub fn name(&mut self, tree: &Expression, name: Name) -> Pair {
+        let path = tree.path(name);
+        match name.namespace() {
+            Namespace::Query | Namespace::Host | Namespace::Math => {
+                self.apply(name.namespace(), path, &[])
+            }
+            Namespace::Resource => self.text(TextKind::Resource, path),
+            Namespace::Array => self.array(path),
+            namespace @ (Namespace::Variable | Namespace::Temp | Namespace::Context) => {
+                let value = self.stored(namespace, path);
+                let may_be_unset = value.known_tag().is_none_or(|tag| tag == Tag::UNSET);
+                if may_be_unset
+                    && let Some(warning) = self.unset_warning(namespace, path)
+                    && !self.catch_unset(value)
+                {
+                    self.warn_if_unset(value, warning);
+                }
+                value
+            }
+        }
+    }
+
+    /// The value of a plain name, unset or not, with no warning. `None` for any other node.
+    pub fn peek(&mut self, tree: &Expression, id: NodeId) -> Option<Pair> {
+        let Kind::Name(name) = tree[id].kind() else { return None };
+        matches!(name.namespace(), Namespace::Variable | Namespace::Temp | Namespace::Context)
+            .then(|| self.stored(name.namespace(), tree.path(name)))
+    }
+
+    fn stored(&mut self, namespace: Namespace, path: &str) -> Pair {
+        let (root, members) = split_path(path, 1);
+        let value = if namespace == Namespace::Temp {
+            self.evaluation.temps.get(root).copied().map_or(Pair::UNSET, |local| self.local(local))
+        } else {
+            let input = self.context.input(self.layout, family(namespace), root);
+            let value = match self.locals.by_input.get(&input) {
+                Some(&local) => self.local(local),
+                None => Pair::in_slot(self.layout.inputs[input].slot),
+            };
+            self.or_rule(input, value, Pair::ZERO)
+        };
+        self.members(value, members)
+    }
+
+    fn local(&mut self, local: usize) -> Pair {
+        let Local { home, known } = self.locals.all[local];
+        known.unwrap_or_else(|| {
+            let [number, tag] = match home {
+                Home::Variable(slot) => {
+                    [slot.number, slot.tag].map(|cell| self.graph.snapshot(Operand::cell(cell)))
+                }
+                Home::Temp(cells) => cells.map(|cell| self.graph.load(cell)),
+            };
+            self.locals.learn(local, Pair { number, tag });
+            Pair { number, tag }
+        })
+    }
+
+    /// `path` is dotted, or empty for the value itself.
+    pub fn members(&mut self, of: Pair, path: &str) -> Pair {
+        if path.is_empty() {
+            of
+        } else if of.known_tag().is_some() {
+            Pair::UNSET
+        } else {
+            let keys = self.keys(path);
+            self.call_routine(Routine::Member(keys), &[of])
+        }
+    }
+
+    fn keys(&mut self, path: &str) -> Box<[u32]> {
+        path.split('.')
+            .map(|member| self.layout.symbols.intern(TextKind::String, member).class())
+            .collect()
+    }
+
+    /// A query that is not the language's own.
+    pub fn query(&mut self, path: &str, namespace: Namespace, arguments: &[Pair]) -> Pair {
+        let (root, members) = split_path(path, if namespace == Namespace::Host { 2 } else { 1 });
+        let input = self.context.input(self.layout, Family::Query, root);
+        let known = &self.layout.inputs[input];
+        if let Some(constant) = known.constant {
+            return self.members(Pair::of(constant), members);
+        }
+        let (function, is_numeric) =
+            known.declaration.as_ref().map_or((None, false), |d| (d.function, d.numeric));
+        let (first, warning) = (arguments.first().copied(), known.warning);
+        let mut value = self.or_rule(input, Pair::in_slot(known.slot), first.unwrap_or(Pair::ZERO));
+        if let Some(key) = first {
+            let keyed = match key.constant() {
+                Some(key) => Pair::in_slot(self.layout.keyed_slot(input, key)),
+                None => self.call_routine(Routine::Keyed(input), &[key]),
+            };
+            value = self.graph.or_else(keyed, value);
+        }
+        if let Some(function) = function {
+            let answer = self.call_routine(Routine::Query(function), arguments);
+            value = self.graph.or_else(answer, value);
+        }
+        if let Some(warning) = warning {
+            self.warn_if_unset(value, warning);
+        }
+        self.members(if is_numeric { Pair::number(value.number) } else { value }, members)
+    }
+
+    #[inline]
+    fn or_rule(&mut self, input: usize, value: Pair, this: Pair) -> Pair {
+        let declaration = self.layout.inputs[input].declaration.as_ref();
+        let has_rule = declaration
+            .filter(|d| matches!(d.fallback, Fallback::Rule(_)) && !self.rules.contains(&input));
+        let Some(declaration) = has_rule.cloned() else { return value };
+        let Fallback::Rule(rule) = &declaration.fallback else { return value };
+        let guard = Guard::when(self.graph.is_unset(value)).for_node(rule, rule.root());
+        self.rules.push(input);
+        let default = self.branch(guard, |lowerer| {
+            let default = lowerer.evaluate(rule, This::Value(this));
+            lowerer.graph.or_else(default, Pair::ZERO)
+        });
+        self.rules.pop();
+        self.graph.or_else(value, default)
+    }
+
+    /// `None` for a declared name, which is never unset.
+    fn unset_warning(&mut self, namespace: Namespace, path: &str) -> Option<u32> {
+        if namespace != Namespace::Temp && !path.contains('.') {
+            let input = self.context.input(self.layout, family(namespace), path);
+            return self.layout.inputs[input].warning;
+        }
+        let name = if namespace == Namespace::Temp {
+            format!("temp.{path}")
+        } else {
+            family(namespace).spell(path)
+        };
+        let warning = *self.context.warnings.entry(name).or_insert_with_key(|name| {
+            self.layout.add_warning(Warning::new(WarningKind::Unset, name.clone()))
+        });
+        if namespace == Namespace::Temp {
+            self.layout.warnings[warning as usize].note_assignment();
+        }
+        Some(warning)
+    }
+
+    fn warn_if_unset(&mut self, value: Pair, warning: u32) {
+        let when = self.predicate();
+        self.graph.shared(Op::Warn, [value.tag, UNUSED, when], Immediates([warning, 0]));
+    }
+
+    pub fn assignment(&mut self, tree: &Expression, target: NodeId, value: NodeId) -> Pair {
+        let value = self.value(tree, value);
+        self.assign(tree, target, value)
+    }
+
+    pub fn assign(&mut self, tree: &Expression, target: NodeId, value: Pair) -> Pair {
+        let value = self.owned(value);
+        let Kind::Name(name) = tree[target].kind() else { return value };
+        let (root, members) = split_path(tree.path(name), 1);
+        let local = if name.namespace() == Namespace::Temp {
+            self.evaluation.temps.get(root).copied()
+        } else {
+            if let Some(warning) = self.unset_warning(Namespace::Variable, tree.path(name)) {
+                self.layout.warnings[warning as usize].note_assignment();
+            }
+            let input = self.layout.find(Family::Variable, root).filter(|_| self.rules.is_empty());
+            input.and_then(|input| self.locals.by_input.get(&input).copied())
+        };
+        let Some(local) = local else { return value };
+        let mut whole = value;
+        if !members.is_empty() {
+            let (old, keys) = (self.local(local), self.keys(members));
+            whole = self.call_routine(Routine::SetMember(keys), &[old, value]);
+        }
+        let when = self.predicate();
+        match self.locals.all[local].home {
+            Home::Variable(slot) => self.graph.store_tagged(slot, whole, when),
+            Home::Temp([number, tag]) => {
+                self.graph.store(number, whole.number, when);
+                self.graph.store(tag, whole.tag, when);
+            }
+        }
+        self.locals.learn(local, whole);
+        value
+    }
+
+    /// A value fit to be stored: set, and sharing no struct with its source.
+    fn owned(&mut self, value: Pair) -> Pair {
+        let value = self.graph.or_else(value, Pair::ZERO);
+        let is_object = self.graph.is_object(value);
+        let guard = Guard::when(is_object).unskipped();
+        let copy = self.branch(guard, |lowerer| lowerer.call_routine(Routine::Duplicate, &[value]));
+        Pair { tag: self.graph.select(is_object, copy.tag, value.tag), ..value }
+    }
+}
+
+fn family(namespace: Namespace) -> Family {
+    if namespace == Namespace::Context { Family::Context } else { Family::Variable }
+}
+
+/// The first segments of the names in `namespace` that `tree` writes.
+fn assigned(tree: &Expression, namespace: Namespace) -> impl Iterator<Item = &str> {
+    let nodes = tree.nodes().take(if tree.has_statements() { usize::MAX } else { 0 });
+    nodes.filter_map(move |node| {
+        let (Kind::Assign(target, _) | Kind::ForEach(target, ..)) = node.kind() else {
+            return None;
+        };
+        match tree[target].kind() {
+            Kind::Name(name) if name.namespace() == namespace => {
+                Some(split_path(tree.path(name), 1).0)
+            }
+            _ => None,
+        }
+    })
+}

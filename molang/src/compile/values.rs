@@ -1,0 +1,75 @@
+//! Operations on values that may be strings, resources or structs, as operations on numbers.
+
+use super::graph::{Graph, Operand, Pair};
+use crate::run::instruction::Op;
+use crate::run::tag::Tag;
+
+impl Graph {
+    /// Not 0 where the value is true.
+    pub fn truth(&mut self, value: Pair) -> Operand {
+        match value.known_tag().map(Tag::class) {
+            Some(0) => value.number,
+            Some(_) => Operand::TRUE,
+            None => self.plain(Op::IsTrue, [value.number, value.tag]),
+        }
+    }
+
+    /// As [`truth`](Self::truth), for a final result, which is 0 if it is not finite.
+    pub fn final_truth(&mut self, value: Pair) -> Operand {
+        let number = if self.is_flag(value.number) {
+            value.number
+        } else {
+            self.plain(Op::Finite, [value.number])
+        };
+        self.truth(Pair { number, ..value })
+    }
+
+    /// Molang's `==`.
+    pub fn same(&mut self, a: Pair, b: Pair) -> Operand {
+        let (a, b) =
+            if a.known_tag().is_some() && b.constant().is_none() { (b, a) } else { (a, b) };
+        let same_class = match b.known_tag() {
+            Some(tag) if tag.class() > 0 => return self.within(a.tag, tag.class_bounds()),
+            // Only a number can have a number other than 0.
+            Some(_) if b.number.constant().is_some_and(|number| number != 0.0) => Operand::TRUE,
+            Some(tag) => self.within(a.tag, tag.class_bounds()),
+            None => self.plain(Op::SameClass, [a.tag, b.tag]),
+        };
+        let same_number = self.equal(a.number, b.number);
+        self.and(same_class, same_number)
+    }
+
+    pub fn is_unset(&mut self, value: Pair) -> Operand {
+        self.equal(value.tag, Operand::of(Tag::UNSET.0))
+    }
+
+    pub fn is_number(&mut self, value: Pair) -> Operand {
+        let tag = self.or_else(value, Pair::ZERO).tag;
+        self.not(tag)
+    }
+
+    pub fn is_object(&mut self, value: Pair) -> Operand {
+        self.within(value.tag, [Tag::FIRST_OBJECT as f32, f32::INFINITY])
+    }
+
+    /// `value`, or `fallback` where that is unset.
+    pub fn or_else(&mut self, value: Pair, fallback: Pair) -> Pair {
+        match value.known_tag() {
+            Some(Tag::UNSET) => fallback,
+            Some(_) => value,
+            None => {
+                let mut pick = |own, other| self.plain(Op::IfSet, [value.tag, own, other]);
+                // An unset value's number is 0 already.
+                let is_zero = fallback.number == Operand::ZERO;
+                let number =
+                    if is_zero { value.number } else { pick(value.number, fallback.number) };
+                Pair { number, tag: pick(value.tag, fallback.tag) }
+            }
+        }
+    }
+
+    pub fn select_pair(&mut self, condition: Operand, then: Pair, otherwise: Pair) -> Pair {
+        let number = self.select(condition, then.number, otherwise.number);
+        Pair { number, tag: self.select(condition, then.tag, otherwise.tag) }
+    }
+}

@@ -1,0 +1,198 @@
+//! Several entities side by side: sets of lanes, and columns with one number a lane.
+//!
+//! Code that is generic over a width `N` serves one entity (`N = 1`) and a batch alike. The loops
+//! here have no branches, so that the compiler turns them into vector instructions.
+
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Deref, DerefMut, Sub, SubAssign};
+
+/// A set of lanes, out of at most 64.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Lanes(u64);
+
+/// Testing against a table vectorises on every instruction set, which a variable shift does not.
+const BIT: [u32; 32] = {
+    let mut bits = [0; 32];
+    let mut lane = 0;
+    while lane < 32 {
+        bits[lane] = 1 << lane;
+        lane += 1;
+    }
+    bits
+};
+
+impl Lanes {
+    /// No lane.
+    pub const NONE: Self = Self(0);
+
+    /// The first `count` lanes.
+    #[inline(always)]
+    pub const fn first(count: usize) -> Self {
+        Self(if count >= 64 { u64::MAX } else { (1 << count) - 1 })
+    }
+
+    /// One lane alone.
+    #[inline(always)]
+    pub const fn only(lane: usize) -> Self {
+        Self(if lane < 64 { 1 << lane } else { 0 })
+    }
+
+    /// Those of the first `N` lanes that pass `test`.
+    #[inline(always)]
+    #[expect(clippy::needless_range_loop, reason = "counted loops vectorise")]
+    pub fn matching<const N: usize>(test: impl Fn(usize) -> bool) -> Self {
+        const { assert!(N >= 1 && N <= 64, "a batch is 1 to 64 lanes wide") };
+        let (mut low, mut high) = (0, 0);
+        for lane in 0..N.min(32) {
+            low |= if test(lane) { BIT[lane] } else { 0 };
+        }
+        for lane in 32..N {
+            high |= if test(lane) { BIT[lane - 32] } else { 0 };
+        }
+        Self(u64::from(low) | u64::from(high) << 32)
+    }
+
+    /// Sets these lanes of `column` to `value(lane)`, which is worked out for every lane.
+    #[inline(always)]
+    pub fn assign<T: Copy, const N: usize>(self, column: &mut [T; N], value: impl Fn(usize) -> T) {
+        let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
+        let mut merged = *column;
+        for lane in 0..N.min(32) {
+            let (new, old) = (value(lane), merged[lane]);
+            merged[lane] = if low & BIT[lane] != 0 { new } else { old };
+        }
+        for lane in 32..N {
+            let (new, old) = (value(lane), merged[lane]);
+            merged[lane] = if high & BIT[lane - 32] != 0 { new } else { old };
+        }
+        *column = merged;
+    }
+
+    /// Whether `lane` is in the set.
+    #[inline(always)]
+    pub const fn contains(self, lane: usize) -> bool {
+        self.0 & Self::only(lane).0 != 0
+    }
+
+    /// Puts `lane` in the set, or takes it out.
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, present: bool) {
+        *self = if present { *self | Self::only(lane) } else { *self - Self::only(lane) };
+    }
+
+    /// Whether the set has no lane.
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether the set has a lane.
+    #[inline(always)]
+    pub const fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    /// How many lanes the set has.
+    #[inline(always)]
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    /// The lanes, lowest first.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = usize> + Clone {
+        let mut bits = self.0;
+        std::iter::from_fn(move || {
+            let lane = (bits != 0).then(|| bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            lane
+        })
+    }
+}
+
+macro_rules! set_operator {
+    ($op:ident $method:ident, $assign:ident $assign_method:ident, |$a:ident, $b:ident| $bits:expr) => {
+        impl $op for Lanes {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, Self($b): Self) -> Self {
+                let Self($a) = self;
+                Self($bits)
+            }
+        }
+
+        impl $assign for Lanes {
+            #[inline(always)]
+            fn $assign_method(&mut self, other: Self) {
+                *self = self.$method(other);
+            }
+        }
+    };
+}
+
+set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
+set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
+set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
+
+/// The column whose lanes are `value(lane)`. Unlike `array::from_fn` this is sure to be inlined,
+/// and so to use the caller's instruction set.
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "counted loops vectorise")]
+pub fn column<const N: usize>(value: impl Fn(usize) -> f32) -> [f32; N] {
+    let mut column = [0.0; N];
+    for lane in 0..N {
+        column[lane] = value(lane);
+    }
+    column
+}
+
+/// A growable row of columns. Wide ones start on a cache line, so no vector load straddles two.
+#[derive(Debug, Default)]
+pub struct Columns<const N: usize> {
+    numbers: Vec<f32>,
+    padding: usize,
+}
+
+impl<const N: usize> Columns<N> {
+    const SLACK: usize = if N == 1 { 0 } else { 15 };
+
+    /// `count` columns of zeros.
+    pub fn new(count: usize) -> Self {
+        let mut numbers = vec![0.0; count * N + Self::SLACK];
+        let padding = numbers.as_ptr().align_offset(64).min(Self::SLACK);
+        numbers.truncate(padding + count * N);
+        Self { numbers, padding }
+    }
+
+    /// The first `count` columns. If there are fewer, all are replaced by enough zeros.
+    #[inline]
+    pub fn scratch(&mut self, count: usize) -> &mut [[f32; N]] {
+        if self.len() < count {
+            *self = Self::new(count);
+        }
+        &mut self[..count]
+    }
+}
+
+impl<const N: usize> Clone for Columns<N> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(self.len());
+        copy.copy_from_slice(self);
+        copy
+    }
+}
+
+impl<const N: usize> Deref for Columns<N> {
+    type Target = [[f32; N]];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        self.numbers[self.padding.min(Self::SLACK)..].as_chunks().0
+    }
+}
+
+impl<const N: usize> DerefMut for Columns<N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.numbers[self.padding.min(Self::SLACK)..].as_chunks_mut().0
+    }
+}

@@ -1,0 +1,87 @@
+//! Sine, cosine and wrapping, in degrees and exact at multiples of 90.
+//!
+//! The `near_` forms have no branch, and hold for angles that pass [`is_near`].
+
+use crate::lanes::{Lanes, column};
+
+/// Adding this rounds to a whole number, which is left in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// Whether the whole half turns in `x` can be taken out of it exactly.
+#[inline(always)]
+pub(crate) fn is_near(x: f32) -> bool {
+    x.abs() < 8e6
+}
+
+#[inline(always)]
+fn bring_near(x: f32) -> f32 {
+    if is_near(x) { x } else { libm::fmodf(x, 360.0) }
+}
+
+/// `x` as a rest within a quarter turn, and a sign bit that is set for an odd number of half turns.
+#[inline(always)]
+fn reduce(x: f32) -> (f32, u32) {
+    let rounded = x * (1.0 / 180.0) + ROUNDER;
+    (x - (rounded - ROUNDER) * 180.0, rounded.to_bits() << 31)
+}
+
+/// The sine of up to a quarter turn, within 2e-7. The form makes it exact at 0 and at either end.
+#[inline(always)]
+fn quarter_sine(degrees: f32, sign: u32) -> f32 {
+    let t = f32::from_bits(degrees.to_bits() ^ sign) * (1.0 / 90.0);
+    let u = t * t;
+    let bulge = (0.570_796_3 - 0.075_167_01 * u) + (0.004_521_21 - 0.000_150_627_05 * u) * (u * u);
+    // The product is +0 where `t` is -0, so no result is -0.
+    t + (t - t * u) * bulge
+}
+
+#[inline(always)]
+pub(crate) fn near_sin(x: f32) -> f32 {
+    let (rest, sign) = reduce(x);
+    quarter_sine(rest, sign)
+}
+
+#[inline(always)]
+pub(crate) fn near_cos(x: f32) -> f32 {
+    let (rest, sign) = reduce(x);
+    quarter_sine(90.0 - rest.abs(), sign)
+}
+
+#[inline(always)]
+pub(crate) fn near_wrap(x: f32) -> f32 {
+    let rest = x - ((x * (1.0 / 360.0) + ROUNDER) - ROUNDER) * 360.0;
+    let rest = if rest >= 180.0 { rest - 360.0 } else { rest };
+    if rest < -180.0 { rest + 360.0 } else { rest }
+}
+
+#[inline(always)]
+pub(crate) fn sin(x: f32) -> f32 {
+    near_sin(bring_near(x))
+}
+
+#[inline(always)]
+pub(crate) fn cos(x: f32) -> f32 {
+    near_cos(bring_near(x))
+}
+
+/// Brings an angle into [-180, 180) by whole turns.
+#[inline(always)]
+pub fn wrap(degrees: f32) -> f32 {
+    near_wrap(bring_near(degrees))
+}
+
+/// The sines and the cosines of a column of angles. One that is not finite counts as 0.
+#[inline(always)]
+pub fn sin_cos_column<const N: usize>(degrees: &[f32; N]) -> ([f32; N], [f32; N]) {
+    let mut near = *degrees;
+    if Lanes::matching::<N>(|lane| !is_near(near[lane])).any() {
+        near = bring_column_near(degrees);
+    }
+    (column(|lane| near_sin(near[lane])), column(|lane| near_cos(near[lane])))
+}
+
+#[cold]
+#[inline(never)]
+fn bring_column_near<const N: usize>(degrees: &[f32; N]) -> [f32; N] {
+    degrees.map(|x| bring_near(super::finite(x)))
+}

@@ -1,0 +1,74 @@
+//! The arithmetic of Molang, one definition for folding, for one entity and for a batch.
+//!
+//! Everything here gives the same bits on every CPU: there is no fused multiply-add, and nothing
+//! comes from the platform's maths library. Angles are degrees.
+
+mod angle;
+mod easing;
+mod function;
+
+pub(crate) use angle::{cos, is_near, near_cos, near_sin, near_wrap, sin};
+pub use angle::{sin_cos_column, wrap};
+pub(crate) use function::{Formula, Function};
+
+/// `x` if it is finite, else 0: what the host is given for a result.
+#[inline(always)]
+pub fn finite(x: f32) -> f32 {
+    if x.abs() < f32::INFINITY { x } else { 0.0 }
+}
+
+/// Whether dividing by `x` gives 0.
+#[inline(always)]
+pub(crate) fn is_null_divisor(x: f32) -> bool {
+    x.abs() < f32::EPSILON
+}
+
+/// Unlike `f32::min`, this fixes which zero wins.
+#[inline(always)]
+pub(crate) fn min(a: f32, b: f32) -> f32 {
+    if (b < a) | a.is_nan() { b } else { a }
+}
+
+#[inline(always)]
+pub(crate) fn max(a: f32, b: f32) -> f32 {
+    if (b > a) | a.is_nan() { b } else { a }
+}
+
+/// The order of the tests defines reversed bounds and NaN.
+#[inline(always)]
+pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
+    let raised = if x > low { x } else { low };
+    if x > high { high } else { raised }
+}
+
+/// The sign of a NaN differs between CPUs, so it counts as positive.
+#[inline(always)]
+pub(crate) fn copy_sign(size: f32, sign: f32) -> f32 {
+    size.copysign(if sign.is_nan() { 1.0 } else { sign })
+}
+
+/// The truncated remainder, or 0 for a divisor of 0.
+#[inline]
+pub(crate) fn modulo(a: f32, b: f32) -> f32 {
+    let (wide_a, wide_b) = (f64::from(a), f64::from(b));
+    let quotient = wide_a / wide_b;
+    if b == 0.0 {
+        0.0
+    } else if quotient.abs() < 1e8 && b.is_finite() {
+        // A 27-bit whole number times a 24-bit divisor is exact in an `f64`.
+        ((wide_a - f64::from(quotient as i32) * wide_b) as f32).copysign(a)
+    } else {
+        libm::fmodf(a, b)
+    }
+}
+
+/// `unit` is uniform in [0, 1).
+pub(crate) fn random(a: f32, b: f32, unit: f32) -> f32 {
+    let (low, high) = (min(a, b), max(a, b));
+    clamp(low + unit * (high - low), low, high)
+}
+
+pub(crate) fn random_integer(a: f32, b: f32, unit: f32) -> f32 {
+    let (low, high) = (min(a, b), max(a, b));
+    clamp((low + unit * (high + 1.0 - low)).floor(), low, high)
+}

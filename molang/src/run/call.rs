@@ -1,0 +1,125 @@
+//! Queries that the host answers with a function.
+
+use std::fmt;
+
+use super::entity::View;
+use super::instruction::Instruction;
+use super::layout::Slot;
+use super::tag::Raw;
+use crate::Value;
+
+/// The host's own number for a function, as given to [`Declaration::called`](crate::Declaration::called).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(u32);
+
+impl FunctionId {
+    /// Any numbering will do.
+    pub const fn new(index: u32) -> Self {
+        Self(index)
+    }
+
+    /// The number that it was made from.
+    pub const fn index(self) -> u32 {
+        self.0
+    }
+}
+
+/// Answers the queries that are declared as [`called`](crate::Declaration::called). `()` is the
+/// host that answers none.
+///
+/// ```
+/// use molang::{Call, Compiler, Declaration, Environment, FunctionId, Host, Value};
+///
+/// const HAS_ITEM: FunctionId = FunctionId::new(0);
+///
+/// struct Inventory(Vec<&'static str>);
+///
+/// impl Host for Inventory {
+///     fn call(&self, call: &Call<'_>) -> Option<Value<'_>> {
+///         let item = call.argument(0);
+///         (call.function() == HAS_ITEM).then(|| self.0.iter().any(|own| item.as_str() == Some(own)).into())
+///     }
+/// }
+///
+/// let mut environment = Environment::new();
+/// environment.declare("query.has_item", Declaration::number().called(HAS_ITEM))?;
+/// let mut compiler = Compiler::with_environment(environment);
+/// let program = compiler.compile("q.has_item('bow') ? 45 : 0")?;
+/// let mut state = compiler.state();
+/// assert_eq!(program.eval_with(&mut state, &Inventory(vec!["bow"])), Value::Number(45.0));
+/// # Ok::<(), molang::Error>(())
+/// ```
+pub trait Host {
+    /// The query's value. With `None` it takes its stored value or its default.
+    fn call(&self, call: &Call<'_>) -> Option<Value<'_>>;
+
+    /// Takes what `query.log` is given. The default passes it to [`log`].
+    fn log(&self, value: &Value<'_>) {
+        log::info!("query.log: {value:?}");
+    }
+}
+
+impl Host for () {
+    fn call(&self, _: &Call<'_>) -> Option<Value<'_>> {
+        None
+    }
+}
+
+/// One reading of a query, for one entity.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    function: FunctionId,
+    entity: View<'a>,
+    arguments: &'a [Instruction],
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn new(
+        function: FunctionId,
+        entity: View<'a>,
+        arguments: &'a [Instruction],
+    ) -> Self {
+        Self { function, entity, arguments }
+    }
+
+    /// Which function is asked for.
+    pub fn function(&self) -> FunctionId {
+        self.function
+    }
+
+    /// Which entity of a batch asks; 0 for a lone one.
+    pub fn lane(&self) -> usize {
+        self.entity.lane
+    }
+
+    /// An argument, or 0 if there are not so many.
+    pub fn argument(&self, index: usize) -> Value<'a> {
+        self.entity.export(self.raw(index))
+    }
+
+    /// All the arguments.
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = Value<'a>> + use<'a> {
+        let call = *self;
+        (0..self.arguments.len()).map(move |index| call.argument(index))
+    }
+
+    /// What the entity holds in `slot` just now, or 0.
+    pub fn read(&self, slot: Slot) -> Value<'a> {
+        self.entity.export(self.entity.raw(slot))
+    }
+
+    pub(super) fn raw(&self, index: usize) -> Raw {
+        let slot = |argument: &Instruction| Slot { number: argument.a, tag: argument.b };
+        self.arguments
+            .get(index)
+            .map(|argument| self.entity.raw(slot(argument)))
+            .unwrap_or_default()
+    }
+}
+
+impl fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let arguments: Vec<_> = self.arguments().collect();
+        f.debug_tuple("Call").field(&self.function).field(&arguments).finish()
+    }
+}

@@ -1,0 +1,325 @@
+//! What one entity holds outside its cells: structs, the host's arrays, and the host's own texts.
+//!
+//! Nothing is freed when a cell is overwritten. A collection now and then finds what no cell refers
+//! to, and that storage is used again, so a steady state does not allocate.
+
+use super::symbols::{Symbol, Symbols, TextKind};
+use super::tag::{Raw, Tag};
+use crate::Value;
+
+/// How deep a struct is followed when the host reads or writes it whole.
+const EXCHANGE_DEPTH: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Heap {
+    objects: Vec<Object>,
+    free_objects: Vec<usize>,
+    texts: Vec<Text>,
+    /// Objects and texts made since the last collection, and how many survived that.
+    fresh: usize,
+    survivors: usize,
+    work: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Object {
+    is_array: bool,
+    is_reached: bool,
+    /// Sorted by key: the class of a member's name, or an element's index.
+    members: Vec<(u32, Raw)>,
+}
+
+#[derive(Clone, Debug)]
+struct Text {
+    /// `None` while the entry is free.
+    tag: Option<Tag>,
+    kind: TextKind,
+    text: String,
+    is_reached: bool,
+}
+
+impl Heap {
+    pub fn import(&mut self, symbols: &Symbols, value: &Value<'_>) -> Raw {
+        self.import_within(symbols, value, EXCHANGE_DEPTH)
+    }
+
+    fn import_within(&mut self, symbols: &Symbols, value: &Value<'_>, depth: usize) -> Raw {
+        let object = match value {
+            Value::Number(number) => return Raw::number(*number),
+            Value::String(text) => return Raw::tagged(self.text(symbols, TextKind::String, text)),
+            Value::Resource(name) => {
+                return Raw::tagged(self.text(symbols, TextKind::Resource, name));
+            }
+            _ if depth == 0 => return Raw::default(),
+            Value::Struct(members) => {
+                let object = self.new_object(false);
+                for (name, member) in members {
+                    let key = self.text(symbols, TextKind::String, name).class();
+                    let member = self.import_within(symbols, member, depth - 1);
+                    self.insert(object, key, member);
+                }
+                object
+            }
+            Value::Array(items) => {
+                let object = self.new_object(true);
+                for (index, item) in items.iter().enumerate() {
+                    let item = self.import_within(symbols, item, depth - 1);
+                    self.insert(object, index as u32, item);
+                }
+                object
+            }
+        };
+        Raw::tagged(Tag::of_object(object))
+    }
+
+    /// An unset value is 0.
+    pub fn export<'a>(heap: Option<&'a Self>, symbols: &'a Symbols, raw: Raw) -> Value<'a> {
+        Self::export_within(heap, symbols, raw, EXCHANGE_DEPTH)
+    }
+
+    fn export_within<'a>(
+        heap: Option<&'a Self>,
+        symbols: &'a Symbols,
+        raw: Raw,
+        depth: usize,
+    ) -> Value<'a> {
+        let inner = |raw| Self::export_within(heap, symbols, raw, depth - 1);
+        if raw.tag == Tag::EMPTY_STRING {
+            return "".into();
+        }
+        if raw.tag.class() == 0 || depth == 0 {
+            return Value::Number(raw.number);
+        }
+        match symbols.get(raw.tag) {
+            Some(Symbol::Array(items)) => {
+                return Value::Array(items.iter().copied().map(inner).collect());
+            }
+            Some(Symbol::Text(kind, spellings)) if raw.tag.spelling() < spellings.len() => {
+                return kind.value(&spellings[raw.tag.spelling()]);
+            }
+            _ => {}
+        }
+        let Some(heap) = heap else { return Value::default() };
+        match heap.object(raw.tag) {
+            Some(Object { is_array: true, members, .. }) => {
+                Value::Array(members.iter().map(|&(_, item)| inner(item)).collect())
+            }
+            Some(Object { members, .. }) => {
+                let named = |&(key, member)| (heap.key_name(symbols, key).into(), inner(member));
+                Value::Struct(members.iter().map(named).collect())
+            }
+            None => {
+                let own = heap.texts.iter().find(|own| own.tag == Some(raw.tag));
+                own.map_or_else(Value::default, |own| own.kind.value(&own.text))
+            }
+        }
+    }
+
+    fn key_name(&self, symbols: &Symbols, key: u32) -> String {
+        let own = self.texts.iter().find(|own| own.tag.is_some_and(|tag| tag.class() == key));
+        match symbols.get(Tag::new(key, 0)) {
+            Some(Symbol::Text(_, spellings)) => spellings[0].to_ascii_lowercase(),
+            _ => own.map(|own| own.text.to_ascii_lowercase()).unwrap_or_default(),
+        }
+    }
+
+    /// The class of a text that is known already.
+    pub fn class_of(heap: Option<&Self>, symbols: &Symbols, text: &str) -> Option<u32> {
+        let own = || heap?.spellings(TextKind::String, text).next().map(|(tag, _)| tag.class());
+        symbols.find(TextKind::String, text).map(|(class, _)| class).or_else(own)
+    }
+
+    fn spellings<'a>(
+        &'a self,
+        kind: TextKind,
+        text: &'a str,
+    ) -> impl Iterator<Item = (Tag, &'a str)> {
+        let alike = move |own: &&Text| own.kind == kind && own.text.eq_ignore_ascii_case(text);
+        self.texts.iter().filter(alike).filter_map(|own| Some((own.tag?, own.text.as_str())))
+    }
+
+    /// The tag of a text that the programs have themselves, in just this spelling.
+    pub fn shared_text(symbols: &Symbols, kind: TextKind, text: &str) -> Option<Tag> {
+        if text.is_empty() {
+            return Some(Tag::EMPTY_STRING);
+        }
+        let (class, spellings) = symbols.find(kind, text)?;
+        spellings
+            .iter()
+            .position(|known| **known == *text)
+            .map(|spelling| Tag::new(class, spelling))
+    }
+
+    pub fn text(&mut self, symbols: &Symbols, kind: TextKind, text: &str) -> Tag {
+        let own = || self.spellings(kind, text).find(|&(_, own)| own == text).map(|(tag, _)| tag);
+        if let Some(tag) = Self::shared_text(symbols, kind, text).or_else(own) {
+            return tag;
+        }
+        let taken = |tag: Tag| self.texts.iter().any(|own| own.tag == Some(tag));
+        let (class, first_spelling) =
+            match (symbols.find(kind, text), self.spellings(kind, text).next()) {
+                (Some((class, spellings)), _) => (class, spellings.len()),
+                (None, Some((sibling, _))) => (sibling.class(), 0),
+                (None, None) => (self.unused_class(), 0),
+            };
+        let mut spellings =
+            (first_spelling..Tag::SPELLINGS).map(|spelling| Tag::new(class, spelling));
+        let Some(tag) = spellings.find(|&tag| !taken(tag)) else { return Tag::new(class, 0) };
+        self.fresh += 1;
+        match self.texts.iter_mut().find(|own| own.tag.is_none()) {
+            Some(free) => {
+                (free.tag, free.kind) = (Some(tag), kind);
+                text.clone_into(&mut free.text);
+            }
+            None => {
+                self.texts.push(Text { tag: Some(tag), kind, text: text.into(), is_reached: false })
+            }
+        }
+        tag
+    }
+
+    fn unused_class(&self) -> u32 {
+        let classes = || self.texts.iter().filter_map(|own| own.tag).map(Tag::class);
+        let next = classes().max().map_or(0, |highest| highest + 1).max(Tag::FIRST_OWN);
+        let mut candidates = (next..Tag::FIRST_OBJECT).chain(Tag::FIRST_OWN..next);
+        candidates.find(|&class| classes().all(|used| used != class)).unwrap_or(Tag::FIRST_OWN)
+    }
+
+    fn object(&self, tag: Tag) -> Option<&Object> {
+        self.objects.get(tag.object()?)
+    }
+
+    fn struct_index(&self, tag: Tag) -> Option<usize> {
+        tag.object().filter(|&index| self.objects.get(index).is_some_and(|object| !object.is_array))
+    }
+
+    pub fn is_struct(&self, tag: Tag) -> bool {
+        self.struct_index(tag).is_some()
+    }
+
+    /// The elements of an array, each with its index; none for any other value.
+    pub fn elements(&self, tag: Tag) -> &[(u32, Raw)] {
+        self.object(tag).filter(|object| object.is_array).map_or(&[], |array| &array.members)
+    }
+
+    fn new_object(&mut self, is_array: bool) -> usize {
+        self.fresh += 1;
+        let index = self.free_objects.pop().unwrap_or_else(|| {
+            self.objects.push(Object::default());
+            self.objects.len() - 1
+        });
+        self.objects[index].is_array = is_array;
+        index
+    }
+
+    fn insert(&mut self, object: usize, key: u32, value: Raw) {
+        let members = &mut self.objects[object].members;
+        match members.binary_search_by_key(&key, |&(key, _)| key) {
+            Ok(position) => members[position].1 = value,
+            Err(position) => members.insert(position, (key, value)),
+        }
+    }
+
+    pub fn member(&self, of: Raw, key: u32) -> Raw {
+        let members =
+            self.struct_index(of.tag).map_or(&[][..], |index| &self.objects[index].members);
+        members.binary_search_by_key(&key, |&(key, _)| key).map_or(Raw::UNSET, |at| members[at].1)
+    }
+
+    /// Writes `root.path = value`, making structs on the way, and gives the new root.
+    pub fn set_member(&mut self, root: Raw, path: &[u32], value: Raw) -> Raw {
+        let Some((&last, inner)) = path.split_last() else { return value };
+        let first = self.struct_index(root.tag).unwrap_or_else(|| self.new_object(false));
+        let mut object = first;
+        for &key in inner {
+            let member = self.member(Raw::tagged(Tag::of_object(object)), key);
+            let next = self.struct_index(member.tag).unwrap_or_else(|| self.new_object(false));
+            self.insert(object, key, Raw::tagged(Tag::of_object(next)));
+            object = next;
+        }
+        self.insert(object, last, value);
+        Raw::tagged(Tag::of_object(first))
+    }
+
+    /// A deep copy of a struct, and the members copied; `None` if there are more than `budget`.
+    pub fn duplicate(&mut self, value: Raw, budget: u32) -> Option<(Raw, u32)> {
+        let Some(original) = self.struct_index(value.tag) else { return Some((value, 0)) };
+        let (root, mut copied) = (self.shallow_copy(original), 0);
+        self.work.clear();
+        self.work.push(root);
+        while let Some(copy) = self.work.pop() {
+            copied += self.objects[copy].members.len();
+            if copied > budget as usize {
+                return None;
+            }
+            for position in 0..self.objects[copy].members.len() {
+                if let Some(shared) = self.struct_index(self.objects[copy].members[position].1.tag)
+                {
+                    let own = self.shallow_copy(shared);
+                    self.objects[copy].members[position].1.tag = Tag::of_object(own);
+                    self.work.push(own);
+                }
+            }
+        }
+        Some((Raw::tagged(Tag::of_object(root)), copied as u32))
+    }
+
+    fn shallow_copy(&mut self, original: usize) -> usize {
+        let copy = self.new_object(false);
+        let mut members = std::mem::take(&mut self.objects[copy].members);
+        members.clone_from(&self.objects[original].members);
+        self.objects[copy].members = members;
+        copy
+    }
+
+    /// Frees what `cells` do not reach, if enough has been made since last time. Registers do not
+    /// say what they hold, so any cell that looks like a tag counts as one.
+    pub fn tidy(&mut self, cells: impl Iterator<Item = f32>) {
+        if self.fresh < self.survivors + 4 {
+            return;
+        }
+        self.work.clear();
+        cells.for_each(|cell| self.reach(Tag(cell)));
+        while let Some(object) = self.work.pop() {
+            for position in 0..self.objects[object].members.len() {
+                let (key, member) = self.objects[object].members[position];
+                self.reach(member.tag);
+                if !self.objects[object].is_array {
+                    self.reach(Tag::new(key, 0));
+                }
+            }
+        }
+        self.sweep();
+    }
+
+    fn reach(&mut self, tag: Tag) {
+        if let Some(index) = tag.object() {
+            if let Some(object) = self.objects.get_mut(index).filter(|object| !object.is_reached) {
+                object.is_reached = true;
+                self.work.push(index);
+            }
+        } else if tag.class() > 0 {
+            for own in &mut self.texts {
+                own.is_reached |= own.tag.is_some_and(|own| own.class() == tag.class());
+            }
+        }
+    }
+
+    fn sweep(&mut self) {
+        (self.fresh, self.survivors) = (0, 0);
+        self.free_objects.clear();
+        for (index, object) in self.objects.iter_mut().enumerate() {
+            if std::mem::take(&mut object.is_reached) {
+                self.survivors += 1;
+            } else {
+                object.members.clear();
+                self.free_objects.push(index);
+            }
+        }
+        for own in &mut self.texts {
+            let is_reached = std::mem::take(&mut own.is_reached);
+            own.tag = own.tag.filter(|_| is_reached);
+            self.survivors += usize::from(is_reached);
+        }
+    }
+}

@@ -1,0 +1,271 @@
+//! The interpreter, written once for any number of lanes.
+
+use fearless_simd::{Level, dispatch};
+
+use super::call::Host;
+use super::instruction::{Instruction, Op, match_op};
+use super::layout::{Layout, RESULT, Slot};
+use super::program::Program;
+use super::routine::{Routine, element};
+use super::state::State;
+use super::symbols::Symbol;
+use super::tag::{Raw, Tag};
+use crate::lanes::{Lanes, column};
+use crate::math;
+
+/// What a run keeps beside the state, out of the way of the common instructions.
+struct Run<'a, const N: usize> {
+    program: &'a Program,
+    host: &'a dyn Host,
+    /// The lanes that have neither been left out nor run out of budget.
+    active: Lanes,
+    /// What each lane may still spend, once one has spent anything.
+    fuel: Option<[u32; N]>,
+}
+
+#[inline]
+pub(super) fn run<const N: usize>(
+    program: &Program,
+    state: &mut State<N>,
+    lanes: Lanes,
+    host: &dyn Host,
+    outputs: &mut [[f32; N]],
+) {
+    let mut run = Run { program, host, active: lanes, fuel: None };
+    if N == 1 {
+        execute_alone(&mut run, state, outputs);
+    } else {
+        dispatch!(Level::new(), _ => execute(&mut run, state, outputs));
+    }
+    if let Some(fuel) = run.fuel {
+        settle(state, &fuel, lanes - run.active, outputs);
+    }
+}
+
+#[inline(never)]
+fn execute_alone<const N: usize>(
+    run: &mut Run<'_, N>,
+    state: &mut State<N>,
+    outputs: &mut [[f32; N]],
+) {
+    execute(run, state, outputs);
+}
+
+#[inline(always)]
+fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: &mut [[f32; N]]) {
+    let code = &*run.program.code;
+    let jump = |instruction: &Instruction| code[instruction.k.0[0] as usize..].iter();
+    let mut rest = code.iter();
+    let mut outputs = outputs.iter_mut();
+    let mut cells = &mut *state.cells;
+    while let Some(instruction) = rest.next() {
+        macro_rules! cell {
+            ($operand:ident) => {
+                cells[usize::from(instruction.$operand)]
+            };
+        }
+        macro_rules! holds {
+            ($operand:ident) => {{
+                let condition = &cell!($operand);
+                Lanes::matching::<N>(|lane| condition[lane] != 0.0)
+            }};
+        }
+        macro_rules! pure {
+            ($op:expr) => {
+                cell!(out) = compute($op, instruction, cells)
+            };
+        }
+        match_op!(instruction.op, pure, {
+            Op::Copy => cell!(out) = cell!(a),
+            Op::This => cell!(out) = outputs.as_slice().first().copied().unwrap_or([0.0; N]),
+            Op::Output => {
+                let value = compute(Op::Affine, instruction, cells);
+                if let Some(output) = outputs.next() {
+                    *output = column(|lane| math::finite(value[lane]));
+                }
+            }
+            Op::OutputLessThis => {
+                let value = compute(Op::Affine, instruction, cells);
+                if let Some(output) = outputs.next() {
+                    *output = column(|lane| math::finite(value[lane] - output[lane]));
+                }
+            }
+            Op::Store => {
+                let (lanes, value) = (holds!(c) & run.active, cell!(a));
+                lanes.assign(&mut cell!(out), |lane| value[lane]);
+            }
+            Op::StoreTagged => {
+                let (lanes, number, tag) = (holds!(c) & run.active, cell!(a), cell!(b));
+                lanes.assign(&mut cell!(out), |lane| number[lane]);
+                lanes.assign(&mut cells[usize::from(instruction.out) + 1], |lane| tag[lane]);
+            }
+            Op::SkipUnless => {
+                if (holds!(a) & run.active).is_empty() {
+                    rest = jump(instruction);
+                }
+            }
+            Op::SkipIf => {
+                if (run.active - holds!(a)).is_empty() {
+                    rest = jump(instruction);
+                }
+            }
+            Op::Jump => rest = jump(instruction),
+            Op::Warn => {
+                let tag = &cell!(a);
+                let unset = Lanes::matching::<N>(|lane| tag[lane] == Tag::UNSET.0);
+                if unset.any() && (unset & holds!(c) & run.active).any() {
+                    let warning = &state.layout.warnings[instruction.k.0[0] as usize];
+                    if !warning.is_raised() {
+                        warning.raise();
+                    }
+                }
+            }
+            Op::Formula | Op::Lookup => cell!(out) = run.lane_by_lane(instruction, cells, &state.layout),
+            Op::Pass => {
+                if run.pass(instruction, state).is_empty() {
+                    rest = jump(instruction);
+                }
+                cells = &mut *state.cells;
+            }
+            Op::Call => {
+                let (own, after) = rest.as_slice().split_at(1 + instruction.k.0[1] as usize);
+                let lanes = holds!(c) & run.active;
+                if lanes.any() {
+                    run.call(instruction, own, lanes, state);
+                    cells = &mut *state.cells;
+                }
+                rest = after.iter();
+            }
+            Op::CallTag | Op::Argument => {}
+        })
+    }
+}
+
+/// A pure operation down a whole column. `op` is a constant wherever this is inlined.
+#[inline(always)]
+fn compute<const N: usize>(op: Op, instruction: &Instruction, cells: &[[f32; N]]) -> [f32; N] {
+    // With no panic to keep, the load of an operand that `op` ignores is dropped.
+    let operand = |cell| cells.get(usize::from(cell)).unwrap_or(&[0.0; N]);
+    let (a, b, c) = (operand(instruction.a), operand(instruction.b), operand(instruction.c));
+    let k = instruction.k.numbers();
+    if N > 1 && matches!(op, Op::Sin | Op::Cos | Op::Wrap) {
+        let angle: [f32; N] = column(|lane| Op::Affine.apply(a[lane], 0.0, 0.0, k));
+        if Lanes::matching::<N>(|lane| !math::is_near(angle[lane]) & !angle[lane].is_nan())
+            .is_empty()
+        {
+            return match op {
+                Op::Sin => column(|lane| math::near_sin(angle[lane])),
+                Op::Cos => column(|lane| math::near_cos(angle[lane])),
+                _ => column(|lane| math::near_wrap(angle[lane])),
+            };
+        }
+        return compute_slowly(op, a, k);
+    }
+    column(
+        #[inline(always)]
+        |lane| op.apply(a[lane], b[lane], c[lane], k),
+    )
+}
+
+#[cold]
+#[inline(never)]
+fn compute_slowly<const N: usize>(op: Op, a: &[f32; N], k: [f32; 2]) -> [f32; N] {
+    a.map(|a| op.apply(a, 0.0, 0.0, k))
+}
+
+impl<const N: usize> Run<'_, N> {
+    #[inline(never)]
+    fn lane_by_lane(
+        &self,
+        instruction: &Instruction,
+        cells: &[[f32; N]],
+        layout: &Layout,
+    ) -> [f32; N] {
+        let [a, b, c] =
+            [instruction.a, instruction.b, instruction.c].map(|cell| &cells[usize::from(cell)]);
+        let [routine, wants_tag] = instruction.k.0;
+        let mut results = [0.0; N];
+        match self.program.routines[routine as usize] {
+            Routine::Formula(formula) => {
+                self.active
+                    .iter()
+                    .for_each(|lane| results[lane] = formula.apply(a[lane], b[lane], c[lane]));
+            }
+            Routine::Table(array) => {
+                let Some(Symbol::Array(items)) = layout.symbols.get(array) else { return results };
+                for lane in self.active.iter() {
+                    let item = element(items, a[lane]).unwrap_or_default();
+                    results[lane] = if wants_tag == 0 { item.number } else { item.tag.0 };
+                }
+            }
+            _ => {}
+        }
+        results
+    }
+
+    /// Begins a pass of a loop, and gives the lanes that make it.
+    #[inline(never)]
+    fn pass(&mut self, instruction: &Instruction, state: &mut State<N>) -> Lanes {
+        let (cost, fuel) = (instruction.k.0[1], self.fuel.get_or_insert_with(|| full_tank(state)));
+        let counter = &mut state.cells[usize::from(instruction.a)];
+        let wanting = Lanes::matching::<N>(|lane| counter[lane] > 0.0) & self.active;
+        let (old_counter, old_fuel) = (*counter, *fuel);
+        let going = wanting & Lanes::matching::<N>(|lane| old_fuel[lane] >= cost);
+        going.assign(counter, |lane| old_counter[lane] - 1.0);
+        wanting.assign(fuel, |lane| old_fuel[lane].saturating_sub(cost));
+        self.active -= wanting - going;
+        state.cells[usize::from(instruction.out)] = column(|lane| going.contains(lane).into());
+        going
+    }
+
+    /// `own` is the `CallTag` and the arguments.
+    #[inline(never)]
+    fn call(
+        &mut self,
+        instruction: &Instruction,
+        own: &[Instruction],
+        lanes: Lanes,
+        state: &mut State<N>,
+    ) {
+        let routine = &self.program.routines[instruction.k.0[0] as usize];
+        let mut free = 0;
+        for lane in lanes.iter() {
+            let fuel = match routine {
+                Routine::Duplicate => &mut self.fuel.get_or_insert_with(|| full_tank(state))[lane],
+                _ => &mut free,
+            };
+            let Some(result) = routine.call(state.entity_mut(lane), &own[1..], self.host, fuel)
+            else {
+                *fuel = 0;
+                self.active.set(lane, false);
+                continue;
+            };
+            state.entity_mut(lane).put(Slot { number: instruction.out, tag: own[0].out }, result);
+        }
+    }
+}
+
+fn full_tank<const N: usize>(state: &State<N>) -> [u32; N] {
+    state
+        .allowance
+        .map_or([state.budget; N], |allowance| allowance.map(|left| left.min(state.budget)))
+}
+
+/// Charges what a run spent to the allowance, and gives 0 to the lanes that ran dry.
+#[inline(never)]
+fn settle<const N: usize>(
+    state: &mut State<N>,
+    fuel: &[u32; N],
+    dry: Lanes,
+    outputs: &mut [[f32; N]],
+) {
+    let full = full_tank(state);
+    for (lane, left) in state.allowance.iter_mut().flatten().enumerate() {
+        *left -= full[lane] - fuel[lane];
+    }
+    for lane in dry.iter() {
+        outputs.iter_mut().for_each(|output| output[lane] = 0.0);
+        state.entity_mut(lane).put(RESULT, Raw::default());
+        state.layout.warnings[Layout::BUDGET_SPENT].raise();
+    }
+}

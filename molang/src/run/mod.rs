@@ -1,0 +1,25 @@
+//! The bytecode, and the machine that runs it for one entity or for many.
+//!
+//! The machine knows only columns of `f32`, called cells. A value that may be more than a number
+//! takes two: its number, which is then 0, and a [`Tag`](tag::Tag). Branches are selects, and
+//! effects take a predicate, so the same instructions serve any number of lanes.
+
+mod call;
+mod entity;
+mod heap;
+pub(crate) mod instruction;
+pub(crate) mod layout;
+mod machine;
+mod program;
+pub(crate) mod routine;
+mod state;
+pub(crate) mod symbols;
+pub(crate) mod tag;
+pub(crate) mod warning;
+
+pub use call::{Call, FunctionId, Host};
+pub use entity::{Entity, EntityMut};
+pub use layout::Slot;
+pub use program::Program;
+pub use state::{Batch, DEFAULT_BUDGET, State};
+pub use warning::{Warning, WarningKind};

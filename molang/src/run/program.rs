@@ -1,0 +1,127 @@
+//! Compiled code.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::call::Host;
+use super::instruction::{Instruction, Op};
+use super::layout::{Layout, RESULT, Scope, Slot};
+use super::machine;
+use super::routine::Routine;
+use super::state::State;
+use crate::Value;
+use crate::lanes::Lanes;
+
+/// Bytecode for one or several expressions. It never changes, and any number of threads may run it
+/// at once, each on a [`State`] of the same compiler. Its `Debug` form is a listing.
+///
+/// Running never fails, never panics, and allocates only for structs and the host's own strings.
+#[derive(Clone)]
+pub struct Program {
+    pub(crate) code: Box<[Instruction]>,
+    pub(crate) routines: Box<[Routine]>,
+    pub(crate) outputs: u32,
+    pub(crate) is_pure: bool,
+    pub(crate) scope: Arc<Scope>,
+    pub(crate) edition: u32,
+}
+
+impl Program {
+    /// Runs a program from [`Compiler::compile`](crate::Compiler::compile), and gives its value.
+    pub fn eval<'s>(&self, state: &'s mut State) -> Value<'s> {
+        self.eval_with(state, &())
+    }
+
+    /// As [`eval`](Self::eval), with a host to answer calls.
+    pub fn eval_with<'s>(&self, state: &'s mut State, host: &dyn Host) -> Value<'s> {
+        state.write_column(RESULT, &[0.0]);
+        self.run_with(state, Lanes::first(1), host, &mut []);
+        state.entity(0).result()
+    }
+
+    /// Runs it for every entity of `state`.
+    ///
+    /// `outputs` takes `N` numbers for each of the program's outputs in turn, all finite. Its
+    /// contents beforehand are what `this` reads. Outputs that do not fit are dropped.
+    #[inline]
+    pub fn run<const N: usize>(&self, state: &mut State<N>, outputs: &mut [f32]) {
+        self.run_with(state, Lanes::first(N), &(), outputs);
+    }
+
+    /// As [`run`](Self::run), for some lanes only and with a host to answer calls. The other
+    /// entities are untouched, but their outputs are overwritten with finite rubbish.
+    #[inline]
+    pub fn run_with<const N: usize>(
+        &self,
+        state: &mut State<N>,
+        lanes: Lanes,
+        host: &dyn Host,
+        outputs: &mut [f32],
+    ) {
+        let is_current =
+            Arc::ptr_eq(&self.scope, &state.scope) && self.edition <= state.layout.edition;
+        if !is_current && !self.prepare(state) {
+            return outputs.fill(0.0);
+        }
+        let lanes = lanes & Lanes::first(N);
+        if lanes.any() {
+            machine::run(self, state, lanes, host, outputs.as_chunks_mut().0);
+        }
+    }
+
+    #[cold]
+    fn prepare<const N: usize>(&self, state: &mut State<N>) -> bool {
+        let is_own = Arc::ptr_eq(&self.scope, &state.scope);
+        if is_own {
+            state.catch_up();
+        } else {
+            state.layout.warnings[Layout::FOREIGN_PROGRAM].raise();
+        }
+        is_own
+    }
+
+    /// How many outputs it writes.
+    pub fn outputs(&self) -> usize {
+        self.outputs as usize
+    }
+
+    /// Whether it assigns no variable, draws no random number and logs nothing, so that it may be
+    /// skipped or repeated freely.
+    pub fn is_pure(&self) -> bool {
+        self.is_pure
+    }
+
+    /// Whether it runs wholly in SIMD lanes. Otherwise some instructions, such as those for random
+    /// numbers, structs, host calls and the rarer `math.` functions, visit the lanes one by one.
+    pub fn is_vectorised(&self) -> bool {
+        !self.code.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup | Op::Modulo))
+    }
+
+    /// Whether its result can depend on `slot`. A host's function is taken to read any slot.
+    pub fn reads(&self, slot: Slot) -> bool {
+        self.routines.iter().any(|routine| matches!(routine, Routine::Query(_)))
+            || self.code.iter().any(|i| [i.a, i.b, i.c].contains(&slot.number))
+    }
+
+    /// Whether it reads `this` for any of its outputs.
+    pub fn reads_this(&self) -> bool {
+        self.code.iter().any(|i| matches!(i.op, Op::This | Op::OutputLessThis))
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, &Instruction { op, out, a, b, c, k }) in self.code.iter().enumerate() {
+            write!(f, "{index:3}  ${out} = {op:?}(${a}, ${b}, ${c}) ")?;
+            match op {
+                _ if op.is_pure() => writeln!(f, "{:?}", k.numbers()),
+                Op::Output | Op::OutputLessThis => writeln!(f, "{:?}", k.numbers()),
+                Op::Call | Op::Formula | Op::Lookup => {
+                    writeln!(f, "{:?}", self.routines[k.0[0] as usize])
+                }
+                _ => writeln!(f, "{:?}", k.0),
+            }?;
+        }
+        Ok(())
+    }
+}

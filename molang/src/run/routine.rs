@@ -1,0 +1,114 @@
+//! The operations that run one lane at a time.
+
+use rand_pcg::rand_core::Rng;
+
+use super::call::{Call, FunctionId, Host};
+use super::entity::EntityMut;
+use super::instruction::Instruction;
+use super::symbols::Symbol;
+use super::tag::{Raw, Tag};
+use crate::environment::HostFunction;
+use crate::math::{self, Formula};
+use crate::syntax::MAX_ARGUMENTS;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Routine {
+    /// For [`Op::Formula`](super::instruction::Op::Formula).
+    Formula(Formula),
+    /// For [`Op::Lookup`](super::instruction::Op::Lookup): the constant array with this tag.
+    Table(Tag),
+    Query(FunctionId),
+    Function(HostFunction),
+    Log,
+    Random,
+    RandomInteger,
+    /// What the host stored for this input, under the key given as the argument.
+    Keyed(usize),
+    /// Follows these names from the argument.
+    Member(Box<[u32]>),
+    /// Writes the second argument at these names within the first, and gives the new first.
+    SetMember(Box<[u32]>),
+    Duplicate,
+    /// The length of an array; unset for any other value.
+    Length,
+    /// Of an array and an index.
+    Element,
+}
+
+/// Element `max(0, trunc(index)) mod length`.
+#[inline]
+pub(crate) fn element<T: Copy>(items: &[T], index: f32) -> Option<T> {
+    let position = match index as usize {
+        position if position < items.len() => position,
+        _ if index.is_finite() => math::modulo(index.trunc(), items.len() as f32) as usize,
+        _ => 0,
+    };
+    items.get(position).copied()
+}
+
+impl Routine {
+    /// `None` if it would spend more than `budget`, which it lowers.
+    pub(super) fn call<const N: usize>(
+        &self,
+        mut entity: EntityMut<'_, N>,
+        arguments: &[Instruction],
+        host: &dyn Host,
+        budget: &mut u32,
+    ) -> Option<Raw> {
+        let view = entity.as_ref();
+        let call = |function| Call::new(function, view.erased(), arguments);
+        let argument = |index| call(FunctionId::new(0)).raw(index);
+        let (first, second) = (argument(0), argument(1));
+        let constant_array = || match view.layout().symbols.get(first.tag) {
+            Some(Symbol::Array(items)) => Some(items),
+            _ => None,
+        };
+        let own_array = || {
+            view.heap().filter(|heap| !heap.is_struct(first.tag) && first.tag.object().is_some())
+        };
+        Some(match self {
+            Self::Formula(_) | Self::Table(_) => Raw::default(),
+            Self::Query(function) => match host.call(&call(*function)) {
+                Some(value) => entity.import(&value),
+                None => Raw::UNSET,
+            },
+            Self::Function(function) => {
+                let mut numbers = [0.0; MAX_ARGUMENTS];
+                let numbers = &mut numbers[..arguments.len()];
+                numbers.iter_mut().enumerate().for_each(|(index, to)| *to = argument(index).number);
+                Raw::number((function.body)(numbers))
+            }
+            Self::Log => {
+                host.log(&call(FunctionId::new(0)).argument(0));
+                first
+            }
+            Self::Random | Self::RandomInteger => {
+                let unit = (entity.random().next_u32() >> 8) as f32 / (1 << 24) as f32;
+                let draw =
+                    if let Self::Random = self { math::random } else { math::random_integer };
+                Raw::number(draw(first.number, second.number, unit))
+            }
+            Self::Keyed(input) => entity.keyed(*input, first),
+            Self::Member(path) => view.member(first, path.iter().copied()),
+            Self::SetMember(path) => entity.tidy_heap().set_member(first, path, second),
+            Self::Duplicate => {
+                let (copy, members) = entity.tidy_heap().duplicate(first, *budget)?;
+                *budget -= members;
+                copy
+            }
+            Self::Length => match (constant_array(), own_array()) {
+                (Some(items), _) => Raw::number(items.len() as f32),
+                (_, Some(heap)) => Raw::number(heap.elements(first.tag).len() as f32),
+                _ => Raw::UNSET,
+            },
+            Self::Element => match (constant_array(), own_array()) {
+                (Some(items), _) => element(items, second.number),
+                (_, Some(heap)) => {
+                    element(heap.elements(first.tag), second.number).map(|(_, item)| item)
+                }
+                _ => None,
+            }
+            .unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,285 @@
+//! The values of one entity, or of several side by side.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::SeedableRng;
+
+use super::entity::{Entity, EntityMut};
+use super::heap::Heap;
+use super::layout::{Layout, Scope, Slot};
+use super::symbols::{Symbols, TextKind};
+use super::tag::{Raw, Tag};
+use super::warning::Warning;
+use crate::lanes::{Columns, Lanes, column};
+use crate::name::{Family, Name};
+use crate::{Error, Value, math};
+
+/// What one run may spend unless the host says otherwise. See [`State::set_budget`].
+pub const DEFAULT_BUDGET: u32 = 1 << 20;
+
+/// The variables, queries and random generator of `N` entities, for the programs of one
+/// [`Compiler`](crate::Compiler). It borrows nothing, and keeps up with programs compiled later.
+#[derive(Clone)]
+pub struct State<const N: usize = 1> {
+    pub(super) cells: Columns<N>,
+    pub(super) scope: Arc<Scope>,
+    pub(super) layout: Arc<Layout>,
+    pub(super) budget: u32,
+    /// What each entity may still spend over all runs, where that is limited.
+    pub(super) allowance: Option<[u32; N]>,
+    pub(super) private: [Private; N],
+}
+
+/// 64 entities that programs evaluate together, in SIMD lanes.
+pub type Batch = State<64>;
+
+#[derive(Clone)]
+pub(super) struct Private {
+    pub random: Pcg32,
+    pub spill: Option<Box<Spill>>,
+}
+
+/// What has no place in the cells. Most entities have none of it.
+#[derive(Clone, Default)]
+pub(super) struct Spill {
+    pub heap: Heap,
+    pub loose: Vec<Loose>,
+}
+
+/// A value that the host stored under a name with no slot.
+#[derive(Clone)]
+pub(super) struct Loose {
+    pub family: Family,
+    pub root: Box<str>,
+    pub key: Option<Value<'static>>,
+    pub value: Value<'static>,
+}
+
+impl Loose {
+    pub fn is(&self, name: &Name<'_>) -> bool {
+        let has_key = match (&self.key, &name.key) {
+            (Some(own), Some(key)) => own.matches(key),
+            (own, key) => own.is_none() && key.is_none(),
+        };
+        has_key && self.family == name.family && *self.root == *name.root
+    }
+}
+
+impl State {
+    /// See [`EntityMut::set`].
+    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
+        self.entity_mut(0).set(name, value)
+    }
+
+    /// See [`Entity::get`].
+    pub fn get(&self, name: &str) -> Option<Value<'_>> {
+        self.entity(0).get(name)
+    }
+
+    /// See [`EntityMut::write`].
+    #[inline]
+    pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) {
+        self.entity_mut(0).write(slot, value);
+    }
+
+    /// See [`Entity::read`].
+    pub fn read(&self, slot: Slot) -> Option<Value<'_>> {
+        self.entity(0).read(slot)
+    }
+
+    /// See [`EntityMut::seed`].
+    pub fn seed(&mut self, seed: u64) {
+        self.entity_mut(0).seed(seed);
+    }
+}
+
+impl<const N: usize> State<N> {
+    pub(crate) fn new(scope: Arc<Scope>) -> Self {
+        let layout = scope.snapshot();
+        Self::with_layout(scope, layout)
+    }
+
+    fn with_layout(scope: Arc<Scope>, layout: Arc<Layout>) -> Self {
+        let mut cells = Columns::new(layout.initial.len());
+        cells.iter_mut().zip(&layout.initial).for_each(|(cell, &initial)| *cell = [initial; N]);
+        let private = std::array::from_fn(|lane| Private {
+            random: Pcg32::seed_from_u64(lane as u64),
+            spill: None,
+        });
+        Self { cells, scope, layout, budget: DEFAULT_BUDGET, allowance: None, private }
+    }
+
+    /// A new state of any width, for the same programs and with the same budget.
+    pub fn fresh<const M: usize>(&self) -> State<M> {
+        State { budget: self.budget, ..State::with_layout(self.scope.clone(), self.layout.clone()) }
+    }
+
+    /// The entity in a lane. Lanes count from 0, and wrap at `N`.
+    #[inline]
+    pub fn entity(&self, lane: usize) -> Entity<'_, N> {
+        Entity { state: self, lane: lane % N }
+    }
+
+    /// The entity in a lane, to write. Until it is seeded, its seed is its lane.
+    #[inline]
+    pub fn entity_mut(&mut self, lane: usize) -> EntityMut<'_, N> {
+        EntityMut { state: self, lane: lane % N }
+    }
+
+    /// The slot of a name, perhaps keyed, if it has one. [`Compiler::slot`](crate::Compiler::slot)
+    /// makes one.
+    pub fn slot(&self, name: &str) -> Option<Slot> {
+        self.slot_of(&Name::parse(name).ok().filter(|name| name.members.is_empty())?)
+    }
+
+    /// The slots that programs have for constant first arguments of a query, with those arguments.
+    pub fn keyed_slots(&self, query: &str) -> impl Iterator<Item = (Value<'_>, Slot)> + use<'_, N> {
+        let input =
+            Name::parse(query).ok().and_then(|name| self.layout.find(name.family, &name.root));
+        let keyed = input.into_iter().flat_map(|input| &self.layout.inputs[input].keyed);
+        keyed.map(|&(key, slot)| (Heap::export(None, &self.layout.symbols, key), slot))
+    }
+
+    /// The number in a slot, for every lane.
+    #[inline(always)]
+    pub fn column(&self, slot: Slot) -> &[f32; N] {
+        self.cells.get(usize::from(slot.number)).unwrap_or(&[0.0; N])
+    }
+
+    /// Stores a number in a slot for every lane. One that is not finite is stored as 0.
+    #[inline(always)]
+    pub fn write_column(&mut self, slot: Slot, numbers: &[f32; N]) {
+        if let Some([number, tag]) = self.slot_cells(slot) {
+            *number = column(|lane| math::finite(numbers[lane]));
+            if !slot.holds_only_numbers() {
+                *tag = [Tag::NUMBER.0; N];
+            }
+        }
+    }
+
+    /// Copies whatever one slot holds to another, in some lanes.
+    #[inline]
+    pub fn copy(&mut self, from: Slot, to: Slot, lanes: Lanes) {
+        let Some([&mut numbers, &mut tags]) = self.slot_cells(from) else { return };
+        if let Some([number, tag]) = self.slot_cells(to) {
+            lanes.assign(number, |lane| numbers[lane]);
+            lanes.assign(
+                tag,
+                |lane| if from.holds_only_numbers() { Tag::NUMBER.0 } else { tags[lane] },
+            );
+        }
+    }
+
+    /// Sets what one run may spend: one unit for each loop pass, die roll or struct member copied,
+    /// and more for a pass through a very long body. A run that has spent it ends with 0 and a
+    /// warning, and the writes that it made stay.
+    pub fn set_budget(&mut self, units: u32) {
+        self.budget = units;
+    }
+
+    /// Limits what each entity may spend over all runs until the next call, beside the budget of
+    /// each run. A host calls this once a frame to bound the whole frame.
+    #[inline]
+    pub fn set_allowance(&mut self, units: u32) {
+        self.allowance = Some([units; N]);
+    }
+
+    /// The warnings raised so far, by any state of this compiler.
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.layout.warnings.iter().map(|warning| &**warning).filter(|warning| warning.is_raised())
+    }
+
+    pub(super) fn slot_of(&self, name: &Name<'_>) -> Option<Slot> {
+        let input = &self.layout.inputs[self.layout.find(name.family, &name.root)?];
+        let key = match &name.key {
+            None => return Some(input.slot),
+            Some(Value::String(text)) if !text.is_empty() => {
+                Raw::tagged(Tag::new(self.layout.symbols.find(TextKind::String, text)?.0, 0))
+            }
+            Some(other) => Raw::number(other.to_number()),
+        };
+        input.keyed_slot(key)
+    }
+
+    /// A slot's number and tag. One that is newer than this state brings it up to date.
+    #[inline(always)]
+    pub(super) fn slot_cells(&mut self, slot: Slot) -> Option<[&mut [f32; N]; 2]> {
+        let indices = [usize::from(slot.number), usize::from(slot.tag)];
+        if indices[0] >= self.cells.len() {
+            self.catch_up();
+        }
+        self.cells.get_disjoint_mut(indices).ok()
+    }
+
+    pub(super) fn heap(&mut self, lane: usize) -> (&Symbols, &mut Heap) {
+        (&self.layout.symbols, &mut self.private[lane].spill.get_or_insert_default().heap)
+    }
+
+    pub(super) fn copy_lane<const M: usize>(&mut self, lane: usize, other: &State<M>, from: usize) {
+        if !Arc::ptr_eq(&self.layout, &other.layout) {
+            self.catch_up();
+        }
+        if Arc::ptr_eq(&self.layout, &other.layout) {
+            self.cells.iter_mut().zip(&*other.cells).for_each(|(to, cell)| to[lane] = cell[from]);
+            self.private[lane].clone_from(&other.private[from]);
+        } else {
+            self.translate_lane(lane, other, from);
+        }
+    }
+
+    /// Takes on the compiler's newest layout.
+    #[cold]
+    pub(super) fn catch_up(&mut self) {
+        if !self.scope.is_newer_than(self.layout.edition) {
+            return;
+        }
+        let newest = Self {
+            budget: self.budget,
+            allowance: self.allowance,
+            ..Self::new(self.scope.clone())
+        };
+        let old = std::mem::replace(self, newest);
+        (0..N).for_each(|lane| self.translate_lane(lane, &old, lane));
+    }
+
+    /// Copies an entity by name, since a newer layout may have tags for texts that were its own.
+    fn translate_lane<const M: usize>(&mut self, lane: usize, other: &State<M>, from: usize) {
+        let layout = self.layout.clone();
+        self.cells
+            .iter_mut()
+            .zip(&layout.initial)
+            .for_each(|(cell, &initial)| cell[lane] = initial);
+        self.private[lane] = Private { random: other.private[from].random.clone(), spill: None };
+        let source = other.entity(from);
+        let mut set = |family, root: &str, key: Option<Value<'_>>, value: Value<'_>| {
+            let name = Name { family, root: root.into(), members: "".into(), key };
+            match (self.slot_of(&name), value) {
+                // A script may have left a number that is not finite.
+                (Some(slot), Value::Number(number)) => {
+                    self.entity_mut(lane).put(slot, Raw::number(number))
+                }
+                (_, value) => self.entity_mut(lane).set_named(&name, value),
+            }
+        };
+        for input in &other.layout.inputs {
+            let keyed =
+                input.keyed.iter().map(|&(key, slot)| (Some(source.erased().export(key)), slot));
+            for (key, slot) in keyed.chain([(None, input.slot)]) {
+                if let Some(value) = source.read(slot) {
+                    set(input.family, &input.root, key, value);
+                }
+            }
+        }
+        for loose in source.loose() {
+            set(loose.family, &loose.root, loose.key.clone(), loose.value.clone());
+        }
+    }
+}
+
+impl<const N: usize> fmt::Debug for State<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..N).map(|lane| self.entity(lane))).finish()
+    }
+}

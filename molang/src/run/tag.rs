@@ -1,0 +1,70 @@
+//! What a value is, as an `f32`, so that number instructions can test and move it.
+
+/// The whole part is a class, and values are equal when their numbers and classes are. The
+/// fraction tells apart the members of a class, such as the spellings of one string.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Tag(pub f32);
+
+/// A value as its two cells hold it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Raw {
+    pub number: f32,
+    pub tag: Tag,
+}
+
+impl Tag {
+    /// Class 0 holds the numbers, and all that equals 0.
+    pub const NUMBER: Self = Self(0.0);
+    pub const EMPTY_STRING: Self = Self(0.25);
+    pub const UNSET: Self = Self(0.5);
+
+    /// The spellings that a class can tell apart.
+    pub const SPELLINGS: usize = 64;
+    /// Classes below this are the program's symbols; from here on, texts that the host brought.
+    pub const FIRST_OWN: u32 = 1 << 17;
+    /// From here on, a class is a struct or array in the entity's heap.
+    pub const FIRST_OBJECT: u32 = 1 << 18;
+
+    pub fn new(class: u32, spelling: usize) -> Self {
+        Self(class as f32 + spelling as f32 / Self::SPELLINGS as f32)
+    }
+
+    pub fn of_object(index: usize) -> Self {
+        Self((Self::FIRST_OBJECT as usize + index) as f32)
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> u32 {
+        self.0 as u32
+    }
+
+    pub fn spelling(self) -> usize {
+        ((self.0 - self.class() as f32) * Self::SPELLINGS as f32) as usize
+    }
+
+    pub fn object(self) -> Option<usize> {
+        self.class().checked_sub(Self::FIRST_OBJECT).map(|index| index as usize)
+    }
+
+    /// The lowest and highest tags of this class.
+    pub fn class_bounds(self) -> [f32; 2] {
+        [self.0.floor(), (self.0.floor() + 1.0).next_down()]
+    }
+}
+
+impl Raw {
+    pub const UNSET: Self = Self::tagged(Tag::UNSET);
+
+    pub const fn number(number: f32) -> Self {
+        Self { number, tag: Tag::NUMBER }
+    }
+
+    pub const fn tagged(tag: Tag) -> Self {
+        Self { number: 0.0, tag }
+    }
+
+    /// Molang's `==`.
+    pub fn equals(self, other: Self) -> bool {
+        self.number == other.number && self.tag.class() == other.tag.class()
+    }
+}

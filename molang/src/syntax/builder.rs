@@ -1,0 +1,249 @@
+//! Makes the nodes that the grammar asks for.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::lexer::Token;
+use super::{
+    Expression, Kind, Lint, LintKind, List, MAX_DEPTH, Name, Namespace, Node, NodeId, Span,
+};
+use crate::Environment;
+use crate::error::{Error, ErrorKind, nearest, quoted};
+
+/// Shared by the grammar's closures, hence the cells. The first error is kept, and parsing runs on
+/// to the end of the bracket.
+pub(super) struct Builder<'a> {
+    pub environment: &'a Environment,
+    pub text: &'a str,
+    pub lower_case: &'a str,
+    nodes: RefCell<Vec<Node>>,
+    lints: RefCell<Vec<Lint>>,
+    error: OnceCell<Error>,
+}
+
+/// A list that is still growing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct OpenList {
+    pub list: List,
+    last: NodeId,
+}
+
+/// The statements read so far, the last of which has met no `;` yet.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Statements {
+    closed: OpenList,
+    last: Option<NodeId>,
+    semicolon: Option<Span>,
+}
+
+impl Statements {
+    pub fn new(first: Option<NodeId>) -> Self {
+        Self { last: first, ..Self::default() }
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.last.is_none() && self.semicolon.is_none()
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(environment: &'a Environment, text: &'a str, lower_case: &'a str) -> Self {
+        let nodes = RefCell::new(Vec::with_capacity(text.len() / 6 + 2));
+        Self {
+            environment,
+            text,
+            lower_case,
+            nodes,
+            lints: RefCell::default(),
+            error: OnceCell::new(),
+        }
+    }
+
+    pub fn finish(self, root: NodeId) -> impl FnOnce(String) -> Expression + use<> {
+        let (mut nodes, lints) = (self.nodes.into_inner(), self.lints.into_inner());
+        if nodes.capacity() > 2 * nodes.len() + 8 {
+            nodes.shrink_to_fit();
+        }
+        let version = self.environment.engine_version();
+        move |texts| Expression {
+            texts: texts.into(),
+            nodes,
+            root,
+            lints,
+            version,
+            has_statements: false,
+        }
+    }
+
+    pub fn error(&self, kind: ErrorKind, message: impl Into<String>, span: Span) -> Error {
+        Error::new(kind, message, self.text, span)
+    }
+
+    #[cold]
+    pub fn fail(&self, error: impl FnOnce() -> Error) {
+        self.error.get_or_init(error);
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        self.error.get().cloned().map_or(Ok(()), Err)
+    }
+
+    pub fn lint(&self, kind: LintKind, span: Span) {
+        self.lints.borrow_mut().push(Lint::new(kind, span));
+    }
+
+    #[inline]
+    pub fn get(&self, id: NodeId) -> Node {
+        self.nodes.borrow()[id.index()]
+    }
+
+    pub fn node(&self, kind: Kind, span: Span) -> NodeId {
+        let mut nodes = self.nodes.borrow_mut();
+        let mut depth = 0;
+        kind.for_each_child(&nodes, |child| depth = depth.max(nodes[child.index()].depth));
+        if usize::from(depth) == MAX_DEPTH {
+            let message = format!("the expression is more than {MAX_DEPTH} operations deep");
+            let hint = Some("keep a part of it in a `temp.` name");
+            self.fail(|| self.error(ErrorKind::Limit, message, span).with_hint(hint));
+        }
+        let (depth, next) = (depth.saturating_add(1), NodeId::default());
+        nodes.push(Node { kind, span, next, depth, parenthesised: false });
+        NodeId(nodes.len() as u32 - 1)
+    }
+
+    /// A node that reaches from the start of `first` to the end of `last`.
+    #[inline]
+    pub fn spanning(&self, kind: Kind, first: NodeId, last: NodeId) -> NodeId {
+        self.node(kind, self.get(first).span.to(self.get(last).span))
+    }
+
+    pub fn append(&self, mut open: OpenList, item: NodeId) -> OpenList {
+        if open.list.is_empty() {
+            open.list.first = item;
+        } else {
+            self.nodes.borrow_mut()[open.last.index()].next = item;
+        }
+        open.list.len += 1;
+        open.last = item;
+        open
+    }
+
+    pub fn after_semicolon(
+        &self,
+        so_far: Statements,
+        at: Span,
+        next: Option<NodeId>,
+    ) -> Statements {
+        if so_far.is_blank() {
+            self.lint(LintKind::LeadingSemicolon, at);
+        }
+        let closed = so_far.last.map_or(so_far.closed, |last| self.append(so_far.closed, last));
+        Statements { closed, last: next, semicolon: Some(at) }
+    }
+
+    pub fn block(&self, statements: Statements, span: Span) -> NodeId {
+        self.node(Kind::Block(statements.closed.list, statements.last), span)
+    }
+
+    /// Statements without braces: a lone one stands for itself.
+    pub fn bare_block(&self, statements: Statements) -> NodeId {
+        let Some(semicolon) = statements.semicolon else {
+            return statements.last.unwrap_or_else(|| self.block(statements, Span::default()));
+        };
+        let list = statements.closed.list;
+        let start = if list.is_empty() { semicolon } else { self.get(list.first).span };
+        let end = statements.last.map_or(semicolon, |last| self.get(last).span);
+        self.block(statements, start.to(end))
+    }
+
+    /// Reads `a; b;` as `a; b`, for the dialect in which the last statement is the value.
+    pub fn reopen(&self, mut statements: Statements) -> Statements {
+        if statements.last.is_none() && !statements.closed.list.is_empty() {
+            statements.last = Some(statements.closed.last);
+            statements.closed.list.len -= 1;
+        }
+        statements
+    }
+
+    pub fn parentheses(&self, inside: List, span: Span) -> NodeId {
+        if inside.len() != 1 {
+            let (message, hint) = match inside.len() {
+                0 => ("these parentheses are empty", None),
+                _ => ("a comma stands outside a call", Some("a decimal number takes a point: 1.5")),
+            };
+            self.fail(|| self.error(ErrorKind::Syntax, message, span).with_hint(hint));
+            return self.node(Kind::Number(0.0), span);
+        }
+        let node = &mut self.nodes.borrow_mut()[inside.first.index()];
+        (node.span, node.parenthesised) = (span, true);
+        inside.first
+    }
+
+    /// `loop(..)` or `for_each(..)`, which `make` builds from exactly `COUNT` arguments.
+    pub fn keyword_call<const COUNT: usize>(
+        &self,
+        usage: &str,
+        (arguments, span): (List, Span),
+        make: impl FnOnce([NodeId; COUNT]) -> Kind,
+    ) -> NodeId {
+        if arguments.len() != COUNT {
+            let message = format!("`{usage}` takes {COUNT} arguments, not {}", arguments.len());
+            self.fail(|| self.error(ErrorKind::Arguments, message, span));
+            return self.node(Kind::Number(0.0), span);
+        }
+        let mut items = [NodeId::default(); COUNT];
+        items.iter_mut().zip(arguments.walk(&self.nodes.borrow())).for_each(|(a, b)| *a = b);
+        self.node(make(items), span)
+    }
+
+    pub fn name(&self, Token { span, .. }: Token) -> Name {
+        let text = &self.lower_case[span.range()];
+        let dot = text.bytes().position(|byte| byte == b'.');
+        let word = &text[..dot.unwrap_or(text.len())];
+        let namespace = Namespace::built_in(word).or_else(|| {
+            self.environment.namespaces().any(|n| n == word).then_some(Namespace::Host)
+        });
+        match (namespace, dot) {
+            (Some(namespace @ (Namespace::Resource | Namespace::Host)), Some(_)) => {
+                Name { namespace, path: span }
+            }
+            (Some(namespace), Some(dot)) => {
+                Name { namespace, path: Span { start: span.start + dot as u32 + 1, ..span } }
+            }
+            _ => {
+                self.fail(|| self.unknown_name(text, namespace.is_some(), span));
+                Name { namespace: Namespace::Query, path: span }
+            }
+        }
+    }
+
+    #[cold]
+    fn unknown_name(&self, text: &str, is_namespace: bool, span: Span) -> Error {
+        const KEYWORDS: [&str; 8] =
+            ["true", "false", "this", "return", "loop", "for_each", "break", "continue"];
+        let suggest = |name: &str| format!("did you mean {}?", quoted(name));
+        let written = quoted(&self.text[span.range()]);
+        let (message, hint) = match text.split_once('.') {
+            None if is_namespace => (format!("{written} needs a dot and a name after it"), None),
+            None => {
+                let function = crate::math::Function::named(text).map(|_| format!("math.{text}"));
+                let hint = match function.as_deref().or_else(|| nearest(text, KEYWORDS)) {
+                    Some(name) => suggest(name),
+                    None => {
+                        "a name starts with its namespace, such as `query.` or `variable.`".into()
+                    }
+                };
+                (format!("unknown word {written}"), Some(hint))
+            }
+            Some((word, rest)) => {
+                let known = Namespace::WORDS.into_iter().chain(self.environment.namespaces());
+                let prefixed = known.clone().find(|name| name.starts_with(word));
+                let hint = match nearest(word, known).or(prefixed) {
+                    Some(namespace) => suggest(&format!("{namespace}.{rest}")),
+                    None => "if a mod adds this namespace, the host must declare it".into(),
+                };
+                (format!("unknown namespace {} in {written}", quoted(word)), Some(hint))
+            }
+        };
+        self.error(ErrorKind::UnknownName, message, span).with_hint(hint)
+    }
+}

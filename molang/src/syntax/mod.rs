@@ -1,0 +1,38 @@
+//! The syntax tree, with spans, and the lints found on it.
+//!
+//! ```
+//! use molang::syntax::{BinaryOperator, Kind};
+//!
+//! let expression = molang::parse("Q.Health * 2")?;
+//! let Kind::Binary(BinaryOperator::Multiply, left, _) = expression[expression.root()].kind() else {
+//!     unreachable!()
+//! };
+//! let Kind::Name(name) = expression[left].kind() else { unreachable!() };
+//! assert_eq!(expression.path(name), "health");
+//! assert_eq!(expression[left].span().range(), 0..8);
+//! # Ok::<(), molang::Error>(())
+//! ```
+
+mod builder;
+mod check;
+mod clauses;
+mod grammar;
+mod lexer;
+mod lint;
+mod parser;
+mod tree;
+
+pub use lint::{Lint, LintKind};
+pub(crate) use parser::parse;
+pub use tree::{
+    BinaryOperator, Expression, Kind, List, Name, Namespace, Node, NodeId, Span, UnaryOperator,
+};
+
+/// The longest text, in bytes.
+pub const MAX_LENGTH: usize = 256 * 1024;
+/// The deepest tree. Each operator of a chain such as `1 + 1 + 1` is one level.
+pub const MAX_DEPTH: usize = 512;
+/// The most arguments in one call.
+pub const MAX_ARGUMENTS: usize = 256;
+/// The most dotted segments in one name.
+pub const MAX_SEGMENTS: usize = 64;

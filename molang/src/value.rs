@@ -1,0 +1,149 @@
+//! Values as the host sees them.
+
+use std::borrow::Cow;
+use std::fmt;
+
+/// What an expression gives, and what a name holds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value<'a> {
+    /// A number. Booleans are 0 and 1.
+    Number(f32),
+    /// A string. It keeps its case, though Molang compares strings without it.
+    String(Cow<'a, str>),
+    /// A reference such as `texture.red`, by its full lower-case name.
+    Resource(Cow<'a, str>),
+    /// Members by lower-case name.
+    Struct(Vec<(Cow<'a, str>, Value<'a>)>),
+    /// An array of the host's.
+    Array(Vec<Value<'a>>),
+}
+
+impl<'a> Value<'a> {
+    /// The reference with this full name, such as `Texture.red`.
+    pub fn resource(name: &str) -> Self {
+        Self::Resource(name.to_ascii_lowercase().into())
+    }
+
+    /// The number, or 0 for any other value, as in Molang's arithmetic.
+    #[inline]
+    pub fn to_number(&self) -> f32 {
+        match *self {
+            Self::Number(number) => number,
+            _ => 0.0,
+        }
+    }
+
+    /// The text of a string, or the name of a resource.
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) | Self::Resource(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Whether Molang takes it as true: anything but 0 and `''`.
+    pub fn is_true(&self) -> bool {
+        match self {
+            Self::Number(number) => *number != 0.0,
+            Self::String(text) => !text.is_empty(),
+            _ => true,
+        }
+    }
+
+    /// The same value, borrowing nothing.
+    pub fn into_owned(self) -> Value<'static> {
+        let own = |text: Cow<'a, str>| Cow::Owned(text.into_owned());
+        match self {
+            Self::Number(number) => Value::Number(number),
+            Self::String(text) => Value::String(own(text)),
+            Self::Resource(name) => Value::Resource(own(name)),
+            Self::Struct(members) => Value::Struct(
+                members.into_iter().map(|(name, value)| (own(name), value.into_owned())).collect(),
+            ),
+            Self::Array(items) => Value::Array(items.into_iter().map(Self::into_owned).collect()),
+        }
+    }
+
+    /// Molang's `==`, for the values that can key a query.
+    pub(crate) fn matches(&self, other: &Value<'_>) -> bool {
+        match (self, other) {
+            (Self::String(a), Value::String(b)) => a.eq_ignore_ascii_case(b),
+            (Self::Resource(a), Value::Resource(b)) => a == b,
+            (Self::Number(a), Value::Number(b)) => a == b,
+            _ => !self.is_true() && !other.is_true(),
+        }
+    }
+}
+
+impl Default for Value<'_> {
+    fn default() -> Self {
+        Self::Number(0.0)
+    }
+}
+
+impl From<f32> for Value<'_> {
+    #[inline]
+    fn from(number: f32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<f64> for Value<'_> {
+    #[inline]
+    fn from(number: f64) -> Self {
+        Self::Number(number as f32)
+    }
+}
+
+impl From<i32> for Value<'_> {
+    #[inline]
+    fn from(number: i32) -> Self {
+        Self::Number(number as f32)
+    }
+}
+
+impl From<bool> for Value<'_> {
+    #[inline]
+    fn from(flag: bool) -> Self {
+        Self::Number(flag.into())
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    #[inline]
+    fn from(text: &'a str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl From<String> for Value<'_> {
+    fn from(text: String) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let comma = |index| if index == 0 { "" } else { ", " };
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::String(text) => write!(f, "'{text}'"),
+            Self::Resource(name) => f.write_str(name),
+            Self::Struct(members) => {
+                f.write_str("{")?;
+                for (index, (name, value)) in members.iter().enumerate() {
+                    write!(f, "{}{name}: {value}", comma(index))?;
+                }
+                f.write_str("}")
+            }
+            Self::Array(items) => {
+                f.write_str("[")?;
+                for (index, item) in items.iter().enumerate() {
+                    write!(f, "{}{item}", comma(index))?;
+                }
+                f.write_str("]")
+            }
+        }
+    }
+}
