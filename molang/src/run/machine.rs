@@ -1,6 +1,6 @@
 //! The interpreter, written once for any number of lanes.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::call::Host;
 use super::instruction::{Instruction, Op, match_op};
@@ -35,7 +35,7 @@ pub(super) fn run<const N: usize>(
     if N == 1 {
         execute_alone(&mut run, state, outputs);
     } else {
-        dispatch!(Level::new(), _ => execute(&mut run, state, outputs));
+        dispatch!(state.level, _ => execute(&mut run, state, outputs));
     }
     if let Some(fuel) = run.fuel {
         settle(state, &fuel, lanes - run.active, outputs);

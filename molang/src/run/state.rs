@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
@@ -27,6 +28,7 @@ pub struct State<const N: usize = 1> {
     pub(super) scope: Arc<Scope>,
     pub(super) layout: Arc<Layout>,
     pub(super) budget: u32,
+    pub(super) level: Level,
     /// What each entity may still spend over all runs, where that is limited.
     pub(super) allowance: Option<[u32; N]>,
     pub(super) private: [Private; N],
@@ -108,12 +110,28 @@ impl<const N: usize> State<N> {
             random: Pcg32::seed_from_u64(lane as u64),
             spill: None,
         });
-        Self { cells, scope, layout, budget: DEFAULT_BUDGET, allowance: None, private }
+        let (budget, level) = (DEFAULT_BUDGET, Level::new());
+        Self { cells, scope, layout, budget, level, allowance: None, private }
     }
 
     /// A new state of any width, for the same programs and with the same budget.
     pub fn fresh<const M: usize>(&self) -> State<M> {
-        State { budget: self.budget, ..State::with_layout(self.scope.clone(), self.layout.clone()) }
+        let fresh = State::with_layout(self.scope.clone(), self.layout.clone());
+        State { budget: self.budget, level: self.level, ..fresh }
+    }
+
+    /// The instruction set that it runs on: the CPU's best, unless pinned.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn simd_level(&self) -> Level {
+        self.level
+    }
+
+    /// Pins the instruction set, here and in [`fresh`](Self::fresh) states, so that tests can try
+    /// each of [`simd_levels`](crate::lanes::simd_levels).
+    #[doc(hidden)]
+    pub fn set_simd_level(&mut self, level: Level) {
+        self.level = level;
     }
 
     /// The entity in a lane. Lanes count from 0, and wrap at `N`.
@@ -237,6 +255,7 @@ impl<const N: usize> State<N> {
         }
         let newest = Self {
             budget: self.budget,
+            level: self.level,
             allowance: self.allowance,
             ..Self::new(self.scope.clone())
         };
