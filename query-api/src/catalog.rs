@@ -1,0 +1,233 @@
+//! Which queries exist, and how each is declared to the compiler.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use molang::{Declaration, Environment, Expression, FunctionId};
+
+use crate::clocks::{ACTION_PROGRESS, AGE};
+use crate::query::{self, TABLE};
+use crate::table::{Definition, Fallback, Row};
+use crate::{Info, Kind, Origin, Query, RegisterError};
+
+/// The function that `query.get_default_bone_pivot` calls, unless the host has registered its own.
+/// Whoever knows the geometry answers it. No [`Registry`](crate::Registry) uses this number.
+pub const BONE_PIVOT: FunctionId = FunctionId::new(u32::MAX);
+
+const PREFIX: &str = "query.";
+
+/// The queries that exist. Cloning is cheap.
+///
+/// The default has the built-in queries and Mojang's names.
+/// [`Registry::catalog`](crate::Registry::catalog) adds the host's own.
+///
+/// ```
+/// use bedrock_query_api::{Catalog, Origin, query};
+///
+/// let catalog = Catalog::default();
+/// assert_eq!(catalog.find("q.Is_Running"), Some(query::IS_RUNNING));
+/// assert_eq!(catalog.info(query::IS_RUNNING).origin, Origin::AliasOf(query::IS_SPRINTING));
+/// ```
+#[derive(Clone)]
+pub struct Catalog(Arc<Entries>);
+
+#[derive(Clone)]
+struct Entries {
+    by_handle: Vec<Entry>,
+    /// Sorted by name.
+    by_name: Vec<Query>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    full_name: Cow<'static, str>,
+    row: Row,
+    function: Option<FunctionId>,
+}
+
+const CUSTOM: Row = Row {
+    full_name: PREFIX,
+    description: "Registered by the host.",
+    arguments: None,
+    definition: Definition::new(Kind::Any, Origin::Custom),
+};
+
+/// Stands in for a custom query of some other catalog.
+static FOREIGN: Entry = Entry::new(CUSTOM);
+
+impl Entry {
+    const fn new(row: Row) -> Self {
+        Self { full_name: Cow::Borrowed(row.full_name), row, function: None }
+    }
+
+    fn name(&self) -> &str {
+        &self.full_name[PREFIX.len()..]
+    }
+}
+
+impl Default for Catalog {
+    fn default() -> Self {
+        let mut by_handle: Vec<_> = TABLE.iter().copied().map(Entry::new).collect();
+        for Entry { row: Row { definition, .. }, .. } in &mut by_handle {
+            if let Origin::AliasOf(main) = definition.origin {
+                definition.kind = TABLE[main.index()].definition.kind;
+            }
+        }
+        let mut by_name: Vec<_> = (0..TABLE.len() as u32).map(Query).collect();
+        by_name.sort_by_key(|query| TABLE[query.index()].full_name);
+        Self(Arc::new(Entries { by_handle, by_name }))
+    }
+}
+
+impl Catalog {
+    /// The query with this name, bare or after `q.` or `query.`, in any letter case.
+    pub fn find(&self, name: &str) -> Option<Query> {
+        let is_query =
+            |word: &str| word.eq_ignore_ascii_case("q") || word.eq_ignore_ascii_case("query");
+        let bare = match name.split_once('.') {
+            Some((namespace, bare)) if is_query(namespace) => bare,
+            _ => name,
+        };
+        self.search(bare).ok().map(|position| self.0.by_name[position])
+    }
+
+    /// The bare, lower-case name. It is empty for a handle that this catalog does not have.
+    pub fn name(&self, query: Query) -> &str {
+        self.entry(query).name()
+    }
+
+    /// Every query: those of [`query`](crate::query), then the custom ones as they were registered.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Query> + use<> {
+        (0..self.0.by_handle.len() as u32).map(Query)
+    }
+
+    /// What is known about a query.
+    pub fn info(&self, query: Query) -> Info {
+        let Entry { row, function, .. } = self.entry(query);
+        Info {
+            kind: row.definition.kind,
+            origin: row.definition.origin,
+            description: row.description,
+            arguments: row.arguments,
+            is_registered: function.is_some(),
+        }
+    }
+
+    /// Declares every query but the language's own, and the two context names that
+    /// [`Clocks`](crate::Clocks) writes.
+    pub fn declare(&self, environment: &mut Environment) {
+        for query in self.iter().filter(|&query| self.info(query).origin != Origin::Language) {
+            declare(environment, self.full_name(query), self.declaration(query));
+        }
+        for name in [AGE, ACTION_PROGRESS] {
+            declare(environment, name, Declaration::number());
+        }
+    }
+
+    /// What [`declare`](Self::declare) says about a query. To change only its default, declare
+    /// this again with [`Declaration::or`] or [`Declaration::or_rule`].
+    pub fn declaration(&self, query: Query) -> Declaration {
+        let Entry { full_name: name, row: Row { definition, .. }, function } = self.entry(query);
+        let plain = match definition.kind {
+            Kind::Flag | Kind::Number => Declaration::number(),
+            Kind::String => Declaration::any().or(""),
+            Kind::Any => Declaration::any(),
+        };
+        let declaration = match (definition.origin, definition.fallback) {
+            (Origin::AliasOf(main), _) => plain.or_rule(rule(self.full_name(main))),
+            (_, Fallback::Nothing) => plain,
+            (_, Fallback::Value(number)) => plain.or(number),
+            (_, Fallback::Word(word)) => plain.or(word),
+            (_, Fallback::Always(number)) => Declaration::constant(number),
+            (_, Fallback::Rule(text)) => plain.or_rule(rule(text)),
+            // Naming all three gives each a slot, even where the axis is worked out at run time.
+            (_, Fallback::ByAxis) => plain.or_rule(rule(&format!(
+                "this == 0 ? {name}(0) : (this == 1 ? {name}(1) : {name}(2))"
+            ))),
+        };
+        match function.or((query == query::GET_DEFAULT_BONE_PIVOT).then_some(BONE_PIVOT)) {
+            Some(function) => declaration.called(function),
+            None => declaration,
+        }
+    }
+
+    pub(crate) fn full_name(&self, query: Query) -> &str {
+        &self.entry(query).full_name
+    }
+
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Gives `name` a function that answers with `kind`, adding the name if it is new.
+    pub(crate) fn register(
+        &mut self,
+        name: &str,
+        kind: Kind,
+        function: FunctionId,
+    ) -> Result<Query, RegisterError> {
+        let is_bare_word = name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|letter| letter == '_' || letter.is_ascii_alphanumeric());
+        if !is_bare_word {
+            return Err(RegisterError::InvalidName(name.into()));
+        }
+        let found = self.search(name);
+        let Entries { by_handle, by_name } = Arc::make_mut(&mut self.0);
+        let query = match found {
+            Ok(position) => by_name[position],
+            Err(position) => {
+                let query = Query(by_handle.len() as u32);
+                by_name.insert(position, query);
+                by_handle.push(Entry {
+                    full_name: format!("{PREFIX}{}", name.to_ascii_lowercase()).into(),
+                    row: Row { definition: Definition::new(kind, Origin::Custom), ..CUSTOM },
+                    function: Some(function),
+                });
+                return Ok(query);
+            }
+        };
+        let entry = &mut by_handle[query.index()];
+        let definition = &mut entry.row.definition;
+        if entry.function.is_some() {
+            return Err(RegisterError::AlreadyRegistered(name.into()));
+        } else if !definition.is_registrable {
+            return Err(RegisterError::BuiltIn(name.into()));
+        }
+        // A name that holds anything goes on doing so, since its default may be of the other type.
+        if definition.kind != Kind::Any {
+            definition.kind = kind;
+        }
+        entry.function = Some(function);
+        Ok(query)
+    }
+
+    fn entry(&self, query: Query) -> &Entry {
+        self.0.by_handle.get(query.index()).unwrap_or(&FOREIGN)
+    }
+
+    /// Where a bare name is in `by_name`, or where it would go.
+    fn search(&self, name: &str) -> Result<usize, usize> {
+        let wanted = name.bytes().map(|byte| byte.to_ascii_lowercase());
+        self.0.by_name.binary_search_by(|&query| self.name(query).bytes().cmp(wanted.clone()))
+    }
+}
+
+impl fmt::Debug for Catalog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let registered = self.0.by_handle.iter().filter(|entry| entry.function.is_some());
+        let registered: Vec<_> = registered.map(Entry::name).collect();
+        f.debug_struct("Catalog").field("registered", &registered).finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn declare(environment: &mut Environment, name: &str, declaration: Declaration) {
+    environment
+        .declare(name, declaration)
+        .expect("the name is ours, or was checked on registering");
+}
+
+pub(crate) fn rule(text: &str) -> Expression {
+    molang::parse(text).expect("the crate's own rules are valid")
+}

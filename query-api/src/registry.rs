@@ -1,0 +1,159 @@
+//! The host's own queries: functions of its entity state.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use molang::{Call, FunctionId, Host, Slot, Value};
+
+use crate::{Bindings, Catalog, Kind, Query, RegisterError, query};
+
+/// Queries that the host answers with functions of `S`, its own state for one entity.
+///
+/// A function is called wherever a program reads its query, and should only read.
+///
+/// ```
+/// use bedrock_query_api::{RegisterError, Registry};
+///
+/// struct Player { held: String }
+///
+/// let mut registry = Registry::<Player>::new();
+/// registry.string("held_item", |player, _| &player.held)?;
+/// registry.number("is_item_name_any", |player, ask| {
+///     ask.arguments().skip(1).any(|item| item.as_str() == Some(&player.held)).into()
+/// })?;
+/// assert!(registry.number("is_moving", |_, _| 1.0).is_err());
+/// # Ok::<(), RegisterError>(())
+/// ```
+pub struct Registry<S> {
+    catalog: Catalog,
+    /// By [`FunctionId`].
+    functions: Vec<Box<Function<S>>>,
+    is_sealed: AtomicBool,
+}
+
+type Function<S> = dyn for<'a> Fn(&'a S, &Ask<'_>) -> Value<'a> + Send + Sync;
+
+impl<S> Default for Registry<S> {
+    fn default() -> Self {
+        Self { catalog: Catalog::default(), functions: Vec::new(), is_sealed: false.into() }
+    }
+}
+
+impl<S> Registry<S> {
+    /// A registry with no functions.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Registers a number query under a bare name: a new one, or one of Mojang's that is not built
+    /// in. An answer that is not finite reads 0.
+    ///
+    /// It fails if the name is invalid or taken, or once [`catalog`](Self::catalog) has been called.
+    pub fn number(
+        &mut self,
+        name: &str,
+        function: impl Fn(&S, &Ask<'_>) -> f32 + Send + Sync + 'static,
+    ) -> Result<Query, RegisterError> {
+        self.register(name, Kind::Number, Box::new(move |state, ask| function(state, ask).into()))
+    }
+
+    /// As [`number`](Self::number), for a string query.
+    pub fn string(
+        &mut self,
+        name: &str,
+        function: impl for<'a> Fn(&'a S, &Ask<'_>) -> &'a str + Send + Sync + 'static,
+    ) -> Result<Query, RegisterError> {
+        self.register(name, Kind::String, Box::new(move |state, ask| function(state, ask).into()))
+    }
+
+    fn register(
+        &mut self,
+        name: &str,
+        kind: Kind,
+        function: Box<Function<S>>,
+    ) -> Result<Query, RegisterError> {
+        if *self.is_sealed.get_mut() {
+            return Err(RegisterError::Sealed(name.into()));
+        }
+        let query =
+            self.catalog.register(name, kind, FunctionId::new(self.functions.len() as u32))?;
+        self.functions.push(function);
+        Ok(query)
+    }
+
+    /// The default queries and the registered ones. Nothing can be registered afterwards.
+    pub fn catalog(&self) -> Catalog {
+        self.is_sealed.store(true, Relaxed);
+        self.catalog.clone()
+    }
+
+    /// Whether `catalog` came from this registry.
+    #[inline]
+    pub fn serves(&self, catalog: &Catalog) -> bool {
+        self.catalog.is_same(catalog)
+    }
+
+    /// Answers a call for the entity whose state is `state`, for a [`Host`] of your own.
+    ///
+    /// It gives `None` for a function that is not this registry's, such as
+    /// [`BONE_PIVOT`](crate::BONE_PIVOT), and for bindings made from another's catalog.
+    #[inline]
+    pub fn answer<'a>(
+        &self,
+        state: &'a S,
+        call: &Call<'_>,
+        bindings: &Bindings,
+    ) -> Option<Value<'a>> {
+        let function = self.functions.get(call.function().index() as usize)?;
+        let ask = Ask { call: *call, anim_time: bindings.slot(query::ANIM_TIME) };
+        self.serves(&bindings.catalog).then(|| function(state, &ask))
+    }
+
+    /// A host that answers each lane from its element of `states`. A lane beyond them reads what
+    /// was supplied, or the default.
+    pub fn host<'a>(&'a self, bindings: &'a Bindings, states: &'a [S]) -> impl Host + 'a {
+        Answers { registry: self, bindings, states }
+    }
+}
+
+impl<S> fmt::Debug for Registry<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Registry").field(&self.catalog).finish()
+    }
+}
+
+struct Answers<'a, S> {
+    registry: &'a Registry<S>,
+    bindings: &'a Bindings,
+    states: &'a [S],
+}
+
+impl<S> Host for Answers<'_, S> {
+    fn call(&self, call: &Call<'_>) -> Option<Value<'_>> {
+        self.registry.answer(self.states.get(call.lane())?, call, self.bindings)
+    }
+}
+
+/// One reading of a registered query.
+#[derive(Clone, Copy, Debug)]
+pub struct Ask<'a> {
+    call: Call<'a>,
+    anim_time: Option<Slot>,
+}
+
+impl<'a> Ask<'a> {
+    /// What `query.anim_time` is where the query is read.
+    pub fn seconds(&self) -> f32 {
+        self.anim_time.map_or(0.0, |slot| self.call.read(slot).to_number())
+    }
+
+    /// An argument, or 0 if there are not so many.
+    pub fn argument(&self, index: usize) -> Value<'a> {
+        self.call.argument(index)
+    }
+
+    /// All the arguments.
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = Value<'a>> + use<'a> {
+        self.call.arguments()
+    }
+}
