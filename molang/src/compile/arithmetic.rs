@@ -199,6 +199,7 @@ impl Graph {
                     | AndNot
                     | Or
                     | IsTrue
+                    | IsTrueResult
                     | SameClass
             )
         })

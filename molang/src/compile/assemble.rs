@@ -3,11 +3,12 @@
 use super::graph::{Graph, Node, Operand};
 use crate::run::instruction::{Instruction, Op};
 use crate::run::layout::{Cell, Layout, SINK, ZERO};
+use crate::run::routine::Routine;
 
 /// A branch that costs less than this runs faster than a jump over it.
 const WORTH_SKIPPING: u32 = 5;
 /// A loop pass spends one more unit of budget for this much cost in its body.
-const COST_PER_UNIT: u32 = 256;
+const COST_PER_UNIT: u32 = 128;
 
 #[derive(Default)]
 pub(super) struct Assembler {
@@ -58,7 +59,7 @@ impl Assembler {
                 op => self.facts[index].last_use != 0 || !yields_only_a_value(op),
             };
             if is_live {
-                total += cost(node.op);
+                total += cost(graph, node);
                 if node.op == Op::Jump {
                     self.loops.push(node.k.0[0]);
                 }
@@ -139,11 +140,14 @@ fn yields_only_a_value(op: Op) -> bool {
     op.is_pure() || matches!(op, Op::Copy | Op::This | Op::Formula | Op::Lookup)
 }
 
-fn cost(op: Op) -> u32 {
-    match op {
-        Op::Call => 16,
-        Op::Formula | Op::Lookup | Op::Modulo => WORTH_SKIPPING,
-        Op::Sin | Op::Cos => 3,
+fn cost(graph: &Graph, node: &Node) -> u32 {
+    match node.op {
+        Op::Call => match &graph.routines[node.k.0[0] as usize] {
+            Routine::Member(path) | Routine::SetMember(path) => 8 + 8 * path.len() as u32,
+            _ => 16,
+        },
+        Op::Formula | Op::Lookup | Op::Modulo => 8,
+        Op::Sin | Op::Cos | Op::Wrap => 3,
         _ => 1,
     }
 }

@@ -4,7 +4,7 @@
 //! does: under all the enclosing guards, and in lanes that no `return`, `break`, `continue` or unset
 //! name has diverted. A jump only saves work that no lane needs.
 
-use super::graph::{Mutable, Operand, Pair};
+use super::graph::{Mutable, Operand, Pair, Region};
 use super::lower::Lowerer;
 use crate::run::instruction::Op;
 use crate::run::routine::Routine;
@@ -64,9 +64,10 @@ impl Default for Flow {
 #[derive(Clone, Copy)]
 struct Loop {
     remaining: Mutable,
-    /// Set where a lane has left for somewhere beyond the end of the loop.
+    /// Where a lane has left for somewhere beyond the end of the loop, how many loops it leaves.
     escaped: Mutable,
-    has_escapes: bool,
+    /// The most that `escaped` can be.
+    farthest: usize,
 }
 
 /// The left side of a `??`.
@@ -99,15 +100,24 @@ impl Lowerer<'_> {
 
     /// Where the code being lowered takes effect.
     pub fn predicate(&mut self) -> Operand {
-        let guarded = self.guards.iter().fold(Operand::TRUE, |outer, guard| match guard.sense {
-            true if outer == Operand::TRUE => guard.condition,
-            true => self.graph.and(outer, guard.condition),
-            false => self.graph.and_not(outer, guard.condition),
-        });
+        let guarded = self.guarded();
         match self.evaluation.flow.alive {
             Operand::TRUE => guarded,
             alive => self.graph.and(guarded, alive),
         }
+    }
+
+    fn guarded(&self) -> Operand {
+        self.guards.last().copied().unwrap_or(Operand::TRUE)
+    }
+
+    pub fn push_guard(&mut self, guard: Guard) {
+        let outer = self.guarded();
+        self.guards.push(match guard.sense {
+            true if outer == Operand::TRUE => guard.condition,
+            true => self.graph.and(outer, guard.condition),
+            false => self.graph.and_not(outer, guard.condition),
+        });
     }
 
     /// Lowers `body` under a guard. Where that fails, the value is rubbish.
@@ -118,7 +128,7 @@ impl Lowerer<'_> {
         let skip = if guard.sense { Op::SkipUnless } else { Op::SkipIf };
         let region = guard.may_skip.then(|| self.graph.open(skip, guard.condition));
         let (before, known) = (self.evaluation.flow.alive, self.locals.mark());
-        self.guards.push(guard);
+        self.push_guard(guard);
         let value = body(self);
         self.guards.pop();
         self.locals.forget_since(known);
@@ -158,10 +168,16 @@ impl Lowerer<'_> {
 
     /// Takes some lanes out of all but the first `outer_loops` loops.
     fn escape(&mut self, outer_loops: usize, when: Operand) {
-        for left in &mut self.evaluation.flow.loops[outer_loops..] {
-            left.has_escapes = true;
-            self.graph.store(left.remaining, Operand::ZERO, when);
-            self.graph.store(left.escaped, Operand::TRUE, when);
+        let loops = self.evaluation.flow.loops.len() - outer_loops;
+        self.leave_loops(Operand::of(loops as f32), loops, when);
+    }
+
+    /// Ends the innermost loop, which on closing hands the rest of `loops` to the next.
+    fn leave_loops(&mut self, loops: Operand, at_most: usize, when: Operand) {
+        if let Some(innermost) = self.evaluation.flow.loops.last_mut().filter(|_| at_most > 0) {
+            innermost.farthest = innermost.farthest.max(at_most);
+            self.graph.store(innermost.remaining, Operand::ZERO, when);
+            self.graph.store(innermost.escaped, loops, when);
         }
     }
 
@@ -220,21 +236,36 @@ impl Lowerer<'_> {
 
     /// `body` is given the count of the passes still to come.
     pub fn repeat(&mut self, passes: Operand, body: impl FnOnce(&mut Self, Mutable)) {
-        let (when, before) = (self.predicate(), self.evaluation.flow.alive);
+        let before = self.evaluation.flow.alive;
+        let (region, remaining) = self.open_loop(passes);
+        body(self, remaining);
+        self.close_loop(region, before);
+    }
+
+    fn open_loop(&mut self, passes: Operand) -> (Region, Mutable) {
+        let when = self.predicate();
         let passes = self.graph.select(when, passes, Operand::ZERO);
         let (remaining, escaped) = (self.graph.mutable(passes), self.graph.mutable(Operand::FALSE));
         let (region, going) = self.graph.open_loop(remaining);
-        self.evaluation.flow.loops.push(Loop { remaining, escaped, has_escapes: false });
+        self.evaluation.flow.loops.push(Loop { remaining, escaped, farthest: 0 });
         self.evaluation.flow.alive = Operand::TRUE;
-        self.guards.push(Guard::when(going));
+        self.push_guard(Guard::when(going));
         self.locals.forget_all();
-        body(self, remaining);
+        (region, remaining)
+    }
+
+    fn close_loop(&mut self, region: Region, before: Operand) {
         self.locals.forget_all();
         self.guards.pop();
         self.graph.close_loop(region);
         self.evaluation.flow.alive = before;
-        if self.evaluation.flow.loops.pop().is_some_and(|ended| ended.has_escapes) {
+        if let Some(Loop { escaped, farthest: farthest @ 1.., .. }) =
+            self.evaluation.flow.loops.pop()
+        {
             let escaped = self.graph.load(escaped);
+            let further = self.graph.subtract(escaped, Operand::of(1.0));
+            let when = self.graph.less(Operand::ZERO, further);
+            self.leave_loops(further, farthest - 1, when);
             self.evaluation.flow.alive = self.graph.and_not(before, escaped);
         }
     }

@@ -16,8 +16,12 @@ impl Lowerer<'_> {
             many.resize(arguments.len(), Pair::ZERO);
             &mut many
         });
+        let reaches_host = self.reaches_host(tree, name);
         for (value, argument) in values.iter_mut().zip(tree.items(arguments)) {
             *value = self.value(tree, argument);
+            if reaches_host {
+                *value = self.copied(*value);
+            }
         }
         self.apply(name.namespace(), tree.path(name), values)
     }

@@ -93,7 +93,7 @@ pub(super) struct Graph {
     /// For each node, the node that starts its region.
     regions: Vec<u32>,
     region: u32,
-    routines: Vec<Routine>,
+    pub routines: Vec<Routine>,
     is_pure: bool,
     /// Recent nodes by hash. An entry is checked before use, so the table is never cleared.
     recent: Box<[u32; Self::RECENT]>,
@@ -116,6 +116,7 @@ impl Graph {
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.regions.clear();
+        self.routines.clear();
         self.is_pure = true;
     }
 

@@ -17,8 +17,8 @@ pub(super) struct Lowerer<'a> {
     pub context: &'a mut Context,
     pub layout: &'a mut Layout,
     pub graph: &'a mut Graph,
-    /// The conditions under which the code being lowered runs, outermost first.
-    pub guards: Vec<Guard>,
+    /// For each guard around the code being lowered, where it and all outside it hold.
+    pub guards: Vec<Operand>,
     pub locals: Locals,
     pub evaluation: Evaluation,
     /// The inputs whose default rules are being lowered.
@@ -93,7 +93,7 @@ impl<'a> Lowerer<'a> {
         let outer = std::mem::take(&mut self.evaluation);
         let outer_guards = self.guards.len();
         if outer.flow.alive != Operand::TRUE {
-            self.guards.push(Guard::when(outer.flow.alive));
+            self.push_guard(Guard::when(outer.flow.alive));
         }
         self.evaluation.this = this;
         self.begin_flow(tree);

@@ -20,7 +20,7 @@ use self::graph::Graph;
 use self::lower::{Lowerer, This};
 use crate::error::{Error, ErrorKind, quoted};
 use crate::name::{Family, Name};
-use crate::run::layout::{Layout, RESULT, Scope};
+use crate::run::layout::{Extent, Layout, RESULT, Scope};
 use crate::run::symbols::TextKind;
 use crate::run::tag::{Raw, Tag};
 use crate::syntax::{Expression, Span};
@@ -154,10 +154,11 @@ impl Compiler {
     ) -> Result<Program, Error> {
         let Self { scope, context, graph, assembler } = self;
         scope.edit(|layout| {
+            let before = layout.extent();
             graph.clear();
             lower(&mut Lowerer::new(context, layout, graph));
             let code = assembler.assemble(graph, layout);
-            check_room(layout)?;
+            context.check_room(layout, before)?;
             let (is_pure, routines) = (graph.is_pure(), graph.take_routines());
             Ok(Program {
                 code,
@@ -199,20 +200,23 @@ impl Compiler {
             return Err(Error::new(ErrorKind::Misuse, message, "", Span::default()));
         }
         self.scope.edit(|layout| {
+            let before = layout.extent();
             let input = self.context.input(layout, family, &root);
             let slot = match key.map(|key| layout.symbols.constant(&key)) {
                 Some(key) => layout.keyed_slot(input, key),
                 None => layout.inputs[input].slot,
             };
-            check_room(layout).map(|()| slot)
+            self.context.check_room(layout, before).map(|()| slot)
         })
     }
 
     /// A slot under no name, where the host can set a value aside with [`State::copy`].
     pub fn spare_slot(&mut self) -> Result<Slot, Error> {
         self.scope.edit(|layout| {
+            let before = layout.extent();
             let slot = layout.add_slot(Raw::UNSET);
-            check_room(layout).map(|()| slot)
+            layout.spares.push(slot);
+            self.context.check_room(layout, before).map(|()| slot)
         })
     }
 
@@ -242,15 +246,18 @@ impl Compiler {
     }
 }
 
-fn check_room(layout: &Layout) -> Result<(), Error> {
-    if layout.is_full() {
-        let message = "these expressions use more names and strings than one state can hold";
-        return Err(Error::new(ErrorKind::Limit, message, "", Span::default()));
-    }
-    Ok(())
-}
-
 impl Context {
+    /// Fails, and puts the layout back as it was `before`, if it has overflowed.
+    fn check_room(&mut self, layout: &mut Layout, before: Extent) -> Result<(), Error> {
+        if !layout.is_full() {
+            return Ok(());
+        }
+        layout.shrink_to(before);
+        self.warnings.retain(|_, &mut warning| (warning as usize) < layout.warnings.len());
+        let message = "these expressions use more names and strings than one state can hold";
+        Err(Error::new(ErrorKind::Limit, message, "", Span::default()))
+    }
+
     /// The index of an input, which is added on first use.
     #[inline]
     fn input(&self, layout: &mut Layout, family: Family, root: &str) -> usize {

@@ -175,7 +175,7 @@ impl Lowerer<'_> {
 
     /// A query that is not the language's own.
     pub fn query(&mut self, path: &str, namespace: Namespace, arguments: &[Pair]) -> Pair {
-        let (root, members) = split_path(path, if namespace == Namespace::Host { 2 } else { 1 });
+        let (root, members) = split_query(namespace, path);
         let input = self.context.input(self.layout, Family::Query, root);
         let known = &self.layout.inputs[input];
         if let Some(constant) = known.constant {
@@ -184,7 +184,7 @@ impl Lowerer<'_> {
         let (function, is_numeric) =
             known.declaration.as_ref().map_or((None, false), |d| (d.function, d.numeric));
         let (first, warning) = (arguments.first().copied(), known.warning);
-        let mut value = self.or_rule(input, Pair::in_slot(known.slot), first.unwrap_or(Pair::ZERO));
+        let mut value = Pair::in_slot(known.slot);
         if let Some(key) = first {
             let keyed = match key.constant() {
                 Some(key) => Pair::in_slot(self.layout.keyed_slot(input, key)),
@@ -196,6 +196,7 @@ impl Lowerer<'_> {
             let answer = self.call_routine(Routine::Query(function), arguments);
             value = self.graph.or_else(answer, value);
         }
+        value = self.or_rule(input, value, first.unwrap_or(Pair::ZERO));
         if let Some(warning) = warning {
             self.warn_if_unset(value, warning);
         }
@@ -283,11 +284,30 @@ impl Lowerer<'_> {
     /// A value fit to be stored: set, and sharing no struct with its source.
     fn owned(&mut self, value: Pair) -> Pair {
         let value = self.graph.or_else(value, Pair::ZERO);
+        self.copied(value)
+    }
+
+    /// Whether the host is shown the arguments of this call.
+    pub fn reaches_host(&self, tree: &Expression, name: Name) -> bool {
+        let (namespace, path) = (name.namespace(), tree.path(name));
+        let declared =
+            || self.context.environment.declaration(Family::Query, split_query(namespace, path).0);
+        namespace.is_query()
+            && (path == "log" || declared().is_some_and(|query| query.function.is_some()))
+    }
+
+    /// The same value, safe from later writes to the members of its source.
+    pub fn copied(&mut self, value: Pair) -> Pair {
         let is_object = self.graph.is_object(value);
         let guard = Guard::when(is_object).unskipped();
         let copy = self.branch(guard, |lowerer| lowerer.call_routine(Routine::Duplicate, &[value]));
         Pair { tag: self.graph.select(is_object, copy.tag, value.tag), ..value }
     }
+}
+
+/// A query's own name, and the members after it.
+fn split_query(namespace: Namespace, path: &str) -> (&str, &str) {
+    split_path(path, if namespace == Namespace::Host { 2 } else { 1 })
 }
 
 fn family(namespace: Namespace) -> Family {

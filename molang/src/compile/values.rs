@@ -14,14 +14,12 @@ impl Graph {
         }
     }
 
-    /// As [`truth`](Self::truth), for a final result, which is 0 if it is not finite.
+    /// As [`truth`](Self::truth), for a final result, which is 0 if it is a struct or is not finite.
     pub fn final_truth(&mut self, value: Pair) -> Operand {
-        let number = if self.is_flag(value.number) {
-            value.number
-        } else {
-            self.plain(Op::Finite, [value.number])
-        };
-        self.truth(Pair { number, ..value })
+        if value.known_tag() == Some(Tag::NUMBER) && self.is_flag(value.number) {
+            return value.number;
+        }
+        self.plain(Op::IsTrueResult, [value.number, value.tag])
     }
 
     /// Molang's `==`.
@@ -29,6 +27,7 @@ impl Graph {
         let (a, b) =
             if a.known_tag().is_some() && b.constant().is_none() { (b, a) } else { (a, b) };
         let same_class = match b.known_tag() {
+            Some(tag) if tag.class() >= Tag::FIRST_TABLE => return Operand::FALSE,
             Some(tag) if tag.class() > 0 => return self.within(a.tag, tag.class_bounds()),
             // Only a number can have a number other than 0.
             Some(_) if b.number.constant().is_some_and(|number| number != 0.0) => Operand::TRUE,

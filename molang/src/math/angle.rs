@@ -51,7 +51,8 @@ pub(crate) fn near_cos(x: f32) -> f32 {
 pub(crate) fn near_wrap(x: f32) -> f32 {
     let rest = x - ((x * (1.0 / 360.0) + ROUNDER) - ROUNDER) * 360.0;
     let rest = if rest >= 180.0 { rest - 360.0 } else { rest };
-    if rest < -180.0 { rest + 360.0 } else { rest }
+    // Adding 0 turns -0 into 0.
+    rest + if rest < -180.0 { 360.0 } else { 0.0 }
 }
 
 #[inline(always)]

@@ -60,10 +60,13 @@ impl<'a, const N: usize> Entity<'a, N> {
     /// What a name holds, or `None` if it is unset or is no name. A default that is a rule is not
     /// worked out.
     pub fn get(self, name: &str) -> Option<Value<'a>> {
-        let name = Name::parse(name).ok()?;
+        self.get_named(&Name::parse(name).ok()?)
+    }
+
+    fn get_named(self, name: &Name<'_>) -> Option<Value<'a>> {
         let mut members = name.members.split('.').filter(|member| !member.is_empty());
-        let Some(slot) = self.state.slot_of(&name) else {
-            let root = &self.loose().iter().find(|loose| loose.is(&name))?.value;
+        let Some(slot) = self.state.slot_of(name) else {
+            let root = &self.loose().iter().find(|loose| loose.is(name))?.value;
             let member = members.try_fold(root, |value, member| match value {
                 Value::Struct(all) => {
                     all.iter().find(|(name, _)| name == member).map(|(_, value)| value)
@@ -76,8 +79,9 @@ impl<'a, const N: usize> Entity<'a, N> {
         self.erased().export_if_set(self.member(self.erased().raw(slot), members.map(key)))
     }
 
-    /// What a slot holds, or `None` if it is unset.
+    /// What a slot holds, or `None` if it is unset, or newer than all that the state has met.
     pub fn read(self, slot: Slot) -> Option<Value<'a>> {
+        self.state.cells.get(usize::from(slot.number))?;
         self.erased().export_if_set(self.erased().raw(slot))
     }
 
@@ -85,7 +89,7 @@ impl<'a, const N: usize> Entity<'a, N> {
     /// A struct, or a number that is not finite, is 0.
     pub fn result(self) -> Value<'a> {
         let raw = self.erased().raw(RESULT);
-        if self.heap().is_some_and(|heap| heap.is_struct(raw.tag)) {
+        if raw.tag.is_struct() {
             return Value::default();
         }
         self.erased().export(Raw { number: math::finite(raw.number), ..raw })
@@ -141,6 +145,10 @@ impl<const N: usize> EntityMut<'_, N> {
     /// It fails only if `name` is not a name.
     pub fn unset(&mut self, name: &str) -> Result<(), Error> {
         let name = Name::parse(name)?;
+        if !name.members.is_empty() {
+            self.unset_member(name);
+            return Ok(());
+        }
         match (self.state.slot_of(&name), &mut self.state.private[self.lane].spill) {
             (Some(slot), _) => self.clear(slot),
             (None, Some(spill)) => spill.loose.retain(|loose| !loose.is(&name)),
@@ -149,14 +157,44 @@ impl<const N: usize> EntityMut<'_, N> {
         Ok(())
     }
 
+    fn unset_member(&mut self, mut name: Name<'_>) {
+        let path = std::mem::take(&mut name.members);
+        let (owner, member) = path.rsplit_once('.').unwrap_or(("", &path));
+        let owner = Name { members: owner.into(), ..name };
+        if let Some(Value::Struct(mut members)) =
+            self.as_ref().get_named(&owner).map(Value::into_owned)
+        {
+            members.retain(|(known, _)| known != member);
+            self.set_named(&owner, Value::Struct(members));
+        }
+    }
+
     /// Stores a value in a slot. A number that is not finite is stored as 0.
     #[inline]
     pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) {
         let raw = match value.into() {
             Value::Number(number) => Raw::number(math::finite(number)),
-            other => self.import(&other),
+            other => {
+                self.state.make_room_for(slot);
+                self.import(&other)
+            }
         };
         self.put(slot, raw);
+    }
+
+    /// As [`write`](Self::write), but keeps a number that is not finite, as a script may leave.
+    pub(super) fn restore(&mut self, slot: Slot, value: Value<'_>) {
+        match value {
+            Value::Number(number) => self.put(slot, Raw::number(number)),
+            other => self.write(slot, other),
+        }
+    }
+
+    #[cold]
+    pub(super) fn duplicate(&mut self, object: Tag) -> Tag {
+        self.tidy_heap()
+            .duplicate(Raw::tagged(object), u32::MAX)
+            .map_or(object, |(copy, _)| copy.tag)
     }
 
     /// Returns a slot to what it holds in a new state.
@@ -194,7 +232,7 @@ impl<const N: usize> EntityMut<'_, N> {
         let key = |member| heap.text(symbols, TextKind::String, member).class();
         let path: Vec<u32> = name.members.split('.').map(key).collect();
         let value = heap.import(symbols, &value);
-        let root = heap.set_member(root, &path, value);
+        let (root, _) = heap.set_member(root, &path, value);
         self.put(slot, root);
     }
 
@@ -207,7 +245,8 @@ impl<const N: usize> EntityMut<'_, N> {
         });
         let members = name.members.split('.').filter(|member| !member.is_empty());
         let target = members.fold(&mut all[position].value, member_mut);
-        if *target != value {
+        // A host sets the same string on every frame, which should not allocate.
+        if value.as_str().is_none() || *target != value {
             *target = value.into_owned();
         }
     }
@@ -240,6 +279,9 @@ impl<const N: usize> EntityMut<'_, N> {
         let input = &entity.layout().inputs[input];
         if let Some(slot) = input.keyed_slot(key) {
             return entity.erased().raw(slot);
+        }
+        if key.tag.object().is_some() {
+            return Raw::UNSET;
         }
         let key = Some(entity.erased().export(key));
         let name =

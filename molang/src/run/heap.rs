@@ -9,13 +9,15 @@ use crate::Value;
 
 /// How deep a struct is followed when the host reads or writes it whole.
 const EXCHANGE_DEPTH: usize = 64;
+/// Moving this many members aside for a new one spends a unit of budget.
+const MOVES_PER_UNIT: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Heap {
     objects: Vec<Object>,
     free_objects: Vec<usize>,
     texts: Vec<Text>,
-    /// Objects and texts made since the last collection, and how many survived that.
+    /// Objects, members and texts made since the last collection, and how many survived that.
     fresh: usize,
     survivors: usize,
     work: Vec<usize>,
@@ -44,7 +46,7 @@ impl Heap {
     }
 
     fn import_within(&mut self, symbols: &Symbols, value: &Value<'_>, depth: usize) -> Raw {
-        let object = match value {
+        Raw::tagged(match value {
             Value::Number(number) => return Raw::number(*number),
             Value::String(text) => return Raw::tagged(self.text(symbols, TextKind::String, text)),
             Value::Resource(name) => {
@@ -58,7 +60,7 @@ impl Heap {
                     let member = self.import_within(symbols, member, depth - 1);
                     self.insert(object, key, member);
                 }
-                object
+                Tag::of_object(object)
             }
             Value::Array(items) => {
                 let object = self.new_object(true);
@@ -66,10 +68,9 @@ impl Heap {
                     let item = self.import_within(symbols, item, depth - 1);
                     self.insert(object, index as u32, item);
                 }
-                object
+                Tag::of_array(object)
             }
-        };
-        Raw::tagged(Tag::of_object(object))
+        })
     }
 
     /// An unset value is 0.
@@ -181,7 +182,7 @@ impl Heap {
     fn unused_class(&self) -> u32 {
         let classes = || self.texts.iter().filter_map(|own| own.tag).map(Tag::class);
         let next = classes().max().map_or(0, |highest| highest + 1).max(Tag::FIRST_OWN);
-        let mut candidates = (next..Tag::FIRST_OBJECT).chain(Tag::FIRST_OWN..next);
+        let mut candidates = (next..Tag::FIRST_TABLE).chain(Tag::FIRST_OWN..next);
         candidates.find(|&class| classes().all(|used| used != class)).unwrap_or(Tag::FIRST_OWN)
     }
 
@@ -191,10 +192,6 @@ impl Heap {
 
     fn struct_index(&self, tag: Tag) -> Option<usize> {
         tag.object().filter(|&index| self.objects.get(index).is_some_and(|object| !object.is_array))
-    }
-
-    pub fn is_struct(&self, tag: Tag) -> bool {
-        self.struct_index(tag).is_some()
     }
 
     /// The elements of an array, each with its index; none for any other value.
@@ -212,11 +209,19 @@ impl Heap {
         index
     }
 
-    fn insert(&mut self, object: usize, key: u32, value: Raw) {
+    /// Gives how many members had to move aside.
+    fn insert(&mut self, object: usize, key: u32, value: Raw) -> usize {
         let members = &mut self.objects[object].members;
         match members.binary_search_by_key(&key, |&(key, _)| key) {
-            Ok(position) => members[position].1 = value,
-            Err(position) => members.insert(position, (key, value)),
+            Ok(position) => {
+                members[position].1 = value;
+                0
+            }
+            Err(position) => {
+                members.insert(position, (key, value));
+                self.fresh += 1;
+                members.len() - 1 - position
+            }
         }
     }
 
@@ -226,19 +231,20 @@ impl Heap {
         members.binary_search_by_key(&key, |&(key, _)| key).map_or(Raw::UNSET, |at| members[at].1)
     }
 
-    /// Writes `root.path = value`, making structs on the way, and gives the new root.
-    pub fn set_member(&mut self, root: Raw, path: &[u32], value: Raw) -> Raw {
-        let Some((&last, inner)) = path.split_last() else { return value };
+    /// Writes `root.path = value`, making structs on the way, and gives the new root and the
+    /// units of budget that this took, which is none but for a huge struct.
+    pub fn set_member(&mut self, root: Raw, path: &[u32], value: Raw) -> (Raw, u32) {
+        let Some((&last, inner)) = path.split_last() else { return (value, 0) };
         let first = self.struct_index(root.tag).unwrap_or_else(|| self.new_object(false));
-        let mut object = first;
+        let (mut object, mut moved) = (first, 0);
         for &key in inner {
             let member = self.member(Raw::tagged(Tag::of_object(object)), key);
             let next = self.struct_index(member.tag).unwrap_or_else(|| self.new_object(false));
-            self.insert(object, key, Raw::tagged(Tag::of_object(next)));
+            moved += self.insert(object, key, Raw::tagged(Tag::of_object(next)));
             object = next;
         }
-        self.insert(object, last, value);
-        Raw::tagged(Tag::of_object(first))
+        moved += self.insert(object, last, value);
+        (Raw::tagged(Tag::of_object(first)), (moved / MOVES_PER_UNIT) as u32)
     }
 
     /// A deep copy of a struct, and the members copied; `None` if there are more than `budget`.
@@ -268,14 +274,16 @@ impl Heap {
         let copy = self.new_object(false);
         let mut members = std::mem::take(&mut self.objects[copy].members);
         members.clone_from(&self.objects[original].members);
+        self.fresh += members.len();
         self.objects[copy].members = members;
         copy
     }
 
     /// Frees what `cells` do not reach, if enough has been made since last time. Registers do not
     /// say what they hold, so any cell that looks like a tag counts as one.
-    pub fn tidy(&mut self, cells: impl Iterator<Item = f32>) {
-        if self.fresh < self.survivors + 4 {
+    pub fn tidy(&mut self, cells: impl ExactSizeIterator<Item = f32>) {
+        // Waiting in proportion to what is scanned keeps the cost of each new object constant.
+        if self.fresh < self.survivors + 4 + cells.len() / 16 {
             return;
         }
         self.work.clear();
@@ -310,7 +318,7 @@ impl Heap {
         self.free_objects.clear();
         for (index, object) in self.objects.iter_mut().enumerate() {
             if std::mem::take(&mut object.is_reached) {
-                self.survivors += 1;
+                self.survivors += 1 + object.members.len();
             } else {
                 object.members.clear();
                 self.free_objects.push(index);

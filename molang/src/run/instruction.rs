@@ -115,7 +115,9 @@ instruction_set! {
         Or => flag((a != 0.0) | (b != 0.0)),
         /// Of number `a` with tag `b`.
         IsTrue => flag((a != 0.0) | (b >= 1.0)),
-        SameClass => flag(a.floor() == b.floor()),
+        IsTrueResult => flag((math::finite(a) != 0.0) | ((b >= 1.0) & !Tag(b).is_struct())),
+        /// A struct or an array equals nothing.
+        SameClass => flag((a.floor() == b.floor()) & (a < Tag::FIRST_TABLE as f32)),
         /// `b`, or `c` if tag `a` says unset.
         IfSet => if a == Tag::UNSET.0 { c } else { b },
         Select => pick(a, b, c),
@@ -130,7 +132,6 @@ instruction_set! {
         Round => a.round(),
         Sign => if a < 0.0 { -1.0 } else { 1.0 },
         Sqrt => a.sqrt(),
-        Finite => math::finite(a),
         CopySign => math::copy_sign(a, b),
         Min => math::min(a, b),
         Max => math::max(a, b),

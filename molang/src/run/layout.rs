@@ -75,6 +75,8 @@ pub(crate) struct Layout {
     /// The cells that all programs use as registers.
     registers: Vec<Cell>,
     pub inputs: Vec<Input>,
+    /// The slots that have no name.
+    pub spares: Vec<Slot>,
     pub symbols: Symbols,
     /// The first two are [`Self::BUDGET_SPENT`] and [`Self::FOREIGN_PROGRAM`].
     pub warnings: Vec<Arc<Warning>>,
@@ -90,10 +92,21 @@ pub(crate) struct Input {
     pub declaration: Option<Arc<Declaration>>,
     /// The value of a query that is declared constant.
     pub constant: Option<Raw>,
-    /// The slots for constant first arguments.
+    /// The slots for constant first arguments, by [`Raw::sort_key`].
     pub keyed: Vec<(Raw, Slot)>,
     /// Raised when it is read unset: an index into the layout's warnings.
     pub warning: Option<u32>,
+}
+
+/// How much a layout held at some time.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    cells: usize,
+    registers: usize,
+    inputs: usize,
+    spares: usize,
+    warnings: usize,
+    symbols: usize,
 }
 
 impl Default for Layout {
@@ -104,6 +117,7 @@ impl Default for Layout {
             initial: vec![0.0, 1.0, 0.0, 0.0, 0.0],
             registers: Vec::new(),
             inputs: Vec::new(),
+            spares: Vec::new(),
             symbols: Symbols::default(),
             warnings: general.map(|kind| Arc::new(Warning::new(kind, String::new()))).into(),
             by_name: Default::default(),
@@ -118,6 +132,33 @@ impl Layout {
     /// Whether it has run out of cells or symbols. What was added since is not to be trusted.
     pub fn is_full(&self) -> bool {
         self.initial.len() > usize::from(Cell::MAX) || self.symbols.is_full()
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent {
+            cells: self.initial.len(),
+            registers: self.registers.len(),
+            inputs: self.inputs.len(),
+            spares: self.spares.len(),
+            warnings: self.warnings.len(),
+            symbols: self.symbols.len(),
+        }
+    }
+
+    /// Takes back all that was added since, so that one oversized text leaves room for the rest.
+    #[cold]
+    pub fn shrink_to(&mut self, extent: Extent) {
+        self.initial.truncate(extent.cells);
+        self.registers.truncate(extent.registers);
+        self.spares.truncate(extent.spares);
+        self.warnings.truncate(extent.warnings);
+        self.symbols.truncate(extent.symbols);
+        for input in self.inputs.drain(extent.inputs..) {
+            self.by_name[input.family as usize].remove(&input.root);
+        }
+        for input in &mut self.inputs {
+            input.keyed.retain(|(_, slot)| usize::from(slot.number) < extent.cells);
+        }
     }
 
     pub fn add_cell(&mut self, initial: f32) -> Cell {
@@ -171,13 +212,16 @@ impl Layout {
 
     /// The slot of an input under a constant key, made if need be.
     pub fn keyed_slot(&mut self, input: usize, key: Raw) -> Slot {
-        self.inputs[input].keyed_slot(key).unwrap_or_else(|| {
-            let slot = self.add_slot(Raw::UNSET);
-            if !self.is_full() {
-                self.inputs[input].keyed.push((key, slot));
+        match self.inputs[input].search(key) {
+            Ok(position) => self.inputs[input].keyed[position].1,
+            Err(position) => {
+                let slot = self.add_slot(Raw::UNSET);
+                if !self.is_full() {
+                    self.inputs[input].keyed.insert(position, (key, slot));
+                }
+                slot
             }
-            slot
-        })
+        }
     }
 
     /// The cell of a register. Registers are asked for in order.
@@ -198,6 +242,10 @@ impl Layout {
 
 impl Input {
     pub fn keyed_slot(&self, key: Raw) -> Option<Slot> {
-        self.keyed.iter().find(|(known, _)| known.equals(key)).map(|&(_, slot)| slot)
+        self.search(key).ok().map(|position| self.keyed[position].1)
+    }
+
+    fn search(&self, key: Raw) -> Result<usize, usize> {
+        self.keyed.binary_search_by_key(&key.sort_key(), |(known, _)| known.sort_key())
     }
 }

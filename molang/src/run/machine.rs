@@ -231,7 +231,9 @@ impl<const N: usize> Run<'_, N> {
         let mut free = 0;
         for lane in lanes.iter() {
             let fuel = match routine {
-                Routine::Duplicate => &mut self.fuel.get_or_insert_with(|| full_tank(state))[lane],
+                Routine::Duplicate | Routine::SetMember(_) => {
+                    &mut self.fuel.get_or_insert_with(|| full_tank(state))[lane]
+                }
                 _ => &mut free,
             };
             let Some(result) = routine.call(state.entity_mut(lane), &own[1..], self.host, fuel)

@@ -99,8 +99,15 @@ impl Program {
 
     /// Whether its result can depend on `slot`. A host's function is taken to read any slot.
     pub fn reads(&self, slot: Slot) -> bool {
-        self.routines.iter().any(|routine| matches!(routine, Routine::Query(_)))
-            || self.code.iter().any(|i| [i.a, i.b, i.c].contains(&slot.number))
+        let may_read = |routine: &Routine| match *routine {
+            Routine::Keyed(input) => {
+                self.scope.snapshot().inputs[input].keyed.iter().any(|&(_, keyed)| keyed == slot)
+            }
+            _ => matches!(routine, Routine::Query(_)),
+        };
+        let is_own = |cell| cell == slot.number || (cell == slot.tag && !slot.holds_only_numbers());
+        self.routines.iter().any(may_read)
+            || self.code.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)
     }
 
     /// Whether it reads `this` for any of its outputs.

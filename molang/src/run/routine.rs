@@ -63,9 +63,8 @@ impl Routine {
             Some(Symbol::Array(items)) => Some(items),
             _ => None,
         };
-        let own_array = || {
-            view.heap().filter(|heap| !heap.is_struct(first.tag) && first.tag.object().is_some())
-        };
+        let own_array =
+            || view.heap().filter(|_| !first.tag.is_struct() && first.tag.object().is_some());
         Some(match self {
             Self::Formula(_) | Self::Table(_) => Raw::default(),
             Self::Query(function) => match host.call(&call(*function)) {
@@ -90,7 +89,12 @@ impl Routine {
             }
             Self::Keyed(input) => entity.keyed(*input, first),
             Self::Member(path) => view.member(first, path.iter().copied()),
-            Self::SetMember(path) => entity.tidy_heap().set_member(first, path, second),
+            Self::SetMember(path) => {
+                let (root, units) = entity.tidy_heap().set_member(first, path, second);
+                // The write is made by now, so a shortfall is left for the next loop pass to find.
+                *budget = budget.saturating_sub(units);
+                root
+            }
             Self::Duplicate => {
                 let (copy, members) = entity.tidy_heap().duplicate(first, *budget)?;
                 *budget -= members;

@@ -9,7 +9,7 @@ use rand_pcg::rand_core::SeedableRng;
 
 use super::entity::{Entity, EntityMut};
 use super::heap::Heap;
-use super::layout::{Layout, Scope, Slot};
+use super::layout::{Layout, RESULT, Scope, Slot};
 use super::symbols::{Symbols, TextKind};
 use super::tag::{Raw, Tag};
 use super::warning::Warning;
@@ -180,13 +180,18 @@ impl<const N: usize> State<N> {
     /// Copies whatever one slot holds to another, in some lanes.
     #[inline]
     pub fn copy(&mut self, from: Slot, to: Slot, lanes: Lanes) {
-        let Some([&mut numbers, &mut tags]) = self.slot_cells(from) else { return };
+        self.make_room_for(to);
+        let Some([&mut numbers, &mut mut tags]) = self.slot_cells(from) else { return };
+        if from.holds_only_numbers() {
+            tags = [Tag::NUMBER.0; N];
+        }
+        let objects = lanes & Lanes::matching::<N>(|lane| tags[lane] >= Tag::FIRST_OBJECT as f32);
+        for lane in objects.iter() {
+            tags[lane] = self.entity_mut(lane).duplicate(Tag(tags[lane])).0;
+        }
         if let Some([number, tag]) = self.slot_cells(to) {
             lanes.assign(number, |lane| numbers[lane]);
-            lanes.assign(
-                tag,
-                |lane| if from.holds_only_numbers() { Tag::NUMBER.0 } else { tags[lane] },
-            );
+            lanes.assign(tag, |lane| tags[lane]);
         }
     }
 
@@ -211,24 +216,33 @@ impl<const N: usize> State<N> {
 
     pub(super) fn slot_of(&self, name: &Name<'_>) -> Option<Slot> {
         let input = &self.layout.inputs[self.layout.find(name.family, &name.root)?];
+        let class = |kind, text| Some(Tag::new(self.layout.symbols.find(kind, text)?.0, 0));
         let key = match &name.key {
             None => return Some(input.slot),
             Some(Value::String(text)) if !text.is_empty() => {
-                Raw::tagged(Tag::new(self.layout.symbols.find(TextKind::String, text)?.0, 0))
+                Raw::tagged(class(TextKind::String, text)?)
             }
+            Some(Value::Resource(name)) => Raw::tagged(class(TextKind::Resource, name)?),
+            Some(Value::Array(_)) => return None,
             Some(other) => Raw::number(other.to_number()),
         };
         input.keyed_slot(key)
     }
 
-    /// A slot's number and tag. One that is newer than this state brings it up to date.
+    /// Catches up if `slot` is newer than this state. That changes tags, so it comes before any is
+    /// taken.
     #[inline(always)]
-    pub(super) fn slot_cells(&mut self, slot: Slot) -> Option<[&mut [f32; N]; 2]> {
-        let indices = [usize::from(slot.number), usize::from(slot.tag)];
-        if indices[0] >= self.cells.len() {
+    pub(super) fn make_room_for(&mut self, slot: Slot) {
+        if usize::from(slot.number) >= self.cells.len() {
             self.catch_up();
         }
-        self.cells.get_disjoint_mut(indices).ok()
+    }
+
+    /// A slot's number and tag.
+    #[inline(always)]
+    pub(super) fn slot_cells(&mut self, slot: Slot) -> Option<[&mut [f32; N]; 2]> {
+        self.make_room_for(slot);
+        self.cells.get_disjoint_mut([usize::from(slot.number), usize::from(slot.tag)]).ok()
     }
 
     pub(super) fn heap(&mut self, lane: usize) -> (&Symbols, &mut Heap) {
@@ -274,12 +288,9 @@ impl<const N: usize> State<N> {
         let source = other.entity(from);
         let mut set = |family, root: &str, key: Option<Value<'_>>, value: Value<'_>| {
             let name = Name { family, root: root.into(), members: "".into(), key };
-            match (self.slot_of(&name), value) {
-                // A script may have left a number that is not finite.
-                (Some(slot), Value::Number(number)) => {
-                    self.entity_mut(lane).put(slot, Raw::number(number))
-                }
-                (_, value) => self.entity_mut(lane).set_named(&name, value),
+            match self.slot_of(&name) {
+                Some(slot) => self.entity_mut(lane).restore(slot, value),
+                None => self.entity_mut(lane).set_named(&name, value),
             }
         };
         for input in &other.layout.inputs {
@@ -293,6 +304,13 @@ impl<const N: usize> State<N> {
         }
         for loose in source.loose() {
             set(loose.family, &loose.root, loose.key.clone(), loose.value.clone());
+        }
+        if Arc::ptr_eq(&self.scope, &other.scope) {
+            for &slot in other.layout.spares.iter().chain([&RESULT]) {
+                if let Some(value) = source.read(slot) {
+                    self.entity_mut(lane).restore(slot, value);
+                }
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::Value;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Symbols {
-    /// By class, from 1.
+    /// By class: from 1 for a text, and from 1 past [`Tag::FIRST_TABLE`] for an array.
     symbols: Vec<Symbol>,
     /// The classes of the texts, sorted so that a search neither hashes nor allocates.
     sorted: Vec<u32>,
@@ -39,8 +39,18 @@ impl Symbols {
         self.symbols.len() + 1 >= Tag::FIRST_OWN as usize
     }
 
+    pub fn len(&self) -> usize {
+        self.symbols.len()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.symbols.truncate(len);
+        self.sorted.retain(|&class| class as usize <= len);
+    }
+
     pub fn get(&self, tag: Tag) -> Option<&Symbol> {
-        self.symbols.get(tag.class().checked_sub(1)? as usize)
+        let class = tag.class().checked_sub(Tag::FIRST_TABLE).unwrap_or(tag.class());
+        self.symbols.get(class.checked_sub(1)? as usize)
     }
 
     /// The class of a text, in any case, and its known spellings.
@@ -81,7 +91,7 @@ impl Symbols {
             Value::Array(items) if !self.is_full() => {
                 let items = items.iter().map(|item| self.constant(item)).collect();
                 self.symbols.push(Symbol::Array(items));
-                Raw::tagged(Tag::new(self.symbols.len() as u32, 0))
+                Raw::tagged(Tag::new(Tag::FIRST_TABLE + self.symbols.len() as u32, 0))
             }
             Value::Array(_) | Value::Struct(_) => Raw::default(),
         }

@@ -20,8 +20,10 @@ impl Tag {
 
     /// The spellings that a class can tell apart.
     pub const SPELLINGS: usize = 64;
-    /// Classes below this are the program's symbols; from here on, texts that the host brought.
-    pub const FIRST_OWN: u32 = 1 << 17;
+    /// Classes below this are the program's texts; from here on, those that the host brought.
+    pub const FIRST_OWN: u32 = 1 << 16;
+    /// From here on, a class is a constant array.
+    pub const FIRST_TABLE: u32 = 1 << 17;
     /// From here on, a class is a struct or array in the entity's heap.
     pub const FIRST_OBJECT: u32 = 1 << 18;
 
@@ -31,6 +33,17 @@ impl Tag {
 
     pub fn of_object(index: usize) -> Self {
         Self((Self::FIRST_OBJECT as usize + index) as f32)
+    }
+
+    pub fn of_array(index: usize) -> Self {
+        Self(Self::of_object(index).0 + 0.5)
+    }
+
+    /// An object with no fraction. The sum rounds one away without a call to `floor`.
+    #[inline(always)]
+    pub fn is_struct(self) -> bool {
+        const ROUNDER: f32 = (1 << 23) as f32;
+        (self.0 >= Self::FIRST_OBJECT as f32) & ((self.0 + ROUNDER) - ROUNDER == self.0)
     }
 
     #[inline(always)]
@@ -63,8 +76,8 @@ impl Raw {
         Self { number: 0.0, tag }
     }
 
-    /// Molang's `==`.
-    pub fn equals(self, other: Self) -> bool {
-        self.number == other.number && self.tag.class() == other.tag.class()
+    /// The same for values that are equal in Molang.
+    pub fn sort_key(self) -> (u32, u32) {
+        (self.tag.class(), (self.number + 0.0).to_bits())
     }
 }

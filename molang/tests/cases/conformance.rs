@@ -37,7 +37,7 @@ fn evaluate(case: &Json) -> Result<Value<'static>, molang::Error> {
 
 #[test]
 fn every_case_gives_its_value_or_error() {
-    let cases = include_str!("data/cases.jsonl")
+    let cases = include_str!("../data/cases.jsonl")
         .lines()
         .map(|line| serde_json::from_str::<Json>(line).unwrap());
     let failures: Vec<String> = cases

@@ -1,0 +1,28 @@
+//! Input and expected output.
+
+mod conformance;
+mod corpus;
+mod hostile;
+mod hosts;
+mod limits;
+mod math;
+mod messages;
+mod pitfalls;
+mod states;
+
+use molang::{Compiler, State, Value};
+
+fn number(text: &str) -> f32 {
+    molang::eval(text).unwrap().to_number()
+}
+
+/// Compiles and runs one more text.
+fn run(compiler: &mut Compiler, state: &mut State, text: &str) -> Value<'static> {
+    compiler.compile(text).unwrap().eval(state).into_owned()
+}
+
+fn fresh() -> (Compiler, State) {
+    let compiler = Compiler::new();
+    let state = compiler.state();
+    (compiler, state)
+}

@@ -1,0 +1,112 @@
+//! States: catching up, copying, budgets.
+
+use molang::lanes::Lanes;
+use molang::{Part, Value, WarningKind};
+
+use crate::{fresh, run};
+
+#[test]
+fn a_state_keeps_its_values_as_more_is_compiled() {
+    let (mut compiler, mut state) = fresh();
+    state.set("q.name", "Rex").unwrap();
+    state.set("q.position(1)", 64).unwrap();
+    run(&mut compiler, &mut state, "v.big = 1e39; v.pet.name = q.name;");
+    assert_eq!(run(&mut compiler, &mut state, "v.pet.name == 'REX' && v.big > 1e38"), 1.into());
+    assert_eq!(run(&mut compiler, &mut state, "v.pet.name"), "Rex".into());
+    assert_eq!(run(&mut compiler, &mut state, "q.position(1)"), 64.into());
+}
+
+#[test]
+fn a_slot_may_be_newer_than_the_state() {
+    let (mut compiler, mut state) = fresh();
+    let name = compiler.slot("q.name").unwrap();
+    assert_eq!(state.read(name), None);
+    state.write(name, "Rex");
+    assert_eq!(state.read(name), Some("Rex".into()));
+
+    compiler.compile("'rex'").unwrap();
+    let spare = compiler.spare_slot().unwrap();
+    state.copy(name, spare, Lanes::first(1));
+    run(&mut compiler, &mut state, "v.another = 1;");
+    assert_eq!(state.read(spare), Some("Rex".into()));
+}
+
+#[test]
+fn a_struct_set_aside_is_a_copy() {
+    let (mut compiler, mut state) = fresh();
+    let (position, spare) = (compiler.slot("v.p").unwrap(), compiler.spare_slot().unwrap());
+    let step = compiler.compile("v.p.x = (v.p.x ?? 0) + 1;").unwrap();
+    step.eval(&mut state);
+    state.copy(position, spare, Lanes::first(1));
+    step.eval(&mut state);
+    state.copy(spare, position, Lanes::first(1));
+    assert_eq!(state.get("v.p.x"), Some(1.into()));
+}
+
+#[test]
+fn unsetting_a_member_leaves_the_others() {
+    let (mut compiler, mut state) = fresh();
+    run(&mut compiler, &mut state, "v.p.x = 1; v.p.y.a = 2; v.p.y.b = 3;");
+    state.entity_mut(0).unset("v.p.y.a").unwrap();
+    state.entity_mut(0).unset("v.p.x").unwrap();
+    assert_eq!(state.get("v.p").unwrap().to_string(), "{y: {b: 3}}");
+    state.entity_mut(0).unset("v.p").unwrap();
+    assert_eq!(state.get("v.p"), None);
+}
+
+#[test]
+fn an_entity_moves_to_a_batch_and_back() {
+    let (mut compiler, mut state) = fresh();
+    let step = compiler.compile("v.p.x = (v.p.x ?? 0) + math.random(0, 1); return v.p.x;").unwrap();
+    state.seed(9);
+    step.eval(&mut state);
+    let (mut batch, mut returned) = (state.fresh::<8>(), state.fresh::<1>());
+    batch.entity_mut(3).copy_from(state.entity(0));
+    step.run(&mut batch, &mut []);
+    returned.entity_mut(0).copy_from(batch.entity(3));
+    step.eval(&mut state);
+    assert_eq!(step.eval(&mut returned), step.eval(&mut state));
+}
+
+#[test]
+fn a_foreign_program_gives_0_and_touches_nothing() {
+    let (foreign, _) = molang::compile("v.a = 2; return 3;").unwrap();
+    let (mut compiler, mut state) = fresh();
+    run(&mut compiler, &mut state, "v.a = 1; return 'own';");
+    assert_eq!(foreign.eval(&mut state), Value::Number(0.0));
+    assert_eq!(state.get("v.a"), Some(1.into()));
+    assert!(state.warnings().map(|warning| warning.kind()).eq([WarningKind::ForeignProgram]));
+}
+
+#[test]
+fn the_parts_of_a_run_share_one_budget() {
+    let (mut compiler, mut state) = fresh();
+    let count = molang::parse("loop(3, {v.n = (v.n ?? 0) + 1;}); return v.n;").unwrap();
+    let program = compiler.program(&[Part::Number(&count); 2]).unwrap();
+    let mut outputs = [0.0; 2];
+    state.set_budget(6);
+    program.run(&mut state, &mut outputs);
+    assert_eq!(outputs, [3.0, 6.0]);
+    state.set_budget(5);
+    program.run(&mut state, &mut outputs);
+    assert_eq!((outputs, state.get("v.n")), ([0.0; 2], Some(11.into())));
+}
+
+#[test]
+fn an_allowance_spans_runs() {
+    let (program, mut state) = molang::compile("loop(4, {}); return 1;").unwrap();
+    state.set_allowance(9);
+    assert_eq!([(); 3].map(|()| program.eval(&mut state).to_number()), [1.0, 1.0, 0.0]);
+}
+
+#[test]
+fn a_long_body_costs_more_than_one_unit() {
+    let passes = |body: &str| {
+        let (mut compiler, mut state) = fresh();
+        state.set_budget(100);
+        run(&mut compiler, &mut state, &format!("loop(1e9, {{v.n = (v.n ?? 0) + 1; {body}}});"));
+        state.get("v.n").unwrap().to_number()
+    };
+    assert_eq!(passes(""), 100.0);
+    assert!((1.0..50.0).contains(&passes(&"v.x = math.sin(v.x);".repeat(500))));
+}
