@@ -1,3 +1,22 @@
-//! Minecraft Bedrock and Blockbench clips and geometry: sampling, poses and matrices.
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
 
+mod clip;
+pub mod codes;
+mod effect;
 pub mod geometry;
+mod link;
+mod playhead;
+mod pose;
+pub mod read;
+mod sampler;
+mod stage;
+
+pub use clip::{AnimatedBone, Clip, LoopMode, Track};
+pub use effect::{Effect, EffectKind};
+pub use glam;
+pub use link::{ClipId, Cue, EffectId, Formula, Library, Linker, SkeletonId};
+pub use playhead::{Playhead, Step};
+pub use pose::{BonePose, Channel, Crossfade, FadeSide, Pose, RotationPath, Skeleton};
+pub use sampler::{Sample, Sampler};
+pub use stage::{Fired, Scratch, Stage};

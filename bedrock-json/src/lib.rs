@@ -31,3 +31,24 @@ pub const MAX_FILE_SIZE: usize = 64 << 20;
 
 /// How deep arrays and objects may nest.
 pub const MAX_NESTING: usize = 256;
+
+/// Defines a module's [`Code`]s, each documented by its summary, and `ALL`, the list of them.
+///
+/// ```
+/// bedrock_json::codes! {
+///     NO_TAIL = warning("no-tail", "The creature has no tail.");
+/// }
+/// assert_eq!(ALL[0].name(), "no-tail");
+/// ```
+#[macro_export]
+macro_rules! codes {
+    ($($constant:ident = $severity:ident($name:literal, $summary:literal);)*) => {
+        $(
+            #[doc = $summary]
+            pub const $constant: $crate::Code = $crate::Code::$severity($name, $summary);
+        )*
+
+        /// Every code of this module.
+        pub const ALL: &[$crate::Code] = &[$($constant),*];
+    };
+}

@@ -1,0 +1,171 @@
+//! Reading the channels of a clip's bones, in every form that files use.
+
+use bedrock_json::{Member, Node, Value, quoted};
+use rustc_hash::FxHashMap;
+
+use super::{AnimatedBone, Component, Curve, Key, Track};
+use crate::read::{Reader, Snippet};
+use crate::{Channel, codes};
+
+const BONE_FIELDS: [&str; 4] = ["rotation", "position", "scale", "relative_to"];
+const KEY_FIELDS: [&str; 3] = ["pre", "post", "lerp_mode"];
+
+/// Reads the bones of one clip. Mistakes are reported and read as nothing.
+pub(crate) struct TrackReader<'r, 'a, 'd> {
+    pub reader: &'r mut Reader<'a>,
+    snippets: Vec<Snippet>,
+    /// A repeated text is parsed once, and keys can then be compared by their components alone.
+    known: FxHashMap<&'d str, Option<Component>>,
+}
+
+impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
+    pub fn new(reader: &'r mut Reader<'a>) -> Self {
+        Self { reader, snippets: Vec::new(), known: FxHashMap::default() }
+    }
+
+    pub fn into_snippets(mut self) -> Vec<Snippet> {
+        self.snippets.shrink_to_fit();
+        self.snippets
+    }
+
+    pub fn bone(&mut self, Member { name, key, value: node }: Member<'d>) -> Option<AnimatedBone> {
+        let (tracks, turns) = Default::default();
+        let mut bone = AnimatedBone {
+            name: name.into(),
+            place: key.place(),
+            tracks,
+            turns,
+            in_entity_space: false,
+        };
+        for member in self.reader.ok(node.object())?.filter(|member| !member.value.is_null()) {
+            let value = member.value;
+            match (Channel::named(member.name), member.name) {
+                (Some(Channel::Rotation), _)
+                    if value.items().next().is_some_and(Node::is_object) =>
+                {
+                    bone.turns = value.items().filter_map(|turn| self.turn(turn)).collect();
+                }
+                (Some(channel), _) => bone.tracks[channel as usize] = self.track(value, channel),
+                (None, "relative_to") => {
+                    bone.in_entity_space = self.relative_to(value).unwrap_or(false)
+                }
+                _ => self.reader.unknown_field(member, &BONE_FIELDS),
+            }
+        }
+        Some(bone)
+    }
+
+    fn relative_to(&mut self, node: Node<'_>) -> Option<bool> {
+        self.reader.ok(node.object())?;
+        let space = node.get("rotation")?;
+        self.reader.ok(match space.as_str() {
+            Some(space @ ("entity" | "parent")) => Ok(space == "entity"),
+            _ => Err(space.expected("\"entity\"")),
+        })
+    }
+
+    fn turn(&mut self, node: Node<'d>) -> Option<(usize, Component)> {
+        let only = node.members().next().filter(|_| node.members().len() == 1);
+        let turn = only.and_then(|only| {
+            Some((["x", "y", "z"].iter().position(|&axis| axis == only.name)?, only.value))
+        });
+        let (axis, angle) = self
+            .reader
+            .ok(turn.ok_or_else(|| node.expected("a turn about one axis, such as {\"y\": 90}")))?;
+        Some((axis, self.component(angle, Channel::Rotation)?))
+    }
+
+    fn track(&mut self, node: Node<'d>, channel: Channel) -> Option<Track> {
+        let is_value = |member: Member<'_>| matches!(member.name, "pre" | "post");
+        if !node.is_object() || node.members().take(KEY_FIELDS.len() + 1).any(is_value) {
+            return Track::new(vec![self.key(0.0, node, channel)?]);
+        }
+        let mut keys = Vec::with_capacity(node.members().len());
+        for member in node.members() {
+            keys.extend(
+                self.reader.time(member).and_then(|time| self.key(time, member.value, channel)),
+            );
+        }
+        Track::new(keys).map(Track::with_steps_decoded)
+    }
+
+    fn key(&mut self, time: f32, node: Node<'d>, channel: Channel) -> Option<Key> {
+        if !node.is_object() {
+            return self
+                .vector(node, channel)
+                .map(|value| Key::new(time, value, value, Curve::Linear));
+        }
+        let (mut pre, mut post, mut curve) = (None, None, Curve::Linear);
+        for member in node.members() {
+            match member.name {
+                "pre" => pre = Some(self.vector(member.value, channel)),
+                "post" => post = Some(self.vector(member.value, channel)),
+                "lerp_mode" => curve = self.curve(member.value).unwrap_or_default(),
+                _ => self.reader.unknown_field(member, &KEY_FIELDS),
+            }
+        }
+        match (pre.or(post), post.or(pre)) {
+            (Some(arriving), Some(leaving)) => Some(Key::new(time, arriving?, leaving?, curve)),
+            _ => self.reader.ok(node.require("post")).and(None),
+        }
+    }
+
+    fn curve(&mut self, node: Node<'_>) -> Option<Curve> {
+        const CURVES: [(&str, Curve); 3] =
+            [("linear", Curve::Linear), ("catmullrom", Curve::CatmullRom), ("step", Curve::Step)];
+        let name = self.reader.ok(node.str())?;
+        let curve = CURVES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        if curve.is_none() {
+            let warning = node.diagnostic(
+                codes::UNKNOWN_INTERPOLATION,
+                format!("{} is no interpolation", quoted(name)),
+            );
+            self.reader.report(warning.with_hint("write `linear`, `catmullrom` or `step`"));
+        }
+        curve.map(|&(_, curve)| curve)
+    }
+
+    fn vector(&mut self, node: Node<'d>, channel: Channel) -> Option<[Component; 3]> {
+        let mut items = node.items();
+        match items.len() {
+            3 => {
+                let [x, y, z] = [(); 3].map(|()| self.component(items.next()?, channel));
+                Some([x?, y?, z?])
+            }
+            1 => Some([self.component(items.next()?, channel)?; 3]),
+            _ if node.is_array() => {
+                self.reader.ok(Err(node.expected("three values, or one for all axes")))
+            }
+            _ => Some([self.component(node, channel)?; 3]),
+        }
+    }
+
+    #[inline]
+    pub fn component(&mut self, node: Node<'d>, channel: Channel) -> Option<Component> {
+        match node.value() {
+            Value::Number(_) => self.reader.ok(node.f32()).map(Component::number),
+            Value::Bool(flag) => Some(Component::number(flag.into())),
+            Value::String(text) => self.text(text, node, channel),
+            _ => self.reader.ok(Err(node.expected("a number or a Molang string"))),
+        }
+    }
+
+    fn text(&mut self, text: &'d str, node: Node<'d>, channel: Channel) -> Option<Component> {
+        if text.trim().is_empty() {
+            return Some(Component::number(channel.rest()));
+        }
+        *self.known.entry(text).or_insert_with(|| {
+            let snippet = self.reader.value(node)?;
+            if let Some(number) = snippet.expression().as_number() {
+                return Some(Component::number(number));
+            }
+            if self.snippets.len() == Component::MAX_SNIPPETS {
+                let error = node
+                    .diagnostic(bedrock_json::codes::LIMIT, "this clip has too many Molang keys");
+                return self.reader.ok(Err(error));
+            }
+            self.snippets.push(snippet);
+            Some(Component::snippet(self.snippets.len() - 1))
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Which keys decide a track's value at a time, and how. This follows Blockbench's preview.
+
+use super::{Curve, Key, Side, Track};
+
+/// Within this many seconds of a key, a track has that key's arriving value.
+const SNAP: f32 = 1.0 / 1200.0;
+
+/// One value of one key.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Point {
+    pub key: u32,
+    pub side: Side,
+}
+
+/// A span of time over which one formula gives a track's value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stretch {
+    pub shape: Shape,
+    /// The neighbour before, the two ends, and the neighbour after. What the shape does not use
+    /// repeats an end.
+    pub points: [Point; 4],
+    pub start: f32,
+    /// 0 where a value is held.
+    pub duration: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Shape {
+    #[default]
+    Hold,
+    Line,
+    Spline,
+}
+
+impl Key {
+    /// The times from which, and up to which, the key's own value holds.
+    #[inline]
+    pub fn snap(&self) -> [f32; 2] {
+        [self.time - SNAP, (self.time + SNAP).max(self.time.next_up())]
+    }
+}
+
+impl Track {
+    /// In a looping clip a spline takes its missing neighbours from the other end.
+    #[inline]
+    pub(crate) fn stretch(&self, time: f32, loops: bool) -> Stretch {
+        let keys = &*self.keys;
+        let point = |index: usize, side| Point {
+            key: index as u32,
+            side: if keys[index].is_split { side } else { Side::Arriving },
+        };
+        let hold = |index, side| Stretch { points: [point(index, side); 4], ..Stretch::default() };
+        let next = keys.partition_point(|key| key.time < time);
+        let Some(last) = next.checked_sub(1) else { return hold(0, Side::Arriving) };
+        let a = &keys[last];
+        let b = match keys.get(next) {
+            _ if time < a.snap()[1] => return hold(last, Side::Arriving),
+            Some(b) if time >= b.snap()[0] => return hold(next, Side::Arriving),
+            Some(b) if a.curve != Curve::Step => b,
+            _ => return hold(last, Side::Leaving),
+        };
+        let (from, to) = (point(last, Side::Leaving), point(next, Side::Arriving));
+        let mut stretch = Stretch {
+            shape: Shape::Line,
+            points: [from, from, to, to],
+            start: a.time,
+            duration: b.time - a.time,
+        };
+        if a.curve == Curve::CatmullRom || b.curve == Curve::CatmullRom {
+            let wraps = loops && keys.len() >= 3;
+            let before =
+                last.checked_sub(1).or(wraps.then(|| keys.len() - 2)).filter(|_| !a.is_split);
+            let after = (next + 1 < keys.len())
+                .then_some(next + 1)
+                .or(wraps.then_some(1))
+                .filter(|_| !b.is_split);
+            stretch.shape = Shape::Spline;
+            stretch.points[0] = before.map_or(from, |index| point(index, Side::Leaving));
+            stretch.points[3] = after.map_or(to, |index| point(index, Side::Arriving));
+        }
+        stretch
+    }
+
+    /// The numbers of a point, with 0 for Molang.
+    #[inline]
+    pub(crate) fn numbers(&self, point: Point) -> [f32; 3] {
+        self.keys[point.key as usize]
+            .value(point.side)
+            .map(|component| component.get().unwrap_or(0.0))
+    }
+}
+
+impl Stretch {
+    /// How far along it `time` is, from 0 to 1; 0 where a value is held.
+    #[inline]
+    pub fn progress(&self, time: f32) -> f32 {
+        if self.shape == Shape::Hold { 0.0 } else { (time - self.start) / self.duration }
+    }
+
+    /// The value as a polynomial in the progress, lowest power first, given the points' values.
+    #[inline]
+    pub fn polynomial(&self, [before, from, to, after]: [f32; 4]) -> [f32; 4] {
+        let rise = to - from;
+        match self.shape {
+            Shape::Hold => [from, 0.0, 0.0, 0.0],
+            Shape::Line => [from, rise, 0.0, 0.0],
+            Shape::Spline => {
+                let (leaving, arriving) = ((to - before) / 2.0, (after - from) / 2.0);
+                [
+                    from,
+                    leaving,
+                    3.0 * rise - 2.0 * leaving - arriving,
+                    leaving + arriving - 2.0 * rise,
+                ]
+            }
+        }
+    }
+
+    #[inline]
+    pub fn value(&self, time: f32, points: &[[f32; 3]; 4]) -> [f32; 3] {
+        let progress = self.progress(time);
+        [0, 1, 2].map(|axis| {
+            molang::math::finite(cubic(self.polynomial(points.map(|point| point[axis])), progress))
+        })
+    }
+}
+
+#[inline(always)]
+pub(crate) fn cubic([c0, c1, c2, c3]: [f32; 4], x: f32) -> f32 {
+    c0 + x * (c1 + x * (c2 + x * c3))
+}

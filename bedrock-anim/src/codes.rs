@@ -1,0 +1,15 @@
+//! The findings about clips and their Molang. Those about geometry are in [`geometry::codes`].
+//!
+//! [`geometry::codes`]: crate::geometry::codes
+
+bedrock_json::codes! {
+    BAD_MOLANG = error("bad-molang", "A Molang text does not compile.");
+    LENIENT_MOLANG = warning("lenient-molang", "Molang that plays here and in Blockbench, but that the game refuses or misreads.");
+    DOUBTFUL_MOLANG = warning("doubtful-molang", "Valid Molang that is unlikely to do what was meant.");
+    UNKNOWN_FIELD = warning("unknown-field", "A key looks like a misspelt field, and is ignored.");
+    BAD_TIME = warning("bad-time", "A keyframe or event has a time that is not a number, and is skipped.");
+    UNKNOWN_INTERPOLATION = warning("unknown-interpolation", "A `lerp_mode` or easing does not exist, so the key is linear.");
+    EMPTY_EFFECT = warning("empty-effect", "A sound or particle names no effect, and is skipped.");
+    MISSING_BONE = warning("missing-bone", "A clip animates a bone that the geometry lacks; the rest plays.");
+    UNKNOWN_NAME = error("unknown-name", "Something was asked for by a name that does not exist.");
+}

@@ -1,0 +1,115 @@
+//! Sounds, particles and texts that an animation hands to its host.
+
+use bedrock_json::{Node, Place};
+
+use crate::codes;
+use crate::read::{Reader, Script};
+
+/// What an [`Effect`] asks of the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EffectKind {
+    /// Play a sound.
+    Sound,
+    /// Start a particle effect.
+    Particle,
+    /// A `/command` or `@s event` in a script. It is never executed.
+    Command,
+}
+
+/// An effect as a clip or a controller state declares it.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    kind: EffectKind,
+    name: Box<str>,
+    locator: Option<Box<str>>,
+    binds_to_actor: bool,
+    script: Script,
+    place: Option<Place>,
+}
+
+impl EffectKind {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sound => "sound",
+            Self::Particle => "particle",
+            Self::Command => "command",
+        }
+    }
+}
+
+impl Effect {
+    pub(crate) fn text(kind: EffectKind, text: &str) -> Self {
+        let script = Script::default();
+        Self { kind, name: text.into(), locator: None, binds_to_actor: true, script, place: None }
+    }
+
+    /// What it asks of the host.
+    pub fn kind(&self) -> EffectKind {
+        self.kind
+    }
+
+    /// The short name of a sound or particle, or the text of a command.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The locator where it happens.
+    pub fn locator(&self) -> Option<&str> {
+        self.locator.as_deref()
+    }
+
+    /// Whether a particle effect moves with the entity.
+    pub fn binds_to_actor(&self) -> bool {
+        self.binds_to_actor
+    }
+
+    /// Its `pre_effect_script`, which runs just before it is queued.
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    /// Where a sound or particle is declared.
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_ref()
+    }
+}
+
+impl Reader<'_> {
+    /// One effect, or a list of them.
+    pub fn effects(&mut self, kind: EffectKind, node: Node<'_>) -> Vec<Effect> {
+        let all = node.items().chain((!node.is_array()).then_some(node));
+        all.filter_map(|one| self.effect(kind, one)).collect()
+    }
+
+    fn effect(&mut self, kind: EffectKind, node: Node<'_>) -> Option<Effect> {
+        const FIELDS: [&str; 4] = ["effect", "locator", "pre_effect_script", "bind_to_actor"];
+        let name = match node.as_str() {
+            Some("") => node,
+            _ => self.ok(node.object().and_then(|_| node.require("effect")))?,
+        };
+        let mut effect =
+            Effect { place: Some(name.place()), ..Effect::text(kind, self.ok(name.str())?) };
+        if effect.name.trim().is_empty() {
+            self.report(
+                name.diagnostic(codes::EMPTY_EFFECT, format!("this {} has no name", kind.name())),
+            );
+            return None;
+        }
+        for member in node.members() {
+            match member.name {
+                "locator" => {
+                    effect.locator =
+                        self.ok(member.value.str()).filter(|name| !name.is_empty()).map(Into::into)
+                }
+                "pre_effect_script" => effect.script = self.script(member.value),
+                "bind_to_actor" => {
+                    effect.binds_to_actor = self.ok(member.value.bool()).unwrap_or(true)
+                }
+                _ => self.unknown_field(member, &FIELDS),
+            }
+        }
+        Some(effect)
+    }
+}

@@ -1,0 +1,118 @@
+//! A track that is sampled by itself: one with Molang in its keys, or too large to merge.
+
+use molang::lanes::{Lanes, column};
+use molang::{Compiler, Error, Part, Program};
+
+use crate::clip::stretch::{Point, Stretch};
+use crate::clip::{Side, Track};
+use crate::stage::Evaluator;
+use crate::{Channel, Clip, LoopMode};
+
+#[derive(Debug)]
+pub(super) struct KeyedTrack {
+    bone: u32,
+    channel: Channel,
+    /// For the points that have Molang, in order. Each has an output for each such axis.
+    programs: Box<[(Point, Program)]>,
+}
+
+impl KeyedTrack {
+    pub fn new(
+        clip: &Clip,
+        bone: usize,
+        channel: Channel,
+        compiler: &mut Compiler,
+    ) -> Result<Self, Error> {
+        let mut programs = Vec::new();
+        for (index, key) in
+            clip.bones()[bone].track(channel).iter().flat_map(|track| &track.keys).enumerate()
+        {
+            for side in [Side::Arriving].into_iter().chain(key.is_split.then_some(Side::Leaving)) {
+                let snippets = key.value(side).iter().filter_map(|component| component.get().err());
+                let parts: Vec<_> = snippets
+                    .map(|snippet| Part::Number(clip.0.snippets[snippet].expression()))
+                    .collect();
+                if !parts.is_empty() {
+                    programs.push((Point { key: index as u32, side }, compiler.program(&parts)?));
+                }
+            }
+        }
+        Ok(Self { bone: bone as u32, channel, programs: programs.into() })
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.programs.iter().map(|(_, program)| program)
+    }
+
+    /// The three axes at each lane's time. `this` has what those axes are so far.
+    #[inline(never)]
+    pub fn sample<const N: usize>(
+        &self,
+        clip: &Clip,
+        time: &[f32; N],
+        lanes: Lanes,
+        this: &[[f32; N]; 3],
+        evaluator: &mut Evaluator<'_, N>,
+    ) -> [[f32; N]; 3] {
+        let mut axes = [[0.0; N]; 3];
+        let Some(track) = clip.bones()[self.bone as usize].track(self.channel) else { return axes };
+        let mut stretches = [Stretch::default(); N];
+        let mut points = [[[0.0; 3]; 4]; N];
+        for lane in lanes.iter() {
+            stretches[lane] = track.stretch(time[lane], clip.loop_mode() == LoopMode::Loop);
+            points[lane] = stretches[lane].points.map(|point| track.numbers(point));
+        }
+        if !self.programs.is_empty() {
+            let progress = evaluator.slots.key_frame_lerp_time;
+            evaluator
+                .state
+                .write_column(progress, &column(|lane| stretches[lane].progress(time[lane])));
+            self.evaluate(track, &stretches, lanes, this, evaluator, &mut points);
+            evaluator.state.write_column(progress, &[0.0; N]);
+        }
+        for lane in lanes.iter() {
+            let value = stretches[lane].value(time[lane], &points[lane]);
+            (0..3).for_each(|axis| axes[axis][lane] = value[axis]);
+        }
+        axes
+    }
+
+    /// Runs the Molang of each point that some lane needs, once and in order of time.
+    fn evaluate<const N: usize>(
+        &self,
+        track: &Track,
+        stretches: &[Stretch; N],
+        lanes: Lanes,
+        this: &[[f32; N]; 3],
+        evaluator: &mut Evaluator<'_, N>,
+        points: &mut [[[f32; 3]; 4]; N],
+    ) {
+        let needed = || lanes.iter().flat_map(|lane| stretches[lane].points);
+        let mut last = None;
+        while let Some(point) = needed().filter(|&point| Some(point) > last).min() {
+            last = Some(point);
+            let Ok(found) = self.programs.binary_search_by_key(&point, |&(point, _)| point) else {
+                continue;
+            };
+            let users =
+                lanes & Lanes::matching::<N>(|lane| stretches[lane].points.contains(&point));
+            let value = track.keys[point.key as usize].value(point.side);
+            let axes = || (0..3).filter(|&axis| value[axis].get().is_err());
+            let mut outputs = [[0.0; N]; 3];
+            outputs.iter_mut().zip(axes()).for_each(|(output, axis)| *output = this[axis]);
+            evaluator.run(&self.programs[found].1, users, &mut outputs);
+            for lane in users.iter() {
+                for (numbers, _) in points[lane]
+                    .iter_mut()
+                    .zip(stretches[lane].points)
+                    .filter(|&(_, own)| own == point)
+                {
+                    outputs
+                        .iter()
+                        .zip(axes())
+                        .for_each(|(output, axis)| numbers[axis] = output[lane]);
+                }
+            }
+        }
+    }
+}

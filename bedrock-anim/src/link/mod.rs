@@ -1,0 +1,384 @@
+//! Linking: clips meet skeletons and a Molang compiler, and every name becomes an index.
+
+mod bind;
+mod keyed;
+mod merged;
+mod sample;
+
+use std::sync::Arc;
+
+use bedrock_json::{Diagnostic, Diagnostics, Place, nearest, quoted};
+use molang::{Compiler, Expression, Part, Program, Slot, State};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::bind::BoundClip;
+pub(crate) use self::sample::Moment;
+use crate::clip::Event;
+use crate::geometry::Geometry;
+use crate::read::{Script, Snippet};
+use crate::{Clip, Effect, EffectKind, Pose, Skeleton, codes};
+
+/// The memory that the merged timelines of one library may take, in bytes.
+const MERGED_BYTES: usize = 16 << 20;
+
+/// A clip of one [`Library`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ClipId(u32);
+
+/// An effect of one [`Library`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EffectId(u32);
+
+/// A skeleton of one [`Library`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SkeletonId(u32);
+
+impl EffectId {
+    /// Its position in [`Library::effects`].
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl SkeletonId {
+    /// The skeleton of the first geometry.
+    pub const FIRST: Self = Self(0);
+
+    /// Its position among the geometries that the linker was given.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A compiled value of a file. A plain number needs no program.
+#[derive(Clone, Debug)]
+pub enum Formula {
+    /// The same for every entity.
+    Constant(f32),
+    /// A program with one output.
+    Program(Program),
+}
+
+impl Formula {
+    /// Its program, if it has one.
+    pub fn program(&self) -> Option<&Program> {
+        if let Self::Program(program) = self { Some(program) } else { None }
+    }
+}
+
+/// A compiled script or effect: Molang to run, then effects to queue.
+#[derive(Clone, Debug, Default)]
+pub struct Cue {
+    pub(crate) program: Option<Program>,
+    pub(crate) effects: Vec<EffectId>,
+}
+
+impl Cue {
+    /// Its Molang, if it has any.
+    pub fn program(&self) -> Option<&Program> {
+        self.program.as_ref()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct LinkedClip {
+    pub definition: Clip,
+    pub length: f32,
+    pub start_delay: Option<Formula>,
+    pub loop_delay: Option<Formula>,
+    pub time_update: Option<Formula>,
+    pub blend_weight: Option<Formula>,
+    pub events: Vec<(f32, Cue)>,
+    /// One for each skeleton.
+    pub bound: Vec<BoundClip>,
+}
+
+/// The queries that clips set for their own Molang.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ClockSlots {
+    pub anim_time: Slot,
+    pub delta_time: Slot,
+    pub key_frame_lerp_time: Slot,
+}
+
+/// Compiled clips, their effects and the skeletons that they move. It never changes, so any number
+/// of entities and threads may share it.
+#[derive(Debug)]
+pub struct Library {
+    pub(crate) clips: Vec<LinkedClip>,
+    pub(crate) slots: ClockSlots,
+    skeletons: Vec<Skeleton>,
+    effects: Vec<Effect>,
+    state: State,
+    pub(crate) needs: Needs,
+    is_posing_pure: bool,
+}
+
+/// The most that posing with a library asks of its scratch space.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    pub bones: usize,
+    pub entity_space_bones: usize,
+    pub columns: usize,
+}
+
+/// Builds a [`Library`].
+#[derive(Debug)]
+pub struct Linker {
+    compiler: Compiler,
+    slots: ClockSlots,
+    skeletons: Vec<Skeleton>,
+    clips: Vec<LinkedClip>,
+    /// By the address of the definition, which `clips` keeps alive.
+    linked: FxHashMap<usize, ClipId>,
+    effects: Vec<Effect>,
+    merged_bytes_left: usize,
+    diagnostics: Diagnostics,
+}
+
+impl Linker {
+    /// A linker for clips that move these geometries, with their Molang in `compiler`.
+    pub fn new(mut compiler: Compiler, geometries: &[Geometry]) -> Result<Self, Diagnostic> {
+        let mut slot = |name| compiler.slot(name).map_err(|error| too_large(&error, None));
+        let slots = ClockSlots {
+            anim_time: slot("query.anim_time")?,
+            delta_time: slot("query.delta_time")?,
+            key_frame_lerp_time: slot("query.key_frame_lerp_time")?,
+        };
+        let skeletons = geometries.iter().map(Skeleton::new).collect();
+        let (clips, linked, effects, diagnostics) = Default::default();
+        Ok(Self {
+            compiler,
+            slots,
+            skeletons,
+            clips,
+            linked,
+            effects,
+            merged_bytes_left: MERGED_BYTES,
+            diagnostics,
+        })
+    }
+
+    /// The compiler, for Molang that shares the clips' variables.
+    pub fn compiler(&mut self) -> &mut Compiler {
+        &mut self.compiler
+    }
+
+    /// Adds a finding to those that [`finish`](Self::finish) gives.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Compiles a clip, once however often it is asked for.
+    pub fn clip(&mut self, clip: &Clip) -> Result<ClipId, Diagnostic> {
+        let (definition, address) = (&*clip.0, Arc::as_ptr(&clip.0) as usize);
+        if let Some(&id) = self.linked.get(&address) {
+            return Ok(id);
+        }
+        self.report_missing_bones(clip);
+        let mut formula = |snippet: &Option<Snippet>| {
+            snippet.as_ref().map(|snippet| self.formula(snippet)).transpose()
+        };
+        let (start_delay, loop_delay) =
+            (formula(&definition.start_delay)?, formula(&definition.loop_delay)?);
+        let (time_update, blend_weight) =
+            (formula(&definition.time_update)?, formula(&definition.blend_weight)?);
+        let events = definition.events.iter().map(|(time, event)| match event {
+            Event::Script(script) => Ok((*time, self.script(script)?)),
+            Event::Effect(effect) => Ok((*time, self.effect(effect)?)),
+        });
+        let events = events.collect::<Result<_, Diagnostic>>()?;
+        let bind = |skeleton| {
+            BoundClip::new(clip, skeleton, &mut self.compiler, &mut self.merged_bytes_left)
+        };
+        let bound = self.skeletons.iter().map(bind).collect::<Result<_, _>>();
+        let bound = bound.map_err(|error| too_large(&error, Some(clip.place())))?;
+        let (id, length, definition) =
+            (ClipId(self.clips.len() as u32), clip.length(), clip.clone());
+        self.clips.push(LinkedClip {
+            definition,
+            length,
+            start_delay,
+            loop_delay,
+            time_update,
+            blend_weight,
+            events,
+            bound,
+        });
+        self.linked.insert(address, id);
+        Ok(id)
+    }
+
+    /// Whether any Molang of a linked clip can depend on `slot`.
+    pub fn clip_reads(&self, clip: ClipId, slot: Slot) -> bool {
+        let Some(clip) = self.clips.get(clip.0 as usize) else { return false };
+        let formulas =
+            [&clip.start_delay, &clip.loop_delay, &clip.time_update].into_iter().flatten();
+        let scripts = clip.events.iter().filter_map(|(_, cue)| cue.program());
+        formulas
+            .filter_map(Formula::program)
+            .chain(scripts)
+            .chain(clip.posing_programs())
+            .any(|program| program.reads(slot))
+    }
+
+    /// Compiles a value.
+    pub fn formula(&mut self, snippet: &Snippet) -> Result<Formula, Diagnostic> {
+        Ok(match snippet.expression().as_number() {
+            Some(number) => Formula::Constant(number),
+            None => Formula::Program(
+                self.program(&[Part::Number(snippet.expression())], Some(snippet.place()))?,
+            ),
+        })
+    }
+
+    /// Compiles a script.
+    pub fn script(&mut self, script: &Script) -> Result<Cue, Diagnostic> {
+        let compile = |expression: &Expression| self.program(&[Part::Effect(expression)], None);
+        let program = script.expression().map(compile).transpose()?;
+        let commands = script
+            .commands()
+            .map(|command| self.add_effect(Effect::text(EffectKind::Command, command)));
+        Ok(Cue { program, effects: commands.collect() })
+    }
+
+    /// Compiles an effect, with its script.
+    pub fn effect(&mut self, effect: &Effect) -> Result<Cue, Diagnostic> {
+        let mut cue = self.script(effect.script())?;
+        cue.effects.push(self.add_effect(effect.clone()));
+        Ok(cue)
+    }
+
+    /// Compiles a program. It fails only if the library has too many names; that is laid at `place`.
+    pub fn program(
+        &mut self,
+        parts: &[Part<'_>],
+        place: Option<&Place>,
+    ) -> Result<Program, Diagnostic> {
+        self.compiler.program(parts).map_err(|error| too_large(&error, place))
+    }
+
+    /// The slot of a Molang name, made if need be.
+    pub fn slot(&mut self, name: &str) -> Result<Slot, Diagnostic> {
+        self.compiler.slot(name).map_err(|error| too_large(&error, None))
+    }
+
+    /// The library, and the warnings about it.
+    pub fn finish(self) -> (Library, Diagnostics) {
+        let Self { compiler, slots, skeletons, clips, effects, diagnostics, .. } = self;
+        let bound = || clips.iter().flat_map(|clip| &clip.bound);
+        let bones = skeletons.iter().map(Skeleton::bones).max().unwrap_or(0);
+        let needs = Needs {
+            bones,
+            entity_space_bones: bound()
+                .map(BoundClip::entity_space_bones)
+                .sum::<usize>()
+                .min(bones),
+            columns: bound()
+                .map(BoundClip::work_columns)
+                .fold(crate::pose::matrices::work_columns(bones), usize::max),
+        };
+        let is_posing_pure =
+            clips.iter().flat_map(LinkedClip::posing_programs).all(Program::is_pure);
+        (
+            Library {
+                clips,
+                slots,
+                skeletons,
+                effects,
+                state: compiler.state(),
+                needs,
+                is_posing_pure,
+            },
+            diagnostics,
+        )
+    }
+
+    fn add_effect(&mut self, effect: Effect) -> EffectId {
+        self.effects.push(effect);
+        EffectId(self.effects.len() as u32 - 1)
+    }
+
+    fn report_missing_bones(&mut self, clip: &Clip) {
+        let Some(first) = self.skeletons.first().map(Skeleton::geometry) else { return };
+        let is_known = |name| {
+            self.skeletons.iter().any(|skeleton| skeleton.geometry().bone_id(name).is_some())
+        };
+        for (count, bone) in clip.bones().iter().filter(|bone| !is_known(bone.name())).enumerate() {
+            let (name, geometry) = (quoted(bone.name()), quoted(first.identifier()));
+            let message =
+                format!("{} animates bone {name}, which {geometry} lacks", quoted(clip.name()));
+            // A search through all the bones for each of very many would take long.
+            let similar = nearest(
+                bone.name(),
+                first.bones().iter().map(|bone| bone.name()).take(if count < 8 { 512 } else { 0 }),
+            );
+            let hint = similar.first().map(|name| format!("did you mean {}?", quoted(name)));
+            let warning =
+                bone.place().diagnostic(codes::MISSING_BONE, message).in_definition(clip.name());
+            self.diagnostics.push(hint.into_iter().fold(warning, Diagnostic::with_hint));
+        }
+    }
+}
+
+fn too_large(error: &molang::Error, place: Option<&Place>) -> Diagnostic {
+    let found = Diagnostic::new(bedrock_json::codes::LIMIT, error.message());
+    place.into_iter().cloned().fold(found, Diagnostic::at)
+}
+
+impl LinkedClip {
+    fn posing_programs(&self) -> impl Iterator<Item = &Program> {
+        let weight = self.blend_weight.iter().filter_map(Formula::program);
+        weight.chain(self.bound.iter().flat_map(BoundClip::programs))
+    }
+}
+
+impl Library {
+    /// The definition of a clip.
+    ///
+    /// # Panics
+    /// If `clip` is from another library. So does every call that takes an id.
+    pub fn clip(&self, clip: ClipId) -> &Clip {
+        &self.linked(clip).definition
+    }
+
+    /// A skeleton.
+    #[inline]
+    pub fn skeleton(&self, skeleton: SkeletonId) -> &Skeleton {
+        &self.skeletons[skeleton.index()]
+    }
+
+    /// The skeletons, in the order of the geometries that the linker was given.
+    pub fn skeleton_ids(&self) -> impl ExactSizeIterator<Item = SkeletonId> + Clone + use<> {
+        (0..self.skeletons.len() as u32).map(SkeletonId)
+    }
+
+    /// Every effect that can fire, by [`EffectId::index`].
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+
+    /// A Molang state with nothing set. Its warnings are those of all the library's states.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The rest pose of a skeleton, with room for all that these clips do to it.
+    pub fn rest_pose<const N: usize>(&self, skeleton: SkeletonId) -> Pose<N> {
+        let mut pose = Pose::default();
+        pose.reserve(self.skeleton(skeleton).bones(), self.needs.entity_space_bones);
+        pose.reset(self.skeleton(skeleton));
+        pose
+    }
+
+    /// Whether posing assigns no variable and draws no random number, so that skipping it changes
+    /// nothing later.
+    pub fn is_posing_pure(&self) -> bool {
+        self.is_posing_pure
+    }
+
+    #[inline]
+    pub(crate) fn linked(&self, clip: ClipId) -> &LinkedClip {
+        &self.clips[clip.0 as usize]
+    }
+}

@@ -1,0 +1,100 @@
+//! A geometry's bones, laid out for posing.
+
+use std::sync::Arc;
+
+use glam::{Affine3, Mat3, Vec3};
+use molang::lanes::Lanes;
+
+use super::matrices::{self, rotation_matrix};
+use super::{BONES_AT_ONCE, Channel, Pose, column_of};
+use crate::geometry::{BoneId, Geometry, Locator};
+use crate::stage::Scratch;
+
+/// Turns poses into matrices. It never changes, and is cheap to clone.
+///
+/// Matrices are in scene space: right-handed, +Y up, the model facing -Z, 16 units to a block. A
+/// file's point (x, y, z) is (-x, y, z) there. A bone's matrix has its origin at the bone's pivot.
+#[derive(Clone, Debug)]
+pub struct Skeleton {
+    geometry: Geometry,
+    pub(super) parents: Arc<[Option<BoneId>]>,
+    /// Laid out as a pose is: the rest rotation, then the pivot less the parent's pivot.
+    pub(super) rest: Arc<[f32]>,
+}
+
+/// Between a file's points and the scene's.
+pub(crate) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
+
+impl Skeleton {
+    /// The skeleton of a geometry.
+    pub fn new(geometry: &Geometry) -> Self {
+        let bones = geometry.bones();
+        let mut rest = vec![0.0; 6 * bones.len() + BONES_AT_ONCE];
+        for (id, bone) in geometry.bone_ids().zip(bones) {
+            let offset = bone.pivot()
+                - bone.parent().map_or(Vec3::ZERO, |parent| bones[parent.index()].pivot());
+            for axis in 0..3 {
+                rest[column_of(bones.len(), id, Channel::Rotation, axis)] = bone.rotation()[axis];
+                rest[column_of(bones.len(), id, Channel::Position, axis)] = offset[axis];
+            }
+        }
+        let parents = bones.iter().map(|bone| bone.parent()).collect();
+        Self { geometry: geometry.clone(), parents, rest: rest.into() }
+    }
+
+    /// The geometry that it was made from.
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    /// How many bones it has.
+    #[inline]
+    pub fn bones(&self) -> usize {
+        self.parents.len()
+    }
+
+    /// Each bone's matrix in the model's space. This allocates; a [`Stage`](crate::Stage) does not.
+    pub fn model_matrices(&self, pose: &Pose) -> Vec<Affine3> {
+        let mut out = vec![Affine3::IDENTITY; self.bones()];
+        let level = fearless_simd::Level::new();
+        matrices::model(level, self, pose, Lanes::first(1), &mut Scratch::default(), &mut out);
+        out
+    }
+
+    /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.
+    pub fn local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+        matrices::local(self, pose, scratch, out);
+    }
+
+    /// Where a locator is and how it is turned, given the model matrices.
+    pub fn locator_matrix(&self, locator: &Locator, matrices: &[Affine3]) -> Affine3 {
+        let index = locator.bone().index();
+        let (Some(bone), Some(matrix)) = (self.geometry.bones().get(index), matrices.get(index))
+        else {
+            return Affine3::IDENTITY;
+        };
+        let translation = (locator.offset() - bone.pivot()) * MIRROR;
+        let mut placed =
+            *matrix * Affine3 { matrix3: rotation_matrix(locator.rotation()), translation };
+        if locator.ignores_inherited_scale() {
+            let Mat3 { x_axis, y_axis, z_axis } = placed.matrix3;
+            placed.matrix3 = Mat3::from_cols(
+                x_axis.normalize_or(Vec3::X),
+                y_axis.normalize_or(Vec3::Y),
+                z_axis.normalize_or(Vec3::Z),
+            );
+        }
+        placed
+    }
+
+    /// What `this` reads on an axis that no clip has moved. A root's position counts from the
+    /// game's model origin, 24 units up.
+    pub(crate) fn this_at_rest(&self, bone: BoneId, channel: Channel, axis: usize) -> f32 {
+        let own = || self.rest[column_of(self.bones(), bone, channel, axis)];
+        match channel {
+            Channel::Scale => 0.0,
+            Channel::Position if axis == 1 && self.parents[bone.index()].is_none() => own() - 24.0,
+            _ => own(),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Molang that knows where it was written.
+
+use bedrock_json::Place;
+use molang::Expression;
+
+/// A number or a Molang expression from a file.
+#[derive(Clone, Debug)]
+pub struct Snippet {
+    expression: Expression,
+    place: Place,
+}
+
+impl Snippet {
+    pub(crate) fn new(expression: Expression, place: Place) -> Self {
+        Self { expression, place }
+    }
+
+    /// The parsed text.
+    pub fn expression(&self) -> &Expression {
+        &self.expression
+    }
+
+    /// The JSON value that it was read from.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+}

@@ -1,0 +1,241 @@
+//! What one update works with.
+
+use std::fmt;
+
+use fearless_simd::dispatch;
+use glam::Affine3;
+use molang::lanes::{Columns, Lanes, column};
+use molang::{Host, Program, State};
+
+use crate::link::{ClockSlots, Moment};
+use crate::pose::matrices;
+use crate::{ClipId, Crossfade, Cue, EffectId, FadeSide, Formula, Library, Pose, SkeletonId};
+
+/// Working memory for updates. It holds nothing from one to the next, so one serves a whole thread.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch<const N: usize = 1> {
+    pub(crate) values: Columns<N>,
+    /// Spare poses, one for each fade within a fade.
+    poses: Vec<Pose<N>>,
+    /// The bones, and the bones in entity space, that each of those has room for.
+    room: [usize; 2],
+}
+
+impl<const N: usize> Scratch<N> {
+    /// Makes room for all that `library` can need, with fades nested `fades` deep. After that no
+    /// update allocates here.
+    #[inline]
+    pub fn reserve(&mut self, library: &Library, fades: usize) {
+        let needs = library.needs;
+        self.values.scratch(needs.columns);
+        if fades > 0
+            && (self.poses.len() < fades
+                || self.room[0] < needs.bones
+                || self.room[1] < needs.entity_space_bones)
+        {
+            self.room = [self.room[0].max(needs.bones), self.room[1].max(needs.entity_space_bones)];
+            self.poses.resize_with(fades.max(self.poses.len()), Pose::default);
+            self.poses.iter_mut().for_each(|pose| pose.reserve(self.room[0], self.room[1]));
+        }
+    }
+}
+
+/// An effect that an update queued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fired {
+    /// Which effect.
+    pub effect: EffectId,
+    /// For which entity of a batch; 0 for a lone one.
+    pub lane: u8,
+}
+
+/// One update of `N` entities: their library, Molang state and host, and where effects go.
+pub struct Stage<'a, const N: usize = 1> {
+    library: &'a Library,
+    pub(crate) evaluator: Evaluator<'a, N>,
+    scratch: &'a mut Scratch<N>,
+    fired: &'a mut Vec<Fired>,
+    dt: [f32; N],
+    pub(crate) driven_time: [f32; N],
+}
+
+/// Runs Molang. It is apart from the stage so that it can be borrowed beside the scratch space.
+pub(crate) struct Evaluator<'a, const N: usize> {
+    pub state: &'a mut State<N>,
+    pub slots: ClockSlots,
+    host: &'a dyn Host,
+}
+
+impl<const N: usize> Evaluator<'_, N> {
+    #[inline]
+    pub fn run(&mut self, program: &Program, lanes: Lanes, outputs: &mut [[f32; N]]) {
+        program.run_with(self.state, lanes, self.host, outputs.as_flattened_mut());
+    }
+}
+
+impl<'a, const N: usize> Stage<'a, N> {
+    /// An update in which no time passes and no host answers calls. `state` must come from
+    /// [`Library::state`]. Effects are added to `fired`, in order.
+    #[inline]
+    pub fn new(
+        library: &'a Library,
+        state: &'a mut State<N>,
+        scratch: &'a mut Scratch<N>,
+        fired: &'a mut Vec<Fired>,
+    ) -> Self {
+        scratch.reserve(library, 0);
+        let evaluator = Evaluator { state, slots: library.slots, host: &() };
+        Self { library, evaluator, scratch, fired, dt: [0.0; N], driven_time: [0.0; N] }
+    }
+
+    /// The same, with a host to answer Molang's calls.
+    #[must_use]
+    #[inline]
+    pub fn with_host(mut self, host: &'a dyn Host) -> Self {
+        self.evaluator.host = host;
+        self
+    }
+
+    /// The same, with these seconds passing in each lane. They are finite and not negative.
+    #[must_use]
+    #[inline]
+    pub fn with_dt(mut self, dt: [f32; N]) -> Self {
+        self.dt = dt;
+        self.evaluator.state.write_column(self.evaluator.slots.delta_time, &dt);
+        self
+    }
+
+    /// The library.
+    #[inline]
+    pub fn library(&self) -> &'a Library {
+        self.library
+    }
+
+    /// The Molang state.
+    #[inline]
+    pub fn state(&mut self) -> &mut State<N> {
+        self.evaluator.state
+    }
+
+    /// The seconds that pass.
+    #[inline]
+    pub fn dt(&self) -> &[f32; N] {
+        &self.dt
+    }
+
+    /// The time of the driven clip that advanced last. A host carries it over to the next update,
+    /// whose `pre_animation` reads it as `query.anim_time`.
+    #[inline]
+    pub fn driven_time(&mut self) -> &mut [f32; N] {
+        &mut self.driven_time
+    }
+
+    /// Sets what `query.anim_time` reads.
+    #[inline]
+    pub fn set_anim_time(&mut self, time: &[f32; N]) {
+        self.evaluator.state.write_column(self.evaluator.slots.anim_time, time);
+    }
+
+    /// Runs a program in some lanes. The outputs of the others are overwritten too.
+    #[inline]
+    pub fn run(&mut self, program: &Program, lanes: Lanes, outputs: &mut [[f32; N]]) {
+        self.evaluator.run(program, lanes, outputs);
+    }
+
+    /// A finite value in each of `lanes`, and rubbish elsewhere.
+    #[inline]
+    pub fn evaluate(&mut self, formula: &Formula, lanes: Lanes) -> [f32; N] {
+        match formula {
+            Formula::Constant(number) => [*number; N],
+            Formula::Program(program) => {
+                let mut value = [[0.0; N]];
+                self.run(program, lanes, &mut value);
+                value[0]
+            }
+        }
+    }
+
+    /// Runs a script, and queues its effects.
+    #[inline]
+    pub fn cue(&mut self, cue: &Cue, lanes: Lanes) {
+        if let Some(program) = &cue.program {
+            self.run(program, lanes, &mut []);
+        }
+        for &effect in &cue.effects {
+            self.fired.extend(lanes.iter().map(|lane| Fired { effect, lane: lane as u8 }));
+        }
+    }
+
+    /// Samples a clip at `time` and stacks it on a pose of `skeleton`, with `weight` times its own
+    /// `blend_weight`. Where that is not above 0 it does nothing.
+    #[inline]
+    pub fn apply(
+        &mut self,
+        clip: ClipId,
+        skeleton: SkeletonId,
+        time: &[f32; N],
+        weight: &[f32; N],
+        lanes: Lanes,
+        pose: &mut Pose<N>,
+    ) {
+        let linked = self.library.linked(clip);
+        let (mut weight, mut lanes) =
+            (*weight, lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0));
+        if lanes.is_empty() {
+            return;
+        }
+        self.set_anim_time(time);
+        if let Some(own) = &linked.blend_weight {
+            let own = self.evaluate(own, lanes);
+            weight = column(|lane| weight[lane] * own[lane]);
+            lanes &= Lanes::matching::<N>(|lane| weight[lane] > 0.0);
+            if lanes.is_empty() {
+                return;
+            }
+        }
+        (Lanes::first(N) - lanes).assign(&mut weight, |_| 0.0);
+        let moment = Moment { clip: &linked.definition, time, weight: &weight, lanes };
+        let (bound, work) = (&linked.bound[skeleton.index()], &mut *self.scratch.values);
+        dispatch!(self.evaluator.state.simd_level(), simd => bound.apply(simd, &moment, &mut self.evaluator, work, pose));
+    }
+
+    /// Poses a fade. `apply` works on each side's own copy of the pose so far, outgoing first, and
+    /// then the two are mixed. Lanes that do not fade keep the incoming side.
+    pub fn fade(
+        &mut self,
+        fade: &Crossfade<N>,
+        pose: &mut Pose<N>,
+        mut apply: impl FnMut(&mut Self, FadeSide, &mut Pose<N>),
+    ) {
+        let mut outgoing = self.scratch.poses.pop().unwrap_or_default();
+        outgoing.copy_from(pose);
+        apply(self, FadeSide::Outgoing, &mut outgoing);
+        apply(self, FadeSide::Incoming, pose);
+        dispatch!(self.evaluator.state.simd_level(), _ => fade.mix(&outgoing, pose));
+        self.scratch.poses.push(outgoing);
+    }
+
+    /// Writes the model matrices of a pose. `out` has all the skeleton's bones for each lane in
+    /// turn; only those of `lanes` are written, and it may end after the last of them.
+    #[inline]
+    pub fn matrices(
+        &mut self,
+        skeleton: SkeletonId,
+        pose: &Pose<N>,
+        lanes: Lanes,
+        out: &mut [Affine3],
+    ) {
+        let level = self.evaluator.state.simd_level();
+        matrices::model(level, self.library.skeleton(skeleton), pose, lanes, self.scratch, out);
+    }
+}
+
+impl<const N: usize> fmt::Debug for Stage<'_, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Stage")
+            .field("dt", &self.dt)
+            .field("fired", &self.fired)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,158 @@
+//! Controllers as files define them.
+
+use std::sync::Arc;
+
+use bedrock_anim::read::{Script, Snippet};
+use bedrock_anim::{Clip, Effect, RotationPath};
+use bedrock_json::Place;
+
+use crate::polyline::Polyline;
+
+/// What an [`Entry`] can name.
+#[derive(Clone, Debug)]
+pub enum Animation {
+    /// Keyframes.
+    Clip(Clip),
+    /// A state machine.
+    Controller(Controller),
+}
+
+/// An animation controller. It never changes, and is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Controller(pub(super) Arc<Definition>);
+
+#[derive(Debug)]
+pub(super) struct Definition {
+    pub name: Box<str>,
+    pub place: Place,
+    pub initial: usize,
+    pub states: Vec<State>,
+}
+
+/// A state of a [`Controller`].
+#[derive(Debug)]
+pub struct State {
+    pub(super) name: Box<str>,
+    pub(super) place: Place,
+    pub(super) entries: Vec<Entry>,
+    pub(super) transitions: Vec<Transition>,
+    /// The state's weight over the time since it was left.
+    pub(super) fade: Option<Polyline>,
+    pub(super) path: RotationPath,
+    pub(super) on_entry: Script,
+    pub(super) on_exit: Script,
+    /// Sounds, then particles.
+    pub(super) effects: Vec<Effect>,
+    pub(super) variables: Vec<Variable>,
+}
+
+/// One line of a list of what to play: a name, and how strongly.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub(super) name: Box<str>,
+    pub(super) place: Place,
+    pub(super) weight: Option<Snippet>,
+}
+
+/// A way out of a [`State`].
+#[derive(Debug)]
+pub struct Transition {
+    pub(super) target: usize,
+    pub(super) condition: Snippet,
+}
+
+#[derive(Debug)]
+pub(super) struct Variable {
+    /// With its `variable.`.
+    pub name: String,
+    pub input: Snippet,
+    pub remap: Option<Polyline>,
+}
+
+impl Controller {
+    /// Its full name, such as `controller.animation.pig.move`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Where it is named.
+    pub fn place(&self) -> &Place {
+        &self.0.place
+    }
+
+    /// Its states, as in the file. There is at least one.
+    pub fn states(&self) -> &[State] {
+        &self.0.states
+    }
+
+    /// The position of the state that it starts in.
+    pub fn initial_state(&self) -> usize {
+        self.0.initial
+    }
+}
+
+impl State {
+    /// Its name, as the file spells it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where it is named.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// What it plays.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// Its ways out, in the order in which they are tried.
+    pub fn transitions(&self) -> &[Transition] {
+        &self.transitions
+    }
+
+    /// The seconds that it takes to fade out; 0 for a hard cut.
+    pub fn fade_duration(&self) -> f32 {
+        self.fade.as_ref().map_or(0.0, Polyline::end)
+    }
+
+    /// The sounds and particles that fire when it is entered.
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+}
+
+impl Entry {
+    /// An entry of weight 1. Findings about it are laid at `place`.
+    pub fn new(name: &str, place: Place) -> Self {
+        Self { name: name.into(), place, weight: None }
+    }
+
+    /// The name of what it plays.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where that name is written.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// Its weight or condition; `None` for 1.
+    pub fn weight(&self) -> Option<&Snippet> {
+        self.weight.as_ref()
+    }
+}
+
+impl Transition {
+    /// The position of the state that it leads to.
+    pub fn target(&self) -> usize {
+        self.target
+    }
+
+    /// When it is taken.
+    pub fn condition(&self) -> &Snippet {
+        &self.condition
+    }
+}

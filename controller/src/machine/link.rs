@@ -1,0 +1,365 @@
+//! Resolves the names of an entry list, and compiles all that it can reach.
+
+use std::ops::Add;
+use std::sync::Arc;
+
+use bedrock_anim::{ClipId, Cue, Formula, Linker};
+use bedrock_json::{Diagnostic, Place, quoted};
+use molang::{Part, Program, Slot};
+use rustc_hash::FxHashMap;
+
+use super::definition::{Animation, Controller, Entry, State};
+use crate::codes;
+
+/// How deep controllers may play one another.
+const MAX_NESTING: usize = 64;
+/// The most clips, controllers and state variables that one entity may be playing at once.
+const MAX_PLAYING: usize = 16_384;
+
+/// A list of entries, with all the clips and controllers that it can reach, compiled. It never
+/// changes; a [`Player`](super::Player) holds what an entity is doing with it.
+#[derive(Debug)]
+pub struct Playlist {
+    pub(super) root: List,
+    pub(super) machines: Vec<LinkedController>,
+    pub(super) slots: OwnerSlots,
+    /// Whether any Molang reads one of `slots`.
+    pub(super) asks_owner: bool,
+}
+
+/// The queries that tell of the state that owns an expression.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct OwnerSlots {
+    pub state_time: Slot,
+    pub all_finished: Slot,
+    pub any_finished: Slot,
+}
+
+/// A size, or a position, in a player's three arrays.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Extent {
+    pub voices: usize,
+    pub machines: usize,
+    pub values: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct List {
+    pub items: Vec<Item>,
+    pub extent: Extent,
+    /// Whether its weights or clips ask about the state that owns them.
+    pub asks_owner: bool,
+    /// The most controllers that lie within one another here, and the most of those that fade.
+    nesting: usize,
+    fades: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Item {
+    pub weight: Formula,
+    pub source: Source,
+    /// Where its clocks are, from the start of the list's.
+    pub at: Extent,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Source {
+    Clip(ClipId),
+    Controller(usize),
+}
+
+/// In a player, a controller has its machine, then a bank of clocks that its states take turns in,
+/// then, if it can fade, a second bank for the state being left.
+#[derive(Debug)]
+pub(super) struct LinkedController {
+    pub definition: Controller,
+    pub states: Vec<LinkedState>,
+    pub bank: Extent,
+    can_fade: bool,
+    nesting: usize,
+    fades: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct LinkedState {
+    pub list: List,
+    /// Outputs the position, from 1, of the transition to take.
+    pub choice: Option<Program>,
+    pub on_entry: Vec<Cue>,
+    pub on_exit: Cue,
+    /// Their values are the first of the state's bank.
+    pub variables: Vec<LinkedVariable>,
+    /// Whether its variables, transitions or scripts ask about it.
+    pub asks_self: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct LinkedVariable {
+    pub slot: Slot,
+    /// Keeps what the variable holds outside the state.
+    pub outer: Slot,
+    pub input: Formula,
+}
+
+struct Resolver<'a> {
+    linker: &'a mut Linker,
+    resolve: &'a mut dyn FnMut(&Entry) -> Result<Animation, Option<Diagnostic>>,
+    slots: OwnerSlots,
+    machines: Vec<LinkedController>,
+    /// By the address of the definition. The definition is kept so that the address stays its own.
+    seen: FxHashMap<usize, (Controller, Progress)>,
+    depth: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Progress {
+    Open,
+    Linked(usize),
+    Broken,
+}
+
+impl Playlist {
+    /// Compiles `entries`, asking `resolve` what each name means, here and within controllers.
+    ///
+    /// What does not resolve, plays itself or passes a limit is reported to the linker and left out.
+    /// It fails only if the list itself is too large.
+    pub fn link(
+        entries: &[Entry],
+        linker: &mut Linker,
+        mut resolve: impl FnMut(&str) -> Option<Animation>,
+    ) -> Result<Self, Diagnostic> {
+        Self::link_with(entries, linker, |entry| {
+            resolve(entry.name()).ok_or_else(|| {
+                let message =
+                    format!("{} is neither a clip nor a controller", quoted(entry.name()));
+                Some(entry.place().diagnostic(codes::UNKNOWN_ANIMATION, message))
+            })
+        })
+    }
+
+    /// As [`link`](Self::link), for a caller that words the finding about a missing name itself, or
+    /// has reported it already.
+    pub fn link_with(
+        entries: &[Entry],
+        linker: &mut Linker,
+        mut resolve: impl FnMut(&Entry) -> Result<Animation, Option<Diagnostic>>,
+    ) -> Result<Self, Diagnostic> {
+        let slots = OwnerSlots {
+            state_time: linker.slot("query.state_time")?,
+            all_finished: linker.slot("query.all_animations_finished")?,
+            any_finished: linker.slot("query.any_animation_finished")?,
+        };
+        let (machines, seen) = Default::default();
+        let mut resolver =
+            Resolver { linker, resolve: &mut resolve, slots, machines, seen, depth: 0 };
+        let root = resolver.list(entries, Extent::default(), None)?;
+        let mut states = resolver.machines.iter().flat_map(|machine| &machine.states);
+        let asks_owner =
+            root.asks_owner || states.any(|state| state.asks_self || state.list.asks_owner);
+        Ok(Self { root, machines: resolver.machines, slots, asks_owner })
+    }
+
+    /// How deep fades can nest, for [`Scratch::reserve`](bedrock_anim::Scratch::reserve).
+    pub fn nested_fades(&self) -> usize {
+        self.root.fades
+    }
+
+    /// Every controller that it can reach.
+    pub fn controllers(&self) -> impl ExactSizeIterator<Item = &Controller> {
+        self.machines.iter().map(|machine| &machine.definition)
+    }
+}
+
+impl Resolver<'_> {
+    /// `extent` is what lies before the entries' clocks.
+    fn list(
+        &mut self,
+        entries: &[Entry],
+        extent: Extent,
+        owner: Option<&Controller>,
+    ) -> Result<List, Diagnostic> {
+        let mut list = List { extent, ..List::default() };
+        for entry in entries {
+            let source = match (self.resolve)(entry) {
+                Ok(Animation::Clip(clip)) => Source::Clip(self.linker.clip(&clip)?),
+                Ok(Animation::Controller(controller)) => {
+                    match self.nested(&controller, entry.place())? {
+                        Some(index) => Source::Controller(index),
+                        None => continue,
+                    }
+                }
+                Err(finding) => {
+                    let in_owner = |finding: Diagnostic| {
+                        owner.iter().fold(finding, |found, owner| found.in_definition(owner.name()))
+                    };
+                    finding.into_iter().for_each(|finding| self.linker.report(in_owner(finding)));
+                    continue;
+                }
+            };
+            let weight = entry
+                .weight()
+                .map_or(Ok(Formula::Constant(1.0)), |weight| self.linker.formula(weight))?;
+            self.add(&mut list, weight, source);
+            let Extent { voices, machines, values } = list.extent;
+            if voices + machines + values > MAX_PLAYING {
+                return Err(limit(
+                    entry.place(),
+                    format!("more than {MAX_PLAYING} clips and controllers could play at once"),
+                ));
+            }
+            if list.nesting + self.depth > MAX_NESTING {
+                return Err(too_deep(entry.place()));
+            }
+        }
+        Ok(list)
+    }
+
+    fn add(&self, list: &mut List, weight: Formula, source: Source) {
+        let size = match source {
+            Source::Clip(clip) => {
+                list.asks_owner |=
+                    self.slots.all().into_iter().any(|slot| self.linker.clip_reads(clip, slot));
+                Extent { voices: 1, ..Extent::default() }
+            }
+            Source::Controller(index) => {
+                let nested = &self.machines[index];
+                (list.nesting, list.fades) =
+                    (list.nesting.max(nested.nesting), list.fades.max(nested.fades));
+                Extent::MACHINE
+                    + nested.bank
+                    + if nested.can_fade { nested.bank } else { Extent::default() }
+            }
+        };
+        list.asks_owner |= self.slots.are_read(weight.program());
+        list.items.push(Item { weight, source, at: list.extent });
+        list.extent = list.extent + size;
+    }
+
+    /// `None` for a controller that is broken. An error is the fault of the list that names it.
+    fn nested(
+        &mut self,
+        controller: &Controller,
+        named_at: &Place,
+    ) -> Result<Option<usize>, Diagnostic> {
+        let address = Arc::as_ptr(&controller.0) as usize;
+        match self.seen.get(&address) {
+            Some((_, Progress::Linked(index))) => return Ok(Some(*index)),
+            Some((_, Progress::Broken)) => return Ok(None),
+            Some((_, Progress::Open)) => {
+                let message = format!("{} is played from within itself", quoted(controller.name()));
+                return Err(named_at.diagnostic(codes::CONTROLLER_CYCLE, message));
+            }
+            None if self.depth == MAX_NESTING => return Err(too_deep(named_at)),
+            None => self.seen.insert(address, (controller.clone(), Progress::Open)),
+        };
+        self.depth += 1;
+        let states =
+            controller.states().iter().map(|state| self.state(state, controller)).collect();
+        self.depth -= 1;
+        let index = match states {
+            Ok(states) => {
+                self.machines.push(LinkedController::new(controller, states));
+                Some(self.machines.len() - 1)
+            }
+            Err(error) => {
+                self.linker.report(Diagnostic::in_definition(error, controller.name()));
+                None
+            }
+        };
+        self.seen.insert(
+            address,
+            (controller.clone(), index.map_or(Progress::Broken, Progress::Linked)),
+        );
+        Ok(index)
+    }
+
+    fn state(&mut self, state: &State, owner: &Controller) -> Result<LinkedState, Diagnostic> {
+        let list = self.list(
+            &state.entries,
+            Extent { values: state.variables.len(), ..Extent::default() },
+            Some(owner),
+        )?;
+        let linker = &mut *self.linker;
+        let conditions: Vec<_> =
+            state.transitions.iter().map(|transition| transition.condition.expression()).collect();
+        let choice = (!conditions.is_empty())
+            .then(|| linker.program(&[Part::FirstTrue(&conditions)], Some(&state.place)));
+        let mut on_entry = vec![linker.script(&state.on_entry)?];
+        for effect in &state.effects {
+            on_entry.push(linker.effect(effect)?);
+        }
+        let variables = state.variables.iter().map(|variable| {
+            let outer = linker
+                .compiler()
+                .spare_slot()
+                .map_err(|error| limit(&state.place, error.message().into()))?;
+            Ok(LinkedVariable {
+                slot: linker.slot(&variable.name)?,
+                outer,
+                input: linker.formula(&variable.input)?,
+            })
+        });
+        let variables = variables.collect::<Result<Vec<_>, Diagnostic>>()?;
+        let (choice, on_exit) = (choice.transpose()?, linker.script(&state.on_exit)?);
+        let scripts = on_entry.iter().chain([&on_exit]).map(Cue::program);
+        let own = scripts
+            .chain(variables.iter().map(|variable| variable.input.program()))
+            .chain([choice.as_ref()]);
+        let asks_self = own.into_iter().any(|program| self.slots.are_read(program));
+        Ok(LinkedState { list, choice, on_entry, on_exit, variables, asks_self })
+    }
+}
+
+fn limit(place: &Place, message: String) -> Diagnostic {
+    place.diagnostic(bedrock_json::codes::LIMIT, message)
+}
+
+fn too_deep(place: &Place) -> Diagnostic {
+    limit(place, format!("controllers are nested more than {MAX_NESTING} deep"))
+}
+
+impl LinkedController {
+    fn new(definition: &Controller, states: Vec<LinkedState>) -> Self {
+        let most =
+            |of: fn(&List) -> usize| states.iter().map(|state| of(&state.list)).max().unwrap_or(0);
+        let bank = Extent {
+            voices: most(|list| list.extent.voices),
+            machines: most(|list| list.extent.machines),
+            values: most(|list| list.extent.values),
+        };
+        let can_fade = definition
+            .states()
+            .iter()
+            .any(|state| state.fade.is_some() && !state.transitions.is_empty());
+        let (nesting, fades) =
+            (1 + most(|list| list.nesting), usize::from(can_fade) + most(|list| list.fades));
+        Self { definition: definition.clone(), states, bank, can_fade, nesting, fades }
+    }
+}
+
+impl OwnerSlots {
+    pub fn all(self) -> [Slot; 3] {
+        [self.state_time, self.all_finished, self.any_finished]
+    }
+
+    fn are_read(self, by: Option<&Program>) -> bool {
+        by.is_some_and(|program| self.all().into_iter().any(|slot| program.reads(slot)))
+    }
+}
+
+impl Extent {
+    pub const MACHINE: Self = Self { voices: 0, machines: 1, values: 0 };
+}
+
+impl Add for Extent {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self {
+            voices: self.voices + other.voices,
+            machines: self.machines + other.machines,
+            values: self.values + other.values,
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Bedrock's animation controllers: state machines whose states play lists of weighted entries.
+
+mod advance;
+mod definition;
+mod link;
+mod player;
+mod pose;
+mod read;
+
+pub use definition::{Animation, Controller, Entry, State, Transition};
+pub use link::Playlist;
+pub use player::{Player, TransitionLimit};

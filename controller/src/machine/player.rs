@@ -1,0 +1,320 @@
+//! What entities are doing with a playlist: their clocks, weights and states.
+
+use bedrock_anim::{FadeSide, Playhead, Stage};
+use molang::lanes::{Lanes, column};
+
+use super::definition::{Controller, State};
+use super::link::{Extent, LinkedController, LinkedState, LinkedVariable, List, Playlist, Source};
+
+/// How many transitions a controller may take in one update.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum TransitionLimit {
+    /// As many as it has states, so that a chain settles at once.
+    #[default]
+    Chain,
+    /// One, as in the game.
+    One,
+}
+
+/// The clocks, weights and controller states of `N` entities that play one [`Playlist`].
+///
+/// Every call must be given the playlist that the player was made for, and panics otherwise.
+#[derive(Clone, Debug)]
+pub struct Player<const N: usize = 1> {
+    pub(super) voices: Box<[Voice<N>]>,
+    pub(super) machines: Box<[Machine<N>]>,
+    /// The state variables.
+    pub(super) values: Box<[[f32; N]]>,
+    /// The lanes under [`TransitionLimit::One`].
+    pub(super) stepwise: Lanes,
+}
+
+/// A clip entry.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Voice<const N: usize> {
+    pub weight: [f32; N],
+    pub playhead: Playhead<N>,
+}
+
+/// A controller entry.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Machine<const N: usize> {
+    pub weight: [f32; N],
+    pub current: Stay<N>,
+    pub outgoing: Stay<N>,
+    pub fade_time: [f32; N],
+    pub started: Lanes,
+    pub fading: Lanes,
+}
+
+/// Which state each lane is in, and for how long it has been.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stay<const N: usize> {
+    pub state: [u32; N],
+    pub time: [f32; N],
+}
+
+/// One controller entry of a playlist.
+#[derive(Clone, Copy)]
+pub(super) struct Site<'a> {
+    pub controller: &'a LinkedController,
+    pub at: Extent,
+}
+
+/// A state as some lanes play it. It owns the expressions of its entries.
+#[derive(Clone, Copy)]
+pub(super) struct Owner<'a> {
+    pub index: usize,
+    pub definition: &'a State,
+    pub state: &'a LinkedState,
+    pub machine: usize,
+    pub side: FadeSide,
+    pub bank: Extent,
+}
+
+impl<'a> Site<'a> {
+    #[inline]
+    pub fn bank(self, side: FadeSide) -> Extent {
+        let first = self.at + Extent::MACHINE;
+        if side == FadeSide::Incoming { first } else { first + self.controller.bank }
+    }
+
+    #[inline]
+    pub fn owner(self, index: usize, side: FadeSide) -> Owner<'a> {
+        let (definition, state) =
+            (&self.controller.definition.states()[index], &self.controller.states[index]);
+        Owner { index, definition, state, machine: self.at.machines, side, bank: self.bank(side) }
+    }
+}
+
+impl LinkedVariable {
+    /// Gives the variable a value until its scope closes, which restores every lane.
+    pub fn shadow<const N: usize>(&self, value: &[f32; N], stage: &mut Stage<'_, N>) {
+        stage.state().copy(self.slot, self.outer, Lanes::first(N));
+        stage.state().write_column(self.slot, value);
+    }
+}
+
+impl<const N: usize> Machine<N> {
+    const UNSTARTED: Self = {
+        let stay = Stay { state: [0; N], time: [0.0; N] };
+        Self {
+            weight: [0.0; N],
+            current: stay,
+            outgoing: stay,
+            fade_time: [0.0; N],
+            started: Lanes::NONE,
+            fading: Lanes::NONE,
+        }
+    };
+
+    #[inline]
+    pub fn stay(&self, side: FadeSide) -> &Stay<N> {
+        if side == FadeSide::Incoming { &self.current } else { &self.outgoing }
+    }
+
+    fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Machine<M>, from_lane: usize) {
+        for (own, other) in
+            [(&mut self.current, &from.current), (&mut self.outgoing, &from.outgoing)]
+        {
+            (own.state[lane], own.time[lane]) = (other.state[from_lane], other.time[from_lane]);
+        }
+        (self.weight[lane], self.fade_time[lane]) =
+            (from.weight[from_lane], from.fade_time[from_lane]);
+        self.started.set(lane, from.started.contains(from_lane));
+        self.fading.set(lane, from.fading.contains(from_lane));
+    }
+}
+
+impl<const N: usize> Voice<N> {
+    fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Voice<M>, from_lane: usize) {
+        self.weight[lane] = from.weight[from_lane];
+        self.playhead.copy_lane(lane, &from.playhead, from_lane);
+    }
+}
+
+impl<const N: usize> Player<N> {
+    /// A player in which nothing has started.
+    pub fn new(playlist: &Playlist) -> Self {
+        let Extent { voices, machines, values } = playlist.root.extent;
+        Self {
+            voices: vec![Voice { weight: [0.0; N], playhead: Playhead::default() }; voices].into(),
+            machines: vec![Machine::UNSTARTED; machines].into(),
+            values: vec![[0.0; N]; values].into(),
+            stepwise: Lanes::NONE,
+        }
+    }
+
+    /// Sets how many transitions each controller of some lanes may take in one update.
+    pub fn set_transition_limit(&mut self, lanes: Lanes, limit: TransitionLimit) {
+        self.stepwise = if limit == TransitionLimit::One {
+            self.stepwise | lanes
+        } else {
+            self.stepwise - lanes
+        };
+    }
+
+    /// Makes one lane as a lane of another player of the same playlist.
+    pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Player<M>, from_lane: usize) {
+        let (lane, from_lane) = (lane % N, from_lane % M);
+        self.voices
+            .iter_mut()
+            .zip(&from.voices)
+            .for_each(|(own, other)| own.copy_lane(lane, other, from_lane));
+        self.machines
+            .iter_mut()
+            .zip(&from.machines)
+            .for_each(|(own, other)| own.copy_lane(lane, other, from_lane));
+        self.values
+            .iter_mut()
+            .zip(&from.values)
+            .for_each(|(own, other)| own[lane] = other[from_lane]);
+        self.stepwise.set(lane, from.stepwise.contains(from_lane));
+    }
+
+    /// The controllers that have started in a lane, each with its current state: the destination,
+    /// during a fade. Those within a current state follow it.
+    pub fn states<'p>(
+        &self,
+        playlist: &'p Playlist,
+        lane: usize,
+    ) -> Vec<(&'p Controller, &'p State)> {
+        let mut found = Vec::new();
+        self.gather_states(playlist, &playlist.root, Extent::default(), lane % N, &mut found);
+        found
+    }
+
+    fn gather_states<'p>(
+        &self,
+        playlist: &'p Playlist,
+        list: &List,
+        base: Extent,
+        lane: usize,
+        found: &mut Vec<(&'p Controller, &'p State)>,
+    ) {
+        for item in &list.items {
+            let Source::Controller(index) = item.source else { continue };
+            let site = Site { controller: &playlist.machines[index], at: base + item.at };
+            for (owner, _) in self.groups(site, FadeSide::Incoming, Lanes::only(lane)) {
+                found.push((&site.controller.definition, owner.definition));
+                self.gather_states(playlist, &owner.state.list, owner.bank, lane, found);
+            }
+        }
+    }
+
+    /// Parts the started ones among `lanes` by the state that they are in just now.
+    #[inline]
+    pub(super) fn groups<'p>(
+        &self,
+        site: Site<'p>,
+        side: FadeSide,
+        lanes: Lanes,
+    ) -> impl Iterator<Item = (Owner<'p>, Lanes)> + use<'p, N> {
+        let machine = &self.machines[site.at.machines];
+        let (states, mut left) = (machine.stay(side).state, lanes & machine.started);
+        std::iter::from_fn(move || {
+            let state = states[left.iter().next()? % N];
+            let group = left & Lanes::matching::<N>(|lane| states[lane] == state);
+            left = if N == 1 { Lanes::NONE } else { left - group };
+            Some((site.owner(state as usize, side), group))
+        })
+    }
+
+    /// Gives some lanes new, unstarted players for a state's entries.
+    pub(super) fn reset(&mut self, owner: Owner<'_>, lanes: Lanes) {
+        let (at, size) = (owner.bank, owner.state.list.extent);
+        for voice in &mut self.voices[at.voices..][..size.voices] {
+            voice.playhead.copy_lanes(&Playhead::default(), lanes);
+        }
+        for machine in &mut self.machines[at.machines..][..size.machines] {
+            (machine.started, machine.fading) = (machine.started - lanes, machine.fading - lanes);
+        }
+    }
+
+    /// Copies a state's clocks in some lanes to the bank at `to`, which lies after its own.
+    pub(super) fn copy_bank(&mut self, owner: Owner<'_>, to: Extent, lanes: Lanes) {
+        fn pairs<T>(
+            all: &mut [T],
+            from: usize,
+            to: usize,
+            count: usize,
+        ) -> impl Iterator<Item = (&T, &mut T)> {
+            let (before, after) = all.split_at_mut(to);
+            before[from..][..count].iter().zip(after)
+        }
+        let (from, size) = (owner.bank, owner.state.list.extent);
+        for (from, to) in pairs(&mut self.voices, from.voices, to.voices, size.voices) {
+            lanes.iter().for_each(|lane| to.copy_lane(lane, from, lane));
+        }
+        for (from, to) in pairs(&mut self.machines, from.machines, to.machines, size.machines) {
+            lanes.iter().for_each(|lane| to.copy_lane(lane, from, lane));
+        }
+        for (from, to) in pairs(&mut self.values, from.values, to.values, size.values) {
+            lanes.assign(to, |lane| from[lane]);
+        }
+    }
+
+    /// Where all of a state's entries have finished, and where any has.
+    fn finished(&self, playlist: &Playlist, owner: Owner<'_>, lanes: Lanes) -> [Lanes; 2] {
+        owner.state.list.items.iter().fold([lanes, Lanes::NONE], |[all, any], item| {
+            let at = owner.bank + item.at;
+            let [own_all, own_any] = match item.source {
+                Source::Clip(_) => [self.voices[at.voices].playhead.finished() & lanes; 2],
+                Source::Controller(index) => {
+                    let site = Site { controller: &playlist.machines[index], at };
+                    let each = self
+                        .groups(site, FadeSide::Incoming, lanes)
+                        .map(|(nested, group)| self.finished(playlist, nested, group));
+                    each.fold([Lanes::NONE; 2], |sum, group| [sum[0] | group[0], sum[1] | group[1]])
+                }
+            };
+            [all & own_all, any | own_any]
+        })
+    }
+
+    /// The time in a state; 0 outside any.
+    #[inline]
+    pub(super) fn time_in(&self, owner: Option<Owner<'_>>) -> &[f32; N] {
+        owner.map_or(&[0.0; N], |owner| &self.machines[owner.machine].stay(owner.side).time)
+    }
+
+    /// Sets `query.state_time` and the two finished queries.
+    pub(super) fn announce(
+        &self,
+        playlist: &Playlist,
+        owner: Option<Owner<'_>>,
+        lanes: Lanes,
+        stage: &mut Stage<'_, N>,
+    ) {
+        let [all, any] =
+            owner.map_or([Lanes::NONE; 2], |owner| self.finished(playlist, owner, lanes));
+        let flags = |lanes: Lanes| {
+            let mut flags = column(|_| 0.0);
+            lanes.assign(&mut flags, |_| 1.0);
+            flags
+        };
+        for (slot, value) in
+            playlist.slots.all().into_iter().zip([*self.time_in(owner), flags(all), flags(any)])
+        {
+            stage.state().write_column(slot, &value);
+        }
+    }
+
+    /// Makes a state's variables visible, setting aside what their names held.
+    #[inline]
+    pub(super) fn open_scope(&self, owner: Owner<'_>, stage: &mut Stage<'_, N>) {
+        for (index, variable) in owner.state.variables.iter().enumerate() {
+            variable.shadow(&self.values[owner.bank.values + index], stage);
+        }
+    }
+
+    /// Keeps what scripts have made of a state's variables, and brings back the outer values.
+    #[inline]
+    pub(super) fn close_scope(&mut self, owner: Owner<'_>, lanes: Lanes, stage: &mut Stage<'_, N>) {
+        for (index, variable) in owner.state.variables.iter().enumerate().rev() {
+            let value = stage.state().column(variable.slot);
+            lanes.assign(&mut self.values[owner.bank.values + index], |lane| value[lane]);
+            stage.state().copy(variable.outer, variable.slot, Lanes::first(N));
+        }
+    }
+}

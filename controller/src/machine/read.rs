@@ -1,0 +1,269 @@
+//! Reading a controller file.
+
+use std::sync::Arc;
+
+use bedrock_anim::read::Reader;
+use bedrock_anim::{EffectKind, RotationPath};
+use bedrock_json::{
+    Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Source, nearest, quoted,
+};
+use molang::Environment;
+
+use super::definition::{Controller, Definition, Entry, State, Transition, Variable};
+use crate::codes;
+use crate::polyline::Polyline;
+
+const STATE_FIELDS: [&str; 9] = [
+    "animations",
+    "transitions",
+    "blend_transition",
+    "blend_via_shortest_path",
+    "on_entry",
+    "on_exit",
+    "sound_effects",
+    "particle_effects",
+    "variables",
+];
+
+/// What a format assumes where a file is silent.
+#[derive(Clone, Copy)]
+struct Defaults {
+    initial_state: &'static str,
+    fade: f32,
+}
+
+const BEDROCK: Defaults = Defaults { initial_state: "default", fade: 0.0 };
+const VERSION_1: Defaults = Defaults { initial_state: "idle", fade: 0.2 };
+
+impl Controller {
+    /// Every controller of a file, by name. It fails at the first error; [`read_all`](Self::read_all)
+    /// reports them all and keeps the sound controllers.
+    pub fn parse_all(source: &Source) -> Result<NameMap<Self>, Diagnostic> {
+        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
+        let all = Self::read_all(
+            document.root(),
+            None,
+            &mut Reader::new(&Environment::new(), &mut diagnostics),
+        );
+        diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(all), Err)
+    }
+
+    /// The controllers of a file. An error drops only the controller that it is in.
+    ///
+    /// A file of format version 1 is a single controller, named after the file up to its first dot,
+    /// and after `namespace` if there is one.
+    pub fn read_all(
+        root: Node<'_>,
+        namespace: Option<&str>,
+        reader: &mut Reader<'_>,
+    ) -> NameMap<Self> {
+        let version = root.get("format_version");
+        if let Some(version) =
+            version.filter(|version| version.as_f64().is_some_and(|number| number != 1.0))
+        {
+            let error = version
+                .diagnostic(codes::BAD_FORMAT_VERSION, "the only numeric format version is 1");
+            reader
+                .report(error.with_hint("write a Bedrock version as a string, such as \"1.10.0\""));
+            return NameMap::new();
+        }
+        let mut all = NameMap::new();
+        let mut add = |reader: &mut Reader<'_>, name: &str, place, node, defaults| {
+            let controller =
+                reader.definition(name, |reader| controller(name, place, node, defaults, reader));
+            all.extend(controller.map(|controller| (name, controller)));
+        };
+        if let Some(states) =
+            root.get("states").filter(|_| version.is_none_or(|version| version.as_str().is_none()))
+        {
+            let place = states.place();
+            let file = place.source().name().rsplit(['/', '\\']).next().unwrap_or_default();
+            let stem = file.split('.').next().unwrap_or_default();
+            let name = namespace
+                .map_or_else(|| stem.to_owned(), |namespace| format!("{namespace}:{stem}"));
+            add(reader, &name, place, root, VERSION_1);
+        } else {
+            for member in reader
+                .ok(root.require("animation_controllers").and_then(Node::object))
+                .into_iter()
+                .flatten()
+            {
+                add(reader, member.name, member.key.place(), member.value, BEDROCK);
+            }
+        }
+        all
+    }
+}
+
+impl Entry {
+    /// A list of `"name"` and `{"name": weight}`. An object of several keys is several entries.
+    pub fn read_list(node: Node<'_>, reader: &mut Reader<'_>) -> Vec<Self> {
+        let mut entries = Vec::new();
+        for item in reader.ok(node.array()).into_iter().flatten() {
+            if let Some(name) = item.as_str() {
+                entries.push(Self::new(name, item.place()));
+            } else if !item.is_object() {
+                reader.report(item.expected("a name, or an object of names and weights"));
+            }
+            for Member { name, key, value } in item.members() {
+                entries.push(Self { weight: reader.value(value), ..Self::new(name, key.place()) });
+            }
+        }
+        entries
+    }
+}
+
+fn controller(
+    name: &str,
+    place: Place,
+    node: Node<'_>,
+    defaults: Defaults,
+    reader: &mut Reader<'_>,
+) -> Result<Controller, Diagnostic> {
+    node.object()?.for_each(|member| {
+        reader.unknown_field(member, &["states", "initial_state", "format_version"])
+    });
+    let listed = node.require("states")?;
+    let names: NameMap<Member<'_>> = listed.object()?.map(|member| (member.name, member)).collect();
+    let initial = match (node.get("initial_state"), names.index_of(defaults.initial_state)) {
+        (Some(initial), _) => {
+            reader.ok(initial.str().and_then(|name| find_state(name, initial, &names)))
+        }
+        (None, Some(default)) => Some(default),
+        (None, None) if names.len() == 1 => {
+            let message = format!(
+                "there is no state `{}`, so the only state is the first",
+                defaults.initial_state
+            );
+            reader.report(
+                listed
+                    .diagnostic(codes::IMPLIED_INITIAL_STATE, message)
+                    .with_hint("add an `initial_state`"),
+            );
+            Some(0)
+        }
+        (None, None) => {
+            let message = format!(
+                "there is no `initial_state`, and no state `{}` to start in",
+                defaults.initial_state
+            );
+            reader.ok(Err(listed.diagnostic(codes::UNKNOWN_STATE, message)))
+        }
+    };
+    let read = |&member: &Member<'_>| {
+        let state = state(member, &names, defaults, reader);
+        reader.ok(state)
+    };
+    let states = names.values().filter_map(read).collect();
+    Ok(Controller(Arc::new(Definition {
+        name: name.into(),
+        place,
+        initial: initial.unwrap_or(0),
+        states,
+    })))
+}
+
+fn find_state(name: &str, at: Node<'_>, states: &NameMap<Member<'_>>) -> Result<usize, Diagnostic> {
+    states.index_of(name).ok_or_else(|| {
+        let error =
+            at.diagnostic(codes::UNKNOWN_STATE, format!("there is no state {}", quoted(name)));
+        let similar = nearest(name, states.names().take(256));
+        similar
+            .first()
+            .map(|name| format!("did you mean {}?", quoted(name)))
+            .into_iter()
+            .fold(error, Diagnostic::with_hint)
+    })
+}
+
+fn state(
+    Member { name, key, value: node }: Member<'_>,
+    states: &NameMap<Member<'_>>,
+    defaults: Defaults,
+    reader: &mut Reader<'_>,
+) -> Result<State, Diagnostic> {
+    let (entries, transitions, path, on_entry, on_exit, effects, variables) = Default::default();
+    let (name, place, fade) = (name.into(), key.place(), Some(linear_fade(defaults.fade)));
+    let mut state = State {
+        name,
+        place,
+        entries,
+        transitions,
+        fade,
+        path,
+        on_entry,
+        on_exit,
+        effects,
+        variables,
+    };
+    for member in node.object()?.filter(|member| !member.value.is_null()) {
+        let value = member.value;
+        match member.name {
+            "animations" => state.entries = Entry::read_list(value, reader),
+            "transitions" => {
+                state.transitions =
+                    value.array()?.filter_map(|item| transition(item, states, reader)).collect();
+            }
+            "blend_transition" if value.is_object() => {
+                state.fade = reader.ok(Polyline::read(value)).flatten()
+            }
+            "blend_transition" => state.fade = reader.ok(value.f32()).map(linear_fade),
+            "blend_via_shortest_path" if value.bool()? => state.path = RotationPath::Shortest,
+            "on_entry" => state.on_entry = reader.script(value),
+            "on_exit" => state.on_exit = reader.script(value),
+            "sound_effects" => {
+                _ = state.effects.splice(..0, reader.effects(EffectKind::Sound, value))
+            }
+            "particle_effects" => state.effects.extend(reader.effects(EffectKind::Particle, value)),
+            "variables" => {
+                state.variables =
+                    value.object()?.filter_map(|member| variable(member, reader)).collect()
+            }
+            _ => reader.unknown_field(member, &STATE_FIELDS),
+        }
+    }
+    state.fade = state.fade.filter(|fade| fade.end() > 0.0);
+    Ok(state)
+}
+
+fn linear_fade(seconds: f32) -> Polyline {
+    Polyline::line([0.0, 1.0], [seconds, 0.0])
+}
+
+/// A blank condition never holds, so its transition is left out.
+fn transition(
+    node: Node<'_>,
+    states: &NameMap<Member<'_>>,
+    reader: &mut Reader<'_>,
+) -> Option<Transition> {
+    let mut members = reader.ok(node.object())?;
+    let (Some(only), None) = (members.next(), members.next()) else {
+        let message =
+            format!("a transition has one key, its target, but this has {}", node.members().len());
+        let error = node.diagnostic(codes::BAD_TRANSITION, message);
+        return reader.ok(Err(error.with_hint("give each transition an object of its own")));
+    };
+    let (target, condition) =
+        (reader.ok(find_state(only.name, only.key, states)), reader.value(only.value));
+    Some(Transition { target: target?, condition: condition? })
+}
+
+fn variable(
+    Member { name, key, value: node }: Member<'_>,
+    reader: &mut Reader<'_>,
+) -> Option<Variable> {
+    let lower = name.to_ascii_lowercase();
+    let word =
+        lower.strip_prefix("variable.").or_else(|| lower.strip_prefix("v.")).unwrap_or(&lower);
+    if !word.starts_with(|c: char| !c.is_ascii_digit())
+        || !word.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+    {
+        return reader.ok(Err(key.expected("a variable's name, of letters, digits and `_`")));
+    }
+    reader
+        .ok(node.object())?
+        .for_each(|member| reader.unknown_field(member, &["input", "remap_curve"]));
+    let remap = node.get("remap_curve").and_then(|curve| reader.ok(Polyline::read(curve))?);
+    let input = reader.ok(node.require("input"))?;
+    Some(Variable { name: format!("variable.{word}"), input: reader.value(input)?, remap })
+}
