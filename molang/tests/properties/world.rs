@@ -87,11 +87,14 @@ pub struct Noise {
 pub fn exact(value: &Value<'_>) -> String {
     match value {
         Value::Struct(members) => {
-            let sorted: BTreeMap<_, _> =
-                members.iter().map(|(name, member)| (name, exact(member))).collect();
-            format!("{sorted:?}")
+            let mut all: Vec<_> =
+                members.iter().map(|(name, member)| format!("{name}: {}", exact(member))).collect();
+            all.sort();
+            format!("{{{}}}", all.join(", "))
         }
-        Value::Array(items) => format!("{:?}", items.iter().map(exact).collect::<Vec<_>>()),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(exact).collect::<Vec<_>>().join(", "))
+        }
         other => other.to_string(),
     }
 }
