@@ -1,1 +1,33 @@
-//! Plays Minecraft Bedrock and Blockbench animations.
+#![doc = include_str!("lib.md")]
+#![forbid(unsafe_code)]
+
+pub mod codes;
+#[cfg(feature = "demo")]
+pub mod demo;
+mod entity;
+mod names;
+mod pack;
+mod play;
+mod render;
+mod rig;
+mod scenario;
+mod vanilla;
+
+pub use bedrock_anim::geometry::{BoneId, Geometry};
+pub use bedrock_anim::{BonePose, Clip, EffectKind, Sample, Sampler, glam};
+pub use bedrock_controller::{Controller, TransitionLimit};
+pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
+pub use bedrock_query_api::{Query, Registry, query};
+pub use molang::Value;
+pub use {
+    bedrock_anim as anim, bedrock_controller as controller, bedrock_json as json,
+    bedrock_query_api as queries, molang,
+};
+
+pub use self::entity::{ClientEntity, EntityKind};
+pub use self::names::not_found;
+pub use self::pack::{Files, Pack, PackBuilder};
+pub use self::play::{Effect, Frame, Instance};
+pub use self::render::{Draw, Tint};
+pub use self::rig::Rig;
+pub use self::scenario::{Run, Scenario};

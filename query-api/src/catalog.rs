@@ -98,7 +98,7 @@ impl Catalog {
     }
 
     /// Every query: those of [`query`](crate::query), then the custom ones as they were registered.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Query> + use<> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Query> + Clone + use<> {
         (0..self.0.by_handle.len() as u32).map(Query)
     }
 

@@ -164,6 +164,11 @@ impl Linker {
         &mut self.compiler
     }
 
+    /// The skeletons, in the order of the geometries.
+    pub fn skeleton_ids(&self) -> impl ExactSizeIterator<Item = SkeletonId> + Clone + use<> {
+        (0..self.skeletons.len() as u32).map(SkeletonId)
+    }
+
     /// Adds a finding to those that [`finish`](Self::finish) gives.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);

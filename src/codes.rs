@@ -1,0 +1,14 @@
+//! The findings about packs and entities. The lower crates have codes of their own.
+
+bedrock_json::codes! {
+    UNREADABLE = error("unreadable", "A path cannot be read.");
+    BAD_ARGUMENT = error("bad-argument", "A call was given a value that it cannot use.");
+    ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");
+    UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
+    UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");
+    UNKNOWN_RESOURCE = warning("unknown-resource", "A render controller names a geometry, texture, material or array that is not declared.");
+    UNMAPPED_EFFECT = warning("unmapped-effect", "The entity does not map a sound's or particle's short name, so it fires with no id.");
+    UNKNOWN_QUERY = warning("unknown-query", "A query is neither built in, Mojang's nor registered, and reads 0.");
+    UNSET_VARIABLE = warning("unset-variable", "A name was read before it was set, and gave 0.");
+    BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget, and gave 0.");
+}

@@ -1,0 +1,243 @@
+//! Client entities: the files that tie a mob's geometry, textures, clips and scripts together.
+
+use bedrock_anim::read::{Reader, Script, Snippet};
+use bedrock_controller::Entry;
+use bedrock_json::{Diagnostic, Member, NameMap, Node, Place};
+use molang::EngineVersion;
+
+/// What a [`ClientEntity`] describes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EntityKind {
+    /// A mob, or anything else that stands by itself.
+    #[default]
+    Entity,
+    /// Something worn or held.
+    Attachable,
+}
+
+/// A client entity or attachable, as its file describes it. [`Pack::rig`](crate::Pack::rig)
+/// compiles one.
+#[derive(Debug)]
+pub struct ClientEntity {
+    kind: EntityKind,
+    pub(crate) identifier: Reference,
+    pub(crate) min_engine_version: Option<EngineVersion>,
+    pub(crate) geometries: NameMap<Reference>,
+    pub(crate) textures: NameMap<Reference>,
+    pub(crate) materials: NameMap<Reference>,
+    pub(crate) animations: NameMap<Reference>,
+    pub(crate) sounds: NameMap<Reference>,
+    pub(crate) particles: NameMap<Reference>,
+    pub(crate) render_controllers: Vec<Entry>,
+    /// The old list of controllers, by full name.
+    pub(crate) controllers: Vec<Entry>,
+    pub(crate) scripts: Scripts,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Scripts {
+    pub initialize: Script,
+    pub pre_animation: Script,
+    pub animate: Option<Vec<Entry>>,
+    /// For all axes, then for each.
+    pub scale: [Option<Snippet>; 4],
+    pub public_variables: Vec<Box<str>>,
+}
+
+/// A name that a file gives, and where.
+#[derive(Clone, Debug)]
+pub(crate) struct Reference {
+    pub name: Box<str>,
+    pub place: Place,
+}
+
+const FIELDS: [&str; 13] = [
+    "identifier",
+    "min_engine_version",
+    "geometry",
+    "textures",
+    "materials",
+    "animations",
+    "scripts",
+    "animation_controllers",
+    "render_controllers",
+    "sound_effects",
+    "particle_effects",
+    "particle_emitters",
+    "spawn_egg",
+];
+const SCALES: [&str; 4] = ["scale", "scaleX", "scaleY", "scaleZ"];
+const SCRIPT_FIELDS: [&str; 5] = ["initialize", "pre_animation", "animate", "variables", "scale"];
+
+impl EntityKind {
+    pub(crate) const ALL: [Self; 2] = [Self::Entity, Self::Attachable];
+
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::Entity => "minecraft:client_entity",
+            Self::Attachable => "minecraft:attachable",
+        }
+    }
+}
+
+impl ClientEntity {
+    /// Its identifier, such as `minecraft:pig`.
+    pub fn identifier(&self) -> &str {
+        &self.identifier.name
+    }
+
+    /// What it describes.
+    pub fn kind(&self) -> EntityKind {
+        self.kind
+    }
+
+    /// Where its identifier is written.
+    pub fn place(&self) -> &Place {
+        &self.identifier.place
+    }
+
+    /// The short and full names of its clips and controllers.
+    pub fn animations(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
+        self.animations.iter().map(|(short, full)| (short, &*full.name))
+    }
+
+    /// The short names and paths of its textures.
+    pub fn textures(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
+        self.textures.iter().map(|(short, path)| (short, &*path.name))
+    }
+
+    /// The variables that it marks as `public`. The mark changes nothing here.
+    pub fn public_variables(&self) -> impl Iterator<Item = &str> {
+        self.scripts.public_variables.iter().map(|name| &**name)
+    }
+
+    /// The entity of a file. In the mod layout, its textures lie in `namespace`.
+    pub(crate) fn read(
+        root: Node<'_>,
+        namespace: Option<&str>,
+        reader: &mut Reader<'_>,
+    ) -> Option<Self> {
+        let kind = EntityKind::ALL
+            .into_iter()
+            .find(|kind| root.get(kind.key()).is_some())
+            .unwrap_or_default();
+        let description =
+            reader.ok(root.require(kind.key()).and_then(|entity| entity.require("description")))?;
+        let identifier = reader.ok(description.require("identifier").and_then(Reference::read))?;
+        let mut entity = reader.definition(&identifier.name.clone(), |reader| {
+            Self::describe(kind, identifier, description, reader)
+        })?;
+        for texture in entity.textures.values_mut().filter(|texture| !texture.name.contains(':')) {
+            namespace
+                .inspect(|namespace| texture.name = format!("{namespace}:{}", texture.name).into());
+        }
+        Some(entity)
+    }
+
+    fn describe(
+        kind: EntityKind,
+        identifier: Reference,
+        node: Node<'_>,
+        reader: &mut Reader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let (geometries, textures, materials, animations, sounds, particles) = Default::default();
+        let (min_engine_version, render_controllers, controllers, scripts) = Default::default();
+        let mut entity = Self {
+            kind,
+            identifier,
+            min_engine_version,
+            geometries,
+            textures,
+            materials,
+            animations,
+            sounds,
+            particles,
+            render_controllers,
+            controllers,
+            scripts,
+        };
+        for member in node.object()?.filter(|member| !member.value.is_null()) {
+            let value = member.value;
+            match member.name {
+                "min_engine_version" => {
+                    entity.min_engine_version = reader.ok(engine_version(value))
+                }
+                "geometry" => entity.geometries = short_names(value, reader),
+                "textures" => entity.textures = short_names(value, reader),
+                "materials" => entity.materials = short_names(value, reader),
+                "animations" => entity.animations = short_names(value, reader),
+                "sound_effects" => entity.sounds = short_names(value, reader),
+                "particle_effects" => entity.particles = short_names(value, reader),
+                "render_controllers" => entity.render_controllers = Entry::read_list(value, reader),
+                "animation_controllers" => entity.controllers = labelled_controllers(value, reader),
+                "scripts" => entity.scripts = Scripts::read(value, reader)?,
+                _ => reader.unknown_field(member, &FIELDS),
+            }
+        }
+        Ok(entity)
+    }
+}
+
+impl Scripts {
+    fn read(node: Node<'_>, reader: &mut Reader<'_>) -> Result<Self, Diagnostic> {
+        let mut scripts = Self::default();
+        for member in node.object()?.filter(|member| !member.value.is_null()) {
+            let value = member.value;
+            match (
+                member.name,
+                SCALES.iter().position(|scale| scale.eq_ignore_ascii_case(member.name)),
+            ) {
+                (_, Some(axis)) => scripts.scale[axis] = reader.value(value),
+                ("initialize", _) => scripts.initialize = reader.script(value),
+                ("pre_animation", _) => scripts.pre_animation = reader.script(value),
+                ("animate", _) => scripts.animate = Some(Entry::read_list(value, reader)),
+                ("variables", _) => {
+                    let public = value
+                        .object()?
+                        .filter(|variable| variable.value.as_str() == Some("public"));
+                    scripts.public_variables =
+                        public.map(|variable| variable.name.into()).collect();
+                }
+                _ => reader.unknown_field(member, &SCRIPT_FIELDS),
+            }
+        }
+        Ok(scripts)
+    }
+}
+
+impl Reference {
+    fn read(node: Node<'_>) -> Result<Self, Diagnostic> {
+        Ok(Self { name: node.str()?.into(), place: node.place() })
+    }
+}
+
+/// `"1.21.0"` or `[1, 21, 0]`.
+pub(crate) fn engine_version(node: Node<'_>) -> Result<EngineVersion, Diagnostic> {
+    let from_parts = || {
+        node.f32s().ok().map(|[major, minor, patch]| {
+            EngineVersion::new(major as u32, minor as u32, patch as u32)
+        })
+    };
+    let version = node.as_str().map_or_else(from_parts, |text| text.parse().ok());
+    version.ok_or_else(|| node.expected("a version, such as \"1.21.0\""))
+}
+
+/// A sound may be wrapped as `{"sound": id}`.
+fn short_names(node: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Reference> {
+    let members = reader.ok(node.object()).into_iter().flatten();
+    let read = |Member { name, value, .. }| {
+        Some((name, reader.ok(Reference::read(value.get("sound").unwrap_or(value)))?))
+    };
+    members.filter_map(read).collect()
+}
+
+fn labelled_controllers(node: Node<'_>, reader: &mut Reader<'_>) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for item in reader.ok(node.array()).into_iter().flatten() {
+        for Member { value, .. } in reader.ok(item.object()).into_iter().flatten() {
+            entries.extend(reader.ok(value.str()).map(|name| Entry::new(name, value.place())));
+        }
+    }
+    entries
+}

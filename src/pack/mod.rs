@@ -1,0 +1,310 @@
+//! Packs: files in, definitions and rigs out.
+
+mod builder;
+mod definitions;
+mod files;
+#[cfg(feature = "fs")]
+mod folder;
+mod layout;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use bedrock_anim::Clip;
+use bedrock_anim::geometry::Geometry;
+use bedrock_controller::Controller;
+use bedrock_json::{Diagnostic, Diagnostics, NameMap};
+use bedrock_query_api::Catalog;
+use rustc_hash::FxHashSet;
+
+pub use self::builder::PackBuilder;
+pub(crate) use self::definitions::Definitions;
+pub use self::files::Files;
+use crate::rig::Resources;
+use crate::{ClientEntity, EntityKind, Rig, not_found, vanilla};
+
+/// A loaded pack, on top of its base packs. It never changes, and is cheap to clone.
+///
+/// An error in a file drops only the definition that it is in. The rest plays.
+#[derive(Clone)]
+pub struct Pack(Arc<Loaded>);
+
+struct Loaded {
+    options: PackBuilder,
+    files: Files,
+    own: Definitions,
+    /// With those of the bases.
+    all: Definitions,
+    /// What reading the pack's own files found.
+    reading: Diagnostics,
+    /// The errors of reading it and its bases, by the definition that they dropped.
+    dropped: NameMap<Vec<Diagnostic>>,
+    /// The errors that dropped a whole file.
+    unread: Vec<Diagnostic>,
+    diagnostics: OnceLock<Diagnostics>,
+    geometries: NameMap<OnceLock<(Option<Geometry>, Diagnostics)>>,
+    /// For each kind of entity.
+    rigs: [NameMap<OnceLock<Result<Rig, Diagnostic>>>; 2],
+}
+
+impl Pack {
+    /// Loads the pack at `path`, with the default options. It fails only if that cannot be read:
+    /// what is wrong within it is in [`diagnostics`](Self::diagnostics).
+    #[cfg(feature = "fs")]
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, Diagnostic> {
+        Self::builder().open(path)
+    }
+
+    /// Loads a pack from its files, with the default options.
+    pub fn from_files(files: Files) -> Self {
+        Self::builder().load(files)
+    }
+
+    /// The options for loading a pack: base packs, custom queries, namespaces.
+    pub fn builder() -> PackBuilder {
+        PackBuilder::default()
+    }
+
+    fn new(options: PackBuilder, files: Files, own: Definitions, reading: Diagnostics) -> Self {
+        let mut all = Definitions::default();
+        options
+            .bases
+            .iter()
+            .map(|base| &base.0.all)
+            .chain([&own])
+            .for_each(|layer| all.cover_with(layer));
+        let inherited = options
+            .bases
+            .iter()
+            .flat_map(|base| base.0.dropped.values().flatten().chain(&base.0.unread));
+        let (mut dropped, mut unread) = (NameMap::<Vec<_>>::new(), Vec::new());
+        for error in inherited.chain(reading.errors()) {
+            error
+                .definition()
+                .map_or(&mut unread, |name| dropped.get_or_insert_with(name, Vec::new))
+                .push(error.clone());
+        }
+        let geometries = all.geometries.identifiers().map(|name| (name, OnceLock::new())).collect();
+        let rigs = EntityKind::ALL
+            .map(|kind| all.of_kind(kind).names().map(|name| (name, OnceLock::new())).collect());
+        Self(Arc::new(Loaded {
+            options,
+            files,
+            own,
+            all,
+            reading,
+            dropped,
+            unread,
+            diagnostics: OnceLock::new(),
+            geometries,
+            rigs,
+        }))
+    }
+
+    /// The rig of a client entity, or else of an attachable, such as `minecraft:pig`. It is compiled
+    /// the first time that it is asked for.
+    ///
+    /// It fails if there is none of that name, or with the error that dropped it.
+    pub fn rig(&self, identifier: &str) -> Result<Rig, Diagnostic> {
+        self.rig_of(self.entity(identifier)?)
+    }
+
+    /// The rig of an attachable, even where an entity has the same identifier.
+    pub fn attachable_rig(&self, identifier: &str) -> Result<Rig, Diagnostic> {
+        self.rig_of(self.find("attachable", identifier, &self.0.all.attachables)?)
+    }
+
+    fn rig_of(&self, entity: &Arc<ClientEntity>) -> Result<Rig, Diagnostic> {
+        let link = || Rig::link(entity, self);
+        self.0.rigs[entity.kind() as usize]
+            .get(entity.identifier())
+            .map_or_else(link, |rig| rig.get_or_init(link).clone())
+    }
+
+    fn entity(&self, identifier: &str) -> Result<&Arc<ClientEntity>, Diagnostic> {
+        let Definitions { entities, attachables, .. } = &self.0.all;
+        let found = entities.get(identifier).or_else(|| attachables.get(identifier));
+        found.ok_or_else(|| {
+            self.absence("entity", identifier, entities.names().chain(attachables.names()))
+        })
+    }
+
+    /// A clip, by its full name.
+    pub fn clip(&self, name: &str) -> Result<&Clip, Diagnostic> {
+        self.find("animation", name, &self.0.all.clips)
+    }
+
+    /// An animation controller, by its full name.
+    pub fn controller(&self, name: &str) -> Result<&Controller, Diagnostic> {
+        self.find("controller", name, &self.0.all.controllers)
+    }
+
+    /// A geometry, by its identifier, with all that it inherits.
+    pub fn geometry(&self, identifier: &str) -> Result<Geometry, Diagnostic> {
+        let (geometry, findings) = Resources::geometry(self, identifier);
+        let cause = || findings.iter().next().cloned();
+        geometry.ok_or_else(|| {
+            cause().unwrap_or_else(|| self.absence("geometry", identifier, self.geometries()))
+        })
+    }
+
+    /// The client entities, with those of the bases.
+    pub fn entities(&self) -> impl ExactSizeIterator<Item = &ClientEntity> + Clone {
+        self.0.all.entities.values().map(|entity| &**entity)
+    }
+
+    /// The attachables, with those of the bases.
+    pub fn attachables(&self) -> impl ExactSizeIterator<Item = &ClientEntity> + Clone {
+        self.0.all.attachables.values().map(|entity| &**entity)
+    }
+
+    /// The clips, with those of the bases.
+    pub fn clips(&self) -> impl ExactSizeIterator<Item = &Clip> + Clone {
+        self.0.all.clips.values()
+    }
+
+    /// The animation controllers, with those of the bases.
+    pub fn controllers(&self) -> impl ExactSizeIterator<Item = &Controller> + Clone {
+        self.0.all.controllers.values()
+    }
+
+    /// The identifiers of the geometries, with those of the bases.
+    pub fn geometries(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.all.geometries.identifiers()
+    }
+
+    /// The pack's own files.
+    pub fn files(&self) -> &Files {
+        &self.0.files
+    }
+
+    /// The PNG or TGA file of a texture, as a [`Draw`](crate::Draw) names it. It comes from the
+    /// highest pack that has it.
+    pub fn texture(&self, texture: &str) -> Option<Cow<'_, [u8]>> {
+        let path =
+            layout::texture_files(texture).into_iter().find(|path| self.files().contains(path));
+        let own = path.and_then(|path| self.files().read(&path).ok());
+        own.or_else(|| self.0.options.bases.iter().rev().find_map(|base| base.texture(texture)))
+    }
+
+    /// The queries that its Molang may use.
+    pub fn queries(&self) -> &Catalog {
+        &self.0.options.catalog
+    }
+
+    /// All that is wrong in the pack's own files, and in how its own entities fit together. The
+    /// first call compiles all their rigs.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        self.0.diagnostics.get_or_init(|| {
+            let own = &self.0.own;
+            let geometries = own
+                .geometries
+                .identifiers()
+                .flat_map(|identifier| Resources::geometry(self, identifier).1);
+            let rigs =
+                own.entities.values().chain(own.attachables.values()).flat_map(|entity| match self
+                    .rig_of(entity)
+                {
+                    Ok(rig) => rig.diagnostics().clone(),
+                    Err(error) => Diagnostics::from_iter([error]),
+                });
+            distinct(self.0.reading.iter().cloned().chain(geometries).chain(rigs))
+        })
+    }
+
+    /// What reading the files found, which takes no compiling: a part of [`diagnostics`](Self::diagnostics).
+    pub fn file_diagnostics(&self) -> &Diagnostics {
+        &self.0.reading
+    }
+
+    fn find<'a, T>(
+        &self,
+        sort: &str,
+        name: &str,
+        all: &'a NameMap<T>,
+    ) -> Result<&'a T, Diagnostic> {
+        all.get(name).ok_or_else(|| self.absence(sort, name, all.names()))
+    }
+
+    fn absence<'a>(
+        &self,
+        sort: &str,
+        name: &str,
+        known: impl Iterator<Item = &'a str> + Clone,
+    ) -> Diagnostic {
+        self.errors_of(name).into_iter().next().unwrap_or_else(|| not_found(sort, name, known))
+    }
+}
+
+impl Resources for Pack {
+    fn definitions(&self) -> &Definitions {
+        &self.0.all
+    }
+
+    fn environment(&self, entity: &str) -> Result<molang::Environment, molang::Error> {
+        let mut environment = self.0.options.environment.clone();
+        if self.0.options.knows_vanilla {
+            vanilla::declare_defaults(entity, self.queries(), &mut environment)?;
+        }
+        Ok(environment)
+    }
+
+    fn catalog(&self) -> &Catalog {
+        self.queries()
+    }
+
+    fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics) {
+        let resolve = || {
+            let mut findings = Diagnostics::new();
+            let geometry = self.0.all.geometries.resolve(identifier, &mut findings);
+            (
+                if self.0.options.knows_vanilla {
+                    geometry.map(vanilla::restore_bind_poses)
+                } else {
+                    geometry
+                },
+                findings,
+            )
+        };
+        self.0
+            .geometries
+            .get(identifier)
+            .map(|resolved| resolved.get_or_init(resolve).clone())
+            .unwrap_or_default()
+    }
+
+    fn errors_of(&self, name: &str) -> Vec<Diagnostic> {
+        // A file that could not be read is taken to define the names that it mentions as keys or ids.
+        let mentions = |error: &&Diagnostic| {
+            error
+                .place()
+                .is_some_and(|place| place.source().text().contains(&format!("\"{name}\"")))
+        };
+        self.0
+            .dropped
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| self.0.unread.iter().take(16).filter(mentions).cloned().collect())
+    }
+}
+
+/// Many entities share a clip or a controller, and each finds the same faults in it.
+pub(crate) fn distinct(all: impl IntoIterator<Item = Diagnostic>) -> Diagnostics {
+    let mut seen = FxHashSet::default();
+    let key = |found: &Diagnostic| {
+        (
+            found.file().map(str::to_owned),
+            found.place().map(|place| place.span()),
+            found.message().to_owned(),
+        )
+    };
+    all.into_iter().filter(|found| seen.insert(key(found))).collect()
+}
+
+impl fmt::Debug for Pack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let entities: Vec<_> = self.entities().map(ClientEntity::identifier).collect();
+        f.debug_struct("Pack").field("entities", &entities).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,294 @@
+//! What an update gives.
+
+use std::fmt;
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::{Affine3, Vec3};
+use bedrock_anim::{BonePose, EffectKind, Fired, Pose, Scratch, SkeletonId};
+use bedrock_controller::{Controller, Playlist, State};
+use bedrock_query_api::query;
+use molang::lanes::Lanes;
+use molang::{Slot, Value};
+
+use super::cohort::Cohort;
+use crate::Draw;
+use crate::render::{Looks, Reading};
+use crate::rig::Compiled;
+
+/// One entity after an update: its pose, what to draw, and the effects that fired.
+///
+/// The short accessors, such as [`matrices`](Self::matrices), mean the geometry of the first draw.
+/// Matrices are in scene space: right-handed, +Y up, the model facing -Z, 16 units to a block.
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    pub(crate) rig: &'a Compiled,
+    cohort: &'a dyn AnyCohort,
+    surfaces: &'a dyn Surfaces,
+    lane: usize,
+}
+
+/// Where an update left its poses and matrices.
+pub(crate) trait Surfaces: Sync {
+    fn matrices(&self, skeleton: SkeletonId, lane: usize) -> &[Affine3];
+    fn pose(&self, skeleton: SkeletonId) -> Option<&Pose>;
+}
+
+/// A cohort of any width.
+trait AnyCohort: Sync {
+    fn reading(&self, column: usize, lane: usize) -> f32;
+    /// The lanes of each draw, and those of each posed skeleton.
+    fn chosen(&self) -> (&[Lanes], &[Lanes]);
+    fn fired(&self) -> &[Fired];
+    fn age(&self, lane: usize) -> f64;
+    fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>>;
+    fn get(&self, name: &str, lane: usize) -> Option<Value<'_>>;
+    fn variables(&self, lane: usize) -> Vec<(&str, Value<'_>)>;
+    fn states<'p>(&self, playlist: &'p Playlist, lane: usize) -> Vec<(&'p Controller, &'p State)>;
+}
+
+impl<const N: usize> AnyCohort for Cohort<N> {
+    fn reading(&self, column: usize, lane: usize) -> f32 {
+        self.outcome.readings[column][lane]
+    }
+
+    fn chosen(&self) -> (&[Lanes], &[Lanes]) {
+        (&self.outcome.drawn, &self.outcome.posed)
+    }
+
+    fn fired(&self) -> &[Fired] {
+        &self.outcome.fired
+    }
+
+    fn age(&self, lane: usize) -> f64 {
+        self.clocks.age(lane)
+    }
+
+    fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>> {
+        self.state.entity(lane).read(slot)
+    }
+
+    fn get(&self, name: &str, lane: usize) -> Option<Value<'_>> {
+        self.state.entity(lane).get(name)
+    }
+
+    fn variables(&self, lane: usize) -> Vec<(&str, Value<'_>)> {
+        self.state.entity(lane).variables().collect()
+    }
+
+    fn states<'p>(&self, playlist: &'p Playlist, lane: usize) -> Vec<(&'p Controller, &'p State)> {
+        self.player.states(playlist, lane)
+    }
+}
+
+impl<'a> Frame<'a> {
+    #[inline]
+    pub(crate) fn new<const N: usize>(
+        rig: &'a Compiled,
+        cohort: &'a Cohort<N>,
+        lane: usize,
+        surfaces: &'a dyn Surfaces,
+    ) -> Self {
+        Self { rig, cohort, surfaces, lane }
+    }
+
+    /// The seconds since the entity's first update.
+    pub fn time(&self) -> f64 {
+        self.cohort.age(self.lane)
+    }
+
+    /// What the entity's scripts scale the whole model by. It is not in the matrices. A host
+    /// multiplies in the entity's own size, which Mojang's scripts often cancel: a baby reports 2.
+    pub fn scale(&self) -> Vec3 {
+        let [all, x, y, z] = self.rig.scale.map(|axis| self.read(axis));
+        (all * Vec3::new(x, y, z)).map(molang::math::finite)
+    }
+
+    /// What to draw, in order.
+    #[inline]
+    pub fn draws(&self) -> impl Iterator<Item = Draw<'a>> + Clone + use<'a> {
+        let frame = *self;
+        let plans = self
+            .rig
+            .draws
+            .iter()
+            .zip(self.cohort.chosen().0)
+            .filter(move |(_, lanes)| lanes.contains(frame.lane));
+        plans.filter_map(move |(plan, _)| {
+            let skeleton = *Looks::find(&frame.rig.looks.skeletons, frame.read(plan.geometry))?;
+            Some(Draw { frame, plan, skeleton })
+        })
+    }
+
+    /// The sounds, particles and commands of this update, in firing order.
+    pub fn effects(&self) -> impl Iterator<Item = Effect<'a>> + Clone + use<'a> {
+        let frame = *self;
+        let own =
+            self.cohort.fired().iter().filter(move |fired| usize::from(fired.lane) == frame.lane);
+        own.map(move |fired| Effect {
+            frame,
+            definition: &frame.rig.library.effects()[fired.effect.index()],
+        })
+    }
+
+    /// The geometry of the first draw.
+    pub fn geometry(&self) -> Option<&'a Geometry> {
+        self.draws().next().map(|draw| draw.geometry())
+    }
+
+    /// The model matrix of each bone, by [`BoneId::index`](crate::BoneId::index), with its origin at
+    /// the bone's pivot. There are none if nothing is drawn, or the entity is unseen.
+    #[inline]
+    pub fn matrices(&self) -> &'a [Affine3] {
+        self.draws().next().map_or(&[], |draw| draw.matrices())
+    }
+
+    /// The same as plain arrays, for a host on another version of glam: the X, Y and Z axes, then
+    /// the translation.
+    pub fn matrix_arrays(&self) -> &'a [[f32; 12]] {
+        bytemuck::cast_slice(self.matrices())
+    }
+
+    /// The model matrix of a bone, by name.
+    pub fn matrix(&self, bone: &str) -> Option<Affine3> {
+        self.matrices().get(self.geometry()?.bone_id(bone)?.index()).copied()
+    }
+
+    /// Each bone's matrix in its parent's space, for an engine with a hierarchy of its own. `None`
+    /// where there is no [`pose`](Self::pose).
+    pub fn local_matrices(&self) -> Option<Vec<Affine3>> {
+        let skeleton = self.rig.library.skeleton(self.draws().next()?.skeleton);
+        let mut matrices = vec![Affine3::IDENTITY; skeleton.bones()];
+        skeleton.local_matrices(self.pose()?, &mut Scratch::default(), &mut matrices);
+        Some(matrices)
+    }
+
+    /// The deltas of all bones over the rest pose. `None` if nothing is drawn or the entity is
+    /// unseen, and in a crowd, which keeps only matrices.
+    pub fn pose(&self) -> Option<&'a Pose> {
+        let skeleton = self.draws().next()?.skeleton;
+        self.surfaces.pose(skeleton).filter(|_| self.is_posed(skeleton))
+    }
+
+    /// The deltas of one bone, by name.
+    pub fn bone(&self, name: &str) -> Option<BonePose> {
+        Some(self.pose()?.bone(self.geometry()?.bone_id(name)?))
+    }
+
+    /// Where a locator is and how it is turned, in the first drawn geometry that has it.
+    pub fn locator(&self, name: &str) -> Option<Affine3> {
+        self.draws().filter(|draw| self.is_posed(draw.skeleton)).find_map(|draw| {
+            let skeleton = self.rig.library.skeleton(draw.skeleton);
+            Some(skeleton.locator_matrix(draw.geometry().locator(name)?, draw.matrices()))
+        })
+    }
+
+    /// The controllers that have started, each with its current state: the destination, during a
+    /// fade. Those within a current state follow it.
+    pub fn states(&self) -> impl Iterator<Item = (&'a Controller, &'a State)> + use<'a> {
+        self.cohort.states(&self.rig.playlist, self.lane).into_iter()
+    }
+
+    /// The name of a controller's current state, by the controller's full name.
+    pub fn state(&self, controller: &str) -> Option<&'a str> {
+        self.states()
+            .find(|(known, _)| known.name().eq_ignore_ascii_case(controller))
+            .map(|(_, state)| state.name())
+    }
+
+    /// Every variable that is set, by its lower-case name without `variable.`.
+    pub fn variables(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
+        self.cohort.variables(self.lane).into_iter()
+    }
+
+    /// What a Molang name such as `variable.size` or `v.pos.x` holds; `None` if it is unset.
+    pub fn get(&self, name: &str) -> Option<Value<'a>> {
+        self.cohort.get(name, self.lane)
+    }
+
+    #[inline]
+    pub(crate) fn read(&self, reading: Reading) -> f32 {
+        match reading {
+            Reading::Constant(number) => number,
+            Reading::Column(column) => self.cohort.reading(column as usize, self.lane),
+        }
+    }
+
+    pub(crate) fn variant_name(&self) -> Value<'a> {
+        self.rig
+            .bindings
+            .slot(query::VARIANT_NAME)
+            .and_then(|slot| self.cohort.read(slot, self.lane))
+            .unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn matrices_of(&self, skeleton: SkeletonId) -> &'a [Affine3] {
+        if self.is_posed(skeleton) { self.surfaces.matrices(skeleton, self.lane) } else { &[] }
+    }
+
+    #[inline]
+    fn is_posed(&self, skeleton: SkeletonId) -> bool {
+        self.cohort.chosen().1[skeleton.index()].contains(self.lane)
+    }
+}
+
+/// A sound, particle effect or command that fired.
+#[derive(Clone, Copy)]
+pub struct Effect<'a> {
+    frame: Frame<'a>,
+    definition: &'a bedrock_anim::Effect,
+}
+
+impl<'a> Effect<'a> {
+    /// What it asks of the host.
+    pub fn kind(&self) -> EffectKind {
+        self.definition.kind()
+    }
+
+    /// The short name of a sound or particle, or the text of a command.
+    pub fn name(&self) -> &'a str {
+        self.definition.name()
+    }
+
+    /// The sound or particle id that the entity maps its name to.
+    pub fn id(&self) -> Option<&'a str> {
+        let mapped = match self.kind() {
+            EffectKind::Sound => &self.frame.rig.entity.sounds,
+            EffectKind::Particle => &self.frame.rig.entity.particles,
+            _ => return None,
+        };
+        mapped.get(self.name()).map(|reference| &*reference.name)
+    }
+
+    /// The name of the locator where it happens.
+    pub fn locator(&self) -> Option<&'a str> {
+        self.definition.locator()
+    }
+
+    /// Where that locator is in this frame; `None` if the entity is unseen.
+    pub fn transform(&self) -> Option<Affine3> {
+        self.frame.locator(self.locator()?)
+    }
+
+    /// Whether a particle effect moves with the entity.
+    pub fn binds_to_actor(&self) -> bool {
+        self.definition.binds_to_actor()
+    }
+}
+
+impl fmt::Debug for Frame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (draws, effects): (Vec<_>, Vec<_>) = (self.draws().collect(), self.effects().collect());
+        f.debug_struct("Frame")
+            .field("time", &self.time())
+            .field("draws", &draws)
+            .field("effects", &effects)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Effect<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Effect").field(&self.kind()).field(&self.name()).finish()
+    }
+}

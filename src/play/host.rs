@@ -1,0 +1,75 @@
+//! Answers the queries that Molang asks by calling.
+
+use std::cell::Cell;
+
+use bedrock_anim::SkeletonId;
+use bedrock_json::Diagnostic;
+use bedrock_query_api::{BONE_PIVOT, Bindings, Registry};
+use molang::{Call, Host, Value};
+
+use crate::codes;
+use crate::rig::Compiled;
+
+/// A registry with the host's states, whose type stays out of the update.
+pub(crate) trait Answers {
+    fn answer<'a>(&'a self, call: &Call<'_>, bindings: &Bindings) -> Option<Value<'a>>;
+}
+
+impl Answers for () {
+    fn answer<'a>(&'a self, _: &Call<'_>, _: &Bindings) -> Option<Value<'a>> {
+        None
+    }
+}
+
+/// `state` gives the host's state for a lane.
+pub(crate) struct Asked<'a, S, F> {
+    pub registry: &'a Registry<S>,
+    pub state: F,
+}
+
+impl<'s, S, F: Fn(usize) -> Option<&'s S>> Answers for Asked<'s, S, F> {
+    fn answer<'a>(&'a self, call: &Call<'_>, bindings: &Bindings) -> Option<Value<'a>> {
+        self.registry.answer((self.state)(call.lane())?, call, bindings)
+    }
+}
+
+pub(crate) fn check_registry<S>(registry: &Registry<S>, rig: &Compiled) -> Result<(), Diagnostic> {
+    if registry.serves(&rig.catalog) {
+        return Ok(());
+    }
+    let message = format!(
+        "{} was not loaded with this registry",
+        bedrock_json::quoted(rig.entity.identifier())
+    );
+    Err(Diagnostic::new(codes::BAD_ARGUMENT, message)
+        .with_hint("load its pack with `Pack::builder().queries(&registry)`"))
+}
+
+pub(crate) struct RigHost<'a> {
+    pub rig: &'a Compiled,
+    pub answers: &'a dyn Answers,
+    /// The skeleton being posed; else the first, which is the default one.
+    pub skeleton: Cell<SkeletonId>,
+}
+
+impl Host for RigHost<'_> {
+    fn call(&self, call: &Call<'_>) -> Option<Value<'_>> {
+        if call.function() == BONE_PIVOT {
+            self.pivot(call)
+        } else {
+            self.answers.answer(call, &self.rig.bindings)
+        }
+    }
+}
+
+impl RigHost<'_> {
+    fn pivot(&self, call: &Call<'_>) -> Option<Value<'static>> {
+        let skeleton = self.rig.library.skeleton_ids().nth(self.skeleton.get().index())?;
+        let name = call.argument(0);
+        let mut bones = self.rig.library.skeleton(skeleton).geometry().bones().iter();
+        let bone = bones.find(|bone| {
+            name.as_str().is_some_and(|name| bone.name().eq_ignore_ascii_case(name))
+        })?;
+        Some(bone.pivot()[(call.argument(1).to_number() as usize).min(2)].into())
+    }
+}

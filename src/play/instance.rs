@@ -1,0 +1,120 @@
+//! One entity that plays a rig.
+
+use std::cell::RefCell;
+
+use bedrock_anim::glam::Affine3;
+use bedrock_anim::{Pose, Scratch, SkeletonId};
+use bedrock_json::Diagnostic;
+use bedrock_query_api::Registry;
+use molang::lanes::Lanes;
+
+use super::cohort::{Canvas, Cohort, Tick, check_dt};
+use super::frame::{Frame, Surfaces};
+use super::host::{Answers, Asked, check_registry};
+use super::inputs::inputs;
+use crate::Rig;
+use crate::rig::Compiled;
+
+/// One entity: its clocks, controller states, variables and last pose. It borrows nothing, so it can
+/// live in an ECS, and a clone plays on exactly as the original would.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub(crate) rig: Rig,
+    pub(crate) cohort: Cohort<1>,
+    surfaces: Posed,
+}
+
+/// For each skeleton, a pose and its model matrices.
+#[derive(Clone, Debug)]
+struct Posed(Box<[(Pose, Box<[Affine3]>)]>);
+
+impl Canvas<1> for Posed {
+    #[inline]
+    fn surface(&mut self, skeleton: SkeletonId) -> (&mut Pose, &mut [Affine3]) {
+        let (pose, matrices) = &mut self.0[skeleton.index()];
+        (pose, matrices)
+    }
+}
+
+impl Surfaces for Posed {
+    fn matrices(&self, skeleton: SkeletonId, _: usize) -> &[Affine3] {
+        &self.0[skeleton.index()].1
+    }
+
+    fn pose(&self, skeleton: SkeletonId) -> Option<&Pose> {
+        Some(&self.0[skeleton.index()].0)
+    }
+}
+
+thread_local! {
+    /// Shared by a thread's instances, which keeps them small and it in the cache.
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+impl Instance {
+    pub(crate) fn new(rig: &Rig) -> Self {
+        let library = &rig.0.library;
+        let surface = |id| {
+            (library.rest_pose(id), vec![Affine3::IDENTITY; library.skeleton(id).bones()].into())
+        };
+        Self {
+            rig: rig.clone(),
+            cohort: Cohort::new(&rig.0),
+            surfaces: Posed(library.skeleton_ids().map(surface).collect()),
+        }
+    }
+
+    /// The rig that it plays.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// Lets `dt` seconds pass, and gives the new frame. The first update is at time 0, whatever its
+    /// `dt`. A warm update allocates nothing.
+    ///
+    /// It fails, changing nothing, if `dt` is negative or not finite.
+    #[inline]
+    pub fn update(&mut self, dt: f32) -> Result<Frame<'_>, Diagnostic> {
+        self.step(dt, &())?;
+        Ok(self.frame())
+    }
+
+    /// As [`update`](Self::update), with the registry's functions answering custom queries from `state`.
+    ///
+    /// It also fails if the pack was not loaded with this registry.
+    pub fn update_with<S>(
+        &mut self,
+        dt: f32,
+        registry: &Registry<S>,
+        state: &S,
+    ) -> Result<Frame<'_>, Diagnostic> {
+        check_registry(registry, &self.rig.0)?;
+        self.step(dt, &Asked { registry, state: |_| Some(state) })?;
+        Ok(self.frame())
+    }
+
+    fn step(&mut self, dt: f32, answers: &dyn Answers) -> Result<(), Diagnostic> {
+        check_dt(dt)?;
+        let tick = Tick { rig: &self.rig.0, dt, lanes: Lanes::first(1), answers };
+        SCRATCH.with(|scratch| {
+            // It is taken only if a host's query is itself updating an instance.
+            let (mut shared, mut own) = (scratch.try_borrow_mut(), None);
+            let scratch = shared.as_deref_mut().unwrap_or_else(|_| own.insert(Scratch::default()));
+            self.cohort.update(tick, scratch, &mut self.surfaces);
+        });
+        Ok(())
+    }
+
+    /// What the last update gave. Before the first there are no draws.
+    #[inline]
+    pub fn frame(&self) -> Frame<'_> {
+        Frame::new(&self.rig.0, &self.cohort, 0, &self.surfaces)
+    }
+
+    #[inline]
+    fn parts(&mut self) -> (&Compiled, &mut Cohort<1>, usize) {
+        (&self.rig.0, &mut self.cohort, 0)
+    }
+
+    inputs!();
+}

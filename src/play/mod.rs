@@ -1,0 +1,11 @@
+//! Playing rigs. One update is written once, in [`cohort`], for one entity and for many.
+
+mod cohort;
+mod frame;
+mod host;
+mod inputs;
+mod instance;
+
+pub(crate) use self::cohort::check_dt;
+pub use self::frame::{Effect, Frame};
+pub use self::instance::Instance;

@@ -1,0 +1,117 @@
+//! What one render controller chose in one update.
+
+use std::fmt;
+
+use bedrock_anim::SkeletonId;
+use bedrock_anim::geometry::{BoneId, Geometry};
+use bedrock_anim::glam::{Affine3, Vec2, Vec4};
+
+use super::{DrawPlan, Looks, Tint};
+use crate::Frame;
+
+/// One thing to draw: a posed geometry, with its textures, materials and colours.
+#[derive(Clone, Copy)]
+pub struct Draw<'a> {
+    pub(crate) frame: Frame<'a>,
+    pub(crate) plan: &'a DrawPlan,
+    pub(crate) skeleton: SkeletonId,
+}
+
+impl<'a> Draw<'a> {
+    /// The full name of the render controller; `None` for the default draw.
+    pub fn controller(&self) -> Option<&'a str> {
+        self.plan.name.as_deref()
+    }
+
+    /// The geometry.
+    pub fn geometry(&self) -> &'a Geometry {
+        self.frame.rig.library.skeleton(self.skeleton).geometry()
+    }
+
+    /// Its position in [`Rig::geometries`](crate::Rig::geometries).
+    pub fn geometry_index(&self) -> usize {
+        self.skeleton.index()
+    }
+
+    /// The model matrix of each of its bones, by [`BoneId::index`]; none if the entity is unseen.
+    pub fn matrices(&self) -> &'a [Affine3] {
+        self.frame.matrices_of(self.skeleton)
+    }
+
+    /// The paths of the texture layers, lowest first. [`Pack::texture`](crate::Pack::texture) reads one.
+    pub fn textures(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (frame, textures) = (self.frame, &self.frame.rig.entity.textures);
+        let variant = self.plan.name.is_none().then(|| {
+            let variant = frame.variant_name();
+            variant.as_str().and_then(|name| textures.get(name)).or_else(|| textures.get("default"))
+        });
+        let layers =
+            self.plan.textures.iter().filter_map(move |&layer| {
+                Looks::find(&frame.rig.looks.textures, frame.read(layer))
+            });
+        variant.flatten().map(|texture| &texture.name).into_iter().chain(layers).map(|path| &**path)
+    }
+
+    /// The name of a bone's material, such as `entity_alphatest`.
+    pub fn material(&self, bone: BoneId) -> Option<&'a str> {
+        let id = self.frame.read(self.plan.materials.of(self.skeleton, bone.index()));
+        Looks::find(&self.frame.rig.looks.materials, id).map(|name| &**name)
+    }
+
+    /// Whether a bone's own cubes show. Its children decide for themselves.
+    pub fn is_visible(&self, bone: BoneId) -> bool {
+        self.frame.read(self.plan.visibility.of(self.skeleton, bone.index())) != 0.0
+    }
+
+    /// The bones that `part_visibility` hides.
+    pub fn hidden(&self) -> impl Iterator<Item = BoneId> + use<'a> {
+        let draw = *self;
+        self.geometry().bone_ids().filter(move |&bone| !draw.is_visible(bone))
+    }
+
+    /// One of its colours, as red, green, blue and alpha from 0 to 1, if the controller gives it.
+    pub fn tint(&self, tint: Tint) -> Option<Vec4> {
+        self.plan.tints[tint as usize]
+            .map(|parts| Vec4::from(parts.map(|part| self.frame.read(part).clamp(0.0, 1.0))))
+    }
+
+    /// What is added to texture coordinates after [`uv_scale`](Self::uv_scale), in fractions of the texture.
+    pub fn uv_offset(&self) -> Vec2 {
+        Vec2::new(self.frame.read(self.plan.uv[0]), self.frame.read(self.plan.uv[1]))
+    }
+
+    /// What texture coordinates are multiplied by.
+    pub fn uv_scale(&self) -> Vec2 {
+        Vec2::new(self.frame.read(self.plan.uv[2]), self.frame.read(self.plan.uv[3]))
+    }
+
+    /// Its `light_color_multiplier`.
+    pub fn light_multiplier(&self) -> f32 {
+        self.frame.read(self.plan.light)
+    }
+
+    /// Its `ignore_lighting`.
+    pub fn ignores_lighting(&self) -> bool {
+        self.plan.flags.ignores_lighting
+    }
+
+    /// Its `filter_lighting`.
+    pub fn filters_lighting(&self) -> bool {
+        self.plan.flags.filters_lighting
+    }
+
+    /// Its `rebuild_animation_matrices`.
+    pub fn rebuilds_matrices(&self) -> bool {
+        self.plan.flags.rebuilds_matrices
+    }
+}
+
+impl fmt::Debug for Draw<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let textures: Vec<_> = self.textures().collect();
+        f.debug_struct("Draw")
+            .field("geometry", &self.geometry().identifier())
+            .field("textures", &textures)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,323 @@
+//! Compiles a render controller for one entity.
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::read::Snippet;
+use bedrock_anim::{Formula, Linker, SkeletonId, Stage};
+use bedrock_json::{Diagnostic, NameMap, Place, quoted};
+use molang::lanes::Lanes;
+use molang::syntax::{Kind, Namespace};
+use molang::{Part, Program, Value};
+
+use super::definition::{Flags, RenderController, Tint};
+use super::pattern;
+use crate::names::suggesting;
+use crate::{ClientEntity, codes};
+
+/// A number that is the same for every entity, or that each keeps from its last update.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reading {
+    Constant(f32),
+    Column(u32),
+}
+
+/// A program whose outputs are some of an entity's readings.
+#[derive(Debug)]
+pub(crate) struct Readings {
+    program: Option<Program>,
+    first: usize,
+    /// What `this` is for each output; empty if nothing reads it.
+    this: Vec<f32>,
+}
+
+/// Gathers the expressions of a [`Readings`].
+pub(crate) struct ReadingsBuilder<'a> {
+    first: usize,
+    parts: Vec<Part<'a>>,
+    this: Vec<f32>,
+}
+
+impl Readings {
+    /// Its columns follow the `columns` that are taken.
+    pub fn builder<'a>(columns: usize) -> ReadingsBuilder<'a> {
+        ReadingsBuilder { first: columns, parts: Vec::new(), this: Vec::new() }
+    }
+
+    /// The first column after its own.
+    pub fn end(&self) -> usize {
+        self.first + self.program.as_ref().map_or(0, Program::outputs)
+    }
+
+    #[inline]
+    pub fn evaluate<const N: usize>(
+        &self,
+        lanes: Lanes,
+        stage: &mut Stage<'_, N>,
+        columns: &mut [[f32; N]],
+    ) {
+        let Some(program) = &self.program else { return };
+        let outputs = &mut columns[self.first..][..program.outputs()];
+        outputs.iter_mut().zip(&self.this).for_each(|(output, &this)| *output = [this; N]);
+        stage.run(program, lanes, outputs);
+    }
+}
+
+impl<'a> ReadingsBuilder<'a> {
+    pub fn number(&mut self, snippet: Option<&'a Snippet>, default: f32, this: f32) -> Reading {
+        let Some(expression) = snippet.map(Snippet::expression) else {
+            return Reading::Constant(default);
+        };
+        expression
+            .as_number()
+            .map_or_else(|| self.add(Part::Number(expression), this), Reading::Constant)
+    }
+
+    fn condition(&mut self, snippet: &'a Snippet) -> Reading {
+        snippet
+            .expression()
+            .as_number()
+            .map_or_else(|| self.add(Part::Condition(snippet.expression()), 0.0), Reading::Constant)
+    }
+
+    fn resource(&mut self, snippet: &'a Snippet, linker: &mut Linker) -> Reading {
+        let expression = snippet.expression();
+        match expression[expression.root()].kind() {
+            Kind::Name(name) if name.namespace() == Namespace::Resource => {
+                named(expression.path(name), linker)
+            }
+            _ => self.add(Part::Resource(expression), 0.0),
+        }
+    }
+
+    fn add(&mut self, part: Part<'a>, this: f32) -> Reading {
+        self.parts.push(part);
+        self.this.push(this);
+        Reading::Column((self.first + self.parts.len() - 1) as u32)
+    }
+
+    pub fn build(self, linker: &mut Linker) -> Result<Readings, Diagnostic> {
+        let program =
+            (!self.parts.is_empty()).then(|| linker.program(&self.parts, None)).transpose()?;
+        let this =
+            if program.as_ref().is_some_and(Program::reads_this) { self.this } else { Vec::new() };
+        Ok(Readings { program, first: self.first, this })
+    }
+}
+
+fn named(resource: &str, linker: &mut Linker) -> Reading {
+    Reading::Constant(linker.compiler().resource_id(resource) as f32)
+}
+
+/// An entity's geometries, textures and materials, by the ids that Molang gives them.
+#[derive(Debug, Default)]
+pub(crate) struct Looks {
+    pub skeletons: Vec<(f32, SkeletonId)>,
+    pub textures: Vec<(f32, Box<str>)>,
+    pub materials: Vec<(f32, Box<str>)>,
+}
+
+impl Looks {
+    /// `skeletons` has the short names of the geometries that resolved.
+    pub fn link(
+        entity: &ClientEntity,
+        skeletons: &NameMap<SkeletonId>,
+        linker: &mut Linker,
+    ) -> Self {
+        fn by_id<'a, T>(
+            family: &str,
+            all: impl Iterator<Item = (&'a str, T)>,
+            linker: &mut Linker,
+        ) -> Vec<(f32, T)> {
+            let id = |(short, value)| {
+                (linker.compiler().resource_id(&format!("{family}.{short}")) as f32, value)
+            };
+            let mut table: Vec<_> = all.map(id).collect();
+            table.sort_by(|a, b| a.0.total_cmp(&b.0));
+            table
+        }
+        Self {
+            skeletons: by_id("geometry", skeletons.iter().map(|(short, &id)| (short, id)), linker),
+            textures: by_id(
+                "texture",
+                entity.textures.iter().map(|(short, to)| (short, to.name.clone())),
+                linker,
+            ),
+            materials: by_id(
+                "material",
+                entity.materials.iter().map(|(short, to)| (short, to.name.clone())),
+                linker,
+            ),
+        }
+    }
+
+    #[inline]
+    pub fn find<T>(table: &[(f32, T)], id: f32) -> Option<&T> {
+        table
+            .get(table.partition_point(|entry| entry.0 < id))
+            .filter(|entry| entry.0 == id)
+            .map(|entry| &entry.1)
+    }
+}
+
+/// One line of an entity's `render_controllers`, compiled.
+#[derive(Debug)]
+pub(crate) struct DrawPlan {
+    /// `None` for the default draw.
+    pub name: Option<Box<str>>,
+    pub condition: Formula,
+    pub readings: Readings,
+    pub geometry: Reading,
+    pub textures: Vec<Reading>,
+    pub materials: ByBone,
+    pub visibility: ByBone,
+    pub tints: [Option<[Reading; 4]>; 4],
+    pub uv: [Reading; 4],
+    pub light: Reading,
+    pub flags: Flags,
+}
+
+/// The readings of a list of bone patterns, and for each bone of each skeleton the last that fits.
+#[derive(Debug)]
+pub(crate) struct ByBone {
+    readings: Vec<Reading>,
+    otherwise: Reading,
+    /// Empty if there is no pattern.
+    rules: Vec<Box<[u32]>>,
+}
+
+impl ByBone {
+    fn new(
+        patterns: &[(Box<str>, Snippet)],
+        readings: Vec<Reading>,
+        otherwise: Reading,
+        geometries: &[Geometry],
+    ) -> Self {
+        let last_fit =
+            |name| patterns.iter().rposition(|(pattern, _)| pattern::matches(pattern, name));
+        let rules = geometries.iter().filter(|_| !patterns.is_empty());
+        let rules = rules.map(|geometry| {
+            geometry
+                .bones()
+                .iter()
+                .map(|bone| last_fit(bone.name()).map_or(u32::MAX, |rule| rule as u32))
+                .collect()
+        });
+        Self { readings, otherwise, rules: rules.collect() }
+    }
+
+    pub fn of(&self, skeleton: SkeletonId, bone: usize) -> Reading {
+        let rule = self.rules.get(skeleton.index()).and_then(|rules| rules.get(bone));
+        rule.and_then(|&rule| self.readings.get(rule as usize)).copied().unwrap_or(self.otherwise)
+    }
+}
+
+impl DrawPlan {
+    /// With no `controller`, the default draw. Its readings follow the `columns` that are taken.
+    pub fn link(
+        controller: Option<&RenderController>,
+        condition: Formula,
+        (entity, geometries): (&ClientEntity, &[Geometry]),
+        columns: usize,
+        linker: &mut Linker,
+    ) -> Result<Self, Diagnostic> {
+        let (name, blank) =
+            (controller.map(|controller| controller.name.clone()), RenderController::blank(""));
+        let controller = controller.unwrap_or(&blank);
+        report_unknown_resources(controller, entity, linker);
+        for (name, elements) in controller.arrays.iter() {
+            linker.compiler().define_array(
+                name,
+                elements.iter().map(|element| Value::resource(&element.name)).collect(),
+            );
+        }
+        let mut all = Readings::builder(columns);
+        let geometry = match &controller.geometry {
+            Some(choice) => all.resource(choice, linker),
+            None => named("geometry.default", linker),
+        };
+        let textures =
+            controller.textures.iter().map(|layer| all.resource(layer, linker)).collect();
+        let materials = controller
+            .materials
+            .iter()
+            .map(|(_, material)| all.resource(material, linker))
+            .collect();
+        let materials = ByBone::new(
+            &controller.materials,
+            materials,
+            named("material.default", linker),
+            geometries,
+        );
+        let visibility =
+            controller.visibility.iter().map(|(_, condition)| all.condition(condition)).collect();
+        let visibility =
+            ByBone::new(&controller.visibility, visibility, Reading::Constant(1.0), geometries);
+        let tints = Tint::ALL.map(|tint| {
+            let (parts, this) =
+                (controller.tints[tint as usize].as_ref()?, f32::from(tint == Tint::Color));
+            Some(
+                [0, 1, 2, 3]
+                    .map(|part| all.number(parts[part].as_ref(), f32::from(part == 3), this)),
+            )
+        });
+        let uv = [0, 1, 2, 3]
+            .map(|part| all.number(controller.uv[part].as_ref(), f32::from(part >= 2), 0.0));
+        let light = all.number(controller.light.as_ref(), 1.0, 0.0);
+        let (readings, flags) = (all.build(linker)?, controller.flags);
+        linker.compiler().clear_arrays();
+        Ok(Self {
+            name,
+            condition,
+            readings,
+            geometry,
+            textures,
+            materials,
+            visibility,
+            tints,
+            uv,
+            light,
+            flags,
+        })
+    }
+}
+
+fn report_unknown_resources(
+    controller: &RenderController,
+    entity: &ClientEntity,
+    linker: &mut Linker,
+) {
+    let mut check = |resource: &str, place: &dyn Fn() -> Place| {
+        let (family, short) = resource.split_once('.').unwrap_or(("", resource));
+        let (declared, declarer) = match family {
+            "geometry" => (&entity.geometries, entity.identifier()),
+            "texture" => (&entity.textures, entity.identifier()),
+            "material" => (&entity.materials, entity.identifier()),
+            _ if controller.arrays.contains(resource) => return,
+            _ => (&NameMap::new(), &*controller.name),
+        };
+        if !declared.contains(short) {
+            let message = format!("{} declares no {}", quoted(declarer), quoted(resource));
+            let warning = place()
+                .diagnostic(codes::UNKNOWN_RESOURCE, message)
+                .in_definition(&controller.name);
+            linker.report(suggesting(warning, short, declared.names().take(256)));
+        }
+    };
+    for element in controller.arrays.values().flatten() {
+        check(&element.name, &|| element.place.clone());
+    }
+    for snippet in controller.choices() {
+        let expression = snippet.expression();
+        for node in expression.nodes() {
+            let place = || snippet.place().within_string(node.span().range());
+            match node.kind() {
+                Kind::Name(name) if name.namespace() == Namespace::Resource => {
+                    check(expression.path(name), &place)
+                }
+                Kind::Element(name, _) => {
+                    check(&format!("array.{}", expression.path(name)), &place)
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Render controllers: which geometry is drawn, with what textures, and which parts show.
+
+mod definition;
+mod draw;
+mod link;
+mod pattern;
+
+pub(crate) use self::definition::RenderController;
+pub use self::definition::Tint;
+pub use self::draw::Draw;
+pub(crate) use self::link::{DrawPlan, Looks, Reading, Readings};

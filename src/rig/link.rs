@@ -1,0 +1,261 @@
+//! Compiles a client entity: every name becomes an index, and all Molang becomes bytecode.
+
+use std::sync::Arc;
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::{EffectKind, Formula, Library, Linker, SkeletonId};
+use bedrock_controller::codes::UNKNOWN_ANIMATION;
+use bedrock_controller::{Animation, Entry, Playlist};
+use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
+use bedrock_query_api::{Bindings, Catalog, query};
+use molang::{Compiler, Environment, Part};
+
+use super::{Compiled, Rig};
+use crate::names::suggesting;
+use crate::pack::{Definitions, distinct};
+use crate::render::{DrawPlan, Looks, Readings};
+use crate::{ClientEntity, codes};
+
+/// The most geometries of one entity. Each clip is compiled for each.
+const MAX_GEOMETRIES: usize = 256;
+/// Searching for a similar name is slow, so only so many are tried.
+const MAX_SUGGESTIONS: usize = 4096;
+
+/// What linking asks of a pack.
+pub(crate) trait Resources {
+    fn definitions(&self) -> &Definitions;
+    /// With all that is declared for this entity.
+    fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
+    fn catalog(&self) -> &Catalog;
+    fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics);
+    /// The errors that dropped a definition of this name.
+    fn errors_of(&self, name: &str) -> Vec<Diagnostic>;
+}
+
+struct Linking<'a> {
+    entity: &'a ClientEntity,
+    pack: &'a dyn Resources,
+    found: Diagnostics,
+}
+
+impl Rig {
+    pub(crate) fn link(
+        entity: &Arc<ClientEntity>,
+        pack: &dyn Resources,
+    ) -> Result<Self, Diagnostic> {
+        let compiled = Linking { entity, pack, found: Diagnostics::new() }.link(entity.clone());
+        compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|error| match error.place() {
+            Some(_) => error.in_definition(entity.identifier()),
+            None => error.at(entity.place().clone()).in_definition(entity.identifier()),
+        })
+    }
+}
+
+fn limit(error: molang::Error) -> Diagnostic {
+    Diagnostic::new(bedrock_json::codes::LIMIT, error.message())
+}
+
+impl Linking<'_> {
+    fn link(mut self, entity: Arc<ClientEntity>) -> Result<Compiled, Diagnostic> {
+        let (catalog, scripts) = (self.pack.catalog().clone(), &entity.scripts);
+        let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
+        let species = catalog.declaration(query::SPECIES).or(entity.identifier().to_owned());
+        environment.declare("query.species", species).map_err(limit)?;
+        let (geometries, short_names) = self.geometries()?;
+        let mut linker = Linker::new(Compiler::with_environment(environment), &geometries)?;
+
+        let (initialize, pre_animation) =
+            (linker.script(&scripts.initialize)?, linker.script(&scripts.pre_animation)?);
+        let mut scale_readings = Readings::builder(0);
+        let scale =
+            scripts.scale.each_ref().map(|scale| scale_readings.number(scale.as_ref(), 1.0, 1.0));
+        let scale_readings = scale_readings.build(&mut linker)?;
+        let ids: Vec<SkeletonId> = linker.skeleton_ids().collect();
+        let looks = Looks::link(
+            &entity,
+            &short_names.iter().map(|(short, &index)| (short, ids[index])).collect(),
+            &mut linker,
+        );
+        let draws = self.draws(&geometries, scale_readings.end(), &mut linker)?;
+        let playlist = self.playlist(&mut linker)?;
+
+        linker.slot("query.variant_name")?;
+        let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
+        let (library, found) = linker.finish();
+        self.found.extend(found);
+        self.report_unmapped_effects(&library);
+        let diagnostics =
+            distinct(self.found.into_iter().map(|found| found.in_definition(entity.identifier())));
+        Ok(Compiled {
+            entity,
+            library,
+            playlist,
+            catalog,
+            bindings,
+            initialize,
+            pre_animation,
+            scale,
+            scale_readings,
+            draws,
+            looks,
+            diagnostics,
+        })
+    }
+
+    /// Reports a name that is not defined: with the errors that dropped it, if there are any.
+    fn undefined<'k>(
+        &mut self,
+        code: Code,
+        sort: &str,
+        (name, place): (&str, &Place),
+        known: impl Iterator<Item = &'k str>,
+    ) {
+        let errors = self.pack.errors_of(name);
+        if errors.is_empty() {
+            let warning =
+                place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
+            let candidates = if self.found.len() < 32 { MAX_SUGGESTIONS } else { 0 };
+            self.found.push(suggesting(warning, name, known.take(candidates)));
+        }
+        self.found.extend(errors);
+    }
+
+    /// The distinct geometries, and the position there of each short name that resolves.
+    fn geometries(&mut self) -> Result<(Vec<Geometry>, NameMap<usize>), Diagnostic> {
+        let (mut distinct, mut short_names) = (NameMap::new(), NameMap::new());
+        let mut listed: Vec<_> = self.entity.geometries.iter().collect();
+        listed.sort_by_key(|(short, _)| !short.eq_ignore_ascii_case("default"));
+        for (short, reference) in listed {
+            match self.pack.geometry(&reference.name) {
+                (Some(geometry), findings) => {
+                    if distinct.insert(&*reference.name, geometry).is_none() {
+                        self.found.extend(findings);
+                    }
+                    short_names
+                        .extend(distinct.index_of(&reference.name).map(|index| (short, index)));
+                }
+                (None, findings) if findings.is_empty() => {
+                    let known = self.pack.definitions().geometries.identifiers();
+                    self.undefined(
+                        codes::UNKNOWN_GEOMETRY,
+                        "geometry",
+                        (&reference.name, &reference.place),
+                        known,
+                    );
+                }
+                (None, findings) => self.found.extend(findings),
+            }
+            if distinct.len() > MAX_GEOMETRIES {
+                let message = format!("an entity has at most {MAX_GEOMETRIES} geometries");
+                return Err(reference.place.diagnostic(bedrock_json::codes::LIMIT, message));
+            }
+        }
+        Ok((distinct.into_values().collect(), short_names))
+    }
+
+    fn draws(
+        &mut self,
+        geometries: &[Geometry],
+        mut columns: usize,
+        linker: &mut Linker,
+    ) -> Result<Vec<DrawPlan>, Diagnostic> {
+        let (all, subject) =
+            (&self.pack.definitions().render_controllers, (self.entity, geometries));
+        let (mut draws, mut has_stand_in) = (Vec::new(), false);
+        for entry in &self.entity.render_controllers {
+            let controller = all.get(entry.name()).map(|controller| &**controller);
+            if controller.is_none() {
+                self.undefined(
+                    codes::UNKNOWN_RENDER_CONTROLLER,
+                    "render controller",
+                    (entry.name(), entry.place()),
+                    all.names(),
+                );
+                // The default draw stands in for the first only, so that the body is not lost.
+                if std::mem::replace(&mut has_stand_in, true) {
+                    continue;
+                }
+            }
+            let condition =
+                match entry.weight().map(|snippet| (snippet.expression().as_number(), snippet)) {
+                    None => Formula::Constant(1.0),
+                    Some((Some(number), _)) => Formula::Constant(number),
+                    Some((None, snippet)) => Formula::Program(linker.program(
+                        &[Part::Condition(snippet.expression())],
+                        Some(snippet.place()),
+                    )?),
+                };
+            let draw = DrawPlan::link(controller, condition, subject, columns, linker)?;
+            columns = draw.readings.end();
+            draws.push(draw);
+        }
+        draws.push(DrawPlan::link(None, Formula::Constant(1.0), subject, columns, linker)?);
+        Ok(draws)
+    }
+
+    fn playlist(&mut self, linker: &mut Linker) -> Result<Playlist, Diagnostic> {
+        let (entity, Definitions { clips, controllers, .. }) =
+            (self.entity, self.pack.definitions());
+        let by_full_name = |name: &str| {
+            let clip = clips.get(name).cloned().map(Animation::Clip);
+            clip.or_else(|| controllers.get(name).cloned().map(Animation::Controller))
+        };
+        let known = || clips.names().chain(controllers.names());
+        for reference in
+            entity.animations.values().filter(|reference| by_full_name(&reference.name).is_none())
+        {
+            self.undefined(
+                UNKNOWN_ANIMATION,
+                "animation",
+                (&reference.name, &reference.place),
+                known(),
+            );
+        }
+        let root = entity.scripts.animate.as_ref().unwrap_or(&entity.controllers);
+        let is_legacy =
+            |entry: &Entry| entity.controllers.as_ptr_range().contains(&std::ptr::from_ref(entry));
+        Playlist::link_with(root, linker, |entry| {
+            let name = entry.name();
+            if let Some(reference) = entity.animations.get(name).filter(|_| !is_legacy(entry)) {
+                return by_full_name(&reference.name).ok_or(None);
+            }
+            by_full_name(name).ok_or_else(|| {
+                if is_legacy(entry) || !self.pack.errors_of(name).is_empty() {
+                    self.undefined(UNKNOWN_ANIMATION, "animation", (name, entry.place()), known());
+                    return None;
+                }
+                let message = format!(
+                    "{} is not among the `animations` of {}",
+                    quoted(name),
+                    quoted(entity.identifier())
+                );
+                Some(suggesting(
+                    entry.place().diagnostic(UNKNOWN_ANIMATION, message),
+                    name,
+                    entity.animations.names().take(256),
+                ))
+            })
+        })
+    }
+
+    fn report_unmapped_effects(&mut self, library: &Library) {
+        for effect in library.effects() {
+            let (key, mapped) = match effect.kind() {
+                EffectKind::Sound => ("sound_effects", &self.entity.sounds),
+                _ => ("particle_effects", &self.entity.particles),
+            };
+            if let Some(place) = effect.place().filter(|_| !mapped.contains(effect.name())) {
+                let message = format!(
+                    "{} is not among the `{key}` of {}",
+                    quoted(effect.name()),
+                    quoted(self.entity.identifier())
+                );
+                self.found.push(suggesting(
+                    place.diagnostic(codes::UNMAPPED_EFFECT, message),
+                    effect.name(),
+                    mapped.names().take(256),
+                ));
+            }
+        }
+    }
+}

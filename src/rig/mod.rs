@@ -1,0 +1,114 @@
+//! Rigs: client entities, compiled.
+
+mod link;
+
+use std::fmt;
+use std::sync::Arc;
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::{Cue, Library};
+use bedrock_controller::{Controller, Playlist};
+use bedrock_json::{Diagnostic, Diagnostics};
+use bedrock_query_api::{Bindings, Catalog, Query};
+use molang::WarningKind;
+
+pub(crate) use self::link::Resources;
+use crate::names::suggesting;
+use crate::render::{DrawPlan, Looks, Reading, Readings};
+use crate::{ClientEntity, Instance, codes};
+
+/// A client entity with all its clips, controllers and scripts compiled. It never changes, is cheap
+/// to clone, and may be shared between threads.
+#[derive(Clone)]
+pub struct Rig(pub(crate) Arc<Compiled>);
+
+pub(crate) struct Compiled {
+    pub entity: Arc<ClientEntity>,
+    pub library: Library,
+    pub playlist: Playlist,
+    pub catalog: Catalog,
+    pub bindings: Bindings,
+    pub initialize: Cue,
+    pub pre_animation: Cue,
+    /// For all axes, then for each.
+    pub scale: [Reading; 4],
+    pub scale_readings: Readings,
+    /// The last is the default draw, for when no other applies.
+    pub draws: Vec<DrawPlan>,
+    pub looks: Looks,
+    diagnostics: Diagnostics,
+}
+
+impl Rig {
+    /// A new instance, with seed 0. Its first update is frame 0.
+    pub fn spawn(&self) -> Instance {
+        Instance::new(self)
+    }
+
+    /// Its entity's identifier.
+    pub fn identifier(&self) -> &str {
+        self.0.entity.identifier()
+    }
+
+    /// The client entity that it was compiled from.
+    pub fn entity(&self) -> &ClientEntity {
+        &self.0.entity
+    }
+
+    /// The geometries that it can draw, the `default` one first.
+    pub fn geometries(&self) -> impl ExactSizeIterator<Item = &Geometry> + Clone {
+        self.0.library.skeleton_ids().map(|id| self.0.library.skeleton(id).geometry())
+    }
+
+    /// The animation controllers that it can reach.
+    pub fn controllers(&self) -> impl ExactSizeIterator<Item = &Controller> {
+        self.0.playlist.controllers()
+    }
+
+    /// The queries that its Molang may use, to find handles by name.
+    pub fn queries(&self) -> &Catalog {
+        &self.0.catalog
+    }
+
+    /// Whether any of its Molang reads a query. A host need not work out the others.
+    pub fn reads(&self, query: Query) -> bool {
+        self.0.bindings.slot(query).is_some()
+    }
+
+    /// What does not resolve in it, and the errors that dropped definitions which it names.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.0.diagnostics
+    }
+
+    /// What its instances have met so far while playing, such as an unknown query. Each also goes
+    /// to [`log`], once.
+    pub fn warnings(&self) -> Diagnostics {
+        let catalog = self.queries();
+        let finding = |warning: &molang::Warning| {
+            let plain =
+                |code| Diagnostic::new(code, warning.to_string()).in_definition(self.identifier());
+            match warning.kind() {
+                WarningKind::UnknownQuery => {
+                    let name = warning.name().trim_start_matches("query.");
+                    suggesting(
+                        plain(codes::UNKNOWN_QUERY),
+                        name,
+                        catalog.iter().map(|query| catalog.name(query)),
+                    )
+                }
+                WarningKind::Unset => plain(codes::UNSET_VARIABLE),
+                WarningKind::Unsupplied => {
+                    plain(codes::UNSET_VARIABLE).with_severity(crate::Severity::Note)
+                }
+                _ => plain(codes::BUDGET_SPENT),
+            }
+        };
+        self.0.library.state().warnings().map(finding).collect()
+    }
+}
+
+impl fmt::Debug for Rig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Rig").field(&self.identifier()).finish()
+    }
+}

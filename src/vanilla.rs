@@ -1,0 +1,87 @@
+//! All that is special to Mojang's own mobs: what the game knows of them, and their files do not say.
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::Vec3;
+use bedrock_query_api::{Catalog, declare_game_defaults};
+use molang::{Declaration, Environment};
+
+const fn pitch(degrees: f32) -> Vec3 {
+    Vec3::new(degrees, 0.0, 0.0)
+}
+
+type BindPoses = &'static [(&'static str, Vec3)];
+
+/// Mojang converted these models to the current format and dropped their `bind_pose_rotation`. The
+/// values are those of the earlier files.
+const LOST_BIND_POSES: &[(&[&str], BindPoses)] = &[
+    (
+        &["geometry.cat", "geometry.ocelot.v1.8"],
+        &[("body", pitch(90.0)), ("tail1", pitch(90.0)), ("tail2", pitch(90.0))],
+    ),
+    (&["geometry.llama.v1.8", "geometry.polarbear"], &[("body", pitch(90.0))]),
+    (&["geometry.fox"], &[("body", pitch(90.0)), ("tail", pitch(80.0))]),
+    (&["geometry.parrot"], &[("body", pitch(28.287)), ("feather", pitch(-12.685))]),
+    (
+        &["geometry.snowgolem.v1.8"],
+        &[("arm1", Vec3::new(0.0, 0.0, 57.3)), ("arm2", Vec3::new(0.0, 180.0, -57.3))],
+    ),
+    (&["geometry.villager_v2"], &[("brim", pitch(-90.0))]),
+];
+
+const EVERY_ENTITY: &[&str] = &[];
+
+/// For these entities, this name defaults to this Molang, in which `this` is the first argument.
+const DEFAULTS: &[(&[&str], &str, &str)] = &[
+    (
+        EVERY_ENTITY,
+        "query.property",
+        "this == 'minecraft:climate_variant' ? 'temperate'
+            : this == 'minecraft:armadillo_state' ? 'unrolled'
+            : this == 'minecraft:oxidation_level' ? 'unoxidized'
+            : q.any(this, 'minecraft:chest_interaction', 'minecraft:sulfur_cube_archetype') ? 'none'
+            : 0",
+    ),
+    (EVERY_ENTITY, "variable.goat_has_left_horn", "1"),
+    (EVERY_ENTITY, "variable.goat_has_right_horn", "1"),
+    (
+        &["minecraft:cat", "minecraft:ocelot"],
+        "variable.state",
+        "q.is_sitting ? 2 : q.is_sneaking ? 0 : q.is_sprinting ? 1 : 3",
+    ),
+    (&["minecraft:slime", "minecraft:magma_cube"], "query.variant", "1"),
+    (&["minecraft:iron_golem"], "query.health", "100"),
+    (&["minecraft:evocation_fang"], "query.life_span", "22"),
+];
+
+fn is_among(names: &[&str], name: &str) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+pub(crate) fn restore_bind_poses(geometry: Geometry) -> Geometry {
+    match LOST_BIND_POSES.iter().find(|(names, _)| is_among(names, geometry.identifier())) {
+        Some((_, poses)) => geometry.with_lost_bind_poses(poses),
+        None => geometry,
+    }
+}
+
+/// Declares what the game would supply to this entity.
+pub(crate) fn declare_defaults(
+    entity: &str,
+    catalog: &Catalog,
+    environment: &mut Environment,
+) -> Result<(), molang::Error> {
+    declare_game_defaults(catalog, environment);
+    for (_, name, rule) in
+        DEFAULTS.iter().filter(|(entities, ..)| entities.is_empty() || is_among(entities, entity))
+    {
+        let plain =
+            catalog.find(name).map_or_else(Declaration::any, |query| catalog.declaration(query));
+        let rule = molang::parse(rule)?;
+        let declaration = match rule.as_number() {
+            Some(number) => plain.or(number),
+            None => plain.or_rule(rule),
+        };
+        environment.declare(name, declaration)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! The packs of `data/controllers`, each with a scenario and its model-labelled expectations.
+
+use std::fs;
+use std::path::Path;
+
+use blockrig::{Frame, Pack, Scenario, Source};
+use serde_json::{Value as Json, json};
+
+fn entries<'a>(expected: &'a Json, key: &str) -> impl Iterator<Item = (&'a String, &'a Json)> {
+    expected[key].as_object().into_iter().flatten()
+}
+
+fn is_close(got: f32, want: &Json) -> bool {
+    (f64::from(got) - want.as_f64().unwrap()).abs() <= 1e-4
+}
+
+fn check(frame: Frame<'_>, expected: &Json, at: &str) {
+    for (controller, state) in entries(expected, "states") {
+        assert_eq!(frame.state(controller), state.as_str(), "{at}: {controller}");
+    }
+    for (name, want) in entries(expected, "variables") {
+        let got = frame
+            .get(&format!("variable.{name}"))
+            .unwrap_or_else(|| panic!("{at}: {name} is unset"));
+        assert!(
+            want.as_str()
+                .map_or_else(|| is_close(got.to_number(), want), |text| got.as_str() == Some(text)),
+            "{at}: {name} is {got}"
+        );
+    }
+    for (name, channels) in entries(expected, "bones") {
+        let bone = frame.bone(name).unwrap();
+        for (channel, got) in
+            [("rotation", bone.rotation), ("position", bone.position), ("scale", bone.scale)]
+        {
+            let mut axes = channels[channel].as_array().into_iter().flatten().zip(got.to_array());
+            assert!(axes.all(|(want, got)| is_close(got, want)), "{at}: {name} {channel} is {got}");
+        }
+    }
+    if let Some(events) = expected.get("events") {
+        let fired = frame
+            .effects()
+            .map(|effect| json!({"kind": effect.kind().name(), "effect": effect.name()}));
+        assert_eq!(&Json::from_iter(fired), events, "{at}");
+    }
+}
+
+#[test]
+fn every_pack_plays_as_expected() {
+    let folders: Vec<_> =
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/controllers"))
+            .unwrap()
+            .collect();
+    assert!(folders.len() >= 23);
+    for folder in folders.into_iter().map(|entry| entry.unwrap().path()) {
+        let read = |name| fs::read_to_string(folder.join(name)).unwrap();
+        let pack = Pack::open(&folder).unwrap();
+        assert!(!pack.diagnostics().has_errors(), "{}", pack.diagnostics());
+        let scenario =
+            Scenario::parse(&Source::new("scenario.json", read("scenario.json"))).unwrap();
+        let mut expectations: Vec<Json> = serde_json::from_str(&read("expect.json")).unwrap();
+        let mut run = scenario.start(&pack).unwrap();
+        while let Some((number, frame)) = run.next_frame() {
+            for expected in expectations.extract_if(.., |expected| expected["frame"] == number) {
+                check(frame, &expected, &format!("{}, frame {number}", folder.display()));
+            }
+        }
+        assert!(expectations.is_empty(), "{} ended early", folder.display());
+    }
+}

@@ -1,0 +1,57 @@
+//! Small packs written inline, and the corpus.
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use std::path::PathBuf;
+
+use blockrig::{Diagnostics, Files, Pack};
+use serde_json::{Value as Json, json};
+
+/// A pack of the corpus, if `BLOCKRIG_CORPUS` names that.
+pub fn corpus(pack: &str) -> Option<PathBuf> {
+    std::env::var_os("BLOCKRIG_CORPUS").map(|root| PathBuf::from(root).join(pack))
+}
+
+pub fn vanilla() -> Option<Pack> {
+    corpus("vanilla").map(|path| Pack::open(path).unwrap())
+}
+
+/// The files of entity `test:x`, whose `description` is laid over a plain one. Its geometry has a
+/// `body` with a `head` and an `arm`, and a locator `hand`.
+pub fn files(description: Json, others: &[(&str, Json)]) -> Files {
+    let mut whole = json!({
+        "identifier": "test:x",
+        "geometry": {"default": "geometry.x"},
+        "textures": {"default": "textures/x"},
+        "materials": {"default": "entity"},
+    });
+    whole.as_object_mut().unwrap().extend(description.as_object().unwrap().clone());
+    let geometry = json!({"format_version": "1.12.0", "minecraft:geometry": [
+        {"description": {"identifier": "geometry.x"}, "bones": [
+            {"name": "body", "pivot": [0, 8, 0]},
+            {"name": "head", "parent": "body", "pivot": [0, 16, 0]},
+            {"name": "arm", "parent": "body", "pivot": [4, 14, 0], "locators": {"hand": [4, 6, 0]}},
+        ]},
+        {"description": {"identifier": "geometry.small"}, "bones": [{"name": "head", "pivot": [0, 3, 0]}]},
+    ]});
+    let entity = json!({"minecraft:client_entity": {"description": whole}});
+    let all = [("entity/x.json", entity), ("models/x.json", geometry)]
+        .into_iter()
+        .chain(others.iter().cloned());
+    all.map(|(path, json)| (path, format!("{json:#}"))).collect()
+}
+
+pub fn clips(all: Json) -> (&'static str, Json) {
+    ("animations/x.json", json!({"animations": all}))
+}
+
+pub fn controllers(all: Json) -> (&'static str, Json) {
+    ("animation_controllers/x.json", json!({"animation_controllers": all}))
+}
+
+pub fn render_controllers(all: Json) -> (&'static str, Json) {
+    ("render_controllers/x.json", json!({"render_controllers": all}))
+}
+
+pub fn codes(diagnostics: &Diagnostics) -> Vec<&'static str> {
+    diagnostics.iter().map(|found| found.code().name()).collect()
+}
