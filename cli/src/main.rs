@@ -1,3 +1,69 @@
-//! The blockrig program: plays and inspects Minecraft Bedrock animations.
+//! The `blockrig` program: arguments and printing.
 
-fn main() {}
+#![forbid(unsafe_code)]
+
+mod commands;
+mod failure;
+mod options;
+mod output;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{eval, list, play, sample};
+use crate::failure::{Failure, Status};
+use crate::output::report::{Repeats, Reporter};
+
+const EXAMPLES: &str = "\
+Examples:
+  blockrig play
+  blockrig list my_pack
+  blockrig play my_pack --entity minecraft:wolf --set q.is_sitting=1
+  blockrig sample pig.animation.json --animation animation.pig.walk --time 0,0.5
+  blockrig eval --set v.x=30 'math.sin(v.x)'";
+
+/// Plays and inspects Minecraft Bedrock animations.
+#[derive(Debug, Parser)]
+#[command(name = "blockrig", version, after_help = EXAMPLES)]
+struct Call {
+    #[command(subcommand)]
+    command: Command,
+    /// Show every warning, not just the first few of each kind
+    #[arg(long, global = true, display_order = 100)]
+    all_warnings: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Run an entity, and show its state changes and effects over time
+    Play(play::Play),
+    /// Show what a pack holds
+    List(list::List),
+    /// Show the pose of an animation file's clips at given times
+    Sample(sample::Sample),
+    /// Evaluate Molang once
+    Eval(eval::Eval),
+}
+
+fn main() -> ExitCode {
+    let call = Call::parse();
+    let mut reporter = Reporter::new(if call.all_warnings { Repeats::All } else { Repeats::Few });
+    let outcome = match call.command {
+        Command::Play(play) => play.run(&mut reporter),
+        Command::List(list) => list.run(&mut reporter),
+        Command::Sample(sample) => sample.run(&mut reporter),
+        Command::Eval(eval) => eval.run(&mut reporter),
+    };
+    let status = match outcome {
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => reporter.status(),
+        Err(failure) => {
+            let cause = failure.into_diagnostic();
+            reporter.report([&cause]);
+            Status::after(&cause)
+        }
+        Ok(()) => reporter.status(),
+    };
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,75 @@
+//! `blockrig eval`.
+
+use blockrig::anim::codes::{BAD_MOLANG, DOUBTFUL_MOLANG, LENIENT_MOLANG};
+use blockrig::json::printable;
+use blockrig::molang::syntax::Lint;
+use blockrig::molang::{self, EngineVersion};
+use blockrig::{Diagnostic, Source, Value};
+use clap::Args;
+use serde::Serialize;
+
+use crate::failure::{Failure, from_molang};
+use crate::options::molang::{MolangArgs, warnings};
+use crate::output::json::MolangValue;
+use crate::output::report::Reporter;
+use crate::output::{Format, FormatArgs};
+
+#[derive(Debug, Args)]
+pub struct Eval {
+    /// The Molang. Put `--` before one that starts with a minus
+    #[arg(value_name = "EXPR", allow_negative_numbers = true)]
+    expression: String,
+    #[command(flatten)]
+    molang: MolangArgs,
+    /// Read it as this version of the game does, such as 1.18.10 [default: the newest]
+    #[arg(long, value_name = "V")]
+    engine_version: Option<EngineVersion>,
+    /// The seed of its random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    value: MolangValue<'a>,
+}
+
+impl Eval {
+    pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
+        let environment = self.molang.environment(self.engine_version.unwrap_or_default())?;
+        let mut compiler = self.molang.compiler(environment.clone())?;
+        let source = Source::new("expression", &*self.expression);
+        let located =
+            |error: molang::Error| from_molang(BAD_MOLANG, &error).at(source.place(error.span()));
+
+        let expression = environment.parse(source.text()).map_err(located)?;
+        let lints: Vec<_> = expression.lints().iter().map(|lint| warning(lint, &source)).collect();
+        reporter.report(&lints);
+        let program = compiler.compile_expression(&expression).map_err(located)?;
+        let mut state = compiler.state();
+        state.seed(self.seed);
+        self.molang.preset(&mut state)?;
+        let value = program.eval(&mut state).into_owned();
+        reporter.report(&warnings(&state));
+
+        self.format.print(|out| match self.format.format() {
+            Format::Json => out.json(&Answer { value: MolangValue(value) }),
+            Format::Text => {
+                // This turns -0 into 0.
+                let value = if value == Value::Number(0.0) { Value::Number(0.0) } else { value };
+                writeln!(out, "{}", printable(&value.to_string()))
+            }
+        })
+    }
+}
+
+fn warning(lint: &Lint, source: &Source) -> Diagnostic {
+    let place = source.place(lint.span());
+    if lint.kind().breaks_in_game() {
+        place.diagnostic(LENIENT_MOLANG, format!("{lint}, which the game does not accept"))
+    } else {
+        place.diagnostic(DOUBTFUL_MOLANG, lint.to_string())
+    }
+}

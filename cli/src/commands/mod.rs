@@ -1,0 +1,6 @@
+//! One module for each command.
+
+pub mod eval;
+pub mod list;
+pub mod play;
+pub mod sample;

@@ -1,0 +1,104 @@
+//! `blockrig sample`.
+
+use std::io;
+
+use blockrig::glam::Vec3;
+use blockrig::json::printable;
+use clap::Args;
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::options::molang::warnings;
+use crate::options::sample::SampleArgs;
+use crate::output::json::{Number, Object, numbers};
+use crate::output::record::{BoneRecord, bones};
+use crate::output::report::Reporter;
+use crate::output::{BOLD, DIM, Format, FormatArgs, Out, column_width};
+
+#[derive(Debug, Args)]
+pub struct Sample {
+    #[command(flatten)]
+    options: SampleArgs,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+#[derive(Serialize)]
+struct SampleRecord<'a> {
+    time: Number,
+    bones: Object<'a, BoneRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    locators: Option<Object<'a, [Number; 3]>>,
+}
+
+impl Sample {
+    pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
+        let mut sampler = self.options.sampler(reporter)?;
+        self.format.print(|out| {
+            self.options.times().iter().try_for_each(|&time| match self.format.format() {
+                Format::Json => out.json(&self.record(time, sampler.sample(time))),
+                Format::Text => self.table(out, time, sampler.sample(time)),
+            })
+        })?;
+        reporter.report(&warnings(sampler.state()));
+        Ok(())
+    }
+
+    fn record<'a>(&self, time: f32, sample: blockrig::Sample<'a>) -> SampleRecord<'a> {
+        let has_geometry = self.options.has_geometry();
+        let matrices = if has_geometry { sample.matrices() } else { &[] };
+        SampleRecord {
+            time: Number(time),
+            bones: bones(sample.geometry(), sample.pose(), matrices),
+            locators: has_geometry
+                .then(|| locators(sample).map(|(name, at)| (name, numbers(at))).collect()),
+        }
+    }
+
+    fn table(&self, out: &mut Out, time: f32, sample: blockrig::Sample<'_>) -> io::Result<()> {
+        let (geometry, has_geometry) = (sample.geometry(), self.options.has_geometry());
+        let title = format!("{} s", time + 0.0);
+        let names = geometry.bones().iter().map(|bone| bone.name());
+        let locator_names = locators(sample).map(|(name, _)| name);
+        let width = column_width(names.chain(locator_names)).max(title.len());
+
+        write!(out, "{BOLD}{title:width$}  ")?;
+        for heading in ["rotation", "position", "scale"] {
+            write!(out, "  {heading:>VECTOR_WIDTH$}")?;
+        }
+        if has_geometry {
+            write!(out, "  {:>VECTOR_WIDTH$}", "in the scene")?;
+        }
+        writeln!(out, "{BOLD:#}")?;
+
+        for (id, bone) in geometry.bone_ids().zip(geometry.bones()) {
+            let pose = sample.pose().bone(id);
+            let pivot = has_geometry.then(|| sample.matrices()[id.index()].translation);
+            write!(out, "  {:width$}", printable(bone.name()))?;
+            for vector in [pose.rotation, pose.position, pose.scale].into_iter().chain(pivot) {
+                write!(out, "  {}", cells(vector))?;
+            }
+            writeln!(out)?;
+        }
+        locators(sample).try_for_each(|(name, at)| {
+            let (name, gap) = (printable(name), 3 * VECTOR_WIDTH + 4);
+            writeln!(out, "  {name:width$}  {DIM}{:>gap$}{DIM:#}  {}", "locator", cells(at))
+        })
+    }
+}
+
+fn locators(sample: blockrig::Sample<'_>) -> impl Iterator<Item = (&str, Vec3)> {
+    let names = sample.geometry().locators().iter().map(|locator| locator.name());
+    names.filter_map(move |name| Some((name, sample.locator(name)?.translation)))
+}
+
+const CELL_WIDTH: usize = 7;
+const VECTOR_WIDTH: usize = 3 * CELL_WIDTH + 2;
+
+fn cells(vector: Vec3) -> String {
+    let cell = |number: f32| {
+        let rounded = (f64::from(blockrig::molang::math::finite(number)) * 100.0).round() / 100.0;
+        format!("{:>CELL_WIDTH$}", rounded as f32 + 0.0)
+    };
+    vector.to_array().map(cell).join(" ")
+}

@@ -1,0 +1,32 @@
+//! The groups of arguments that commands share, and what each loads.
+
+pub mod molang;
+pub mod pack;
+pub mod play;
+mod preset;
+pub mod sample;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use blockrig::codes::UNREADABLE;
+use blockrig::json::MAX_FILE_SIZE;
+use blockrig::{Diagnostic, Source};
+
+/// Stops just past the largest size that is accepted, which parsing then refuses.
+fn read_source(path: &Path) -> Result<Source, Diagnostic> {
+    let mut bytes = Vec::new();
+    match File::open(path)
+        .and_then(|file| file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes))
+    {
+        Ok(_) => Ok(Source::from_bytes(path.to_string_lossy(), bytes)),
+        Err(error) => {
+            Err(Diagnostic::new(UNREADABLE, format!("cannot read `{}`: {error}", path.display())))
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<f32, &'static str> {
+    blockrig::anim::read::seconds(text).ok_or("expected seconds, such as 0.5")
+}

@@ -1,0 +1,90 @@
+//! The options of Molang that runs outside any pack.
+
+use blockrig::codes::{BAD_ARGUMENT, BUDGET_SPENT, UNKNOWN_QUERY, UNSET_VARIABLE};
+use blockrig::json::quoted;
+use blockrig::molang::{self, Compiler, EngineVersion, Environment, State, Warning, WarningKind};
+use blockrig::queries::Catalog;
+use blockrig::{Diagnostic, Diagnostics, Value, not_found};
+use clap::Args;
+
+use super::preset::PresetArgs;
+use crate::failure::from_molang;
+
+#[derive(Debug, Args)]
+pub struct NamespaceArgs {
+    /// Declare a foreign Molang namespace, such as ysm
+    #[arg(long = "namespace", value_name = "NAME")]
+    namespaces: Vec<String>,
+}
+
+impl NamespaceArgs {
+    pub fn environment(&self) -> Result<Environment, Diagnostic> {
+        let mut environment = Environment::new();
+        for name in &self.namespaces {
+            environment.declare_namespace(name).map_err(|error| {
+                Diagnostic::new(BAD_ARGUMENT, format!("the namespace {}", error.message()))
+            })?;
+        }
+        Ok(environment)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct MolangArgs {
+    #[command(flatten)]
+    presets: PresetArgs,
+    #[command(flatten)]
+    namespaces: NamespaceArgs,
+}
+
+impl MolangArgs {
+    /// With the namespaces, and the catalogue's defaults and aliases.
+    pub fn environment(&self, version: EngineVersion) -> Result<Environment, Diagnostic> {
+        let mut environment = self.namespaces.environment()?.with_engine_version(version);
+        Catalog::default().declare(&mut environment);
+        Ok(environment)
+    }
+
+    /// A compiler that knows the preset arrays.
+    pub fn compiler(&self, environment: Environment) -> Result<Compiler, Diagnostic> {
+        let mut compiler = Compiler::with_environment(environment);
+        for array in self.presets.all.iter().filter(|preset| preset.is_array()) {
+            let Value::Array(items) = &array.value else {
+                let message = format!("{} takes a JSON array", quoted(&array.name));
+                return Err(Diagnostic::new(BAD_ARGUMENT, message)
+                    .with_hint(r#"quote it for the shell: --set 'array.skins=["texture.a"]'"#));
+            };
+            compiler.define_array(&array.name, items.clone());
+        }
+        Ok(compiler)
+    }
+
+    /// Stores the other presets.
+    pub fn preset(&self, state: &mut State) -> Result<(), Diagnostic> {
+        let mut presets = self.presets.all.iter().filter(|preset| !preset.is_array());
+        presets
+            .try_for_each(|preset| state.set(&preset.name, preset.value.clone()))
+            .map_err(|error: molang::Error| from_molang(BAD_ARGUMENT, &error))
+    }
+}
+
+/// What evaluation has met so far.
+pub fn warnings(state: &State) -> Diagnostics {
+    let catalog = Catalog::default();
+    let finding = |warning: &Warning| {
+        let plain = |code| Diagnostic::new(code, warning.to_string());
+        match warning.kind() {
+            WarningKind::UnknownQuery => {
+                let name = warning.name().trim_start_matches("query.");
+                let nearest = not_found("query", name, catalog.iter().map(|q| catalog.name(q)));
+                nearest.hint().into_iter().fold(plain(UNKNOWN_QUERY), Diagnostic::with_hint)
+            }
+            WarningKind::Unsupplied => {
+                plain(UNSET_VARIABLE).with_hint(format!("add --set {}=VALUE", warning.name()))
+            }
+            WarningKind::Unset => plain(UNSET_VARIABLE),
+            _ => plain(BUDGET_SPENT),
+        }
+    };
+    state.warnings().map(finding).collect()
+}

@@ -1,0 +1,75 @@
+//! Which entity to run, and with what inputs.
+
+use std::path::PathBuf;
+
+use blockrig::{Diagnostic, Pack, Run, Scenario, TransitionLimit, demo};
+use clap::Args;
+
+use super::pack::PackArgs;
+use super::preset::PresetArgs;
+use super::{read_source, seconds};
+use crate::output::report::Reporter;
+
+#[derive(Debug, Args)]
+pub struct PlayArgs {
+    /// The entity or attachable, such as minecraft:pig [default: the pack's only entity]
+    #[arg(long, value_name = "ID")]
+    entity: Option<String>,
+    /// A JSON file of inputs by frame. The other flags override its fields
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    #[command(flatten)]
+    presets: PresetArgs,
+    /// How many frames to play [default: 100]
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
+    /// The seconds between frames [default: 0.05]
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    dt: Option<f32>,
+    /// The seed of its random numbers [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Let each controller take only one transition a frame, as the game does
+    #[arg(long)]
+    one_transition: bool,
+}
+
+impl PlayArgs {
+    /// The scenario, with the flags laid over it.
+    pub fn scenario(&self, pack: &PackArgs) -> Result<Scenario, Diagnostic> {
+        let mut scenario = match &self.scenario {
+            Some(path) => Scenario::parse(&read_source(path)?)?,
+            None if pack.is_demo() => demo::scenario(),
+            None => Scenario::default(),
+        };
+        scenario = self.entity.as_deref().into_iter().fold(scenario, Scenario::with_entity);
+        scenario = self.frames.into_iter().fold(scenario, Scenario::with_frames);
+        scenario = self.dt.into_iter().fold(scenario, Scenario::with_dt);
+        scenario = self.seed.into_iter().fold(scenario, Scenario::with_seed);
+        for preset in &self.presets.all {
+            scenario = scenario.with_preset(&preset.name, preset.value.clone());
+        }
+        Ok(scenario)
+    }
+
+    /// Starts a scenario, and reports what is wrong in it and in the definitions that it uses.
+    pub fn start<'s>(
+        &self,
+        scenario: &'s Scenario,
+        pack: &Pack,
+        reporter: &mut Reporter,
+    ) -> Result<Run<'s>, Diagnostic> {
+        let mut run = scenario.start(pack).map_err(|error| match error.hint() {
+            Some(hint) if scenario.entity().is_none() && pack.entities().len() > 1 => {
+                let hint = format!("{hint}, with --entity; `blockrig list` shows them all");
+                error.with_hint(hint)
+            }
+            _ => error,
+        })?;
+        if self.one_transition {
+            run.instance().set_transition_limit(TransitionLimit::One);
+        }
+        reporter.report(run.diagnostics().iter().chain(run.rig().diagnostics()));
+        Ok(run)
+    }
+}

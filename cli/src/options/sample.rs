@@ -1,0 +1,118 @@
+//! Which clips of a file to stack, on what, and when.
+
+use std::path::{Path, PathBuf};
+
+use blockrig::anim::geometry::GeometrySet;
+use blockrig::anim::read::Reader;
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::json::Document;
+use blockrig::molang::{EngineVersion, Environment};
+use blockrig::{Clip, Diagnostic, Diagnostics, Geometry, Sampler, Severity, not_found};
+use clap::Args;
+
+use super::molang::MolangArgs;
+use super::{read_source, seconds};
+use crate::output::report::Reporter;
+
+#[derive(Debug, Args)]
+pub struct SampleArgs {
+    /// An animation file
+    file: PathBuf,
+    /// A clip to stack, by its full name. With none, the rest pose
+    #[arg(long = "animation", value_name = "NAME")]
+    animations: Vec<String>,
+    /// The clip times, in seconds
+    #[arg(long = "time", value_name = "T[,T..]", required = true)]
+    #[arg(value_delimiter = ',', value_parser = seconds, allow_hyphen_values = true)]
+    times: Vec<f32>,
+    /// A geometry file, whose first model is posed. This adds matrices and locators
+    #[arg(long, value_name = "FILE")]
+    geometry: Option<PathBuf>,
+    #[command(flatten)]
+    molang: MolangArgs,
+}
+
+impl SampleArgs {
+    pub fn times(&self) -> &[f32] {
+        &self.times
+    }
+
+    pub fn has_geometry(&self) -> bool {
+        self.geometry.is_some()
+    }
+
+    /// Loads the files, and reports what is wrong in the definitions that are used.
+    pub fn sampler(&self, reporter: &mut Reporter) -> Result<Sampler, Diagnostic> {
+        let environment = self.molang.environment(EngineVersion::default())?;
+        let clips = self.clips(&environment, reporter)?;
+        if self.animations.is_empty() && !self.has_geometry() {
+            let warning = Diagnostic::new(BAD_ARGUMENT, "there are no bones to show")
+                .with_severity(Severity::Warning);
+            reporter.report([&warning.with_hint("add --animation NAME or --geometry FILE")]);
+        }
+        let geometry = match &self.geometry {
+            Some(path) => first_geometry(path, reporter)?,
+            None => Geometry::from_bone_names(
+                clips.iter().flat_map(Clip::bones).map(|bone| bone.name()),
+            )?,
+        };
+        let compiler = self.molang.compiler(environment)?;
+        let mut sampler = Sampler::with_compiler(&clips, &geometry, compiler)?;
+        self.molang.preset(sampler.state())?;
+        reporter.report(sampler.diagnostics());
+        Ok(sampler)
+    }
+
+    /// The chosen clips, less those that an error dropped.
+    fn clips(
+        &self,
+        environment: &Environment,
+        reporter: &mut Reporter,
+    ) -> Result<Vec<Clip>, Diagnostic> {
+        let (document, mut found) = document(&self.file)?;
+        let defined = document.root().require("animations")?.object()?;
+        let names: Vec<_> = defined.map(|clip| clip.name).collect();
+        let is_defined = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if let Some(missing) = self.animations.iter().find(|name| !is_defined(name)) {
+            return Err(not_found("animation", missing, names.iter().copied()));
+        }
+        let all = Reader::new(environment, &mut found).clips(document.root());
+        reporter.report(
+            found
+                .iter()
+                .filter(|finding| concerns(finding, self.animations.iter().map(|name| &**name))),
+        );
+        Ok(self.animations.iter().filter_map(|name| all.get(name).cloned()).collect())
+    }
+}
+
+fn document(path: &Path) -> Result<(Document, Diagnostics), Diagnostic> {
+    let (source, mut found) = (read_source(path)?, Diagnostics::new());
+    match Document::parse(&source, &mut found) {
+        Some(document) => Ok((document, found)),
+        None => Document::from_source(&source).map(|document| (document, found)),
+    }
+}
+
+fn first_geometry(path: &Path, reporter: &mut Reporter) -> Result<Geometry, Diagnostic> {
+    let (document, mut found) = document(path)?;
+    let geometry = Geometry::parse(document.source())?;
+    // Only a set gives the warnings.
+    let mut set = GeometrySet::default();
+    set.read(document.root(), &mut found);
+    set.resolve(geometry.identifier(), &mut found);
+    reporter.report(found.iter().filter(|finding| concerns(finding, [geometry.identifier()])));
+    Ok(geometry)
+}
+
+/// Whether a finding is about the whole file, or about one of the `used` definitions.
+fn concerns<'a>(finding: &Diagnostic, used: impl IntoIterator<Item = &'a str>) -> bool {
+    finding.definition().is_none_or(|definition| {
+        // A very long name is cut short in a finding.
+        let start = definition.strip_suffix('…').unwrap_or(definition);
+        used.into_iter().any(|name| {
+            let name = if start == definition { Some(name) } else { name.get(..start.len()) };
+            name.is_some_and(|name| name.eq_ignore_ascii_case(start))
+        })
+    })
+}

@@ -1,0 +1,64 @@
+//! Which diagnostics are shown on standard error.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use blockrig::{Diagnostic, Severity};
+
+use super::{DIM, snippet};
+use crate::failure::Status;
+
+const FEW_WARNINGS: usize = 2;
+
+/// How many warnings of one kind to show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Repeats {
+    Few,
+    All,
+}
+
+/// Shows errors and warnings, and remembers whether there was an error.
+#[derive(Debug)]
+pub struct Reporter {
+    repeats: Repeats,
+    status: Status,
+}
+
+impl Reporter {
+    pub fn new(repeats: Repeats) -> Self {
+        Self { repeats, status: Status::Done }
+    }
+
+    /// The exit status, if the command runs to its end.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Shows findings, grouped by kind, with the errors last so that they stay in view.
+    pub fn report<'a>(&mut self, findings: impl IntoIterator<Item = &'a Diagnostic>) {
+        let mut kinds = BTreeMap::<_, Vec<_>>::new();
+        for finding in findings.into_iter().filter(|finding| finding.severity() > Severity::Note) {
+            kinds.entry((finding.severity(), finding.code().name())).or_default().push(finding);
+        }
+        for ((severity, code), alike) in kinds {
+            let shown = match (severity, self.repeats) {
+                (Severity::Warning, Repeats::Few) => alike.len().min(FEW_WARNINGS),
+                _ => alike.len(),
+            };
+            alike[..shown].iter().for_each(|finding| show(&snippet::render(finding)));
+            if let more @ 1.. = alike.len() - shown {
+                show(&format!(
+                    "{DIM}… and {more} more of {code} (--all-warnings shows them){DIM:#}"
+                ));
+            }
+            if severity == Severity::Error {
+                self.status = Status::BadInput;
+            }
+        }
+    }
+}
+
+fn show(paragraph: &str) {
+    // With standard error closed, there is nowhere left to complain.
+    _ = anstream::stderr().write_all(format!("{paragraph}\n\n").as_bytes());
+}

@@ -1,0 +1,39 @@
+//! One diagnostic, laid out as rustc does.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use blockrig::json::printable;
+use blockrig::{Diagnostic, Severity};
+
+/// The text has styles, which an [`anstream`] stream drops where they are not wanted.
+pub fn render(finding: &Diagnostic) -> String {
+    let level = match finding.severity() {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let mut group =
+        Group::with_title(level.primary_title(finding.message()).id(finding.code().name()));
+    if let Some(place) = finding.place() {
+        let excerpt = place.excerpt();
+        let line = Snippet::source(excerpt.text().to_owned())
+            .path(printable(place.source().name()))
+            .line_start(place.line())
+            .annotation(AnnotationKind::Primary.span(excerpt.underline()));
+        group = group.element(line);
+    }
+    let definition = finding.definition().map(|name| format!("in {}", printable(name)));
+    let group = group
+        .elements(definition.map(|text| Level::NOTE.message(text)))
+        .elements(finding.hint().map(|hint| Level::HELP.message(hint)));
+    let text = Renderer::styled().render(&[group]);
+    finding.column().and_then(|column| with_column(&text, column)).unwrap_or(text)
+}
+
+/// The renderer counts the column within the clipped excerpt. This puts the file's own in its
+/// place, at the end of the second line.
+fn with_column(text: &str, column: usize) -> Option<String> {
+    let (title, rest) = text.split_once('\n')?;
+    let (origin, rest) = rest.split_once('\n')?;
+    let (file_and_line, _) = origin.rsplit_once(':')?;
+    Some(format!("{title}\n{file_and_line}:{column}\n{rest}"))
+}

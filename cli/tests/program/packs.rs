@@ -1,0 +1,123 @@
+//! `play` and `list`.
+
+use serde_json::{Value, json};
+
+use crate::sample::GEOMETRY;
+use crate::{Folder, quietly, run};
+
+const ENTITY: &str = r#"{"minecraft:client_entity": {"description": {
+    "identifier": "sea:crab", "geometry": {"default": "geometry.crab"},
+    "textures": {"default": "textures/crab"}, "materials": {"default": "entity"},
+    "animations": {"main": "controller.animation.crab", "wave": "animation.wave"},
+    "particle_effects": {"foam": "sea:foam"},
+    "scripts": {"scale": "2", "initialize": ["v.size = 0.1;"], "animate": ["main"]}}}}"#;
+
+const CONTROLLERS: &str = r#"{"animation_controllers": {"controller.animation.crab": {"states": {
+    "default": {"transitions": [{"wary": "q.is_moving"}]},
+    "wary": {"transitions": [{"angry": "1"}]},
+    "angry": {"animations": ["wave"], "particle_effects": [{"effect": "foam", "locator": "tip"}]}}}}}"#;
+
+const WAVE: &str = r#"{"animations": {"animation.wave": {"loop": true, "bones": {"claw": {"position": [0, 1, 0]}}}}}"#;
+
+const PLAY: &str = "play pack --base base --scenario scenario.json";
+
+fn crab(clips: &str) -> Folder {
+    let scenario =
+        r#"{"dt": 0.5, "frames": 4, "inputs": [{"frame": 2, "queries": {"is_moving": 1}}]}"#;
+    Folder::with(&[
+        ("base/models/entity/crab.geo.json", GEOMETRY),
+        ("pack/entity/crab.json", ENTITY),
+        ("pack/animation_controllers/crab.json", CONTROLLERS),
+        ("pack/animations/crab.json", clips),
+        ("scenario.json", scenario),
+    ])
+}
+
+fn frames(out: &str) -> Vec<Value> {
+    out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn the_timeline() {
+    let out = "\
+sea:crab
+time  frame
+0.00      0  draw      geometry.crab  textures/crab
+0.00      0  state     crab           default
+1.00      2  state     crab           default -> angry
+1.00      2  particle  foam           sea:foam at tip
+4 frames in 1.50 s: 1 state change, 1 effect, 1 of 1 bone moved
+";
+    assert_eq!(crab(WAVE).run(PLAY), quietly(out));
+}
+
+#[test]
+fn a_frame_in_json() {
+    let expected = json!({
+        "frame": 2, "time": 1, "scale": [2, 2, 2],
+        "states": {"controller.animation.crab": "angry"}, "variables": {"size": 0.1},
+        "bones": {"claw": {"rotation": [0, 0, 0], "position": [0, 1, 0], "scale": [1, 1, 1],
+            "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 5, 0, 1]}},
+        "events": [{"kind": "particle", "effect": "foam", "id": "sea:foam", "locator": "tip",
+            "position": [0, 7, 0]}],
+        "draws": [{"controller": null, "geometry": "geometry.crab", "textures": ["textures/crab"],
+            "hidden": [], "materials": {"claw": "entity"}, "tints": {},
+            "uv": {"offset": [0, 0], "scale": [1, 1]}}],
+    });
+    assert_eq!(frames(&crab(WAVE).run(&format!("{PLAY} --json")).out)[2], expected);
+}
+
+#[test]
+fn flags_override_the_scenario() {
+    for (flags, expected) in [
+        ("--one-transition", &["default", "default", "wary", "angry"][..]),
+        ("--set q.is_moving=0", &["default"; 4]),
+        ("--set is_moving=1 --frames 2", &["angry"; 2]),
+    ] {
+        let frames = frames(&crab(WAVE).run(&format!("{PLAY} --json {flags}")).out);
+        let states = frames.iter().map(|frame| &frame["states"]["controller.animation.crab"]);
+        assert_eq!(Vec::from_iter(states), expected, "{flags}");
+    }
+}
+
+#[test]
+fn only_errors_in_what_it_uses_matter() {
+    let unused =
+        WAVE.replacen(r#""animation."#, r#""other": {"blend_weight": "("}, "animation."#, 1);
+    assert_eq!(crab(&unused).run(PLAY), crab(WAVE).run(PLAY));
+    crab(&unused).run("list pack").assert_says(1, "in other");
+
+    let outcome = crab(&WAVE.replace("[0, 1, 0]", r#""(""#)).run(PLAY);
+    outcome.assert_says(1, "error[bad-molang]");
+    assert!(outcome.out.contains("default -> angry"));
+}
+
+#[test]
+fn warnings_of_the_run_follow_it() {
+    let folder = crab(&WAVE.replace("[0, 1, 0]", r#""q.wing_beat""#));
+    folder.run(PLAY).assert_says(0, "`query.wing_beat` is unknown");
+}
+
+#[test]
+fn the_demo_plays_its_scenario() {
+    let outcome = run("play");
+    assert_eq!((outcome.status, &*outcome.err), (0, ""));
+    assert!(outcome.out.contains("idle -> walk"), "{}", outcome.out);
+}
+
+#[test]
+fn list_includes_the_bases() {
+    let json = concat!(
+        r#"{"entities":["sea:crab"],"attachables":[],"animations":["animation.wave"],"#,
+        r#""controllers":["controller.animation.crab"],"geometries":["geometry.crab"]}"#,
+        "\n"
+    );
+    assert_eq!(crab(WAVE).run("list pack --base base --json"), quietly(json));
+}
+
+#[test]
+fn list_escapes_names() {
+    let folder = Folder::with(&[("animations/a.json", r#"{"animations": {"a\u001b[2J": {}}}"#)]);
+    let out = "entities (0)\nattachables (0)\nanimations (1)\n  a\\u{1b}[2J\ncontrollers (0)\ngeometries (0)\n";
+    assert_eq!(folder.run("list ."), quietly(out));
+}
