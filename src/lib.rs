@@ -27,7 +27,9 @@ pub use {
 pub use self::entity::{ClientEntity, EntityKind};
 pub use self::names::not_found;
 pub use self::pack::{Files, Pack, PackBuilder};
-pub use self::play::{Effect, Frame, Instance};
+pub use self::play::{
+    Crowd, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member, MemberMut,
+};
 pub use self::render::{Draw, Tint};
 pub use self::rig::Rig;
 pub use self::scenario::{Run, Scenario};

@@ -2,7 +2,8 @@
 
 mod support;
 
-use blockrig::{Instance, Pack, query};
+use blockrig::glam::Vec3;
+use blockrig::{Draw, Instance, Pack, query};
 
 fn spawn(pack: &Pack, mob: &str) -> Instance {
     pack.rig(&format!("minecraft:{mob}")).unwrap().spawn()
@@ -38,6 +39,12 @@ fn it_loads_without_error_and_every_entity_plays_with_finite_matrices() {
     );
 }
 
+fn leg_rotations(draw: Draw<'_>) -> impl Iterator<Item = Vec3> {
+    let bones = draw.geometry().bone_ids().zip(draw.geometry().bones());
+    let legs = bones.filter(|(_, bone)| bone.name().to_lowercase().contains("leg"));
+    legs.map(move |(id, _)| draw.pose().unwrap().bone(id).rotation)
+}
+
 #[test]
 fn the_walkers_move_their_legs() {
     let Some(pack) = support::vanilla() else { return };
@@ -51,11 +58,7 @@ fn the_walkers_move_their_legs() {
             .map(|number| {
                 walk(&mut mob, number);
                 let frame = mob.update(0.05).unwrap();
-                let bones = frame.geometry().unwrap().bones().iter().map(|bone| bone.name());
-                bones
-                    .filter(|name| name.to_lowercase().contains("leg"))
-                    .map(|name| frame.bone(name).unwrap().rotation)
-                    .collect()
+                frame.draws().flat_map(leg_rotations).collect()
             })
             .collect();
         !legs.iter().any(|now| now.iter().zip(&legs[20]).any(|(a, b)| a.distance(*b) > 5.0))

@@ -50,6 +50,14 @@ pub struct Fired {
     pub lane: u8,
 }
 
+impl Fired {
+    /// The same effect, for an entity that has moved to another lane.
+    #[must_use]
+    pub fn in_lane(self, lane: usize) -> Self {
+        Self { lane: lane as u8, ..self }
+    }
+}
+
 /// One update of `N` entities: their library, Molang state and host, and where effects go.
 pub struct Stage<'a, const N: usize = 1> {
     library: &'a Library,

@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use crate::parse::parse;
-use crate::printable::{clipped, quoted};
+use crate::printable::{clipped, printable};
 use crate::tape::{Kind, Tape};
 
 /// A tape in which every slot knows its parent, so that a path costs a binary search and a climb.
@@ -76,7 +76,7 @@ impl Outline {
 fn push_key(path: &mut String, key: &str) {
     let is_word = clipped(key).chars().all(|c| c.is_alphanumeric() || c == '_');
     if key.is_empty() || !is_word {
-        *path += &format!("[{}]", quoted(key));
+        *path += &format!("[\"{}\"]", printable(&clipped(key)));
         return;
     }
     if !path.is_empty() {

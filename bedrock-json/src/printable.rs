@@ -25,13 +25,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped)
 }
 
-/// Text for use inside a message: [`printable`], cut short if long, and in double quotes.
+/// Text for use inside a message: [`printable`], cut short if long, and between backticks.
 ///
 /// ```
-/// assert_eq!(bedrock_json::quoted("left\tarm"), r#""left\tarm""#);
+/// assert_eq!(bedrock_json::quoted("left\tarm"), r"`left\tarm`");
 /// ```
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", printable(&clipped(text)))
+    format!("`{}`", printable(&clipped(text)))
 }
 
 pub(crate) fn clipped(text: &str) -> Cow<'_, str> {

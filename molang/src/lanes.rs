@@ -5,7 +5,8 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Deref, DerefMut, Sub, SubAssign};
 
-use fearless_simd::Level;
+#[doc(hidden)]
+pub use fearless_simd::Level;
 
 /// Every instruction set that this CPU can run, the best last.
 #[doc(hidden)]

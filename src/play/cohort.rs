@@ -9,9 +9,9 @@ use molang::State;
 use molang::lanes::{Columns, Lanes};
 
 use super::host::{Answers, RigHost};
-use crate::codes;
 use crate::render::{Looks, Reading};
 use crate::rig::Compiled;
+use crate::{Member, codes};
 
 /// What all the Molang of one entity may spend in one update: four whole budgets.
 const ALLOWANCE: u32 = 4 * molang::DEFAULT_BUDGET;
@@ -53,6 +53,8 @@ pub(crate) struct Tick<'a> {
     pub dt: f32,
     pub lanes: Lanes,
     pub answers: &'a dyn Answers,
+    /// Who is in each lane of a crowd; empty for a lone entity.
+    pub members: &'a [Member],
 }
 
 pub(crate) fn check_dt(dt: f32) -> Result<(), Diagnostic> {
@@ -85,9 +87,40 @@ impl<const N: usize> Cohort<N> {
         }
     }
 
+    /// Makes a lane as a lane of another cohort of the same rig, last outcome included.
+    pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Cohort<M>, from_lane: usize) {
+        self.state.entity_mut(lane).copy_from(from.state.entity(from_lane));
+        self.player.copy_lane(lane, &from.player, from_lane);
+        self.clocks.copy_lane(lane, &from.clocks, from_lane);
+        self.driven_time[lane] = from.driven_time[from_lane];
+        let (own, other) = (&mut self.outcome, &from.outcome);
+        own.readings
+            .iter_mut()
+            .zip(&*other.readings)
+            .for_each(|(to, reading)| to[lane] = reading[from_lane]);
+        let sets =
+            own.drawn.iter_mut().chain(&mut own.posed).chain([&mut self.started, &mut self.unseen]);
+        for (to, set) in
+            sets.zip(other.drawn.iter().chain(&other.posed).chain([&from.started, &from.unseen]))
+        {
+            to.set(lane, set.contains(from_lane));
+        }
+        own.fired.retain(|fired| usize::from(fired.lane) != lane);
+        let moved = other.fired.iter().filter(|fired| usize::from(fired.lane) == from_lane);
+        own.fired.extend(moved.map(|fired| fired.in_lane(lane)));
+    }
+
+    /// The lanes for which the last update queued an effect.
+    pub fn firing(&self) -> Lanes {
+        self.outcome
+            .fired
+            .iter()
+            .fold(Lanes::NONE, |lanes, fired| lanes | Lanes::only(fired.lane.into()))
+    }
+
     pub fn update(
         &mut self,
-        Tick { rig, dt, lanes, answers }: Tick<'_>,
+        Tick { rig, dt, lanes, answers, members }: Tick<'_>,
         scratch: &mut Scratch<N>,
         canvas: &mut impl Canvas<N>,
     ) {
@@ -101,7 +134,7 @@ impl<const N: usize> Cohort<N> {
         fired.clear();
         scratch.reserve(&rig.library, rig.playlist.nested_fades());
 
-        let host = RigHost { rig, answers, skeleton: SkeletonId::FIRST.into() };
+        let host = RigHost { rig, answers, members, skeleton: SkeletonId::FIRST.into() };
         let stage = &mut Stage::new(&rig.library, &mut self.state, scratch, fired)
             .with_host(&host)
             .with_dt(dt);

@@ -24,12 +24,14 @@ pub struct Frame<'a> {
     pub(crate) rig: &'a Compiled,
     cohort: &'a dyn AnyCohort,
     surfaces: &'a dyn Surfaces,
+    /// Its row among the surfaces, and its lane in the cohort.
+    row: usize,
     lane: usize,
 }
 
 /// Where an update left its poses and matrices.
 pub(crate) trait Surfaces: Sync {
-    fn matrices(&self, skeleton: SkeletonId, lane: usize) -> &[Affine3];
+    fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3];
     fn pose(&self, skeleton: SkeletonId) -> Option<&Pose>;
 }
 
@@ -85,10 +87,10 @@ impl<'a> Frame<'a> {
     pub(crate) fn new<const N: usize>(
         rig: &'a Compiled,
         cohort: &'a Cohort<N>,
-        lane: usize,
         surfaces: &'a dyn Surfaces,
+        row: usize,
     ) -> Self {
-        Self { rig, cohort, surfaces, lane }
+        Self { rig, cohort, surfaces, row, lane: row % N }
     }
 
     /// The seconds since the entity's first update.
@@ -165,8 +167,7 @@ impl<'a> Frame<'a> {
     /// The deltas of all bones over the rest pose. `None` if nothing is drawn or the entity is
     /// unseen, and in a crowd, which keeps only matrices.
     pub fn pose(&self) -> Option<&'a Pose> {
-        let skeleton = self.draws().next()?.skeleton;
-        self.surfaces.pose(skeleton).filter(|_| self.is_posed(skeleton))
+        self.draws().next()?.pose()
     }
 
     /// The deltas of one bone, by name.
@@ -223,7 +224,11 @@ impl<'a> Frame<'a> {
 
     #[inline]
     pub(crate) fn matrices_of(&self, skeleton: SkeletonId) -> &'a [Affine3] {
-        if self.is_posed(skeleton) { self.surfaces.matrices(skeleton, self.lane) } else { &[] }
+        if self.is_posed(skeleton) { self.surfaces.matrices(skeleton, self.row) } else { &[] }
+    }
+
+    pub(crate) fn pose_of(&self, skeleton: SkeletonId) -> Option<&'a Pose> {
+        self.surfaces.pose(skeleton).filter(|_| self.is_posed(skeleton))
     }
 
     #[inline]

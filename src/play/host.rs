@@ -7,29 +7,39 @@ use bedrock_json::Diagnostic;
 use bedrock_query_api::{BONE_PIVOT, Bindings, Registry};
 use molang::{Call, Host, Value};
 
-use crate::codes;
 use crate::rig::Compiled;
+use crate::{Member, codes};
 
 /// A registry with the host's states, whose type stays out of the update.
 pub(crate) trait Answers {
-    fn answer<'a>(&'a self, call: &Call<'_>, bindings: &Bindings) -> Option<Value<'a>>;
+    /// For the entity with the state at `index`.
+    fn answer<'a>(
+        &'a self,
+        index: usize,
+        call: &Call<'_>,
+        bindings: &Bindings,
+    ) -> Option<Value<'a>>;
 }
 
 impl Answers for () {
-    fn answer<'a>(&'a self, _: &Call<'_>, _: &Bindings) -> Option<Value<'a>> {
+    fn answer<'a>(&'a self, _: usize, _: &Call<'_>, _: &Bindings) -> Option<Value<'a>> {
         None
     }
 }
 
-/// `state` gives the host's state for a lane.
-pub(crate) struct Asked<'a, S, F> {
+pub(crate) struct Asked<'a, S> {
     pub registry: &'a Registry<S>,
-    pub state: F,
+    pub states: &'a [S],
 }
 
-impl<'s, S, F: Fn(usize) -> Option<&'s S>> Answers for Asked<'s, S, F> {
-    fn answer<'a>(&'a self, call: &Call<'_>, bindings: &Bindings) -> Option<Value<'a>> {
-        self.registry.answer((self.state)(call.lane())?, call, bindings)
+impl<S> Answers for Asked<'_, S> {
+    fn answer<'a>(
+        &'a self,
+        index: usize,
+        call: &Call<'_>,
+        bindings: &Bindings,
+    ) -> Option<Value<'a>> {
+        self.registry.answer(self.states.get(index)?, call, bindings)
     }
 }
 
@@ -48,6 +58,8 @@ pub(crate) fn check_registry<S>(registry: &Registry<S>, rig: &Compiled) -> Resul
 pub(crate) struct RigHost<'a> {
     pub rig: &'a Compiled,
     pub answers: &'a dyn Answers,
+    /// Who is in each lane of a crowd; empty for a lone entity.
+    pub members: &'a [Member],
     /// The skeleton being posed; else the first, which is the default one.
     pub skeleton: Cell<SkeletonId>,
 }
@@ -57,7 +69,8 @@ impl Host for RigHost<'_> {
         if call.function() == BONE_PIVOT {
             self.pivot(call)
         } else {
-            self.answers.answer(call, &self.rig.bindings)
+            let index = self.members.get(call.lane()).map_or(0, |member| member.index());
+            self.answers.answer(index, call, &self.rig.bindings)
         }
     }
 }

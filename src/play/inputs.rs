@@ -28,7 +28,7 @@ macro_rules! inputs {
             value: impl Into<$crate::Value<'v>>,
         ) {
             let (rig, cohort, lane) = self.parts();
-            cohort.set_keyed(rig, lane, query, &key.into(), value.into());
+            cohort.set_keyed(rig, lane, query, key.into(), value.into());
         }
 
         /// Takes back a query's value, so that its default or its rule holds again.
@@ -94,16 +94,13 @@ impl<const N: usize> Cohort<N> {
         rig: &Compiled,
         lane: usize,
         query: Query,
-        key: &Value<'_>,
+        key: Value<'_>,
         value: Value<'_>,
     ) {
-        if let Some(slot) = rig.bindings.keyed_slot(query, key) {
+        if let Some(slot) = rig.bindings.keyed_slot(query, &key) {
             self.state.entity_mut(lane).write(slot, value);
-        } else if rig.bindings.slot(query).is_some() {
-            _ = self
-                .state
-                .entity_mut(lane)
-                .set(&format!("query.{}({key})", rig.catalog.name(query)), value);
+        } else if let Some(slot) = rig.bindings.slot(query) {
+            self.state.entity_mut(lane).write_keyed(slot, key, value);
         }
     }
 

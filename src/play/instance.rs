@@ -12,6 +12,7 @@ use super::cohort::{Canvas, Cohort, Tick, check_dt};
 use super::frame::{Frame, Surfaces};
 use super::host::{Answers, Asked, check_registry};
 use super::inputs::inputs;
+use super::workspace::borrow;
 use crate::Rig;
 use crate::rig::Compiled;
 
@@ -21,12 +22,12 @@ use crate::rig::Compiled;
 pub struct Instance {
     pub(crate) rig: Rig,
     pub(crate) cohort: Cohort<1>,
-    surfaces: Posed,
+    pub(crate) surfaces: Posed,
 }
 
 /// For each skeleton, a pose and its model matrices.
 #[derive(Clone, Debug)]
-struct Posed(Box<[(Pose, Box<[Affine3]>)]>);
+pub(crate) struct Posed(Box<[(Pose, Box<[Affine3]>)]>);
 
 impl Canvas<1> for Posed {
     #[inline]
@@ -47,7 +48,6 @@ impl Surfaces for Posed {
 }
 
 thread_local! {
-    /// Shared by a thread's instances, which keeps them small and it in the cache.
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
@@ -89,26 +89,21 @@ impl Instance {
         state: &S,
     ) -> Result<Frame<'_>, Diagnostic> {
         check_registry(registry, &self.rig.0)?;
-        self.step(dt, &Asked { registry, state: |_| Some(state) })?;
+        self.step(dt, &Asked { registry, states: std::slice::from_ref(state) })?;
         Ok(self.frame())
     }
 
     fn step(&mut self, dt: f32, answers: &dyn Answers) -> Result<(), Diagnostic> {
         check_dt(dt)?;
-        let tick = Tick { rig: &self.rig.0, dt, lanes: Lanes::first(1), answers };
-        SCRATCH.with(|scratch| {
-            // It is taken only if a host's query is itself updating an instance.
-            let (mut shared, mut own) = (scratch.try_borrow_mut(), None);
-            let scratch = shared.as_deref_mut().unwrap_or_else(|_| own.insert(Scratch::default()));
-            self.cohort.update(tick, scratch, &mut self.surfaces);
-        });
+        let tick = Tick { rig: &self.rig.0, dt, lanes: Lanes::first(1), answers, members: &[] };
+        borrow(&SCRATCH, |scratch| self.cohort.update(tick, scratch, &mut self.surfaces));
         Ok(())
     }
 
     /// What the last update gave. Before the first there are no draws.
     #[inline]
     pub fn frame(&self) -> Frame<'_> {
-        Frame::new(&self.rig.0, &self.cohort, 0, &self.surfaces)
+        Frame::new(&self.rig.0, &self.cohort, &self.surfaces, 0)
     }
 
     #[inline]

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use bedrock_anim::SkeletonId;
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec2, Vec4};
+use bedrock_anim::{Pose, SkeletonId};
 
 use super::{DrawPlan, Looks, Tint};
 use crate::Frame;
@@ -36,6 +36,11 @@ impl<'a> Draw<'a> {
     /// The model matrix of each of its bones, by [`BoneId::index`]; none if the entity is unseen.
     pub fn matrices(&self) -> &'a [Affine3] {
         self.frame.matrices_of(self.skeleton)
+    }
+
+    /// The deltas of its bones, where there are any: see [`Frame::pose`].
+    pub fn pose(&self) -> Option<&'a Pose> {
+        self.frame.pose_of(self.skeleton)
     }
 
     /// The paths of the texture layers, lowest first. [`Pack::texture`](crate::Pack::texture) reads one.

@@ -45,6 +45,11 @@ impl Rig {
         Instance::new(self)
     }
 
+    /// What tells this rig, and its clones, from all others.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
     /// Its entity's identifier.
     pub fn identifier(&self) -> &str {
         self.0.entity.identifier()

@@ -21,7 +21,7 @@ fn a_diagnostic_names_its_place_definition_and_path() {
     let error = key.items().last().unwrap().expected("luck");
     assert_eq!(
         error.in_definition("wave").in_definition("outer").to_string(),
-        r#"f:2:24: error[wrong-type]: expected luck, found the string "?" (in wave, at bras.é["0.5"][2])"#
+        r#"f:2:24: error[wrong-type]: expected luck, found the string `?` (in wave, at bras.é["0.5"][2])"#
     );
 }
 
@@ -61,7 +61,7 @@ fn control_characters_never_reach_the_terminal() {
     let member = document.root().members().next().unwrap();
     assert_eq!(
         member.value.expected("\n").in_definition(member.name).to_string(),
-        r#"\u{7}:1:15: error[wrong-type]: expected \n, found the string "\u{202e}\u{9b}" (in \u{1b}[2J, at ["\u{1b}[2J"])"#
+        r#"\u{7}:1:15: error[wrong-type]: expected \n, found the string `\u{202e}\u{9b}` (in \u{1b}[2J, at ["\u{1b}[2J"])"#
     );
 }
 

@@ -8,6 +8,7 @@ mod call;
 mod entity;
 mod heap;
 pub(crate) mod instruction;
+mod keyed;
 pub(crate) mod layout;
 mod machine;
 mod program;

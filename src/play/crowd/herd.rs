@@ -1,0 +1,245 @@
+//! The members of a crowd that share a rig.
+
+use std::fmt;
+use std::ops::Deref;
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::Affine3;
+use bedrock_anim::{Pose, SkeletonId};
+use bedrock_json::Diagnostic;
+use bedrock_query_api::{Query, query};
+use molang::lanes::column;
+
+use super::{Member, MemberMut, WIDTH, check_length};
+use crate::play::cohort::Cohort;
+use crate::play::frame::Surfaces;
+use crate::{Effect, Frame, Instance, Rig};
+
+/// The members of a [`Crowd`](super::Crowd) that share a rig, packed in rows with no gaps.
+#[derive(Clone)]
+pub struct Herd {
+    pub(super) rig: Rig,
+    /// By row.
+    pub(super) members: Vec<Member>,
+    /// Row `r` is lane `r % WIDTH` of cohort `r / WIDTH`.
+    pub(super) cohorts: Vec<Cohort<WIDTH>>,
+    /// For each skeleton, all its bones for each row in turn.
+    pub(super) matrices: Box<[Vec<Affine3>]>,
+    /// An entity that has not played yet.
+    newborn: Cohort<1>,
+}
+
+impl Herd {
+    pub(super) fn new(rig: &Rig) -> Self {
+        let matrices = rig.geometries().map(|_| Vec::new()).collect();
+        Self {
+            rig: rig.clone(),
+            members: Vec::new(),
+            cohorts: Vec::new(),
+            matrices,
+            newborn: Cohort::new(&rig.0),
+        }
+    }
+
+    /// The rig.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// The members, by row.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// What the last update gave each member, by row.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame<'_>> {
+        (0..self.members.len()).map(|row| self.frame(row))
+    }
+
+    /// The matrices for each geometry that some member was posed with.
+    pub fn buffers(&self) -> impl Iterator<Item = GeometryBuffer<'_>> {
+        let all = self
+            .rig
+            .0
+            .library
+            .skeleton_ids()
+            .map(|skeleton| GeometryBuffer { herd: self, skeleton });
+        all.filter(|buffer| buffer.posed_rows().next().is_some())
+    }
+
+    pub(super) fn effects(&self) -> impl Iterator<Item = (Member, Effect<'_>)> {
+        let rows = self.cohorts.iter().enumerate().flat_map(|(index, cohort)| {
+            cohort.firing().iter().map(move |lane| index * WIDTH + lane)
+        });
+        rows.flat_map(move |row| {
+            self.frame(row).effects().map(move |effect| (self.members[row], effect))
+        })
+    }
+
+    #[inline]
+    pub(super) fn frame(&self, row: usize) -> Frame<'_> {
+        Frame::new(&self.rig.0, &self.cohorts[row / WIDTH], self, row)
+    }
+
+    #[inline]
+    pub(super) fn member_mut(&mut self, row: usize) -> MemberMut<'_> {
+        MemberMut { rig: &self.rig.0, cohort: &mut self.cohorts[row / WIDTH], lane: row % WIDTH }
+    }
+
+    /// Gives the new row.
+    pub(super) fn push(&mut self, member: Member, original: Option<&Instance>) -> usize {
+        let row = self.members.len();
+        if row == self.cohorts.len() * WIDTH {
+            self.cohorts.push(Cohort::new(&self.rig.0));
+        }
+        self.cohorts[row / WIDTH].copy_lane(
+            row % WIDTH,
+            original.map_or(&self.newborn, |original| &original.cohort),
+            0,
+        );
+        self.members.push(member);
+        for ((matrices, geometry), skeleton) in self
+            .matrices
+            .iter_mut()
+            .zip(self.rig.geometries())
+            .zip(self.rig.0.library.skeleton_ids())
+        {
+            match original {
+                Some(original) => {
+                    matrices.extend_from_slice(original.surfaces.matrices(skeleton, 0))
+                }
+                None => matrices.resize((row + 1) * geometry.bones().len(), Affine3::IDENTITY),
+            }
+        }
+        row
+    }
+
+    /// Gives the member that has moved into the row, if one has.
+    pub(super) fn swap_remove(&mut self, row: usize) -> Option<Member> {
+        let last = self.members.len() - 1;
+        if row != last {
+            // The two rows may be in one cohort, so the lane goes by way of a lone entity.
+            let mut moving = Cohort::<1>::new(&self.rig.0);
+            moving.copy_lane(0, &self.cohorts[last / WIDTH], last % WIDTH);
+            self.cohorts[row / WIDTH].copy_lane(row % WIDTH, &moving, 0);
+        }
+        self.cohorts[last / WIDTH].copy_lane(last % WIDTH, &self.newborn, 0);
+        self.cohorts.truncate(last.div_ceil(WIDTH));
+        for (matrices, geometry) in self.matrices.iter_mut().zip(self.rig.geometries()) {
+            let bones = geometry.bones().len();
+            matrices.copy_within(last * bones.., row * bones);
+            matrices.truncate(last * bones);
+        }
+        self.members.swap_remove(row);
+        self.members.get(row).copied()
+    }
+
+    pub(super) fn gather_column(&mut self, query: Query, by_index: &[f32]) {
+        self.write_columns(query, |_, members| {
+            column(|lane| members.get(lane).map_or(0.0, |member| by_index[member.index()]))
+        });
+    }
+
+    /// `values` is given the first row of a cohort, and its members.
+    #[inline]
+    fn write_columns(&mut self, query: Query, values: impl Fn(usize, &[Member]) -> [f32; WIDTH]) {
+        let Some(slot) = self.rig.0.bindings.slot(query) else { return };
+        for (index, (cohort, members)) in
+            self.cohorts.iter_mut().zip(self.members.chunks(WIDTH)).enumerate()
+        {
+            if query == query::ACTION {
+                (0..WIDTH).for_each(|lane| cohort.supplying(lane, query));
+            }
+            cohort.state.write_column(slot, &values(index * WIDTH, members));
+        }
+    }
+}
+
+impl Surfaces for Herd {
+    fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3] {
+        let bones = self.rig.0.library.skeleton(skeleton).bones();
+        &self.matrices[skeleton.index()][row * bones..][..bones]
+    }
+
+    fn pose(&self, _: SkeletonId) -> Option<&Pose> {
+        None
+    }
+}
+
+/// A [`Herd`], to give inputs by column.
+#[derive(Debug)]
+pub struct HerdMut<'a>(pub(super) &'a mut Herd);
+
+impl HerdMut<'_> {
+    /// Supplies a query to every member, from one value for each row. A number that is not finite is 0.
+    ///
+    /// It fails, changing nothing, if the lengths differ.
+    pub fn set_column(&mut self, query: Query, values: &[f32]) -> Result<(), Diagnostic> {
+        check_length("values", values.len(), self.members.len())?;
+        self.0.write_columns(query, |first, members| {
+            values[first..].first_chunk().copied().unwrap_or_else(|| {
+                let mut last = [0.0; WIDTH];
+                last[..members.len()].copy_from_slice(&values[first..]);
+                last
+            })
+        });
+        Ok(())
+    }
+}
+
+impl Deref for HerdMut<'_> {
+    type Target = Herd;
+
+    fn deref(&self) -> &Herd {
+        self.0
+    }
+}
+
+/// The model matrices of one herd for one geometry, in one piece.
+#[derive(Clone, Copy, Debug)]
+pub struct GeometryBuffer<'a> {
+    herd: &'a Herd,
+    skeleton: SkeletonId,
+}
+
+impl<'a> GeometryBuffer<'a> {
+    /// The herd, whose members are the rows.
+    pub fn herd(&self) -> &'a Herd {
+        self.herd
+    }
+
+    /// The geometry.
+    pub fn geometry(&self) -> &'a Geometry {
+        self.herd.rig.0.library.skeleton(self.skeleton).geometry()
+    }
+
+    /// All the geometry's bones for each row in turn. Only the [`posed_rows`](Self::posed_rows) are
+    /// up to date.
+    pub fn matrices(&self) -> &'a [Affine3] {
+        &self.herd.matrices[self.skeleton.index()]
+    }
+
+    /// The same for a GPU: 48 bytes a bone, which are the X, Y and Z axes and then the translation,
+    /// each three `f32`.
+    pub fn bytes(&self) -> &'a [u8] {
+        bytemuck::cast_slice(self.matrices())
+    }
+
+    /// The rows that are seen and drawn with this geometry.
+    pub fn posed_rows(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let skeleton = self.skeleton.index();
+        let cohorts = self.herd.cohorts.iter().enumerate();
+        cohorts.flat_map(move |(index, cohort)| {
+            cohort.outcome.posed[skeleton].iter().map(move |lane| index * WIDTH + lane)
+        })
+    }
+}
+
+impl fmt::Debug for Herd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Herd")
+            .field("rig", &self.rig)
+            .field("members", &self.members.len())
+            .finish_non_exhaustive()
+    }
+}

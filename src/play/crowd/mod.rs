@@ -1,0 +1,264 @@
+//! Many entities, updated together in SIMD lanes.
+
+mod herd;
+mod member;
+mod schedule;
+
+use bedrock_json::Diagnostic;
+use bedrock_query_api::{Query, Registry};
+use rustc_hash::FxHashMap;
+
+pub use self::herd::{GeometryBuffer, Herd, HerdMut};
+pub use self::member::{Member, MemberMut};
+use self::schedule::{Job, Threads};
+use super::cohort::check_dt;
+use super::host::{Answers, Asked, check_registry};
+use crate::{Effect, Frame, Instance, Rig, codes};
+
+/// The entities in one batch.
+const WIDTH: usize = 32;
+
+/// Many entities of any rigs. Each gets exactly the bits that it would get as an [`Instance`], on
+/// any CPU and any number of threads, in a fraction of the time.
+///
+/// ```
+/// use blockrig::{Crowd, demo, query};
+///
+/// let rig = demo::pack().rig(demo::ENTITY)?;
+/// let mut crowd = Crowd::new();
+/// let dinos: Vec<_> = (0..100).map(|_| crowd.spawn(&rig)).collect();
+///
+/// crowd.set_column(query::IS_MOVING, &[1.0; 100])?;
+/// crowd.member_mut(dinos[7])?.start_action("roar", 48.0);
+/// crowd.update(1.0 / 60.0)?;
+///
+/// assert!(crowd.frame(dinos[7])?.matrix("jaw").is_some());
+/// for buffer in crowd.buffers() {
+///     assert_eq!(buffer.matrices().len(), 100 * buffer.geometry().bones().len());
+/// }
+/// # Ok::<(), blockrig::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Crowd {
+    /// In the order in which their rigs first joined.
+    herds: Vec<Herd>,
+    /// By the address of the rig, which its herd keeps alive.
+    herd_of: FxHashMap<usize, usize>,
+    /// By [`Member::index`].
+    seats: Vec<Seat>,
+    free_seats: Vec<u32>,
+    /// How many have ever joined.
+    serial: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Seat {
+    /// That of the member here, from 1; or 0 if the seat is free.
+    serial: u64,
+    herd: u32,
+    row: u32,
+}
+
+impl Crowd {
+    /// An empty crowd.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// How many members it has.
+    pub fn len(&self) -> usize {
+        self.seats.len() - self.free_seats.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One more than the highest [`Member::index`] given so far: the length of a column, and of a
+    /// slice of states.
+    pub fn column_len(&self) -> usize {
+        self.seats.len()
+    }
+
+    /// Adds a new entity. Its seed is the number of those that joined before it, so that each draws
+    /// random numbers of its own.
+    pub fn spawn(&mut self, rig: &Rig) -> Member {
+        let (seed, member) = (self.serial, self.join(rig, None));
+        let seat = self.seats[member.index()];
+        self.herds[seat.herd as usize].member_mut(seat.row as usize).seed(seed);
+        member
+    }
+
+    /// Adds a copy of an instance, which plays on from where that is.
+    pub fn insert(&mut self, instance: &Instance) -> Member {
+        self.join(instance.rig(), Some(instance))
+    }
+
+    fn join(&mut self, rig: &Rig, original: Option<&Instance>) -> Member {
+        let herd = *self.herd_of.entry(rig.address()).or_insert_with(|| {
+            self.herds.push(Herd::new(rig));
+            self.herds.len() - 1
+        });
+        let index = self.free_seats.pop().unwrap_or_else(|| {
+            self.seats.push(Seat::default());
+            self.seats.len() as u32 - 1
+        });
+        self.serial += 1;
+        let member = Member { index, serial: self.serial };
+        let row = self.herds[herd].push(member, original) as u32;
+        self.seats[index as usize] = Seat { serial: member.serial, herd: herd as u32, row };
+        member
+    }
+
+    /// Takes a member out. The last of its herd moves into its row; no handle or index changes.
+    ///
+    /// Like every call that takes a member, it fails if that has been removed.
+    pub fn remove(&mut self, member: Member) -> Result<(), Diagnostic> {
+        let Seat { herd, row, .. } = self.seat(member)?;
+        if let Some(moved) = self.herds[herd as usize].swap_remove(row as usize) {
+            self.seats[moved.index()].row = row;
+        }
+        self.seats[member.index()] = Seat::default();
+        self.free_seats.push(member.index);
+        Ok(())
+    }
+
+    /// Whether a member is still here.
+    pub fn contains(&self, member: Member) -> bool {
+        self.seats.get(member.index()).is_some_and(|seat| seat.serial == member.serial)
+    }
+
+    #[inline]
+    fn seat(&self, member: Member) -> Result<Seat, Diagnostic> {
+        let seat = self.seats.get(member.index()).filter(|seat| seat.serial == member.serial);
+        seat.copied()
+            .ok_or_else(|| Diagnostic::new(codes::BAD_ARGUMENT, "this member is not in the crowd"))
+    }
+
+    /// A member, to give inputs to.
+    #[inline]
+    pub fn member_mut(&mut self, member: Member) -> Result<MemberMut<'_>, Diagnostic> {
+        let seat = self.seat(member)?;
+        Ok(self.herds[seat.herd as usize].member_mut(seat.row as usize))
+    }
+
+    /// What the last update gave a member.
+    #[inline]
+    pub fn frame(&self, member: Member) -> Result<Frame<'_>, Diagnostic> {
+        let seat = self.seat(member)?;
+        Ok(self.herds[seat.herd as usize].frame(seat.row as usize))
+    }
+
+    /// Supplies a query to every member, from `values[member.index()]`. A number that is not finite
+    /// is 0. [`HerdMut::set_column`] is faster still.
+    ///
+    /// It fails, changing nothing, unless there are [`column_len`](Self::column_len) values.
+    pub fn set_column(&mut self, query: Query, values: &[f32]) -> Result<(), Diagnostic> {
+        check_length("values", values.len(), self.column_len())?;
+        self.herds.iter_mut().for_each(|herd| herd.gather_column(query, values));
+        Ok(())
+    }
+
+    /// The members of each rig, in the order in which the rigs first joined.
+    pub fn herds(&self) -> &[Herd] {
+        &self.herds
+    }
+
+    /// The same, to give inputs by column.
+    pub fn herds_mut(&mut self) -> impl ExactSizeIterator<Item = HerdMut<'_>> {
+        self.herds.iter_mut().map(HerdMut)
+    }
+
+    /// The matrices of the last update, in one buffer for each geometry of each rig. Those that no
+    /// member was posed with are left out.
+    pub fn buffers(&self) -> impl Iterator<Item = GeometryBuffer<'_>> {
+        self.herds.iter().flat_map(Herd::buffers)
+    }
+
+    /// The effects of the last update: by herd, then by row, then in firing order.
+    pub fn effects(&self) -> impl Iterator<Item = (Member, Effect<'_>)> {
+        self.herds.iter().flat_map(Herd::effects)
+    }
+
+    /// Lets `dt` seconds pass for every member, on this thread. A member's first update is at its
+    /// time 0. A warm update allocates nothing.
+    ///
+    /// It fails, changing nothing, if `dt` is negative or not finite.
+    pub fn update(&mut self, dt: f32) -> Result<(), Diagnostic> {
+        self.step(dt, &(), Threads::Current)
+    }
+
+    /// As [`update`](Self::update), with the registry's functions answering custom queries from
+    /// `states[member.index()]`.
+    ///
+    /// It also fails unless there are [`column_len`](Self::column_len) states, and every rig was
+    /// loaded with this registry.
+    pub fn update_with<S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &Registry<S>,
+        states: &[S],
+    ) -> Result<(), Diagnostic> {
+        self.step_with(dt, Asked { registry, states }, Threads::Current)
+    }
+
+    /// As [`update`](Self::update), on the threads of the current rayon pool.
+    #[cfg(feature = "rayon")]
+    pub fn par_update(&mut self, dt: f32) -> Result<(), Diagnostic> {
+        self.step(dt, &(), Threads::Pool)
+    }
+
+    /// As [`update_with`](Self::update_with), on the threads of the current rayon pool.
+    #[cfg(feature = "rayon")]
+    pub fn par_update_with<S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &Registry<S>,
+        states: &[S],
+    ) -> Result<(), Diagnostic> {
+        self.step_with(dt, Asked { registry, states }, Threads::Pool)
+    }
+
+    fn step_with<S: Sync>(
+        &mut self,
+        dt: f32,
+        asked: Asked<'_, S>,
+        threads: Threads,
+    ) -> Result<(), Diagnostic> {
+        check_length("states", asked.states.len(), self.column_len())?;
+        let mut peopled = self.herds.iter().filter(|herd| !herd.members().is_empty());
+        peopled.try_for_each(|herd| check_registry(asked.registry, &herd.rig().0))?;
+        self.step(dt, &asked, threads)
+    }
+
+    fn step(
+        &mut self,
+        dt: f32,
+        answers: &(dyn Answers + Sync),
+        threads: Threads,
+    ) -> Result<(), Diagnostic> {
+        check_dt(dt)?;
+        Job { dt, answers, threads }.run(&mut self.herds);
+        Ok(())
+    }
+
+    /// Pins the instruction set of the present members, so that tests can try each.
+    #[doc(hidden)]
+    pub fn set_simd_level(&mut self, level: molang::lanes::Level) {
+        self.herds
+            .iter_mut()
+            .flat_map(|herd| &mut herd.cohorts)
+            .for_each(|cohort| cohort.state.set_simd_level(level));
+    }
+}
+
+fn check_length(what: &str, given: usize, wanted: usize) -> Result<(), Diagnostic> {
+    if given == wanted {
+        return Ok(());
+    }
+    Err(Diagnostic::new(
+        codes::BAD_ARGUMENT,
+        format!("there must be {wanted} {what}, but there are {given}"),
+    ))
+}
