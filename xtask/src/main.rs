@@ -1,7 +1,9 @@
 //! Contributor tasks, run as `cargo xtask <task>`.
 
+mod bench;
 mod demo_texture;
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use clap::Parser;
@@ -10,12 +12,20 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Time blockrig beside its peers from npm.
+    #[command(disable_help_flag = true)]
+    Bench {
+        /// The benchmark's own options, which `--help` lists.
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
     /// Paint the demo pack's textures from its geometry.
     DemoTexture,
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Bench { arguments } => bench::run(workspace_root(), &arguments),
         Task::DemoTexture => demo_texture::run(workspace_root()),
     }
 }

@@ -1,0 +1,27 @@
+// Answers each line `[command, argument]` with one line of JSON.
+
+import { createInterface } from 'node:readline';
+
+import { loadExpressions } from './molang.js';
+import { loadSkeleton } from './three.js';
+
+/** A loader gives `results` to check, and the `passes` that may then be timed, by name. */
+const loaders = { expressions: loadExpressions, skeleton: loadSkeleton };
+let passes = {};
+
+function time(pass) {
+  const start = process.hrtime.bigint();
+  pass();
+  return Number(process.hrtime.bigint() - start);
+}
+
+function answer(command, argument) {
+  if (command === 'time') return time(passes[argument]);
+  const workload = loaders[command](argument);
+  passes = workload.passes;
+  return workload.results;
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  console.log(JSON.stringify(answer(...JSON.parse(line))));
+}

@@ -1,0 +1,59 @@
+//! What is measured, and what each figure should reach.
+
+use std::fmt;
+
+use clap::ValueEnum;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum Key {
+    MolangSingleVsJs,
+    MolangBatchVsJs,
+    CompileVsJs,
+    PoseSingleVsThree,
+    LoadVsJson,
+    InstanceBytes,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+}
+
+impl Key {
+    pub fn target(self) -> Target {
+        match self {
+            Self::MolangSingleVsJs => Target::AtLeast(25.0),
+            Self::MolangBatchVsJs => Target::AtLeast(300.0),
+            Self::CompileVsJs => Target::AtLeast(1.2),
+            Self::PoseSingleVsThree => Target::AtLeast(60.0),
+            Self::LoadVsJson => Target::AtMost(2.0),
+            Self::InstanceBytes => Target::AtMost(4096.0),
+        }
+    }
+}
+
+impl Target {
+    pub fn is_met_by(self, value: f64) -> bool {
+        match self {
+            Self::AtLeast(least) => value >= least,
+            Self::AtMost(most) => value <= most,
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().expect("no key is skipped").get_name())
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AtLeast(least) => write!(f, ">= {least}"),
+            Self::AtMost(most) => write!(f, "<= {most}"),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The pack's largest clip files, from bytes to bytecode.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use blockrig::anim::read::Reader;
+use blockrig::anim::{Library, Linker};
+use blockrig::json::{Document, NameMap};
+use blockrig::molang::{Compiler, Environment};
+use blockrig::{Clip, Diagnostics, Files, Geometry, Source};
+use serde_json::Value as Json;
+
+use crate::Bench;
+use crate::key::Key;
+use crate::report::{Row, figure};
+use crate::timing::{race, time};
+
+const FILES: usize = 8;
+
+struct File {
+    path: String,
+    bytes: Vec<u8>,
+    clips: NameMap<Clip>,
+}
+
+pub fn run(Bench { pack, report, .. }: &mut Bench) -> Result<()> {
+    let mut environment = Environment::new();
+    pack.queries().declare(&mut environment);
+    let files = largest(pack.files(), &environment)?;
+    let bytes = files.iter().map(|file| file.bytes.len()).sum();
+    let read_again = |file: &File| read(&file.path, &file.bytes, &environment);
+    let load = |file: &File| link(&read_again(file)?, &environment);
+    let [whole, reading, linking, json] = race(
+        bytes,
+        [
+            &mut || time_each(&files, load),
+            &mut || time_each(&files, read_again),
+            &mut || time_each(&files, |file| link(&file.clips, &environment)),
+            &mut || time_each(&files, |file| Ok(serde_json::from_slice::<Json>(&file.bytes)?)),
+        ],
+    )?;
+    let part = |time| format!("{} ns/byte ({} of serde_json)", figure(time), figure(time / json));
+    let clips: usize = files.iter().map(|file| file.clips.len()).sum();
+    report.note(format!("load: {clips} clips in {} files of {} KB", files.len(), bytes / 1000));
+    report.note(format!("load: reading {}, linking {}", part(reading), part(linking)));
+    report.add(Key::LoadVsJson, Row::cost("ns/byte", whole, ("serde_json", json)));
+    Ok(())
+}
+
+/// Of the files that `serde_json` accepts, which are those without comments.
+fn largest(files: &Files, environment: &Environment) -> Result<Vec<File>> {
+    let mut strict = Vec::new();
+    for path in files.paths().filter(|path| path.split('/').any(|part| part == "animations")) {
+        let bytes = files.read(path)?.into_owned();
+        let json: Json = serde_json::from_slice(&bytes).unwrap_or_default();
+        strict.extend(json["animations"].as_object().map(|clips| (path, bytes, clips.len())));
+    }
+    ensure!(!strict.is_empty(), "the pack has no clip file in strict JSON");
+    strict.sort_by_key(|(_, bytes, _)| Reverse(bytes.len()));
+    let checked = strict.into_iter().take(FILES).map(|(path, bytes, expected)| {
+        let clips = read(path, &bytes, environment)?;
+        ensure!(clips.len() == expected, "{path:?}: {} of {expected} clips load", clips.len());
+        Ok(File { path: path.into(), bytes, clips })
+    });
+    checked.collect()
+}
+
+fn time_each<T>(files: &[File], work: impl Fn(&File) -> Result<T>) -> Result<Duration> {
+    files.iter().map(|file| time(|| work(file))).sum()
+}
+
+fn read(path: &str, bytes: &[u8], environment: &Environment) -> Result<NameMap<Clip>> {
+    let mut diagnostics = Diagnostics::new();
+    let document = Document::parse(&Source::from_bytes(path, bytes), &mut diagnostics)
+        .with_context(|| format!("{path:?} does not parse"))?;
+    Ok(Reader::new(environment, &mut diagnostics).clips(document.root()))
+}
+
+/// Links a file's clips as one entity would, on a geometry of the bones that they name.
+fn link(clips: &NameMap<Clip>, environment: &Environment) -> Result<Library> {
+    let bones = clips.values().flat_map(Clip::bones).map(|bone| bone.name());
+    let geometry = Geometry::from_bone_names(bones)?;
+    let mut linker = Linker::new(Compiler::with_environment(environment.clone()), &[geometry])?;
+    for clip in clips.values() {
+        linker.clip(clip)?;
+    }
+    Ok(linker.finish().0)
+}

@@ -1,0 +1,21 @@
+//! One module for each workload.
+
+mod load;
+mod memory;
+mod molang;
+mod pose;
+
+use anyhow::Result;
+
+use crate::Bench;
+use crate::key::Key;
+
+type Workload = fn(&mut Bench) -> Result<()>;
+
+/// Each workload, after the keys that it measures.
+pub const ALL: &[(&[Key], Workload)] = &[
+    (&[Key::MolangSingleVsJs, Key::MolangBatchVsJs, Key::CompileVsJs], molang::run),
+    (&[Key::PoseSingleVsThree], pose::run),
+    (&[Key::LoadVsJson], load::run),
+    (&[Key::InstanceBytes], memory::run),
+];
