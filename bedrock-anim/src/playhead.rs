@@ -32,10 +32,11 @@ pub struct Step<const N: usize = 1> {
 }
 
 impl<const N: usize> Step<N> {
-    /// These seconds pass in `lanes`.
+    /// These seconds pass in `lanes`. A number that is negative or not finite counts as 0.
     #[inline]
     pub fn new(seconds: [f32; N], lanes: Lanes) -> Self {
-        Self { seconds, lanes, heard: lanes, loop_mode: None }
+        let lanes = lanes & Lanes::first(N);
+        Self { seconds: elapsed(&seconds), lanes, heard: lanes, loop_mode: None }
     }
 
     /// Outside `heard` a clip keeps time but is silent: it does not start, and its events are dropped.
@@ -92,6 +93,7 @@ impl<const N: usize> Playhead<N> {
 
     /// Makes one lane as a lane of a playhead of any width.
     pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Playhead<M>, from_lane: usize) {
+        let (lane, from_lane) = (lane % N, from_lane % M);
         (self.time[lane], self.delay[lane]) = (from.time[from_lane], from.delay[from_lane]);
         for (own, other) in
             self.flags().into_iter().zip([from.started, from.finished, from.ended, from.fresh])
@@ -251,6 +253,12 @@ impl<const N: usize> Playhead<N> {
             stage.cue(cue, Lanes::only(lane));
         }
     }
+}
+
+/// Seconds that a clock can gain.
+#[inline(always)]
+pub(crate) fn elapsed<const N: usize>(seconds: &[f32; N]) -> [f32; N] {
+    column(|lane| not_negative(molang::math::finite(seconds[lane])))
 }
 
 #[inline(always)]

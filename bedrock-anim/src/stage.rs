@@ -8,6 +8,7 @@ use molang::lanes::{Columns, Lanes, column};
 use molang::{Host, Program, State};
 
 use crate::link::{ClockSlots, Moment};
+use crate::playhead::elapsed;
 use crate::pose::matrices;
 use crate::{ClipId, Crossfade, Cue, EffectId, FadeSide, Formula, Library, Pose, SkeletonId};
 
@@ -105,12 +106,13 @@ impl<'a, const N: usize> Stage<'a, N> {
         self
     }
 
-    /// The same, with these seconds passing in each lane. They are finite and not negative.
+    /// The same, with these seconds passing in each lane. A number that is negative or not finite
+    /// counts as 0.
     #[must_use]
     #[inline]
     pub fn with_dt(mut self, dt: [f32; N]) -> Self {
-        self.dt = dt;
-        self.evaluator.state.write_column(self.evaluator.slots.delta_time, &dt);
+        self.dt = elapsed(&dt);
+        self.evaluator.state.write_column(self.evaluator.slots.delta_time, &self.dt);
         self
     }
 
@@ -167,6 +169,7 @@ impl<'a, const N: usize> Stage<'a, N> {
     /// Runs a script, and queues its effects.
     #[inline]
     pub fn cue(&mut self, cue: &Cue, lanes: Lanes) {
+        let lanes = lanes & Lanes::first(N);
         if let Some(program) = &cue.program {
             self.run(program, lanes, &mut []);
         }

@@ -130,7 +130,7 @@ fn senseless_uv_values_are_ignored() {
         said,
         [
             "bad-uv: a texture size below 1 is ignored",
-            r#"bad-uv: a cube has no face "top""#,
+            "bad-uv: a cube has no face `top`",
             "bad-uv: a UV rotation that is not a multiple of 90 is ignored",
         ]
     );
@@ -154,27 +154,27 @@ fn a_faulty_skeleton_is_mended_with_a_warning() {
         (
             r#"{"name": "Tail", "parent": "tail"}"#,
             "Tail",
-            r#"bone-cycle: bone "Tail" is its own parent, so it becomes a root"#,
+            "bone-cycle: bone `Tail` is its own parent, so it becomes a root",
         ),
         (
             r#"{"name": "a", "parent": "b"}, {"name": "b", "parent": "c"}, {"name": "c", "parent": "b"}"#,
             "c b<c a<b",
-            r#"bone-cycle: bone "c" is its own ancestor, so it becomes a root"#,
+            "bone-cycle: bone `c` is its own ancestor, so it becomes a root",
         ),
         (
             r#"{"name": "a", "parent": "b"}"#,
             "a",
-            r#"unknown-parent-bone: there is no bone "b", so its child "a" becomes a root"#,
+            "unknown-parent-bone: there is no bone `b`, so its child `a` becomes a root",
         ),
         (
             r#"{"name": "hat"}, {"name": "head"}, {"name": "Hat", "parent": "head"}"#,
             "head hat<head",
-            r#"duplicate-bone: two bones are named "Hat", and are merged"#,
+            "duplicate-bone: two bones are named `Hat`, and are merged",
         ),
         (
             r#"{"name": "a", "locators": {"x": {}}}, {"name": "b", "locators": {"X": {}}}"#,
             "a b",
-            r#"duplicate-locator: locator "X" replaces another of that name"#,
+            "duplicate-locator: locator `X` replaces another of that name",
         ),
     ] {
         let (geometry, said) = with_bones(bones);
@@ -230,7 +230,7 @@ fn every_broken_bone_is_reported_and_drops_only_its_geometry() {
     assert_eq!(
         said,
         [
-            r#"missing-field: the key "name" is missing"#,
+            "missing-field: the key `name` is missing",
             "wrong-type: expected an array of 3 numbers, found the number 1",
         ]
     );
@@ -263,11 +263,11 @@ fn inheritance_and_size_are_bounded() {
 
     assert_eq!(
         refusal(&[&heir("")]),
-        r#"unknown-base-geometry: the base geometry "geometry.0" is not loaded"#
+        "unknown-base-geometry: the base geometry `geometry.0` is not loaded"
     );
     assert_eq!(
         refusal(&[&heir(""), &legacy("geometry.0:geometry.a", "")]),
-        r#"inheritance-cycle: "geometry.0" inherits from itself"#
+        "inheritance-cycle: `geometry.0` inherits from itself"
     );
     let bases = joined(5_000, |n| format!(r#""geometry.{n}:geometry.{}": {{}}"#, n + 1));
     assert_eq!(refusal(&[&heir(""), &format!("{{{bases}}}")]), limit(MAX_BASES, "bases"));

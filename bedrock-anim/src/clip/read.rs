@@ -48,16 +48,15 @@ impl Reader<'_> {
                 "anim_time_update" => clip.time_update = self.value(value),
                 "blend_weight" => clip.blend_weight = self.value(value),
                 "bones" => {
+                    let bones = self.ok(value.object()).into_iter().flatten();
                     let mut tracks = TrackReader::new(self);
-                    for bone in value.object()? {
-                        clip.bones.extend(tracks.bone(bone));
-                    }
+                    clip.bones = bones.filter_map(|bone| tracks.bone(bone)).collect();
                     clip.snippets = tracks.into_snippets();
                 }
-                "timeline" => self.events(value, None, &mut clip.events)?,
-                "sound_effects" => self.events(value, Some(EffectKind::Sound), &mut clip.events)?,
+                "timeline" => self.events(value, None, &mut clip.events),
+                "sound_effects" => self.events(value, Some(EffectKind::Sound), &mut clip.events),
                 "particle_effects" => {
-                    self.events(value, Some(EffectKind::Particle), &mut clip.events)?
+                    self.events(value, Some(EffectKind::Particle), &mut clip.events)
                 }
                 _ => self.unknown_field(member, &CLIP_FIELDS),
             }
@@ -66,13 +65,8 @@ impl Reader<'_> {
     }
 
     /// With no `kind`, the events are scripts.
-    fn events(
-        &mut self,
-        node: Node<'_>,
-        kind: Option<EffectKind>,
-        events: &mut Vec<(f32, Event)>,
-    ) -> Result<(), Diagnostic> {
-        for member in node.object()? {
+    fn events(&mut self, node: Node<'_>, kind: Option<EffectKind>, events: &mut Vec<(f32, Event)>) {
+        for member in self.ok(node.object()).into_iter().flatten() {
             let Some(time) = self.time(member) else { continue };
             match kind {
                 Some(kind) => events.extend(
@@ -81,7 +75,6 @@ impl Reader<'_> {
                 None => events.push((time, Event::Script(self.script(member.value)))),
             }
         }
-        Ok(())
     }
 }
 

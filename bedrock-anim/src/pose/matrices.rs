@@ -57,6 +57,21 @@ fn dot<const W: usize>(a: [&[f32; W]; 3], b: [&[f32; W]; 3]) -> [f32; W] {
     column(|i| a[0][i] * b[0][i] + a[1][i] * b[1][i] + a[2][i] * b[2][i])
 }
 
+/// Entries of a parent's matrix times a child's. Scales multiply down a chain, so this can overflow
+/// where no pose does.
+#[inline(always)]
+fn inherit<const W: usize>(
+    parent: [&[f32; W]; 3],
+    local: [&[f32; W]; 3],
+    origin: Option<&[f32; W]>,
+) -> [f32; W] {
+    let turned = dot(parent, local);
+    match origin {
+        Some(origin) => column(|i| finite(turned[i] + origin[i])),
+        None => column(|i| finite(turned[i])),
+    }
+}
+
 /// Scales a rotation and moves it, into 12 columns. `input(plane)` is a pose's, with the rest added.
 #[inline(always)]
 fn local_entry<const W: usize>(
@@ -66,7 +81,7 @@ fn local_entry<const W: usize>(
 ) -> [f32; W] {
     if entry < 9 {
         let (turned, scale) = (rotation(entry), input(6 + entry / 3));
-        column(|i| turned[i] * finite(scale[i]))
+        column(|i| finite(turned[i] * scale[i]))
     } else {
         let moved = input(3 + entry - 9);
         column(|i| finite(if entry == 9 { -moved[i] } else { moved[i] }))
@@ -216,8 +231,8 @@ pub(crate) fn model<const N: usize>(
     if bones == 0 || pose.bones != bones {
         return;
     }
-    let lanes =
-        lanes & Lanes::first(if N == 1 { (out.len() >= bones).into() } else { out.len() / bones });
+    let room = if N == 1 { (out.len() >= bones).into() } else { N.min(out.len() / bones) };
+    let lanes = lanes & Lanes::first(room);
     let (work, out) = (scratch.values.scratch(work_columns(bones)), bytemuck::cast_slice_mut(out));
     if lanes.is_empty() {
     } else if N == 1 {
@@ -252,8 +267,7 @@ fn model_alone<const N: usize>(
                 None => [x, y, z, 0.0],
                 Some(parent) => {
                     let [a, b, c, origin] = &worlds[parent.index()];
-                    let turned = dot([a, b, c], [&[x; 4], &[y; 4], &[z; 4]]);
-                    if axis == 3 { column(|i| turned[i] + origin[i]) } else { turned }
+                    inherit([a, b, c], [&[x; 4], &[y; 4], &[z; 4]], (axis == 3).then_some(origin))
                 }
             };
         }
@@ -290,8 +304,8 @@ fn model_together<S: Simd, const N: usize>(
                 world[axis + row] = match parent {
                     None => *local[row],
                     Some(parent) => {
-                        let turned = dot([&parent[row], &parent[row + 3], &parent[row + 6]], local);
-                        if axis == 9 { column(|i| turned[i] + parent[row + 9][i]) } else { turned }
+                        let origin = (axis == 9).then_some(&parent[row + 9]);
+                        inherit([&parent[row], &parent[row + 3], &parent[row + 6]], local, origin)
                     }
                 };
             }

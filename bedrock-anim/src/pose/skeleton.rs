@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3, Mat3, Vec3};
 use molang::lanes::Lanes;
+use molang::math::finite;
 
 use super::matrices::{self, rotation_matrix};
 use super::{BONES_AT_ONCE, Channel, Pose, column_of};
@@ -74,8 +75,8 @@ impl Skeleton {
             return Affine3::IDENTITY;
         };
         let translation = (locator.offset() - bone.pivot()) * MIRROR;
-        let mut placed =
-            *matrix * Affine3 { matrix3: rotation_matrix(locator.rotation()), translation };
+        let own = Affine3 { matrix3: rotation_matrix(locator.rotation()), translation };
+        let mut placed = Affine3::from_cols_array(&(*matrix * own).to_cols_array().map(finite));
         if locator.ignores_inherited_scale() {
             let Mat3 { x_axis, y_axis, z_axis } = placed.matrix3;
             placed.matrix3 = Mat3::from_cols(
