@@ -37,9 +37,11 @@ impl<const N: usize> Player<N> {
 impl<'a, const N: usize> Advance<'a, '_, N> {
     fn list(&mut self, list: &List, owner: Option<Owner<'_>>, lanes: Lanes) {
         let base = owner.map_or(Extent::default(), |owner| owner.bank);
+        let mut tally = list.asks_owner.then(|| self.player.tally(self.playlist, owner, lanes));
         for item in &list.items {
-            if list.asks_owner {
-                self.player.announce(self.playlist, owner, lanes, self.stage);
+            if let Some(tally) = &mut tally {
+                self.player.announce_tally(self.playlist, tally, self.stage);
+                tally.remove(self.player, self.playlist, item);
             }
             if item.weight.program().is_some() {
                 self.stage.set_anim_time(self.player.time_in(owner));
@@ -67,6 +69,9 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
                     }
                 }
             }
+            if let Some(tally) = &mut tally {
+                tally.add(self.player, self.playlist, item);
+            }
         }
     }
 
@@ -75,7 +80,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         let starting = lanes - machine.started;
         let tick = |clock: &mut [f32; N], lanes: Lanes| {
             let now = *clock;
-            lanes.assign(clock, |lane| now[lane] + dt[lane]);
+            lanes.assign(clock, |lane| (now[lane] + dt[lane]).min(f32::MAX));
         };
         tick(&mut machine.current.time, lanes);
         if (machine.fading & lanes).any() {

@@ -2,6 +2,7 @@
 
 mod advance;
 mod definition;
+mod finished;
 mod link;
 mod player;
 mod pose;

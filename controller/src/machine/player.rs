@@ -1,7 +1,7 @@
 //! What entities are doing with a playlist: their clocks, weights and states.
 
 use bedrock_anim::{FadeSide, Playhead, Stage};
-use molang::lanes::{Lanes, column};
+use molang::lanes::Lanes;
 
 use super::definition::{Controller, State};
 use super::link::{Extent, LinkedController, LinkedState, LinkedVariable, List, Playlist, Source};
@@ -254,50 +254,10 @@ impl<const N: usize> Player<N> {
         }
     }
 
-    /// Where all of a state's entries have finished, and where any has.
-    fn finished(&self, playlist: &Playlist, owner: Owner<'_>, lanes: Lanes) -> [Lanes; 2] {
-        owner.state.list.items.iter().fold([lanes, Lanes::NONE], |[all, any], item| {
-            let at = owner.bank + item.at;
-            let [own_all, own_any] = match item.source {
-                Source::Clip(_) => [self.voices[at.voices].playhead.finished() & lanes; 2],
-                Source::Controller(index) => {
-                    let site = Site { controller: &playlist.machines[index], at };
-                    let each = self
-                        .groups(site, FadeSide::Incoming, lanes)
-                        .map(|(nested, group)| self.finished(playlist, nested, group));
-                    each.fold([Lanes::NONE; 2], |sum, group| [sum[0] | group[0], sum[1] | group[1]])
-                }
-            };
-            [all & own_all, any | own_any]
-        })
-    }
-
     /// The time in a state; 0 outside any.
     #[inline]
     pub(super) fn time_in(&self, owner: Option<Owner<'_>>) -> &[f32; N] {
         owner.map_or(&[0.0; N], |owner| &self.machines[owner.machine].stay(owner.side).time)
-    }
-
-    /// Sets `query.state_time` and the two finished queries.
-    pub(super) fn announce(
-        &self,
-        playlist: &Playlist,
-        owner: Option<Owner<'_>>,
-        lanes: Lanes,
-        stage: &mut Stage<'_, N>,
-    ) {
-        let [all, any] =
-            owner.map_or([Lanes::NONE; 2], |owner| self.finished(playlist, owner, lanes));
-        let flags = |lanes: Lanes| {
-            let mut flags = column(|_| 0.0);
-            lanes.assign(&mut flags, |_| 1.0);
-            flags
-        };
-        for (slot, value) in
-            playlist.slots.all().into_iter().zip([*self.time_in(owner), flags(all), flags(any)])
-        {
-            stage.state().write_column(slot, &value);
-        }
     }
 
     /// Makes a state's variables visible, setting aside what their names held.

@@ -49,6 +49,7 @@ impl<const N: usize> Posing<'_, N> {
     ) {
         let base = owner.map_or(Extent::default(), |owner| owner.bank);
         let times = |own: &[f32; N]| column(|lane| share.weight[lane] * own[lane]);
+        let tally = list.asks_owner.then(|| self.player.tally(self.playlist, owner, share.lanes));
         for item in &list.items {
             let at = base + item.at;
             match item.source {
@@ -56,8 +57,8 @@ impl<const N: usize> Posing<'_, N> {
                     let voice = &self.player.voices[at.voices];
                     let lanes = share.lanes & voice.playhead.posing();
                     if lanes.any() {
-                        if list.asks_owner {
-                            self.player.announce(self.playlist, owner, lanes, stage);
+                        if let Some(tally) = &tally {
+                            self.player.announce_tally(self.playlist, tally, stage);
                         }
                         stage.apply(
                             clip,

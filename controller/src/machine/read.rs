@@ -201,14 +201,19 @@ fn state(
         match member.name {
             "animations" => state.entries = Entry::read_list(value, reader),
             "transitions" => {
+                let items = reader.ok(value.array()).into_iter().flatten();
                 state.transitions =
-                    value.array()?.filter_map(|item| transition(item, states, reader)).collect();
+                    items.filter_map(|item| transition(item, states, reader)).collect();
             }
             "blend_transition" if value.is_object() => {
                 state.fade = reader.ok(Polyline::read(value)).flatten()
             }
             "blend_transition" => state.fade = reader.ok(value.f32()).map(linear_fade),
-            "blend_via_shortest_path" if value.bool()? => state.path = RotationPath::Shortest,
+            "blend_via_shortest_path" => {
+                let is_shortest = reader.ok(value.bool()) == Some(true);
+                state.path =
+                    if is_shortest { RotationPath::Shortest } else { RotationPath::Direct };
+            }
             "on_entry" => state.on_entry = reader.script(value),
             "on_exit" => state.on_exit = reader.script(value),
             "sound_effects" => {
@@ -216,8 +221,8 @@ fn state(
             }
             "particle_effects" => state.effects.extend(reader.effects(EffectKind::Particle, value)),
             "variables" => {
-                state.variables =
-                    value.object()?.filter_map(|member| variable(member, reader)).collect()
+                let members = reader.ok(value.object()).into_iter().flatten();
+                state.variables = members.filter_map(|member| variable(member, reader)).collect();
             }
             _ => reader.unknown_field(member, &STATE_FIELDS),
         }
