@@ -69,6 +69,7 @@ fn what_does_not_resolve_warns_and_the_rest_plays() {
         "unmapped-effect",
     ];
     assert_eq!(found, wanted);
+    assert_eq!(pack.rig("test:x").unwrap().diagnostics().len(), wanted.len());
     assert!(
         pack.diagnostics()
             .iter()

@@ -11,6 +11,12 @@ pub enum Key {
     MolangBatchVsJs,
     CompileVsJs,
     PoseSingleVsThree,
+    PoseCrowdVsThree,
+    MobsVsThree,
+    CrowdVsSingle,
+    TwoThreads,
+    #[value(name = "scale_10x")]
+    Scale10x,
     LoadVsJson,
     InstanceBytes,
 }
@@ -22,15 +28,21 @@ pub enum Target {
 }
 
 impl Key {
-    pub fn target(self) -> Target {
-        match self {
+    /// `None` for a figure that is only reported.
+    pub fn target(self) -> Option<Target> {
+        Some(match self {
             Self::MolangSingleVsJs => Target::AtLeast(25.0),
             Self::MolangBatchVsJs => Target::AtLeast(300.0),
             Self::CompileVsJs => Target::AtLeast(1.2),
             Self::PoseSingleVsThree => Target::AtLeast(60.0),
+            Self::PoseCrowdVsThree => Target::AtLeast(110.0),
+            Self::MobsVsThree => Target::AtLeast(30.0),
+            Self::CrowdVsSingle => return None,
+            Self::TwoThreads => Target::AtLeast(1.7),
+            Self::Scale10x => Target::AtMost(1.5),
             Self::LoadVsJson => Target::AtMost(2.0),
             Self::InstanceBytes => Target::AtMost(4096.0),
-        }
+        })
     }
 }
 

@@ -68,8 +68,13 @@ impl fmt::Display for Report {
         write_line(f, ["key", "unit", "blockrig", "peer", "", "value", "target", ""])?;
         for (key, Row { value, unit, ours, peer }) in &self.rows {
             let (peer, theirs) = peer.map(|(name, time)| (name, figure(time))).unwrap_or_default();
-            let verdict = if key.target().is_met_by(*value) { "met" } else { "MISSED" };
-            let (target, key) = (key.target().to_string(), key.to_string());
+            let verdict = key
+                .target()
+                .map_or("", |target| if target.is_met_by(*value) { "met" } else { "MISSED" });
+            let (target, key) = (
+                key.target().map(|target| target.to_string()).unwrap_or_default(),
+                key.to_string(),
+            );
             let (ours, value) = (figure(*ours), figure(*value));
             write_line(f, [&key, unit, &ours, &theirs, peer, &value, &target, verdict])?;
         }

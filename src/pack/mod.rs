@@ -38,8 +38,8 @@ struct Loaded {
     all: Definitions,
     /// What reading the pack's own files found.
     reading: Diagnostics,
-    /// The errors of reading it and its bases, by the definition that they dropped.
-    dropped: NameMap<Vec<Diagnostic>>,
+    /// What reading it and its bases found, by definition.
+    findings: NameMap<Vec<Diagnostic>>,
     /// The errors that dropped a whole file.
     unread: Vec<Diagnostic>,
     diagnostics: OnceLock<Diagnostics>,
@@ -77,13 +77,14 @@ impl Pack {
         let inherited = options
             .bases
             .iter()
-            .flat_map(|base| base.0.dropped.values().flatten().chain(&base.0.unread));
-        let (mut dropped, mut unread) = (NameMap::<Vec<_>>::new(), Vec::new());
-        for error in inherited.chain(reading.errors()) {
-            error
-                .definition()
-                .map_or(&mut unread, |name| dropped.get_or_insert_with(name, Vec::new))
-                .push(error.clone());
+            .flat_map(|base| base.0.findings.values().flatten().chain(&base.0.unread));
+        let (mut findings, mut unread) = (NameMap::<Vec<_>>::new(), Vec::new());
+        for found in inherited.chain(&reading).cloned() {
+            match found.definition() {
+                Some(name) => findings.get_or_insert_with(name, Vec::new).push(found.clone()),
+                None if found.is_error() => unread.push(found),
+                None => {}
+            }
         }
         let geometries = all.geometries.identifiers().map(|name| (name, OnceLock::new())).collect();
         let rigs = EntityKind::ALL
@@ -94,7 +95,7 @@ impl Pack {
             own,
             all,
             reading,
-            dropped,
+            findings,
             unread,
             diagnostics: OnceLock::new(),
             geometries,
@@ -281,11 +282,17 @@ impl Resources for Pack {
                 .place()
                 .is_some_and(|place| place.source().text().contains(&format!("\"{name}\"")))
         };
-        self.0
-            .dropped
-            .get(name)
-            .cloned()
-            .unwrap_or_else(|| self.0.unread.iter().take(16).filter(mentions).cloned().collect())
+        let errors: Vec<_> =
+            self.findings_on(name).iter().filter(|found| found.is_error()).cloned().collect();
+        if errors.is_empty() {
+            self.0.unread.iter().take(16).filter(mentions).cloned().collect()
+        } else {
+            errors
+        }
+    }
+
+    fn findings_on(&self, name: &str) -> &[Diagnostic] {
+        self.0.findings.get(name).map_or(&[], Vec::as_slice)
     }
 }
 

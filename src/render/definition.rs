@@ -39,11 +39,12 @@ impl Tint {
 #[derive(Debug)]
 pub(crate) struct RenderController {
     pub name: Box<str>,
+    pub place: Place,
     /// By lower-case full name. The elements are references, with nested arrays spliced in.
     pub arrays: NameMap<Vec<Element>>,
     pub geometry: Option<Snippet>,
     pub textures: Vec<Snippet>,
-    /// Each with its bone pattern. A blank value is `None`.
+    /// Each with its bone pattern.
     pub materials: Vec<(Box<str>, Snippet)>,
     pub visibility: Vec<(Box<str>, Snippet)>,
     pub tints: [Option<[Option<Snippet>; 4]>; 4],
@@ -87,21 +88,25 @@ const FIELDS: [&str; 14] = [
 impl RenderController {
     pub fn read_all(root: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Arc<Self>> {
         let all = reader.ok(root.require("render_controllers").and_then(Node::object));
-        let read = |Member { name, value, .. }| {
+        let read = |Member { name, key, value }| {
             Some((
                 name,
-                Arc::new(reader.definition(name, |reader| Self::read(name, value, reader))?),
+                Arc::new(
+                    reader
+                        .definition(name, |reader| Self::read(name, key.place(), value, reader))?,
+                ),
             ))
         };
         all.into_iter().flatten().filter_map(read).collect()
     }
 
     /// One that draws the default geometry, with no texture.
-    pub fn blank(name: &str) -> Self {
+    pub fn blank(name: &str, place: Place) -> Self {
         let (arrays, geometry, textures, materials, visibility, tints, uv, light, flags) =
             Default::default();
         Self {
             name: name.into(),
+            place,
             arrays,
             geometry,
             textures,
@@ -114,8 +119,13 @@ impl RenderController {
         }
     }
 
-    fn read(name: &str, node: Node<'_>, reader: &mut Reader<'_>) -> Result<Self, Diagnostic> {
-        let mut this = Self::blank(name);
+    fn read(
+        name: &str,
+        place: Place,
+        node: Node<'_>,
+        reader: &mut Reader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let mut this = Self::blank(name, place);
         for member in node.object()?.filter(|member| !member.value.is_null()) {
             let value = member.value;
             match (member.name, Tint::ALL.into_iter().find(|tint| tint.name() == member.name)) {

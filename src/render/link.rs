@@ -219,8 +219,10 @@ impl DrawPlan {
         columns: usize,
         linker: &mut Linker,
     ) -> Result<Self, Diagnostic> {
-        let (name, blank) =
-            (controller.map(|controller| controller.name.clone()), RenderController::blank(""));
+        let (name, blank) = (
+            controller.map(|controller| controller.name.clone()),
+            RenderController::blank("", entity.place().clone()),
+        );
         let controller = controller.unwrap_or(&blank);
         report_unknown_resources(controller, entity, linker);
         for (name, elements) in controller.arrays.iter() {

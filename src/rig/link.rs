@@ -30,12 +30,15 @@ pub(crate) trait Resources {
     fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics);
     /// The errors that dropped a definition of this name.
     fn errors_of(&self, name: &str) -> Vec<Diagnostic>;
+    /// All that reading found in the definitions of this name, replaced ones included.
+    fn findings_on(&self, name: &str) -> &[Diagnostic];
 }
 
 struct Linking<'a> {
     entity: &'a ClientEntity,
     pack: &'a dyn Resources,
     found: Diagnostics,
+    used: NameMap<()>,
 }
 
 impl Rig {
@@ -43,7 +46,8 @@ impl Rig {
         entity: &Arc<ClientEntity>,
         pack: &dyn Resources,
     ) -> Result<Self, Diagnostic> {
-        let compiled = Linking { entity, pack, found: Diagnostics::new() }.link(entity.clone());
+        let compiled = Linking { entity, pack, found: Diagnostics::new(), used: NameMap::new() }
+            .link(entity.clone());
         compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|error| match error.place() {
             Some(_) => error.in_definition(entity.identifier()),
             None => error.at(entity.place().clone()).in_definition(entity.identifier()),
@@ -61,6 +65,7 @@ impl Linking<'_> {
         let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
         let species = catalog.declaration(query::SPECIES).or(entity.identifier().to_owned());
         environment.declare("query.species", species).map_err(limit)?;
+        self.uses(entity.identifier(), entity.place());
         let (geometries, short_names) = self.geometries()?;
         let mut linker = Linker::new(Compiler::with_environment(environment), &geometries)?;
 
@@ -100,6 +105,15 @@ impl Linking<'_> {
             looks,
             diagnostics,
         })
+    }
+
+    /// Takes on the warnings from reading a definition that the rig uses.
+    fn uses(&mut self, name: &str, place: &Place) {
+        let is_own =
+            |found: &&Diagnostic| !found.is_error() && found.file() == Some(place.source().name());
+        if self.used.insert(name, ()).is_none() {
+            self.found.extend(self.pack.findings_on(name).iter().filter(is_own).cloned());
+        }
     }
 
     /// Reports a name that is not defined: with the errors that dropped it, if there are any.
@@ -164,7 +178,9 @@ impl Linking<'_> {
         let (mut draws, mut has_stand_in) = (Vec::new(), false);
         for entry in &self.entity.render_controllers {
             let controller = all.get(entry.name()).map(|controller| &**controller);
-            if controller.is_none() {
+            if let Some(controller) = controller {
+                self.uses(&controller.name, &controller.place);
+            } else {
                 self.undefined(
                     codes::UNKNOWN_RENDER_CONTROLLER,
                     "render controller",
@@ -216,25 +232,31 @@ impl Linking<'_> {
             |entry: &Entry| entity.controllers.as_ptr_range().contains(&std::ptr::from_ref(entry));
         Playlist::link_with(root, linker, |entry| {
             let name = entry.name();
-            if let Some(reference) = entity.animations.get(name).filter(|_| !is_legacy(entry)) {
-                return by_full_name(&reference.name).ok_or(None);
-            }
-            by_full_name(name).ok_or_else(|| {
+            let short = entity.animations.get(name).filter(|_| !is_legacy(entry));
+            let Some(animation) = by_full_name(short.map_or(name, |reference| &reference.name))
+            else {
+                if short.is_some() {
+                    return Err(None);
+                }
                 if is_legacy(entry) || !self.pack.errors_of(name).is_empty() {
                     self.undefined(UNKNOWN_ANIMATION, "animation", (name, entry.place()), known());
-                    return None;
+                    return Err(None);
                 }
                 let message = format!(
                     "{} is not among the `animations` of {}",
                     quoted(name),
                     quoted(entity.identifier())
                 );
-                Some(suggesting(
-                    entry.place().diagnostic(UNKNOWN_ANIMATION, message),
-                    name,
-                    entity.animations.names().take(256),
-                ))
-            })
+                let warning = entry.place().diagnostic(UNKNOWN_ANIMATION, message);
+                return Err(Some(suggesting(warning, name, entity.animations.names().take(256))));
+            };
+            match &animation {
+                Animation::Clip(clip) => self.uses(clip.name(), clip.place()),
+                Animation::Controller(controller) => {
+                    self.uses(controller.name(), controller.place())
+                }
+            }
+            Ok(animation)
         })
     }
 

@@ -13,10 +13,10 @@ fn a_wrong_type_says_what_was_found() {
             items[2].f32().err(),
             "expected a number between -3.4e38 and 3.4e38, found the number 1e39",
         ),
-        (items[3].require("a").err(), r#"expected an object, found the string `x`"#),
+        (items[3].require("a").err(), "expected an object, found the string `x`"),
         (items[4].f32s::<3>().err(), "expected an array of 3 numbers, found an array of 2 items"),
         (items[5].array().err(), "expected an array, found an object"),
-        (items[6].f32s::<2>().err(), r#"expected a number, found the string `2`"#),
+        (items[6].f32s::<2>().err(), "expected a number, found the string `2`"),
     ] {
         assert_eq!(error.unwrap().message(), message);
     }
@@ -25,8 +25,8 @@ fn a_wrong_type_says_what_was_found() {
 #[test]
 fn a_missing_key_points_to_a_similar_one() {
     let error = document(r#"{"Bones": []}"#).root().require("bones").unwrap_err();
-    assert_eq!(error.to_string(), r#"f:1:1: error[missing-field]: the key `bones` is missing"#);
-    assert_eq!(error.hint(), Some(r#"is `Bones` meant to be it?"#));
+    assert_eq!(error.to_string(), "f:1:1: error[missing-field]: the key `bones` is missing");
+    assert_eq!(error.hint(), Some("is `Bones` meant to be it?"));
 }
 
 #[test]

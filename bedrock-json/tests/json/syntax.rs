@@ -32,7 +32,7 @@ fn the_last_of_a_repeated_key_wins() {
     assert_eq!(document.root().get("z").unwrap().as_f32(), Some(3.0));
     assert_eq!(
         said,
-        r#"f:1:20: warning[duplicate-key]: the key `z` is repeated, and the last wins (at z)"#
+        "f:1:20: warning[duplicate-key]: the key `z` is repeated, and the last wins (at z)"
     );
 }
 
@@ -50,23 +50,23 @@ fn errors_name_their_cause() {
         (" ", "1:2", "the file is empty"),
         ("{\"a\": 1\n \"b\": 2}", "1:8", "a comma is missing after this value"),
         (r#"["a""b"]"#, "1:5", "a comma is missing after this value"),
-        (r#"[{}{}]"#, "1:4", "a comma is missing after this value"),
+        ("[{}{}]", "1:4", "a comma is missing after this value"),
         ("[1,, 2]", "1:4", "there is one comma too many"),
         ("{'a': 1}", "1:2", "strings need double quotes, not single quotes"),
         ("[“a”]", "1:2", "strings need straight double quotes, not typographic ones"),
-        ("{a: 1}", "1:2", r#"the key `a` needs double quotes"#),
-        ("[q.life_time]", "1:2", r#"the text `q.life_time` needs double quotes"#),
-        ("[2*q.x]", "1:3", r#"expected a comma, found `*`"#),
-        (r#"{"a" 1}"#, "1:6", r#"expected a colon after the key, found `1`"#),
-        (r#"{"a": }"#, "1:7", r#"expected a value, found `}`"#),
-        ("[NaN]", "1:2", r#"JSON has no number "NaN""#),
-        ("[-Infinity]", "1:2", r#"JSON has no number "-Infinity""#),
-        ("[True]", "1:2", r#""True" must be written true"#),
+        ("{a: 1}", "1:2", "the key `a` needs double quotes"),
+        ("[q.life_time]", "1:2", "the text `q.life_time` needs double quotes"),
+        ("[2*q.x]", "1:3", "expected a comma, found `*`"),
+        (r#"{"a" 1}"#, "1:6", "expected a colon after the key, found `1`"),
+        (r#"{"a": }"#, "1:7", "expected a value, found `}`"),
+        ("[NaN]", "1:2", "JSON has no number `NaN`"),
+        ("[-Infinity]", "1:2", "JSON has no number `-Infinity`"),
+        ("[True]", "1:2", "`True` must be written true"),
         (r#"{"a": 1,5}"#, "1:8", "a number has a decimal comma"),
-        ("[.5]", "1:2", r#"".5" is not a valid number"#),
-        ("[5.]", "1:2", r#""5." is not a valid number"#),
-        ("[007]", "1:2", r#""007" is not a valid number"#),
-        ("[1e]", "1:2", r#""1e" is not a valid number"#),
+        ("[.5]", "1:2", "`.5` is not a valid number"),
+        ("[5.]", "1:2", "`5.` is not a valid number"),
+        ("[007]", "1:2", "`007` is not a valid number"),
+        ("[1e]", "1:2", "`1e` is not a valid number"),
         ("[\"a,\n\"b\"]", "1:2", "this string is not closed before the end of its line"),
         ("[\"a\tb\"]", "1:4", "a string cannot hold a tab or other control character"),
         (r#"["a\models"]"#, "1:4", "this backslash does not start a valid escape"),
@@ -77,7 +77,7 @@ fn errors_name_their_cause() {
         ("{\"a\": [1]\n", "1:1", "this object is never closed"),
         ("[1,", "1:4", "the file ends too early"),
         ("[1,\n2}", "2:2", r#"expected "]" to close the array of line 1, found `}`"#),
-        ("{}}", "1:3", r#"expected the end of the file, found `}`"#),
+        ("{}}", "1:3", "expected the end of the file, found `}`"),
         ("{} \0", "1:4", r#"expected the end of the file, found `\u{0}`"#),
     ] {
         assert_eq!(parse(text).1, format!("f:{place}: error[bad-json]: {cause}"), "{text}");

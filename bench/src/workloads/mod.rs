@@ -2,6 +2,7 @@
 
 mod load;
 mod memory;
+mod mobs;
 mod molang;
 mod pose;
 
@@ -15,7 +16,8 @@ type Workload = fn(&mut Bench) -> Result<()>;
 /// Each workload, after the keys that it measures.
 pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::MolangSingleVsJs, Key::MolangBatchVsJs, Key::CompileVsJs], molang::run),
-    (&[Key::PoseSingleVsThree], pose::run),
+    (&[Key::PoseSingleVsThree, Key::PoseCrowdVsThree], pose::run),
+    (&[Key::MobsVsThree, Key::CrowdVsSingle, Key::TwoThreads, Key::Scale10x], mobs::run),
     (&[Key::LoadVsJson], load::run),
     (&[Key::InstanceBytes], memory::run),
 ];

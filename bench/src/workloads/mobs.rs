@@ -1,0 +1,220 @@
+//! A crowd of all the pack's entities, with inputs that differ and change.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use blockrig::{Crowd, Instance, Member, Pack, Query, Rig, query};
+
+use crate::Bench;
+use crate::key::Key;
+use crate::report::{Row, figure};
+use crate::skeleton::{BONES, DT, INSTANCES, Skeleton, THREE_PASS};
+use crate::timing::{race, time};
+
+const MOBS: usize = 10_000;
+/// A pass is several frames, so that the best one is not just a quiet one.
+const FRAMES_A_PASS: u32 = 6;
+/// Long enough for most mobs to have changed state, and be out of step.
+const WARM_UP_FRAMES: u32 = 60;
+
+/// What a mob does: it walks and rests, turns its head, and now and then fights or swims.
+struct Life {
+    /// Its own clock, which is out of step with the others'.
+    seconds: f32,
+    /// From 0 to 1, and fixed.
+    nature: f32,
+}
+
+type Input = (Query, fn(&Life) -> f32);
+
+const INPUTS: [Input; 10] = [
+    (query::MODIFIED_DISTANCE_MOVED, |life| life.seconds * 4.0),
+    (query::MODIFIED_MOVE_SPEED, Life::speed),
+    (query::GROUND_SPEED, |life| life.speed() * 4.0),
+    (query::IS_MOVING, |life| (life.speed() > 0.0).into()),
+    (query::TARGET_X_ROTATION, |life| life.cycle(3.1) * 40.0 - 20.0),
+    (query::TARGET_Y_ROTATION, |life| life.cycle(4.3) * 120.0 - 60.0),
+    (query::HAS_TARGET, |life| (life.cycle(11.0) < 0.2).into()),
+    (query::IS_IN_WATER, |life| (life.cycle(17.0) < 0.1).into()),
+    (query::IS_ON_GROUND, |life| (life.cycle(17.0) >= 0.1).into()),
+    (query::IS_BABY, |life| (life.nature < 0.1).into()),
+];
+
+impl Life {
+    fn of(mob: usize, frame: u32) -> Self {
+        let scatter = |odd: u32| ((mob as u32).wrapping_mul(odd) >> 8) as f32 / (1 << 24) as f32;
+        Self {
+            seconds: scatter(0x9e37_79b9) * 60.0 + frame as f32 * DT,
+            nature: scatter(0x85eb_ca6b),
+        }
+    }
+
+    fn cycle(&self, period: f32) -> f32 {
+        (self.seconds / period).fract()
+    }
+
+    fn speed(&self) -> f32 {
+        if self.cycle(5.0) < 0.6 { 0.3 + self.nature / 2.0 } else { 0.0 }
+    }
+}
+
+/// Mob `i` has rig `i % rigs.len()`, and seed `i`.
+struct Together {
+    crowd: Crowd,
+    members: Vec<Member>,
+    frame: u32,
+}
+
+impl Together {
+    fn new(rigs: &[Rig], count: usize) -> Result<Self> {
+        let mut crowd = Crowd::new();
+        let members = rigs.iter().cycle().take(count).map(|rig| crowd.spawn(rig)).collect();
+        let mut together = Self { crowd, members, frame: 0 };
+        together.play(WARM_UP_FRAMES, Crowd::update)?;
+        Ok(together)
+    }
+
+    /// Working the inputs out is the host's time. Writing them is ours.
+    fn play(
+        &mut self,
+        frames: u32,
+        update: impl Fn(&mut Crowd, f32) -> Result<(), blockrig::Diagnostic>,
+    ) -> Result<Duration> {
+        let mut total = Duration::ZERO;
+        for _ in 0..frames {
+            let column = |members: &[Member], (_, value): Input| -> Vec<f32> {
+                members.iter().map(|member| value(&Life::of(member.index(), self.frame))).collect()
+            };
+            let columns: Vec<_> = self
+                .crowd
+                .herds()
+                .iter()
+                .map(|herd| INPUTS.map(|input| column(herd.members(), input)))
+                .collect();
+            total += time(|| {
+                for (mut herd, columns) in self.crowd.herds_mut().zip(&columns) {
+                    INPUTS
+                        .iter()
+                        .zip(columns)
+                        .try_for_each(|((query, _), values)| herd.set_column(*query, values))?;
+                }
+                Ok(update(&mut self.crowd, DT)?)
+            })?;
+            self.frame += 1;
+        }
+        Ok(total)
+    }
+
+    fn posed_bones(&self) -> usize {
+        self.crowd
+            .buffers()
+            .map(|buffer| buffer.posed_rows().count() * buffer.geometry().bones().len())
+            .sum()
+    }
+}
+
+/// The same mobs, as instances.
+struct Apart {
+    instances: Vec<Instance>,
+    frame: u32,
+}
+
+impl Apart {
+    fn new(rigs: &[Rig], count: usize) -> Result<Self> {
+        let mut instances: Vec<_> = rigs.iter().cycle().take(count).map(Rig::spawn).collect();
+        instances.iter_mut().zip(0..).for_each(|(instance, seed)| instance.seed(seed));
+        let mut apart = Self { instances, frame: 0 };
+        apart.play(WARM_UP_FRAMES)?;
+        Ok(apart)
+    }
+
+    fn play(&mut self, frames: u32) -> Result<Duration> {
+        let mut total = Duration::ZERO;
+        for _ in 0..frames {
+            let row = |mob| INPUTS.map(|(query, value)| (query, value(&Life::of(mob, self.frame))));
+            let rows: Vec<_> = (0..self.instances.len()).map(row).collect();
+            total += time(|| {
+                for (instance, row) in self.instances.iter_mut().zip(&rows) {
+                    row.iter().for_each(|&(query, value)| instance.set(query, value));
+                    instance.update(DT)?;
+                }
+                Ok(())
+            })?;
+            self.frame += 1;
+        }
+        Ok(total)
+    }
+}
+
+fn rigs(pack: &Pack) -> Result<Vec<Rig>> {
+    let rigs = pack
+        .entities()
+        .map(|entity| pack.rig(entity.identifier()))
+        .collect::<Result<Vec<_>, _>>()?;
+    ensure!(!rigs.is_empty(), "the pack has no entity to make a crowd of");
+    Ok(rigs)
+}
+
+pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
+    let rigs = rigs(pack)?;
+    let (mut together, mut apart) = (Together::new(&rigs, MOBS)?, Apart::new(&rigs, MOBS)?);
+    for (&member, instance) in together.members.iter().zip(&apart.instances) {
+        let is_same =
+            together.crowd.frame(member)?.matrix_arrays() == instance.frame().matrix_arrays();
+        ensure!(is_same, "{} is posed differently in a crowd", instance.rig().identifier());
+    }
+    let (bones, updates) =
+        (together.posed_bones() as f64 / MOBS as f64, MOBS * FRAMES_A_PASS as usize);
+    report.note(format!(
+        "mobs: {} rigs, {bones:.1} posed bones a mob, the same matrices alone and in a crowd",
+        rigs.len()
+    ));
+
+    if report.wants(Key::MobsVsThree) || report.wants(Key::CrowdVsSingle) {
+        Skeleton::new().load_in_three(peers)?;
+        let [ours, alone, three] = race(
+            1,
+            [
+                &mut || together.play(FRAMES_A_PASS, Crowd::update),
+                &mut || apart.play(FRAMES_A_PASS),
+                &mut || peers.time(THREE_PASS),
+            ],
+        )?;
+        let ([ours, alone], three) =
+            ([ours, alone].map(|pass| pass / updates as f64), three / (INSTANCES * BONES) as f64);
+        report.add(Key::MobsVsThree, Row::speedup("ns/bone", ours / bones, ("three", three)));
+        report.add(Key::CrowdVsSingle, Row::speedup("ns/mob", ours, ("instances", alone)));
+    }
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
+    if report.wants(Key::TwoThreads) {
+        let mut twin = Together::new(&rigs, MOBS)?;
+        let [one, two] = race(
+            updates,
+            [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
+                pool.install(|| twin.play(FRAMES_A_PASS, Crowd::par_update))
+            }],
+        )?;
+        report.add(Key::TwoThreads, Row::speedup("ns/mob", two, ("one thread", one)));
+    }
+
+    if report.wants(Key::Scale10x) {
+        let mut large = Together::new(&rigs, 10 * MOBS)?;
+        let [small, tenfold] = race(
+            updates,
+            [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
+                Ok(large.play(FRAMES_A_PASS, Crowd::update)? / 10)
+            }],
+        )?;
+        report.add(Key::Scale10x, Row::cost("ns/mob", tenfold, ("at 10,000", small)));
+        let [threaded] = race(
+            10 * updates,
+            [&mut || pool.install(|| large.play(FRAMES_A_PASS, Crowd::par_update))],
+        )?;
+        let [one, two] = [tenfold, threaded].map(|nanoseconds| figure(1e9 / 60.0 / nanoseconds));
+        report.note(format!(
+            "mobs: at the pace of 100,000, a 60 Hz frame fits {one} on one thread and {two} on two"
+        ));
+    }
+    Ok(())
+}
