@@ -1,5 +1,7 @@
 //! Which keys decide a track's value at a time, and how. This follows Blockbench's preview.
 
+use std::ops::{Add, Mul};
+
 use super::{Curve, Key, Side, Track};
 
 /// Within this many seconds of a key, a track has that key's arriving value.
@@ -81,6 +83,13 @@ impl Track {
         stretch
     }
 
+    /// The times at which it passes from one stretch to another, in no order.
+    pub(crate) fn breaks(&self) -> impl Iterator<Item = f32> {
+        // Where two keys snap at once, each takes over just after its own time.
+        let close = self.keys.windows(2).filter(|pair| pair[1].snap()[0] < pair[0].snap()[1]);
+        self.keys.iter().flat_map(Key::snap).chain(close.flatten().map(|key| key.time.next_up()))
+    }
+
     /// The numbers of a point, with 0 for Molang.
     #[inline]
     pub(crate) fn numbers(&self, point: Point) -> [f32; 3] {
@@ -126,6 +135,9 @@ impl Stretch {
 }
 
 #[inline(always)]
-pub(crate) fn cubic([c0, c1, c2, c3]: [f32; 4], x: f32) -> f32 {
+pub(crate) fn cubic<T: Copy + Add<Output = T> + Mul<Output = T>>(
+    [c0, c1, c2, c3]: [T; 4],
+    x: T,
+) -> T {
     c0 + x * (c1 + x * (c2 + x * c3))
 }

@@ -5,22 +5,24 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 use molang::lanes::{Columns, Lanes, column};
 
-use crate::clip::Track;
 use crate::clip::stretch::{Shape, cubic};
+use crate::clip::{Curve, Track};
 use crate::pose::transpose::rows_to_columns;
 
-/// The axes that are worked out at a time.
+/// The axes that are worked out at a time, and the breaks that are searched at a time.
 const RUN: usize = 16;
 /// The most that one clip's rows may take. Uneven keys make them grow with the square of the bones.
 const MAX_BYTES: usize = 256 << 10;
+/// Larger coefficients could overflow while they are summed.
+const MAX_COEFFICIENT: f32 = 1e20;
 
 #[derive(Debug)]
 pub(super) struct MergedTracks {
-    /// Row `i` holds from `breaks[i - 1]` up to `breaks[i]`.
-    breaks: Box<[f32]>,
+    timeline: Timeline,
     /// By row, then by run of axes, then by power of the time since the row began.
     coefficients: Columns<RUN>,
     /// The coefficients of one axis: 2, or 4 if there is a spline.
@@ -28,6 +30,24 @@ pub(super) struct MergedTracks {
     runs: usize,
     /// Axes that are neighbours in the pose too, with the pose's column for the first.
     pub spans: Vec<(Range<usize>, usize)>,
+}
+
+/// When each row begins. It is searched by counting, a vector at a time, in two levels.
+#[derive(Debug)]
+struct Timeline {
+    /// The first row has always begun. Infinities fill the last run.
+    starts: Box<[[f32; RUN]]>,
+    /// The first of each run of `starts`.
+    index: Box<[[f32; RUN]]>,
+}
+
+/// The stretches that a run of axes are in: when each began, its progress a second, and its
+/// polynomial in that progress.
+#[derive(Clone, Copy, Default)]
+struct Stretches {
+    start: [f32; RUN],
+    rate: [f32; RUN],
+    polynomial: [[f32; RUN]; 4],
 }
 
 impl MergedTracks {
@@ -38,57 +58,46 @@ impl MergedTracks {
         scales: u32,
         bytes_left: &mut usize,
     ) -> Option<Self> {
-        let keys = || tracks.iter().flat_map(|(track, _)| &track.keys);
-        let mut breaks: Vec<f32> = keys().flat_map(|key| key.snap()).collect();
-        // Where two keys snap at once, the later takes over just after its own time.
-        for pair in tracks.iter().flat_map(|(track, _)| track.keys.windows(2)) {
-            if pair[1].snap()[0] < pair[0].snap()[1] {
-                breaks.extend([pair[0].time.next_up(), pair[1].time.next_up()]);
-            }
+        let mut changes = Vec::new();
+        for (index, (track, _)) in tracks.iter().enumerate() {
+            changes.extend(track.breaks().chain([f32::MIN]).map(|time| (time, index)));
         }
-        breaks.sort_by(f32::total_cmp);
-        breaks.dedup();
+        changes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let rows = || changes.chunk_by(|a, b| a.0 == b.0);
+        let mut axes: Vec<u32> = tracks.iter().flat_map(|(_, columns)| *columns).collect();
+        axes.sort_unstable();
 
-        let mut axes: Vec<_> = tracks
+        let has_spline = tracks
             .iter()
-            .flat_map(|&(track, columns)| (0..3).map(move |axis| (columns[axis], track, axis)))
-            .collect();
-        axes.sort_by_key(|&(column, ..)| column);
-        let powers =
-            if keys().any(|key| key.curve == crate::clip::Curve::CatmullRom) { 4 } else { 2 };
-        let runs = axes.len().div_ceil(RUN);
-        let columns = (breaks.len() + 1).checked_mul(runs * powers)?;
+            .flat_map(|(track, _)| &track.keys)
+            .any(|key| key.curve == Curve::CatmullRom);
+        let (powers, runs) = (if has_spline { 4 } else { 2 }, axes.len().div_ceil(RUN));
+        let columns = rows().count().checked_mul(runs * powers)?;
         let bytes = columns.checked_mul(size_of::<[f32; RUN]>())?;
         if axes.is_empty() || bytes > MAX_BYTES.min(*bytes_left) {
             return None;
         }
 
-        let mut coefficients = Columns::<RUN>::new(columns);
-        for (row, numbers) in coefficients.chunks_exact_mut(runs * powers).enumerate() {
-            let start = row.checked_sub(1).map_or(f32::MIN, |previous| breaks[previous]);
-            for (index, &(_, track, axis)) in axes.iter().enumerate() {
-                for (power, coefficient) in
-                    polynomial_from(track, axis, start, loops).into_iter().enumerate().take(powers)
-                {
-                    // Larger ones could overflow while they are summed.
-                    (coefficient.abs() < 1e20).then_some(())?;
-                    numbers[index / RUN * powers + power][index % RUN] = coefficient;
-                }
+        let positions: Vec<_> = tracks
+            .iter()
+            .map(|(_, columns)| columns.map(|own| axes.partition_point(|&other| other < own)))
+            .collect();
+        let (mut coefficients, mut current) =
+            (Columns::<RUN>::new(columns), vec![Stretches::default(); runs]);
+        for (changes, row) in rows().zip(coefficients.chunks_exact_mut(runs * powers)) {
+            let start = changes[0].0;
+            for &(_, index) in changes {
+                Stretches::enter(&mut current, tracks[index].0, positions[index], start, loops);
+            }
+            for (stretches, run) in current.iter().zip(row.chunks_exact_mut(powers)) {
+                run.copy_from_slice(&stretches.in_seconds_since(start)[..powers]);
             }
         }
-        let mut spans: Vec<(Range<usize>, usize)> = Vec::new();
-        for (index, &(column, ..)) in axes.iter().enumerate() {
-            match spans.last_mut() {
-                Some((span, first))
-                    if *first + span.len() == column as usize && column != scales =>
-                {
-                    span.end += 1
-                }
-                _ => spans.push((index..index + 1, column as usize)),
-            }
-        }
+        let is_tame = |all: bool, coefficient: &f32| all & (coefficient.abs() < MAX_COEFFICIENT);
+        coefficients.as_flattened().iter().fold(true, is_tame).then_some(())?;
         *bytes_left -= bytes;
-        Some(Self { breaks: breaks.into(), coefficients, powers, runs, spans })
+        let timeline = Timeline::new(&rows().map(|changes| changes[0].0).collect::<Vec<_>>());
+        Some(Self { timeline, coefficients, powers, runs, spans: spans(&axes, scales) })
     }
 
     pub fn work_columns(&self) -> usize {
@@ -106,11 +115,12 @@ impl MergedTracks {
     ) -> &'w [[f32; N]] {
         let (columns, rows) = work.split_at_mut(self.runs * RUN);
         if N == 1 {
-            self.sample_one(time[0], columns.as_flattened_mut().as_chunks_mut().0);
+            self.sample_one(simd, time[0], columns.as_flattened_mut().as_chunks_mut().0);
         } else {
             let rows = rows.as_flattened_mut();
             for lane in lanes.iter() {
                 self.sample_one(
+                    simd,
                     time[lane],
                     &mut rows.as_chunks_mut().0[lane * self.runs..][..self.runs],
                 );
@@ -120,38 +130,96 @@ impl MergedTracks {
         columns
     }
 
+    /// The vectors are explicit, or the compiler would vectorise across the runs, with gathers.
     #[inline(always)]
-    fn sample_one(&self, time: f32, out: &mut [[f32; RUN]]) {
-        let row = self.breaks.partition_point(|&start| start <= time);
-        let since = row.checked_sub(1).map_or(0.0, |previous| time - self.breaks[previous]);
+    fn sample_one<S: Simd>(&self, simd: S, time: f32, out: &mut [[f32; RUN]]) {
+        let (row, since) = self.timeline.find(simd, time);
         let length = self.runs * self.powers;
-        let row = &self.coefficients[row * length..][..length];
+        let (row, since) =
+            (&self.coefficients[row * length..][..length], f32x16::splat(simd, since));
         if self.powers == 2 {
             for (out, [value, slope]) in out.iter_mut().zip(row.as_chunks().0) {
-                *out = column(|axis| value[axis] + since * slope[axis]);
+                (load(simd, value) + since * load(simd, slope)).store_array(out);
             }
         } else {
             for (out, [c0, c1, c2, c3]) in out.iter_mut().zip(row.as_chunks().0) {
-                *out = column(|axis| cubic([c0[axis], c1[axis], c2[axis], c3[axis]], since));
+                cubic([load(simd, c0), load(simd, c1), load(simd, c2), load(simd, c3)], since)
+                    .store_array(out);
             }
         }
     }
 }
 
-/// An axis as a polynomial in the seconds since `start`.
-fn polynomial_from(track: &Track, axis: usize, start: f32, loops: bool) -> [f32; 4] {
-    let stretch = track.stretch(start, loops);
-    let in_progress = stretch.polynomial(stretch.points.map(|point| track.numbers(point)[axis]));
-    if stretch.shape == Shape::Hold {
-        return in_progress;
+#[inline(always)]
+fn load<S: Simd>(simd: S, run: &[f32; RUN]) -> f32x16<S> {
+    f32x16::load_array_ref(simd, run)
+}
+
+fn spans(columns: &[u32], scales: u32) -> Vec<(Range<usize>, usize)> {
+    let neighbours = columns.chunk_by(|&a, &b| b == a + 1 && b != scales);
+    let span = |end: &mut usize, run: &[u32]| {
+        *end += run.len();
+        Some((*end - run.len()..*end, run[0] as usize))
+    };
+    neighbours.scan(0, span).collect()
+}
+
+impl Timeline {
+    fn new(starts: &[f32]) -> Self {
+        let runs = |times: &[f32]| -> Box<[_]> {
+            times
+                .chunks(RUN)
+                .map(|run| column(|index| run.get(index).copied().unwrap_or(f32::INFINITY)))
+                .collect()
+        };
+        Self {
+            starts: runs(starts),
+            index: runs(&starts.iter().copied().step_by(RUN).collect::<Vec<_>>()),
+        }
     }
-    let ([_, c1, c2, c3], at, rate) =
-        (in_progress, stretch.progress(start), stretch.duration.recip());
-    let slope = c1 + at * (2.0 * c2 + at * 3.0 * c3);
-    [
-        cubic(in_progress, at),
-        slope * rate,
-        (c2 + 3.0 * c3 * at) * rate * rate,
-        c3 * rate * rate * rate,
-    ]
+
+    /// The row that holds at a finite time, and the seconds since it began.
+    #[inline(always)]
+    fn find<S: Simd>(&self, simd: S, time: f32) -> (usize, f32) {
+        let mut runs = 0;
+        for index in &self.index {
+            runs += load(simd, index).simd_le(time).to_bitmask().count_ones() as usize;
+        }
+        let run = runs.saturating_sub(1);
+        let starts = &self.starts[run];
+        let within = (load(simd, starts).simd_le(time).to_bitmask().count_ones() as usize)
+            .saturating_sub(1)
+            % RUN;
+        // The first row only holds values, and its start is too far off to subtract.
+        (run * RUN + within, if run + within == 0 { 0.0 } else { time - starts[within] })
+    }
+}
+
+impl Stretches {
+    /// Puts a track's three axes in the stretch that holds from `time`.
+    fn enter(runs: &mut [Self], track: &Track, positions: [usize; 3], time: f32, loops: bool) {
+        let stretch = track.stretch(time, loops);
+        let points = stretch.points.map(|point| track.numbers(point));
+        let rate = if stretch.shape == Shape::Hold { 0.0 } else { stretch.duration.recip() };
+        for (axis, position) in positions.into_iter().enumerate() {
+            let (run, at) = (&mut runs[position / RUN], position % RUN);
+            (run.start[at], run.rate[at]) = (stretch.start, rate);
+            for (power, coefficient) in
+                run.polynomial.iter_mut().zip(stretch.polynomial(points.map(|point| point[axis])))
+            {
+                power[at] = coefficient;
+            }
+        }
+    }
+
+    fn in_seconds_since(&self, time: f32) -> [[f32; RUN]; 4] {
+        let Self { start, rate, polynomial: [c0, c1, c2, c3] } = self;
+        let at: [f32; RUN] = column(|i| (time - start[i]) * rate[i]);
+        [
+            column(|i| cubic([c0[i], c1[i], c2[i], c3[i]], at[i])),
+            column(|i| (c1[i] + at[i] * (2.0 * c2[i] + at[i] * 3.0 * c3[i])) * rate[i]),
+            column(|i| (c2[i] + 3.0 * c3[i] * at[i]) * rate[i] * rate[i]),
+            column(|i| c3[i] * rate[i] * rate[i] * rate[i]),
+        ]
+    }
 }

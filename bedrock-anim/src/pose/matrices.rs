@@ -3,7 +3,10 @@
 //! Each formula is written once, over columns of any width. One entity gives it runs of bones, and
 //! a crowd gives it one bone of many entities, so both get the same bits.
 
-use fearless_simd::{Level, Simd, dispatch};
+use std::ops::{Add, Mul};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4};
 use glam::{Affine3, Mat3, Vec3};
 use molang::lanes::{Lanes, column};
 use molang::math::{finite, sin_cos_column};
@@ -12,31 +15,28 @@ use super::transpose::columns_to_rows;
 use super::{BONES_AT_ONCE, Pose, Skeleton};
 use crate::stage::Scratch;
 
-/// A 3 by 3 matrix, column by column.
-type Matrix<const W: usize> = [[f32; W]; 9];
-
-/// The matrix of Euler angles in a file's signs: Rz(z) · Ry(-y) · Rx(-x).
+/// Sets the axes to those of Euler angles in a file's signs: Rz(z) · Ry(-y) · Rx(-x).
 #[inline(always)]
-fn rotation<const W: usize>(degrees: &[[f32; W]; 3]) -> Matrix<W> {
+fn rotate<const W: usize>(degrees: &[[f32; W]; 3], tile: &mut Tile<W>) {
     let (sx, cx) = sin_cos_column(&degrees[0]);
     let (sy, cy) = sin_cos_column(&degrees[1]);
     let (sz, cz) = sin_cos_column(&degrees[2]);
-    [
-        column(|i| cy[i] * cz[i]),
-        column(|i| cy[i] * sz[i]),
-        sy,
-        column(|i| sx[i] * sy[i] * cz[i] - cx[i] * sz[i]),
-        column(|i| sx[i] * sy[i] * sz[i] + cx[i] * cz[i]),
-        column(|i| -(sx[i] * cy[i])),
-        column(|i| -(cx[i] * sy[i] * cz[i]) - sx[i] * sz[i]),
-        column(|i| sx[i] * cz[i] - cx[i] * sy[i] * sz[i]),
-        column(|i| cx[i] * cy[i]),
-    ]
+    tile[0] = column(|i| cy[i] * cz[i]);
+    tile[1] = column(|i| cy[i] * sz[i]);
+    tile[2] = sy;
+    tile[3] = column(|i| sx[i] * sy[i] * cz[i] - cx[i] * sz[i]);
+    tile[4] = column(|i| sx[i] * sy[i] * sz[i] + cx[i] * cz[i]);
+    tile[5] = column(|i| -(sx[i] * cy[i]));
+    tile[6] = column(|i| -(cx[i] * sy[i] * cz[i]) - sx[i] * sz[i]);
+    tile[7] = column(|i| sx[i] * cz[i] - cx[i] * sy[i] * sz[i]);
+    tile[8] = column(|i| cx[i] * cy[i]);
 }
 
 /// The scene's matrix for Euler angles in a file's signs.
 pub(crate) fn rotation_matrix(degrees: Vec3) -> Mat3 {
-    Mat3::from_cols_array(&rotation(&degrees.to_array().map(|angle| [angle])).map(|[entry]| entry))
+    let mut tile = [[0.0]; 12];
+    rotate(&degrees.to_array().map(|angle| [angle]), &mut tile);
+    Mat3::from_cols_slice(tile.as_flattened())
 }
 
 /// Euler angles in a file's signs for a rotation matrix.
@@ -52,62 +52,34 @@ pub(crate) fn euler_angles(matrix: Mat3) -> [f32; 3] {
     [x, libm::atan2f(x_axis.z, level), z].map(f32::to_degrees)
 }
 
+/// One entry of a product of matrices, or as vectors one whole axis.
 #[inline(always)]
-fn dot<const W: usize>(a: [&[f32; W]; 3], b: [&[f32; W]; 3]) -> [f32; W] {
-    column(|i| a[0][i] * b[0][i] + a[1][i] * b[1][i] + a[2][i] * b[2][i])
+fn product<T: Copy + Add<Output = T> + Mul<Output = T>>(a: [T; 3], b: [T; 3]) -> T {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-/// Entries of a parent's matrix times a child's. Scales multiply down a chain, so this can overflow
-/// where no pose does.
 #[inline(always)]
-fn inherit<const W: usize>(
-    parent: [&[f32; W]; 3],
-    local: [&[f32; W]; 3],
-    origin: Option<&[f32; W]>,
-) -> [f32; W] {
-    let turned = dot(parent, local);
-    match origin {
-        Some(origin) => column(|i| finite(turned[i] + origin[i])),
-        None => column(|i| finite(turned[i])),
-    }
+fn dot<const W: usize>([a, b, c]: [&[f32; W]; 3], [x, y, z]: [&[f32; W]; 3]) -> [f32; W] {
+    column(|i| product([a[i], b[i], c[i]], [x[i], y[i], z[i]]))
 }
 
-/// Scales a rotation and moves it, into 12 columns. `input(plane)` is a pose's, with the rest added.
-#[inline(always)]
-fn local_entry<const W: usize>(
-    entry: usize,
-    rotation: impl Fn(usize) -> [f32; W],
-    input: impl Fn(usize) -> [f32; W],
-) -> [f32; W] {
-    if entry < 9 {
-        let (turned, scale) = (rotation(entry), input(6 + entry / 3));
-        column(|i| finite(turned[i] * scale[i]))
-    } else {
-        let moved = input(3 + entry - 9);
-        column(|i| finite(if entry == 9 { -moved[i] } else { moved[i] }))
-    }
-}
+/// The 12 entries of the matrices of `W / N` bones of `N` entities: three axes and a translation.
+type Tile<const W: usize> = [[f32; W]; 12];
 
-/// The numbers of a pose and of its work planes, `W` at a time, from some bone on.
-struct Planes<'a, const N: usize> {
+/// A pose on its skeleton, read a tile at a time.
+struct Posed<'a, const N: usize, const W: usize> {
     skeleton: &'a Skeleton,
-    pose: &'a [f32],
-    /// The bones in a work plane.
-    stride: usize,
+    pose: &'a Pose<N>,
 }
 
-impl<'a, const N: usize> Planes<'a, N> {
-    #[inline(always)]
-    fn new(skeleton: &'a Skeleton, pose: &'a Pose<N>) -> Self {
-        let stride = skeleton.bones().next_multiple_of(if N == 1 { BONES_AT_ONCE } else { 1 });
-        Self { skeleton, pose: pose.columns.as_flattened(), stride }
-    }
+impl<const N: usize, const W: usize> Posed<'_, N, W> {
+    const BONES: usize = W / N;
 
     /// A plane of the pose, with the rest pose added.
     #[inline(always)]
-    fn input<const W: usize>(&self, plane: usize, bone: usize) -> [f32; W] {
-        let at = plane * self.skeleton.bones() + bone;
-        let delta: &[f32; W] = run(self.pose, at * N);
+    fn input(&self, plane: usize, tile: usize) -> [f32; W] {
+        let at = plane * self.skeleton.bones() + tile * Self::BONES;
+        let delta: &[f32; W] = run(self.pose.columns.as_flattened(), at * N);
         match plane {
             6.. => *delta,
             _ if N == 1 => {
@@ -121,36 +93,36 @@ impl<'a, const N: usize> Planes<'a, N> {
         }
     }
 
-    /// Fills 12 planes of `work` with the local matrices.
+    /// Takes a tile for each run of bones from the start of `work`, and puts their rotations there.
     #[inline(always)]
-    fn locals<const W: usize>(
-        &self,
-        entity_space: &[(crate::geometry::BoneId, Lanes)],
-        work: &mut [[f32; N]],
-    ) {
-        let (stride, bones) = (self.stride, (0..self.skeleton.bones()).step_by(W / N));
-        for bone in bones.clone() {
-            let turned: Matrix<W> =
-                rotation(&[self.input(0, bone), self.input(1, bone), self.input(2, bone)]);
-            for (entry, numbers) in turned.iter().enumerate() {
-                *run_mut(work.as_flattened_mut(), (entry * stride + bone) * N) = *numbers;
-            }
+    fn rotations<'w>(&self, work: &'w mut [[f32; N]]) -> (&'w mut [Tile<W>], &'w mut [f32]) {
+        let (columns, rest) =
+            work.split_at_mut(12 * self.skeleton.bones().next_multiple_of(Self::BONES));
+        for (index, tile) in tiles::<N, W>(columns).iter_mut().enumerate() {
+            rotate(&[self.input(0, index), self.input(1, index), self.input(2, index)], tile);
         }
-        for &(bone, lanes) in entity_space {
-            self.cancel_ancestors(bone.index(), lanes, work);
+        for &(bone, lanes) in &self.pose.entity_space {
+            self.cancel_ancestors(bone.index(), lanes, columns);
         }
-        for bone in bones {
-            for entry in 0..12 {
-                let at = (entry * stride + bone) * N;
-                let local: [f32; W] = local_entry(
-                    entry,
-                    #[inline(always)]
-                    |_| *run(work.as_flattened(), at),
-                    #[inline(always)]
-                    |plane| self.input(plane, bone),
-                );
-                *run_mut(work.as_flattened_mut(), at) = local;
-            }
+        (tiles(columns), rest.as_flattened_mut())
+    }
+
+    /// One axis of the local matrices, or as a fourth their translation, given their rotations.
+    #[inline(always)]
+    fn local(&self, axis: usize, index: usize, tile: &Tile<W>) -> [[f32; W]; 3] {
+        if axis == 3 {
+            let x = self.input(3, index);
+            return [column(|i| -x[i]), self.input(4, index), self.input(5, index)];
+        }
+        let (scale, [x, y, z]) = (self.input(6 + axis, index), &tile.as_chunks().0[axis]);
+        [column(|i| x[i] * scale[i]), column(|i| y[i] * scale[i]), column(|i| z[i] * scale[i])]
+    }
+
+    /// Makes a tile of rotations into local matrices.
+    #[inline(always)]
+    fn finish(&self, index: usize, tile: &mut Tile<W>) {
+        for axis in 0..4 {
+            tile.as_chunks_mut().0[axis] = self.local(axis, index, tile);
         }
     }
 
@@ -159,8 +131,10 @@ impl<'a, const N: usize> Planes<'a, N> {
     fn cancel_ancestors(&self, bone: usize, lanes: Lanes, work: &mut [[f32; N]]) {
         let parent = |bone: usize| self.skeleton.parents[bone].map(|parent| parent.index());
         let Some(mut ancestor) = parent(bone) else { return };
-        let entry = |bone, entry: usize| entry * self.stride + bone;
-        let mut inherited: Matrix<N> = [[0.0; N]; 9];
+        let entry = |bone: usize, entry: usize| {
+            (bone / Self::BONES * 12 + entry) * Self::BONES + bone % Self::BONES
+        };
+        let mut inherited = [[0.0; N]; 9];
         (0..9).for_each(|at| inherited[at] = work[entry(ancestor, at)]);
         while let Some(next) = parent(ancestor) {
             let inner = inherited;
@@ -189,26 +163,26 @@ impl<'a, const N: usize> Planes<'a, N> {
 }
 
 #[inline(always)]
-fn run<const W: usize>(numbers: &[f32], start: usize) -> &[f32; W] {
-    &numbers[start..start + W].as_chunks().0[0]
+fn tiles<const N: usize, const W: usize>(columns: &mut [[f32; N]]) -> &mut [Tile<W>] {
+    columns.as_flattened_mut().as_chunks_mut().0.as_chunks_mut().0
 }
 
 #[inline(always)]
-fn run_mut<const W: usize>(numbers: &mut [f32], start: usize) -> &mut [f32; W] {
-    &mut numbers[start..start + W].as_chunks_mut().0[0]
+fn run<const W: usize>(numbers: &[f32], start: usize) -> &[f32; W] {
+    &numbers[start..start + W].as_chunks().0[0]
 }
 
 pub(crate) fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
     if pose.bones != skeleton.bones() {
         return;
     }
-    let planes = Planes::new(skeleton, pose);
-    let work = scratch.values.scratch(12 * planes.stride);
-    planes.locals::<BONES_AT_ONCE>(&pose.entity_space, work);
-    for (bone, matrix) in out.iter_mut().enumerate().take(skeleton.bones()) {
-        *matrix = Affine3::from_cols_array(&std::array::from_fn(|entry| {
-            work[entry * planes.stride + bone][0]
-        }));
+    let posed = Posed::<1, BONES_AT_ONCE> { skeleton, pose };
+    let (tiles, _) = posed.rotations(scratch.values.scratch(work_columns(pose.bones)));
+    tiles.iter_mut().enumerate().for_each(|(index, tile)| posed.finish(index, tile));
+    for (bone, matrix) in out.iter_mut().enumerate().take(pose.bones) {
+        *matrix = Affine3::from_cols_array(
+            &tiles[bone / BONES_AT_ONCE].map(|entry| finite(entry[bone % BONES_AT_ONCE])),
+        );
     }
 }
 
@@ -218,6 +192,7 @@ pub(crate) fn work_columns(bones: usize) -> usize {
 }
 
 /// Writes the model matrices of some lanes to `out`, which has all the bones for each lane in turn.
+/// Scales multiply down a chain and can overflow where no pose does, so such entries become 0.
 #[inline]
 pub(crate) fn model<const N: usize>(
     level: Level,
@@ -236,80 +211,99 @@ pub(crate) fn model<const N: usize>(
     let (work, out) = (scratch.values.scratch(work_columns(bones)), bytemuck::cast_slice_mut(out));
     if lanes.is_empty() {
     } else if N == 1 {
-        dispatch!(level, _ => model_alone(skeleton, pose, work, out));
+        dispatch!(level, simd => model_alone(simd, &Posed { skeleton, pose }, work, out));
     } else {
-        dispatch!(level, simd => model_together(simd, skeleton, pose, lanes, work, out));
+        dispatch!(level, simd => model_together(simd, &Posed { skeleton, pose }, lanes, work, out));
     }
 }
 
 /// Each axis of a matrix is one vector of four.
 #[inline(always)]
-fn model_alone<const N: usize>(
-    skeleton: &Skeleton,
-    pose: &Pose<N>,
+fn model_alone<S: Simd, const N: usize>(
+    simd: S,
+    posed: &Posed<'_, N, BONES_AT_ONCE>,
     work: &mut [[f32; N]],
     out: &mut [f32],
 ) {
-    let planes = Planes::new(skeleton, pose);
-    let (locals, worlds) = work.split_at_mut(12 * planes.stride);
-    planes.locals::<BONES_AT_ONCE>(&pose.entity_space, locals);
-    let worlds = worlds.as_flattened_mut().as_chunks_mut::<4>().0.as_chunks_mut::<4>().0;
-    let bones = skeleton.bones();
-    let locals: [&[f32]; 12] =
-        std::array::from_fn(|entry| &locals.as_flattened()[entry * planes.stride..][..bones]);
-    let out = &mut out.as_chunks_mut::<12>().0[..bones];
-    for bone in 0..bones {
-        let mut world = [[0.0; 4]; 4];
-        for (axis, vector) in world.iter_mut().enumerate() {
-            let [x, y, z] =
-                [locals[3 * axis][bone], locals[3 * axis + 1][bone], locals[3 * axis + 2][bone]];
-            *vector = match skeleton.parents[bone] {
-                None => [x, y, z, 0.0],
-                Some(parent) => {
-                    let [a, b, c, origin] = &worlds[parent.index()];
-                    inherit([a, b, c], [&[x; 4], &[y; 4], &[z; 4]], (axis == 3).then_some(origin))
-                }
-            };
-        }
-        worlds[bone] = world;
-        let packed = &mut out[bone];
-        (0..3).for_each(|axis| *run_mut(packed, 3 * axis) = world[axis]);
-        packed[9..].copy_from_slice(&world[3][..3]);
+    let (tiles, rest) = posed.rotations(work);
+    for (index, tile) in tiles.iter_mut().enumerate() {
+        posed.finish(index, tile);
     }
+    let parents = &*posed.skeleton.parents;
+    let worlds = &mut rest.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0[..parents.len()];
+    let out = &mut out[..12 * parents.len()];
+    for (bone, (parent, packed)) in parents.iter().zip(out.as_chunks_mut::<12>().0).enumerate() {
+        let (tile, at) = (&tiles[bone / BONES_AT_ONCE], bone % BONES_AT_ONCE);
+        let mut world = [f32x4::splat(simd, 0.0); 4];
+        if let Some(parent) = parent {
+            let [a, b, c, origin] = &worlds[parent.index()];
+            let outer = [
+                f32x4::load_array_ref(simd, a),
+                f32x4::load_array_ref(simd, b),
+                f32x4::load_array_ref(simd, c),
+            ];
+            for (axis, [x, y, z]) in world.iter_mut().zip(tile.as_chunks().0) {
+                *axis = product(
+                    outer,
+                    [
+                        f32x4::splat(simd, x[at]),
+                        f32x4::splat(simd, y[at]),
+                        f32x4::splat(simd, z[at]),
+                    ],
+                );
+            }
+            world[3] += f32x4::load_array_ref(simd, origin);
+        } else {
+            for (axis, [x, y, z]) in world.iter_mut().zip(tile.as_chunks().0) {
+                *axis = f32x4::load_array(simd, [x[at], y[at], z[at], 0.0]);
+            }
+        }
+        for (axis, vector) in world.iter().enumerate() {
+            vector.store_array(&mut worlds[bone][axis]);
+        }
+        for (axis, vector) in world[..3].iter().enumerate() {
+            vector.store_slice(&mut packed[3 * axis..][..4]);
+        }
+        packed[9..].copy_from_slice(&world[3].as_slice()[..3]);
+    }
+    make_finite(out);
 }
 
 /// Each entry of a matrix is a column of entities, until they are parted at the end.
 #[inline(always)]
 fn model_together<S: Simd, const N: usize>(
     simd: S,
-    skeleton: &Skeleton,
-    pose: &Pose<N>,
+    posed: &Posed<'_, N, N>,
     lanes: Lanes,
     work: &mut [[f32; N]],
     out: &mut [f32],
 ) {
-    let (planes, bones) = (Planes::new(skeleton, pose), skeleton.bones());
-    let (locals, worlds) = work[..24 * bones].split_at_mut(12 * bones);
-    planes.locals::<N>(&pose.entity_space, locals);
-    for (bone, parent) in skeleton.parents.iter().enumerate() {
-        let (earlier, later) = worlds.as_chunks_mut::<12>().0.split_at_mut(bone);
-        let (world, parent) = (&mut later[0], parent.map(|parent| &earlier[parent.index()]));
-        for axis in [0, 3, 6, 9] {
-            let local = [
-                &locals[axis * bones + bone],
-                &locals[(axis + 1) * bones + bone],
-                &locals[(axis + 2) * bones + bone],
-            ];
+    let (tiles, _) = posed.rotations(work);
+    for (bone, parent) in posed.skeleton.parents.iter().enumerate() {
+        let (earlier, later) = tiles.split_at_mut(bone);
+        let tile = &mut later[0];
+        let Some(parent) = parent.map(|parent| &earlier[parent.index()]) else {
+            posed.finish(bone, tile);
+            continue;
+        };
+        for axis in 0..4 {
+            let [x, y, z] = &posed.local(axis, bone, tile);
             for row in 0..3 {
-                world[axis + row] = match parent {
-                    None => *local[row],
-                    Some(parent) => {
-                        let origin = (axis == 9).then_some(&parent[row + 9]);
-                        inherit([&parent[row], &parent[row + 3], &parent[row + 6]], local, origin)
-                    }
-                };
+                let turned = dot([&parent[row], &parent[row + 3], &parent[row + 6]], [x, y, z]);
+                tile[3 * axis + row] =
+                    if axis == 3 { column(|i| turned[i] + parent[row + 9][i]) } else { turned };
             }
         }
     }
-    columns_to_rows(simd, worlds, lanes, out);
+    make_finite(tiles.as_flattened_mut().as_flattened_mut());
+    columns_to_rows(simd, tiles.as_flattened(), lanes, out);
+}
+
+/// Looking costs less than writing, and almost never finds anything.
+#[inline(always)]
+fn make_finite(numbers: &mut [f32]) {
+    let largest = numbers.iter().fold(0, |largest, number| number.abs().to_bits().max(largest));
+    if largest >= f32::INFINITY.to_bits() {
+        numbers.iter_mut().for_each(|number| *number = finite(*number));
+    }
 }
