@@ -15,6 +15,8 @@ pub enum EffectKind {
     Particle,
     /// A `/command` or `@s event` in a script. It is never executed.
     Command,
+    /// A free-text `timeline` string of a GeckoLib or AzureLib clip.
+    Instruction,
 }
 
 /// An effect as a clip or a controller state declares it.
@@ -25,6 +27,7 @@ pub struct Effect {
     locator: Option<Box<str>>,
     binds_to_actor: bool,
     script: Script,
+    script_text: Option<Box<str>>,
     place: Option<Place>,
 }
 
@@ -35,6 +38,7 @@ impl EffectKind {
             Self::Sound => "sound",
             Self::Particle => "particle",
             Self::Command => "command",
+            Self::Instruction => "instruction",
         }
     }
 }
@@ -42,7 +46,15 @@ impl EffectKind {
 impl Effect {
     pub(crate) fn text(kind: EffectKind, text: &str) -> Self {
         let script = Script::default();
-        Self { kind, name: text.into(), locator: None, binds_to_actor: true, script, place: None }
+        Self {
+            kind,
+            name: text.into(),
+            locator: None,
+            binds_to_actor: true,
+            script,
+            script_text: None,
+            place: None,
+        }
     }
 
     /// What it asks of the host.
@@ -68,6 +80,11 @@ impl Effect {
     /// Its `pre_effect_script`, which runs just before it is queued.
     pub fn script(&self) -> &Script {
         &self.script
+    }
+
+    /// The same as it is written, if it is one string.
+    pub fn script_text(&self) -> Option<&str> {
+        self.script_text.as_deref()
     }
 
     /// Where a sound or particle is declared.
@@ -103,7 +120,10 @@ impl Reader<'_> {
                     effect.locator =
                         self.ok(member.value.str()).filter(|name| !name.is_empty()).map(Into::into)
                 }
-                "pre_effect_script" => effect.script = self.script(member.value),
+                "pre_effect_script" => {
+                    effect.script = self.script(member.value);
+                    effect.script_text = member.value.as_str().map(Into::into);
+                }
                 "bind_to_actor" => {
                     effect.binds_to_actor = self.ok(member.value.bool()).unwrap_or(true)
                 }

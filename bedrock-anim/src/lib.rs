@@ -3,6 +3,7 @@
 
 mod clip;
 pub mod codes;
+mod easing;
 mod effect;
 pub mod geometry;
 mod link;
@@ -13,10 +14,13 @@ mod sampler;
 mod stage;
 
 pub use clip::{AnimatedBone, Clip, LoopMode, Track};
+pub use easing::{Easing, Easings};
 pub use effect::{Effect, EffectKind};
 pub use glam;
 pub use link::{ClipId, Cue, EffectId, Formula, Library, Linker, SkeletonId};
 pub use playhead::{Playhead, Step};
-pub use pose::{BonePose, Channel, Crossfade, FadeSide, Pose, RotationPath, Skeleton};
+pub use pose::{
+    BlendMode, BonePose, Channel, Channels, Crossfade, FadeSide, Pose, RotationPath, Skeleton,
+};
 pub use sampler::{Sample, Sampler};
-pub use stage::{Fired, Scratch, Stage};
+pub use stage::{Fired, Sampling, Scratch, Stage};

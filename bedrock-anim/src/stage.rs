@@ -7,10 +7,13 @@ use glam::Affine3;
 use molang::lanes::{Columns, Lanes, column};
 use molang::{Host, Program, State};
 
-use crate::link::{ClockSlots, Moment};
+use crate::link::{ClockSlots, Moment, Sheet};
 use crate::playhead::elapsed;
 use crate::pose::matrices;
-use crate::{ClipId, Crossfade, Cue, EffectId, FadeSide, Formula, Library, Pose, SkeletonId};
+use crate::{
+    Channels, ClipId, Crossfade, Cue, Easing, EffectId, FadeSide, Formula, Library, Pose,
+    SkeletonId,
+};
 
 /// Working memory for updates. It holds nothing from one to the next, so one serves a whole thread.
 #[derive(Clone, Debug, Default)]
@@ -190,25 +193,48 @@ impl<'a, const N: usize> Stage<'a, N> {
         lanes: Lanes,
         pose: &mut Pose<N>,
     ) {
-        let linked = self.library.linked(clip);
         let (mut weight, mut lanes) =
             (*weight, lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0));
         if lanes.is_empty() {
             return;
         }
+        self.weigh(clip, time, &mut weight, &mut lanes);
+        let moment =
+            Moment { clip: self.library.clip(clip), time, weight: &weight, lanes, easing: None };
+        self.sample(clip, skeleton, &moment, pose, None);
+    }
+
+    /// Multiplies in a clip's own `blend_weight`. The lanes left with no weight are dropped.
+    #[inline]
+    fn weigh(&mut self, clip: ClipId, time: &[f32; N], weight: &mut [f32; N], lanes: &mut Lanes) {
         self.set_anim_time(time);
-        if let Some(own) = &linked.blend_weight {
-            let own = self.evaluate(own, lanes);
-            weight = column(|lane| weight[lane] * own[lane]);
-            lanes &= Lanes::matching::<N>(|lane| weight[lane] > 0.0);
-            if lanes.is_empty() {
-                return;
-            }
+        if let Some(own) = &self.library.linked(clip).blend_weight {
+            let own = self.evaluate(own, *lanes);
+            *weight = column(|lane| weight[lane] * own[lane]);
+            *lanes &= Lanes::matching::<N>(|lane| weight[lane] > 0.0);
         }
-        (Lanes::first(N) - lanes).assign(&mut weight, |_| 0.0);
-        let moment = Moment { clip: &linked.definition, time, weight: &weight, lanes };
-        let (bound, work) = (&linked.bound[skeleton.index()], &mut *self.scratch.values);
-        dispatch!(self.evaluator.state.simd_level(), simd => bound.apply(simd, &moment, &mut self.evaluator, work, pose));
+        (Lanes::first(N) - *lanes).assign(weight, |_| 0.0);
+    }
+
+    #[inline]
+    fn sample(
+        &mut self,
+        clip: ClipId,
+        skeleton: SkeletonId,
+        moment: &Moment<'_, N>,
+        pose: &mut Pose<N>,
+        sheet: Option<Sheet<'_, N>>,
+    ) {
+        let bound = self.library.linked(clip).bound.get(skeleton.index());
+        if let Some(bound) = bound.filter(|_| moment.lanes.any()) {
+            let (level, work) = (self.evaluator.state.simd_level(), &mut *self.scratch.values);
+            dispatch!(level, simd => bound.apply(simd, moment, &mut self.evaluator, work, pose, sheet));
+        }
+    }
+
+    /// The effects queued so far.
+    pub fn fired(&self) -> &[Fired] {
+        self.fired
     }
 
     /// Poses a fade. `apply` works on each side's own copy of the pose so far, outgoing first, and
@@ -239,6 +265,72 @@ impl<'a, const N: usize> Stage<'a, N> {
     ) {
         let level = self.evaluator.state.simd_level();
         matrices::model(level, self.library.skeleton(skeleton), pose, lanes, self.scratch, out);
+    }
+}
+
+/// One clip at one time, for one entity.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling<'a> {
+    clip: ClipId,
+    skeleton: SkeletonId,
+    time: [f32; 1],
+    weight: f32,
+    easing: Option<&'a Easing>,
+}
+
+impl<'a> Sampling<'a> {
+    /// At full weight, as its keys are written.
+    pub fn new(clip: ClipId, skeleton: SkeletonId, time: f32) -> Self {
+        Self { clip, skeleton, time: [molang::math::finite(time)], weight: 1.0, easing: None }
+    }
+
+    /// The same, with this weight.
+    #[must_use]
+    pub fn weighted(self, weight: f32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// The same, with an easing in place of that of every key.
+    #[must_use]
+    pub fn eased(self, easing: Option<&'a Easing>) -> Self {
+        Self { easing, ..self }
+    }
+}
+
+impl Stage<'_> {
+    /// As [`apply`](Self::apply), for one entity and with the choice of an easing.
+    pub fn stack(&mut self, sampling: Sampling<'_>, pose: &mut Pose) {
+        self.sample_one(sampling, pose, None);
+    }
+
+    /// Samples `channels` of a clip into `values`, to be [blended](Pose::blend) by the caller, and
+    /// gives the weight times the clip's own `blend_weight`. `so_far` is what `this` reads, and only
+    /// takes the clip's `relative_to`. Molang with side effects runs for no other bone.
+    #[inline]
+    pub fn sample_over(
+        &mut self,
+        sampling: Sampling<'_>,
+        channels: &Channels,
+        so_far: &mut Pose,
+        values: &mut Pose,
+    ) -> f32 {
+        values.reset(self.library.skeleton(sampling.skeleton));
+        self.sample_one(sampling, so_far, Some(Sheet { values, channels }))
+    }
+
+    #[inline]
+    fn sample_one(
+        &mut self,
+        sampling: Sampling<'_>,
+        pose: &mut Pose,
+        sheet: Option<Sheet<'_, 1>>,
+    ) -> f32 {
+        let Sampling { clip, skeleton, ref time, weight, easing } = sampling;
+        let (mut weight, mut lanes) = ([weight], Lanes::first((weight > 0.0).into()));
+        self.weigh(clip, time, &mut weight, &mut lanes);
+        let moment = Moment { clip: self.library.clip(clip), time, weight: &weight, lanes, easing };
+        self.sample(clip, skeleton, &moment, pose, sheet);
+        weight[0]
     }
 }
 

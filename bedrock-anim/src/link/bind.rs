@@ -19,6 +19,8 @@ pub(crate) struct BoundClip {
     /// Without those that are at rest.
     pub(super) constants: Vec<(u32, f32)>,
     pub(super) merged: Option<MergedTracks>,
+    /// The merged tracks one by one, for when their easing is replaced.
+    pub(super) unmerged: Vec<Step>,
     /// In the order in which their Molang must run.
     pub(super) steps: Vec<Step>,
     /// The first of the scale's columns.
@@ -112,6 +114,15 @@ impl BoundClip {
     }
 }
 
+impl Step {
+    pub(super) fn targets(&self) -> &[Target] {
+        match self {
+            Self::Formulas { targets, .. } => targets,
+            Self::Keyed { targets, .. } | Self::Turns { targets, .. } => targets,
+        }
+    }
+}
+
 impl<'a> Binder<'a> {
     fn channel(&mut self, index: usize, bone: BoneId, channel: Channel) -> Result<(), Error> {
         let animated = &self.clip.bones()[index];
@@ -163,12 +174,22 @@ impl<'a> Binder<'a> {
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        if !self.formulas.is_empty() {
-            let (parts, targets): (Vec<_>, _) = self.formulas.drain(..).unzip();
-            self.bound
-                .steps
-                .push(Step::Formulas { program: self.compiler.program(&parts)?, targets });
+        let formulas = std::mem::take(&mut self.formulas);
+        let mut compile = |formulas: &[(Part<'_>, Target)]| {
+            let (parts, targets): (Vec<_>, _) = formulas.iter().copied().unzip();
+            Ok((self.compiler.program(&parts)?, targets))
+        };
+        let mut programs =
+            Vec::from_iter((!formulas.is_empty()).then(|| compile(&formulas)).transpose()?);
+        // A mask must be able to keep a bone's side effects from running.
+        if programs.iter().any(|(program, _)| !program.is_pure()) {
+            let bones = self.skeleton.bones() as u32;
+            let by_bone = formulas.chunk_by(|a, b| a.1.column % bones == b.1.column % bones);
+            programs = by_bone.map(compile).collect::<Result<_, Error>>()?;
         }
+        self.bound.steps.extend(
+            programs.into_iter().map(|(program, targets)| Step::Formulas { program, targets }),
+        );
         Ok(())
     }
 
@@ -182,10 +203,12 @@ impl<'a> Binder<'a> {
             .collect();
         let loops = self.clip.loop_mode() == LoopMode::Loop;
         self.bound.merged = MergedTracks::new(&tracks, loops, self.bound.scales, bytes_left);
-        if self.bound.merged.is_none() {
-            numeric
-                .into_iter()
-                .try_for_each(|(index, channel, targets)| self.keyed(index, channel, targets))?;
+        let first = self.bound.steps.len();
+        numeric
+            .into_iter()
+            .try_for_each(|(index, channel, targets)| self.keyed(index, channel, targets))?;
+        if self.bound.merged.is_some() {
+            self.bound.unmerged = self.bound.steps.split_off(first);
         }
         self.bound.steps.shrink_to_fit();
         Ok(())

@@ -52,6 +52,7 @@ impl KeyedTrack {
         time: &[f32; N],
         lanes: Lanes,
         this: &[[f32; N]; 3],
+        _easing: Option<&crate::Easing>,
         evaluator: &mut Evaluator<'_, N>,
     ) -> [[f32; N]; 3] {
         let mut axes = [[0.0; N]; 3];

@@ -11,6 +11,7 @@ use molang::lanes::{Columns, Lanes, column};
 
 use crate::clip::stretch::{Shape, cubic};
 use crate::clip::{Curve, Track};
+use crate::easing::{Easing, Kind};
 use crate::pose::transpose::rows_to_columns;
 
 /// The axes that are worked out at a time, and the breaks that are searched at a time.
@@ -28,6 +29,8 @@ pub(super) struct MergedTracks {
     /// The coefficients of one axis: 2, or 4 if there is a spline.
     powers: usize,
     runs: usize,
+    /// Whether every key is joined to the next by a straight line.
+    is_linear: bool,
     /// Axes that are neighbours in the pose too, with the pose's column for the first.
     pub spans: Vec<(Range<usize>, usize)>,
 }
@@ -97,7 +100,15 @@ impl MergedTracks {
         coefficients.as_flattened().iter().fold(true, is_tame).then_some(())?;
         *bytes_left -= bytes;
         let timeline = Timeline::new(&rows().map(|changes| changes[0].0).collect::<Vec<_>>());
-        Some(Self { timeline, coefficients, powers, runs, spans: spans(&axes, scales) })
+        let is_linear =
+            tracks.iter().flat_map(|(track, _)| &track.keys).all(|key| key.curve == Curve::Linear);
+        Some(Self { timeline, coefficients, powers, runs, is_linear, spans: spans(&axes, scales) })
+    }
+
+    /// Whether giving every key this easing would change nothing.
+    #[inline]
+    pub fn agrees_with(&self, easing: &Easing) -> bool {
+        self.is_linear && matches!(easing.0, Kind::Linear)
     }
 
     pub fn work_columns(&self) -> usize {

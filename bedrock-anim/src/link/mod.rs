@@ -12,7 +12,7 @@ use molang::{Compiler, Expression, Part, Program, Slot, State};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::bind::BoundClip;
-pub(crate) use self::sample::Moment;
+pub(crate) use self::sample::{Moment, Sheet};
 use crate::clip::Event;
 use crate::geometry::Geometry;
 use crate::read::{Script, Snippet};
@@ -109,6 +109,7 @@ pub struct Library {
     pub(crate) slots: ClockSlots,
     skeletons: Vec<Skeleton>,
     effects: Vec<Effect>,
+    effect_times: Vec<f32>,
     state: State,
     pub(crate) needs: Needs,
     is_posing_pure: bool,
@@ -130,8 +131,11 @@ pub struct Linker {
     skeletons: Vec<Skeleton>,
     clips: Vec<LinkedClip>,
     /// By the address of the definition, which `clips` keeps alive.
-    linked: FxHashMap<usize, ClipId>,
+    linked: FxHashMap<(usize, Vec<SkeletonId>), ClipId>,
+    /// How many of the skeletons it was made with.
+    own_skeletons: usize,
     effects: Vec<Effect>,
+    effect_times: Vec<f32>,
     merged_bytes_left: usize,
     diagnostics: Diagnostics,
 }
@@ -146,14 +150,16 @@ impl Linker {
             key_frame_lerp_time: slot("query.key_frame_lerp_time")?,
         };
         let skeletons = geometries.iter().map(Skeleton::new).collect();
-        let (clips, linked, effects, diagnostics) = Default::default();
+        let (clips, linked, effects, effect_times, diagnostics) = Default::default();
         Ok(Self {
             compiler,
             slots,
             skeletons,
             clips,
             linked,
+            own_skeletons: geometries.len(),
             effects,
+            effect_times,
             merged_bytes_left: MERGED_BYTES,
             diagnostics,
         })
@@ -164,9 +170,9 @@ impl Linker {
         &mut self.compiler
     }
 
-    /// The skeletons, in the order of the geometries.
+    /// The skeletons of the geometries that it was made with, in their order.
     pub fn skeleton_ids(&self) -> impl ExactSizeIterator<Item = SkeletonId> + Clone + use<> {
-        (0..self.skeletons.len() as u32).map(SkeletonId)
+        (0..self.own_skeletons as u32).map(SkeletonId)
     }
 
     /// Adds a finding to those that [`finish`](Self::finish) gives.
@@ -174,13 +180,35 @@ impl Linker {
         self.diagnostics.push(diagnostic);
     }
 
-    /// Compiles a clip, once however often it is asked for.
+    /// Adds a skeleton that only the clips given to [`clip_on`](Self::clip_on) move, such as that of
+    /// something worn.
+    pub fn add_skeleton(&mut self, geometry: &Geometry) -> SkeletonId {
+        self.skeletons.push(Skeleton::new(geometry));
+        SkeletonId(self.skeletons.len() as u32 - 1)
+    }
+
+    /// A skeleton.
+    pub fn skeleton(&self, skeleton: SkeletonId) -> &Skeleton {
+        &self.skeletons[skeleton.index()]
+    }
+
+    /// Compiles a clip for the geometries that the linker was made with, once however often it is
+    /// asked for. It warns of each bone that they all lack.
     pub fn clip(&mut self, clip: &Clip) -> Result<ClipId, Diagnostic> {
-        let (definition, address) = (&*clip.0, Arc::as_ptr(&clip.0) as usize);
+        let (known, own) = (self.clips.len(), self.skeleton_ids().collect::<Vec<_>>());
+        let id = self.clip_on(clip, &own)?;
+        if self.clips.len() > known {
+            self.report_missing_bones(clip);
+        }
+        Ok(id)
+    }
+
+    /// Compiles a clip for some skeletons, with no warning. On the others it moves nothing.
+    pub fn clip_on(&mut self, clip: &Clip, skeletons: &[SkeletonId]) -> Result<ClipId, Diagnostic> {
+        let (definition, address) = (&*clip.0, (Arc::as_ptr(&clip.0) as usize, skeletons.to_vec()));
         if let Some(&id) = self.linked.get(&address) {
             return Ok(id);
         }
-        self.report_missing_bones(clip);
         let mut formula = |snippet: &Option<Snippet>| {
             snippet.as_ref().map(|snippet| self.formula(snippet)).transpose()
         };
@@ -188,16 +216,26 @@ impl Linker {
             (formula(&definition.start_delay)?, formula(&definition.loop_delay)?);
         let (time_update, blend_weight) =
             (formula(&definition.time_update)?, formula(&definition.blend_weight)?);
-        let events = definition.events.iter().map(|(time, event)| match event {
-            Event::Script(script) => Ok((*time, self.script(script)?)),
-            Event::Effect(effect) => Ok((*time, self.effect(effect)?)),
-        });
-        let events = events.collect::<Result<_, Diagnostic>>()?;
-        let bind = |skeleton| {
-            BoundClip::new(clip, skeleton, &mut self.compiler, &mut self.merged_bytes_left)
-        };
-        let bound = self.skeletons.iter().map(bind).collect::<Result<_, _>>();
-        let bound = bound.map_err(|error| too_large(&error, Some(clip.place())))?;
+        let mut events = Vec::with_capacity(definition.events.len());
+        for (time, event) in &definition.events {
+            let cue = match event {
+                Event::Script(script) => self.script(script)?,
+                Event::Effect(effect) => self.effect(effect)?,
+            };
+            cue.effects.iter().for_each(|effect| self.effect_times[effect.index()] = *time);
+            events.push((*time, cue));
+        }
+        let mut bound = Vec::new();
+        for &skeleton in skeletons {
+            let own = BoundClip::new(
+                clip,
+                &self.skeletons[skeleton.index()],
+                &mut self.compiler,
+                &mut self.merged_bytes_left,
+            );
+            bound.resize_with(bound.len().max(skeleton.index() + 1), BoundClip::default);
+            bound[skeleton.index()] = own.map_err(|error| too_large(&error, Some(clip.place())))?;
+        }
         let (id, length, definition) =
             (ClipId(self.clips.len() as u32), clip.length(), clip.clone());
         self.clips.push(LinkedClip {
@@ -270,7 +308,8 @@ impl Linker {
 
     /// The library, and the warnings about it.
     pub fn finish(self) -> (Library, Diagnostics) {
-        let Self { compiler, slots, skeletons, clips, effects, diagnostics, .. } = self;
+        let Self { compiler, slots, skeletons, clips, effects, effect_times, diagnostics, .. } =
+            self;
         let bound = || clips.iter().flat_map(|clip| &clip.bound);
         let bones = skeletons.iter().map(Skeleton::bones).max().unwrap_or(0);
         let needs = Needs {
@@ -291,6 +330,7 @@ impl Linker {
                 slots,
                 skeletons,
                 effects,
+                effect_times,
                 state: compiler.state(),
                 needs,
                 is_posing_pure,
@@ -301,13 +341,19 @@ impl Linker {
 
     fn add_effect(&mut self, effect: Effect) -> EffectId {
         self.effects.push(effect);
+        self.effect_times.push(0.0);
         EffectId(self.effects.len() as u32 - 1)
     }
 
     fn report_missing_bones(&mut self, clip: &Clip) {
-        let Some(first) = self.skeletons.first().map(Skeleton::geometry) else { return };
+        let Some(first) = self.skeletons[..self.own_skeletons].first().map(Skeleton::geometry)
+        else {
+            return;
+        };
         let is_known = |name| {
-            self.skeletons.iter().any(|skeleton| skeleton.geometry().bone_id(name).is_some())
+            self.skeletons[..self.own_skeletons]
+                .iter()
+                .any(|skeleton| skeleton.geometry().bone_id(name).is_some())
         };
         for (count, bone) in clip.bones().iter().filter(|bone| !is_known(bone.name())).enumerate() {
             let (name, geometry) = (quoted(bone.name()), quoted(first.identifier()));
@@ -353,7 +399,7 @@ impl Library {
         &self.skeletons[skeleton.index()]
     }
 
-    /// The skeletons, in the order of the geometries that the linker was given.
+    /// The skeletons, in the order of the geometries that the linker was given or added.
     pub fn skeleton_ids(&self) -> impl ExactSizeIterator<Item = SkeletonId> + Clone + use<> {
         (0..self.skeletons.len() as u32).map(SkeletonId)
     }
@@ -361,6 +407,11 @@ impl Library {
     /// Every effect that can fire, by [`EffectId::index`].
     pub fn effects(&self) -> &[Effect] {
         &self.effects
+    }
+
+    /// The time of an effect in its clip; 0 for one that is in none.
+    pub fn effect_time(&self, effect: EffectId) -> f32 {
+        self.effect_times[effect.index()]
     }
 
     /// A Molang state with nothing set. Its warnings are those of all the library's states.

@@ -6,40 +6,43 @@ use molang::lanes::{Lanes, column};
 
 use super::bind::{BoundClip, Step, Target};
 use crate::pose::matrices::{euler_angles, rotation_matrix};
+use crate::pose::stacked;
 use crate::stage::Evaluator;
-use crate::{Clip, Pose};
+use crate::{Channel, Channels, Clip, Easing, Pose};
 
 /// Where sampled values go.
 struct Stack<'a, const N: usize> {
     pose: &'a mut [[f32; N]],
+    /// If there is one, it takes the values as they are, and the pose is only read.
+    sheet: Option<&'a mut [[f32; N]]>,
     weight: &'a [f32; N],
     scales: usize,
 }
 
 impl<const N: usize> Stack<'_, N> {
-    /// Rotations and positions add, and scales multiply. The columns are all of one sort.
+    /// The columns are all scales, or none is.
     #[inline(always)]
     fn put(&mut self, first: usize, values: &[[f32; N]]) {
-        let (totals, weight) = (&mut self.pose[first..][..values.len()], self.weight);
+        match &mut self.sheet {
+            Some(sheet) => sheet[first..][..values.len()].copy_from_slice(values),
+            None if first < self.scales => self.stack::<false>(first, values),
+            None => self.stack::<true>(first, values),
+        }
+    }
+
+    #[inline(always)]
+    fn stack<const IS_SCALE: bool>(&mut self, first: usize, values: &[[f32; N]]) {
+        let weight = self.weight;
         // Lanes of no weight hold rubbish. A lone entity is not sampled at all then.
         let is_silent = |lane: usize| N > 1 && weight[lane] == 0.0;
-        if first < self.scales {
-            for (total, value) in totals.iter_mut().zip(values) {
-                *total =
-                    column(
-                        |i| if is_silent(i) { total[i] } else { total[i] + weight[i] * value[i] },
-                    );
-            }
-        } else {
-            for (total, value) in totals.iter_mut().zip(values) {
-                *total = column(|i| {
-                    if is_silent(i) {
-                        total[i]
-                    } else {
-                        total[i] * (1.0 + weight[i] * (value[i] - 1.0))
-                    }
-                });
-            }
+        for (total, value) in self.pose[first..][..values.len()].iter_mut().zip(values) {
+            *total = column(|i| {
+                if is_silent(i) {
+                    total[i]
+                } else {
+                    stacked(IS_SCALE, total[i], value[i], weight[i])
+                }
+            });
         }
     }
 
@@ -63,6 +66,14 @@ pub(crate) struct Moment<'a, const N: usize> {
     pub time: &'a [f32; N],
     pub weight: &'a [f32; N],
     pub lanes: Lanes,
+    /// Replaces the easing of every key.
+    pub easing: Option<&'a Easing>,
+}
+
+/// Takes a clip's values in place of the pose, for some channels. Others may be written too.
+pub(crate) struct Sheet<'a, const N: usize> {
+    pub values: &'a mut Pose<N>,
+    pub channels: &'a Channels,
 }
 
 impl BoundClip {
@@ -70,28 +81,43 @@ impl BoundClip {
     pub fn apply<S: Simd, const N: usize>(
         &self,
         simd: S,
-        &Moment { clip, time, weight, lanes }: &Moment<'_, N>,
+        &Moment { clip, time, weight, lanes, easing }: &Moment<'_, N>,
         evaluator: &mut Evaluator<'_, N>,
         work: &mut [[f32; N]],
         pose: &mut Pose<N>,
+        sheet: Option<Sheet<'_, N>>,
     ) {
-        for &bone in &self.overridden {
+        let (sheet, wanted) =
+            sheet.map(|sheet| (sheet.values.columns_mut(), sheet.channels)).unzip();
+        for &bone in self.overridden.iter().filter(|_| wanted.is_none()) {
             pose.rest_bone(bone, lanes);
         }
         for &bone in &self.entity_space {
-            pose.take_in_entity_space(bone, lanes);
+            if wanted.is_none_or(|wanted| wanted.contains(bone, Channel::Rotation)) {
+                pose.take_in_entity_space(bone, lanes);
+            }
         }
-        let mut stack = Stack { pose: pose.columns_mut(), weight, scales: self.scales as usize };
+        let mut stack =
+            Stack { pose: pose.columns_mut(), sheet, weight, scales: self.scales as usize };
         for &(column, value) in &self.constants {
             stack.put(column as usize, &[[value; N]]);
         }
-        if let Some(merged) = &self.merged {
+        let merged = self
+            .merged
+            .as_ref()
+            .filter(|merged| easing.is_none_or(|easing| merged.agrees_with(easing)));
+        if let Some(merged) = merged {
             let values = merged.sample(simd, time, lanes, work);
             for (span, first) in &merged.spans {
                 stack.put(*first, &values[span.clone()]);
             }
         }
-        for step in &self.steps {
+        for step in self.steps.iter().chain(if merged.is_none() { &*self.unmerged } else { &[] }) {
+            if wanted.is_some_and(|wanted| {
+                !step.targets().iter().any(|target| wanted.has_column(target.column as usize))
+            }) {
+                continue;
+            }
             match step {
                 Step::Formulas { program, targets } => {
                     let values = &mut work[..targets.len()];
@@ -103,7 +129,10 @@ impl BoundClip {
                 }
                 Step::Keyed { track, targets: targets @ [x, y, z] } => {
                     let this = [stack.this(x), stack.this(y), stack.this(z)];
-                    stack.put_each(targets, &track.sample(clip, time, lanes, &this, evaluator));
+                    stack.put_each(
+                        targets,
+                        &track.sample(clip, time, lanes, &this, easing, evaluator),
+                    );
                 }
                 Step::Turns { program, axes, targets } => {
                     let angles = &mut work[..axes.len()];

@@ -1,6 +1,8 @@
 //! Poses: for each bone, deltas over its rest pose.
 
+mod channels;
 mod crossfade;
+mod edit;
 pub(crate) mod matrices;
 mod skeleton;
 pub(crate) mod transpose;
@@ -9,6 +11,8 @@ use glam::Vec3;
 use molang::lanes::{Columns, Lanes};
 use molang::math::finite;
 
+pub(crate) use self::channels::stacked;
+pub use self::channels::{BlendMode, Channels};
 pub use self::crossfade::{Crossfade, FadeSide, RotationPath};
 pub use self::skeleton::Skeleton;
 use crate::geometry::BoneId;
@@ -94,16 +98,20 @@ impl<const N: usize> Pose<N> {
 
     /// The deltas of a bone in one lane.
     pub fn bone_in(&self, lane: usize, bone: BoneId) -> BonePose {
-        let [rotation, position, scale] = Channel::ALL.map(|channel| {
-            let axis =
-                |axis| finite(self.columns[column_of(self.bones, bone, channel, axis)][lane % N]);
-            if bone.index() < self.bones {
-                Vec3::from([0, 1, 2].map(axis))
-            } else {
-                Vec3::splat(channel.rest())
-            }
-        });
+        let [rotation, position, scale] =
+            Channel::ALL.map(|channel| self.channel_in(lane, bone, channel));
         BonePose { rotation, position, scale }
+    }
+
+    #[inline]
+    fn channel_in(&self, lane: usize, bone: BoneId, channel: Channel) -> Vec3 {
+        let axis =
+            |axis| finite(self.columns[column_of(self.bones, bone, channel, axis)][lane % N]);
+        if bone.index() < self.bones {
+            Vec3::from([0, 1, 2].map(axis))
+        } else {
+            Vec3::splat(channel.rest())
+        }
     }
 
     /// Becomes the rest pose of a skeleton, keeping its storage.

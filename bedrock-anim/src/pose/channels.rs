@@ -1,0 +1,164 @@
+//! Sets of channels, and blending through them.
+
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
+
+use super::{Channel, Pose};
+use crate::geometry::BoneId;
+
+/// How values are laid on the pose so far, `b`, with weight `w`. Rotations never wrap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BlendMode {
+    /// `b + (v - b) * w`
+    #[default]
+    Override,
+    /// `b + v * w`; for scale, `b * (1 + (v - 1) * w)`.
+    Additive,
+}
+
+/// Some of the rotations, positions and scales of one skeleton's bones. Changing it never allocates.
+#[derive(Debug, Default, PartialEq)]
+pub struct Channels {
+    /// By channel, then by bone.
+    members: FixedBitSet,
+    /// The runs of neighbouring bones, none of which crosses from one channel to the next.
+    runs: Vec<(Channel, Range<u16>)>,
+}
+
+impl Clone for Channels {
+    fn clone(&self) -> Self {
+        let mut copy = Self::none(self.bones());
+        copy.union_with(self);
+        copy
+    }
+}
+
+impl Channels {
+    /// No channel of so many bones.
+    pub fn none(bones: usize) -> Self {
+        Self {
+            members: FixedBitSet::with_capacity(3 * bones),
+            runs: Vec::with_capacity(3 * bones.div_ceil(2)),
+        }
+    }
+
+    /// The channels that pass `test`.
+    pub fn matching(bones: usize, test: impl Fn(BoneId, Channel) -> bool) -> Self {
+        let mut set = Self::none(bones);
+        set.assign(test);
+        set
+    }
+
+    /// Becomes the channels that pass `test`.
+    pub fn assign(&mut self, test: impl Fn(BoneId, Channel) -> bool) {
+        let bones = self.bones();
+        for index in 0..3 * bones {
+            self.members.set(index, test(BoneId::new(index % bones), Channel::ALL[index / bones]));
+        }
+        self.find_runs();
+    }
+
+    /// Adds the channels of another set, for the same skeleton.
+    pub fn union_with(&mut self, other: &Self) {
+        self.members.union_with(&other.members);
+        self.find_runs();
+    }
+
+    /// Whether it has a channel of a bone.
+    #[inline]
+    pub fn contains(&self, bone: BoneId, channel: Channel) -> bool {
+        bone.index() < self.bones()
+            && self.members.contains(channel as usize * self.bones() + bone.index())
+    }
+
+    /// Whether it has nothing.
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    /// Its channels.
+    pub fn iter(&self) -> impl Iterator<Item = (BoneId, Channel)> {
+        self.runs.iter().flat_map(|(channel, bones)| {
+            bones.clone().map(|bone| (BoneId::new(bone.into()), *channel))
+        })
+    }
+
+    /// Whether it has the channel that a pose's column belongs to.
+    pub(crate) fn has_column(&self, column: usize) -> bool {
+        let bones = self.bones();
+        self.members.contains(column / (3 * bones) * bones + column % bones)
+    }
+
+    fn bones(&self) -> usize {
+        self.members.len() / 3
+    }
+
+    fn find_runs(&mut self) {
+        let bones = self.bones();
+        self.runs.clear();
+        for (channel, bone) in
+            self.members.ones().map(|index| (Channel::ALL[index / bones], (index % bones) as u16))
+        {
+            match self.runs.last_mut() {
+                Some((last, run)) if *last == channel && run.end == bone => run.end += 1,
+                _ => self.runs.push((channel, bone..bone + 1)),
+            }
+        }
+    }
+
+    /// Calls `each` with the columns of a pose, a run at a time.
+    #[inline(always)]
+    fn for_each_span(&self, mut each: impl FnMut(Channel, Range<usize>)) {
+        let bones = self.bones();
+        for (channel, run) in &self.runs {
+            let first = 3 * *channel as usize * bones + usize::from(run.start);
+            // The three planes of a whole channel lie side by side.
+            let (spans, length) = if run.len() == bones { (1, 3 * bones) } else { (3, run.len()) };
+            for start in (0..spans).map(|axis| first + axis * bones) {
+                each(*channel, start..start + length);
+            }
+        }
+    }
+}
+
+/// Stacks one value on a total, with a weight.
+#[inline(always)]
+pub(crate) fn stacked(is_scale: bool, total: f32, value: f32, weight: f32) -> f32 {
+    if is_scale { total * (1.0 + weight * (value - 1.0)) } else { total + weight * value }
+}
+
+#[inline(always)]
+pub(super) fn blend(
+    pose: &mut Pose,
+    values: &Pose,
+    channels: &Channels,
+    mode: BlendMode,
+    weight: f32,
+) {
+    if pose.bones != channels.bones() || values.bones != channels.bones() {
+        return;
+    }
+    let (totals, values) = (pose.columns_mut().as_flattened_mut(), values.columns().as_flattened());
+    channels.for_each_span(
+        #[inline(always)]
+        |channel, span| {
+            let pairs = totals[span.clone()].iter_mut().zip(&values[span]);
+            match (mode, channel) {
+                (BlendMode::Override, _) if weight == 1.0 => {
+                    pairs.for_each(|(total, value)| *total = *value)
+                }
+                (BlendMode::Override, _) => {
+                    pairs.for_each(|(total, value)| *total += (value - *total) * weight)
+                }
+                (BlendMode::Additive, Channel::Scale) => {
+                    pairs.for_each(|(total, value)| *total = stacked(true, *total, *value, weight))
+                }
+                (BlendMode::Additive, _) => {
+                    pairs.for_each(|(total, value)| *total = stacked(false, *total, *value, weight))
+                }
+            }
+        },
+    );
+}
