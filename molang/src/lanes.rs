@@ -58,12 +58,14 @@ impl Lanes {
     #[expect(clippy::needless_range_loop, reason = "counted loops vectorise")]
     pub fn matching<const N: usize>(test: impl Fn(usize) -> bool) -> Self {
         const { assert!(N >= 1 && N <= 64, "a batch is 1 to 64 lanes wide") };
+        // Given the bits as constants, the compiler sets them one at a time.
+        let bit = if N < 8 { &BIT } else { std::hint::black_box(&BIT) };
         let (mut low, mut high) = (0, 0);
         for lane in 0..N.min(32) {
-            low |= if test(lane) { BIT[lane] } else { 0 };
+            low |= bit[lane] & u32::from(test(lane)).wrapping_neg();
         }
         for lane in 32..N {
-            high |= if test(lane) { BIT[lane - 32] } else { 0 };
+            high |= bit[lane - 32] & u32::from(test(lane)).wrapping_neg();
         }
         Self(u64::from(low) | u64::from(high) << 32)
     }
@@ -149,6 +151,16 @@ macro_rules! set_operator {
 set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
 set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
 set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
+
+/// Whether any of the first `N` lanes passes `test`. All are tested, so that the loop vectorises.
+#[inline(always)]
+pub(crate) fn any_lane<const N: usize>(test: impl Fn(usize) -> bool) -> bool {
+    let mut any = false;
+    for lane in 0..N {
+        any |= test(lane);
+    }
+    any
+}
 
 /// The column whose lanes are `value(lane)`. Unlike `array::from_fn` this is sure to be inlined,
 /// and so to use the caller's instruction set.

@@ -40,8 +40,12 @@ impl Bindings {
     }
 
     fn of_state(catalog: &Catalog, state: &State) -> Self {
-        let slots: Box<[_]> =
-            catalog.iter().map(|query| state.slot(catalog.full_name(query))).collect();
+        let mut slots: Box<[_]> = vec![None; catalog.iter().len()].into();
+        for (name, slot) in state.queries() {
+            if let Some(query) = catalog.find(name) {
+                slots[query.index()] = Some(slot);
+            }
+        }
         let used = catalog.iter().filter(|query| slots[query.index()].is_some());
         let keyed = used.flat_map(|query| {
             let slots = state.keyed_slots(catalog.full_name(query));

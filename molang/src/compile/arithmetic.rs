@@ -129,6 +129,18 @@ impl Graph {
         }
     }
 
+    pub fn power(&mut self, base: Operand, exponent: Operand) -> Operand {
+        let Some(small @ (2.0 | 3.0 | 4.0)) = exponent.constant() else {
+            return self.plain(Op::Power, [base, exponent]);
+        };
+        let square = self.multiply(base, base);
+        match small {
+            2.0 => square,
+            3.0 => self.multiply(square, base),
+            _ => self.multiply(square, square),
+        }
+    }
+
     /// `Sin`, `Cos` or `Wrap`.
     pub fn of_angle(&mut self, op: Op, angle: Operand) -> Operand {
         let affine = self.to_affine(angle);

@@ -1,7 +1,7 @@
 //! From the graph to instructions: drops what nothing uses, and hands out registers.
 
 use super::graph::{Graph, Node, Operand};
-use crate::run::instruction::{Instruction, Op};
+use crate::run::instruction::{Immediates, Instruction, Op};
 use crate::run::layout::{Cell, Layout, SINK, ZERO};
 use crate::run::routine::Routine;
 
@@ -9,6 +9,8 @@ use crate::run::routine::Routine;
 const WORTH_SKIPPING: u32 = 5;
 /// A loop pass spends one more unit of budget for this much cost in its body.
 const COST_PER_UNIT: u32 = 128;
+/// The scale and offset that leave a number as it is.
+const UNCHANGED: Immediates = Immediates::of([1.0, -0.0]);
 
 #[derive(Default)]
 pub(super) struct Assembler {
@@ -109,10 +111,26 @@ impl Assembler {
                         / COST_PER_UNIT;
             }
             self.facts[index].register = out;
-            self.code.push(Instruction { op, out, a, b, c, k });
+            if op == Op::Output
+                && k == UNCHANGED
+                && let Some(source) = self.just_computed(graph, operands[0])
+            {
+                source.is_output = true;
+            } else {
+                self.code.push(Instruction { op, out, a, b, c, k, is_output: false });
+            }
             operands.into_iter().for_each(|operand| self.release(operand, index as u32));
         }
         self.facts[graph.nodes.len()].position = self.code.len() as u32;
+    }
+
+    /// The last instruction, if it computes `operand` and is free to output it too.
+    fn just_computed(&mut self, graph: &Graph, operand: Operand) -> Option<&mut Instruction> {
+        let Operand::Node(node) = operand else { return None };
+        let [last] = &mut self.code[self.facts[node as usize].position as usize..] else {
+            return None;
+        };
+        (last.op.is_pure() && !last.is_output && graph.always_runs(node)).then_some(last)
     }
 
     #[inline]
@@ -146,7 +164,7 @@ fn cost(graph: &Graph, node: &Node) -> u32 {
             Routine::Member(path) | Routine::SetMember(path) => 8 + 8 * path.len() as u32,
             _ => 16,
         },
-        Op::Formula | Op::Lookup | Op::Modulo => 8,
+        Op::Formula | Op::Lookup | Op::Modulo | Op::Power => 8,
         Op::Sin | Op::Cos | Op::Wrap => 3,
         _ => 1,
     }

@@ -2,7 +2,7 @@
 
 use super::graph::{Operand, Pair, UNUSED};
 use super::lower::Lowerer;
-use crate::math::{Formula, Function};
+use crate::math::Function;
 use crate::run::instruction::{Immediates, Op};
 use crate::run::routine::{Routine, element};
 use crate::run::symbols::Symbol;
@@ -113,7 +113,7 @@ impl Lowerer<'_> {
                 let turned = graph.multiply(shortest, c);
                 graph.add(a, turned)
             }
-            Function::Formula(Formula::Pow) if b == Operand::of(2.0) => graph.multiply(a, a),
+            Function::Pow => graph.power(a, b),
             Function::Formula(formula) => match [a, b, c].map(Operand::constant) {
                 [Some(a), Some(b), Some(c)] => Operand::of(formula.apply(a, b, c)),
                 _ => {

@@ -1,6 +1,6 @@
 //! Instructions before they have registers. Adding one folds constants and shares repeats.
 
-use crate::run::instruction::{Immediates, Op};
+use crate::run::instruction::{Immediates, Op, Watch};
 use crate::run::layout::{Cell, ONE, Slot, ZERO};
 use crate::run::routine::Routine;
 use crate::run::tag::{Raw, Tag};
@@ -94,16 +94,28 @@ pub(super) struct Graph {
     regions: Vec<u32>,
     region: u32,
     pub routines: Vec<Routine>,
+    pub watches: Vec<Watch>,
     is_pure: bool,
+    /// Whether a run may have spent its budget by now.
+    may_have_stopped: bool,
     /// Recent nodes by hash. An entry is checked before use, so the table is never cleared.
     recent: Box<[u32; Self::RECENT]>,
 }
 
 impl Default for Graph {
     fn default() -> Self {
-        let (nodes, regions, routines) = Default::default();
+        let (nodes, regions, routines, watches) = Default::default();
         let recent = Box::new([0; Self::RECENT]);
-        Self { nodes, regions, region: Self::OUTERMOST, routines, is_pure: true, recent }
+        Self {
+            nodes,
+            regions,
+            region: Self::OUTERMOST,
+            routines,
+            watches,
+            is_pure: true,
+            may_have_stopped: false,
+            recent,
+        }
     }
 }
 
@@ -117,7 +129,9 @@ impl Graph {
         self.nodes.clear();
         self.regions.clear();
         self.routines.clear();
+        self.watches.clear();
         self.is_pure = true;
+        self.may_have_stopped = false;
     }
 
     pub fn is_pure(&self) -> bool {
@@ -126,6 +140,11 @@ impl Graph {
 
     pub fn take_routines(&mut self) -> Box<[Routine]> {
         std::mem::take(&mut self.routines).into()
+    }
+
+    /// Whether no jump passes over this node.
+    pub fn always_runs(&self, node: u32) -> bool {
+        self.regions[node as usize] == Self::OUTERMOST
     }
 
     /// The node that computes `operand`.
@@ -214,6 +233,7 @@ impl Graph {
     /// Opens a loop that runs down `counter`, and gives the flag of the lanes in each pass.
     pub fn open_loop(&mut self, counter: Mutable) -> (Region, Operand) {
         self.mark_read(counter);
+        self.may_have_stopped = true;
         let region = self.open(Op::Pass, Operand::Node(counter.0));
         (region, Operand::Node(region.start))
     }
@@ -263,6 +283,20 @@ impl Graph {
         }
     }
 
+    /// Raises a warning if `tag` says unset where `when` holds.
+    pub fn warn(&mut self, tag: Operand, warning: u32, when: Operand) {
+        if let (Operand::Cell(tag), Operand::TRUE) = (tag, when)
+            && !self.may_have_stopped
+        {
+            let watch = Watch { tag: tag as Cell, warning };
+            if !self.watches.iter().rev().take(32).any(|&known| known == watch) {
+                self.watches.push(watch);
+            }
+        } else {
+            self.shared(Op::Warn, [tag, UNUSED, when], Immediates([warning, 0]));
+        }
+    }
+
     /// The index of a routine in the program.
     pub fn routine(&mut self, routine: Routine) -> u32 {
         let is_same = |known: &Routine| match (known, &routine) {
@@ -284,6 +318,7 @@ impl Graph {
         if when == Operand::FALSE {
             return Pair::ZERO;
         }
+        self.may_have_stopped |= routine.spends_budget();
         let arguments: Vec<_> =
             arguments.iter().map(|a| self.in_cells([a.number, a.tag, UNUSED])).collect();
         let k = Immediates([self.routine(routine), arguments.len() as u32]);

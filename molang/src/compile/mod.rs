@@ -162,6 +162,7 @@ impl Compiler {
             let (is_pure, routines) = (graph.is_pure(), graph.take_routines());
             Ok(Program {
                 code,
+                watches: graph.watches.as_slice().into(),
                 routines,
                 outputs,
                 is_pure,

@@ -3,11 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::flow::Guard;
-use super::graph::{Mutable, Operand, Pair, UNUSED};
+use super::graph::{Mutable, Operand, Pair};
 use super::lower::{Lowerer, This};
 use crate::environment::Fallback;
 use crate::name::{Family, split_path};
-use crate::run::instruction::{Immediates, Op};
 use crate::run::routine::Routine;
 use crate::run::symbols::TextKind;
 use crate::run::tag::Tag;
@@ -242,7 +241,7 @@ impl Lowerer<'_> {
 
     fn warn_if_unset(&mut self, value: Pair, warning: u32) {
         let when = self.predicate();
-        self.graph.shared(Op::Warn, [value.tag, UNUSED, when], Immediates([warning, 0]));
+        self.graph.warn(value.tag, warning, when);
     }
 
     pub fn assignment(&mut self, tree: &Expression, target: NodeId, value: NodeId) -> Pair {

@@ -2,7 +2,7 @@
 //!
 //! The `near_` forms have no branch, and hold for angles that pass [`is_near`].
 
-use crate::lanes::{Lanes, column};
+use crate::lanes::{any_lane, column};
 
 /// Adding this rounds to a whole number, which is left in the low bits.
 const ROUNDER: f32 = 12_582_912.0;
@@ -15,7 +15,7 @@ pub(crate) fn is_near(x: f32) -> bool {
 
 #[inline(always)]
 fn bring_near(x: f32) -> f32 {
-    if is_near(x) { x } else { libm::fmodf(x, 360.0) }
+    if is_near(x) { x } else { super::far_modulo(x, 360.0) }
 }
 
 /// `x` as a rest within a quarter turn, and a sign bit that is set for an odd number of half turns.
@@ -75,7 +75,7 @@ pub fn wrap(degrees: f32) -> f32 {
 #[inline(always)]
 pub fn sin_cos_column<const N: usize>(degrees: &[f32; N]) -> ([f32; N], [f32; N]) {
     let mut near = *degrees;
-    if Lanes::matching::<N>(|lane| !is_near(near[lane])).any() {
+    if any_lane::<N>(|lane| !is_near(near[lane])) {
         near = bring_column_near(degrees);
     }
     (column(|lane| near_sin(near[lane])), column(|lane| near_cos(near[lane])))

@@ -20,6 +20,7 @@ pub(crate) enum Function {
     Min,
     Max,
     Mod,
+    Pow,
     Random,
     RandomInteger,
     Clamp,
@@ -40,7 +41,6 @@ pub(crate) enum Formula {
     Acos,
     Atan,
     Atan2,
-    Pow,
     Ease(Easing),
 }
 
@@ -85,7 +85,7 @@ names! {
     "min_angle" => Self::MinAngle,
     "mod" => Self::Mod,
     "pi" => Self::Pi,
-    "pow" => Self::Formula(Formula::Pow),
+    "pow" => Self::Pow,
     "random" => Self::Random,
     "random_integer" => Self::RandomInteger,
     "round" => Self::Round,
@@ -106,10 +106,10 @@ impl Function {
             Pi => 0,
             Abs | Floor | Ceil | Trunc | Round | Sign | Sqrt | Sin | Cos | MinAngle
             | HermiteBlend => 1,
-            CopySign | Min | Max | Mod | Random | RandomInteger => 2,
+            CopySign | Min | Max | Mod | Pow | Random | RandomInteger => 2,
             Clamp | Lerp | InverseLerp | LerpRotate | DieRoll | DieRollInteger => 3,
             Formula(self::Formula::Ease(_)) => 3,
-            Formula(self::Formula::Atan2 | self::Formula::Pow) => 2,
+            Formula(self::Formula::Atan2) => 2,
             Formula(_) => 1,
         }
     }
@@ -128,8 +128,6 @@ impl Formula {
             Self::Acos => libm::acosf(within_unit(a)) * DEGREES_PER_RADIAN,
             Self::Atan => libm::atanf(a) * DEGREES_PER_RADIAN,
             Self::Atan2 => libm::atan2f(a, b) * DEGREES_PER_RADIAN,
-            Self::Pow if b == 2.0 => a * a,
-            Self::Pow => libm::powf(a, b),
             Self::Ease(easing) => a + (b - a) * easing.at(c),
         }
     }

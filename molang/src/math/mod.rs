@@ -6,15 +6,18 @@
 mod angle;
 mod easing;
 mod function;
+mod power;
 
 pub(crate) use angle::{cos, is_near, near_cos, near_sin, near_wrap, sin};
 pub use angle::{sin_cos_column, wrap};
 pub(crate) use function::{Formula, Function};
+pub(crate) use power::power;
 
 /// `x` if it is finite, else 0: what the host is given for a result.
 #[inline(always)]
 pub fn finite(x: f32) -> f32 {
-    if x.abs() < f32::INFINITY { x } else { 0.0 }
+    // Unlike `is_finite`, this test needs no branch and no integer register.
+    if x * 0.0 == 0.0 { x } else { 0.0 }
 }
 
 /// Whether dividing by `x` gives 0.
@@ -48,18 +51,31 @@ pub(crate) fn copy_sign(size: f32, sign: f32) -> f32 {
 }
 
 /// The truncated remainder, or 0 for a divisor of 0.
-#[inline]
+#[inline(always)]
 pub(crate) fn modulo(a: f32, b: f32) -> f32 {
-    let (wide_a, wide_b) = (f64::from(a), f64::from(b));
-    let quotient = wide_a / wide_b;
-    if b == 0.0 {
-        0.0
-    } else if quotient.abs() < 1e8 && b.is_finite() {
-        // A 27-bit whole number times a 24-bit divisor is exact in an `f64`.
-        ((wide_a - f64::from(quotient as i32) * wide_b) as f32).copysign(a)
-    } else {
-        libm::fmodf(a, b)
-    }
+    if is_far_multiple(a, b) { far_modulo(a, b) } else { near_modulo(a, b) }
+}
+
+#[cold]
+#[inline(never)]
+fn far_modulo(a: f32, b: f32) -> f32 {
+    libm::fmodf(a, b)
+}
+
+/// Whether [`near_modulo`] does not hold for these.
+#[inline(always)]
+pub(crate) fn is_far_multiple(a: f32, b: f32) -> bool {
+    (b != 0.0) & ((a.abs() >= b.abs() * 1e8) | b.is_infinite())
+}
+
+/// [`modulo`] with no branch.
+#[inline(always)]
+pub(crate) fn near_modulo(a: f32, b: f32) -> f32 {
+    let (size, step) = (f64::from(a.abs()), f64::from(b.abs()));
+    // A 27-bit whole number times a 24-bit divisor is exact in an `f64`.
+    let rest = size - ((size / step + power::ROUNDER) - power::ROUNDER) * step;
+    let rest = rest + if rest < 0.0 { step } else { 0.0 };
+    if b == 0.0 { 0.0 } else { (rest as f32).copysign(a) }
 }
 
 /// `unit` is uniform in [0, 1).

@@ -13,6 +13,16 @@ pub(crate) struct Instruction {
     pub b: Cell,
     pub c: Cell,
     pub k: Immediates,
+    /// For a pure operation: whether its result is also the next output.
+    pub is_output: bool,
+}
+
+/// A warning to raise if a tag says unset as a run starts. It stands for a `Warn` that every run
+/// reaches, on a cell that the program never writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Watch {
+    pub tag: Cell,
+    pub warning: u32,
 }
 
 /// Two numbers, or two counts, within an instruction.
@@ -21,7 +31,7 @@ pub(crate) struct Immediates(pub [u32; 2]);
 
 impl Immediates {
     #[inline(always)]
-    pub fn of(numbers: [f32; 2]) -> Self {
+    pub const fn of(numbers: [f32; 2]) -> Self {
         Self([numbers[0].to_bits(), numbers[1].to_bits()])
     }
 
@@ -139,6 +149,7 @@ instruction_set! {
         ClampTo => math::clamp(a, j, k),
         HermiteBlend => 3.0 * (a * a) - 2.0 * (a * a * a),
         Modulo => math::modulo(a, b),
+        Power => math::power(a, b),
         Sin => math::sin(a * j + k),
         Cos => math::cos(a * j + k),
         Wrap => math::wrap(a * j + k),

@@ -12,7 +12,10 @@ impl<const N: usize> EntityMut<'_, N> {
         let layout = self.state.layout.clone();
         if let Some(input) = layout.inputs.iter().find(|input| input.slot == slot) {
             let (root, members) = ((*input.root).into(), "".into());
-            self.set_named(&Name { family: input.family, root, members, key: Some(key) }, value.into());
+            self.set_named(
+                &Name { family: input.family, root, members, key: Some(key) },
+                value.into(),
+            );
         }
     }
 }

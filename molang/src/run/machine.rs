@@ -10,7 +10,7 @@ use super::routine::{Routine, element};
 use super::state::State;
 use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
-use crate::lanes::{Lanes, column};
+use crate::lanes::{Lanes, any_lane, column};
 use crate::math;
 
 /// What a run keeps beside the state, out of the way of the common instructions.
@@ -58,6 +58,12 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
     let mut rest = code.iter();
     let mut outputs = outputs.iter_mut();
     let mut cells = &mut *state.cells;
+    for watch in &run.program.watches {
+        let unset = unset_lanes(&cells[usize::from(watch.tag)]);
+        if (unset & run.active).any() {
+            state.layout.warnings[watch.warning as usize].raise();
+        }
+    }
     while let Some(instruction) = rest.next() {
         macro_rules! cell {
             ($operand:ident) => {
@@ -71,9 +77,15 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
             }};
         }
         macro_rules! pure {
-            ($op:expr) => {
-                cell!(out) = compute($op, instruction, cells)
-            };
+            ($op:expr) => {{
+                let value = compute($op, instruction, cells);
+                cell!(out) = value;
+                if instruction.is_output
+                    && let Some(output) = outputs.next()
+                {
+                    *output = column(|lane| math::finite(value[lane]));
+                }
+            }};
         }
         match_op!(instruction.op, pure, {
             Op::Copy => cell!(out) = cell!(a),
@@ -111,13 +123,9 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
             }
             Op::Jump => rest = jump(instruction),
             Op::Warn => {
-                let tag = &cell!(a);
-                let unset = Lanes::matching::<N>(|lane| tag[lane] == Tag::UNSET.0);
+                let unset = unset_lanes(&cell!(a));
                 if unset.any() && (unset & holds!(c) & run.active).any() {
-                    let warning = &state.layout.warnings[instruction.k.0[0] as usize];
-                    if !warning.is_raised() {
-                        warning.raise();
-                    }
+                    state.layout.warnings[instruction.k.0[0] as usize].raise();
                 }
             }
             Op::Formula | Op::Lookup => cell!(out) = run.lane_by_lane(instruction, cells, &state.layout),
@@ -141,6 +149,13 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
     }
 }
 
+#[inline(always)]
+fn unset_lanes<const N: usize>(tags: &[f32; N]) -> Lanes {
+    let is_unset = |lane: usize| tags[lane].to_bits() == Tag::UNSET.0.to_bits();
+    // There are mostly none, which is quicker to find out.
+    if any_lane::<N>(is_unset) { Lanes::matching::<N>(is_unset) } else { Lanes::NONE }
+}
+
 /// A pure operation down a whole column. `op` is a constant wherever this is inlined.
 #[inline(always)]
 fn compute<const N: usize>(op: Op, instruction: &Instruction, cells: &[[f32; N]]) -> [f32; N] {
@@ -150,16 +165,20 @@ fn compute<const N: usize>(op: Op, instruction: &Instruction, cells: &[[f32; N]]
     let k = instruction.k.numbers();
     if N > 1 && matches!(op, Op::Sin | Op::Cos | Op::Wrap) {
         let angle: [f32; N] = column(|lane| Op::Affine.apply(a[lane], 0.0, 0.0, k));
-        if Lanes::matching::<N>(|lane| !math::is_near(angle[lane]) & !angle[lane].is_nan())
-            .is_empty()
-        {
+        if !any_lane::<N>(|lane| !math::is_near(angle[lane]) & !angle[lane].is_nan()) {
             return match op {
                 Op::Sin => column(|lane| math::near_sin(angle[lane])),
                 Op::Cos => column(|lane| math::near_cos(angle[lane])),
                 _ => column(|lane| math::near_wrap(angle[lane])),
             };
         }
-        return compute_slowly(op, a, k);
+        return compute_slowly(op, a, b, k);
+    }
+    if N > 1 && op == Op::Modulo {
+        if any_lane::<N>(|lane| math::is_far_multiple(a[lane], b[lane])) {
+            return compute_slowly(op, a, b, k);
+        }
+        return column(|lane| math::near_modulo(a[lane], b[lane]));
     }
     column(
         #[inline(always)]
@@ -169,11 +188,13 @@ fn compute<const N: usize>(op: Op, instruction: &Instruction, cells: &[[f32; N]]
 
 #[cold]
 #[inline(never)]
-fn compute_slowly<const N: usize>(op: Op, a: &[f32; N], k: [f32; 2]) -> [f32; N] {
-    a.map(|a| op.apply(a, 0.0, 0.0, k))
+fn compute_slowly<const N: usize>(op: Op, a: &[f32; N], b: &[f32; N], k: [f32; 2]) -> [f32; N] {
+    column(|lane| op.apply(a[lane], b[lane], 0.0, k))
 }
 
+// These are marked cold so that the main loop keeps its registers for the common instructions.
 impl<const N: usize> Run<'_, N> {
+    #[cold]
     #[inline(never)]
     fn lane_by_lane(
         &self,
@@ -204,6 +225,7 @@ impl<const N: usize> Run<'_, N> {
     }
 
     /// Begins a pass of a loop, and gives the lanes that make it.
+    #[cold]
     #[inline(never)]
     fn pass(&mut self, instruction: &Instruction, state: &mut State<N>) -> Lanes {
         let (cost, fuel) = (instruction.k.0[1], self.fuel.get_or_insert_with(|| full_tank(state)));
@@ -219,6 +241,7 @@ impl<const N: usize> Run<'_, N> {
     }
 
     /// `own` is the `CallTag` and the arguments.
+    #[cold]
     #[inline(never)]
     fn call(
         &mut self,
@@ -230,11 +253,10 @@ impl<const N: usize> Run<'_, N> {
         let routine = &self.program.routines[instruction.k.0[0] as usize];
         let mut free = 0;
         for lane in lanes.iter() {
-            let fuel = match routine {
-                Routine::Duplicate | Routine::SetMember(_) => {
-                    &mut self.fuel.get_or_insert_with(|| full_tank(state))[lane]
-                }
-                _ => &mut free,
+            let fuel = if routine.spends_budget() {
+                &mut self.fuel.get_or_insert_with(|| full_tank(state))[lane]
+            } else {
+                &mut free
             };
             let Some(result) = routine.call(state.entity_mut(lane), &own[1..], self.host, fuel)
             else {

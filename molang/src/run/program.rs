@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::call::Host;
-use super::instruction::{Instruction, Op};
+use super::instruction::{Instruction, Op, Watch};
 use super::layout::{Layout, RESULT, Scope, Slot};
 use super::machine;
 use super::routine::Routine;
@@ -19,6 +19,7 @@ use crate::lanes::Lanes;
 #[derive(Clone)]
 pub struct Program {
     pub(crate) code: Box<[Instruction]>,
+    pub(crate) watches: Box<[Watch]>,
     pub(crate) routines: Box<[Routine]>,
     pub(crate) outputs: u32,
     pub(crate) is_pure: bool,
@@ -94,7 +95,7 @@ impl Program {
     /// Whether it runs wholly in SIMD lanes. Otherwise some instructions, such as those for random
     /// numbers, structs, host calls and the rarer `math.` functions, visit the lanes one by one.
     pub fn is_vectorised(&self) -> bool {
-        !self.code.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup | Op::Modulo))
+        !self.code.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup))
     }
 
     /// Whether its result can depend on `slot`. A host's function is taken to read any slot.
@@ -107,6 +108,7 @@ impl Program {
         };
         let is_own = |cell| cell == slot.number || (cell == slot.tag && !slot.holds_only_numbers());
         self.routines.iter().any(may_read)
+            || self.watches.iter().any(|watch| is_own(watch.tag))
             || self.code.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)
     }
 
@@ -118,8 +120,10 @@ impl Program {
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, &Instruction { op, out, a, b, c, k }) in self.code.iter().enumerate() {
-            write!(f, "{index:3}  ${out} = {op:?}(${a}, ${b}, ${c}) ")?;
+        for (index, &Instruction { op, out, a, b, c, k, is_output }) in self.code.iter().enumerate()
+        {
+            let output = if is_output { "output " } else { "" };
+            write!(f, "{index:3}  {output}${out} = {op:?}(${a}, ${b}, ${c}) ")?;
             match op {
                 _ if op.is_pure() => writeln!(f, "{:?}", k.numbers()),
                 Op::Output | Op::OutputLessThis => writeln!(f, "{:?}", k.numbers()),
@@ -129,6 +133,6 @@ impl fmt::Debug for Program {
                 _ => writeln!(f, "{:?}", k.0),
             }?;
         }
-        Ok(())
+        self.watches.iter().try_for_each(|watch| writeln!(f, "     {watch:?}"))
     }
 }

@@ -47,6 +47,10 @@ pub(crate) fn element<T: Copy>(items: &[T], index: f32) -> Option<T> {
 }
 
 impl Routine {
+    pub fn spends_budget(&self) -> bool {
+        matches!(self, Self::Duplicate | Self::SetMember(_))
+    }
+
     /// `None` if it would spend more than `budget`, which it lowers.
     pub(super) fn call<const N: usize>(
         &self,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
@@ -152,6 +152,13 @@ impl<const N: usize> State<N> {
         self.slot_of(&Name::parse(name).ok().filter(|name| name.members.is_empty())?)
     }
 
+    /// The queries that have slots, each by its lower-case name without `query.`. A name in one of
+    /// the host's namespaces keeps that namespace.
+    pub fn queries(&self) -> impl Iterator<Item = (&str, Slot)> {
+        let queries = self.layout.inputs.iter().filter(|input| input.family == Family::Query);
+        queries.map(|input| (&*input.root, input.slot))
+    }
+
     /// The slots that programs have for constant first arguments of a query, with those arguments.
     pub fn keyed_slots(&self, query: &str) -> impl Iterator<Item = (Value<'_>, Slot)> + use<'_, N> {
         let input =
@@ -169,6 +176,15 @@ impl<const N: usize> State<N> {
     /// Stores a number in a slot for every lane. One that is not finite is stored as 0.
     #[inline(always)]
     pub fn write_column(&mut self, slot: Slot, numbers: &[f32; N]) {
+        if N == 1 {
+            self.store_column(slot, numbers);
+        } else {
+            dispatch!(self.level, _ => self.store_column(slot, numbers));
+        }
+    }
+
+    #[inline(always)]
+    fn store_column(&mut self, slot: Slot, numbers: &[f32; N]) {
         if let Some([number, tag]) = self.slot_cells(slot) {
             *number = column(|lane| math::finite(numbers[lane]));
             if !slot.holds_only_numbers() {

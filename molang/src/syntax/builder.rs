@@ -2,6 +2,8 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use super::chain::Chain;
+use super::clauses::Joined;
 use super::lexer::Token;
 use super::{
     Expression, Kind, Lint, LintKind, List, MAX_DEPTH, Name, Namespace, Node, NodeId, Span,
@@ -15,6 +17,10 @@ pub(super) struct Builder<'a> {
     pub environment: &'a Environment,
     pub text: &'a str,
     pub lower_case: &'a str,
+    /// Of the arithmetic being read. The grammar does not recurse, so there is one at a time.
+    pub chain: RefCell<Chain>,
+    /// Likewise, all but the first clause of the statement being read.
+    pub clauses: RefCell<Vec<Joined>>,
     nodes: RefCell<Vec<Node>>,
     lints: RefCell<Vec<Lint>>,
     error: OnceCell<Error>,
@@ -52,6 +58,8 @@ impl<'a> Builder<'a> {
             environment,
             text,
             lower_case,
+            chain: RefCell::default(),
+            clauses: RefCell::default(),
             nodes,
             lints: RefCell::default(),
             error: OnceCell::new(),
@@ -83,6 +91,7 @@ impl<'a> Builder<'a> {
         self.error.get_or_init(error);
     }
 
+    #[inline]
     pub fn check(&self) -> Result<(), Error> {
         self.error.get().cloned().map_or(Ok(()), Err)
     }
@@ -145,6 +154,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Statements without braces: a lone one stands for itself.
+    #[inline]
     pub fn bare_block(&self, statements: Statements) -> NodeId {
         let Some(semicolon) = statements.semicolon else {
             return statements.last.unwrap_or_else(|| self.block(statements, Span::default()));

@@ -15,6 +15,9 @@ pub(super) struct Clause {
     pub value: NodeId,
 }
 
+/// A clause, after the joint that brings it in.
+pub(super) type Joined = ((Joint, Span), Clause);
+
 /// An operator that awaits its last operand.
 #[derive(Clone, Copy)]
 enum Pending {
@@ -32,10 +35,11 @@ struct Joiner<'a> {
 }
 
 #[inline]
-pub(super) fn join(tree: &Builder<'_>, first: Clause, rest: &[((Joint, Span), Clause)]) -> NodeId {
-    if rest.is_empty() && first.returned.is_none() {
-        return first.value;
-    }
+pub(super) fn join(tree: &Builder<'_>, first: Clause, rest: &[Joined]) -> NodeId {
+    if rest.is_empty() && first.returned.is_none() { first.value } else { group(tree, first, rest) }
+}
+
+fn group(tree: &Builder<'_>, first: Clause, rest: &[Joined]) -> NodeId {
     let mut joiner = Joiner { tree, pending: Vec::new(), value: first.value };
     joiner.clause(first);
     for (&((joint, at), clause), has_else) in rest.iter().zip(else_partners(rest)) {
@@ -47,7 +51,7 @@ pub(super) fn join(tree: &Builder<'_>, first: Clause, rest: &[((Joint, Span), Cl
 }
 
 /// For each `?`, whether a `:` pairs with it.
-fn else_partners(joints: &[((Joint, Span), Clause)]) -> Vec<bool> {
+fn else_partners(joints: &[Joined]) -> Vec<bool> {
     let mut unpaired = 0_usize;
     let mut partners = vec![false; joints.len()];
     for (((joint, _), _), has_else) in joints.iter().zip(&mut partners).rev() {

@@ -2,7 +2,6 @@
 //! nothing here recurses, however deep the text.
 
 use chumsky::error::Error as ParseError;
-use chumsky::pratt::{infix, left};
 use chumsky::prelude::*;
 use chumsky::primitive::select;
 
@@ -10,7 +9,6 @@ use super::builder::{Builder, OpenList, Statements};
 use super::clauses::{self, Clause};
 use super::lexer::{Lexeme, Token};
 use super::{BinaryOperator as Op, Kind, List, NodeId, Span, UnaryOperator};
-use crate::EngineVersion;
 
 pub(super) type Tokens<'a> = &'a [Token];
 
@@ -72,42 +70,29 @@ where
         .then(arithmetic(tree))
         .map(|(returned, value)| Clause { returned, value });
     let joint = token!(|at| Lexeme::Joint(joint) => (joint, at));
-    clause
-        .then(joint.then(clause).repeated().collect::<Vec<_>>())
-        .map(|(first, rest)| clauses::join(tree, first, &rest))
+    let keep = |first, next| {
+        tree.clauses.borrow_mut().push(next);
+        first
+    };
+    clause.foldl(joint.then(clause).repeated(), keep).map(|first| {
+        let mut rest = tree.clauses.borrow_mut();
+        let statement = clauses::join(tree, first, &rest);
+        rest.clear();
+        statement
+    })
 }
 
 fn arithmetic<'a, E>(tree: &'a Builder<'a>) -> impl Rule<'a, NodeId, E>
 where
     E: ParseError<'a, Tokens<'a>> + 'a,
 {
-    let version = tree.environment.engine_version();
-    let level = move |level: u16| {
-        let operator = token!(|_| Lexeme::Operator(operator) if tightness(operator, version) == level => operator);
-        infix(left(level), operator, |a, operator, b, _| {
-            tree.spanning(Kind::Binary(operator, a, b), a, b)
+    let operator = token!(|_| Lexeme::Operator(operator) => operator);
+    operand(tree)
+        .foldl(operator.then(operand(tree)).repeated(), |left, (operator, right)| {
+            tree.chain.borrow_mut().push(tree, left, operator);
+            right
         })
-    };
-    let products_and_sums = (level(10), level(9), level(11));
-    let comparisons = (level(8), level(7), level(6), level(5), level(4), level(3));
-    operand(tree).pratt((products_and_sums, comparisons, level(2), level(1)))
-}
-
-fn tightness(operator: Op, version: EngineVersion) -> u16 {
-    let (now, formerly) = match operator {
-        Op::Divide => (11, 11),
-        Op::Multiply => (10, 10),
-        Op::Add | Op::Subtract => (9, 9),
-        Op::Less => (8, 8),
-        Op::GreaterOrEqual => (8, 6),
-        Op::Greater => (8, 5),
-        Op::LessOrEqual => (8, 4),
-        Op::Equal => (7, 7),
-        Op::NotEqual => (7, 3),
-        Op::And => (2, 1),
-        Op::Or => (1, 2),
-    };
-    if version.has_c_precedence() { now } else { formerly }
+        .map(|last| tree.chain.borrow_mut().finish(tree, last))
 }
 
 fn operand<'a, E>(tree: &'a Builder<'a>) -> impl Rule<'a, NodeId, E>

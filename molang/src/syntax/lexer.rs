@@ -7,6 +7,8 @@ use super::{BinaryOperator as Op, List, NodeId, Span};
 /// The lexer is given lower-case text.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\r\n]+")]
+// With a whole word for the tag, a lexeme is copied in the same pieces as it was written.
+#[repr(u32)]
 pub(super) enum Lexeme {
     #[regex(r"([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?f?", |lexer| number(lexer.slice()))]
     #[token("true", |_| 1.0)]

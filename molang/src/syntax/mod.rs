@@ -14,6 +14,7 @@
 //! ```
 
 mod builder;
+mod chain;
 mod check;
 mod clauses;
 mod grammar;

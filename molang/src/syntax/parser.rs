@@ -18,7 +18,7 @@ pub(crate) fn parse(environment: &Environment, text: &str) -> Result<Expression,
         let start = &text[..text.floor_char_boundary(64)];
         return Err(Error::new(ErrorKind::Limit, message, start, Span::new(0..start.len())));
     }
-    let mut texts = [text, text].concat();
+    let mut texts = String::with_capacity(2 * text.len()) + text + text;
     texts[text.len()..].make_ascii_lowercase();
     let tree = Builder::new(environment, text, &texts[text.len()..]);
     let root = read(&tree)?;

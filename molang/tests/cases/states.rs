@@ -17,6 +17,13 @@ fn a_state_keeps_its_values_as_more_is_compiled() {
 }
 
 #[test]
+fn a_state_lists_the_queries_that_have_slots() {
+    let (_, state) = molang::compile("Q.Health + v.size * q.position(1) + q.health").unwrap();
+    let expected = ["health", "position"].map(|n| (n, state.slot(&format!("q.{n}")).unwrap()));
+    assert_eq!(state.queries().collect::<Vec<_>>(), expected);
+}
+
+#[test]
 fn a_slot_may_be_newer_than_the_state() {
     let (mut compiler, mut state) = fresh();
     let name = compiler.slot("q.name").unwrap();
