@@ -10,6 +10,10 @@ bedrock_json::codes! {
     BAD_TIME = warning("bad-time", "A keyframe or event has a time that is not a number, and is skipped.");
     UNKNOWN_INTERPOLATION = warning("unknown-interpolation", "A `lerp_mode` or easing does not exist, so the key is linear.");
     EMPTY_EFFECT = warning("empty-effect", "A sound or particle names no effect, and is skipped.");
+    BAD_EASING = error("bad-easing", "An easing has an argument that it cannot work with.");
+    UNREADABLE_TEXTURE = warning("unreadable-texture", "A project's texture is not an embedded PNG, and is skipped.");
+    SKIPPED_ELEMENT = warning("skipped-element", "A project's element is missing, or is neither a cube nor a locator.");
+    RENAMED_BONE = note("renamed-bone", "Two groups of a project have one name, so the later gets another.");
     MISSING_BONE = warning("missing-bone", "A clip animates a bone that the geometry lacks; the rest plays.");
     UNKNOWN_NAME = error("unknown-name", "Something was asked for by a name that does not exist.");
 }

@@ -83,6 +83,10 @@ impl Easing {
         }))
     }
 
+    pub(crate) fn is_linear(&self) -> bool {
+        matches!(self.0, Kind::Linear)
+    }
+
     /// How far the value has come at `progress`, from 0 to 1. `argument` is a key's first
     /// `easingArgs` number. The spline needs neighbouring keys, so here it is linear.
     pub fn at(&self, progress: f32, argument: Option<f32>) -> f32 {

@@ -3,7 +3,7 @@
 use bedrock_json::{Node, Place};
 
 use crate::codes;
-use crate::read::{Reader, Script};
+use crate::read::{Reader, Script, Timelines};
 
 /// What an [`Effect`] asks of the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,12 +57,16 @@ impl Effect {
         }
     }
 
+    pub(crate) fn placed(kind: EffectKind, text: &str, node: Node<'_>) -> Self {
+        Self { place: Some(node.place()), ..Self::text(kind, text) }
+    }
+
     /// What it asks of the host.
     pub fn kind(&self) -> EffectKind {
         self.kind
     }
 
-    /// The short name of a sound or particle, or the text of a command.
+    /// The short name of a sound or particle, or the text of a command or instruction.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -87,7 +91,7 @@ impl Effect {
         self.script_text.as_deref()
     }
 
-    /// Where a sound or particle is declared.
+    /// Where a sound, particle or instruction is declared.
     pub fn place(&self) -> Option<&Place> {
         self.place.as_ref()
     }
@@ -97,22 +101,32 @@ impl Reader<'_> {
     /// One effect, or a list of them.
     pub fn effects(&mut self, kind: EffectKind, node: Node<'_>) -> Vec<Effect> {
         let all = node.items().chain((!node.is_array()).then_some(node));
-        all.filter_map(|one| self.effect(kind, one)).collect()
+        all.filter_map(|one| self.effect(kind, one, "pre_effect_script")).collect()
     }
 
-    fn effect(&mut self, kind: EffectKind, node: Node<'_>) -> Option<Effect> {
-        const FIELDS: [&str; 4] = ["effect", "locator", "pre_effect_script", "bind_to_actor"];
+    /// A data point of a project's sound or particle keyframe.
+    pub(crate) fn project_effect(&mut self, kind: EffectKind, node: Node<'_>) -> Option<Effect> {
+        if node.is_object() && node.get("effect").is_none() {
+            return self.nameless(kind, node);
+        }
+        self.effect(kind, node, "script")
+    }
+
+    fn nameless(&mut self, kind: EffectKind, node: Node<'_>) -> Option<Effect> {
+        self.ok(Err(
+            node.diagnostic(codes::EMPTY_EFFECT, format!("this {} has no name", kind.name()))
+        ))
+    }
+
+    fn effect(&mut self, kind: EffectKind, node: Node<'_>, script_field: &str) -> Option<Effect> {
+        let fields = ["effect", "locator", script_field, "bind_to_actor"];
         let name = match node.as_str() {
             Some("") => node,
             _ => self.ok(node.object().and_then(|_| node.require("effect")))?,
         };
-        let mut effect =
-            Effect { place: Some(name.place()), ..Effect::text(kind, self.ok(name.str())?) };
+        let mut effect = Effect::placed(kind, self.ok(name.str())?, name);
         if effect.name.trim().is_empty() {
-            self.report(
-                name.diagnostic(codes::EMPTY_EFFECT, format!("this {} has no name", kind.name())),
-            );
-            return None;
+            return self.nameless(kind, name);
         }
         for member in node.members() {
             match member.name {
@@ -120,14 +134,16 @@ impl Reader<'_> {
                     effect.locator =
                         self.ok(member.value.str()).filter(|name| !name.is_empty()).map(Into::into)
                 }
-                "pre_effect_script" => {
-                    effect.script = self.script(member.value);
+                field if field == script_field => {
+                    if self.timelines == Timelines::Molang {
+                        effect.script = self.script(member.value);
+                    }
                     effect.script_text = member.value.as_str().map(Into::into);
                 }
                 "bind_to_actor" => {
                     effect.binds_to_actor = self.ok(member.value.bool()).unwrap_or(true)
                 }
-                _ => self.unknown_field(member, &FIELDS),
+                _ => self.unknown_field(member, &fields),
             }
         }
         Some(effect)

@@ -9,6 +9,7 @@ pub mod geometry;
 mod link;
 mod playhead;
 mod pose;
+mod project;
 pub mod read;
 mod sampler;
 mod stage;
@@ -22,5 +23,6 @@ pub use playhead::{Playhead, Step};
 pub use pose::{
     BlendMode, BonePose, Channel, Channels, Crossfade, FadeSide, Pose, RotationPath, Skeleton,
 };
+pub use project::Project;
 pub use sampler::{Sample, Sampler};
 pub use stage::{Fired, Sampling, Scratch, Stage};

@@ -1,7 +1,8 @@
 //! Clips as files define them, before they meet a skeleton.
 
+pub(crate) mod bezier;
 mod read;
-mod read_track;
+pub(crate) mod read_track;
 pub(crate) mod stretch;
 mod track;
 
@@ -11,7 +12,7 @@ use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Place, Source};
 use molang::Environment;
 
 pub use self::track::Track;
-pub(crate) use self::track::{Component, Curve, Key, Side};
+pub(crate) use self::track::{Component, Curve, Key, Shaping, Side};
 use crate::read::{Reader, Script, Snippet};
 use crate::{Channel, Effect};
 
@@ -52,7 +53,7 @@ pub enum LoopMode {
 /// The tracks that a clip has for one bone.
 #[derive(Clone, Debug)]
 pub struct AnimatedBone {
-    pub(crate) name: Box<str>,
+    pub(crate) name: Arc<str>,
     pub(crate) place: Place,
     pub(crate) tracks: [Option<Track>; 3],
     /// A rotation written as a list of turns, each about one axis. It stands for the first track.
@@ -110,7 +111,7 @@ impl Clip {
         &self.0.bones
     }
 
-    /// Its sounds and particles with their times, in firing order.
+    /// Its sounds, particles and instructions with their times, in firing order.
     pub fn effects(&self) -> impl Iterator<Item = (f32, &Effect)> {
         self.0.events.iter().filter_map(|(time, event)| match event {
             Event::Effect(effect) => Some((*time, effect)),

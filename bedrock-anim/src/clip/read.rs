@@ -6,8 +6,8 @@ use bedrock_json::{Diagnostic, Member, NameMap, Node, Value};
 
 use super::read_track::TrackReader;
 use super::{AnimatedBone, Clip, Definition, Event, LoopMode};
-use crate::read::Reader;
-use crate::{Channel, EffectKind};
+use crate::read::{Reader, Script, Timelines};
+use crate::{Channel, Effect, EffectKind};
 
 const CLIP_FIELDS: [&str; 11] = [
     "animation_length",
@@ -23,12 +23,22 @@ const CLIP_FIELDS: [&str; 11] = [
     "particle_effects",
 ];
 
+/// The top-level keys that mark a file as GeckoLib's or AzureLib's.
+const DIALECT_MARKS: [&str; 2] = ["geckolib_format_version", "azurelib_format_version"];
+
 impl Reader<'_> {
-    /// The clips of an animation file. An error drops only the clip that it is in.
+    /// The clips of an animation file. An error drops only the clip that it is in. The clips
+    /// that it `includes` from other files are not among them.
     pub fn clips(&mut self, root: Node<'_>) -> NameMap<Clip> {
+        if root.get("animations").is_none() && root.get("includes").is_some() {
+            return NameMap::new();
+        }
         let all = self.ok(root.require("animations").and_then(Node::object));
+        let is_marked = DIALECT_MARKS.iter().any(|mark| root.get(mark).is_some());
+        let timelines = if is_marked { Timelines::Text } else { self.timelines };
+        let mut file = self.reborrow().with_timelines(timelines);
         let read = |clip: Member<'_>| {
-            Some((clip.name.to_owned(), self.definition(clip.name, |reader| reader.clip(clip))?))
+            Some((clip.name.to_owned(), file.definition(clip.name, |reader| reader.clip(clip))?))
         };
         all.into_iter().flatten().filter_map(read).collect()
     }
@@ -39,7 +49,7 @@ impl Reader<'_> {
             let value = member.value;
             match member.name {
                 "animation_length" => clip.length = self.ok(value.f32()).unwrap_or(0.0),
-                "loop" => clip.loop_mode = self.ok(loop_mode(value)).unwrap_or_default(),
+                "loop" => clip.loop_mode = self.ok(LoopMode::read(value)).unwrap_or_default(),
                 "override_previous_animation" => {
                     clip.overrides = self.ok(value.bool()).unwrap_or(false)
                 }
@@ -72,18 +82,38 @@ impl Reader<'_> {
                 Some(kind) => events.extend(
                     self.effects(kind, member.value).into_iter().map(|e| (time, Event::Effect(e))),
                 ),
-                None => events.push((time, Event::Script(self.script(member.value)))),
+                None => self.timeline(time, member.value, Self::script, events),
             }
+        }
+    }
+
+    /// One entry of a timeline: free text, or else what `script` makes of it.
+    pub(crate) fn timeline(
+        &mut self,
+        time: f32,
+        node: Node<'_>,
+        script: fn(&mut Self, Node<'_>) -> Script,
+        events: &mut Vec<(f32, Event)>,
+    ) {
+        if self.timelines == Timelines::Molang {
+            return events.push((time, Event::Script(script(self, node))));
+        }
+        for line in node.items().chain((!node.is_array() && !node.is_null()).then_some(node)) {
+            let text = self.ok(line.str()).filter(|text| !text.trim().is_empty());
+            let effect = text.map(|text| Effect::placed(EffectKind::Instruction, text, line));
+            events.extend(effect.map(|effect| (time, Event::Effect(effect))));
         }
     }
 }
 
-fn loop_mode(node: Node<'_>) -> Result<LoopMode, Diagnostic> {
-    match node.value() {
-        Value::Bool(true) => Ok(LoopMode::Loop),
-        Value::Bool(false) => Ok(LoopMode::Once),
-        Value::String("hold_on_last_frame") => Ok(LoopMode::Hold),
-        _ => Err(node.expected("true, false or \"hold_on_last_frame\"")),
+impl LoopMode {
+    pub(crate) fn read(node: Node<'_>) -> Result<Self, Diagnostic> {
+        match node.value() {
+            Value::Bool(true) | Value::String("loop" | "true") => Ok(Self::Loop),
+            Value::Bool(false) | Value::String("play_once" | "false") => Ok(Self::Once),
+            Value::String("hold_on_last_frame") => Ok(Self::Hold),
+            _ => Err(node.expected("true, false or \"hold_on_last_frame\"")),
+        }
     }
 }
 
@@ -108,8 +138,9 @@ impl Definition {
     /// Puts the events in firing order, and works out the length if none was given.
     pub(crate) fn finish(mut self) -> Clip {
         let rank = |event: &Event| match event {
-            Event::Script(_) => 0,
-            Event::Effect(effect) => 1 + u8::from(effect.kind() == EffectKind::Particle),
+            Event::Effect(effect) if effect.kind() == EffectKind::Sound => 1,
+            Event::Effect(effect) if effect.kind() == EffectKind::Particle => 2,
+            _ => 0,
         };
         self.events
             .sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(rank(&a.1).cmp(&rank(&b.1))));

@@ -3,12 +3,13 @@
 use bedrock_json::{Member, Node, Value, quoted};
 use rustc_hash::FxHashMap;
 
-use super::{AnimatedBone, Component, Curve, Key, Track};
+use super::{AnimatedBone, Component, Curve, Key, Shaping, Track};
+use crate::easing::{Easing, Kind};
 use crate::read::{Reader, Snippet};
 use crate::{Channel, codes};
 
 const BONE_FIELDS: [&str; 4] = ["rotation", "position", "scale", "relative_to"];
-const KEY_FIELDS: [&str; 3] = ["pre", "post", "lerp_mode"];
+const KEY_FIELDS: [&str; 6] = ["pre", "post", "vector", "lerp_mode", "easing", "easingArgs"];
 
 /// Reads the bones of one clip. Mistakes are reported and read as nothing.
 pub(crate) struct TrackReader<'r, 'a, 'd> {
@@ -76,41 +77,75 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
     }
 
     fn track(&mut self, node: Node<'d>, channel: Channel) -> Option<Track> {
-        let is_value = |member: Member<'_>| matches!(member.name, "pre" | "post");
+        let is_value = |member: Member<'_>| matches!(member.name, "pre" | "post" | "vector");
         if !node.is_object() || node.members().take(KEY_FIELDS.len() + 1).any(is_value) {
             return Track::new(vec![self.key(0.0, node, channel)?]);
         }
         let mut keys = Vec::with_capacity(node.members().len());
-        for member in node.members() {
+        for member in node.members().filter(|member| !KEY_FIELDS.contains(&member.name)) {
             keys.extend(
                 self.reader.time(member).and_then(|time| self.key(time, member.value, channel)),
             );
         }
-        Track::new(keys).map(Track::with_steps_decoded)
+        Track::new(keys).map(|track| track.with_steps_decoded().without_idle_shapings())
     }
 
-    fn key(&mut self, time: f32, node: Node<'d>, channel: Channel) -> Option<Key> {
+    fn key(&mut self, time: f32, node: Node<'d>, channel: Channel) -> Option<(Key, Shaping)> {
         if !node.is_object() {
-            return self
-                .vector(node, channel)
-                .map(|value| Key::new(time, value, value, Curve::Linear));
+            let value = self.vector(node, channel)?;
+            return Some((Key::new(time, value, value, Curve::Linear), Shaping::default()));
         }
-        let (mut pre, mut post, mut curve) = (None, None, Curve::Linear);
+        let (mut pre, mut post, mut vector, mut curve) = (None, None, None, Curve::Linear);
         for member in node.members() {
             match member.name {
                 "pre" => pre = Some(self.vector(member.value, channel)),
                 "post" => post = Some(self.vector(member.value, channel)),
+                "vector" => vector = Some(self.vector(member.value, channel)),
                 "lerp_mode" => curve = self.curve(member.value).unwrap_or_default(),
                 _ => self.reader.unknown_field(member, &KEY_FIELDS),
             }
         }
+        // An easing stands beside a `vector`, which may be inside `pre` or `post`.
+        let holders = [Some(node), node.get("pre"), node.get("post")];
+        let eased = holders.into_iter().flatten().find(|holder| holder.get("easing").is_some());
+        let shaping = self.shaping(eased.unwrap_or(node));
+        let curve = if shaping.easing.is_some() { Curve::Linear } else { curve };
+        let post = post.or(vector);
         match (pre.or(post), post.or(pre)) {
-            (Some(arriving), Some(leaving)) => Some(Key::new(time, arriving?, leaving?, curve)),
+            (Some(arriving), Some(leaving)) => {
+                Some((Key::new(time, arriving?, leaving?, curve), shaping))
+            }
             _ => self.reader.ok(node.require("post")).and(None),
         }
     }
 
-    fn curve(&mut self, node: Node<'_>) -> Option<Curve> {
+    /// The `easing` and `easingArgs` of a key.
+    pub fn shaping(&mut self, key: Node<'_>) -> Shaping {
+        let given = |name| key.get(name).filter(|value| !value.is_null());
+        let easing = given("easing").and_then(|name| self.easing(name));
+        let first = given("easingArgs").and_then(|all| self.reader.ok(all.array())?.next());
+        let first = first.filter(|first| !first.is_null());
+        let argument = first.and_then(|first| self.reader.ok(first.f32()));
+        if let (Some(Easing(Kind::Step)), Some(first), Some(steps @ ..2.0)) =
+            (&easing, first, argument)
+        {
+            let message = format!("the easing `step` needs at least 2 steps, not {steps}");
+            self.reader.report(first.diagnostic(codes::BAD_EASING, message));
+        }
+        Shaping { easing, argument, handles: None }
+    }
+
+    fn easing(&mut self, node: Node<'_>) -> Option<Easing> {
+        let name = self.reader.ok(node.str())?;
+        let known = self.reader.easings.map_or_else(|| Easing::named(name), |all| all.get(name));
+        known.or_else(|| {
+            let message = format!("{} is no easing, so the key is linear", quoted(name));
+            self.reader.report(node.diagnostic(codes::UNKNOWN_INTERPOLATION, message));
+            Some(Easing::LINEAR)
+        })
+    }
+
+    pub fn curve(&mut self, node: Node<'_>) -> Option<Curve> {
         const CURVES: [(&str, Curve); 3] =
             [("linear", Curve::Linear), ("catmullrom", Curve::CatmullRom), ("step", Curve::Step)];
         let name = self.reader.ok(node.str())?;
@@ -126,6 +161,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
     }
 
     fn vector(&mut self, node: Node<'d>, channel: Channel) -> Option<[Component; 3]> {
+        let node = node.get("vector").unwrap_or(node);
         let mut items = node.items();
         match items.len() {
             3 => {

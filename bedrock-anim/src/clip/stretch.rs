@@ -2,7 +2,9 @@
 
 use std::ops::{Add, Mul};
 
+use super::bezier::Bezier;
 use super::{Curve, Key, Side, Track};
+use crate::easing::{Easing, Kind};
 
 /// Within this many seconds of a key, a track has that key's arriving value.
 const SNAP: f32 = 1.0 / 1200.0;
@@ -32,6 +34,9 @@ pub(crate) enum Shape {
     Hold,
     Line,
     Spline,
+    /// A line, along which an easing sets the pace.
+    Eased,
+    Bezier,
 }
 
 impl Key {
@@ -43,9 +48,10 @@ impl Key {
 }
 
 impl Track {
-    /// In a looping clip a spline takes its missing neighbours from the other end.
+    /// In a looping clip a spline takes its missing neighbours from the other end. `easing`
+    /// replaces that of every segment.
     #[inline]
-    pub(crate) fn stretch(&self, time: f32, loops: bool) -> Stretch {
+    pub(crate) fn stretch(&self, time: f32, loops: bool, easing: Option<&Easing>) -> Stretch {
         let keys = &*self.keys;
         let point = |index: usize, side| Point {
             key: index as u32,
@@ -58,17 +64,26 @@ impl Track {
         let b = match keys.get(next) {
             _ if time < a.snap()[1] => return hold(last, Side::Arriving),
             Some(b) if time >= b.snap()[0] => return hold(next, Side::Arriving),
-            Some(b) if a.curve != Curve::Step => b,
-            _ => return hold(last, Side::Leaving),
+            Some(b) => b,
+            None => return hold(last, Side::Leaving),
+        };
+        let shape = match (easing.or_else(|| self.easing(next)), a.curve, b.curve) {
+            (Some(Easing(Kind::Linear)), ..) => Shape::Line,
+            (Some(Easing(Kind::CatmullRom)), ..) => Shape::Spline,
+            (Some(_), ..) => Shape::Eased,
+            (_, Curve::Step, _) => return hold(last, Side::Leaving),
+            (_, Curve::CatmullRom, _) | (.., Curve::CatmullRom) => Shape::Spline,
+            (_, Curve::Bezier, _) | (.., Curve::Bezier) => Shape::Bezier,
+            _ => Shape::Line,
         };
         let (from, to) = (point(last, Side::Leaving), point(next, Side::Arriving));
         let mut stretch = Stretch {
-            shape: Shape::Line,
+            shape,
             points: [from, from, to, to],
             start: a.time,
             duration: b.time - a.time,
         };
-        if a.curve == Curve::CatmullRom || b.curve == Curve::CatmullRom {
+        if shape == Shape::Spline {
             let wraps = loops && keys.len() >= 3;
             let before =
                 last.checked_sub(1).or(wraps.then(|| keys.len() - 2)).filter(|_| !a.is_split);
@@ -76,11 +91,38 @@ impl Track {
                 .then_some(next + 1)
                 .or(wraps.then_some(1))
                 .filter(|_| !b.is_split);
-            stretch.shape = Shape::Spline;
             stretch.points[0] = before.map_or(from, |index| point(index, Side::Leaving));
             stretch.points[3] = after.map_or(to, |index| point(index, Side::Arriving));
         }
         stretch
+    }
+
+    /// The value within a stretch that was found with the same `easing`, given its points' values.
+    #[inline]
+    pub(crate) fn value(
+        &self,
+        stretch: &Stretch,
+        time: f32,
+        points: &[[f32; 3]; 4],
+        easing: Option<&Easing>,
+    ) -> [f32; 3] {
+        let [_, from, to, _] = stretch.points.map(|point| point.key as usize);
+        let mut progress = stretch.progress(time);
+        if stretch.shape == Shape::Eased
+            && let Some(easing) = easing.or_else(|| self.easing(to))
+        {
+            progress = easing.at(progress, self.easing_argument(to));
+        }
+        [0, 1, 2].map(|axis| {
+            let values = points.map(|point| point[axis]);
+            molang::math::finite(if stretch.shape == Shape::Bezier {
+                let handles = [&self.handles(from).right, &self.handles(to).left];
+                Bezier::new(stretch.duration, [values[1], values[2]], handles, axis)
+                    .value(time - stretch.start)
+            } else {
+                cubic(stretch.polynomial(values), progress)
+            })
+        })
     }
 
     /// The times at which it passes from one stretch to another, in no order.
@@ -107,12 +149,13 @@ impl Stretch {
     }
 
     /// The value as a polynomial in the progress, lowest power first, given the points' values.
+    /// An easing or a bezier gives its chord.
     #[inline]
     pub fn polynomial(&self, [before, from, to, after]: [f32; 4]) -> [f32; 4] {
         let rise = to - from;
         match self.shape {
             Shape::Hold => [from, 0.0, 0.0, 0.0],
-            Shape::Line => [from, rise, 0.0, 0.0],
+            Shape::Line | Shape::Eased | Shape::Bezier => [from, rise, 0.0, 0.0],
             Shape::Spline => {
                 let (leaving, arriving) = ((to - before) / 2.0, (after - from) / 2.0);
                 [
@@ -123,14 +166,6 @@ impl Stretch {
                 ]
             }
         }
-    }
-
-    #[inline]
-    pub fn value(&self, time: f32, points: &[[f32; 3]; 4]) -> [f32; 3] {
-        let progress = self.progress(time);
-        [0, 1, 2].map(|axis| {
-            molang::math::finite(cubic(self.polynomial(points.map(|point| point[axis])), progress))
-        })
     }
 }
 

@@ -1,9 +1,23 @@
 //! The keys of one channel.
 
+use super::bezier::Handles;
+use crate::Easing;
+
 /// The keys of one channel of one bone, by time. There is at least one.
 #[derive(Clone, Debug)]
 pub struct Track {
     pub(crate) keys: Box<[Key]>,
+    /// One for each key, or none at all: few tracks have any, and keys stay small this way.
+    shapings: Box<[Shaping]>,
+}
+
+/// What bends the segments beside a key, beyond its [`Curve`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shaping {
+    /// Of the segment that arrives at the key.
+    pub easing: Option<Easing>,
+    pub argument: Option<f32>,
+    pub handles: Option<Box<Handles>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,15 +43,17 @@ pub(crate) enum Curve {
     Linear,
     Step,
     CatmullRom,
+    Bezier,
 }
 
 /// A finite number, or the index of a clip's snippet in the bits of a NaN. Packs hold hundreds of
-/// thousands of keys, so this stays at four bytes.
+/// thousands of keys, so this stays at four bytes. A snippet's sign bit negates its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Component(u32);
 
 impl Component {
     const SNIPPET: u32 = 0x7f80_0000;
+    const SIGN: u32 = 1 << 31;
     pub const MAX_SNIPPETS: usize = 1 << 23;
 
     pub fn number(number: f32) -> Self {
@@ -49,11 +65,21 @@ impl Component {
         Self(Self::SNIPPET | index as u32)
     }
 
+    pub fn negated(self) -> Self {
+        self.get().map_or(Self(self.0 ^ Self::SIGN), |number| Self::number(-number))
+    }
+
+    /// Whether it is Molang whose result is to be negated.
+    #[inline]
+    pub fn negates(self) -> bool {
+        self.get().is_err() && self.0 & Self::SIGN != 0
+    }
+
     /// The number, or else the snippet's index.
     #[inline]
     pub fn get(self) -> Result<f32, usize> {
         match self.0 & Self::SNIPPET {
-            Self::SNIPPET => Err((self.0 & !Self::SNIPPET) as usize),
+            Self::SNIPPET => Err((self.0 & !(Self::SNIPPET | Self::SIGN)) as usize),
             _ => Ok(f32::from_bits(self.0)),
         }
     }
@@ -70,19 +96,47 @@ impl Key {
     }
 }
 
+impl Shaping {
+    fn has_parameters(&self) -> bool {
+        self.argument.is_some() || self.handles.is_some()
+    }
+}
+
 impl Track {
     /// `None` for no keys.
-    pub(crate) fn new(mut keys: Vec<Key>) -> Option<Self> {
-        if !keys.is_sorted_by(|a, b| a.time <= b.time) {
-            keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+    pub(crate) fn new(mut keys: Vec<(Key, Shaping)>) -> Option<Self> {
+        if !keys.is_sorted_by(|a, b| a.0.time <= b.0.time) {
+            keys.sort_by(|a, b| a.0.time.total_cmp(&b.0.time));
         }
-        (!keys.is_empty()).then(|| Self { keys: keys.into() })
+        let is_shaped = keys.iter().any(|(_, own)| own.easing.is_some() || own.has_parameters());
+        (!keys.is_empty()).then(|| Self {
+            keys: keys.iter().map(|&(key, _)| key).collect(),
+            shapings: if is_shaped {
+                keys.into_iter().map(|(_, own)| own).collect()
+            } else {
+                [].into()
+            },
+        })
+    }
+
+    /// Drops easings that only say `linear` of straight lines, so that the track can be merged.
+    pub(crate) fn without_idle_shapings(mut self) -> Self {
+        let is_idle = |(own, key): (&Shaping, &Key)| {
+            key.curve == Curve::Linear
+                && !own.has_parameters()
+                && own.easing.as_ref().is_none_or(Easing::is_linear)
+        };
+        if self.shapings.iter().zip(&self.keys).all(is_idle) {
+            self.shapings = [].into();
+        }
+        self
     }
 
     /// Mojang's format has no steps, so exporters repeat the held value as the next key's `pre`.
     pub(crate) fn with_steps_decoded(mut self) -> Self {
         for index in 1..self.keys.len() {
-            if let [a, b] = &mut self.keys[index - 1..=index]
+            if self.easing(index).is_none()
+                && let [a, b] = &mut self.keys[index - 1..=index]
                 && b.is_split
                 && b.arriving == a.leaving
             {
@@ -102,8 +156,26 @@ impl Track {
     pub(crate) fn only_value(&self) -> Option<[Component; 3]> {
         let value = self.keys[0].arriving;
         let is_steady = |key: &Key| key.arriving == value && key.leaving == value;
-        (self.keys.iter().all(is_steady) && (self.keys.len() == 1 || !self.has_molang()))
-            .then_some(value)
+        let may_move = || self.has_molang() || self.shapings.iter().any(|s| s.handles.is_some());
+        (self.keys.iter().all(is_steady) && (self.keys.len() == 1 || !may_move())).then_some(value)
+    }
+
+    /// Whether every segment is a polynomial in time.
+    pub(crate) fn is_polynomial(&self) -> bool {
+        self.shapings.is_empty() && self.keys.iter().all(|key| key.curve != Curve::Bezier)
+    }
+
+    #[inline]
+    pub(crate) fn easing(&self, key: usize) -> Option<&Easing> {
+        self.shapings.get(key)?.easing.as_ref()
+    }
+
+    pub(crate) fn easing_argument(&self, key: usize) -> Option<f32> {
+        self.shapings.get(key)?.argument
+    }
+
+    pub(crate) fn handles(&self, key: usize) -> &Handles {
+        self.shapings.get(key).and_then(|own| own.handles.as_deref()).unwrap_or(&Handles::DEFAULT)
     }
 
     pub(crate) fn has_molang(&self) -> bool {

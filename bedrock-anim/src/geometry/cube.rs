@@ -90,7 +90,13 @@ impl Cube {
             offset.x += size.x;
             size.x = -size.x;
         }
-        FaceUv { corner: corner + offset, size, quarter_turns: 0, material_instance: None }
+        FaceUv {
+            corner: corner + offset,
+            size,
+            quarter_turns: 0,
+            texture: 0,
+            material_instance: None,
+        }
     }
 }
 
@@ -145,6 +151,7 @@ pub struct FaceUv {
     pub(crate) corner: Vec2,
     pub(crate) size: Vec2,
     pub(crate) quarter_turns: u8,
+    pub(crate) texture: u32,
     pub(crate) material_instance: Option<Arc<str>>,
 }
 
@@ -162,6 +169,11 @@ impl FaceUv {
     /// How often the picture is turned by 90°, clockwise as seen from outside: 0 to 3.
     pub fn quarter_turns(&self) -> u8 {
         self.quarter_turns
+    }
+
+    /// Which of a [`Project`](crate::Project)'s textures it shows. It is 0 in a geometry file.
+    pub fn texture(&self) -> usize {
+        self.texture as usize
     }
 
     /// The material instance that a block's face names.

@@ -44,9 +44,20 @@ impl GeometrySet {
         self.add(read::file(root, diagnostics).into_iter().flatten().map(Arc::new));
     }
 
+    /// As [`read`](Self::read), for a file that is addressed by `name`: its first geometry answers
+    /// to that too. Blockbench's placeholder `geometry.unknown` is then no identifier.
+    pub fn read_as(&mut self, name: &str, root: Node<'_>, diagnostics: &mut Diagnostics) {
+        let all: Vec<_> =
+            read::file(root, diagnostics).into_iter().map(|own| own.map(Arc::new)).collect();
+        self.0.extend(all.first().cloned().flatten().map(|first| (name, first)));
+        self.add(
+            all.into_iter().flatten().filter(|own| own.header.identifier != "geometry.unknown"),
+        );
+    }
+
     /// Adds the geometries of another set, as if its files were read now.
     pub fn append(&mut self, later: GeometrySet) {
-        self.add(later.0.into_values());
+        self.0.extend(later.0.iter().map(|(name, definition)| (name, definition.clone())));
     }
 
     fn add(&mut self, definitions: impl Iterator<Item = Arc<Definition>>) {

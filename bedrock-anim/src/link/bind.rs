@@ -29,8 +29,8 @@ pub(crate) struct BoundClip {
 
 #[derive(Debug)]
 pub(super) enum Step {
-    /// Axes that are one expression each, with one output each.
-    Formulas { program: Program, targets: Vec<Target> },
+    /// Axes that are one expression each, with one output each. The `negated` outputs change sign.
+    Formulas { program: Program, targets: Box<[Target]>, negated: Box<[usize]> },
     /// A track that is searched by itself.
     Keyed { track: KeyedTrack, targets: [Target; 3] },
     /// A rotation made of turns about the `axes`, whose angles are the outputs.
@@ -50,7 +50,7 @@ struct Binder<'a> {
     compiler: &'a mut Compiler,
     bound: BoundClip,
     /// Single expressions that await their common program.
-    formulas: Vec<(Part<'a>, Target)>,
+    formulas: Vec<(Part<'a>, Target, Component)>,
     /// Tracks of numbers alone: the index of the clip's bone, and the channel.
     numeric: Vec<(usize, Channel, [Target; 3])>,
 }
@@ -136,13 +136,17 @@ impl<'a> Binder<'a> {
                 match component.get() {
                     Ok(number) if number == channel.rest() => {}
                     Ok(number) => self.bound.constants.push((target.column, number)),
-                    Err(snippet) => {
-                        self.formulas.push((Part::Number(self.expression(snippet)), target))
-                    }
+                    Err(snippet) => self.formulas.push((
+                        Part::Number(self.expression(snippet)),
+                        target,
+                        component,
+                    )),
                 }
             }
         } else if track.has_molang() {
             self.flush()?;
+            self.keyed(index, channel, targets)?;
+        } else if !track.is_polynomial() {
             self.keyed(index, channel, targets)?;
         } else {
             self.numeric.push((index, channel, targets));
@@ -175,21 +179,25 @@ impl<'a> Binder<'a> {
 
     fn flush(&mut self) -> Result<(), Error> {
         let formulas = std::mem::take(&mut self.formulas);
-        let mut compile = |formulas: &[(Part<'_>, Target)]| {
-            let (parts, targets): (Vec<_>, _) = formulas.iter().copied().unzip();
-            Ok((self.compiler.program(&parts)?, targets))
+        let mut compile = |formulas: &[(Part<'_>, Target, Component)]| {
+            let (parts, targets): (Vec<_>, Vec<_>) =
+                formulas.iter().map(|&(part, target, _)| (part, target)).unzip();
+            let negated = (0..formulas.len()).filter(|&at| formulas[at].2.negates()).collect();
+            Ok(Step::Formulas {
+                program: self.compiler.program(&parts)?,
+                targets: targets.into(),
+                negated,
+            })
         };
-        let mut programs =
+        let mut steps =
             Vec::from_iter((!formulas.is_empty()).then(|| compile(&formulas)).transpose()?);
         // A mask must be able to keep a bone's side effects from running.
-        if programs.iter().any(|(program, _)| !program.is_pure()) {
+        if matches!(&steps[..], [Step::Formulas { program, .. }] if !program.is_pure()) {
             let bones = self.skeleton.bones() as u32;
             let by_bone = formulas.chunk_by(|a, b| a.1.column % bones == b.1.column % bones);
-            programs = by_bone.map(compile).collect::<Result<_, Error>>()?;
+            steps = by_bone.map(compile).collect::<Result<_, Error>>()?;
         }
-        self.bound.steps.extend(
-            programs.into_iter().map(|(program, targets)| Step::Formulas { program, targets }),
-        );
+        self.bound.steps.extend(steps);
         Ok(())
     }
 

@@ -1,12 +1,14 @@
-//! A track that is sampled by itself: one with Molang in its keys, or too large to merge.
+//! A track that is sampled by itself: one with Molang in its keys, an easing or a bezier, or
+//! one too large to merge.
 
 use molang::lanes::{Lanes, column};
 use molang::{Compiler, Error, Part, Program};
 
+use super::sample::negate;
 use crate::clip::stretch::{Point, Stretch};
 use crate::clip::{Side, Track};
 use crate::stage::Evaluator;
-use crate::{Channel, Clip, LoopMode};
+use crate::{Channel, Clip, Easing, LoopMode};
 
 #[derive(Debug)]
 pub(super) struct KeyedTrack {
@@ -52,7 +54,7 @@ impl KeyedTrack {
         time: &[f32; N],
         lanes: Lanes,
         this: &[[f32; N]; 3],
-        _easing: Option<&crate::Easing>,
+        easing: Option<&Easing>,
         evaluator: &mut Evaluator<'_, N>,
     ) -> [[f32; N]; 3] {
         let mut axes = [[0.0; N]; 3];
@@ -60,7 +62,7 @@ impl KeyedTrack {
         let mut stretches = [Stretch::default(); N];
         let mut points = [[[0.0; 3]; 4]; N];
         for lane in lanes.iter() {
-            stretches[lane] = track.stretch(time[lane], clip.loop_mode() == LoopMode::Loop);
+            stretches[lane] = track.stretch(time[lane], clip.loop_mode() == LoopMode::Loop, easing);
             points[lane] = stretches[lane].points.map(|point| track.numbers(point));
         }
         if !self.programs.is_empty() {
@@ -72,7 +74,7 @@ impl KeyedTrack {
             evaluator.state.write_column(progress, &[0.0; N]);
         }
         for lane in lanes.iter() {
-            let value = stretches[lane].value(time[lane], &points[lane]);
+            let value = track.value(&stretches[lane], time[lane], &points[lane], easing);
             (0..3).for_each(|axis| axes[axis][lane] = value[axis]);
         }
         axes
@@ -102,6 +104,11 @@ impl KeyedTrack {
             let mut outputs = [[0.0; N]; 3];
             outputs.iter_mut().zip(axes()).for_each(|(output, axis)| *output = this[axis]);
             evaluator.run(&self.programs[found].1, users, &mut outputs);
+            for (output, _) in
+                outputs.iter_mut().zip(axes()).filter(|&(_, axis)| value[axis].negates())
+            {
+                negate(output);
+            }
             for lane in users.iter() {
                 for (numbers, _) in points[lane]
                     .iter_mut()

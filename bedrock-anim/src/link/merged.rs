@@ -11,7 +11,7 @@ use molang::lanes::{Columns, Lanes, column};
 
 use crate::clip::stretch::{Shape, cubic};
 use crate::clip::{Curve, Track};
-use crate::easing::{Easing, Kind};
+use crate::easing::Easing;
 use crate::pose::transpose::rows_to_columns;
 
 /// The axes that are worked out at a time, and the breaks that are searched at a time.
@@ -108,7 +108,7 @@ impl MergedTracks {
     /// Whether giving every key this easing would change nothing.
     #[inline]
     pub fn agrees_with(&self, easing: &Easing) -> bool {
-        self.is_linear && matches!(easing.0, Kind::Linear)
+        self.is_linear && easing.is_linear()
     }
 
     pub fn work_columns(&self) -> usize {
@@ -209,7 +209,7 @@ impl Timeline {
 impl Stretches {
     /// Puts a track's three axes in the stretch that holds from `time`.
     fn enter(runs: &mut [Self], track: &Track, positions: [usize; 3], time: f32, loops: bool) {
-        let stretch = track.stretch(time, loops);
+        let stretch = track.stretch(time, loops, None);
         let points = stretch.points.map(|point| track.numbers(point));
         let rate = if stretch.shape == Shape::Hold { 0.0 } else { stretch.duration.recip() };
         for (axis, position) in positions.into_iter().enumerate() {

@@ -175,6 +175,11 @@ impl Linker {
         (0..self.own_skeletons as u32).map(SkeletonId)
     }
 
+    /// The effects that it has compiled so far.
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+
     /// Adds a finding to those that [`finish`](Self::finish) gives.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);

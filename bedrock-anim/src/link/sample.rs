@@ -119,12 +119,13 @@ impl BoundClip {
                 continue;
             }
             match step {
-                Step::Formulas { program, targets } => {
+                Step::Formulas { program, targets, negated } => {
                     let values = &mut work[..targets.len()];
                     for (value, target) in values.iter_mut().zip(targets) {
                         *value = stack.this(target);
                     }
                     evaluator.run(program, lanes, values);
+                    negated.iter().for_each(|&output| negate(&mut values[output]));
                     stack.put_each(targets, values);
                 }
                 Step::Keyed { track, targets: targets @ [x, y, z] } => {
@@ -145,6 +146,11 @@ impl BoundClip {
             }
         }
     }
+}
+
+#[inline(always)]
+pub(super) fn negate<const N: usize>(values: &mut [f32; N]) {
+    *values = column(|lane| 0.0 - values[lane]);
 }
 
 /// The Euler angles of several turns, each about the axes as the earlier ones left them.

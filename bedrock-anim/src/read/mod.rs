@@ -9,13 +9,25 @@ use molang::{Environment, Expression};
 
 pub use self::script::Script;
 pub use self::snippet::Snippet;
-use crate::codes;
+use crate::{Easings, codes};
 
 /// Turns JSON into definitions, parsing their Molang and gathering what is wrong.
 #[derive(Debug)]
 pub struct Reader<'a> {
     environment: &'a Environment,
-    diagnostics: &'a mut Diagnostics,
+    pub(crate) diagnostics: &'a mut Diagnostics,
+    pub(crate) easings: Option<&'a Easings>,
+    pub(crate) timelines: Timelines,
+}
+
+/// What the `timeline` and `pre_effect_script` strings of clips are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Timelines {
+    /// Molang, as in Bedrock, unless the file is marked as another dialect.
+    #[default]
+    Molang,
+    /// Free text for the host, as in GeckoLib and AzureLib. It is never compiled.
+    Text,
 }
 
 /// Whether anything uses the value of a text.
@@ -28,7 +40,24 @@ enum Purpose {
 impl<'a> Reader<'a> {
     /// A reader that parses Molang in `environment`, and reports to `diagnostics`.
     pub fn new(environment: &'a Environment, diagnostics: &'a mut Diagnostics) -> Self {
-        Self { environment, diagnostics }
+        Self { environment, diagnostics, easings: None, timelines: Timelines::default() }
+    }
+
+    /// The same, knowing the host's easings beside the built-in ones.
+    #[must_use]
+    pub fn with_easings(self, easings: &'a Easings) -> Self {
+        Self { easings: Some(easings), ..self }
+    }
+
+    /// The same, reading timelines in this way.
+    #[must_use]
+    pub fn with_timelines(self, timelines: Timelines) -> Self {
+        Self { timelines, ..self }
+    }
+
+    /// A reader whose options can be changed without changing these.
+    pub(crate) fn reborrow(&mut self) -> Reader<'_> {
+        Reader { diagnostics: self.diagnostics, ..*self }
     }
 
     /// Reports a finding.
@@ -47,9 +76,10 @@ impl<'a> Reader<'a> {
         name: &str,
         read: impl FnOnce(&mut Reader<'_>) -> Result<T, Diagnostic>,
     ) -> Option<T> {
-        let environment = self.environment;
-        self.diagnostics
-            .definition(name, |diagnostics| read(&mut Reader { environment, diagnostics }))
+        let Self { environment, easings, timelines, .. } = *self;
+        self.diagnostics.definition(name, |diagnostics| {
+            read(&mut Reader { environment, diagnostics, easings, timelines })
+        })
     }
 
     /// A number, a Boolean or a Molang string. A blank string or `null` is no value, and so is a

@@ -5,6 +5,16 @@ use molang::Expression;
 
 use super::{Purpose, Reader};
 
+/// The most strings in one script.
+const MAX_LINES: usize = 16_384;
+
+/// A string of a script, which begins `offset` bytes into the string `node`.
+struct Line<'d> {
+    text: &'d str,
+    offset: usize,
+    node: Node<'d>,
+}
+
 /// Molang that runs for what it does, and the commands that stood among it.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
@@ -27,29 +37,45 @@ impl Script {
 impl Reader<'_> {
     /// A script. If it has a mistake, that is reported and the script is empty.
     pub fn script(&mut self, node: Node<'_>) -> Script {
-        /// The most strings in one script.
-        const MAX_LINES: usize = 16_384;
-        if node.items().len() > MAX_LINES {
+        let strings = node.items().chain((!node.is_array() && !node.is_null()).then_some(node));
+        let lines: Vec<_> = strings
+            .take(MAX_LINES + 1)
+            .map(|node| Line { text: self.ok(node.str()).unwrap_or_default(), offset: 0, node })
+            .collect();
+        self.join(node, &lines)
+    }
+
+    /// A project's script: one string, with a line for each string of an animation file.
+    pub(crate) fn script_of_lines(&mut self, node: Node<'_>) -> Script {
+        let texts = self.ok(node.str()).unwrap_or_default().split('\n').take(MAX_LINES + 1);
+        let lines = texts.scan(0, |next, text| {
+            let offset = std::mem::replace(next, *next + text.len() + 1);
+            Some(Line { text, offset, node })
+        });
+        self.join(node, &lines.collect::<Vec<_>>())
+    }
+
+    fn join(&mut self, script: Node<'_>, all: &[Line<'_>]) -> Script {
+        if all.len() > MAX_LINES {
             let message = format!("a script has at most {MAX_LINES} strings");
-            self.report(node.diagnostic(bedrock_json::codes::LIMIT, message));
+            self.report(script.diagnostic(bedrock_json::codes::LIMIT, message));
             return Script::default();
         }
         let (mut joined, mut lines, mut commands) = (String::new(), Vec::new(), Vec::new());
-        for line in node.items().chain((!node.is_array() && !node.is_null()).then_some(node)) {
-            let Some(text) = self.ok(line.str()) else { continue };
+        for line @ &Line { text, .. } in all {
             if text.trim_start().starts_with(['/', '@']) {
                 commands.push(text.trim().into());
             } else if !text.trim().is_empty() {
-                lines.push((joined.len(), text.len(), line));
+                lines.push((joined.len(), line));
                 joined.push_str(text);
                 joined.push_str(if text.trim_end().ends_with([';', '{']) { " " } else { "; " });
             }
         }
         let place = |span: std::ops::Range<usize>| -> Place {
-            let (start, length, line) =
+            let (start, line) =
                 lines[lines.partition_point(|&(start, ..)| start <= span.start) - 1];
-            line.place()
-                .within_string((span.start - start).min(length)..(span.end - start).min(length))
+            let within = |at: usize| line.offset + (at - start).min(line.text.len());
+            line.node.place().within_string(within(span.start)..within(span.end))
         };
         let expression =
             if lines.is_empty() { None } else { self.parse(&joined, Purpose::Effect, place) };

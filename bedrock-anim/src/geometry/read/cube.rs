@@ -61,8 +61,13 @@ fn face_uv(
     face_size: Vec2,
     diagnostics: &mut Diagnostics,
 ) -> Result<FaceUv, Diagnostic> {
-    let mut uv =
-        FaceUv { corner: Vec2::ZERO, size: face_size, quarter_turns: 0, material_instance: None };
+    let mut uv = FaceUv {
+        corner: Vec2::ZERO,
+        size: face_size,
+        quarter_turns: 0,
+        texture: 0,
+        material_instance: None,
+    };
     for (key, value) in fields(node)? {
         match key {
             "uv" => uv.corner = value.f32s()?.into(),

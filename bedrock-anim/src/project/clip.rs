@@ -1,0 +1,201 @@
+//! The animations of a project.
+
+use bedrock_json::{Diagnostic, Member, Node};
+
+use super::outliner::BoneNames;
+use super::{field, list, or_default};
+use crate::clip::bezier::{Handle, Handles};
+use crate::clip::read_track::TrackReader;
+use crate::clip::{AnimatedBone, Component, Curve, Definition, Event, Key, Shaping, Track};
+use crate::read::{Reader, seconds};
+use crate::{Channel, Clip, EffectKind, LoopMode};
+
+/// The signs that a project's key values have.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Signs {
+    File,
+    Scene,
+}
+
+impl Signs {
+    pub fn of_version(version: Node<'_>) -> Result<Self, Diagnostic> {
+        let major = version.str()?.split('.').next().and_then(|part| part.trim().parse().ok());
+        let major: u32 = major.ok_or_else(|| version.expected("a version, such as \"5.0\""))?;
+        Ok(if major < 5 { Self::File } else { Self::Scene })
+    }
+
+    /// How many axes, from X on, differ in sign from an animation file.
+    fn flipped_axes(self, channel: Channel) -> usize {
+        match (self, channel) {
+            (Self::Scene, Channel::Rotation) => 2,
+            (Self::Scene, Channel::Position) => 1,
+            _ => 0,
+        }
+    }
+}
+
+/// What the animations need of the rest of the project.
+pub(super) struct Context<'d> {
+    pub signs: Signs,
+    pub bone_names: BoneNames<'d>,
+}
+
+impl<'d> Context<'d> {
+    pub fn clip(&self, node: Node<'d>, reader: &mut Reader<'_>) -> Option<Clip> {
+        let key = reader.ok(node.require("name"))?;
+        let name = reader.ok(key.str())?;
+        reader.definition(name, |reader| {
+            let mut molang = |name| reader.value(node.get(name)?);
+            let mut clip = Definition {
+                start_delay: molang("start_delay"),
+                loop_delay: molang("loop_delay"),
+                time_update: molang("anim_time_update"),
+                blend_weight: molang("blend_weight"),
+                length: or_default(node, "length", number)?,
+                loop_mode: or_default(node, "loop", loop_mode)?,
+                overrides: or_default(node, "override", Node::bool)?,
+                ..Definition::new(name, key.place())
+            };
+            let mut tracks = TrackReader::new(reader);
+            for animator in
+                field(node, "animators").map(Node::object).transpose()?.into_iter().flatten()
+            {
+                let usual = if animator.name == "effects" { "effect" } else { "bone" };
+                match field(animator.value, "type").map_or(Ok(usual), Node::str)? {
+                    "bone" => clip.bones.extend(self.bone(animator, &mut tracks)?),
+                    "effect" => events(animator.value, tracks.reader, &mut clip.events)?,
+                    _ => {}
+                }
+            }
+            clip.snippets = tracks.into_snippets();
+            Ok(clip.finish())
+        })
+    }
+
+    /// `None` for an animator that does nothing: Blockbench saves one for each bone ever selected.
+    fn bone(
+        &self,
+        animator: Member<'d>,
+        tracks: &mut TrackReader<'_, '_, 'd>,
+    ) -> Result<Option<AnimatedBone>, Diagnostic> {
+        let mut keys: [Vec<_>; 3] = Default::default();
+        for keyframe in list(animator.value, "keyframes")? {
+            if let Some(channel) = Channel::named(keyframe.require("channel")?.str()?) {
+                let key = self.key(keyframe, channel, tracks);
+                keys[channel as usize].extend(tracks.reader.ok(key));
+            }
+        }
+        let in_entity_space = or_default(animator.value, "rotation_global", Node::bool)?;
+        if keys.iter().all(Vec::is_empty) && !in_entity_space {
+            return Ok(None);
+        }
+        let name = match self.bone_names.get(animator.name) {
+            Some(name) => name.clone(),
+            None => field(animator.value, "name").map_or(Ok(animator.name), Node::str)?.into(),
+        };
+        Ok(Some(AnimatedBone {
+            name,
+            place: animator.key.place(),
+            tracks: keys.map(|keys| Track::new(keys).map(Track::without_idle_shapings)),
+            turns: Vec::new(),
+            in_entity_space,
+        }))
+    }
+
+    fn key(
+        &self,
+        node: Node<'d>,
+        channel: Channel,
+        tracks: &mut TrackReader<'_, '_, 'd>,
+    ) -> Result<(Key, Shaping), Diagnostic> {
+        let flipped = self.signs.flipped_axes(channel);
+        let points = node.require("data_points")?;
+        let mut values = points.array()?.take(2).map(|point| {
+            point.object()?;
+            let mut value = ["x", "y", "z"].map(|axis| {
+                let given = field(point, axis).and_then(|own| tracks.component(own, channel));
+                given.unwrap_or(Component::number(channel.rest()))
+            });
+            value[..flipped].iter_mut().for_each(|own| *own = own.negated());
+            Ok(value)
+        });
+        let arriving = values.next().unwrap_or_else(|| Err(points.expected("a data point")))?;
+        let leaving = values.next().transpose()?;
+        let curve = match field(node, "interpolation") {
+            Some(name) if name.as_str() == Some("bezier") => Curve::Bezier,
+            name => name.and_then(|name| tracks.curve(name)).unwrap_or_default(),
+        };
+        let time = or_default(node, "time", number)?;
+        let key = Key::new(time, arriving, leaving.unwrap_or(arriving), curve);
+        let handles = Handles {
+            left: handle(
+                node,
+                ["bezier_left_time", "bezier_left_value"],
+                Handles::DEFAULT.left,
+                flipped,
+            )?,
+            right: handle(
+                node,
+                ["bezier_right_time", "bezier_right_value"],
+                Handles::DEFAULT.right,
+                flipped,
+            )?,
+        };
+        let handles = (handles != Handles::DEFAULT).then(|| Box::new(handles));
+        let mut shaping = Shaping { handles, ..tracks.shaping(node) };
+        // GeckoLib's plugin marks every key as linear, whatever its interpolation.
+        shaping.easing.take_if(|easing| easing.is_linear());
+        Ok((Key { is_split: leaving.is_some(), ..key }, shaping))
+    }
+}
+
+fn handle(
+    key: Node<'_>,
+    [time, value]: [&str; 2],
+    default: Handle,
+    flipped: usize,
+) -> Result<Handle, Diagnostic> {
+    let time = field(key, time).map_or(Ok(default.time), Node::f32s)?;
+    let mut value = field(key, value).map_or(Ok(default.value), Node::f32s)?;
+    value[..flipped].iter_mut().for_each(|own| *own = -*own);
+    Ok(Handle { time, value })
+}
+
+fn events(
+    animator: Node<'_>,
+    reader: &mut Reader<'_>,
+    events: &mut Vec<(f32, Event)>,
+) -> Result<(), Diagnostic> {
+    for keyframe in list(animator, "keyframes")? {
+        let time = or_default(keyframe, "time", number)?;
+        let channel = keyframe.require("channel")?.str()?;
+        for point in list(keyframe, "data_points")? {
+            let kind = match channel {
+                "sound" => EffectKind::Sound,
+                "particle" => EffectKind::Particle,
+                "timeline" => {
+                    if let Some(script) = field(point, "script") {
+                        reader.timeline(time, script, Reader::script_of_lines, events);
+                    }
+                    continue;
+                }
+                _ => continue,
+            };
+            events.extend(reader.project_effect(kind, point).map(|own| (time, Event::Effect(own))));
+        }
+    }
+    Ok(())
+}
+
+/// What was typed into a box may have been saved as text.
+fn number(node: Node<'_>) -> Result<f32, Diagnostic> {
+    node.as_str().and_then(seconds).map_or_else(|| node.f32(), Ok)
+}
+
+fn loop_mode(node: Node<'_>) -> Result<LoopMode, Diagnostic> {
+    match node.as_str() {
+        Some("once") => Ok(LoopMode::Once),
+        Some("hold") => Ok(LoopMode::Hold),
+        _ => LoopMode::read(node).map_err(|_| node.expected("\"once\", \"loop\" or \"hold\"")),
+    }
+}

@@ -1,0 +1,91 @@
+//! Cubes and locators, from scene space to the coordinates of a geometry file.
+
+use std::sync::Arc;
+
+use bedrock_json::{Diagnostic, Node, quoted};
+use glam::{Vec2, Vec3, vec3};
+
+use super::texture::Textures;
+use super::{field, or_default};
+use crate::codes;
+use crate::geometry::build::LocatorData;
+use crate::geometry::cube::CubeUv;
+use crate::geometry::{Cube, Face, FaceUv};
+
+pub(super) enum Element {
+    Cube(Cube),
+    Locator(LocatorData),
+}
+
+impl Element {
+    pub fn read(node: Node<'_>, textures: &Textures) -> Result<Self, Diagnostic> {
+        let name = or_default(node, "name", Node::str)?;
+        match field(node, "type").map_or(Ok("cube"), Node::str)? {
+            "cube" => cube(node, textures).map(Self::Cube),
+            "locator" | "null_object" => Ok(Self::Locator(LocatorData {
+                name: name.to_owned(),
+                place: Some(node.place()),
+                offset: point(node, "position")?,
+                rotation: rotation(node)?,
+                ignores_inherited_scale: or_default(node, "ignore_inherited_scale", Node::bool)?,
+            })),
+            other => {
+                let message = format!("{} is a {}, and is left out", quoted(name), quoted(other));
+                Err(node.diagnostic(codes::SKIPPED_ELEMENT, message))
+            }
+        }
+    }
+}
+
+pub(super) fn point(object: Node<'_>, name: &str) -> Result<Vec3, Diagnostic> {
+    or_default(object, name, Node::f32s).map(|[x, y, z]| vec3(0.0 - x, y, z))
+}
+
+pub(super) fn rotation(object: Node<'_>) -> Result<Vec3, Diagnostic> {
+    or_default(object, "rotation", Node::f32s).map(|[x, y, z]| vec3(0.0 - x, 0.0 - y, z))
+}
+
+fn cube(node: Node<'_>, textures: &Textures) -> Result<Cube, Diagnostic> {
+    let (from, to) = (point(node, "from")?, point(node, "to")?);
+    // Mirroring exchanges the two ends of X.
+    let origin = from.with_x(to.x);
+    let boxed = Cube {
+        origin,
+        size: to.with_x(from.x) - origin,
+        pivot: point(node, "origin")?,
+        rotation: rotation(node)?,
+        inflate: or_default(node, "inflate", Node::f32)?,
+        is_mirrored: or_default(node, "mirror_uv", Node::bool)?,
+        uv: CubeUv::Box(or_default(node, "uv_offset", Node::f32s::<2>)?.into()),
+    };
+    let Some(listed) = field(node, "faces") else { return Ok(boxed) };
+    let mut faces = [const { None }; 6];
+    for face in Face::ALL {
+        let is_drawn = |own: &Node<'_>| !own.get("texture").is_some_and(Node::is_null);
+        let drawn = field(listed, face.name()).filter(is_drawn);
+        faces[face as usize] = drawn.map(|own| face_uv(own, face, textures)).transpose()?;
+    }
+    // The faces are what Blockbench draws, so a box stands for them only if it gives the same.
+    if or_default(node, "box_uv", Node::bool)? && faces == Face::ALL.map(|face| boxed.face(face)) {
+        return Ok(boxed);
+    }
+    Ok(Cube { uv: CubeUv::PerFace(Arc::new(faces)), is_mirrored: false, ..boxed })
+}
+
+fn face_uv(node: Node<'_>, face: Face, textures: &Textures) -> Result<FaceUv, Diagnostic> {
+    let mapping = textures.mapping(node.get("texture"));
+    let [u1, v1, u2, v2] = or_default(node, "uv", Node::f32s)?;
+    let [start, end] = match face {
+        Face::Up | Face::Down => [[u2, v2], [u1, v1]],
+        _ => [[u1, v1], [u2, v2]],
+    }
+    .map(|corner| Vec2::from(corner) * mapping.scale);
+    let turns = (or_default(node, "rotation", Node::f32)? / 90.0).round().rem_euclid(4.0);
+    Ok(FaceUv {
+        corner: start,
+        size: end - start,
+        quarter_turns: turns as u8,
+        texture: mapping.index,
+        material_instance: None,
+    })
+}

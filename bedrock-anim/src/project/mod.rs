@@ -1,0 +1,101 @@
+//! Blockbench projects: `.bbmodel` files of versions 4 and 5.
+
+mod clip;
+mod element;
+mod outliner;
+mod texture;
+
+use bedrock_json::{Diagnostic, Diagnostics, Document, Items, NameMap, Node, Source};
+use molang::Environment;
+
+use self::clip::{Context, Signs};
+use self::texture::Textures;
+use crate::Clip;
+use crate::geometry::Geometry;
+use crate::read::{Reader, Timelines};
+
+/// A Blockbench project. Its geometry and clips have the coordinates and signs of Bedrock's files,
+/// whichever version saved it.
+#[derive(Clone, Debug)]
+pub struct Project {
+    geometry: Geometry,
+    clips: NameMap<Clip>,
+    textures: Vec<(String, Vec<u8>)>,
+}
+
+impl Project {
+    /// Reads a `.bbmodel` file. It fails at the first error; a [`Reader`] reports them all and keeps
+    /// what is sound.
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
+        let project =
+            Reader::new(&Environment::new(), &mut diagnostics).read_project(document.root());
+        diagnostics.into_iter().find(Diagnostic::is_error).map_or(project, Err)
+    }
+
+    /// Whether a file looks like a project, and not like an animation or geometry file.
+    pub fn is_project(root: Node<'_>) -> bool {
+        root.get("meta").is_some_and(|meta| meta.get("format_version").is_some())
+            && !root.get("animations").is_some_and(Node::is_object)
+    }
+
+    /// Its bones, cubes and locators.
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    /// Its clips, under the names that the project gives them.
+    pub fn clips(&self) -> &NameMap<Clip> {
+        &self.clips
+    }
+
+    /// The name and the PNG file of each embedded texture, in the order that
+    /// [`FaceUv::texture`](crate::geometry::FaceUv::texture) counts in.
+    pub fn textures(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> + Clone {
+        self.textures.iter().map(|(name, png)| (&**name, &**png))
+    }
+}
+
+impl Reader<'_> {
+    /// A Blockbench project. An error in a clip, an element or a texture drops only that.
+    pub fn project(&mut self, root: Node<'_>) -> Option<Project> {
+        let project = self.read_project(root);
+        self.ok(project)
+    }
+
+    fn read_project(&mut self, root: Node<'_>) -> Result<Project, Diagnostic> {
+        let meta = root.require("meta")?;
+        let signs = Signs::of_version(meta.require("format_version")?)?;
+        let format = meta.get("model_format").and_then(Node::as_str).unwrap_or("bedrock");
+        let textures = Textures::read(root, format, self)?;
+        let (geometry, bone_names) = outliner::read(root, &textures, self)?;
+        // Other formats are played by mods and plugins, each with its own language for timelines.
+        let timelines =
+            if format.starts_with("bedrock") { self.timelines } else { Timelines::Text };
+        let (context, mut clips) = (Context { signs, bone_names }, NameMap::new());
+        let mut reader = self.reborrow().with_timelines(timelines);
+        for animation in reader.ok(list(root, "animations")).into_iter().flatten() {
+            clips.extend(context.clip(animation, &mut reader).map(|c| (c.name().to_owned(), c)));
+        }
+        Ok(Project { geometry, clips, textures: textures.embedded })
+    }
+}
+
+/// A field that is there and not `null`.
+fn field<'d>(object: Node<'d>, name: &str) -> Option<Node<'d>> {
+    object.get(name).filter(|value| !value.is_null())
+}
+
+/// A field that Blockbench leaves out when it is at its default.
+fn or_default<'d, T: Default>(
+    object: Node<'d>,
+    name: &str,
+    read: impl FnOnce(Node<'d>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    field(object, name).map_or_else(|| Ok(T::default()), read)
+}
+
+fn list<'d>(object: Node<'d>, name: &str) -> Result<Items<'d>, Diagnostic> {
+    // What is not an array has no items.
+    field(object, name).map_or_else(|| object.object().map(|_| object.items()), Node::array)
+}
