@@ -1,8 +1,9 @@
 //! Client entities: the files that tie a mob's geometry, textures, clips and scripts together.
 
+use bedrock_anim::geometry::Geometry;
 use bedrock_anim::read::{Reader, Script, Snippet};
 use bedrock_controller::Entry;
-use bedrock_json::{Diagnostic, Member, NameMap, Node, Place};
+use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source};
 use molang::EngineVersion;
 
 /// What a [`ClientEntity`] describes.
@@ -135,15 +136,16 @@ impl ClientEntity {
         Some(entity)
     }
 
-    fn describe(
-        kind: EntityKind,
-        identifier: Reference,
-        node: Node<'_>,
-        reader: &mut Reader<'_>,
-    ) -> Result<Self, Diagnostic> {
+    /// One that only draws a geometry.
+    pub(crate) fn bare(geometry: &Geometry) -> Self {
+        let place = geometry.place().cloned().unwrap_or_else(|| Source::new("", "").place(0..0));
+        Self::blank(EntityKind::Entity, Reference { name: geometry.identifier().into(), place })
+    }
+
+    fn blank(kind: EntityKind, identifier: Reference) -> Self {
         let (geometries, textures, materials, animations, sounds, particles) = Default::default();
         let (min_engine_version, render_controllers, controllers, scripts) = Default::default();
-        let mut entity = Self {
+        Self {
             kind,
             identifier,
             min_engine_version,
@@ -156,7 +158,16 @@ impl ClientEntity {
             render_controllers,
             controllers,
             scripts,
-        };
+        }
+    }
+
+    fn describe(
+        kind: EntityKind,
+        identifier: Reference,
+        node: Node<'_>,
+        reader: &mut Reader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let mut entity = Self::blank(kind, identifier);
         for member in node.object()?.filter(|member| !member.value.is_null()) {
             let value = member.value;
             match member.name {

@@ -14,8 +14,8 @@ mod scenario;
 mod vanilla;
 
 pub use bedrock_anim::geometry::{BoneId, Geometry};
-pub use bedrock_anim::{BonePose, Clip, EffectKind, Sample, Sampler, glam};
-pub use bedrock_controller::{Controller, TransitionLimit};
+pub use bedrock_anim::{BlendMode, BonePose, Clip, Easing, EffectKind, Sample, Sampler, glam};
+pub use bedrock_controller::{Controller, TransitionLimit, attachments, layers};
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_query_api::{Query, Registry, query};
 pub use molang::Value;
@@ -27,9 +27,8 @@ pub use {
 pub use self::entity::{ClientEntity, EntityKind};
 pub use self::names::not_found;
 pub use self::pack::{Files, Pack, PackBuilder};
-pub use self::play::{
-    Crowd, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member, MemberMut,
+pub use self::play::{AttachmentMut, Worn, Crowd, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member, MemberMut,
 };
 pub use self::render::{Draw, Tint};
-pub use self::rig::Rig;
+pub use self::rig::{Mount, Rig, RigBuilder};
 pub use self::scenario::{Run, Scenario};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use bedrock_json::{Diagnostic, nearest, quoted};
+use bedrock_json::Diagnostic;
 
 /// The error for a `sort` of thing, such as "entity", that is not among the `known` names. It
 /// suggests the nearest of them.
@@ -11,39 +11,7 @@ pub fn not_found<'a>(
     name: &str,
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Diagnostic {
-    let error = Diagnostic::new(
-        bedrock_anim::codes::UNKNOWN_NAME,
-        format!("there is no {sort} {}", quoted(name)),
-    );
-    let error = suggesting(error, name, known.clone());
-    match known.clone().count() {
-        1..=8 if error.hint().is_none() => {
-            error.with_hint(format!("there is {}", listed(known, "and")))
-        }
-        _ => error,
-    }
-}
-
-/// Adds the nearest of the `known` names as a hint, if any is near.
-pub(crate) fn suggesting<'a>(
-    finding: Diagnostic,
-    name: &str,
-    known: impl Iterator<Item = &'a str>,
-) -> Diagnostic {
-    match nearest(name, known) {
-        similar if similar.is_empty() => finding,
-        similar => {
-            finding.with_hint(format!("did you mean {}?", listed(similar.into_iter(), "or")))
-        }
-    }
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a str>, conjunction: &str) -> String {
-    let mut names: Vec<String> = names.map(quoted).collect();
-    match names.pop() {
-        Some(last) if !names.is_empty() => format!("{} {conjunction} {last}", names.join(", ")),
-        last => last.unwrap_or_default(),
-    }
+    bedrock_json::not_found(bedrock_anim::codes::UNKNOWN_NAME, sort, name, known)
 }
 
 /// A Molang name with its namespace spelt out. A bare one is a query.

@@ -15,6 +15,7 @@ mod parse;
 mod place;
 mod printable;
 mod source;
+mod suggest;
 mod tape;
 
 pub use diagnostic::{Code, Diagnostic, Diagnostics, Excerpt, Severity};
@@ -25,6 +26,7 @@ pub use node::{Items, Member, Members, Node, Value};
 pub use place::Place;
 pub use printable::{printable, quoted};
 pub use source::Source;
+pub use suggest::not_found;
 
 /// The size of the largest file that is read, in bytes.
 pub const MAX_FILE_SIZE: usize = 64 << 20;

@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+pub mod attachments;
 pub mod codes;
+pub mod layers;
 mod machine;
 mod polyline;
 mod runner;

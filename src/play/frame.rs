@@ -5,12 +5,14 @@ use std::fmt;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Affine3, Vec3};
 use bedrock_anim::{BonePose, EffectKind, Fired, Pose, Scratch, SkeletonId};
+use bedrock_controller::layers::{Keyframe, LayerStack};
 use bedrock_controller::{Controller, Playlist, State};
 use bedrock_query_api::query;
 use molang::lanes::Lanes;
 use molang::{Slot, Value};
 
 use super::cohort::Cohort;
+use super::overlay::{Overlay, Worn};
 use crate::Draw;
 use crate::render::{Looks, Reading};
 use crate::rig::Compiled;
@@ -41,6 +43,7 @@ trait AnyCohort: Sync {
     /// The lanes of each draw, and those of each posed skeleton.
     fn chosen(&self) -> (&[Lanes], &[Lanes]);
     fn fired(&self) -> &[Fired];
+    fn overlay(&self, lane: usize) -> Option<&Overlay>;
     fn age(&self, lane: usize) -> f64;
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>>;
     fn get(&self, name: &str, lane: usize) -> Option<Value<'_>>;
@@ -59,6 +62,10 @@ impl<const N: usize> AnyCohort for Cohort<N> {
 
     fn fired(&self) -> &[Fired] {
         &self.outcome.fired
+    }
+
+    fn overlay(&self, lane: usize) -> Option<&Overlay> {
+        self.overlays[lane].as_deref()
     }
 
     fn age(&self, lane: usize) -> f64 {
@@ -129,6 +136,31 @@ impl<'a> Frame<'a> {
         own.map(move |fired| Effect {
             frame,
             definition: &frame.rig.library.effects()[fired.effect.index()],
+        })
+    }
+
+    /// Its layers, if it has any.
+    pub fn layers(&self) -> Option<&'a LayerStack> {
+        self.cohort.overlay(self.lane)?.layers.as_ref()
+    }
+
+    /// Those of the effects that come from layers, for [`Handlers::dispatch`](crate::layers::Handlers::dispatch).
+    pub fn keyframes(&self) -> impl Iterator<Item = Keyframe<'a>> + use<'a> {
+        let library = &self.rig.library;
+        self.layers().into_iter().flat_map(move |layers| layers.keyframes(library))
+    }
+
+    /// Its attachments, at each of their mounts.
+    pub fn worn(&self) -> impl Iterator<Item = Worn<'a>> + use<'a> {
+        let (frame, overlay) = (*self, self.cohort.overlay(self.lane));
+        let all = self.rig.worn.iter().zip(overlay.into_iter().flat_map(|overlay| &overlay.worn));
+        all.flat_map(move |(attachment, wearing)| {
+            (0..attachment.points.len()).map(move |mount| Worn {
+                frame,
+                attachment,
+                wearing,
+                mount,
+            })
         })
     }
 

@@ -1,7 +1,5 @@
 //! Answers the queries that Molang asks by calling.
 
-use std::cell::Cell;
-
 use bedrock_anim::SkeletonId;
 use bedrock_json::Diagnostic;
 use bedrock_query_api::{BONE_PIVOT, Bindings, Registry};
@@ -61,7 +59,7 @@ pub(crate) struct RigHost<'a> {
     /// Who is in each lane of a crowd; empty for a lone entity.
     pub members: &'a [Member],
     /// The skeleton being posed; else the first, which is the default one.
-    pub skeleton: Cell<SkeletonId>,
+    pub skeleton: SkeletonId,
 }
 
 impl Host for RigHost<'_> {
@@ -77,7 +75,7 @@ impl Host for RigHost<'_> {
 
 impl RigHost<'_> {
     fn pivot(&self, call: &Call<'_>) -> Option<Value<'static>> {
-        let skeleton = self.rig.library.skeleton_ids().nth(self.skeleton.get().index())?;
+        let skeleton = self.rig.library.skeleton_ids().nth(self.skeleton.index())?;
         let name = call.argument(0);
         let mut bones = self.rig.library.skeleton(skeleton).geometry().bones().iter();
         let bone = bones.find(|bone| {

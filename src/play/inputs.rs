@@ -62,6 +62,7 @@ macro_rules! inputs {
         pub fn seed(&mut self, seed: u64) {
             let (_, cohort, lane) = self.parts();
             cohort.state.entity_mut(lane).seed(seed);
+            cohort.overlays[lane].iter_mut().for_each(|overlay| overlay.seed(seed));
         }
 
         /// While it is not seen, updates skip its matrices. Its clocks, scripts and effects go on.
@@ -69,6 +70,35 @@ macro_rules! inputs {
         pub fn set_seen(&mut self, seen: bool) {
             let (_, cohort, lane) = self.parts();
             cohort.unseen.set(lane, !seen);
+        }
+
+        /// Its layers, which lie on top of all that its own entries play. It has none until some are added.
+        pub fn layers(&mut self) -> &mut $crate::layers::LayerStack {
+            let (rig, cohort, lane) = self.parts();
+            cohort.layered.set(lane, true);
+            let layers = &mut cohort.overlay(rig, lane).layers;
+            layers.get_or_insert_with(|| $crate::layers::LayerStack::new(&rig.repertoire))
+        }
+
+        /// The states, mood and facts that trigger its attachments.
+        pub fn bearer_mut(&mut self) -> &mut $crate::attachments::Bearer {
+            let (rig, cohort, lane) = self.parts();
+            &mut cohort.overlay(rig, lane).bearer
+        }
+
+        /// An attachment that it wears, by id, to control.
+        pub fn attachment_mut(
+            &mut self,
+            id: &str,
+        ) -> Result<$crate::AttachmentMut<'_>, $crate::Diagnostic> {
+            let (rig, cohort, lane) = self.parts();
+            let ids = rig.worn.iter().map(|attachment| attachment.definition.id());
+            let position = ids.clone().position(|known| known.eq_ignore_ascii_case(id));
+            let position = position.ok_or_else(|| $crate::not_found("attachment", id, ids))?;
+            Ok($crate::AttachmentMut {
+                attachment: &rig.worn[position],
+                wearing: &mut cohort.overlay(rig, lane).worn[position],
+            })
         }
 
         /// Sets how many transitions each of its controllers may take in one update.

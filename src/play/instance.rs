@@ -1,18 +1,17 @@
 //! One entity that plays a rig.
 
-use std::cell::RefCell;
-
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::{Pose, Scratch, SkeletonId};
 use bedrock_json::Diagnostic;
 use bedrock_query_api::Registry;
 use molang::lanes::Lanes;
 
-use super::cohort::{Canvas, Cohort, Tick, check_dt};
+use super::cohort::Cohort;
 use super::frame::{Frame, Surfaces};
 use super::host::{Answers, Asked, check_registry};
 use super::inputs::inputs;
-use super::workspace::borrow;
+use super::update::{Canvas, Lane, Lone, Tick, check_dt};
+use super::workspace::with_lone_scratch;
 use crate::Rig;
 use crate::rig::Compiled;
 
@@ -35,6 +34,25 @@ impl Canvas<1> for Posed {
         let (pose, matrices) = &mut self.0[skeleton.index()];
         (pose, matrices)
     }
+
+    fn with_lone_scratch(scratch: &mut Scratch, work: impl FnOnce(&mut Scratch)) {
+        work(scratch);
+    }
+
+    #[inline]
+    fn single_out(
+        &mut self,
+        Lane { state, scratch, overlay, .. }: Lane<'_, 1>,
+        skeleton: Option<SkeletonId>,
+        work: impl FnOnce(Lone<'_>),
+    ) {
+        work(Lone {
+            state,
+            scratch,
+            overlay,
+            pose: skeleton.map(|skeleton| self.surface(skeleton).0),
+        });
+    }
 }
 
 impl Surfaces for Posed {
@@ -47,10 +65,6 @@ impl Surfaces for Posed {
     }
 }
 
-thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
 impl Instance {
     pub(crate) fn new(rig: &Rig) -> Self {
         let library = &rig.0.library;
@@ -59,7 +73,7 @@ impl Instance {
         };
         Self {
             rig: rig.clone(),
-            cohort: Cohort::new(&rig.0),
+            cohort: Cohort::newborn(&rig.0),
             surfaces: Posed(library.skeleton_ids().map(surface).collect()),
         }
     }
@@ -96,7 +110,7 @@ impl Instance {
     fn step(&mut self, dt: f32, answers: &dyn Answers) -> Result<(), Diagnostic> {
         check_dt(dt)?;
         let tick = Tick { rig: &self.rig.0, dt, lanes: Lanes::first(1), answers, members: &[] };
-        borrow(&SCRATCH, |scratch| self.cohort.update(tick, scratch, &mut self.surfaces));
+        with_lone_scratch(|scratch| self.cohort.update(tick, scratch, &mut self.surfaces));
         Ok(())
     }
 

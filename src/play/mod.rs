@@ -1,4 +1,4 @@
-//! Playing rigs. One update is written once, in [`cohort`], for one entity and for many.
+//! Playing rigs. One update is written once, in [`update`], for one entity and for many.
 
 mod cohort;
 mod crowd;
@@ -6,9 +6,12 @@ mod frame;
 mod host;
 mod inputs;
 mod instance;
+mod overlay;
+mod update;
 mod workspace;
 
-pub(crate) use self::cohort::check_dt;
 pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, Member, MemberMut};
 pub use self::frame::{Effect, Frame};
 pub use self::instance::Instance;
+pub use self::overlay::{AttachmentMut, Worn};
+pub(crate) use self::update::check_dt;

@@ -10,7 +10,6 @@ use molang::{Part, Program, Value};
 
 use super::definition::{Flags, RenderController, Tint};
 use super::pattern;
-use crate::names::suggesting;
 use crate::{ClientEntity, codes};
 
 /// A number that is the same for every entity, or that each keeps from its last update.
@@ -301,7 +300,7 @@ fn report_unknown_resources(
             let warning = place()
                 .diagnostic(codes::UNKNOWN_RESOURCE, message)
                 .in_definition(&controller.name);
-            linker.report(suggesting(warning, short, declared.names().take(256)));
+            linker.report(warning.suggesting(short, declared.names().take(256)));
         }
     };
     for element in controller.arrays.values().flatten() {

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{EffectKind, Formula, Library, Linker, SkeletonId};
+use bedrock_anim::{Easings, Effect, EffectKind, Formula, Linker, SkeletonId};
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
+use bedrock_controller::layers::Repertoire;
 use bedrock_controller::{Animation, Entry, Playlist};
 use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Bindings, Catalog, query};
 use molang::{Compiler, Environment, Part};
 
-use super::{Compiled, Rig};
-use crate::names::suggesting;
+use super::{Compiled, Extras, Rig, WornAttachment};
 use crate::pack::{Definitions, distinct};
 use crate::render::{DrawPlan, Looks, Readings};
 use crate::{ClientEntity, codes};
@@ -27,6 +27,7 @@ pub(crate) trait Resources {
     /// With all that is declared for this entity.
     fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
     fn catalog(&self) -> &Catalog;
+    fn easings(&self) -> &Easings;
     fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics);
     /// The errors that dropped a definition of this name.
     fn errors_of(&self, name: &str) -> Vec<Diagnostic>;
@@ -36,6 +37,7 @@ pub(crate) trait Resources {
 
 struct Linking<'a> {
     entity: &'a ClientEntity,
+    extras: &'a Extras,
     pack: &'a dyn Resources,
     found: Diagnostics,
     used: NameMap<()>,
@@ -44,10 +46,12 @@ struct Linking<'a> {
 impl Rig {
     pub(crate) fn link(
         entity: &Arc<ClientEntity>,
+        extras: &Extras,
         pack: &dyn Resources,
     ) -> Result<Self, Diagnostic> {
-        let compiled = Linking { entity, pack, found: Diagnostics::new(), used: NameMap::new() }
-            .link(entity.clone());
+        let compiled =
+            Linking { entity, extras, pack, found: Diagnostics::new(), used: NameMap::new() }
+                .link(entity.clone());
         compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|error| match error.place() {
             Some(_) => error.in_definition(entity.identifier()),
             None => error.at(entity.place().clone()).in_definition(entity.identifier()),
@@ -83,12 +87,23 @@ impl Linking<'_> {
         );
         let draws = self.draws(&geometries, scale_readings.end(), &mut linker)?;
         let playlist = self.playlist(&mut linker)?;
+        let own_effects = linker.effects().len();
+        let repertoire = self.repertoire(&mut linker)?;
+        let worn = self
+            .extras
+            .worn
+            .iter()
+            .map(|(attachment, mounts)| WornAttachment::link(attachment, mounts, &mut linker));
+        let worn = worn.collect::<Result<_, _>>()?;
+        self.found.extend(
+            self.extras.worn.iter().flat_map(|(attachment, _)| attachment.diagnostics().clone()),
+        );
 
         linker.slot("query.variant_name")?;
         let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
         let (library, found) = linker.finish();
         self.found.extend(found);
-        self.report_unmapped_effects(&library);
+        self.report_unmapped_effects(&library.effects()[..own_effects]);
         let diagnostics =
             distinct(self.found.into_iter().map(|found| found.in_definition(entity.identifier())));
         Ok(Compiled {
@@ -103,6 +118,8 @@ impl Linking<'_> {
             scale_readings,
             draws,
             looks,
+            repertoire,
+            worn,
             diagnostics,
         })
     }
@@ -129,13 +146,16 @@ impl Linking<'_> {
             let warning =
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
             let candidates = if self.found.len() < 32 { MAX_SUGGESTIONS } else { 0 };
-            self.found.push(suggesting(warning, name, known.take(candidates)));
+            self.found.push(warning.suggesting(name, known.take(candidates)));
         }
         self.found.extend(errors);
     }
 
     /// The distinct geometries, and the position there of each short name that resolves.
     fn geometries(&mut self) -> Result<(Vec<Geometry>, NameMap<usize>), Diagnostic> {
+        if let Some(bare) = &self.extras.geometry {
+            return Ok((vec![bare.clone()], NameMap::from_iter([("default", 0)])));
+        }
         let (mut distinct, mut short_names) = (NameMap::new(), NameMap::new());
         let mut listed: Vec<_> = self.entity.geometries.iter().collect();
         listed.sort_by_key(|(short, _)| !short.eq_ignore_ascii_case("default"));
@@ -248,7 +268,7 @@ impl Linking<'_> {
                     quoted(entity.identifier())
                 );
                 let warning = entry.place().diagnostic(UNKNOWN_ANIMATION, message);
-                return Err(Some(suggesting(warning, name, entity.animations.names().take(256))));
+                return Err(Some(warning.suggesting(name, entity.animations.names().take(256))));
             };
             match &animation {
                 Animation::Clip(clip) => self.uses(clip.name(), clip.place()),
@@ -260,8 +280,21 @@ impl Linking<'_> {
         })
     }
 
-    fn report_unmapped_effects(&mut self, library: &Library) {
-        for effect in library.effects() {
+    /// What layers can play. Only the clips that the host asked for are checked now.
+    fn repertoire(&self, linker: &mut Linker) -> Result<Repertoire, Diagnostic> {
+        self.extras.clips.iter().try_for_each(|clip| linker.clip(clip).map(drop))?;
+        let clips = &self.pack.definitions().clips;
+        let own =
+            self.entity.animations().filter_map(|(short, full)| Some((short, clips.get(full)?)));
+        Repertoire::link(
+            own.chain(self.extras.clips.iter().map(|clip| (clip.name(), clip))),
+            self.pack.easings().clone(),
+            linker,
+        )
+    }
+
+    fn report_unmapped_effects(&mut self, effects: &[Effect]) {
+        for effect in effects {
             let (key, mapped) = match effect.kind() {
                 EffectKind::Sound => ("sound_effects", &self.entity.sounds),
                 _ => ("particle_effects", &self.entity.particles),
@@ -272,11 +305,11 @@ impl Linking<'_> {
                     quoted(effect.name()),
                     quoted(self.entity.identifier())
                 );
-                self.found.push(suggesting(
-                    place.diagnostic(codes::UNMAPPED_EFFECT, message),
-                    effect.name(),
-                    mapped.names().take(256),
-                ));
+                self.found.push(
+                    place
+                        .diagnostic(codes::UNMAPPED_EFFECT, message)
+                        .suggesting(effect.name(), mapped.names().take(256)),
+                );
             }
         }
     }

@@ -1,19 +1,25 @@
 //! Rigs: client entities, compiled.
 
+mod builder;
 mod link;
+mod worn;
 
 use std::fmt;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::{Cue, Library};
+use bedrock_controller::layers::Repertoire;
 use bedrock_controller::{Controller, Playlist};
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::{Bindings, Catalog, Query};
 use molang::WarningKind;
 
+pub(crate) use self::builder::Extras;
+pub use self::builder::RigBuilder;
 pub(crate) use self::link::Resources;
-use crate::names::suggesting;
+pub use self::worn::Mount;
+pub(crate) use self::worn::WornAttachment;
 use crate::render::{DrawPlan, Looks, Reading, Readings};
 use crate::{ClientEntity, Instance, codes};
 
@@ -36,6 +42,8 @@ pub(crate) struct Compiled {
     /// The last is the default draw, for when no other applies.
     pub draws: Vec<DrawPlan>,
     pub looks: Looks,
+    pub repertoire: Repertoire,
+    pub worn: Vec<WornAttachment>,
     diagnostics: Diagnostics,
 }
 
@@ -60,7 +68,7 @@ impl Rig {
         &self.0.entity
     }
 
-    /// The geometries that it can draw, the `default` one first.
+    /// The geometries that it can draw, the `default` one first; then those of its attachments.
     pub fn geometries(&self) -> impl ExactSizeIterator<Item = &Geometry> + Clone {
         self.0.library.skeleton_ids().map(|id| self.0.library.skeleton(id).geometry())
     }
@@ -95,11 +103,8 @@ impl Rig {
             match warning.kind() {
                 WarningKind::UnknownQuery => {
                     let name = warning.name().trim_start_matches("query.");
-                    suggesting(
-                        plain(codes::UNKNOWN_QUERY),
-                        name,
-                        catalog.iter().map(|query| catalog.name(query)),
-                    )
+                    plain(codes::UNKNOWN_QUERY)
+                        .suggesting(name, catalog.iter().map(|query| catalog.name(query)))
                 }
                 WarningKind::Unset => plain(codes::UNSET_VARIABLE),
                 WarningKind::Unsupplied => {
@@ -108,7 +113,7 @@ impl Rig {
                 _ => plain(codes::BUDGET_SPENT),
             }
         };
-        self.0.library.state().warnings().map(finding).collect()
+        self.0.library.state().warnings().map(finding).chain(self.0.repertoire.warnings()).collect()
     }
 }
 

@@ -54,12 +54,16 @@ impl Skeleton {
         self.parents.len()
     }
 
-    /// Each bone's matrix in the model's space. This allocates; a [`Stage`](crate::Stage) does not.
+    /// Each bone's matrix in the model's space.
     pub fn model_matrices(&self, pose: &Pose) -> Vec<Affine3> {
         let mut out = vec![Affine3::IDENTITY; self.bones()];
-        let level = fearless_simd::Level::new();
-        matrices::model(level, self, pose, Lanes::first(1), &mut Scratch::default(), &mut out);
+        self.write_model_matrices(pose, &mut Scratch::default(), &mut out);
         out
+    }
+
+    /// The same into `out`, with no allocation once `scratch` is warm.
+    pub fn write_model_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+        matrices::model(fearless_simd::Level::new(), self, pose, Lanes::first(1), scratch, out);
     }
 
     /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.

@@ -211,6 +211,23 @@ impl<const N: usize> State<N> {
         }
     }
 
+    /// Exchanges the entity in a lane with a lone one, with no allocation. It does nothing unless
+    /// `lone` was made by [`fresh`](Self::fresh) from this state, or from a clone of it.
+    pub fn swap_lane(&mut self, lane: usize, lone: &mut State) {
+        if !Arc::ptr_eq(&self.layout, &lone.layout) {
+            return;
+        }
+        let lane = lane % N;
+        self.cells
+            .iter_mut()
+            .zip(&mut *lone.cells)
+            .for_each(|(cell, [own])| std::mem::swap(&mut cell[lane], own));
+        std::mem::swap(&mut self.private[lane], &mut lone.private[0]);
+        let allowance = self.allowance.as_mut().map(|left| &mut left[lane]);
+        lone.allowance =
+            allowance.map(|left| [std::mem::replace(left, lone.allowance.map_or(0, |[own]| own))]);
+    }
+
     /// Sets what one run may spend: one unit for each loop pass, die roll or struct member copied,
     /// and more for a pass through a very long body. A run that has spent it ends with 0 and a
     /// warning, and the writes that it made stay.

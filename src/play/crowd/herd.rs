@@ -37,7 +37,7 @@ impl Herd {
             members: Vec::new(),
             cohorts: Vec::new(),
             matrices,
-            newborn: Cohort::new(&rig.0),
+            newborn: Cohort::newborn(&rig.0),
         }
     }
 

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 pub use self::herd::{GeometryBuffer, Herd, HerdMut};
 pub use self::member::{Member, MemberMut};
 use self::schedule::{Job, Threads};
-use super::cohort::check_dt;
 use super::host::{Answers, Asked, check_registry};
+use super::update::check_dt;
 use crate::{Effect, Frame, Instance, Rig, codes};
 
 /// The entities in one batch.

@@ -8,9 +8,10 @@ use molang::lanes::Lanes;
 use smallvec::SmallVec;
 
 use super::{Herd, Member, WIDTH};
-use crate::play::cohort::{Canvas, Cohort, Tick};
+use crate::play::cohort::Cohort;
 use crate::play::host::Answers;
-use crate::play::workspace::borrow;
+use crate::play::update::{Canvas, Lane, Lone, Tick};
+use crate::play::workspace::{borrow, with_lone_scratch};
 use crate::rig::Compiled;
 
 #[derive(Clone, Copy)]
@@ -50,6 +51,29 @@ impl Canvas<WIDTH> for Easel<'_, '_> {
     fn surface(&mut self, skeleton: SkeletonId) -> (&mut Pose<WIDTH>, &mut [Affine3]) {
         let start = self.first_row * self.rig.library.skeleton(skeleton).bones();
         (self.pose, &mut self.matrices[skeleton.index()][start..])
+    }
+
+    fn with_lone_scratch(_: &mut Scratch<WIDTH>, work: impl FnOnce(&mut Scratch)) {
+        with_lone_scratch(work);
+    }
+
+    /// The lane is copied out to the overlay's double, and back.
+    fn single_out(
+        &mut self,
+        Lane { index, state, overlay, .. }: Lane<'_, WIDTH>,
+        skeleton: Option<SkeletonId>,
+        work: impl FnOnce(Lone<'_>),
+    ) {
+        let (mut alone, mut pose) =
+            overlay.double.take().unwrap_or_else(|| (state.fresh(), Pose::default()));
+        state.swap_lane(index, &mut alone);
+        skeleton.inspect(|_| pose.copy_lane(0, self.pose, index));
+        with_lone_scratch(|scratch| {
+            work(Lone { state: &mut alone, scratch, overlay, pose: skeleton.and(Some(&mut pose)) })
+        });
+        skeleton.inspect(|_| self.pose.copy_lane(index, &pose, 0));
+        state.swap_lane(index, &mut alone);
+        overlay.double = Some((alone, pose));
     }
 }
 

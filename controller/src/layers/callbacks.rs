@@ -1,0 +1,101 @@
+//! Handlers for the keyframes that layers pass. Nothing calls back in mid-frame: keyframes are
+//! queued, and dispatched afterwards.
+
+use std::fmt;
+
+use bedrock_anim::{Effect, EffectKind};
+use bedrock_json::NameMap;
+
+/// A sound, particle or instruction keyframe that a layer passed.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Keyframe<'a> {
+    /// The layer's name.
+    pub layer: &'a str,
+    /// The key's time in its clip, in seconds.
+    pub time: f32,
+    /// Its name or text, locator and script.
+    pub effect: &'a Effect,
+}
+
+type Callback<T> = Box<dyn FnMut(&mut T, Keyframe<'_>) + Send + Sync>;
+
+/// What one layer calls, with the host's animated object `T`.
+#[must_use]
+pub struct KeyframeCallbacks<T>(Vec<(EffectKind, Callback<T>)>);
+
+impl<T> KeyframeCallbacks<T> {
+    /// None.
+    pub fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    /// With a callback for sounds.
+    pub fn sound(self, callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static) -> Self {
+        self.with(EffectKind::Sound, Box::new(callback))
+    }
+
+    /// With a callback for particles.
+    pub fn particle(
+        self,
+        callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        self.with(EffectKind::Particle, Box::new(callback))
+    }
+
+    /// With a callback for the free-text `timeline` strings of GeckoLib's dialect.
+    pub fn instruction(
+        self,
+        callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        self.with(EffectKind::Instruction, Box::new(callback))
+    }
+
+    fn with(mut self, kind: EffectKind, callback: Callback<T>) -> Self {
+        self.0.push((kind, callback));
+        self
+    }
+}
+
+/// The callbacks of all layers, by name. It is kept beside the entities, and one serves them all.
+#[derive(Default, Debug)]
+pub struct Handlers<T>(NameMap<KeyframeCallbacks<T>>);
+
+impl<T> Handlers<T> {
+    /// None.
+    pub fn new() -> Self {
+        Self(NameMap::new())
+    }
+
+    /// Sets the callbacks of the layers of a name.
+    pub fn insert(&mut self, layer: &str, callbacks: KeyframeCallbacks<T>) {
+        self.0.insert(layer, callbacks);
+    }
+
+    /// Calls back for an update's keyframes, in order.
+    pub fn dispatch<'a>(
+        &mut self,
+        object: &mut T,
+        keyframes: impl IntoIterator<Item = Keyframe<'a>>,
+    ) {
+        for keyframe in keyframes {
+            let callbacks =
+                self.0.get_mut(keyframe.layer).into_iter().flat_map(|callbacks| &mut callbacks.0);
+            callbacks
+                .filter(|(kind, _)| *kind == keyframe.effect.kind())
+                .for_each(|(_, call)| call(object, keyframe));
+        }
+    }
+}
+
+impl<T> Default for KeyframeCallbacks<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for KeyframeCallbacks<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.0.iter().map(|(kind, _)| kind)).finish()
+    }
+}

@@ -1,0 +1,108 @@
+//! What one layer writes on one skeleton.
+
+use bedrock_anim::glam::Vec3;
+use bedrock_anim::{BlendMode, Channels, Pose, Sampling, Skeleton, SkeletonId, Stage};
+
+use super::BoneMask;
+use super::builder::LayerConfig;
+use super::repertoire::Playable;
+use super::sequence::Showing;
+
+#[derive(Clone, Debug)]
+pub(super) struct Imprint {
+    /// For each bone, whether the mask lets it move.
+    allowed: Vec<bool>,
+    /// What the present clip animates within the mask.
+    channels: Channels,
+    values: Pose,
+    /// Where the transition starts from.
+    frozen: Pose,
+    /// Whether `values` were written in the last update.
+    has_written: bool,
+    must_freeze: bool,
+    are_channels_stale: bool,
+}
+
+impl Imprint {
+    pub fn new(skeleton: &Skeleton, mask: &BoneMask) -> Self {
+        Self {
+            allowed: mask.on(skeleton.geometry()),
+            channels: Channels::none(skeleton.bones()),
+            values: Pose::new(skeleton),
+            frozen: Pose::new(skeleton),
+            has_written: false,
+            must_freeze: false,
+            are_channels_stale: true,
+        }
+    }
+
+    pub fn set_mask(&mut self, skeleton: &Skeleton, mask: &BoneMask) {
+        (self.allowed, self.are_channels_stale) = (mask.on(skeleton.geometry()), true);
+    }
+
+    pub fn begin_clip(&mut self) {
+        (self.must_freeze, self.are_channels_stale) = (true, true);
+    }
+
+    /// The channels that it wrote in the last update.
+    pub fn written(&self) -> Option<&Channels> {
+        self.has_written.then_some(&self.channels)
+    }
+
+    /// Notes that it writes nothing, and says whether that is a change.
+    pub fn fall_silent(&mut self) -> bool {
+        std::mem::take(&mut self.has_written)
+    }
+
+    /// Lays the layer on `pose`, and says whether that changed which channels it writes. `last` is
+    /// the final pose of the update before.
+    #[inline]
+    pub fn write(
+        &mut self,
+        layer: &LayerConfig,
+        (clip, showing): (&Playable, Showing),
+        (skeleton, last): (SkeletonId, &Pose),
+        stage: &mut Stage<'_>,
+        pose: &mut Pose,
+    ) -> bool {
+        let animated = &clip.channels[skeleton.index()];
+        if std::mem::take(&mut self.must_freeze) && showing.transition.is_some() {
+            self.freeze(animated, layer.mode, last);
+        }
+        let was_stale = std::mem::take(&mut self.are_channels_stale);
+        if was_stale {
+            self.channels.assign(|bone, channel| {
+                self.allowed[bone.index()] && animated.contains(bone, channel)
+            });
+        }
+        let sampling = Sampling::new(clip.id, skeleton, showing.time)
+            .weighted(layer.weight)
+            .eased(layer.easing.as_ref());
+        let weight = stage.sample_over(sampling, &self.channels, pose, &mut self.values);
+        if weight == 0.0 {
+            return self.fall_silent();
+        }
+        if let Some(passed) = showing.transition {
+            let progress = (passed / layer.transition).min(1.0);
+            let progress =
+                layer.easing.as_ref().map_or(progress, |easing| easing.at(progress, None));
+            self.values.blend(&self.frozen, &self.channels, BlendMode::Override, 1.0 - progress);
+        }
+        pose.blend(&self.values, &self.channels, layer.mode, weight);
+        !std::mem::replace(&mut self.has_written, true) || was_stale
+    }
+
+    /// A channel starts from the layer's own last value if it has one, or else from where it is.
+    fn freeze(&mut self, animated: &Channels, mode: BlendMode, last: &Pose) {
+        for (bone, channel) in animated.iter() {
+            let value = match mode {
+                _ if self.has_written && self.channels.contains(bone, channel) => {
+                    self.values.get(bone, channel)
+                }
+                BlendMode::Additive => Vec3::splat(channel.rest()),
+                _ => last.get(bone, channel),
+            };
+            self.frozen.set(bone, channel, value);
+        }
+    }
+}

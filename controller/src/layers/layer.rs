@@ -1,0 +1,238 @@
+//! One layer, and its controls.
+
+use bedrock_anim::{BlendMode, Clip, Easing, LoopMode, Stage};
+use bedrock_json::{Diagnostic, quoted};
+
+use super::builder::{LayerBuilder, LayerConfig, clamp_weight};
+use super::imprint::Imprint;
+use super::sequence::Sequence;
+use super::{BoneMask, PlayMode, Repertoire, TICKS_PER_SECOND, amount, codes};
+
+/// A clip player in a [`LayerStack`](super::LayerStack). A call that fails changes nothing.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub(super) config: LayerConfig,
+    pub(super) sequence: Sequence,
+    /// One for each skeleton.
+    pub(super) imprints: Vec<Imprint>,
+    pub(super) fails_on_missing_bone: bool,
+    fade: Option<Fade>,
+    repertoire: Repertoire,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Fade {
+    from: f32,
+    to: f32,
+    length: f32,
+    /// `None` until the first update after the request.
+    passed: Option<f32>,
+}
+
+impl Layer {
+    /// Starts the settings of a layer.
+    ///
+    /// ```
+    /// use bedrock_controller::layers::{BoneMask, Layer};
+    ///
+    /// let aim = Layer::builder("aim").weight(0.0).transition_length(4.0).mask(BoneMask::only(["arm"])).build()?;
+    /// # Ok::<(), bedrock_json::Diagnostic>(())
+    /// ```
+    pub fn builder(name: &str) -> LayerBuilder {
+        LayerBuilder::new(name)
+    }
+
+    pub(super) fn new(
+        config: LayerConfig,
+        repertoire: &Repertoire,
+        fails_on_missing_bone: bool,
+    ) -> Self {
+        let imprints = repertoire
+            .0
+            .skeletons
+            .iter()
+            .map(|skeleton| Imprint::new(skeleton, &config.mask))
+            .collect();
+        Self {
+            config,
+            sequence: Sequence::default(),
+            imprints,
+            fails_on_missing_bone,
+            fade: None,
+            repertoire: repertoire.clone(),
+        }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.config.name
+    }
+
+    /// Plays a clip as it is authored. See [`play_sequence`](Self::play_sequence).
+    pub fn play(&mut self, clip: &str) -> Result<(), Diagnostic> {
+        self.play_sequence(&[(clip, PlayMode::AsAuthored)])
+    }
+
+    /// Plays clips one after another, each after a transition. Asking for what is playing changes
+    /// nothing, so this may be called in every frame; asking after it has ended starts it again.
+    ///
+    /// It fails for an unknown clip, and for one that follows a looping or holding one.
+    pub fn play_sequence(
+        &mut self,
+        clips: &[(impl AsRef<str>, PlayMode)],
+    ) -> Result<(), Diagnostic> {
+        let repertoire = &self.repertoire;
+        let stages = clips.iter().map(|(name, mode)| {
+            let clip = repertoire
+                .find(name.as_ref())
+                .map_err(|unknown| unknown.in_definition(&self.config.name))?;
+            Ok::<_, Diagnostic>((clip, mode.of(&repertoire.0.clips[clip])))
+        });
+        for (position, stage) in stages.clone().enumerate() {
+            let (clip, mode) = stage?;
+            repertoire.0.clips[clip].check_bones(self.fails_on_missing_bone)?;
+            if mode != LoopMode::Once && position + 1 < clips.len() {
+                let [endless, next] =
+                    [position, position + 1].map(|position| quoted(clips[position].0.as_ref()));
+                let error = Diagnostic::new(
+                    codes::ENDLESS_STAGE,
+                    format!("{endless} never ends, so {next} cannot follow it"),
+                );
+                return Err(error.with_hint("play it once").in_definition(&self.config.name));
+            }
+        }
+        if self.sequence.clip().is_none()
+            || !stages.clone().flatten().eq(self.sequence.stages.iter().copied())
+        {
+            self.sequence.restart(stages.flatten());
+        }
+        Ok(())
+    }
+
+    /// Clears what it plays. Its weight stays.
+    pub fn stop(&mut self) {
+        self.sequence.restart(std::iter::empty());
+    }
+
+    /// The clip that it plays or is moving into; `None` once it has stopped.
+    pub fn clip(&self) -> Option<&Clip> {
+        self.sequence.clip().map(|clip| &self.repertoire.0.clips[clip].definition)
+    }
+
+    /// The time in that clip, in seconds; 0 during its transition.
+    pub fn time(&self) -> f32 {
+        self.sequence.showing().map_or(0.0, |showing| showing.time)
+    }
+
+    /// Whether it is moving into a clip.
+    pub fn is_in_transition(&self) -> bool {
+        self.sequence.showing().is_some_and(|showing| showing.transition.is_some())
+    }
+
+    /// Its weight, from 0 to 1.
+    pub fn weight(&self) -> f32 {
+        self.config.weight
+    }
+
+    /// Sets its weight at once, cancelling any fade. It is clamped, and NaN is 0.
+    pub fn set_weight(&mut self, weight: f32) {
+        (self.config.weight, self.fade) = (clamp_weight(weight), None);
+    }
+
+    /// Moves its weight linearly to a clamped target, in place of any running fade. The fade ignores
+    /// the layer's speed. With 0 ticks or fewer the weight is set at once.
+    ///
+    /// It fails if `ticks` is not finite.
+    pub fn fade_weight(&mut self, target: f32, ticks: f32) -> Result<(), Diagnostic> {
+        if ticks <= 0.0 && ticks.is_finite() {
+            self.set_weight(target);
+        } else {
+            let length = self.checked("the length of a fade", ticks)?;
+            self.fade =
+                Some(Fade { from: self.weight(), to: clamp_weight(target), length, passed: None });
+        }
+        Ok(())
+    }
+
+    /// Whether its weight is being faded.
+    pub fn is_fading(&self) -> bool {
+        self.fade.is_some()
+    }
+
+    /// What its clock is multiplied by.
+    pub fn speed(&self) -> f32 {
+        self.config.speed
+    }
+
+    /// Sets its speed from now on, with no jump. It fails if that is negative or not finite.
+    pub fn set_speed(&mut self, speed: f32) -> Result<(), Diagnostic> {
+        self.checked("a speed", speed).map(|speed| self.config.speed = speed)
+    }
+
+    /// The ticks that it takes to move into a clip.
+    pub fn transition_length(&self) -> f32 {
+        self.config.transition
+    }
+
+    /// Sets those ticks. It fails if they are negative or not finite.
+    pub fn set_transition_length(&mut self, ticks: f32) -> Result<(), Diagnostic> {
+        self.checked("a transition length", ticks).map(|ticks| self.config.transition = ticks)
+    }
+
+    /// The easing that replaces those of the keyframes.
+    pub fn easing(&self) -> Option<&Easing> {
+        self.config.easing.as_ref()
+    }
+
+    /// Sets or clears that easing.
+    pub fn set_easing(&mut self, easing: Option<Easing>) {
+        self.config.easing = easing;
+    }
+
+    /// How it is laid on what lies beneath.
+    pub fn blend_mode(&self) -> BlendMode {
+        self.config.mode
+    }
+
+    /// Sets that.
+    pub fn set_blend_mode(&mut self, mode: BlendMode) {
+        self.config.mode = mode;
+    }
+
+    /// The bones that it may move.
+    pub fn mask(&self) -> &BoneMask {
+        &self.config.mask
+    }
+
+    /// Sets those.
+    pub fn set_mask(&mut self, mask: BoneMask) {
+        let skeletons = &self.repertoire.0.skeletons;
+        self.imprints
+            .iter_mut()
+            .zip(skeletons)
+            .for_each(|(imprint, skeleton)| imprint.set_mask(skeleton, &mask));
+        self.config.mask = mask;
+    }
+
+    fn checked(&self, what: &str, number: f32) -> Result<f32, Diagnostic> {
+        amount(what, number).map_err(|error| error.in_definition(self.name()))
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self, seconds: f32, stage: &mut Stage<'_>) {
+        if let Some(fade) = &mut self.fade {
+            let passed = *fade
+                .passed
+                .insert(fade.passed.map_or(0.0, |passed| passed + seconds * TICKS_PER_SECOND));
+            self.config.weight = fade.from + (fade.to - fade.from) * (passed / fade.length);
+            if passed >= fade.length {
+                let target = fade.to;
+                self.set_weight(target);
+            }
+        }
+        let seconds = (seconds * self.config.speed).min(f32::MAX);
+        if self.sequence.advance(seconds, self.config.transition, &self.repertoire.0.clips, stage) {
+            self.imprints.iter_mut().for_each(Imprint::begin_clip);
+        }
+    }
+}

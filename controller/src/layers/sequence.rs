@@ -1,0 +1,139 @@
+//! A layer's clock: through each clip's transition, then the clip, then on to the next.
+
+use bedrock_anim::{LoopMode, Playhead, Stage, Step};
+use molang::lanes::Lanes;
+
+use super::TICKS_PER_SECOND;
+use super::repertoire::Playable;
+
+/// What a clip does at its end, when a layer plays it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+#[non_exhaustive]
+pub enum PlayMode {
+    /// What its file says.
+    #[default]
+    AsAuthored,
+    /// It hands over to the next clip, or else the layer stops.
+    PlayOnce,
+    /// It starts over, for ever.
+    Loop,
+    /// It keeps its final pose.
+    HoldOnLastFrame,
+}
+
+impl PlayMode {
+    pub(super) fn of(self, clip: &Playable) -> LoopMode {
+        match self {
+            Self::AsAuthored => clip.definition.loop_mode(),
+            Self::PlayOnce => LoopMode::Once,
+            Self::Loop => LoopMode::Loop,
+            Self::HoldOnLastFrame => LoopMode::Hold,
+        }
+    }
+}
+
+/// Clips, by their positions in the repertoire.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sequence {
+    pub stages: Vec<(usize, LoopMode)>,
+    position: usize,
+    phase: Phase,
+    playhead: Playhead,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Phase {
+    /// The next update is the first of the present clip.
+    #[default]
+    Due,
+    /// The ticks that have passed.
+    Transition(f32),
+    Running,
+}
+
+/// What a layer shows.
+#[derive(Clone, Copy)]
+pub(super) struct Showing {
+    pub clip: usize,
+    pub time: f32,
+    /// The ticks of the transition that have passed, while it lasts.
+    pub transition: Option<f32>,
+}
+
+impl Sequence {
+    pub fn restart(&mut self, stages: impl Iterator<Item = (usize, LoopMode)>) {
+        self.stages.clear();
+        self.stages.extend(stages);
+        (self.position, self.phase) = (0, Phase::Due);
+    }
+
+    /// The present clip; `None` after the last.
+    pub fn clip(&self) -> Option<usize> {
+        self.stages.get(self.position).map(|&(clip, _)| clip)
+    }
+
+    pub fn showing(&self) -> Option<Showing> {
+        let clip = self.clip()?;
+        match self.phase {
+            Phase::Due => None,
+            Phase::Transition(ticks) => Some(Showing { clip, time: 0.0, transition: Some(ticks) }),
+            Phase::Running => self.playhead.posing().any().then(|| Showing {
+                clip,
+                time: self.playhead.time()[0],
+                transition: None,
+            }),
+        }
+    }
+
+    /// Lets seconds of the layer's own clock pass, and says whether a clip has begun.
+    pub fn advance(
+        &mut self,
+        mut seconds: f32,
+        transition: f32,
+        clips: &[Playable],
+        stage: &mut Stage<'_>,
+    ) -> bool {
+        let mut has_begun = false;
+        while let Some(&(clip, mode)) = self.stages.get(self.position) {
+            let clip = &clips[clip];
+            let mut play = |playhead: &mut Playhead, seconds| {
+                playhead.advance(
+                    clip.id,
+                    Step::new([seconds], Lanes::first(1)).with_loop_mode(mode),
+                    stage,
+                );
+            };
+            if self.phase == Phase::Due {
+                (self.phase, seconds, has_begun) = (Phase::Transition(0.0), 0.0, true);
+            }
+            if let Phase::Transition(passed) = self.phase {
+                let passed = passed + seconds * TICKS_PER_SECOND;
+                if passed < transition {
+                    self.phase = Phase::Transition(passed);
+                    break;
+                }
+                (self.phase, self.playhead) = (Phase::Running, Playhead::default());
+                seconds = seconds.min((passed - transition) / TICKS_PER_SECOND);
+                play(&mut self.playhead, 0.0);
+                if seconds > 0.0 {
+                    play(&mut self.playhead, seconds);
+                }
+            } else {
+                play(&mut self.playhead, seconds);
+            }
+            // A last clip with no length is a still pose, which stays as it does anywhere else.
+            let is_still =
+                clip.definition.length() == 0.0 && self.position + 1 == self.stages.len();
+            if mode != LoopMode::Once || self.playhead.finished().is_empty() || is_still {
+                break;
+            }
+            (self.position, self.phase) = (self.position + 1, Phase::Due);
+        }
+        has_begun
+    }
+}

@@ -1,0 +1,173 @@
+//! The layers of one entity.
+
+use bedrock_anim::{EffectId, Library, Pose, SkeletonId, Stage};
+use bedrock_json::{Diagnostic, not_found, quoted};
+
+use super::imprint::Imprint;
+use super::rest::Aftermath;
+use super::{Keyframe, Layer, LayerConfig, Repertoire, TICKS_PER_SECOND, amount, codes};
+
+/// The layers of one entity, base first. Each is laid on what those before it left.
+#[derive(Clone, Debug)]
+pub struct LayerStack {
+    pub(super) repertoire: Repertoire,
+    layers: Vec<Layer>,
+    /// One for each skeleton.
+    aftermaths: Vec<Aftermath>,
+    /// What the last update passed, with the position of the layer.
+    keyframes: Vec<(usize, EffectId)>,
+    updates: u64,
+    reset_ticks: f32,
+    fails_on_missing_bone: bool,
+    is_paused: bool,
+    plays_while_paused: bool,
+}
+
+impl LayerStack {
+    /// A stack with no layers yet, for these clips.
+    pub fn new(repertoire: &Repertoire) -> Self {
+        Self {
+            repertoire: repertoire.clone(),
+            layers: Vec::new(),
+            aftermaths: repertoire.0.skeletons.iter().map(Aftermath::new).collect(),
+            keyframes: Vec::with_capacity(8),
+            updates: 0,
+            reset_ticks: 1.0,
+            fails_on_missing_bone: false,
+            is_paused: false,
+            plays_while_paused: false,
+        }
+    }
+
+    /// Adds layers on top, in order. It fails, adding none, if a name is taken.
+    pub fn add(&mut self, layers: impl IntoIterator<Item = LayerConfig>) -> Result<(), Diagnostic> {
+        let before = self.layers.len();
+        for config in layers {
+            if self.get(&config.name).is_some() {
+                self.layers.truncate(before);
+                return Err(Diagnostic::new(
+                    codes::DUPLICATE_LAYER,
+                    format!("there is already a layer {}", quoted(&config.name)),
+                ));
+            }
+            self.layers.push(Layer::new(config, &self.repertoire, self.fails_on_missing_bone));
+        }
+        Ok(())
+    }
+
+    /// The layers, base first.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The layer of a name, in any case.
+    pub fn get(&self, name: &str) -> Option<&Layer> {
+        self.position(name).map(|position| &self.layers[position])
+    }
+
+    /// The layer of a name, to control. The failure is a warning that suggests the nearest names.
+    pub fn layer(&mut self, name: &str) -> Result<&mut Layer, Diagnostic> {
+        match self.position(name) {
+            Some(position) => Ok(&mut self.layers[position]),
+            None => Err(not_found(
+                codes::UNKNOWN_LAYER,
+                "layer",
+                name,
+                self.layers.iter().map(Layer::name),
+            )),
+        }
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The clips that its layers can play.
+    pub fn repertoire(&self) -> &Repertoire {
+        &self.repertoire
+    }
+
+    /// Sets the ticks in which a channel that no layer writes any more goes back to the pose beneath.
+    /// The default is 1, and 0 snaps. It fails if they are negative or not finite.
+    pub fn set_bone_reset_time(&mut self, ticks: f32) -> Result<(), Diagnostic> {
+        amount("the bone reset time", ticks).map(|ticks| self.reset_ticks = ticks)
+    }
+
+    /// Makes it an error to play a clip that names a bone which the geometry lacks. By default that
+    /// bone is ignored, with one warning.
+    pub fn set_fail_on_missing_bone(&mut self, fails: bool) {
+        self.fails_on_missing_bone = fails;
+        self.layers.iter_mut().for_each(|layer| layer.fails_on_missing_bone = fails);
+    }
+
+    /// Says whether the game is paused, which halts clips, transitions and fades.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+    }
+
+    /// Keeps it playing while the game is paused. By default it does not.
+    pub fn set_play_while_paused(&mut self, plays: bool) {
+        self.plays_while_paused = plays;
+    }
+
+    /// The keyframes that the last update passed, in order, for [`Handlers::dispatch`](super::Handlers::dispatch).
+    pub fn keyframes<'a>(
+        &'a self,
+        library: &'a Library,
+    ) -> impl Iterator<Item = Keyframe<'a>> + Clone {
+        self.keyframes.iter().map(move |&(layer, effect)| Keyframe {
+            layer: self.layers[layer].name(),
+            time: library.effect_time(effect),
+            effect: &library.effects()[effect.index()],
+        })
+    }
+
+    /// Lets the stage's `dt` pass. The stage must have the library that the repertoire was linked in.
+    #[inline]
+    pub fn advance(&mut self, stage: &mut Stage<'_>) {
+        let seconds = if self.is_paused && !self.plays_while_paused { 0.0 } else { stage.dt()[0] };
+        self.updates += 1;
+        self.keyframes.clear();
+        for (position, layer) in self.layers.iter_mut().enumerate() {
+            let earlier = stage.fired().len();
+            layer.advance(seconds, stage);
+            self.keyframes
+                .extend(stage.fired()[earlier..].iter().map(|fired| (position, fired.effect)));
+        }
+        self.aftermaths
+            .iter_mut()
+            .for_each(|aftermath| aftermath.advance(seconds * TICKS_PER_SECOND));
+    }
+
+    /// Lays the layers on `pose`, once after each [`advance`](Self::advance). If an update skips
+    /// this, the next has no last pose to move from, and starts from the one that it is given.
+    #[inline]
+    pub fn pose(&mut self, skeleton: SkeletonId, stage: &mut Stage<'_>, pose: &mut Pose) {
+        let (index, clips) = (skeleton.index(), &self.repertoire.0.clips);
+        let Some(aftermath) = self.aftermaths.get_mut(index) else { return };
+        if aftermath.posed_in.replace(self.updates).is_none_or(|last| last + 1 < self.updates) {
+            aftermath.forget(pose);
+            self.layers.iter_mut().for_each(|layer| _ = layer.imprints[index].fall_silent());
+        }
+        let mut have_writers_changed = false;
+        for layer in &mut self.layers {
+            let imprint = &mut layer.imprints[index];
+            have_writers_changed |= match layer.sequence.showing() {
+                Some(showing) => imprint.write(
+                    &layer.config,
+                    (&clips[showing.clip], showing),
+                    (skeleton, &aftermath.last),
+                    stage,
+                    pose,
+                ),
+                None => imprint.fall_silent(),
+            };
+        }
+        if have_writers_changed {
+            aftermath.change_writers(
+                self.layers.iter().map(|layer| &layer.imprints[index]).filter_map(Imprint::written),
+            );
+        }
+        aftermath.finish(self.reset_ticks, pose);
+    }
+}

@@ -1,0 +1,158 @@
+//! An entity's attachments, as they play.
+
+use std::fmt;
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::Affine3;
+use bedrock_anim::{Easing, Library, Pose, SkeletonId, Stage};
+use bedrock_controller::attachments::{AttachmentPlayer, Composition, EntryStatus, Motion};
+use bedrock_json::Diagnostic;
+
+use crate::rig::WornAttachment;
+use crate::{Frame, Mount, codes, not_found};
+
+/// One attachment on one entity.
+#[derive(Clone, Debug)]
+pub(crate) struct Wearing {
+    pub player: AttachmentPlayer,
+    /// Which geometry shows: 0 for the base, else a life stage.
+    pub stage: usize,
+    clips: Pose,
+    /// By mount, then by geometry.
+    poses: Vec<Vec<Composed>>,
+}
+
+#[derive(Clone, Debug)]
+struct Composed {
+    composition: Composition,
+    before_physics: Pose,
+    whole: Pose,
+}
+
+impl Wearing {
+    pub fn new(attachment: &WornAttachment, library: &Library) -> Self {
+        let composed = |&id: &SkeletonId| Composed {
+            composition: Composition::new(library.skeleton(id)),
+            before_physics: library.rest_pose(id),
+            whole: library.rest_pose(id),
+        };
+        let poses = attachment
+            .points
+            .iter()
+            .map(|point| point.skeletons.iter().map(composed).collect())
+            .collect();
+        let clips = library.rest_pose(attachment.points[0].skeletons[0]);
+        Self { player: AttachmentPlayer::new(&attachment.linked, 0), stage: 0, clips, poses }
+    }
+
+    /// Samples the clips once, and composes each mount's pose from them.
+    pub fn pose(&mut self, attachment: &WornAttachment, stage: &mut Stage<'_>) {
+        let skeleton = attachment.points[0].skeletons[self.stage];
+        self.clips.reset(stage.library().skeleton(skeleton));
+        self.player.pose(&attachment.linked, skeleton, stage, &mut self.clips);
+        for (point, poses) in attachment.points.iter().zip(&mut self.poses) {
+            let Composed { composition, before_physics, whole } = &mut poses[self.stage];
+            composition.before_physics(&self.clips, point.mount.side, before_physics);
+            whole.copy_from(before_physics);
+            composition.add_physics(whole);
+        }
+    }
+
+    pub fn pose_at(&self, mount: usize) -> &Pose {
+        &self.poses[mount][self.stage].whole
+    }
+}
+
+/// An attachment of one entity, to control.
+#[derive(Debug)]
+pub struct AttachmentMut<'a> {
+    pub(crate) attachment: &'a WornAttachment,
+    pub(crate) wearing: &'a mut Wearing,
+}
+
+impl AttachmentMut<'_> {
+    /// Swaps in the geometry of a life stage, or with `None` the base one. It fails for a stage that
+    /// the attachment lacks.
+    pub fn set_stage(&mut self, stage: Option<&str>) -> Result<(), Diagnostic> {
+        let names: Vec<_> = self.attachment.definition.stages().map(|(name, _)| name).collect();
+        let find = |stage: &str| {
+            let position = names.iter().position(|name| name.eq_ignore_ascii_case(stage));
+            position
+                .map(|position| position + 1)
+                .ok_or_else(|| not_found("stage", stage, names.iter().copied()))
+        };
+        stage.map_or(Ok(0), find).map(|stage| self.wearing.stage = stage)
+    }
+
+    /// Sets the easing that joins its keys, which is linear by default. `None` plays them as written.
+    pub fn set_easing(&mut self, easing: Option<Easing>) {
+        self.wearing.player.set_easing(easing);
+    }
+
+    /// The host's own motion at a mount, for the geometry that shows. It holds until it is changed.
+    /// Mounts count from 0, as they were given; it fails past the last.
+    pub fn delta(&mut self, mount: usize, motion: Motion) -> Result<&mut Pose, Diagnostic> {
+        let poses = self.wearing.poses.get_mut(mount);
+        let poses = poses.ok_or_else(|| {
+            Diagnostic::new(codes::BAD_ARGUMENT, format!("there is no mount {mount}"))
+        })?;
+        Ok(poses[self.wearing.stage].composition.delta_mut(motion))
+    }
+}
+
+/// An attachment at one of its mounts, after an update.
+#[derive(Clone, Copy)]
+pub struct Worn<'a> {
+    pub(crate) frame: Frame<'a>,
+    pub(crate) attachment: &'a WornAttachment,
+    pub(crate) wearing: &'a Wearing,
+    pub(crate) mount: usize,
+}
+
+impl<'a> Worn<'a> {
+    /// The attachment's id.
+    pub fn id(&self) -> &'a str {
+        self.attachment.definition.id()
+    }
+
+    /// Where it is worn.
+    pub fn mount(&self) -> &'a Mount {
+        &self.attachment.points[self.mount].mount
+    }
+
+    /// The geometry that shows.
+    pub fn geometry(&self) -> &'a Geometry {
+        self.frame.rig.library.skeleton(self.skeleton()).geometry()
+    }
+
+    /// The matrix of each of its bones, in the bearer's space. There are none if the bearer is unseen,
+    /// or is drawn with a geometry that lacks the mount's bone.
+    pub fn matrices(&self) -> &'a [Affine3] {
+        self.frame.matrices_of(self.skeleton())
+    }
+
+    /// The deltas of its bones: morphs, poses, clips and physics.
+    pub fn pose(&self) -> &'a Pose {
+        self.wearing.pose_at(self.mount)
+    }
+
+    /// The same without the physics, for the host's physics to work from.
+    pub fn pose_before_physics(&self) -> &'a Pose {
+        &self.wearing.poses[self.mount][self.wearing.stage].before_physics
+    }
+
+    /// What each of its entries is doing.
+    pub fn entries(&self) -> impl Iterator<Item = EntryStatus<'a>> + use<'a> {
+        self.wearing.player.entries(&self.attachment.linked)
+    }
+
+    fn skeleton(&self) -> SkeletonId {
+        self.attachment.points[self.mount].skeletons[self.wearing.stage]
+    }
+}
+
+impl fmt::Debug for Worn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Worn").field(&self.id()).field(self.mount()).finish()
+    }
+}
