@@ -3,6 +3,7 @@
 pub(crate) mod bezier;
 mod read;
 pub(crate) mod read_track;
+mod snippets;
 pub(crate) mod stretch;
 mod track;
 

@@ -1,0 +1,185 @@
+//! The registry that turns a condition's JSON into a predicate.
+
+use std::sync::Arc;
+use std::{fmt, ops};
+
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, quoted};
+use rand_pcg::Pcg32;
+
+use super::{Bearer, Fact, built_in, codes};
+
+/// How deep conditions may nest.
+const MAX_DEPTH: usize = 32;
+
+type Predicate = dyn Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync;
+type Parser = dyn Fn(Node<'_>, ConditionReader<'_>) -> Result<Condition, Diagnostic> + Send + Sync;
+
+/// A predicate over a bearer. `!` negates it.
+#[derive(Clone)]
+pub struct Condition(Arc<Predicate>);
+
+impl Condition {
+    /// Holds when `predicate` does.
+    pub fn new(predicate: impl Fn(&Bearer) -> bool + Send + Sync + 'static) -> Self {
+        Self::with_dice(move |bearer, _| predicate(bearer))
+    }
+
+    /// Holds unless one of `conditions` does not.
+    pub fn all(conditions: Vec<Self>) -> Self {
+        Self::with_dice(move |bearer, dice| conditions.iter().all(|one| one.holds(bearer, dice)))
+    }
+
+    /// Holds if one of `conditions` does.
+    pub fn any(conditions: Vec<Self>) -> Self {
+        Self::with_dice(move |bearer, dice| conditions.iter().any(|one| one.holds(bearer, dice)))
+    }
+
+    pub(super) fn with_dice(
+        predicate: impl Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(predicate))
+    }
+
+    pub(super) fn holds(&self, bearer: &Bearer, dice: &mut Pcg32) -> bool {
+        (self.0)(bearer, dice)
+    }
+}
+
+impl ops::Not for Condition {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::with_dice(move |bearer, dice| !self.holds(bearer, dice))
+    }
+}
+
+/// The types of condition, by name in any letter case.
+///
+/// ```
+/// use bedrock_controller::attachments::{Bearer, Condition, Conditions};
+///
+/// let mut conditions = Conditions::new();
+/// let health = conditions.number("game:health");
+/// let biome = conditions.fact();
+/// conditions.register("game:biome", move |node, _| {
+///     let wanted = node.require("is")?.str()?.to_owned();
+///     Ok(Condition::new(move |bearer| bearer.text(biome) == Some(&wanted)))
+/// });
+///
+/// let mut bearer = Bearer::default();
+/// bearer.set(health, 20.0);
+/// bearer.set(biome, "taiga");
+/// ```
+#[derive(Clone)]
+pub struct Conditions {
+    types: NameMap<Arc<Parser>>,
+    facts: usize,
+    warnings: Diagnostics,
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        let mut conditions = Self { types: NameMap::new(), facts: 0, warnings: Diagnostics::new() };
+        built_in::register(&mut conditions);
+        conditions
+    }
+}
+
+impl Conditions {
+    /// The built-in types: `pheno:and`, `or`, `not`, `constant`, `chance` and `mood`.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a type. At load, `parse` is given each such condition's object, and a reader for any
+    /// conditions within it. A type that is known already is replaced, with a
+    /// [warning](Self::warnings).
+    pub fn register(
+        &mut self,
+        name: &str,
+        parse: impl Fn(Node<'_>, ConditionReader<'_>) -> Result<Condition, Diagnostic>
+        + Send
+        + Sync
+        + 'static,
+    ) {
+        if self.types.insert(name, Arc::new(parse)).is_some() {
+            let message = format!("the condition {} is replaced by a later one", quoted(name));
+            self.warnings.push(Diagnostic::new(codes::REPLACED_CONDITION, message));
+        }
+    }
+
+    /// A new fact, for a predicate of the host's to read.
+    pub fn fact(&mut self) -> Fact {
+        self.facts += 1;
+        Fact(self.facts - 1)
+    }
+
+    /// Adds a type with no fields, which holds while its fact is true.
+    pub fn flag(&mut self, name: &str) -> Fact {
+        let fact = self.fact();
+        self.register(name, move |_, _| Ok(Condition::new(move |bearer| bearer.flag(fact))));
+        fact
+    }
+
+    /// Adds a type that holds while its fact is a number from `min` to `max`. Both are optional.
+    pub fn number(&mut self, name: &str) -> Fact {
+        let fact = self.fact();
+        self.register(name, move |node, _| {
+            let bounds = built_in::bounds(node)?;
+            Ok(Condition::new(move |bearer| {
+                bearer.number(fact).is_some_and(|number| bounds.contains(&number))
+            }))
+        });
+        fact
+    }
+
+    /// A warning for each type that was replaced.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    pub(super) fn reader(&self) -> ConditionReader<'_> {
+        ConditionReader { conditions: self, depth: 0 }
+    }
+}
+
+/// Reads the conditions within a condition.
+#[derive(Clone, Copy, Debug)]
+pub struct ConditionReader<'a> {
+    conditions: &'a Conditions,
+    depth: usize,
+}
+
+impl ConditionReader<'_> {
+    /// A condition. It fails if that is unknown, malformed or nested more than 32 deep.
+    pub fn read(self, node: Node<'_>) -> Result<Condition, Diagnostic> {
+        if self.depth == MAX_DEPTH {
+            let message = format!("conditions nest at most {MAX_DEPTH} deep");
+            return Err(node.diagnostic(bedrock_json::codes::LIMIT, message));
+        }
+        let (types, kind) = (&self.conditions.types, node.require("type")?);
+        let name = kind.str()?;
+        let parse = types.get(name).ok_or_else(|| {
+            let message = format!("there is no condition {}", quoted(name));
+            let unknown = kind.diagnostic(codes::UNKNOWN_CONDITION, message);
+            codes::listing(unknown, name, "types", types.names())
+        })?;
+        let condition = parse(node, Self { depth: self.depth + 1, ..self }).map_err(|refusal| {
+            if refusal.place().is_some() { refusal } else { refusal.at(node.place()) }
+        })?;
+        let is_inverted = node.get("inverted").map_or(Ok(false), Node::bool)?;
+        Ok(if is_inverted { !condition } else { condition })
+    }
+}
+
+impl fmt::Debug for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Condition").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Conditions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.types.names()).finish()
+    }
+}

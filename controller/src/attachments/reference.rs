@@ -1,0 +1,59 @@
+//! References to files, and where those files lie.
+
+use bedrock_json::{Diagnostic, quoted};
+
+use super::codes;
+
+/// `namespace:file`, which stands for one file in each folder.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct FileName<'a> {
+    pub namespace: &'a str,
+    pub file: &'a str,
+}
+
+impl<'a> FileName<'a> {
+    /// `home` is the namespace of a text that names none.
+    pub fn parse(text: &'a str, home: &'a str) -> Result<Self, Diagnostic> {
+        let (namespace, file) = text.split_once(':').unwrap_or((home, text));
+        // A host may read paths straight from a disk, so none may leave its folder.
+        let is_name =
+            |part: &str| !["", ".", ".."].contains(&part) && !part.contains(['/', '\\', ':']);
+        if is_name(namespace) && file.split('/').all(is_name) {
+            return Ok(Self { namespace, file });
+        }
+        let message = format!("{} is not the name of a file", quoted(text));
+        Err(Diagnostic::new(codes::BAD_REFERENCE, message)
+            .with_hint("write `namespace:file`; a definition may leave out its own namespace"))
+    }
+
+    pub fn definition(self) -> String {
+        self.path("", "json")
+    }
+
+    pub fn clips(self) -> String {
+        self.path("animations/", "animation.json")
+    }
+
+    pub fn geometry(self) -> String {
+        self.path("geo/", "geo.json")
+    }
+
+    pub fn project(self) -> String {
+        self.path("bbmodel/", "bbmodel")
+    }
+
+    fn path(self, folder: &str, extension: &str) -> String {
+        format!("data/{}/attachment/{folder}{}.{extension}", self.namespace, self.file)
+    }
+}
+
+impl super::Attachment {
+    /// The id of the definition at a pack's `path`, if that is where one lies.
+    pub fn id_at(path: &str) -> Option<String> {
+        let path = path.to_ascii_lowercase();
+        let (namespace, rest) = path.strip_prefix("data/")?.split_once('/')?;
+        let name = rest.strip_prefix("attachment/")?.strip_suffix(".json")?;
+        let is_asset = |(folder, _)| ["animations", "geo", "bbmodel"].contains(&folder);
+        (!name.split_once('/').is_some_and(is_asset)).then(|| format!("{namespace}:{name}"))
+    }
+}

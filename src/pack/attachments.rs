@@ -1,0 +1,106 @@
+//! A pack's attachments, and the doctor that checks them all.
+
+use std::cell::RefCell;
+
+use bedrock_anim::Clip;
+use bedrock_controller::attachments::{Attachment, Conditions};
+use bedrock_json::{Diagnostic, Diagnostics, Place, Source, quoted};
+use molang::Expression;
+use molang::syntax::{Kind, Namespace};
+
+use super::{Files, Pack, distinct};
+use crate::{codes, not_found};
+
+impl Pack {
+    /// The ids of the attachments, such as `fox:tail`, with those of the bases, in order.
+    pub fn attachment_ids(&self) -> Vec<String> {
+        let mut ids: Vec<_> = self.files().paths().filter_map(Attachment::id_at).collect();
+        ids.extend(self.0.options.bases.iter().flat_map(Self::attachment_ids));
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+
+    /// Loads an attachment, each of whose files comes from the highest pack that has it.
+    ///
+    /// It fails if there is none of that id, or its definition cannot be read. Any other fault costs
+    /// only an entry or a geometry, and is in [`Attachment::diagnostics`].
+    pub fn attachment(&self, id: &str, conditions: &Conditions) -> Result<Attachment, Diagnostic> {
+        let (ids, mut findings) = (self.attachment_ids(), Diagnostics::new());
+        let is_known = ids.iter().any(|known| known.eq_ignore_ascii_case(id));
+        let loaded = is_known.then(|| self.load_attachment(id, conditions, &mut findings));
+        loaded.flatten().ok_or_else(|| {
+            let cause = findings.errors().next().cloned();
+            cause.unwrap_or_else(|| not_found("attachment", id, ids.iter().map(String::as_str)))
+        })
+    }
+
+    /// All that is wrong with the attachments, each finding labelled with an attachment's id. The
+    /// [warnings](Conditions::warnings) of `conditions` come first.
+    pub fn doctor(&self, conditions: &Conditions) -> Diagnostics {
+        let mut findings = conditions.warnings().clone();
+        for id in self.attachment_ids() {
+            let attachment = self.load_attachment(&id, conditions, &mut findings);
+            let clips = attachment.iter().flat_map(Attachment::clips);
+            let unknown = distinct(clips.flat_map(|clip| self.unknown_queries_of_clip(clip)));
+            findings.extend(unknown.into_iter().map(|found| found.in_definition(&id)));
+        }
+        findings
+    }
+
+    fn load_attachment(
+        &self,
+        id: &str,
+        conditions: &Conditions,
+        findings: &mut Diagnostics,
+    ) -> Option<Attachment> {
+        let (unreadable, mut found) = (RefCell::new(Diagnostics::new()), Diagnostics::new());
+        let read = |path: &str| {
+            let source = self.highest_with(path)?.source(path);
+            // A file that cannot be read is still there, so no project may answer for it.
+            let source =
+                unreadable.borrow_mut().ok(source.map_err(|error| error.in_definition(id)));
+            Some(source.unwrap_or_else(|| Source::new(path, "")))
+        };
+        let attachment =
+            Attachment::load(id, &read, conditions, &self.0.options.environment, &mut found);
+        findings.extend(unreadable.into_inner().into_iter().chain(found));
+        attachment
+    }
+
+    fn highest_with(&self, path: &str) -> Option<&Files> {
+        let own = Some(self.files()).filter(|files| files.contains(path));
+        own.or_else(|| self.0.options.bases.iter().rev().find_map(|base| base.highest_with(path)))
+    }
+
+    fn unknown_queries_of_clip(&self, clip: &Clip) -> Vec<Diagnostic> {
+        let values = clip.snippets().map(|snippet| (snippet.expression(), snippet.place()));
+        let scripts =
+            clip.scripts().filter_map(|script| Some((script.expression()?, clip.place())));
+        values
+            .chain(scripts)
+            .flat_map(|(expression, place)| self.unknown_queries_at(expression, place))
+            .collect()
+    }
+
+    fn unknown_queries_at(
+        &self,
+        expression: &Expression,
+        place: &Place,
+    ) -> impl Iterator<Item = Diagnostic> {
+        // Spans count in the parsed text, which for a script or a negated value is not the file's.
+        let is_verbatim = place.text().trim_matches('"') == expression.text();
+        let catalog = self.queries();
+        expression.nodes().filter_map(move |node| {
+            let (Kind::Name(name) | Kind::Call(name, _)) = node.kind() else { return None };
+            let query = expression.path(name).split('.').next()?;
+            if name.namespace() != Namespace::Query || catalog.find(query).is_some() {
+                return None;
+            }
+            let place = if is_verbatim { &place.within_string(node.span().range()) } else { place };
+            let message = format!("{} is unknown, and reads 0", quoted(&format!("query.{query}")));
+            let known = catalog.iter().map(|known| catalog.name(known));
+            Some(place.diagnostic(codes::UNKNOWN_QUERY, message).suggesting(query, known))
+        })
+    }
+}
