@@ -2,6 +2,7 @@
 
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
+    BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");
     BAD_ARGUMENT = error("bad-argument", "A call was given a value that it cannot use.");
     ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");

@@ -13,6 +13,7 @@ bedrock_json::codes! {
     BAD_EASING = error("bad-easing", "An easing has an argument that it cannot work with.");
     UNREADABLE_TEXTURE = warning("unreadable-texture", "A project's texture is not an embedded PNG, and is skipped.");
     SKIPPED_ELEMENT = warning("skipped-element", "A project's element is missing, or is neither a cube nor a locator.");
+    UNKNOWN_CHANNEL = warning("unknown-channel", "A project's keyframe is on a channel that does not exist, and is skipped.");
     RENAMED_BONE = note("renamed-bone", "Two groups of a project have one name, so the later gets another.");
     MISSING_BONE = warning("missing-bone", "A clip animates a bone that the geometry lacks; the rest plays.");
     UNKNOWN_NAME = error("unknown-name", "Something was asked for by a name that does not exist.");

@@ -1,10 +1,14 @@
 //! Loading a pack, with options.
 
+use std::sync::Arc;
+
+use bedrock_anim::Easings;
+use bedrock_anim::read::{Inspector, Timelines};
 use bedrock_json::{Diagnostic, Diagnostics, Document};
 use bedrock_query_api::{Catalog, Registry};
 use molang::{EngineVersion, Environment};
 
-use super::layout::{Role, is_read_first};
+use super::by_file::Includes;
 use super::{Definitions, Files, Pack};
 use crate::codes;
 use crate::entity::engine_version;
@@ -21,17 +25,21 @@ use crate::entity::engine_version;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct PackBuilder {
-    pub(super) bases: Vec<Pack>,
-    pub(super) catalog: Catalog,
-    pub(super) environment: Environment,
+    pub(crate) bases: Vec<Pack>,
+    pub(crate) catalog: Catalog,
+    pub(crate) environment: Environment,
+    pub(super) easings: Easings,
+    pub(super) timelines: Timelines,
     pub(super) knows_vanilla: bool,
+    /// Set only by the checker.
+    pub(crate) inspector: Option<Arc<dyn Inspector>>,
     version: Option<EngineVersion>,
 }
 
 impl Default for PackBuilder {
     fn default() -> Self {
-        let (bases, catalog, environment, version) = Default::default();
-        Self { bases, catalog, environment, knows_vanilla: true, version }
+        let (bases, catalog, environment, easings, timelines, version) = Default::default();
+        Self { bases, catalog, environment, easings, timelines, knows_vanilla: true, inspector: None, version }
     }
 }
 
@@ -63,6 +71,17 @@ impl PackBuilder {
         Self { environment, ..self }
     }
 
+    /// Lets keys name the host's own easings, beside the built-in ones.
+    pub fn easings(self, easings: Easings) -> Self {
+        Self { easings, ..self }
+    }
+
+    /// Says what the timelines of clips are, where neither a file's folder nor its mark makes them
+    /// free text.
+    pub fn timelines(self, timelines: Timelines) -> Self {
+        Self { timelines, ..self }
+    }
+
     /// Reads Molang as this version does, whatever the manifest's `min_engine_version`.
     pub fn engine_version(self, version: EngineVersion) -> Self {
         Self { version: Some(version), ..self }
@@ -86,14 +105,14 @@ impl PackBuilder {
         let (mut own, mut diagnostics) = (Definitions::default(), Diagnostics::new());
         let version = self.version.or_else(|| manifest_version(&files, &mut diagnostics));
         self.environment = self.environment.with_engine_version(version.unwrap_or_default());
-        let mut known: Vec<_> =
-            files.paths().filter_map(|path| Some((path, Role::of(path)?))).collect();
-        known.sort_by_key(|&(path, _)| (!is_read_first(path), path));
-        for (path, role) in known {
+        let mut includes = Includes::default();
+        for (path, role) in files.contents() {
             if let Some(source) = diagnostics.ok(files.source(path)) {
-                own.read(&source, role, &self.environment, &mut diagnostics);
+                own.read(&source, role, &self, &mut includes, &mut diagnostics);
             }
         }
+        let bases: Vec<_> = self.bases.iter().map(|base| &base.0.all.clip_files).collect();
+        includes.resolve(&mut own.clip_files, &bases, &mut diagnostics);
         self.catalog.declare(&mut self.environment);
         Pack::new(self, files, own, diagnostics)
     }

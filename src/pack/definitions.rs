@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::GeometrySet;
-use bedrock_anim::read::Reader;
+use bedrock_anim::read::{Reader, Timelines};
 use bedrock_controller::Controller;
-use bedrock_json::{Diagnostics, Document, NameMap, Source};
-use molang::Environment;
+use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Source};
 
+use super::PackBuilder;
+use super::by_file::{ClipFiles, Includes};
 use super::layout::{Content, Role};
 use crate::render::RenderController;
 use crate::{ClientEntity, EntityKind};
@@ -21,6 +22,9 @@ pub(crate) struct Definitions {
     pub controllers: NameMap<Controller>,
     pub render_controllers: NameMap<Arc<RenderController>>,
     pub geometries: GeometrySet,
+    pub clip_files: ClipFiles,
+    /// The first error of each file that has any, by the file's id.
+    pub file_errors: NameMap<Diagnostic>,
 }
 
 impl Definitions {
@@ -29,20 +33,50 @@ impl Definitions {
         &mut self,
         source: &Source,
         role: Role<'_>,
-        environment: &Environment,
+        options: &PackBuilder,
+        includes: &mut Includes,
         diagnostics: &mut Diagnostics,
     ) {
-        let Some(document) = Document::parse(source, diagnostics) else { return };
-        let root = document.root();
-        if role.content == Content::Geometry {
-            return self.geometries.read(root, diagnostics);
+        let mut found = Diagnostics::new();
+        if let Some(document) = Document::parse(source, &mut found) {
+            self.add(document.root(), role, options, &mut found);
+            if role.content == Content::Clips {
+                includes.read(&role.id(), document.root(), &mut found);
+            }
         }
-        let reader = &mut Reader::new(environment, diagnostics);
+        self.file_errors.extend(found.errors().next().map(|error| (role.id(), error.clone())));
+        diagnostics.extend(found);
+    }
+
+    fn add(
+        &mut self,
+        root: Node<'_>,
+        role: Role<'_>,
+        options: &PackBuilder,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let timelines = match role.content {
+            Content::Geometry if role.is_geckolib => {
+                return self.geometries.read_as(&role.id(), root, diagnostics);
+            }
+            Content::Geometry => return self.geometries.read(root, diagnostics),
+            Content::Clips if role.is_geckolib => Timelines::Text,
+            Content::Clips => options.timelines,
+            _ => Timelines::Molang,
+        };
+        let reader = &mut Reader::new(&options.environment, diagnostics)
+            .with_easings(&options.easings)
+            .with_timelines(timelines)
+            .with_inspector(options.inspector.as_deref());
         match role.content {
             Content::Entities => ClientEntity::read(root, role.namespace, reader)
                 .into_iter()
                 .for_each(|e| self.add_entity(e)),
-            Content::Clips => overlay(&mut self.clips, &reader.clips(root)),
+            Content::Clips => {
+                let clips = reader.clips(root);
+                overlay(&mut self.clips, &clips);
+                self.clip_files.insert(role.id(), clips);
+            }
             Content::Controllers => {
                 overlay(&mut self.controllers, &Controller::read_all(root, role.namespace, reader))
             }
@@ -75,6 +109,8 @@ impl Definitions {
         overlay(&mut self.clips, &upper.clips);
         overlay(&mut self.controllers, &upper.controllers);
         overlay(&mut self.render_controllers, &upper.render_controllers);
+        overlay(&mut self.clip_files, &upper.clip_files);
+        overlay(&mut self.file_errors, &upper.file_errors);
         self.geometries.append(upper.geometries.clone());
     }
 

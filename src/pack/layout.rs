@@ -15,7 +15,28 @@ pub(crate) struct Role<'a> {
     pub content: Content,
     /// In the mod layout, the folder under `assets/`.
     pub namespace: Option<&'a str>,
+    /// Whether it lies in the folders of GeckoLib or AzureLib.
+    pub is_geckolib: bool,
+    /// Its path from the namespace's folder, or else from the pack's.
+    path: &'a str,
 }
+
+/// Which folder a pack's paths start from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Root {
+    /// A resource pack, or the folder that holds a mod's `assets`.
+    Pack,
+    /// A mod's `assets`.
+    Assets,
+    /// One folder of a mod's `assets`, whose name is not known.
+    Namespace,
+}
+
+/// GeckoLib 4's folders, each with GeckoLib 5's.
+const GECKOLIB_FOLDERS: [(&str, &str, Content); 2] = [
+    ("animations", "geckolib/animations", Content::Clips),
+    ("geo", "geckolib/models", Content::Geometry),
+];
 
 const FOLDERS: [(&str, Content); 7] = [
     ("entity", Content::Entities),
@@ -27,30 +48,91 @@ const FOLDERS: [(&str, Content); 7] = [
     ("render_controllers", Content::RenderControllers),
 ];
 
-impl<'a> Role<'a> {
-    /// `None` for a file that is not ours to read.
-    pub fn of(path: &'a str) -> Option<Self> {
-        let (folders, file) = path.rsplit_once('/')?;
-        file.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("json"))?;
-        let content = |folder: &str| {
-            FOLDERS
-                .iter()
-                .find(|(name, _)| name.eq_ignore_ascii_case(folder))
-                .map(|&(_, content)| content)
+impl Root {
+    pub fn of<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let has = |folders: &[&str]| {
+            paths.clone().any(|path| folders.iter().any(|folder| within(path, folder).is_some()))
         };
-        match folders.split('/').collect::<Vec<_>>()[..] {
-            // A mod's `models` folders are Java Edition's, which are another format.
-            [assets, namespace, module, folder, ..]
-                if assets.eq_ignore_ascii_case("assets")
-                    && !["models", "textures"].contains(&module)
-                    && folder != "models" =>
-            {
-                Some(Self { content: content(folder)?, namespace: Some(namespace) })
-            }
-            [folder, ..] => Some(Self { content: content(folder)?, namespace: None }),
-            [] => None,
+        let is_manifest = |path: &str| {
+            path.rsplit('/').next().is_some_and(|file| file.eq_ignore_ascii_case("manifest.json"))
+        };
+        let of_packs =
+            ["assets", "entity", "attachables", "animation_controllers", "render_controllers"];
+        if has(&of_packs) || paths.clone().any(is_manifest) {
+            Self::Pack
+        } else if has(&["geckolib/geo", "geckolib/geckolib"]) {
+            // GeckoLib's own examples have the namespace `geckolib`.
+            Self::Assets
+        } else if has(&["geo", "geckolib/animations", "geckolib/models"]) {
+            Self::Namespace
+        } else if has(&["animations", "models"]) {
+            Self::Pack
+        } else {
+            Self::Assets
         }
     }
+}
+
+impl<'a> Role<'a> {
+    /// `None` for a file that is not ours to read.
+    pub fn of(path: &'a str, root: Root) -> Option<Self> {
+        path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("json"))?;
+        let in_assets = if root == Root::Assets { Some(path) } else { within(path, "assets") };
+        let (namespace, path) = match in_assets {
+            Some(path) => path.split_once('/').map(|(namespace, path)| (Some(namespace), path))?,
+            None => (None, path),
+        };
+        let of_geckolib = geckolib_folder(path).map(|(_, content, _)| content);
+        let (content, is_geckolib) = match (of_geckolib, namespace, root) {
+            (Some(content), Some(_), _) | (Some(content), _, Root::Namespace) => (content, true),
+            (_, None, _) => (content(path)?, false),
+            (None, Some(_), _) => {
+                // A mod's `models` folders are Java Edition's, which are another format.
+                let (module, path) = path.split_once('/')?;
+                let is_java =
+                    ["models", "textures"].contains(&module) || path.starts_with("models/");
+                (content(path).filter(|_| !is_java)?, false)
+            }
+        };
+        Some(Self { content, namespace, is_geckolib, path })
+    }
+
+    /// What the file is kept under: `namespace:path`, in GeckoLib 4's folders.
+    pub fn id(&self) -> String {
+        file_id(self.namespace, self.path)
+    }
+}
+
+/// What a file that is asked for may be kept under. One of no known namespace answers to any.
+pub(crate) fn file_ids(file: &str) -> [String; 2] {
+    let (namespace, path) =
+        file.split_once(':').map_or((None, file), |(own, path)| (Some(own), path));
+    [file_id(namespace, path), file_id(None, path)]
+}
+
+fn file_id(namespace: Option<&str>, path: &str) -> String {
+    let prefix = namespace.map(|namespace| format!("{namespace}:")).unwrap_or_default();
+    match geckolib_folder(path) {
+        Some((folder, _, rest)) => format!("{prefix}{folder}/{rest}"),
+        None => prefix + path,
+    }
+}
+
+/// GeckoLib 4's name for the folder that a path is in, what that holds, and the rest of the path.
+fn geckolib_folder(path: &str) -> Option<(&'static str, Content, &str)> {
+    GECKOLIB_FOLDERS.iter().find_map(|&(old, new, content)| {
+        Some((old, content, within(path, old).or_else(|| within(path, new))?))
+    })
+}
+
+fn content(path: &str) -> Option<Content> {
+    FOLDERS.iter().find_map(|&(folder, content)| within(path, folder).map(|_| content))
+}
+
+/// The rest of a path that starts in `folder`.
+fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let (start, rest) = path.split_at_checked(folder.len())?;
+    rest.strip_prefix('/').filter(|_| start.eq_ignore_ascii_case(folder))
 }
 
 /// Mojang's `models/mobs.json` holds a stale copy of the player, so all else must come after it.

@@ -1,6 +1,8 @@
 //! Packs: files in, definitions and rigs out.
 
+mod attachments;
 mod builder;
+mod by_file;
 mod definitions;
 mod files;
 #[cfg(feature = "fs")]
@@ -21,7 +23,7 @@ use rustc_hash::FxHashSet;
 pub use self::builder::PackBuilder;
 pub(crate) use self::definitions::Definitions;
 pub use self::files::Files;
-use crate::rig::Resources;
+use crate::rig::{Extras, Resources};
 use crate::{ClientEntity, EntityKind, Rig, not_found, vanilla};
 
 /// A loaded pack, on top of its base packs. It never changes, and is cheap to clone.
@@ -117,13 +119,13 @@ impl Pack {
     }
 
     fn rig_of(&self, entity: &Arc<ClientEntity>) -> Result<Rig, Diagnostic> {
-        let link = || Rig::link(entity, self);
+        let link = || Rig::link(entity, &Extras::default(), self);
         self.0.rigs[entity.kind() as usize]
             .get(entity.identifier())
             .map_or_else(link, |rig| rig.get_or_init(link).clone())
     }
 
-    fn entity(&self, identifier: &str) -> Result<&Arc<ClientEntity>, Diagnostic> {
+    pub(crate) fn entity(&self, identifier: &str) -> Result<&Arc<ClientEntity>, Diagnostic> {
         let Definitions { entities, attachables, .. } = &self.0.all;
         let found = entities.get(identifier).or_else(|| attachables.get(identifier));
         found.ok_or_else(|| {
@@ -141,10 +143,11 @@ impl Pack {
         self.find("controller", name, &self.0.all.controllers)
     }
 
-    /// A geometry, by its identifier, with all that it inherits.
+    /// A geometry, with all that it inherits, by its identifier or, in a mod, by its file:
+    /// `mymod:geo/bat.geo.json`.
     pub fn geometry(&self, identifier: &str) -> Result<Geometry, Diagnostic> {
-        let (geometry, findings) = Resources::geometry(self, identifier);
-        let cause = || findings.iter().next().cloned();
+        let (geometry, findings) = Resources::geometry(self, &self.geometry_name(identifier));
+        let cause = || findings.iter().next().cloned().or_else(|| self.file_error(identifier));
         geometry.ok_or_else(|| {
             cause().unwrap_or_else(|| self.absence("geometry", identifier, self.geometries()))
         })
@@ -249,6 +252,10 @@ impl Resources for Pack {
             vanilla::declare_defaults(entity, self.queries(), &mut environment)?;
         }
         Ok(environment)
+    }
+
+    fn easings(&self) -> &bedrock_anim::Easings {
+        &self.0.options.easings
     }
 
     fn catalog(&self) -> &Catalog {

@@ -1,6 +1,6 @@
 //! The animations of a project.
 
-use bedrock_json::{Diagnostic, Member, Node};
+use bedrock_json::{Diagnostic, Member, Node, quoted};
 
 use super::outliner::BoneNames;
 use super::{field, list, or_default};
@@ -8,7 +8,7 @@ use crate::clip::bezier::{Handle, Handles};
 use crate::clip::read_track::TrackReader;
 use crate::clip::{AnimatedBone, Component, Curve, Definition, Event, Key, Shaping, Track};
 use crate::read::{Reader, seconds};
-use crate::{Channel, Clip, EffectKind, LoopMode};
+use crate::{Channel, Clip, EffectKind, LoopMode, codes};
 
 /// The signs that a project's key values have.
 #[derive(Clone, Copy, PartialEq)]
@@ -83,6 +83,8 @@ impl<'d> Context<'d> {
             if let Some(channel) = Channel::named(keyframe.require("channel")?.str()?) {
                 let key = self.key(keyframe, channel, tracks);
                 keys[channel as usize].extend(tracks.reader.ok(key));
+            } else {
+                tracks.reader.report(unknown_channel(keyframe, "rotation, position and scale")?);
             }
         }
         let in_entity_space = or_default(animator.value, "rotation_global", Node::bool)?;
@@ -179,12 +181,21 @@ fn events(
                     }
                     continue;
                 }
-                _ => continue,
+                _ => {
+                    reader.report(unknown_channel(keyframe, "sound, particle and timeline")?);
+                    break;
+                }
             };
             events.extend(reader.project_effect(kind, point).map(|own| (time, Event::Effect(own))));
         }
     }
     Ok(())
+}
+
+fn unknown_channel(keyframe: Node<'_>, known: &str) -> Result<Diagnostic, Diagnostic> {
+    let name = keyframe.require("channel")?;
+    let message = format!("{} is no channel, so the keyframe is skipped", quoted(name.str()?));
+    Ok(name.diagnostic(codes::UNKNOWN_CHANNEL, message).with_hint(format!("there are {known}")))
 }
 
 /// What was typed into a box may have been saved as text.

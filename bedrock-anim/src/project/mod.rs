@@ -12,7 +12,7 @@ use self::clip::{Context, Signs};
 use self::texture::Textures;
 use crate::Clip;
 use crate::geometry::Geometry;
-use crate::read::{Reader, Timelines};
+use crate::read::{Placeholders, Reader, Timelines};
 
 /// A Blockbench project. Its geometry and clips have the coordinates and signs of Bedrock's files,
 /// whichever version saved it.
@@ -29,7 +29,7 @@ impl Project {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
         let project =
-            Reader::new(&Environment::new(), &mut diagnostics).read_project(document.root());
+            Reader::new(&Environment::new(), &mut diagnostics).try_project(document.root());
         diagnostics.into_iter().find(Diagnostic::is_error).map_or(project, Err)
     }
 
@@ -59,11 +59,12 @@ impl Project {
 impl Reader<'_> {
     /// A Blockbench project. An error in a clip, an element or a texture drops only that.
     pub fn project(&mut self, root: Node<'_>) -> Option<Project> {
-        let project = self.read_project(root);
+        let project = self.try_project(root);
         self.ok(project)
     }
 
-    fn read_project(&mut self, root: Node<'_>) -> Result<Project, Diagnostic> {
+    /// As [`project`](Self::project), but it gives the error that drops the whole project.
+    pub fn try_project(&mut self, root: Node<'_>) -> Result<Project, Diagnostic> {
         let meta = root.require("meta")?;
         let signs = Signs::of_version(meta.require("format_version")?)?;
         let format = meta.get("model_format").and_then(Node::as_str).unwrap_or("bedrock");
@@ -73,7 +74,10 @@ impl Reader<'_> {
         let timelines =
             if format.starts_with("bedrock") { self.timelines } else { Timelines::Text };
         let (context, mut clips) = (Context { signs, bone_names }, NameMap::new());
+        let lines = root.get("animation_variable_placeholders").and_then(Node::as_str);
+        let placeholders = lines.map(Placeholders::new);
         let mut reader = self.reborrow().with_timelines(timelines);
+        reader.placeholders = placeholders.as_ref();
         for animation in reader.ok(list(root, "animations")).into_iter().flatten() {
             clips.extend(context.clip(animation, &mut reader).map(|c| (c.name().to_owned(), c)));
         }

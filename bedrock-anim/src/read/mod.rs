@@ -1,12 +1,17 @@
 //! Reading the parts that all pack files share: Molang values, scripts, effects and timestamps.
 
+mod placeholders;
 mod script;
 mod snippet;
+
+use std::fmt;
+use std::ops::Range;
 
 use bedrock_json::{Diagnostic, Diagnostics, Member, Node, Place, Value, nearest, quoted};
 use molang::syntax::LintKind;
 use molang::{Environment, Expression};
 
+pub(crate) use self::placeholders::Placeholders;
 pub use self::script::Script;
 pub use self::snippet::Snippet;
 use crate::{Easings, codes};
@@ -18,6 +23,19 @@ pub struct Reader<'a> {
     pub(crate) diagnostics: &'a mut Diagnostics,
     pub(crate) easings: Option<&'a Easings>,
     pub(crate) timelines: Timelines,
+    pub(crate) placeholders: Option<&'a Placeholders>,
+    inspector: Option<&'a dyn Inspector>,
+}
+
+/// Looks at each expression as it is read, for mistakes that only the host can know of.
+pub trait Inspector: fmt::Debug + Send + Sync {
+    /// `place` gives where some bytes of the expression's text lie in the file.
+    fn inspect(
+        &self,
+        expression: &Expression,
+        place: &dyn Fn(Range<usize>) -> Place,
+        found: &mut Diagnostics,
+    );
 }
 
 /// What the `timeline` and `pre_effect_script` strings of clips are.
@@ -40,7 +58,14 @@ enum Purpose {
 impl<'a> Reader<'a> {
     /// A reader that parses Molang in `environment`, and reports to `diagnostics`.
     pub fn new(environment: &'a Environment, diagnostics: &'a mut Diagnostics) -> Self {
-        Self { environment, diagnostics, easings: None, timelines: Timelines::default() }
+        Self {
+            environment,
+            diagnostics,
+            easings: None,
+            timelines: Timelines::default(),
+            placeholders: None,
+            inspector: None,
+        }
     }
 
     /// The same, knowing the host's easings beside the built-in ones.
@@ -53,6 +78,12 @@ impl<'a> Reader<'a> {
     #[must_use]
     pub fn with_timelines(self, timelines: Timelines) -> Self {
         Self { timelines, ..self }
+    }
+
+    /// The same, showing each expression to an inspector.
+    #[must_use]
+    pub fn with_inspector(self, inspector: Option<&'a dyn Inspector>) -> Self {
+        Self { inspector, ..self }
     }
 
     /// A reader whose options can be changed without changing these.
@@ -76,9 +107,16 @@ impl<'a> Reader<'a> {
         name: &str,
         read: impl FnOnce(&mut Reader<'_>) -> Result<T, Diagnostic>,
     ) -> Option<T> {
-        let Self { environment, easings, timelines, .. } = *self;
+        let Self { environment, easings, timelines, placeholders, inspector, .. } = *self;
         self.diagnostics.definition(name, |diagnostics| {
-            read(&mut Reader { environment, diagnostics, easings, timelines })
+            read(&mut Reader {
+                environment,
+                diagnostics,
+                easings,
+                timelines,
+                placeholders,
+                inspector,
+            })
         })
     }
 
@@ -125,9 +163,12 @@ impl<'a> Reader<'a> {
         &mut self,
         text: &str,
         purpose: Purpose,
-        place: impl Fn(std::ops::Range<usize>) -> Place,
+        place: impl Fn(Range<usize>) -> Place,
     ) -> Option<Expression> {
-        let expression = self.environment.parse(text).map_err(|error| {
+        let expanded = self.placeholders.map_or(text.into(), |all| all.expand(text));
+        // Offsets into an expanded text mean nothing in the file.
+        let place = |span| place(if expanded == text { span } else { 0..text.len() });
+        let expression = self.environment.parse(&expanded).map_err(|error| {
             let place = place(error.span());
             let near =
                 place.source().text().get(place.span()).filter(|_| text.len() > 80).unwrap_or(text);
@@ -146,6 +187,8 @@ impl<'a> Reader<'a> {
             };
             self.report(place(lint.span()).diagnostic(code, format!("{lint}{rest}")));
         }
+        self.inspector
+            .inspect(|inspector| inspector.inspect(&expression, &place, self.diagnostics));
         Some(expression)
     }
 }

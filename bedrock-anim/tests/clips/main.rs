@@ -1,10 +1,12 @@
 //! Animation files in; poses, times, effects and diagnostics out.
 
 mod diagnostics;
+mod geckolib;
 mod keyframes;
 mod lanes;
 mod playhead;
 mod posing;
+mod projects;
 mod recorded;
 mod reference;
 

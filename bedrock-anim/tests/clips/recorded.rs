@@ -6,13 +6,13 @@ use std::path::Path;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Mat4;
-use bedrock_anim::{Channel, Clip, Sampler};
+use bedrock_anim::{Channel, Clip, Project, Sampler};
 use bedrock_json::{NameMap, Source};
 use serde_json::Value;
 
 use crate::is_near;
 
-fn source(folder: &str, name: &str) -> Source {
+pub fn source(folder: &str, name: &str) -> Source {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(folder).join(name);
     Source::new(name, fs::read_to_string(path).unwrap())
 }
@@ -22,9 +22,13 @@ fn each_case(folder: &str, name: &str, check: impl Fn(&Value, &NameMap<Clip>, f3
     let (cases, mut files) = (source(folder, name), HashMap::new());
     for line in cases.text().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let clips = files
-            .entry(text(&case["file"]).to_owned())
-            .or_insert_with_key(|file| Clip::parse_all(&source(folder, file)).unwrap());
+        let clips =
+            files.entry(text(&case["file"]).to_owned()).or_insert_with_key(|file| {
+                match file.ends_with(".bbmodel") {
+                    true => Project::parse(&source(folder, file)).unwrap().clips().clone(),
+                    false => Clip::parse_all(&source(folder, file)).unwrap(),
+                }
+            });
         check(&case, clips, case["time"].as_f64().unwrap() as f32);
     }
     cases.text().lines().count()
@@ -40,16 +44,24 @@ fn check(actual: &[f32], expected: &Value, case: &Value) {
     assert!(is_near(actual, &expected), "{actual:?} is not {expected:?} in {case}");
 }
 
-#[test]
-fn keyframes() {
-    let count = each_case("keyframes", "samples.jsonl", |case, clips, time| {
+fn check_samples(folder: &str) -> usize {
+    each_case(folder, "samples.jsonl", |case, clips, time| {
         let mut sampler = Sampler::without_geometry(clips.get(text(&case["animation"]))).unwrap();
         let bone = sampler.sample(time).bone(text(&case["bone"])).unwrap();
         let channel = Channel::named(text(&case["channel"])).unwrap();
         let value = [bone.rotation, bone.position, bone.scale][channel as usize];
         check(&value.to_array(), &case["expect"], case);
-    });
-    assert_eq!(count, 4172);
+    })
+}
+
+#[test]
+fn keyframes() {
+    assert_eq!(check_samples("keyframes"), 4172);
+}
+
+#[test]
+fn projects() {
+    assert_eq!(check_samples("bbmodel"), 1444);
 }
 
 #[test]

@@ -36,16 +36,16 @@ impl Sample {
         let mut sampler = self.options.sampler(reporter)?;
         self.format.print(|out| {
             self.options.times().iter().try_for_each(|&time| match self.format.format() {
-                Format::Json => out.json(&self.record(time, sampler.sample(time))),
-                Format::Text => self.table(out, time, sampler.sample(time)),
+                Format::Json => out.json(&Self::record(time, sampler.sample(time))),
+                Format::Text => Self::table(out, time, sampler.sample(time)),
             })
         })?;
         reporter.report(&warnings(sampler.state()));
         Ok(())
     }
 
-    fn record<'a>(&self, time: f32, sample: blockrig::Sample<'a>) -> SampleRecord<'a> {
-        let has_geometry = self.options.has_geometry();
+    fn record<'a>(time: f32, sample: blockrig::Sample<'a>) -> SampleRecord<'a> {
+        let has_geometry = has_model(sample);
         let matrices = if has_geometry { sample.matrices() } else { &[] };
         SampleRecord {
             time: Number(time),
@@ -55,8 +55,8 @@ impl Sample {
         }
     }
 
-    fn table(&self, out: &mut Out, time: f32, sample: blockrig::Sample<'_>) -> io::Result<()> {
-        let (geometry, has_geometry) = (sample.geometry(), self.options.has_geometry());
+    fn table(out: &mut Out, time: f32, sample: blockrig::Sample<'_>) -> io::Result<()> {
+        let (geometry, has_geometry) = (sample.geometry(), has_model(sample));
         let title = format!("{} s", time + 0.0);
         let names = geometry.bones().iter().map(|bone| bone.name());
         let locator_names = locators(sample).map(|(name, _)| name);
@@ -85,6 +85,11 @@ impl Sample {
             writeln!(out, "  {name:width$}  {DIM}{:>gap$}{DIM:#}  {}", "locator", cells(at))
         })
     }
+}
+
+/// Whether the geometry is from a file, and not made up of the clips' bone names.
+fn has_model(sample: blockrig::Sample<'_>) -> bool {
+    sample.geometry().place().is_some()
 }
 
 fn locators(sample: blockrig::Sample<'_>) -> impl Iterator<Item = (&str, Vec3)> {

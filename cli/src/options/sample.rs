@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use blockrig::anim::Project;
 use blockrig::anim::geometry::GeometrySet;
 use blockrig::anim::read::Reader;
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::json::Document;
+use blockrig::json::{Document, Node};
 use blockrig::molang::{EngineVersion, Environment};
 use blockrig::{Clip, Diagnostic, Diagnostics, Geometry, Sampler, Severity, not_found};
 use clap::Args;
@@ -16,7 +17,7 @@ use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
 pub struct SampleArgs {
-    /// An animation file
+    /// An animation file or a Blockbench project
     file: PathBuf,
     /// A clip to stack, by its full name. With none, the rest pose
     #[arg(long = "animation", value_name = "NAME")]
@@ -25,7 +26,8 @@ pub struct SampleArgs {
     #[arg(long = "time", value_name = "T[,T..]", required = true)]
     #[arg(value_delimiter = ',', value_parser = seconds, allow_hyphen_values = true)]
     times: Vec<f32>,
-    /// A geometry file, whose first model is posed. This adds matrices and locators
+    /// A geometry file, whose first model is posed, or a project. This adds matrices and locators.
+    /// A project that is sampled has its own
     #[arg(long, value_name = "FILE")]
     geometry: Option<PathBuf>,
     #[command(flatten)]
@@ -37,22 +39,19 @@ impl SampleArgs {
         &self.times
     }
 
-    pub fn has_geometry(&self) -> bool {
-        self.geometry.is_some()
-    }
-
     /// Loads the files, and reports what is wrong in the definitions that are used.
     pub fn sampler(&self, reporter: &mut Reporter) -> Result<Sampler, Diagnostic> {
         let environment = self.molang.environment(EngineVersion::default())?;
-        let clips = self.clips(&environment, reporter)?;
-        if self.animations.is_empty() && !self.has_geometry() {
+        let (clips, own_geometry) = self.read(&environment, reporter)?;
+        if self.animations.is_empty() && self.geometry.is_none() && own_geometry.is_none() {
             let warning = Diagnostic::new(BAD_ARGUMENT, "there are no bones to show")
                 .with_severity(Severity::Warning);
             reporter.report([&warning.with_hint("add --animation NAME or --geometry FILE")]);
         }
-        let geometry = match &self.geometry {
-            Some(path) => first_geometry(path, reporter)?,
-            None => Geometry::from_bone_names(
+        let geometry = match (&self.geometry, own_geometry) {
+            (Some(path), _) => first_geometry(path, reporter)?,
+            (None, Some(own)) => own,
+            (None, None) => Geometry::from_bone_names(
                 clips.iter().flat_map(Clip::bones).map(|bone| bone.name()),
             )?,
         };
@@ -63,27 +62,40 @@ impl SampleArgs {
         Ok(sampler)
     }
 
-    /// The chosen clips, less those that an error dropped.
-    fn clips(
+    /// The chosen clips, less those that an error dropped, and a project's geometry.
+    fn read(
         &self,
         environment: &Environment,
         reporter: &mut Reporter,
-    ) -> Result<Vec<Clip>, Diagnostic> {
+    ) -> Result<(Vec<Clip>, Option<Geometry>), Diagnostic> {
         let (document, mut found) = document(&self.file)?;
-        let defined = document.root().require("animations")?.object()?;
-        let names: Vec<_> = defined.map(|clip| clip.name).collect();
+        let (root, names) = (document.root(), clip_names(document.root())?);
         let is_defined = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
         if let Some(missing) = self.animations.iter().find(|name| !is_defined(name)) {
             return Err(not_found("animation", missing, names.iter().copied()));
         }
-        let all = Reader::new(environment, &mut found).clips(document.root());
+        let (all, geometry) = if Project::is_project(root) {
+            let project = Reader::new(environment, &mut found).try_project(root)?;
+            (project.clips().clone(), Some(project.geometry().clone()))
+        } else {
+            (Reader::new(environment, &mut found).clips(root), None)
+        };
         reporter.report(
             found
                 .iter()
                 .filter(|finding| concerns(finding, self.animations.iter().map(|name| &**name))),
         );
-        Ok(self.animations.iter().filter_map(|name| all.get(name).cloned()).collect())
+        Ok((self.animations.iter().filter_map(|name| all.get(name).cloned()).collect(), geometry))
     }
+}
+
+/// With those of the clips that have errors.
+fn clip_names(root: Node<'_>) -> Result<Vec<&str>, Diagnostic> {
+    if Project::is_project(root) {
+        let clips = root.get("animations").into_iter().flat_map(Node::items);
+        return Ok(clips.filter_map(|clip| clip.get("name")?.as_str()).collect());
+    }
+    Ok(root.require("animations")?.object()?.map(|clip| clip.name).collect())
 }
 
 fn document(path: &Path) -> Result<(Document, Diagnostics), Diagnostic> {
@@ -96,6 +108,11 @@ fn document(path: &Path) -> Result<(Document, Diagnostics), Diagnostic> {
 
 fn first_geometry(path: &Path, reporter: &mut Reporter) -> Result<Geometry, Diagnostic> {
     let (document, mut found) = document(path)?;
+    if Project::is_project(document.root()) {
+        let project = Reader::new(&Environment::new(), &mut found).try_project(document.root())?;
+        reporter.report(found.iter().filter(|finding| finding.definition().is_none()));
+        return Ok(project.geometry().clone());
+    }
     let geometry = Geometry::parse(document.source())?;
     // Only a set gives the warnings.
     let mut set = GeometrySet::default();
