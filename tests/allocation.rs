@@ -3,7 +3,9 @@
 mod support;
 
 use allocation_counter::measure;
-use blockrig::{Instance, demo, query};
+use blockrig::attachments::BearerState;
+use blockrig::{Frame, Instance, Mount, Registry, Rig, demo, query};
+use support::dressed;
 
 /// Plays through changing inputs, reading each frame as a renderer would.
 fn play(mob: &mut Instance, frames: std::ops::Range<u32>) -> usize {
@@ -63,4 +65,54 @@ fn a_crowd_allocates_nothing() {
     };
     play(0..2);
     assert_eq!(measure(|| play(2..80)).count_total, 0);
+}
+
+fn dressed_demo(registry: &Registry<f32>) -> Rig {
+    let mounts = [Mount::on("tail4"), Mount::on("mouth").mirrored()];
+    dressed::rig(&dressed::pack(&demo::pack(), registry), demo::ENTITY, mounts)
+}
+
+fn read_overlays(frame: Frame<'_>) -> usize {
+    assert!(frame.worn().all(|worn| worn.matrices().len() == 2));
+    frame.keyframes().count()
+}
+
+#[test]
+fn layers_and_attachments_allocate_nothing() {
+    let registry = dressed::registry();
+    let mut dino = dressed_demo(&registry).spawn();
+    dressed::add_layers(dino.layers());
+    let mut play = || {
+        let update = |number: usize| {
+            dressed::steer(dino.layers(), number / 10);
+            dino.bearer_mut().set_state(BearerState::Hurt, number % 20 < 10);
+            read_overlays(dino.update_with(0.05, &registry, &1.0).unwrap())
+        };
+        assert!((0..60).map(update).sum::<usize>() > 0);
+    };
+    play();
+    assert_eq!(measure(play).count_total, 0);
+}
+
+#[test]
+fn a_crowd_with_layers_and_attachments_allocates_nothing() {
+    let (registry, mut crowd) = (dressed::registry(), blockrig::Crowd::new());
+    let rig = dressed_demo(&registry);
+    let members: [_; 40] = std::array::from_fn(|_| crowd.spawn(&rig));
+    let layered = || members.into_iter().step_by(2);
+    layered().for_each(|member| dressed::add_layers(crowd.member_mut(member).unwrap().layers()));
+    let mut play = || {
+        let update = |number: usize| {
+            for member in layered() {
+                let mut dino = crowd.member_mut(member).unwrap();
+                dressed::steer(dino.layers(), number / 10 + member.index());
+                dino.bearer_mut().set_state(BearerState::Hurt, number % 20 < 10);
+            }
+            crowd.update_with(0.05, &registry, &[1.0; 40]).unwrap();
+            crowd.herds()[0].frames().map(read_overlays).sum::<usize>()
+        };
+        assert!((0..60).map(update).sum::<usize>() > 0);
+    };
+    play();
+    assert_eq!(measure(play).count_total, 0);
 }

@@ -19,11 +19,14 @@ pub const DT: f32 = 1.0 / 60.0;
 /// The pass of [`Peers::time`] that updates every instance once.
 pub const THREE_PASS: &str = "pose";
 
+/// The short names of the clips.
+pub const CLIPS: [&str; 3] = ["first", "second", "third"];
+
 const ENTITY: &str = "bench:skeleton";
-const WEIGHT: f32 = 0.5;
+pub const WEIGHT: f32 = 0.5;
 /// Blockbench snaps keys to this many steps a second.
 const GRID: u32 = 24;
-const CLIP_STEPS: [u32; 2] = [48, 52];
+const CLIP_STEPS: [u32; 3] = [48, 52, 56];
 /// Below the root: a tail, a neck and four limbs.
 const CHAINS: [usize; 6] = [6, 5, 5, 5, 5, 5];
 /// We sum Euler angles where `three` blends quaternions, so the poses are close but not equal.
@@ -35,7 +38,7 @@ type Matrix = [f32; 12];
 #[derive(Serialize)]
 pub struct Skeleton {
     bones: Vec<Bone>,
-    clips: [Clip; 2],
+    clips: Vec<Clip>,
 }
 
 #[derive(Serialize)]
@@ -88,6 +91,11 @@ pub fn spawn(rig: &Rig, index: usize) -> Result<Instance> {
 
 impl Skeleton {
     pub fn new() -> Self {
+        Self::with_clips(2)
+    }
+
+    /// With so many of the [`CLIPS`].
+    pub fn with_clips(count: usize) -> Self {
         let mut random = Pcg32::seed_from_u64(1);
         let mut bones: Vec<Bone> = Vec::new();
         let links = CHAINS.into_iter().flat_map(|length| (0..length).map(Some));
@@ -98,10 +106,16 @@ impl Skeleton {
                 parent.map_or(Vec3::ZERO, |parent| bones[parent].pivot) + Vec3::from(offset);
             bones.push(Bone { name: format!("bone{index}"), parent, offset, pivot });
         }
-        Self { bones, clips: CLIP_STEPS.map(|steps| Clip::new(&mut random, steps)) }
+        let clips = CLIP_STEPS[..count].iter().map(|&steps| Clip::new(&mut random, steps));
+        Self { bones, clips: clips.collect() }
     }
 
     pub fn rig(&self) -> Result<Rig> {
+        self.rig_playing(&CLIPS[..self.clips.len()])
+    }
+
+    /// With all its clips, and these in `scripts.animate`.
+    pub fn rig_playing(&self, playing: &[&str]) -> Result<Rig> {
         let bone = |bone: &Bone| {
             let mut json = json!({"name": bone.name, "pivot": bone.pivot.to_array()});
             if let Some(parent) = bone.parent {
@@ -113,16 +127,15 @@ impl Skeleton {
             "description": {"identifier": "geometry.skeleton"},
             "bones": self.bones.iter().map(bone).collect::<Json>(),
         }]});
-        let [first, second] = self.clips.each_ref().map(|clip| clip.to_json(&self.bones));
-        let clips = json!({"format_version": "1.8.0", "animations": {
-            "animation.first": first,
-            "animation.second": second,
-        }});
+        let full_names = CLIPS.map(|name| format!("animation.{name}"));
+        let clips = full_names.iter().zip(self.clips.iter().map(|clip| clip.to_json(&self.bones)));
+        let clips = json!({"format_version": "1.8.0", "animations": clips.collect::<Json>()});
+        let names = CLIPS.into_iter().zip(full_names).take(self.clips.len());
         let entity = json!({"format_version": "1.10.0", "minecraft:client_entity": {"description": {
             "identifier": ENTITY,
             "geometry": {"default": "geometry.skeleton"},
-            "animations": {"first": "animation.first", "second": "animation.second"},
-            "scripts": {"animate": [{"first": WEIGHT}, {"second": WEIGHT}]},
+            "animations": names.collect::<Json>(),
+            "scripts": {"animate": playing.iter().map(|&name| json!({name: WEIGHT})).collect::<Json>()},
         }}});
         let files = [("models", geometry), ("animations", clips), ("entity", entity)]
             .map(|(folder, json)| (format!("{folder}/skeleton.json"), json.to_string()));

@@ -1,6 +1,8 @@
 //! Small packs written inline, and the corpus.
 #![allow(dead_code, reason = "each test file uses a part")]
 
+pub mod dressed;
+
 use std::path::PathBuf;
 
 use blockrig::{Diagnostics, Files, Pack};

@@ -1,5 +1,6 @@
 //! One module for each workload.
 
+mod layers;
 mod load;
 mod memory;
 mod mobs;
@@ -17,6 +18,7 @@ type Workload = fn(&mut Bench) -> Result<()>;
 pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::MolangSingleVsJs, Key::MolangBatchVsJs, Key::CompileVsJs], molang::run),
     (&[Key::PoseSingleVsThree, Key::PoseCrowdVsThree], pose::run),
+    (&[Key::LayersVsStack], layers::run),
     (&[Key::MobsVsThree, Key::CrowdVsSingle, Key::TwoThreads, Key::Scale10x], mobs::run),
     (&[Key::LoadVsJson], load::run),
     (&[Key::InstanceBytes], memory::run),

@@ -58,7 +58,6 @@ impl<T> KeyframeCallbacks<T> {
 }
 
 /// The callbacks of all layers, by name. It is kept beside the entities, and one serves them all.
-#[derive(Default, Debug)]
 pub struct Handlers<T>(NameMap<KeyframeCallbacks<T>>);
 
 impl<T> Handlers<T> {
@@ -85,6 +84,19 @@ impl<T> Handlers<T> {
                 .filter(|(kind, _)| *kind == keyframe.effect.kind())
                 .for_each(|(_, call)| call(object, keyframe));
         }
+    }
+}
+
+// Derives would ask the same of `T`.
+impl<T> Default for Handlers<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for Handlers<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Handlers").field(&self.0).finish()
     }
 }
 

@@ -142,9 +142,9 @@ impl Layer {
     /// Moves its weight linearly to a clamped target, in place of any running fade. The fade ignores
     /// the layer's speed. With 0 ticks or fewer the weight is set at once.
     ///
-    /// It fails if `ticks` is not finite.
+    /// It fails if `ticks` is NaN or positive infinity.
     pub fn fade_weight(&mut self, target: f32, ticks: f32) -> Result<(), Diagnostic> {
-        if ticks <= 0.0 && ticks.is_finite() {
+        if ticks <= 0.0 {
             self.set_weight(target);
         } else {
             let length = self.checked("the length of a fade", ticks)?;

@@ -1,6 +1,6 @@
 //! A layer's clock: through each clip's transition, then the clip, then on to the next.
 
-use bedrock_anim::{LoopMode, Playhead, Stage, Step};
+use bedrock_anim::{Clip, LoopMode, Playhead, Stage, Step};
 use molang::lanes::Lanes;
 
 use super::TICKS_PER_SECOND;
@@ -48,7 +48,7 @@ pub(super) struct Sequence {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
-    /// The next update is the first of the present clip.
+    /// The next update is the first of the sequence.
     #[default]
     Due,
     /// The ticks that have passed.
@@ -99,18 +99,16 @@ impl Sequence {
         stage: &mut Stage<'_>,
     ) -> bool {
         let mut has_begun = false;
+        if self.phase == Phase::Due && self.clip().is_some() {
+            (self.phase, seconds, has_begun) = (Phase::Transition(0.0), 0.0, true);
+        }
         while let Some(&(clip, mode)) = self.stages.get(self.position) {
             let clip = &clips[clip];
             let mut play = |playhead: &mut Playhead, seconds| {
-                playhead.advance(
-                    clip.id,
-                    Step::new([seconds], Lanes::first(1)).with_loop_mode(mode),
-                    stage,
-                );
+                let step = Step::new([seconds], Lanes::first(1)).with_loop_mode(mode);
+                playhead.advance(clip.id, step, stage);
             };
-            if self.phase == Phase::Due {
-                (self.phase, seconds, has_begun) = (Phase::Transition(0.0), 0.0, true);
-            }
+            let mut has_played = false;
             if let Phase::Transition(passed) = self.phase {
                 let passed = passed + seconds * TICKS_PER_SECOND;
                 if passed < transition {
@@ -119,11 +117,12 @@ impl Sequence {
                 }
                 (self.phase, self.playhead) = (Phase::Running, Playhead::default());
                 seconds = seconds.min((passed - transition) / TICKS_PER_SECOND);
+                // No time passes in the step that starts a playhead.
                 play(&mut self.playhead, 0.0);
-                if seconds > 0.0 {
-                    play(&mut self.playhead, seconds);
-                }
-            } else {
+                has_played = seconds == 0.0;
+            }
+            let spare = self.spare(seconds, &clip.definition);
+            if !has_played {
                 play(&mut self.playhead, seconds);
             }
             // A last clip with no length is a still pose, which stays as it does anywhere else.
@@ -132,8 +131,18 @@ impl Sequence {
             if mode != LoopMode::Once || self.playhead.finished().is_empty() || is_still {
                 break;
             }
-            (self.position, self.phase) = (self.position + 1, Phase::Due);
+            (self.position, self.phase) = (self.position + 1, Phase::Transition(0.0));
+            (seconds, has_begun) = (spare, true);
         }
         has_begun
+    }
+
+    /// How much of a step lies past the clip's end. The next clip gets that, so that a sequence keeps
+    /// time at any frame rate. A clip that is driven or delayed takes the whole step.
+    fn spare(&self, seconds: f32, clip: &Clip) -> f32 {
+        if clip.is_driven() || self.playhead.posing().is_empty() {
+            return 0.0;
+        }
+        (self.playhead.time()[0] + seconds - clip.length()).clamp(0.0, seconds)
     }
 }
