@@ -3,7 +3,7 @@
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::read::{Reader, Script, Snippet};
 use bedrock_controller::Entry;
-use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source};
+use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
 use molang::EngineVersion;
 
 /// What a [`ClientEntity`] describes.
@@ -30,6 +30,8 @@ pub struct ClientEntity {
     pub(crate) animations: NameMap<Reference>,
     pub(crate) sounds: NameMap<Reference>,
     pub(crate) particles: NameMap<Reference>,
+    /// The old list of particles that always run. Nothing plays it.
+    pub(crate) emitters: NameMap<Reference>,
     pub(crate) render_controllers: Vec<Entry>,
     /// The old list of controllers, by full name.
     pub(crate) controllers: Vec<Entry>,
@@ -136,6 +138,12 @@ impl ClientEntity {
         Some(entity)
     }
 
+    /// Its identifier and file, for messages: one entity may have several files.
+    pub(crate) fn title(&self) -> String {
+        let file = self.place().source().name().rsplit(['/', '\\']).next().unwrap_or_default();
+        format!("{} in {}", quoted(self.identifier()), quoted(file))
+    }
+
     /// One that only draws a geometry.
     pub(crate) fn bare(geometry: &Geometry) -> Self {
         let place = geometry.place().cloned().unwrap_or_else(|| Source::new("", "").place(0..0));
@@ -143,7 +151,8 @@ impl ClientEntity {
     }
 
     fn blank(kind: EntityKind, identifier: Reference) -> Self {
-        let (geometries, textures, materials, animations, sounds, particles) = Default::default();
+        let (geometries, textures, materials, animations, sounds, particles, emitters) =
+            Default::default();
         let (min_engine_version, render_controllers, controllers, scripts) = Default::default();
         Self {
             kind,
@@ -155,6 +164,7 @@ impl ClientEntity {
             animations,
             sounds,
             particles,
+            emitters,
             render_controllers,
             controllers,
             scripts,
@@ -180,6 +190,7 @@ impl ClientEntity {
                 "animations" => entity.animations = short_names(value, reader),
                 "sound_effects" => entity.sounds = short_names(value, reader),
                 "particle_effects" => entity.particles = short_names(value, reader),
+                "particle_emitters" => entity.emitters = short_names(value, reader),
                 "render_controllers" => entity.render_controllers = Entry::read_list(value, reader),
                 "animation_controllers" => entity.controllers = labelled_controllers(value, reader),
                 "scripts" => entity.scripts = Scripts::read(value, reader)?,

@@ -1,6 +1,7 @@
 #![doc = include_str!("lib.md")]
 #![forbid(unsafe_code)]
 
+pub mod check;
 pub mod codes;
 #[cfg(feature = "demo")]
 pub mod demo;
@@ -24,6 +25,7 @@ pub use {
     bedrock_query_api as queries, molang,
 };
 
+pub use self::check::Checker;
 pub use self::entity::{ClientEntity, EntityKind};
 pub use self::names::not_found;
 pub use self::pack::{Files, Pack, PackBuilder};

@@ -24,7 +24,7 @@ fn seen(mob: &mut Instance) -> Value<'static> {
 #[test]
 fn rigs_and_instances_can_cross_threads() {
     fn is_shareable<T: Send + Sync + Clone + 'static>() {}
-    (is_shareable::<Pack>(), is_shareable::<Rig>(), is_shareable::<Instance>());
+    is_shareable::<(Pack, Rig, Instance, blockrig::Crowd)>();
     let mut mob = watching("math.random(0, 1)");
     let mut twin = mob.clone();
     assert_eq!(std::thread::spawn(move || seen(&mut twin)).join().unwrap(), seen(&mut mob));

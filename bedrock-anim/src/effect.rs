@@ -29,6 +29,7 @@ pub struct Effect {
     script: Script,
     script_text: Option<Box<str>>,
     place: Option<Place>,
+    locator_place: Option<Place>,
 }
 
 impl EffectKind {
@@ -54,6 +55,7 @@ impl Effect {
             script,
             script_text: None,
             place: None,
+            locator_place: None,
         }
     }
 
@@ -74,6 +76,11 @@ impl Effect {
     /// The locator where it happens.
     pub fn locator(&self) -> Option<&str> {
         self.locator.as_deref()
+    }
+
+    /// Where that is named.
+    pub fn locator_place(&self) -> Option<&Place> {
+        self.locator_place.as_ref()
     }
 
     /// Whether a particle effect moves with the entity.
@@ -131,6 +138,7 @@ impl Reader<'_> {
         for member in node.members() {
             match member.name {
                 "locator" => {
+                    effect.locator_place = Some(member.value.place());
                     effect.locator =
                         self.ok(member.value.str()).filter(|name| !name.is_empty()).map(Into::into)
                 }

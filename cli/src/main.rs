@@ -12,13 +12,14 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{eval, list, play, sample};
+use crate::commands::{check, codes, eval, list, play, sample};
 use crate::failure::{Failure, Status};
 use crate::output::report::{Repeats, Reporter};
 
 const EXAMPLES: &str = "\
 Examples:
   blockrig play
+  blockrig check my_addon.mcaddon --base vanilla
   blockrig list my_pack
   blockrig play my_pack --entity minecraft:wolf --set q.is_sitting=1
   blockrig sample pig.animation.json --animation animation.pig.walk --time 0,0.5
@@ -39,12 +40,17 @@ struct Call {
 enum Command {
     /// Run an entity, and show its state changes and effects over time
     Play(play::Play),
+    /// Report every problem in packs or single files
+    #[command(visible_alias = "doctor")]
+    Check(check::Check),
     /// Show what a pack holds
     List(list::List),
     /// Show the pose of an animation file's clips at given times
     Sample(sample::Sample),
     /// Evaluate Molang once
     Eval(eval::Eval),
+    /// List the codes that findings can have
+    Codes(codes::Codes),
 }
 
 fn main() -> ExitCode {
@@ -52,6 +58,8 @@ fn main() -> ExitCode {
     let mut reporter = Reporter::new(if call.all_warnings { Repeats::All } else { Repeats::Few });
     let outcome = match call.command {
         Command::Play(play) => play.run(&mut reporter),
+        Command::Check(check) => check.run(&mut reporter),
+        Command::Codes(codes) => codes.run(),
         Command::List(list) => list.run(&mut reporter),
         Command::Sample(sample) => sample.run(&mut reporter),
         Command::Eval(eval) => eval.run(&mut reporter),

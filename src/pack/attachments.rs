@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 
 use bedrock_anim::Clip;
+use bedrock_anim::read::Inspector;
 use bedrock_controller::attachments::{Attachment, Conditions};
-use bedrock_json::{Diagnostic, Diagnostics, Place, Source, quoted};
-use molang::Expression;
-use molang::syntax::{Kind, Namespace};
+use bedrock_json::{Diagnostic, Diagnostics, Source};
 
 use super::{Files, Pack, distinct};
+use crate::check::QueryInspector;
 use crate::{codes, not_found};
 
 impl Pack {
@@ -38,11 +38,12 @@ impl Pack {
     /// All that is wrong with the attachments, each finding labelled with an attachment's id. The
     /// [warnings](Conditions::warnings) of `conditions` come first.
     pub fn doctor(&self, conditions: &Conditions) -> Diagnostics {
+        let inspector = QueryInspector::new(self.queries().clone());
         let mut findings = conditions.warnings().clone();
         for id in self.attachment_ids() {
             let attachment = self.load_attachment(&id, conditions, &mut findings);
             let clips = attachment.iter().flat_map(Attachment::clips);
-            let unknown = distinct(clips.flat_map(|clip| self.unknown_queries_of_clip(clip)));
+            let unknown = distinct(clips.flat_map(|clip| unknown_queries(clip, &inspector)));
             findings.extend(unknown.into_iter().map(|found| found.in_definition(&id)));
         }
         findings
@@ -72,35 +73,20 @@ impl Pack {
         let own = Some(self.files()).filter(|files| files.contains(path));
         own.or_else(|| self.0.options.bases.iter().rev().find_map(|base| base.highest_with(path)))
     }
+}
 
-    fn unknown_queries_of_clip(&self, clip: &Clip) -> Vec<Diagnostic> {
-        let values = clip.snippets().map(|snippet| (snippet.expression(), snippet.place()));
-        let scripts =
-            clip.scripts().filter_map(|script| Some((script.expression()?, clip.place())));
-        values
-            .chain(scripts)
-            .flat_map(|(expression, place)| self.unknown_queries_at(expression, place))
-            .collect()
-    }
-
-    fn unknown_queries_at(
-        &self,
-        expression: &Expression,
-        place: &Place,
-    ) -> impl Iterator<Item = Diagnostic> {
+fn unknown_queries(clip: &Clip, inspector: &QueryInspector) -> Diagnostics {
+    let values = clip.snippets().map(|snippet| (snippet.expression(), snippet.place()));
+    let scripts = clip.scripts().filter_map(|script| Some((script.expression()?, clip.place())));
+    let mut found = Diagnostics::new();
+    for (expression, place) in values.chain(scripts) {
         // Spans count in the parsed text, which for a script or a negated value is not the file's.
         let is_verbatim = place.text().trim_matches('"') == expression.text();
-        let catalog = self.queries();
-        expression.nodes().filter_map(move |node| {
-            let (Kind::Name(name) | Kind::Call(name, _)) = node.kind() else { return None };
-            let query = expression.path(name).split('.').next()?;
-            if name.namespace() != Namespace::Query || catalog.find(query).is_some() {
-                return None;
-            }
-            let place = if is_verbatim { &place.within_string(node.span().range()) } else { place };
-            let message = format!("{} is unknown, and reads 0", quoted(&format!("query.{query}")));
-            let known = catalog.iter().map(|known| catalog.name(known));
-            Some(place.diagnostic(codes::UNKNOWN_QUERY, message).suggesting(query, known))
-        })
+        inspector.inspect(
+            expression,
+            &|span| if is_verbatim { place.within_string(span) } else { place.clone() },
+            &mut found,
+        );
     }
+    found.into_iter().filter(|finding| finding.code() == codes::UNKNOWN_QUERY).collect()
 }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, Source};
 
+use super::layout::{Role, Root, is_read_first};
+
 /// The files of a pack, by their paths from its root. Paths use `/`, and ignore ASCII case.
 ///
 /// ```
@@ -70,6 +72,24 @@ impl Files {
             Some(Content::Disk(path)) => super::folder::read(path).map(Cow::Owned),
             None => Err(crate::not_found("file", path, self.paths())),
         }
+    }
+
+    /// The files that a pack is made of, with what each holds, in the order in which they are read.
+    pub(crate) fn contents(&self) -> Vec<(&str, Role<'_>)> {
+        let root = Root::of(self.paths());
+        let mut known: Vec<_> = self.paths().filter_map(|path| Some((path, Role::of(path, root)?))).collect();
+        known.sort_by_key(|&(path, _)| (!is_read_first(path), path));
+        known
+    }
+
+    /// The path of a file that [`source`](Self::source) read from these.
+    pub(crate) fn path_of<'s>(&self, source: &'s Source) -> Option<&'s str> {
+        source.name().strip_prefix(&self.origin).filter(|path| self.contains(path))
+    }
+
+    /// The packs among these files.
+    pub fn packs(&self) -> Vec<Self> {
+        vec![self.clone()]
     }
 
     pub(crate) fn source(&self, path: &str) -> Result<Source, Diagnostic> {

@@ -7,6 +7,7 @@ mod definitions;
 mod files;
 #[cfg(feature = "fs")]
 mod folder;
+mod insight;
 mod layout;
 
 use std::borrow::Cow;
@@ -23,6 +24,7 @@ use rustc_hash::FxHashSet;
 pub use self::builder::PackBuilder;
 pub(crate) use self::definitions::Definitions;
 pub use self::files::Files;
+pub(crate) use self::layout::Content;
 use crate::rig::{Extras, Resources};
 use crate::{ClientEntity, EntityKind, Rig, not_found, vanilla};
 

@@ -3,7 +3,7 @@
 mod definition;
 mod draw;
 mod link;
-mod pattern;
+pub(crate) mod pattern;
 
 pub(crate) use self::definition::RenderController;
 pub use self::definition::Tint;

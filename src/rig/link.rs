@@ -264,8 +264,7 @@ impl Linking<'_> {
                 }
                 let message = format!(
                     "{} is not among the `animations` of {}",
-                    quoted(name),
-                    quoted(entity.identifier())
+                    quoted(name), entity.title()
                 );
                 let warning = entry.place().diagnostic(UNKNOWN_ANIMATION, message);
                 return Err(Some(warning.suggesting(name, entity.animations.names().take(256))));

@@ -1,6 +1,7 @@
 //! Contributor tasks, run as `cargo xtask <task>`.
 
 mod bench;
+mod codes;
 mod demo_texture;
 
 use std::ffi::OsString;
@@ -19,6 +20,12 @@ enum Task {
         #[arg(allow_hyphen_values = true)]
         arguments: Vec<OsString>,
     },
+    /// Write the table of diagnostic codes in the docs.
+    Codes {
+        /// Only fail if the table is stale.
+        #[arg(long)]
+        check: bool,
+    },
     /// Paint the demo pack's textures from its geometry.
     DemoTexture,
 }
@@ -26,6 +33,10 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench { arguments } => bench::run(workspace_root(), &arguments),
+        Task::Codes { check } => codes::run(
+            workspace_root(),
+            if check { codes::Stale::Fail } else { codes::Stale::Rewrite },
+        ),
         Task::DemoTexture => demo_texture::run(workspace_root()),
     }
 }

@@ -13,7 +13,7 @@ use crate::output::report::Reporter;
 use crate::output::{BOLD, Format, FormatArgs, Out};
 
 #[derive(Debug, Args)]
-#[command(mut_arg("pack", |pack| pack.required(true).help("The pack's folder")))]
+#[command(mut_arg("pack", |pack| pack.required(true).help("The pack's folder or archive")))]
 pub struct List {
     #[command(flatten)]
     pack: PackArgs,

@@ -15,6 +15,9 @@ pub struct NamespaceArgs {
     /// Declare a foreign Molang namespace, such as ysm
     #[arg(long = "namespace", value_name = "NAME")]
     namespaces: Vec<String>,
+    /// Make a Molang text worth its last statement even after a `;`, as Yes Steve Model does
+    #[arg(long)]
+    last_statement: bool,
 }
 
 impl NamespaceArgs {
@@ -25,7 +28,7 @@ impl NamespaceArgs {
                 Diagnostic::new(BAD_ARGUMENT, format!("the namespace {}", error.message()))
             })?;
         }
-        Ok(environment)
+        Ok(if self.last_statement { environment.yielding_last_statement() } else { environment })
     }
 }
 

@@ -2,15 +2,21 @@
 
 use std::path::PathBuf;
 
-use blockrig::{Diagnostic, Pack, demo};
+use blockrig::{Diagnostic, Pack, PackBuilder, demo};
 use clap::Args;
 
 use super::molang::NamespaceArgs;
 
 #[derive(Debug, Args)]
 pub struct PackArgs {
-    /// The pack's folder [default: the built-in demo]
+    /// The pack's folder or archive [default: the built-in demo]
     pack: Option<PathBuf>,
+    #[command(flatten)]
+    load: LoadArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct LoadArgs {
     /// Load a pack beneath it, and above the bases given earlier
     #[arg(long = "base", value_name = "PACK")]
     bases: Vec<PathBuf>,
@@ -24,14 +30,18 @@ impl PackArgs {
     }
 
     pub fn open(&self) -> Result<Pack, Diagnostic> {
-        let plain = Pack::builder().environment(self.namespaces.environment()?);
-        let mut builder = plain.clone();
-        for base in &self.bases {
-            builder = builder.base(&plain.clone().open(base)?);
-        }
         match &self.pack {
-            Some(path) => builder.open(path),
-            None => Ok(builder.load(demo::files())),
+            Some(path) => self.load.builder()?.open(path),
+            None => Ok(self.load.builder()?.load(demo::files())),
         }
+    }
+}
+
+impl LoadArgs {
+    pub fn builder(&self) -> Result<PackBuilder, Diagnostic> {
+        let plain = Pack::builder().environment(self.namespaces.environment()?);
+        self.bases
+            .iter()
+            .try_fold(plain.clone(), |builder, base| Ok(builder.base(&plain.clone().open(base)?)))
     }
 }

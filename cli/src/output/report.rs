@@ -34,6 +34,16 @@ impl Reporter {
         self.status
     }
 
+    /// How many warnings of one kind to show.
+    pub fn repeats(&self) -> Repeats {
+        self.repeats
+    }
+
+    /// Sets the exit status, for findings that the command prints itself.
+    pub fn fail(&mut self, status: Status) {
+        self.status = status;
+    }
+
     /// Shows findings, grouped by kind, with the errors last so that they stay in view.
     pub fn report<'a>(&mut self, findings: impl IntoIterator<Item = &'a Diagnostic>) {
         let mut kinds = BTreeMap::<_, Vec<_>>::new();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::call::Host;
 use super::instruction::{Instruction, Op, Watch};
-use super::layout::{Layout, RESULT, Scope, Slot};
+use super::layout::{Layout, RESULT, Scope, Slot, ZERO};
 use super::machine;
 use super::routine::Routine;
 use super::state::State;
@@ -110,6 +110,15 @@ impl Program {
         self.routines.iter().any(may_read)
             || self.watches.iter().any(|watch| is_own(watch.tag))
             || self.code.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)
+    }
+
+    /// The value of its only output, if folding found that to be the same for every state.
+    pub fn constant_output(&self) -> Option<f32> {
+        let last = self
+            .code
+            .last()
+            .filter(|last| self.outputs == 1 && last.op == Op::Output && last.a == ZERO)?;
+        Some(crate::math::finite(Op::Affine.apply(0.0, 0.0, 0.0, last.k.numbers())))
     }
 
     /// Whether it reads `this` for any of its outputs.

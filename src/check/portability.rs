@@ -1,0 +1,75 @@
+//! What plays here, but is not the game's own format.
+
+use bedrock_json::{Diagnostics, Node};
+
+use super::codes::NOT_IN_GAME;
+use crate::pack::Content;
+
+pub(super) fn is_marked_for_a_mod(root: Node<'_>) -> bool {
+    ["geckolib_format_version", "azurelib_format_version"]
+        .iter()
+        .any(|mark| root.get(mark).is_some())
+}
+
+/// Each form is reported once a file, since an exporter writes it throughout.
+pub(super) fn check(content: Content, root: Node<'_>, found: &mut Diagnostics) {
+    let mut reported = Vec::new();
+    let mut report = |at: Node<'_>, what: &'static str, hint: &str| {
+        if !reported.contains(&what) {
+            reported.push(what);
+            found.push(
+                at.diagnostic(NOT_IN_GAME, format!("the game does not know {what}"))
+                    .with_hint(hint),
+            );
+        }
+    };
+    const EXPORT: &str = "export the file again as a Bedrock animation";
+    match content {
+        Content::Controllers => {
+            root.get("states").inspect(|&states| {
+                report(
+                    states,
+                    "controllers of format version 1",
+                    "put it under `animation_controllers`",
+                )
+            });
+        }
+        Content::Clips => {
+            root.get("includes").inspect(|&list| report(list, "GeckoLib's `includes`", EXPORT));
+            for clip in children(root, "animations") {
+                if let Some(mode) = clip
+                    .get("loop")
+                    .filter(|mode| mode.as_str().is_some_and(|mode| mode != "hold_on_last_frame"))
+                {
+                    report(
+                        mode,
+                        "this spelling of `loop`",
+                        "write true, false or \"hold_on_last_frame\"",
+                    );
+                }
+                let channels =
+                    children(clip, "bones").flat_map(Node::members).map(|channel| channel.value);
+                for member in channels
+                    .flat_map(Node::members)
+                    .flat_map(|key| [key].into_iter().chain(key.value.members()))
+                {
+                    match (member.name, member.value.as_str()) {
+                        ("vector", _) => report(member.key, "GeckoLib's `vector`", EXPORT),
+                        ("easing", _) => report(member.key, "GeckoLib's `easing`", EXPORT),
+                        ("lerp_mode", Some("step")) => report(
+                            member.value,
+                            "`step` keys",
+                            "repeat the held value as the next key's `pre`",
+                        ),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn children<'d>(node: Node<'d>, key: &str) -> impl Iterator<Item = Node<'d>> + use<'d> {
+    node.get(key).into_iter().flat_map(Node::members).map(|member| member.value)
+}

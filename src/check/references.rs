@@ -1,0 +1,175 @@
+//! What an entity names, but playing never looks up: textures, particles, locators and bones.
+
+use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Severity, quoted};
+
+use super::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
+use crate::render::pattern;
+use crate::rig::Resources;
+use crate::{Files, Pack, Rig};
+
+/// Searching for a similar name is slow, so only the first findings get one.
+const MAX_SUGGESTIONS: usize = 64;
+
+pub(super) struct References<'a> {
+    pack: &'a Pack,
+    particles: NameMap<()>,
+    /// A pack that has no image, or no particle file, at all is taken to keep them elsewhere.
+    has_images: bool,
+    has_particles: bool,
+    suggestions: usize,
+}
+
+impl<'a> References<'a> {
+    pub fn new(pack: &'a Pack) -> Self {
+        let particles = pack
+            .layers()
+            .into_iter()
+            .flat_map(|layer| particle_ids(layer.files()))
+            .map(|id| (id, ()))
+            .collect();
+        let has_images = pack
+            .files()
+            .paths()
+            .any(|path| is_under(path, "textures/") || path.contains("/textures/"));
+        let has_particles = pack.files().paths().any(|path| is_under(path, "particles/"));
+        Self { pack, particles, has_images, has_particles, suggestions: 0 }
+    }
+
+    pub fn check(&mut self, rig: &Rig, found: &mut Diagnostics) {
+        let mut own = Vec::new();
+        self.textures(rig, &mut own);
+        self.particles(rig, &mut own);
+        self.locators(rig, &mut own);
+        self.patterns(rig, &mut own);
+        found.extend(own.into_iter().map(|finding| finding.in_definition(rig.identifier())));
+    }
+
+    fn suggest<'k>(
+        &mut self,
+        finding: Diagnostic,
+        name: &str,
+        known: impl Iterator<Item = &'k str>,
+    ) -> Diagnostic {
+        self.suggestions += 1;
+        finding.suggesting(
+            name,
+            known.take(if self.suggestions <= MAX_SUGGESTIONS { 8192 } else { 0 }),
+        )
+    }
+
+    fn textures(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
+        let pack = self.pack;
+        for texture in
+            rig.entity().textures.values().filter(|texture| !pack.has_texture(&texture.name))
+        {
+            let warning = texture.place.diagnostic(
+                MISSING_TEXTURE,
+                format!("there is no image for {}", quoted(&texture.name)),
+            );
+            let folder = texture.name.rsplit_once('/').map_or("", |(folder, _)| folder);
+            let beside = pack
+                .files()
+                .paths()
+                .filter(|path| is_under(path, folder))
+                .filter_map(|path| Some(path.rsplit_once('.')?.0));
+            let warning = self.suggest(
+                warning.with_hint(
+                    "add a .png or .tga file at that path, or name the pack that has it as a base",
+                ),
+                &texture.name,
+                beside,
+            );
+            found.push(noted_unless(self.has_images, warning));
+        }
+    }
+
+    fn particles(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
+        let known = std::mem::take(&mut self.particles);
+        let knows_the_games = known.names().any(|id| id.starts_with("minecraft:"));
+        for particle in rig
+            .entity()
+            .particles
+            .values()
+            .chain(rig.entity().emitters.values())
+            .filter(|particle| !known.contains(&particle.name))
+        {
+            let warning = particle.place.diagnostic(
+                UNKNOWN_PARTICLE,
+                format!("there is no particle {}", quoted(&particle.name)),
+            );
+            let is_sure = if particle.name.starts_with("minecraft:") {
+                knows_the_games
+            } else {
+                self.has_particles
+            };
+            found.push(noted_unless(is_sure, self.suggest(warning, &particle.name, known.names())));
+        }
+        self.particles = known;
+    }
+
+    fn locators(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
+        for effect in rig.0.library.effects().iter().filter(|_| rig.geometries().len() > 0) {
+            let (Some(name), Some(place)) = (effect.locator(), effect.locator_place()) else {
+                continue;
+            };
+            if rig.geometries().all(|geometry| geometry.locator(name).is_none()) {
+                let message = format!(
+                    "no geometry of {} has a locator {}",
+                    quoted(rig.identifier()),
+                    quoted(name)
+                );
+                let known = rig
+                    .geometries()
+                    .flat_map(|geometry| geometry.locators())
+                    .map(|locator| locator.name());
+                found.push(self.suggest(place.diagnostic(UNKNOWN_LOCATOR, message), name, known));
+            }
+        }
+    }
+
+    fn patterns(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
+        let bones =
+            || rig.geometries().flat_map(|geometry| geometry.bones()).map(|bone| bone.name());
+        let all = &self.pack.definitions().render_controllers;
+        for controller in
+            rig.entity().render_controllers.iter().filter_map(|entry| all.get(entry.name()))
+        {
+            for (wanted, value) in controller.materials.iter().chain(&controller.visibility) {
+                if bones().next().is_some() && !bones().any(|bone| pattern::matches(wanted, bone)) {
+                    let message =
+                        format!("{} fits no bone of {}", quoted(wanted), quoted(rig.identifier()));
+                    found.push(
+                        value
+                            .place()
+                            .diagnostic(UNMATCHED_PATTERN, message)
+                            .in_definition(&controller.name),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn noted_unless(is_sure: bool, finding: Diagnostic) -> Diagnostic {
+    if is_sure { finding } else { finding.with_severity(Severity::Note) }
+}
+
+fn is_under(path: &str, folder: &str) -> bool {
+    path.get(..folder.len()).is_some_and(|start| start.eq_ignore_ascii_case(folder))
+}
+
+/// Particle files are not ours to judge, so one that cannot be read only goes unlisted.
+fn particle_ids(files: &Files) -> impl Iterator<Item = String> {
+    files.paths().filter(|path| is_under(path, "particles/")).filter_map(|path| {
+        let document = Document::from_source(&files.source(path).ok()?).ok()?;
+        Some(
+            document
+                .root()
+                .get("particle_effect")?
+                .get("description")?
+                .get("identifier")?
+                .as_str()?
+                .to_owned(),
+        )
+    })
+}

@@ -1,0 +1,44 @@
+//! Writes the table of diagnostic codes, which the program lists, into the docs.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+const PAGE: &str = "docs/diagnostics.md";
+const MARK: &str = "<!-- `cargo xtask codes` writes the rest of this page. -->\n";
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
+    severity: String,
+    summary: String,
+}
+
+/// What to do about a page that is stale.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stale {
+    Rewrite,
+    Fail,
+}
+
+pub fn run(root: &Path, stale: Stale) -> Result<()> {
+    let listing = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+        .args(["run", "--quiet", "--package", "blockrig-cli", "--", "codes", "--json"])
+        .current_dir(root)
+        .stderr(Stdio::inherit())
+        .output()?;
+    ensure!(listing.status.success(), "the program could not list its codes");
+
+    let old = fs::read_to_string(root.join(PAGE))?;
+    let (head, _) = old.split_once(MARK).with_context(|| format!("{PAGE} has lost its mark"))?;
+    let mut page = format!("{head}{MARK}\n| Code | Severity | Meaning |\n|---|---|---|\n");
+    for code in serde_json::Deserializer::from_slice(&listing.stdout).into_iter() {
+        let Code { code, severity, summary } = code?;
+        page += &format!("| `{code}` | {severity} | {summary} |\n");
+    }
+    ensure!(stale == Stale::Rewrite || page == old, "{PAGE} is stale: run `cargo xtask codes`");
+    Ok(fs::write(root.join(PAGE), page)?)
+}
