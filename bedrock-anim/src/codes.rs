@@ -8,6 +8,8 @@ bedrock_json::codes! {
     DOUBTFUL_MOLANG = warning("doubtful-molang", "Valid Molang that is unlikely to do what was meant.");
     UNKNOWN_FIELD = warning("unknown-field", "A key looks like a misspelt field, and is ignored.");
     BAD_TIME = warning("bad-time", "A keyframe or event has a time that is not a number, and is skipped.");
+    DOUBTFUL_TIME = warning("doubtful-time", "A keyframe or event lies before 0, or two keyframes of a channel have one time.");
+    MISPLACED_FIELD = warning("misplaced-field", "A field or keyframe stands at the wrong depth of a clip, and is ignored.");
     UNKNOWN_INTERPOLATION = warning("unknown-interpolation", "A `lerp_mode` or easing does not exist, so the key is linear.");
     EMPTY_EFFECT = warning("empty-effect", "A sound or particle names no effect, and is skipped.");
     BAD_EASING = error("bad-easing", "An easing has an argument that it cannot work with.");

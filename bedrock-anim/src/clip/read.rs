@@ -9,7 +9,7 @@ use super::{AnimatedBone, Clip, Definition, Event, LoopMode};
 use crate::read::{Reader, Script, Timelines};
 use crate::{Channel, Effect, EffectKind};
 
-const CLIP_FIELDS: [&str; 11] = [
+pub(super) const CLIP_FIELDS: [&str; 11] = [
     "animation_length",
     "loop",
     "start_delay",

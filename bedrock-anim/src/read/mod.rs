@@ -144,6 +144,9 @@ impl<'a> Reader<'a> {
                 .key
                 .diagnostic(codes::BAD_TIME, format!("{} is not a time", quoted(member.name)));
             self.report(warning.with_hint(time_hint(member.name)));
+        } else if time < Some(0.0) {
+            let message = format!("the time {} is before the clip starts", quoted(member.name));
+            self.report(member.key.diagnostic(codes::DOUBTFUL_TIME, message));
         }
         time
     }
