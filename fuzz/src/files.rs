@@ -1,0 +1,99 @@
+//! Targets whose input is one file.
+
+use blockrig::anim::geometry::GeometrySet;
+use blockrig::anim::{Linker, Playhead, Project, Scratch, Stage, Step};
+use blockrig::controller::{Animation, Runner};
+use blockrig::json::Document;
+use blockrig::molang::{Compiler, lanes::Lanes};
+use blockrig::{Clip, Controller, Diagnostic, Diagnostics, Geometry, Sampler, Source};
+
+use crate::{STEPS, assert_finite, print};
+
+const CLIPS: &str = r#"{"animations": {
+    "lap": {"loop": true, "bones": {"arm": {"rotation": {"0": 0, "1": 400}}}},
+    "short": {"animation_length": 0.2, "bones": {"arm": {"scale": "3 - this"}}},
+    "over": {"override_previous_animation": true, "bones": {"arm": {"position": "q.state_time"}}}
+}}"#;
+
+fn ok<T>(result: Result<T, Diagnostic>) -> Option<T> {
+    result.inspect_err(|error| print([error])).ok()
+}
+
+fn sample(mut sampler: Sampler) {
+    print(sampler.diagnostics().iter());
+    for time in [-1.0, 0.0, 0.25, 0.5, 1.0, 1.7, 1e9] {
+        let sample = sampler.sample(time);
+        assert_finite(sample.matrices());
+        for locator in sample.geometry().locators() {
+            assert_finite(&[sample.locator(locator.name()).unwrap()]);
+        }
+    }
+}
+
+fn advance(clip: &Clip) -> Result<(), Diagnostic> {
+    let mut linker = Linker::new(Compiler::new(), &[])?;
+    let clip = linker.clip(clip)?;
+    let (library, _) = linker.finish();
+    let (mut state, mut playhead) = (library.state().clone(), Playhead::default());
+    let (mut scratch, mut fired) = (Scratch::default(), Vec::new());
+    for dt in STEPS {
+        let mut stage = Stage::new(&library, &mut state, &mut scratch, &mut fired).with_dt([dt]);
+        playhead.advance(clip, Step::new([dt], Lanes::first(1)), &mut stage);
+        assert!(playhead.time()[0].is_finite());
+    }
+    Ok(())
+}
+
+/// An animation file: each clip is linked, sampled and advanced.
+pub fn clip(data: &[u8]) {
+    let Some(clips) = ok(Clip::parse_all(&Source::from_bytes("f", data))) else { return };
+    for clip in clips.into_values() {
+        ok(Sampler::without_geometry([&clip]).map(sample));
+        ok(advance(&clip));
+    }
+}
+
+/// A geometry file: each geometry is resolved and posed at rest.
+pub fn geometry(data: &[u8]) {
+    let Some(document) = ok(Document::from_source(&Source::from_bytes("f", data))) else { return };
+    let (mut set, mut diagnostics) = (GeometrySet::new(), Diagnostics::new());
+    set.read(document.root(), &mut diagnostics);
+    for geometry in set.identifiers().filter_map(|name| set.resolve(name, &mut diagnostics)) {
+        for (index, bone) in geometry.bones().iter().enumerate() {
+            assert!(bone.parent().is_none_or(|parent| parent.index() < index));
+        }
+        ok(Sampler::new([], &geometry).map(sample));
+    }
+    print(diagnostics.iter());
+}
+
+/// A controller file: each controller is run. A name that is no controller plays a built-in clip.
+pub fn controller(data: &[u8]) {
+    let Some(all) = ok(Controller::parse_all(&Source::from_bytes("f", data))) else { return };
+    let clips = Vec::from_iter(Clip::parse_all(&Source::new("c", CLIPS)).unwrap().into_values());
+    let geometry = Geometry::from_bone_names(["arm"]).unwrap();
+    let resolve = |name: &str| match all.get(name) {
+        Some(controller) => Some(Animation::Controller(controller.clone())),
+        None => clips.get(name.len() % (clips.len() + 1)).cloned().map(Animation::Clip),
+    };
+    for controller in all.clone().into_values() {
+        let Some(mut runner) = ok(Runner::new(&controller, &geometry, resolve)) else { continue };
+        print(runner.diagnostics().iter());
+        let queries = Vec::from_iter(runner.molang().queries().map(|(_, slot)| slot));
+        for (update, dt) in STEPS.into_iter().enumerate() {
+            for (index, &slot) in queries.iter().enumerate() {
+                runner.molang().write(slot, ((update + index) % 3) as f32);
+            }
+            assert_finite(runner.update(dt).matrices());
+        }
+    }
+}
+
+/// A `.bbmodel` file: each clip is sampled on its geometry, and advanced.
+pub fn project(data: &[u8]) {
+    let Some(project) = ok(Project::parse(&Source::from_bytes("f", data))) else { return };
+    for clip in project.clips().clone().into_values() {
+        ok(Sampler::new([&clip], project.geometry()).map(sample));
+        ok(advance(&clip));
+    }
+}

@@ -1,0 +1,27 @@
+//! What each fuzz target does with its input. A panic is a find.
+
+mod files;
+mod lanes;
+mod mutate;
+
+pub use files::{clip, controller, geometry, project};
+pub use lanes::{molang, pack};
+pub use mutate::mutate_json;
+
+use blockrig::Diagnostic;
+use blockrig::glam::Affine3;
+
+/// The seconds of each update: the first, short ones, and some that span many laps.
+const STEPS: [f32; 6] = [0.0, 0.05, 0.3, 1.0, 7.5, 0.05];
+
+#[track_caller]
+fn assert_finite(matrices: &[Affine3]) {
+    assert!(matrices.iter().all(Affine3::is_finite), "{matrices:?}");
+}
+
+/// Printing a diagnostic cuts its file at its span, which may be wrong.
+fn print<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+    for found in diagnostics.into_iter().take(8) {
+        std::hint::black_box((found.to_string(), found.path(), found.excerpt()));
+    }
+}
