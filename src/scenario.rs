@@ -1,9 +1,12 @@
 //! Scenarios: an entity, a time step, and the inputs to give it frame by frame.
 
+mod gait;
+
 use bedrock_anim::read::Reader;
 use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Place, Severity, Source};
 use molang::{Environment, Value};
 
+use self::gait::Gait;
 use crate::names::full_name;
 use crate::{Frame, Instance, Pack, Rig, codes};
 
@@ -22,6 +25,7 @@ pub struct Scenario {
     dt: f32,
     frames: u32,
     seed: u64,
+    is_walking: bool,
     /// By frame.
     inputs: Vec<Input>,
     warnings: Diagnostics,
@@ -43,6 +47,7 @@ impl Default for Scenario {
             dt: 0.05,
             frames: 100,
             seed: 0,
+            is_walking: false,
             inputs: Vec::new(),
             warnings: Diagnostics::new(),
         }
@@ -124,6 +129,12 @@ impl Scenario {
         Self { seed, ..self }
     }
 
+    /// The same, with the inputs of a mob that walks ahead at a steady pace, or swims if it is one
+    /// of Mojang's fish. Each gives way to the scenario's own input of that name, once that is due.
+    pub fn walking(self) -> Self {
+        Self { is_walking: true, ..self }
+    }
+
     /// The same, with a Molang name set from the start. This replaces its own inputs of that name.
     pub fn with_preset<'v>(mut self, name: &str, value: impl Into<Value<'v>>) -> Self {
         self.inputs.retain(|input| !input.name.eq_ignore_ascii_case(&full_name(name)));
@@ -198,7 +209,8 @@ impl Scenario {
         }
         let mut instance = rig.spawn();
         instance.seed(self.seed);
-        Ok(Run { scenario: self, instance, inputs: &self.inputs, next: 0, warnings })
+        let gait = if self.is_walking { Gait::of(rig) } else { Gait::default() };
+        Ok(Run { scenario: self, instance, gait, inputs: &self.inputs, next: 0, warnings })
     }
 }
 
@@ -216,6 +228,7 @@ fn whole(node: Node<'_>, most: u64) -> Result<u64, Diagnostic> {
 pub struct Run<'a> {
     scenario: &'a Scenario,
     instance: Instance,
+    gait: Gait,
     inputs: &'a [Input],
     next: u32,
     warnings: Diagnostics,
@@ -231,9 +244,16 @@ impl Run<'_> {
         for input in due {
             // Those that fail were reported at the start.
             _ = self.instance.set_named(&input.name, input.value.clone());
+            self.gait.give_up(&input.name);
         }
+        self.gait.supply(number as f32 * self.scenario.dt, &mut self.instance);
         self.next += 1;
         Some((number, self.instance.update(self.scenario.dt).ok()?))
+    }
+
+    /// How many frames are still to be played.
+    pub fn frames_left(&self) -> u32 {
+        self.scenario.frames - self.next
     }
 
     /// The instance, to change between frames.

@@ -53,6 +53,26 @@ const DEFAULTS: &[(&[&str], &str, &str)] = &[
     (&["minecraft:evocation_fang"], "query.life_span", "22"),
 ];
 
+/// The mobs that get about in water, and flounder out of it.
+const SWIMMERS: &[&str] = &[
+    "minecraft:cod",
+    "minecraft:dolphin",
+    "minecraft:elder_guardian",
+    "minecraft:glow_squid",
+    "minecraft:guardian",
+    "minecraft:nautilus",
+    "minecraft:pufferfish",
+    "minecraft:salmon",
+    "minecraft:squid",
+    "minecraft:tadpole",
+    "minecraft:tropicalfish",
+    "minecraft:zombie_nautilus",
+];
+
+pub(crate) fn is_swimmer(entity: &str) -> bool {
+    is_among(SWIMMERS, entity)
+}
+
 fn is_among(names: &[&str], name: &str) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }

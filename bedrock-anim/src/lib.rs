@@ -7,6 +7,7 @@ mod easing;
 mod effect;
 pub mod geometry;
 mod link;
+pub mod mesh;
 mod playhead;
 mod pose;
 mod project;

@@ -7,7 +7,7 @@ use blockrig::codes::{BAD_ARGUMENT, UNREADABLE};
 use blockrig::json::Code;
 use blockrig::{Diagnostic, molang};
 
-const UNWRITABLE: Code = Code::error("unwritable", "The output cannot be written.");
+pub const UNWRITABLE: Code = Code::error("unwritable", "The output cannot be written.");
 
 /// The exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ pub mod pack;
 pub mod play;
 mod preset;
 pub mod sample;
+pub mod subject;
 
 use std::fs::File;
 use std::io::Read;
@@ -14,13 +15,17 @@ use blockrig::codes::UNREADABLE;
 use blockrig::json::MAX_FILE_SIZE;
 use blockrig::{Diagnostic, Source};
 
-/// Stops just past the largest size that is accepted, which parsing then refuses.
 fn read_source(path: &Path) -> Result<Source, Diagnostic> {
+    Ok(Source::from_bytes(path.to_string_lossy(), read_bytes(path)?))
+}
+
+/// Stops just past the largest size that is accepted, which parsing then refuses.
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let mut bytes = Vec::new();
     match File::open(path)
         .and_then(|file| file.take(MAX_FILE_SIZE as u64 + 1).read_to_end(&mut bytes))
     {
-        Ok(_) => Ok(Source::from_bytes(path.to_string_lossy(), bytes)),
+        Ok(_) => Ok(bytes),
         Err(error) => {
             Err(Diagnostic::new(UNREADABLE, format!("cannot read `{}`: {error}", path.display())))
         }

@@ -10,7 +10,7 @@ use clap::Args;
 use super::preset::PresetArgs;
 use crate::failure::from_molang;
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct NamespaceArgs {
     /// Declare a foreign Molang namespace, such as ysm
     #[arg(long = "namespace", value_name = "NAME")]
@@ -41,6 +41,10 @@ pub struct MolangArgs {
 }
 
 impl MolangArgs {
+    pub fn new(presets: PresetArgs, namespaces: NamespaceArgs) -> Self {
+        Self { presets, namespaces }
+    }
+
     /// With the namespaces, and the catalogue's defaults and aliases.
     pub fn environment(&self, version: EngineVersion) -> Result<Environment, Diagnostic> {
         let mut environment = self.namespaces.environment()?.with_engine_version(version);

@@ -15,16 +15,20 @@ pub struct PackArgs {
     load: LoadArgs,
 }
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct LoadArgs {
     /// Load a pack beneath it, and above the bases given earlier
     #[arg(long = "base", value_name = "PACK")]
     bases: Vec<PathBuf>,
     #[command(flatten)]
-    namespaces: NamespaceArgs,
+    pub(super) namespaces: NamespaceArgs,
 }
 
 impl PackArgs {
+    pub fn new(pack: Option<PathBuf>, load: LoadArgs) -> Self {
+        Self { pack, load }
+    }
+
     pub fn is_demo(&self) -> bool {
         self.pack.is_none()
     }
@@ -38,6 +42,11 @@ impl PackArgs {
 }
 
 impl LoadArgs {
+    /// A flag that is given, and means nothing without a pack.
+    pub fn first_pack_flag(&self) -> Option<&'static str> {
+        (!self.bases.is_empty()).then_some("--base")
+    }
+
     pub fn builder(&self) -> Result<PackBuilder, Diagnostic> {
         let plain = Pack::builder().environment(self.namespaces.environment()?);
         self.bases

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::pack::PackArgs;
 use super::preset::PresetArgs;
+use super::subject::first_given;
 use super::{read_source, seconds};
 use crate::output::report::Reporter;
 
@@ -19,13 +20,16 @@ pub struct PlayArgs {
     #[arg(long, value_name = "FILE")]
     scenario: Option<PathBuf>,
     #[command(flatten)]
-    presets: PresetArgs,
+    pub(super) presets: PresetArgs,
+    /// Supply the queries of a walking mob. --set and a scenario's inputs beat them
+    #[arg(long)]
+    walk: bool,
     /// How many frames to play [default: 100]
     #[arg(long, value_name = "N")]
-    frames: Option<u32>,
+    pub(super) frames: Option<u32>,
     /// The seconds between frames [default: 0.05]
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
-    dt: Option<f32>,
+    pub(super) dt: Option<f32>,
     /// The seed of its random numbers [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -39,6 +43,10 @@ impl PlayArgs {
     pub fn scenario(&self, pack: &PackArgs) -> Result<Scenario, Diagnostic> {
         let mut scenario = match &self.scenario {
             Some(path) => Scenario::parse(&read_source(path)?)?,
+            None if pack.is_demo() && self.walk => demo::scenario()
+                .entity()
+                .into_iter()
+                .fold(Scenario::default(), Scenario::with_entity),
             None if pack.is_demo() => demo::scenario(),
             None => Scenario::default(),
         };
@@ -49,7 +57,23 @@ impl PlayArgs {
         for preset in &self.presets.all {
             scenario = scenario.with_preset(&preset.name, preset.value.clone());
         }
-        Ok(scenario)
+        Ok(if self.walk { scenario.walking() } else { scenario })
+    }
+
+    /// Whether the call says how many frames to play.
+    pub fn has_own_length(&self) -> bool {
+        self.frames.is_some() || self.scenario.is_some() || self.walk
+    }
+
+    /// A flag that is given, and means nothing without an entity.
+    pub fn first_entity_flag(&self) -> Option<&'static str> {
+        first_given([
+            (self.entity.is_some(), "--entity"),
+            (self.scenario.is_some(), "--scenario"),
+            (self.walk, "--walk"),
+            (self.seed.is_some(), "--seed"),
+            (self.one_transition, "--one-transition"),
+        ])
     }
 
     /// Starts a scenario, and reports what is wrong in it and in the definitions that it uses.

@@ -6,7 +6,7 @@ use blockrig::Value;
 use clap::Args;
 use serde_json::Value as Json;
 
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct PresetArgs {
     /// Preset a Molang name, as in q.is_moving=1 or v.size=2. VALUE is JSON, or else a string
     #[arg(long = "set", value_name = "NAME=VALUE")]

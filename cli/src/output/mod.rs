@@ -1,5 +1,6 @@
 //! Printing: results go to standard output, and diagnostics to standard error.
 
+pub mod file;
 pub mod findings;
 pub mod json;
 pub mod record;

@@ -1,0 +1,151 @@
+//! What to show: an entity of a pack, or the clips of a file.
+
+use std::path::{Path, PathBuf};
+
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::{Clip, Diagnostic, Scenario};
+use blockrig_preview::{Recorder, Recording};
+use clap::Args;
+
+use super::molang::{MolangArgs, warnings};
+use super::pack::{LoadArgs, PackArgs};
+use super::play::PlayArgs;
+use super::sample::{ClipArgs, Loaded};
+use super::{read_bytes, seconds};
+use crate::output::report::Reporter;
+
+/// How long clips with no length are shown for.
+const ENDLESS_CLIP_SECONDS: f32 = 2.0;
+
+/// How much of a subject is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// The last frame of a run, or one time of a clip.
+    Moment,
+    /// The whole run, or the whole clip.
+    Motion,
+}
+
+#[derive(Debug, Args)]
+pub struct SubjectArgs {
+    /// A pack, or an animation file or Blockbench project [default: the built-in demo]
+    #[arg(value_name = "PACK|FILE")]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    load: LoadArgs,
+    #[command(flatten)]
+    play: PlayArgs,
+    #[command(flatten, next_help_heading = "With a FILE")]
+    clips: ClipArgs,
+    /// The clip times, in seconds [default: the start for one moment, else the whole clip]
+    #[arg(long = "time", value_name = "T[,T..]")]
+    #[arg(value_delimiter = ',', value_parser = seconds, allow_hyphen_values = true)]
+    times: Vec<f32>,
+    /// A PNG or TGA file for the model [default: a project's own textures]
+    #[arg(long, value_name = "FILE")]
+    texture: Option<PathBuf>,
+}
+
+impl SubjectArgs {
+    /// Plays or samples the subject, and reports what is wrong in it.
+    pub fn record(&self, extent: Extent, reporter: &mut Reporter) -> Result<Recording, Diagnostic> {
+        let recording = match self.file() {
+            Some(file) => self.record_file(file, extent, reporter)?,
+            None => self.record_run(extent, reporter)?,
+        };
+        reporter.report(recording.diagnostics());
+        Ok(recording)
+    }
+
+    /// The path, if it is that of an animation file or a project.
+    pub fn file(&self) -> Option<&Path> {
+        let is_clips = |path: &&Path| {
+            let has = |kind| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+            (has("json") || has("bbmodel")) && !path.is_dir()
+        };
+        self.path.as_deref().filter(is_clips)
+    }
+
+    fn record_run(&self, extent: Extent, reporter: &mut Reporter) -> Result<Recording, Diagnostic> {
+        let for_files = [(!self.times.is_empty(), "--time"), (self.texture.is_some(), "--texture")];
+        if let Some(flag) = self.clips.first_flag().or(first_given(for_files)) {
+            return Err(misplaced(flag, "an animation file or a project"));
+        }
+        let source = PackArgs::new(self.path.clone(), self.load.clone());
+        let mut scenario = self.play.scenario(&source)?;
+        if extent == Extent::Moment && source.is_demo() && !self.play.has_own_length() {
+            // The demo's tour ends in its death.
+            scenario = scenario.with_frames(1);
+        }
+        Recording::check_length(scenario.frames() as usize)?;
+        let pack = source.open()?;
+        let mut run = self.play.start(&scenario, &pack, reporter)?;
+        let mut recorder = Recorder::new();
+        while let Some((number, frame)) = run.next_frame() {
+            if extent == Extent::Motion || number + 1 == scenario.frames() {
+                recorder.add_frame(&pack, frame)?;
+            }
+        }
+        reporter.report(&run.rig().warnings());
+        Ok(recorder.finish())
+    }
+
+    fn record_file(
+        &self,
+        file: &Path,
+        extent: Extent,
+        reporter: &mut Reporter,
+    ) -> Result<Recording, Diagnostic> {
+        if let Some(flag) = self.play.first_entity_flag().or(self.load.first_pack_flag()) {
+            return Err(misplaced(flag, "a pack"));
+        }
+        let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
+        let Loaded { mut sampler, clips, mut textures } =
+            self.clips.load(file, &molang, reporter)?;
+        if sampler.sample(0.0).geometry().place().is_none() {
+            let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to show");
+            return Err(error.with_hint("add --geometry FILE"));
+        }
+        if let Some(path) = &self.texture {
+            textures = vec![(path.display().to_string(), read_bytes(path)?); textures.len().max(1)];
+        }
+        let textures = textures.iter().map(|(name, file)| (&**name, &**file));
+        let recording =
+            Recording::of_samples(&mut sampler, &self.times(&clips, extent)?, textures)?;
+        reporter.report(&warnings(sampler.state()));
+        Ok(recording)
+    }
+
+    fn times(&self, clips: &[Clip], extent: Extent) -> Result<Vec<f32>, Diagnostic> {
+        match (extent, &*self.times) {
+            (Extent::Moment, [_, _, ..]) => {
+                Err(Diagnostic::new(BAD_ARGUMENT, "one picture shows one --time"))
+            }
+            (_, [_, ..]) => Ok(self.times.clone()),
+            (Extent::Motion, []) if !clips.is_empty() => {
+                let dt = self.play.dt.unwrap_or(Scenario::default().dt());
+                if dt <= 0.0 {
+                    return Err(Diagnostic::new(BAD_ARGUMENT, "--dt must be above 0"));
+                }
+                let longest = clips.iter().map(Clip::length).fold(0.0, f32::max);
+                let length = if longest > 0.0 { longest } else { ENDLESS_CLIP_SECONDS };
+                let whole = ((length / dt).round() as usize).saturating_add(1);
+                let frames = self.play.frames.map_or(whole, |frames| frames as usize);
+                Recording::check_length(frames)?;
+                Ok((0..frames).map(|frame| frame as f32 * dt).collect())
+            }
+            (_, []) => Ok(vec![0.0]),
+        }
+    }
+}
+
+/// The first of some flags that is on the command line.
+pub(super) fn first_given<const N: usize>(
+    flags: [(bool, &'static str); N],
+) -> Option<&'static str> {
+    flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
+}
+
+fn misplaced(flag: &str, subject: &str) -> Diagnostic {
+    Diagnostic::new(BAD_ARGUMENT, format!("{flag} goes only with {subject}"))
+}

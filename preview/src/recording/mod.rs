@@ -1,0 +1,149 @@
+//! What a run or a sampler gave, as plain data.
+
+mod recorder;
+
+use std::sync::Arc;
+
+use blockrig::anim::Pose;
+use blockrig::anim::mesh::{Mesh, Quad};
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::glam::{Affine3, Vec2, Vec3, Vec4};
+use blockrig::{Diagnostic, Diagnostics, Geometry, Pack, Run, Sampler, Tint};
+
+pub use self::recorder::Recorder;
+use crate::{Material, Texture};
+
+/// The most frames that a [`Recording`] holds.
+pub const MAX_FRAMES: usize = 10_000;
+
+/// Frames of posed models, with all that is needed to show them.
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    models: Vec<Model>,
+    textures: Vec<Texture>,
+    frames: Vec<RecordedFrame>,
+    warnings: Diagnostics,
+}
+
+/// A geometry that is drawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its bones.
+    pub geometry: Geometry,
+    /// Its faces.
+    pub mesh: Mesh,
+}
+
+/// One moment of a [`Recording`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RecordedFrame {
+    /// In seconds.
+    pub time: f64,
+    /// What the whole entity is scaled by. It is not in the matrices.
+    pub scale: Vec3,
+    /// What to draw, in order.
+    pub draws: Vec<RecordedDraw>,
+}
+
+/// A posed model, as one render controller chose it. Lists of bones go by
+/// [`BoneId::index`](blockrig::BoneId::index).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RecordedDraw {
+    /// Its index in [`Recording::models`].
+    pub model: usize,
+    /// For each [`Quad::texture`], an index in [`Recording::textures`]. A render controller's
+    /// layers are stacked into one texture. A quad with none is plain.
+    pub textures: Arc<[Option<usize>]>,
+    /// The model matrix of each bone.
+    pub matrices: Vec<Affine3>,
+    /// The deltas of the bones over their rest pose.
+    pub pose: Pose,
+    /// Whether each bone's own cubes are hidden.
+    pub hidden: Vec<bool>,
+    /// The class of each bone's material.
+    pub materials: Vec<Material>,
+    /// What is added to UVs, after `uv_scale`.
+    pub uv_offset: Vec2,
+    /// What UVs are multiplied by.
+    pub uv_scale: Vec2,
+    /// Whether it shines by itself.
+    pub ignores_lighting: bool,
+    tints: Vec<(Tint, Vec4)>,
+}
+
+impl Recording {
+    /// Plays a run to its end. A texture that cannot be used is only a warning.
+    ///
+    /// # Errors
+    /// If it has more than [`MAX_FRAMES`] frames, or too many bones for so many.
+    pub fn of_run(pack: &Pack, mut run: Run<'_>) -> Result<Self, Diagnostic> {
+        Self::check_length(run.frames_left() as usize)?;
+        let mut recorder = Recorder::new();
+        while let Some((_, frame)) = run.next_frame() {
+            recorder.add_frame(pack, frame)?;
+        }
+        Ok(recorder.finish())
+    }
+
+    /// Samples at each time. `textures` are the names and the PNG or TGA files of the geometry's
+    /// textures, as [`Project::textures`](blockrig::anim::Project::textures) gives them.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_FRAMES`] times, or too many bones for so many.
+    pub fn of_samples<'t>(
+        sampler: &mut Sampler,
+        times: &[f32],
+        textures: impl IntoIterator<Item = (&'t str, &'t [u8])>,
+    ) -> Result<Self, Diagnostic> {
+        Self::check_length(times.len())?;
+        let mut recorder = Recorder::with_textures(textures);
+        for &time in times {
+            recorder.add_sample(time, sampler.sample(time))?;
+        }
+        Ok(recorder.finish())
+    }
+
+    /// Refuses a number of frames over [`MAX_FRAMES`].
+    pub fn check_length(frames: usize) -> Result<(), Diagnostic> {
+        if frames <= MAX_FRAMES {
+            return Ok(());
+        }
+        let message = format!("{frames} frames are too many to record: the most is {MAX_FRAMES}");
+        Err(Diagnostic::new(BAD_ARGUMENT, message))
+    }
+
+    /// The models that any frame draws.
+    pub fn models(&self) -> &[Model] {
+        &self.models
+    }
+
+    /// The textures that any frame shows.
+    pub fn textures(&self) -> &[Texture] {
+        &self.textures
+    }
+
+    /// The frames, in order.
+    pub fn frames(&self) -> &[RecordedFrame] {
+        &self.frames
+    }
+
+    /// The warnings about its textures.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.warnings
+    }
+}
+
+impl RecordedDraw {
+    /// The index in [`Recording::textures`] of what a quad of its model shows.
+    pub fn texture_of(&self, quad: &Quad) -> Option<usize> {
+        *self.textures.get(quad.texture)?
+    }
+
+    /// One of its colours, as [`Draw::tint`](blockrig::Draw::tint) gave it.
+    pub fn tint(&self, tint: Tint) -> Option<Vec4> {
+        self.tints.iter().find(|(known, _)| *known == tint).map(|&(_, colour)| colour)
+    }
+}

@@ -1,0 +1,155 @@
+//! Making a recording frame by frame.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use blockrig::anim::mesh::Mesh;
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::glam::{Vec2, Vec3};
+use blockrig::{Diagnostic, Draw, Frame, Geometry, Pack, Sample, Tint};
+
+use super::{Model, RecordedDraw, RecordedFrame, Recording};
+use crate::texture::unusable;
+use crate::{Material, Texture};
+
+/// Over all frames. Each takes about 100 bytes.
+const MAX_POSED_BONES: usize = 1 << 22;
+/// Over all textures that are decoded.
+const MAX_TEXELS: usize = 1 << 26;
+
+/// Makes a [`Recording`] from the frames of one rig, or from the samples of one sampler, for a
+/// caller that drives them itself.
+#[derive(Debug, Default)]
+pub struct Recorder {
+    recording: Recording,
+    /// By the index of the geometry in its rig.
+    models: HashMap<usize, usize>,
+    /// By the paths of the layers.
+    stacks: HashMap<Vec<String>, Arc<[Option<usize>]>>,
+    sample_textures: Arc<[Option<usize>]>,
+    posed_bones: usize,
+    texels: usize,
+}
+
+impl Recorder {
+    /// With no frames.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// With the names and the PNG or TGA files of the textures that samples show.
+    pub fn with_textures<'t>(textures: impl IntoIterator<Item = (&'t str, &'t [u8])>) -> Self {
+        let mut recorder = Self::new();
+        let load = |(name, file)| {
+            let texture = recorder.decode(name, Some(file))?;
+            Some(recorder.keep(texture))
+        };
+        recorder.sample_textures = textures.into_iter().map(load).collect();
+        recorder
+    }
+
+    /// Adds a frame, whose textures are in `pack`. It fails once the recording is too large.
+    pub fn add_frame(&mut self, pack: &Pack, frame: Frame<'_>) -> Result<(), Diagnostic> {
+        let draws = frame.draws().filter_map(|draw| self.record(pack, draw)).collect();
+        self.push(RecordedFrame { time: frame.time(), scale: frame.scale(), draws })
+    }
+
+    /// Adds a sample as a frame. It fails once the recording is too large.
+    pub fn add_sample(&mut self, time: f32, sample: Sample<'_>) -> Result<(), Diagnostic> {
+        let bones = sample.matrices().len();
+        let draw = RecordedDraw {
+            model: self.model(0, sample.geometry()),
+            textures: self.sample_textures.clone(),
+            matrices: sample.matrices().to_vec(),
+            pose: sample.pose().clone(),
+            hidden: vec![false; bones],
+            materials: vec![Material::Cutout; bones],
+            uv_offset: Vec2::ZERO,
+            uv_scale: Vec2::ONE,
+            ignores_lighting: false,
+            tints: Vec::new(),
+        };
+        self.push(RecordedFrame { time: time.into(), scale: Vec3::ONE, draws: vec![draw] })
+    }
+
+    /// The recording.
+    pub fn finish(self) -> Recording {
+        self.recording
+    }
+
+    fn push(&mut self, frame: RecordedFrame) -> Result<(), Diagnostic> {
+        let frames = self.recording.frames.len();
+        Recording::check_length(frames + 1)?;
+        self.posed_bones += frame.draws.iter().map(|draw| draw.matrices.len()).sum::<usize>();
+        if self.posed_bones > MAX_POSED_BONES {
+            let message = format!("the model has too many bones to record over {frames} frames");
+            return Err(Diagnostic::new(BAD_ARGUMENT, message));
+        }
+        self.recording.frames.push(frame);
+        Ok(())
+    }
+
+    fn record(&mut self, pack: &Pack, draw: Draw<'_>) -> Option<RecordedDraw> {
+        let (pose, bones) = (draw.pose()?, draw.geometry().bone_ids());
+        let material = |bone| draw.material(bone).map(Material::named).unwrap_or_default();
+        Some(RecordedDraw {
+            model: self.model(draw.geometry_index(), draw.geometry()),
+            textures: self.stack(pack, draw),
+            matrices: draw.matrices().to_vec(),
+            pose: pose.clone(),
+            hidden: bones.clone().map(|bone| !draw.is_visible(bone)).collect(),
+            materials: bones.map(material).collect(),
+            uv_offset: draw.uv_offset(),
+            uv_scale: draw.uv_scale(),
+            ignores_lighting: draw.ignores_lighting(),
+            tints: Tint::ALL.into_iter().filter_map(|it| Some((it, draw.tint(it)?))).collect(),
+        })
+    }
+
+    fn model(&mut self, key: usize, geometry: &Geometry) -> usize {
+        let models = &mut self.recording.models;
+        *self.models.entry(key).or_insert_with(|| {
+            models.push(Model { geometry: geometry.clone(), mesh: Mesh::new(geometry) });
+            models.len() - 1
+        })
+    }
+
+    fn stack(&mut self, pack: &Pack, draw: Draw<'_>) -> Arc<[Option<usize>]> {
+        let paths: Vec<_> =
+            draw.textures().filter(|path| !is_glint(path)).map(Into::into).collect();
+        if let Some(known) = self.stacks.get(&paths) {
+            return known.clone();
+        }
+        let layers =
+            paths.iter().filter_map(|path| self.decode(path, pack.texture(path).as_deref()));
+        let stacked = layers.reduce(|below, layer| below.under(&layer));
+        let textures = Arc::from([stacked.map(|texture| self.keep(texture))]);
+        self.stacks.entry(paths).or_insert(textures).clone()
+    }
+
+    fn decode(&mut self, name: &str, file: Option<&[u8]>) -> Option<Texture> {
+        let decoded = match file {
+            None => Err(unusable(name, "is not in the pack")),
+            Some(_) if self.texels > MAX_TEXELS => Err(unusable(name, "is one too many to hold")),
+            Some(file) => Texture::decode(name, file),
+        };
+        let warnings = &mut self.recording.warnings;
+        match &decoded {
+            Ok(texture) => self.texels += texture.pixels().len(),
+            Err(new) if warnings.iter().any(|known| known.message() == new.message()) => {}
+            Err(new) => warnings.push(new.clone()),
+        }
+        decoded.ok()
+    }
+
+    fn keep(&mut self, texture: Texture) -> usize {
+        self.recording.textures.push(texture);
+        self.recording.textures.len() - 1
+    }
+}
+
+/// The shimmer of an enchantment is a layer, but no colour of the model.
+fn is_glint(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.starts_with("enchanted_") && name.contains("glint")
+}
