@@ -15,6 +15,10 @@ use crate::{
     SkeletonId,
 };
 
+/// The most scripts that one stage runs for an entity, and the most effects that it queues. Laps,
+/// events and players multiply, and the rest are dropped.
+const MAX_CUES: u16 = 4096;
+
 /// Working memory for updates. It holds nothing from one to the next, so one serves a whole thread.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch<const N: usize = 1> {
@@ -70,6 +74,8 @@ pub struct Stage<'a, const N: usize = 1> {
     fired: &'a mut Vec<Fired>,
     dt: [f32; N],
     pub(crate) driven_time: [f32; N],
+    scripts_run: [u16; N],
+    effects_queued: [u16; N],
 }
 
 /// Runs Molang. It is apart from the stage so that it can be borrowed beside the scratch space.
@@ -98,7 +104,8 @@ impl<'a, const N: usize> Stage<'a, N> {
     ) -> Self {
         scratch.reserve(library, 0);
         let evaluator = Evaluator { state, slots: library.slots, host: &() };
-        Self { library, evaluator, scratch, fired, dt: [0.0; N], driven_time: [0.0; N] }
+        let (dt, driven_time, scripts_run, effects_queued) = ([0.0; N], [0.0; N], [0; N], [0; N]);
+        Self { library, evaluator, scratch, fired, dt, driven_time, scripts_run, effects_queued }
     }
 
     /// The same, with a host to answer Molang's calls.
@@ -169,14 +176,20 @@ impl<'a, const N: usize> Stage<'a, N> {
         }
     }
 
-    /// Runs a script, and queues its effects.
+    /// Runs a script, and queues its effects. A stage does so for 4,096 of each for an entity, and
+    /// drops the rest.
     #[inline]
     pub fn cue(&mut self, cue: &Cue, lanes: Lanes) {
         let lanes = lanes & Lanes::first(N);
         if let Some(program) = &cue.program {
+            let lanes = admit(&mut self.scripts_run, lanes);
             self.run(program, lanes, &mut []);
         }
         for &effect in &cue.effects {
+            let lanes = admit(&mut self.effects_queued, lanes);
+            if lanes.is_empty() {
+                return;
+            }
             self.fired.extend(lanes.iter().map(|lane| Fired { effect, lane: lane as u8 }));
         }
     }
@@ -266,6 +279,14 @@ impl<'a, const N: usize> Stage<'a, N> {
         let level = self.evaluator.state.simd_level();
         matrices::model(level, self.library.skeleton(skeleton), pose, lanes, self.scratch, out);
     }
+}
+
+/// Those of `lanes` whose count is below the limit, each of which it raises.
+#[inline]
+fn admit<const N: usize>(counts: &mut [u16; N], lanes: Lanes) -> Lanes {
+    let admitted = lanes & Lanes::matching::<N>(|lane| counts[lane] < MAX_CUES);
+    *counts = std::array::from_fn(|lane| counts[lane] + u16::from(admitted.contains(lane)));
+    admitted
 }
 
 /// One clip at one time, for one entity.

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use bedrock_anim::Easings;
 use bedrock_anim::read::{Inspector, Timelines};
-use bedrock_json::{Diagnostic, Diagnostics, Document};
+use bedrock_json::{Diagnostic, Diagnostics, Document, quoted};
 use bedrock_query_api::{Catalog, Registry};
 use molang::{EngineVersion, Environment};
 
+use super::budget::{Budgets, abridged};
 use super::by_file::Includes;
 use super::{Definitions, Files, Pack};
 use crate::codes;
@@ -34,12 +35,23 @@ pub struct PackBuilder {
     /// Set only by the checker.
     pub(crate) inspector: Option<Arc<dyn Inspector>>,
     version: Option<EngineVersion>,
+    limit_scale: usize,
 }
 
 impl Default for PackBuilder {
     fn default() -> Self {
         let (bases, catalog, environment, easings, timelines, version) = Default::default();
-        Self { bases, catalog, environment, easings, timelines, knows_vanilla: true, inspector: None, version }
+        Self {
+            bases,
+            catalog,
+            environment,
+            easings,
+            timelines,
+            knows_vanilla: true,
+            inspector: None,
+            limit_scale: 1,
+            version,
+        }
     }
 }
 
@@ -93,6 +105,12 @@ impl PackBuilder {
         Self { knows_vanilla: false, ..self }
     }
 
+    /// Multiplies the limits on how much a pack may hold and link, for one that is trusted and
+    /// very large. The usual ones suit packs from strangers.
+    pub fn scale_limits(self, factor: usize) -> Self {
+        Self { limit_scale: factor.max(1), ..self }
+    }
+
     /// Loads the pack at `path`. It fails only if that cannot be read: what is wrong within it is in
     /// [`Pack::diagnostics`].
     #[cfg(feature = "fs")]
@@ -101,20 +119,36 @@ impl PackBuilder {
     }
 
     /// Loads a pack from its files. What is wrong with them is in [`Pack::diagnostics`].
-    pub fn load(mut self, files: Files) -> Pack {
-        let (mut own, mut diagnostics) = (Definitions::default(), Diagnostics::new());
-        let version = self.version.or_else(|| manifest_version(&files, &mut diagnostics));
-        self.environment = self.environment.with_engine_version(version.unwrap_or_default());
-        let mut includes = Includes::default();
-        for (path, role) in files.contents() {
-            if let Some(source) = diagnostics.ok(files.source(path)) {
-                own.read(&source, role, &self, &mut includes, &mut diagnostics);
+    ///
+    /// Of several [packs](Files::packs), it takes the one at the top. If there is none, it takes the
+    /// resource packs, each later one over the earlier.
+    pub fn load(mut self, all: Files) -> Pack {
+        let (mut own, mut includes) = (Definitions::default(), Includes::default());
+        let mut diagnostics: Diagnostics = all.refusals().cloned().collect();
+        let (budgets, packs) = (Budgets::new(self.limit_scale), all.playable());
+        for files in &packs {
+            let version = self.version.or_else(|| manifest_version(files, &mut diagnostics));
+            self.environment = self.environment.with_engine_version(version.unwrap_or_default());
+            for (path, role) in files.contents() {
+                if !budgets.reading.spend(0) {
+                    let name = quoted(&files.name_of(path));
+                    let message = format!("the pack is too large, so is not read from {name} on");
+                    diagnostics.push(Diagnostic::new(bedrock_json::codes::LIMIT, message));
+                    break;
+                }
+                if let Some(source) = diagnostics.ok(files.source(path)) {
+                    own.read(&source, role, (&self, &budgets), &mut includes, &mut diagnostics);
+                }
             }
         }
+        let files = packs.into_iter().reduce(|mut lower, upper| {
+            lower.cover_with(upper);
+            lower
+        });
         let bases: Vec<_> = self.bases.iter().map(|base| &base.0.all.clip_files).collect();
         includes.resolve(&mut own.clip_files, &bases, &mut diagnostics);
         self.catalog.declare(&mut self.environment);
-        Pack::new(self, files, own, diagnostics)
+        Pack::new(self, files.unwrap_or(all), own, abridged(diagnostics), budgets)
     }
 }
 

@@ -9,6 +9,7 @@ use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Source};
 
 use super::PackBuilder;
+use super::budget::{Budgets, FINDING, weigh};
 use super::by_file::{ClipFiles, Includes};
 use super::layout::{Content, Role};
 use crate::render::RenderController;
@@ -25,6 +26,10 @@ pub(crate) struct Definitions {
     pub clip_files: ClipFiles,
     /// The first error of each file that has any, by the file's id.
     pub file_errors: NameMap<Diagnostic>,
+    /// The weight of each clip, controller and render controller. Of namesakes, the heaviest.
+    pub weights: NameMap<usize>,
+    /// The weight of the heaviest geometry file.
+    pub heaviest_geometry: usize,
 }
 
 impl Definitions {
@@ -33,33 +38,40 @@ impl Definitions {
         &mut self,
         source: &Source,
         role: Role<'_>,
-        options: &PackBuilder,
+        (options, budgets): (&PackBuilder, &Budgets),
         includes: &mut Includes,
         diagnostics: &mut Diagnostics,
     ) {
         let mut found = Diagnostics::new();
-        if let Some(document) = Document::parse(source, &mut found) {
-            self.add(document.root(), role, options, &mut found);
+        if let Some(document) = Document::parse(source, &mut found)
+            && let Some(weight) = found.ok(budgets.pay_for_file(document.root()))
+        {
+            self.add((document.root(), weight), role, (options, budgets), &mut found);
             if role.content == Content::Clips {
                 includes.read(&role.id(), document.root(), &mut found);
             }
         }
         self.file_errors.extend(found.errors().next().map(|error| (role.id(), error.clone())));
+        budgets.reading.spend(found.len() * FINDING);
         diagnostics.extend(found);
     }
 
     fn add(
         &mut self,
-        root: Node<'_>,
+        (root, weight): (Node<'_>, usize),
         role: Role<'_>,
-        options: &PackBuilder,
+        (options, budgets): (&PackBuilder, &Budgets),
         diagnostics: &mut Diagnostics,
     ) {
         let timelines = match role.content {
-            Content::Geometry if role.is_geckolib => {
-                return self.geometries.read_as(&role.id(), root, diagnostics);
+            Content::Geometry => {
+                self.heaviest_geometry = self.heaviest_geometry.max(weight);
+                return if role.is_by_file {
+                    self.geometries.read_as(&role.id(), root, diagnostics)
+                } else {
+                    self.geometries.read(root, diagnostics)
+                };
             }
-            Content::Geometry => return self.geometries.read(root, diagnostics),
             Content::Clips if role.is_geckolib => Timelines::Text,
             Content::Clips => options.timelines,
             _ => Timelines::Molang,
@@ -74,17 +86,36 @@ impl Definitions {
                 .for_each(|e| self.add_entity(e)),
             Content::Clips => {
                 let clips = reader.clips(root);
+                self.weigh_members(root.get("animations"));
                 overlay(&mut self.clips, &clips);
                 self.clip_files.insert(role.id(), clips);
             }
             Content::Controllers => {
-                overlay(&mut self.controllers, &Controller::read_all(root, role.namespace, reader))
+                let controllers = Controller::read_all(root, role.namespace, reader);
+                self.weigh_members(root.get("animation_controllers"));
+                if root.get("states").is_some() {
+                    controllers.names().for_each(|name| self.note_weight(name, weight));
+                }
+                overlay(&mut self.controllers, &controllers);
             }
             Content::RenderControllers => {
-                overlay(&mut self.render_controllers, &RenderController::read_all(root, reader))
+                let all = RenderController::read_all(root, reader, &budgets.reading);
+                self.weigh_members(root.get("render_controllers"));
+                overlay(&mut self.render_controllers, &all);
             }
             Content::Geometry => {}
         }
+    }
+
+    fn weigh_members(&mut self, all: Option<Node<'_>>) {
+        for member in all.into_iter().flat_map(Node::members) {
+            self.note_weight(member.name, weigh(member.value).unwrap_or(0));
+        }
+    }
+
+    fn note_weight(&mut self, name: &str, weight: usize) {
+        let known = self.weights.get_or_insert_with(name, || 0);
+        *known = weight.max(*known);
     }
 
     /// Within a pack, the file for the newest engine wins.
@@ -111,6 +142,8 @@ impl Definitions {
         overlay(&mut self.render_controllers, &upper.render_controllers);
         overlay(&mut self.clip_files, &upper.clip_files);
         overlay(&mut self.file_errors, &upper.file_errors);
+        upper.weights.iter().for_each(|(name, &weight)| self.note_weight(name, weight));
+        self.heaviest_geometry = self.heaviest_geometry.max(upper.heaviest_geometry);
         self.geometries.append(upper.geometries.clone());
     }
 

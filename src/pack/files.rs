@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use bedrock_json::{Diagnostic, Source};
+use bedrock_controller::attachments::Attachment;
+use bedrock_json::{Diagnostic, Document, Source};
 
-use super::layout::{Role, Root, is_read_first};
+use super::keys::{content_by_ending, content_by_keys};
+use super::layout::{self, Role, Root, has_extension, is_read_first};
 
 /// The files of a pack, by their paths from its root. Paths use `/`, and ignore ASCII case.
 ///
@@ -21,6 +23,17 @@ pub struct Files {
     origin: String,
     /// By lower-case path.
     entries: BTreeMap<String, File>,
+    extent: Extent,
+}
+
+/// What the files are known to be.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Extent {
+    #[default]
+    Unknown,
+    OnePack,
+    /// One file that was asked for by name.
+    Lone,
 }
 
 #[derive(Clone)]
@@ -34,6 +47,11 @@ pub(super) enum Content {
     Memory(Arc<[u8]>),
     #[cfg(feature = "fs")]
     Disk(std::path::PathBuf),
+    #[cfg(feature = "zip")]
+    Packed(super::archive::Packed),
+    /// A link, an archive or the like that is not read, and why.
+    #[cfg_attr(not(any(feature = "fs", feature = "zip")), expect(dead_code))]
+    Refused(Diagnostic),
 }
 
 impl Files {
@@ -70,6 +88,9 @@ impl Files {
             Some(Content::Memory(bytes)) => Ok(Cow::Borrowed(bytes)),
             #[cfg(feature = "fs")]
             Some(Content::Disk(path)) => super::folder::read(path).map(Cow::Owned),
+            #[cfg(feature = "zip")]
+            Some(Content::Packed(packed)) => packed.read(&self.name_of(path)).map(Cow::Owned),
+            Some(Content::Refused(reason)) => Err(reason.clone()),
             None => Err(crate::not_found("file", path, self.paths())),
         }
     }
@@ -77,9 +98,48 @@ impl Files {
     /// The files that a pack is made of, with what each holds, in the order in which they are read.
     pub(crate) fn contents(&self) -> Vec<(&str, Role<'_>)> {
         let root = Root::of(self.paths());
-        let mut known: Vec<_> = self.paths().filter_map(|path| Some((path, Role::of(path, root)?))).collect();
+        let is_json = |path: &&str| has_extension(path, &["json"]) && !self.is_refused(path);
+        let roles =
+            self.paths().filter(is_json).filter_map(|path| Some((path, self.role(path, root)?)));
+        let mut known: Vec<_> = roles.collect();
         known.sort_by_key(|&(path, _)| (!is_read_first(path), path));
         known
+    }
+
+    fn role<'a>(&self, path: &'a str, root: Root) -> Option<Role<'a>> {
+        let by_path = Role::of(path, root);
+        // Java Edition's block models lie in `models` too.
+        let is_sure =
+            |role: &Role<'_>| role.content != layout::Content::Geometry || role.is_geckolib;
+        let is_in_game_pack = self.contains("manifest.json");
+        let mut role = match by_path {
+            Some(role) if is_sure(&role) => role,
+            Some(role) if content_by_ending(path) == Some(role.content) => role,
+            Some(role) => {
+                let is_ours = self.source(path).map_or(true, |source| {
+                    let text = source.text();
+                    text.is_empty() || content_by_keys(text) == Some(role.content)
+                });
+                is_ours.then_some(role)?
+            }
+            None if is_in_game_pack && layout::is_for_the_game(path) => return None,
+            None if Attachment::id_at(path).is_some() => return None,
+            None => Role::loose(path, self.content_of(path)?),
+        };
+        role.is_by_file |= self.contains("ysm.json");
+        Some(role)
+    }
+
+    /// What a file holds, where its folder does not say.
+    fn content_of(&self, path: &str) -> Option<layout::Content> {
+        let source = self.source(path).ok();
+        source.as_ref().and_then(|source| content_by_keys(source.text())).or_else(|| {
+            // Whatever it is taken for, reading it reports what is broken.
+            let suspected = (self.extent == Extent::Lone).then_some(layout::Content::Clips);
+            let content = content_by_ending(path).or(suspected)?;
+            let is_broken = source.is_none_or(|source| Document::from_source(&source).is_err());
+            is_broken.then_some(content)
+        })
     }
 
     /// The path of a file that [`source`](Self::source) read from these.
@@ -87,13 +147,60 @@ impl Files {
         source.name().strip_prefix(&self.origin).filter(|path| self.contains(path))
     }
 
-    /// The packs among these files.
-    pub fn packs(&self) -> Vec<Self> {
-        vec![self.clone()]
+    pub(crate) fn source(&self, path: &str) -> Result<Source, Diagnostic> {
+        Ok(Source::from_bytes(self.name_of(path), self.read(path)?))
     }
 
-    pub(crate) fn source(&self, path: &str) -> Result<Source, Diagnostic> {
-        Ok(Source::from_bytes([&self.origin, path].concat(), self.read(path)?))
+    /// What diagnostics call a file.
+    pub(super) fn name_of(&self, path: &str) -> String {
+        [&self.origin, path].concat()
+    }
+
+    pub(super) fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// The paths in lower case.
+    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
+    pub(super) fn is_one_pack(&self) -> bool {
+        self.extent != Extent::Unknown
+    }
+
+    pub(super) fn is_refused(&self, path: &str) -> bool {
+        let file = self.entries.get(&path.to_ascii_lowercase());
+        file.is_some_and(|file| matches!(file.content, Content::Refused(_)))
+    }
+
+    /// Why some of the files are not read.
+    pub(super) fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.entries.values().filter_map(|file| match &file.content {
+            Content::Refused(reason) => Some(reason),
+            _ => None,
+        })
+    }
+
+    #[cfg(feature = "fs")]
+    pub(super) fn lone(path: &str, content: Content) -> Self {
+        let mut files = Self { extent: Extent::Lone, ..Self::new() };
+        files.add(path, content);
+        files
+    }
+
+    /// The pack of the files with these `keys`, whose first `root` bytes are its folder.
+    pub(super) fn below(&self, root: usize, keys: &[&str]) -> Self {
+        let files = || keys.iter().filter_map(|&key| self.entries.get(key));
+        let origin = self.name_of(files().next().map_or("", |file| &file.path[..root]));
+        let mut pack = Self { origin, extent: Extent::OnePack, ..Self::new() };
+        files().for_each(|file| pack.add(&file.path[root..], file.content.clone()));
+        pack
+    }
+
+    /// Adds the files of `upper`, each in place of any at its path.
+    pub(super) fn cover_with(&mut self, upper: Self) {
+        self.entries.extend(upper.entries);
     }
 
     pub(super) fn add(&mut self, path: &str, content: Content) {

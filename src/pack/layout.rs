@@ -17,6 +17,8 @@ pub(crate) struct Role<'a> {
     pub namespace: Option<&'a str>,
     /// Whether it lies in the folders of GeckoLib or AzureLib.
     pub is_geckolib: bool,
+    /// Whether its geometry answers to the file's id, and not to `geometry.unknown`.
+    pub is_by_file: bool,
     /// Its path from the namespace's folder, or else from the pack's.
     path: &'a str,
 }
@@ -38,7 +40,9 @@ const GECKOLIB_FOLDERS: [(&str, &str, Content); 2] = [
     ("geo", "geckolib/models", Content::Geometry),
 ];
 
-const FOLDERS: [(&str, Content); 7] = [
+pub(super) const ARCHIVES: &[&str] = &["mcpack", "mcaddon", "zip", "jar"];
+
+pub(super) const FOLDERS: [(&str, Content); 7] = [
     ("entity", Content::Entities),
     ("attachables", Content::Entities),
     ("models", Content::Geometry),
@@ -74,9 +78,8 @@ impl Root {
 }
 
 impl<'a> Role<'a> {
-    /// `None` for a file that is not ours to read.
+    /// `None` if the path of a JSON file says nothing.
     pub fn of(path: &'a str, root: Root) -> Option<Self> {
-        path.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("json"))?;
         let in_assets = if root == Root::Assets { Some(path) } else { within(path, "assets") };
         let (namespace, path) = match in_assets {
             Some(path) => path.split_once('/').map(|(namespace, path)| (Some(namespace), path))?,
@@ -94,7 +97,14 @@ impl<'a> Role<'a> {
                 (content(path).filter(|_| !is_java)?, false)
             }
         };
-        Some(Self { content, namespace, is_geckolib, path })
+        Some(Self { content, namespace, is_geckolib, is_by_file: is_geckolib, path })
+    }
+
+    /// The role of a file that is known by what it holds.
+    pub fn loose(path: &'a str, content: Content) -> Self {
+        let in_mod = within(path, "assets").and_then(|path| path.split_once('/'));
+        let (namespace, path) = in_mod.map_or((None, path), |(own, path)| (Some(own), path));
+        Self { content, namespace, is_geckolib: false, is_by_file: in_mod.is_some(), path }
     }
 
     /// What the file is kept under: `namespace:path`, in GeckoLib 4's folders.
@@ -133,6 +143,19 @@ fn content(path: &str) -> Option<Content> {
 fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let (start, rest) = path.split_at_checked(folder.len())?;
     rest.strip_prefix('/').filter(|_| start.eq_ignore_ascii_case(folder))
+}
+
+pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let own = path.rsplit_once('.').map_or("", |(_, extension)| extension);
+    extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
+/// Whether a file of a Bedrock pack is in a folder that has nothing to play. A subpack is played
+/// only if the player chooses it.
+pub(super) fn is_for_the_game(path: &str) -> bool {
+    ["subpacks", "entities", "blocks", "items", "particles", "sounds", "textures", "ui"]
+        .iter()
+        .any(|folder| within(path, folder).is_some())
 }
 
 /// Mojang's `models/mobs.json` holds a stale copy of the player, so all else must come after it.

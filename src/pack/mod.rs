@@ -1,6 +1,9 @@
 //! Packs: files in, definitions and rigs out.
 
+#[cfg(feature = "zip")]
+mod archive;
 mod attachments;
+mod budget;
 mod builder;
 mod by_file;
 mod definitions;
@@ -8,7 +11,11 @@ mod files;
 #[cfg(feature = "fs")]
 mod folder;
 mod insight;
+mod keys;
 mod layout;
+mod parts;
+#[cfg(any(feature = "fs", feature = "zip"))]
+mod quota;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -21,6 +28,7 @@ use bedrock_json::{Diagnostic, Diagnostics, NameMap};
 use bedrock_query_api::Catalog;
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::budget::{Budget, Budgets, FINDING, abridged};
 pub use self::builder::PackBuilder;
 pub(crate) use self::definitions::Definitions;
 pub use self::files::Files;
@@ -37,6 +45,7 @@ pub struct Pack(Arc<Loaded>);
 struct Loaded {
     options: PackBuilder,
     files: Files,
+    budgets: Budgets,
     own: Definitions,
     /// With those of the bases.
     all: Definitions,
@@ -70,7 +79,13 @@ impl Pack {
         PackBuilder::default()
     }
 
-    fn new(options: PackBuilder, files: Files, own: Definitions, reading: Diagnostics) -> Self {
+    fn new(
+        options: PackBuilder,
+        files: Files,
+        own: Definitions,
+        reading: Diagnostics,
+        budgets: Budgets,
+    ) -> Self {
         let mut all = Definitions::default();
         options
             .bases
@@ -96,6 +111,7 @@ impl Pack {
         Self(Arc::new(Loaded {
             options,
             files,
+            budgets,
             own,
             all,
             reading,
@@ -215,13 +231,42 @@ impl Pack {
                     Ok(rig) => rig.diagnostics().clone(),
                     Err(error) => Diagnostics::from_iter([error]),
                 });
-            distinct(self.0.reading.iter().cloned().chain(geometries).chain(rigs))
+            // What reading found is abridged already, and its count must stay true.
+            let linking = abridged(distinct(geometries.chain(rigs)));
+            distinct(self.0.reading.iter().cloned().chain(linking))
         })
     }
 
     /// What reading the files found, which takes no compiling: a part of [`diagnostics`](Self::diagnostics).
     pub fn file_diagnostics(&self) -> &Diagnostics {
         &self.0.reading
+    }
+
+    /// Each heir is a copy of its bases, so all are paid for.
+    fn resolve_geometry(&self, identifier: &str, findings: &mut Diagnostics) -> Option<Geometry> {
+        let (all, budget) = (&self.0.all, &self.0.budgets.linking);
+        let place = all.geometries.place(identifier)?;
+        let is_heir = place.text().contains(':');
+        if !budget.spend(if is_heir { all.heaviest_geometry / 4 } else { 0 }) {
+            let message = "the pack is too large to resolve this geometry too";
+            findings.push(
+                place.diagnostic(bedrock_json::codes::LIMIT, message).in_definition(identifier),
+            );
+            return None;
+        }
+        let geometry = all.geometries.resolve(identifier, findings);
+        let bones = || geometry.iter().flat_map(Geometry::bones);
+        let names: usize = bones().map(|bone| bone.name().len()).sum();
+        let parts: usize = bones().map(|bone| 8 + 4 * bone.cubes().len()).sum();
+        let locators = geometry.as_ref().map_or(0, |geometry| geometry.locators().len());
+        // A finding may have searched the bones for a similar name.
+        budget.spend(
+            parts
+                + names / 8
+                + 4 * locators
+                + findings.len().saturating_mul(FINDING + names.min(1 << 15)),
+        );
+        geometry
     }
 
     fn find<'a, T>(
@@ -256,6 +301,10 @@ impl Resources for Pack {
         Ok(environment)
     }
 
+    fn budgets(&self) -> &Budgets {
+        &self.0.budgets
+    }
+
     fn easings(&self) -> &bedrock_anim::Easings {
         &self.0.options.easings
     }
@@ -267,14 +316,14 @@ impl Resources for Pack {
     fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics) {
         let resolve = || {
             let mut findings = Diagnostics::new();
-            let geometry = self.0.all.geometries.resolve(identifier, &mut findings);
+            let geometry = self.resolve_geometry(identifier, &mut findings);
             (
                 if self.0.options.knows_vanilla {
                     geometry.map(vanilla::restore_bind_poses)
                 } else {
                     geometry
                 },
-                findings,
+                abridged(findings),
             )
         };
         self.0
@@ -287,9 +336,11 @@ impl Resources for Pack {
     fn errors_of(&self, name: &str) -> Vec<Diagnostic> {
         // A file that could not be read is taken to define the names that it mentions as keys or ids.
         let mentions = |error: &&Diagnostic| {
-            error
-                .place()
-                .is_some_and(|place| place.source().text().contains(&format!("\"{name}\"")))
+            error.place().is_some_and(|place| {
+                let text = place.source().text();
+                self.0.budgets.searching.spend(text.len() / 4)
+                    && text.contains(&format!("\"{name}\""))
+            })
         };
         let errors: Vec<_> =
             self.findings_on(name).iter().filter(|found| found.is_error()).cloned().collect();

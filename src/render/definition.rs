@@ -6,6 +6,7 @@ use bedrock_anim::read::{Reader, Snippet};
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, quoted};
 
 use crate::codes;
+use crate::pack::Budget;
 
 /// The most references in all the arrays of one controller, once nested arrays are spliced in.
 const MAX_ELEMENTS: usize = 65_536;
@@ -86,18 +87,31 @@ const FIELDS: [&str; 14] = [
 ];
 
 impl RenderController {
-    pub fn read_all(root: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Arc<Self>> {
-        let all = reader.ok(root.require("render_controllers").and_then(Node::object));
-        let read = |Member { name, key, value }| {
-            Some((
-                name,
-                Arc::new(
-                    reader
-                        .definition(name, |reader| Self::read(name, key.place(), value, reader))?,
-                ),
-            ))
-        };
-        all.into_iter().flatten().filter_map(read).collect()
+    /// Splicing multiplies the elements of arrays, so `budget` pays for them.
+    pub fn read_all(
+        root: Node<'_>,
+        reader: &mut Reader<'_>,
+        budget: &Budget,
+    ) -> NameMap<Arc<Self>> {
+        let listed = reader.ok(root.require("render_controllers").and_then(Node::object));
+        let mut all = NameMap::new();
+        for Member { name, key, value } in listed.into_iter().flatten() {
+            let own =
+                reader.definition(name, |reader| Self::read(name, key.place(), value, reader));
+            let at_worst = || value.get("arrays").map_or(0, |_| MAX_ELEMENTS);
+            if !budget.spend(2 * own.as_ref().map_or_else(at_worst, Self::elements)) {
+                let message = "the pack is too large to read render controllers from here on";
+                reader.report(key.diagnostic(bedrock_json::codes::LIMIT, message));
+                break;
+            }
+            all.extend(own.map(|own| (name, Arc::new(own))));
+        }
+        all
+    }
+
+    /// The size of all its arrays: one for each element, and more for a long name.
+    pub fn elements(&self) -> usize {
+        self.arrays.values().flatten().map(|element| 1 + element.name.len() / 64).sum()
     }
 
     /// One that draws the default geometry, with no texture.
@@ -224,6 +238,7 @@ impl<'a, 'd: 'a> Splicer<'a, 'd> {
                     format!("{} contains itself", quoted(member)),
                 ));
             }
+            self.visited += member.len() / 64;
             if self.visited > MAX_ELEMENTS || self.open.len() > MAX_SPLICES {
                 let message = format!(
                     "arrays may have {MAX_ELEMENTS} elements in all, nested {MAX_SPLICES} deep"

@@ -10,6 +10,7 @@ use molang::{Part, Program, Value};
 
 use super::definition::{Flags, RenderController, Tint};
 use super::pattern;
+use crate::pack::Budget;
 use crate::{ClientEntity, codes};
 
 /// A number that is the same for every entity, or that each keeps from its last update.
@@ -214,7 +215,7 @@ impl DrawPlan {
     pub fn link(
         controller: Option<&RenderController>,
         condition: Formula,
-        (entity, geometries): (&ClientEntity, &[Geometry]),
+        (entity, geometries, searching): (&ClientEntity, &[Geometry], &Budget),
         columns: usize,
         linker: &mut Linker,
     ) -> Result<Self, Diagnostic> {
@@ -223,7 +224,7 @@ impl DrawPlan {
             RenderController::blank("", entity.place().clone()),
         );
         let controller = controller.unwrap_or(&blank);
-        report_unknown_resources(controller, entity, linker);
+        report_unknown_resources(controller, entity, searching, linker);
         for (name, elements) in controller.arrays.iter() {
             linker.compiler().define_array(
                 name,
@@ -284,6 +285,7 @@ impl DrawPlan {
 fn report_unknown_resources(
     controller: &RenderController,
     entity: &ClientEntity,
+    searching: &Budget,
     linker: &mut Linker,
 ) {
     let mut check = |resource: &str, place: &dyn Fn() -> Place| {
@@ -300,7 +302,7 @@ fn report_unknown_resources(
             let warning = place()
                 .diagnostic(codes::UNKNOWN_RESOURCE, message)
                 .in_definition(&controller.name);
-            linker.report(warning.suggesting(short, declared.names().take(256)));
+            linker.report(warning.suggesting(short, searching.candidates(short, declared.names())));
         }
     };
     for element in controller.arrays.values().flatten() {

@@ -11,15 +11,14 @@ use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Bindings, Catalog, query};
 use molang::{Compiler, Environment, Part};
 
+use super::cost::Cost;
 use super::{Compiled, Extras, Rig, WornAttachment};
-use crate::pack::{Definitions, distinct};
+use crate::pack::{Budgets, Definitions, abridged, distinct};
 use crate::render::{DrawPlan, Looks, Readings};
 use crate::{ClientEntity, codes};
 
 /// The most geometries of one entity. Each clip is compiled for each.
 const MAX_GEOMETRIES: usize = 256;
-/// Searching for a similar name is slow, so only so many are tried.
-const MAX_SUGGESTIONS: usize = 4096;
 
 /// What linking asks of a pack.
 pub(crate) trait Resources {
@@ -27,6 +26,7 @@ pub(crate) trait Resources {
     /// With all that is declared for this entity.
     fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
     fn catalog(&self) -> &Catalog;
+    fn budgets(&self) -> &Budgets;
     fn easings(&self) -> &Easings;
     fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics);
     /// The errors that dropped a definition of this name.
@@ -41,6 +41,9 @@ struct Linking<'a> {
     pack: &'a dyn Resources,
     found: Diagnostics,
     used: NameMap<()>,
+    /// The names whose errors have been taken on.
+    dropped: NameMap<()>,
+    cost: Cost<'a>,
 }
 
 impl Rig {
@@ -49,9 +52,16 @@ impl Rig {
         extras: &Extras,
         pack: &dyn Resources,
     ) -> Result<Self, Diagnostic> {
-        let compiled =
-            Linking { entity, extras, pack, found: Diagnostics::new(), used: NameMap::new() }
-                .link(entity.clone());
+        let compiled = Linking {
+            entity,
+            extras,
+            pack,
+            found: Diagnostics::new(),
+            used: NameMap::new(),
+            dropped: NameMap::new(),
+            cost: Cost::new(entity, pack),
+        }
+        .link(entity.clone());
         compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|error| match error.place() {
             Some(_) => error.in_definition(entity.identifier()),
             None => error.at(entity.place().clone()).in_definition(entity.identifier()),
@@ -65,6 +75,7 @@ fn limit(error: molang::Error) -> Diagnostic {
 
 impl Linking<'_> {
     fn link(mut self, entity: Arc<ClientEntity>) -> Result<Compiled, Diagnostic> {
+        self.cost.add(256)?;
         let (catalog, scripts) = (self.pack.catalog().clone(), &entity.scripts);
         let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
         let species = catalog.declaration(query::SPECIES).or(entity.identifier().to_owned());
@@ -104,8 +115,9 @@ impl Linking<'_> {
         let (library, found) = linker.finish();
         self.found.extend(found);
         self.report_unmapped_effects(&library.effects()[..own_effects]);
-        let diagnostics =
-            distinct(self.found.into_iter().map(|found| found.in_definition(entity.identifier())));
+        self.cost.findings(self.found.len())?;
+        let found = abridged(distinct(self.found)).into_iter();
+        let diagnostics = found.map(|found| found.in_definition(entity.identifier())).collect();
         Ok(Compiled {
             entity,
             library,
@@ -141,14 +153,19 @@ impl Linking<'_> {
         (name, place): (&str, &Place),
         known: impl Iterator<Item = &'k str>,
     ) {
+        if self.dropped.contains(name) {
+            return;
+        }
         let errors = self.pack.errors_of(name);
         if errors.is_empty() {
             let warning =
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
-            let candidates = if self.found.len() < 32 { MAX_SUGGESTIONS } else { 0 };
-            self.found.push(warning.suggesting(name, known.take(candidates)));
+            let candidates = self.pack.budgets().searching.candidates(name, known);
+            self.found.push(warning.suggesting(name, candidates));
+        } else {
+            self.dropped.insert(name, ());
+            self.found.extend(errors);
         }
-        self.found.extend(errors);
     }
 
     /// The distinct geometries, and the position there of each short name that resolves.
@@ -160,9 +177,12 @@ impl Linking<'_> {
         let mut listed: Vec<_> = self.entity.geometries.iter().collect();
         listed.sort_by_key(|(short, _)| !short.eq_ignore_ascii_case("default"));
         for (short, reference) in listed {
-            match self.pack.geometry(&reference.name) {
+            let (geometry, findings) = self.pack.geometry(&reference.name);
+            self.cost.findings(findings.len())?;
+            match (geometry, findings) {
                 (Some(geometry), findings) => {
-                    if distinct.insert(&*reference.name, geometry).is_none() {
+                    if distinct.insert(&*reference.name, geometry.clone()).is_none() {
+                        self.cost.geometry(&geometry)?;
                         self.found.extend(findings);
                     }
                     short_names
@@ -193,12 +213,15 @@ impl Linking<'_> {
         mut columns: usize,
         linker: &mut Linker,
     ) -> Result<Vec<DrawPlan>, Diagnostic> {
-        let (all, subject) =
-            (&self.pack.definitions().render_controllers, (self.entity, geometries));
+        let (all, subject) = (
+            &self.pack.definitions().render_controllers,
+            (self.entity, geometries, &self.pack.budgets().searching),
+        );
         let (mut draws, mut has_stand_in) = (Vec::new(), false);
         for entry in &self.entity.render_controllers {
             let controller = all.get(entry.name()).map(|controller| &**controller);
             if let Some(controller) = controller {
+                self.cost.render_controller(controller)?;
                 self.uses(&controller.name, &controller.place);
             } else {
                 self.undefined(
@@ -250,24 +273,32 @@ impl Linking<'_> {
         let root = entity.scripts.animate.as_ref().unwrap_or(&entity.controllers);
         let is_legacy =
             |entry: &Entry| entity.controllers.as_ptr_range().contains(&std::ptr::from_ref(entry));
+        let short =
+            |entry: &Entry| entity.animations.get(entry.name()).filter(|_| !is_legacy(entry));
+        let resolve = |entry: &Entry| {
+            by_full_name(short(entry).map_or(entry.name(), |reference| &reference.name))
+        };
+        self.cost.playlist(root, &resolve)?;
         Playlist::link_with(root, linker, |entry| {
             let name = entry.name();
-            let short = entity.animations.get(name).filter(|_| !is_legacy(entry));
-            let Some(animation) = by_full_name(short.map_or(name, |reference| &reference.name))
-            else {
-                if short.is_some() {
+            let Some(animation) = resolve(entry) else {
+                if short(entry).is_some() {
                     return Err(None);
                 }
-                if is_legacy(entry) || !self.pack.errors_of(name).is_empty() {
+                if is_legacy(entry)
+                    || self.dropped.contains(name)
+                    || !self.pack.errors_of(name).is_empty()
+                {
                     self.undefined(UNKNOWN_ANIMATION, "animation", (name, entry.place()), known());
                     return Err(None);
                 }
-                let message = format!(
-                    "{} is not among the `animations` of {}",
-                    quoted(name), entity.title()
-                );
+                let message =
+                    format!("{} is not among the `animations` of {}", quoted(name), entity.title());
                 let warning = entry.place().diagnostic(UNKNOWN_ANIMATION, message);
-                return Err(Some(warning.suggesting(name, entity.animations.names().take(256))));
+                return Err(Some(warning.suggesting(
+                    name,
+                    self.pack.budgets().searching.candidates(name, entity.animations.names()),
+                )));
             };
             match &animation {
                 Animation::Clip(clip) => self.uses(clip.name(), clip.place()),
@@ -280,11 +311,12 @@ impl Linking<'_> {
     }
 
     /// What layers can play. Only the clips that the host asked for are checked now.
-    fn repertoire(&self, linker: &mut Linker) -> Result<Repertoire, Diagnostic> {
+    fn repertoire(&mut self, linker: &mut Linker) -> Result<Repertoire, Diagnostic> {
         self.extras.clips.iter().try_for_each(|clip| linker.clip(clip).map(drop))?;
         let clips = &self.pack.definitions().clips;
         let own =
             self.entity.animations().filter_map(|(short, full)| Some((short, clips.get(full)?)));
+        own.clone().try_for_each(|(_, clip)| self.cost.clip(clip))?;
         Repertoire::link(
             own.chain(self.extras.clips.iter().map(|clip| (clip.name(), clip))),
             self.pack.easings().clone(),
@@ -304,11 +336,10 @@ impl Linking<'_> {
                     quoted(effect.name()),
                     quoted(self.entity.identifier())
                 );
-                self.found.push(
-                    place
-                        .diagnostic(codes::UNMAPPED_EFFECT, message)
-                        .suggesting(effect.name(), mapped.names().take(256)),
-                );
+                self.found.push(place.diagnostic(codes::UNMAPPED_EFFECT, message).suggesting(
+                    effect.name(),
+                    self.pack.budgets().searching.candidates(effect.name(), mapped.names()),
+                ));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Rigs: client entities, compiled.
 
 mod builder;
+mod cost;
 mod link;
 mod worn;
 

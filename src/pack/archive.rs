@@ -1,0 +1,144 @@
+//! Packs in zip archives.
+
+use std::io::{Cursor, Read};
+use std::sync::Arc;
+
+use bedrock_json::{Diagnostic, MAX_FILE_SIZE, quoted};
+use zip::ZipArchive;
+
+use super::files::{Content, Files};
+use super::layout::{ARCHIVES, has_extension};
+use super::quota::{Quota, too_much, unreadable};
+
+/// How many archives may lie one within the other.
+const MAX_ARCHIVE_DEPTH: usize = 4;
+/// The longest path of an entry, in bytes.
+const MAX_PATH_BYTES: usize = 512;
+
+type Zip = ZipArchive<Cursor<Arc<[u8]>>>;
+
+/// A file that is still packed.
+#[derive(Clone)]
+pub(super) struct Packed {
+    zip: Arc<Zip>,
+    index: usize,
+    /// As its header claims, and as the quota was charged.
+    size: u64,
+}
+
+impl Files {
+    /// Lists a `.mcpack`, `.mcaddon`, `.zip` or `.jar`, which diagnostics call `name`. An archive
+    /// within it counts as a folder. Other entries are unpacked only when they are read.
+    ///
+    /// It fails if the bytes are no zip archive, or pass a limit.
+    pub fn from_archive(name: &str, bytes: impl AsRef<[u8]>) -> Result<Self, Diagnostic> {
+        let (mut files, mut quota) = (Self::new().with_origin(name), Quota::default());
+        quota.archive(name, bytes.as_ref().len() as u64)?;
+        files.list_archive(name, "", bytes.as_ref().into(), 1, &mut quota)?;
+        Ok(files)
+    }
+
+    /// Adds the archive at `path` as a folder, or else the reason why not.
+    pub(super) fn add_archive(
+        &mut self,
+        (path, size): (&str, u64),
+        depth: usize,
+        quota: &mut Quota,
+        read: impl FnOnce(&str) -> Result<Vec<u8>, Diagnostic>,
+    ) {
+        let (name, mut inner) = (self.name_of(path), Self::new().with_origin(self.origin()));
+        let listed = quota.archive(&name, size).and_then(|()| {
+            if depth > MAX_ARCHIVE_DEPTH {
+                let cause = format!("archives are nested more than {MAX_ARCHIVE_DEPTH} deep");
+                return Err(too_much(&name, &cause));
+            }
+            inner.list_archive(&name, &format!("{path}/"), read(&name)?.into(), depth, quota)
+        });
+        match listed {
+            Ok(()) => self.cover_with(inner),
+            Err(refusal) => self.add(path, Content::Refused(refusal)),
+        }
+    }
+
+    fn list_archive(
+        &mut self,
+        name: &str,
+        folder: &str,
+        bytes: Arc<[u8]>,
+        depth: usize,
+        quota: &mut Quota,
+    ) -> Result<(), Diagnostic> {
+        let zip = Arc::new(open(name, bytes, quota)?);
+        for index in 0..zip.len() {
+            let entry = zip.by_index_data(index).map_err(|error| unreadable(name, error))?;
+            let written = entry.name().map_err(|error| unreadable(name, error))?;
+            let Some(path) = visible_path(name, &written)? else { continue };
+            let (path, size) = ([folder, &path].concat(), entry.size());
+            quota.file(name, &path, size)?;
+            let packed = Packed { zip: zip.clone(), index, size };
+            let refusal = |cause| Content::Refused(unreadable(&self.name_of(&path), cause));
+            if entry.is_symlink() {
+                self.add(&path, refusal("it is a link"));
+            } else if has_extension(&path, &["json"]) && self.contains(&path) {
+                self.add(&path, refusal("the archive has it twice"));
+            } else if has_extension(&path, ARCHIVES) {
+                self.add_archive((&path, size), depth + 1, quota, |name| packed.unpack(name));
+            } else {
+                self.add(&path, Content::Packed(packed));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn open(name: &str, bytes: Arc<[u8]>, quota: &mut Quota) -> Result<Zip, Diagnostic> {
+    // Counted by their signature, since listing them would already take the memory.
+    quota.entries(name, bytes.windows(4).filter(|window| *window == b"PK\x01\x02").count())?;
+    let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| unreadable(name, error))?;
+    if zip.has_duplicate_names() {
+        return Err(unreadable(name, "two of its entries have the same name"));
+    }
+    if zip.has_overlapping_entries().map_err(|error| unreadable(name, error))? {
+        return Err(unreadable(name, "its entries overlap"));
+    }
+    Ok(zip)
+}
+
+/// An entry's path with plain separators. `None` for a folder, or for what is hidden.
+fn visible_path(archive: &str, written: &str) -> Result<Option<String>, Diagnostic> {
+    if written.len() > MAX_PATH_BYTES {
+        return Err(too_much(archive, &format!("a path is longer than {MAX_PATH_BYTES} bytes")));
+    }
+    let parts: Vec<_> =
+        written.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+    let has_drive = parts.first().is_some_and(|first| first.ends_with(':'));
+    if has_drive || parts.contains(&"..") {
+        return Err(unreadable(archive, format!("the path {} leads out of it", quoted(written))));
+    }
+    let is_hidden = parts.iter().any(|part| part.starts_with('.') || *part == "__MACOSX");
+    Ok((!is_hidden && !parts.is_empty() && !written.ends_with(['/', '\\']))
+        .then(|| parts.join("/")))
+}
+
+impl Packed {
+    pub fn read(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
+        if self.size > MAX_FILE_SIZE as u64 {
+            return Err(too_much(name, &format!("it is larger than {MAX_FILE_SIZE} bytes")));
+        }
+        self.unpack(name)
+    }
+
+    /// Holds the entry to the size that it claims, so that no header can get round the quota.
+    fn unpack(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
+        let (mut zip, mut bytes) = (Zip::clone(&self.zip), Vec::new());
+        let entry = zip.by_index(self.index).map_err(|error| unreadable(name, error))?;
+        entry
+            .take(self.size + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(name, error))?;
+        if bytes.len() as u64 > self.size {
+            return Err(unreadable(name, "it is larger than its header says"));
+        }
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,150 @@
+//! Parts a folder or archive into its packs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bedrock_json::{Document, Node};
+
+use super::Files;
+use super::layout::{ARCHIVES, FOLDERS, has_extension};
+
+/// The folders that packs start from, in lower case, each empty or ending in `/`.
+type Roots<'a> = BTreeSet<&'a str>;
+
+impl Files {
+    /// The packs among these files, in order of path, each with paths from its own root.
+    ///
+    /// A pack starts at a `manifest.json`, at a `ysm.json`, above a mod's `assets` or `data`, or
+    /// above a folder such as `animations`. The loose files that are left are one more, as are
+    /// those of each archive.
+    pub fn packs(&self) -> Vec<Self> {
+        self.parts().into_iter().map(|(_, pack)| pack).collect()
+    }
+
+    /// What [`Pack`](super::Pack) plays: the pack at the top, or else the resource packs, or else
+    /// whatever there is.
+    pub(super) fn playable(&self) -> Vec<Self> {
+        let mut parts = self.parts();
+        if parts.len() == 1 || parts[0].0 {
+            return vec![parts.swap_remove(0).1];
+        }
+        let (behaviour, resources): (Vec<_>, Vec<_>) = parts
+            .into_iter()
+            .map(|(_, pack)| pack)
+            .partition(|pack| pack.is_behaviour_pack() || pack.contents().is_empty());
+        if resources.is_empty() { behaviour } else { resources }
+    }
+
+    /// Never empty. With each comes whether it is a true pack that starts at the top.
+    fn parts(&self) -> Vec<(bool, Self)> {
+        if self.is_one_pack() {
+            return vec![(true, self.clone())];
+        }
+        let roots = self.roots();
+        let mut groups = BTreeMap::<&str, Vec<&str>>::new();
+        for key in self.keys() {
+            groups.entry(root_of(key, &roots).unwrap_or(archive_of(key))).or_default().push(key);
+        }
+        groups.retain(|_, keys| {
+            keys.iter().any(|key| has_extension(key, &["json", "bbmodel"]) || self.is_refused(key))
+        });
+        if groups.is_empty() {
+            groups.insert("", self.keys().collect());
+        }
+        let part = |(root, keys): (&str, Vec<_>)| {
+            (root.is_empty() && roots.contains(root), self.below(root.len(), &keys))
+        };
+        groups.into_iter().map(part).collect()
+    }
+
+    fn roots(&self) -> Roots<'_> {
+        let json = || self.keys().filter(|key| has_extension(key, &["json"]));
+        let marks = json().filter_map(|key| {
+            let folder = parent(key);
+            ["manifest.json", "ysm.json"].contains(&&key[folder.len()..]).then_some(folder)
+        });
+        let mut roots: Roots<'_> = marks.collect();
+        if self.origin().trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next() == Some("assets")
+        {
+            roots.insert("");
+        }
+        let unclaimed = |roots: &Roots<'_>, key: &&str| root_of(key, roots).is_none();
+        let mods: Vec<_> =
+            json().filter(|key| unclaimed(&roots, key)).filter_map(mod_root).collect();
+        roots.extend(mods);
+        let bare: BTreeSet<_> =
+            json().filter(|key| unclaimed(&roots, key)).filter_map(content_folder).collect();
+        roots.extend(bare.iter().map(|&(root, _)| {
+            // GeckoLib's folders lie in a namespace, whose name a file's id needs.
+            let namespace = if bare.contains(&(root, "geo")) {
+                root
+            } else if &root[parent(root).len()..] == "geckolib/" {
+                parent(root)
+            } else {
+                return root;
+            };
+            if namespace == archive_of(namespace) { namespace } else { parent(namespace) }
+        }));
+        roots
+    }
+
+    fn is_behaviour_pack(&self) -> bool {
+        let manifest = self.contains("manifest.json").then(|| self.source("manifest.json"));
+        let manifest = manifest.and_then(|source| Document::from_source(&source.ok()?).ok());
+        let modules = manifest.as_ref().and_then(|manifest| manifest.root().get("modules"));
+        let types = modules.into_iter().flat_map(Node::items);
+        let types: Vec<_> = types.filter_map(|module| module.get("type")?.as_str()).collect();
+        let has = |folder| self.keys().any(|key| key.starts_with(folder));
+        if types.is_empty() {
+            has("entities/") && !has("entity/")
+        } else {
+            !types.contains(&"resources")
+        }
+    }
+}
+
+/// The folder that a file or folder lies in.
+fn parent(path: &str) -> &str {
+    &path[..path.trim_end_matches('/').rfind('/').map_or(0, |slash| slash + 1)]
+}
+
+/// The folders on the way to a file, outermost first, each after the path to it.
+fn folders(path: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut start = 0;
+    path.match_indices('/').map(move |(slash, _)| {
+        let start = std::mem::replace(&mut start, slash + 1);
+        (&path[..start], &path[start..slash])
+    })
+}
+
+/// The innermost archive that a path is in, or else the top.
+fn archive_of(path: &str) -> &str {
+    let archive = folders(path).filter(|(_, name)| has_extension(name, ARCHIVES)).last();
+    &path[..archive.map_or(0, |(above, name)| above.len() + name.len() + 1)]
+}
+
+fn folders_in_archive(path: &str) -> impl Iterator<Item = (&str, &str)> {
+    let start = archive_of(path).len();
+    folders(path).filter(move |(above, _)| above.len() >= start)
+}
+
+/// The nearest root above a file. None reaches into an archive.
+fn root_of<'a>(path: &'a str, roots: &Roots<'_>) -> Option<&'a str> {
+    let above = folders_in_archive(path).map(|(above, _)| above).chain([parent(path)]);
+    above.filter(|folder| roots.contains(folder)).last()
+}
+
+/// What lies above `assets/<namespace>/<folder>/` or `data/<namespace>/<folder>/`.
+fn mod_root(path: &str) -> Option<&str> {
+    let all: Vec<_> = folders_in_archive(path).collect();
+    let is_mod = |run: &&[(&str, &str)]| ["assets", "data"].contains(&run[0].1);
+    all.windows(3).take_while(|run| !is_content(run[0].1)).find(is_mod).map(|run| run[0].0)
+}
+
+/// The first folder on a path that a pack could have, after the path to it.
+fn content_folder(path: &str) -> Option<(&str, &str)> {
+    folders_in_archive(path).find(|(_, name)| is_content(name))
+}
+
+fn is_content(folder: &str) -> bool {
+    folder == "entities" || FOLDERS.iter().any(|&(known, _)| known == folder)
+}

@@ -1,0 +1,147 @@
+//! What an entity costs to link and to update, worked out before that is done.
+
+use bedrock_anim::Clip;
+use bedrock_anim::geometry::Geometry;
+use bedrock_controller::{Animation, Controller, Entry};
+use bedrock_json::codes::LIMIT;
+use bedrock_json::{Diagnostic, NameMap};
+
+use super::Resources;
+use crate::ClientEntity;
+use crate::pack::FINDING;
+use crate::render::RenderController;
+
+/// The work of linking one entity.
+const MAX_RIG_WORK: usize = 4 << 20;
+/// The weight of all that one entity can play at once.
+const MAX_PLAYING_WEIGHT: usize = 4 << 20;
+
+/// The bill of one entity.
+pub(super) struct Cost<'a> {
+    entity: &'a ClientEntity,
+    pack: &'a dyn Resources,
+    total: usize,
+    geometries: Vec<Geometry>,
+    bones: usize,
+    bone_name_bytes: usize,
+    clips: NameMap<()>,
+    /// The weight of all that each controller can play at once.
+    controllers: NameMap<usize>,
+}
+
+impl<'a> Cost<'a> {
+    pub fn new(entity: &'a ClientEntity, pack: &'a dyn Resources) -> Self {
+        let (total, geometries, bones, bone_name_bytes, clips, controllers) = Default::default();
+        Self { entity, pack, total, geometries, bones, bone_name_bytes, clips, controllers }
+    }
+
+    /// Adds to the bill. It fails if that is now too high, for the entity or for the pack.
+    pub fn add(&mut self, units: usize) -> Result<(), Diagnostic> {
+        let budgets = self.pack.budgets();
+        self.total = self.total.saturating_add(units);
+        if self.total > MAX_RIG_WORK.saturating_mul(budgets.scale) {
+            return Err(Diagnostic::new(LIMIT, "the entity is too large to link")
+                .with_hint("each clip and render controller is compiled for each geometry"));
+        }
+        if !budgets.pay_for_entity(self.entity.place().source().name(), self.total) {
+            return Err(Diagnostic::new(LIMIT, "the pack is too large to link this entity too"));
+        }
+        Ok(())
+    }
+
+    pub fn findings(&mut self, count: usize) -> Result<(), Diagnostic> {
+        self.add(count * FINDING)
+    }
+
+    pub fn geometry(&mut self, geometry: &Geometry) -> Result<(), Diagnostic> {
+        self.geometries.push(geometry.clone());
+        self.bones += geometry.bones().len();
+        self.bone_name_bytes +=
+            geometry.bones().iter().map(|bone| bone.name().len()).sum::<usize>();
+        self.add(8 * geometry.bones().len() + geometry.locators().len())
+    }
+
+    pub fn render_controller(&mut self, controller: &RenderController) -> Result<(), Diagnostic> {
+        let patterns = || controller.materials.iter().chain(&controller.visibility);
+        let pattern_bytes: usize = patterns().map(|(pattern, _)| pattern.len() + 8).sum();
+        let matching = (pattern_bytes.saturating_mul(self.bones) / 16)
+            .saturating_add(patterns().count().saturating_mul(self.bone_name_bytes) / 64);
+        self.add(matching)?;
+        self.add(32 + self.weight(&controller.name) + controller.elements() * FINDING)
+    }
+
+    pub fn clip(&mut self, clip: &Clip) -> Result<(), Diagnostic> {
+        let weight = self.weight(clip.name()).saturating_mul(self.geometries.len().max(1));
+        if self.clips.insert(clip.name(), ()).is_some() {
+            // Its bytecode is only looked through.
+            return self.add(1 + weight / 16);
+        }
+        let lacks = |name| self.geometries.iter().all(|geometry| geometry.bone_id(name).is_none());
+        let missing = || clip.bones().iter().map(|bone| bone.name()).filter(|&name| lacks(name));
+        let first_names = self.bone_name_bytes.min(512 * 128);
+        let searching: usize = missing().take(8).map(|name| name.len() * first_names / 64).sum();
+        let own = searching + missing().count() * FINDING + 16 * self.geometries.len();
+        self.add(weight.saturating_add(own + self.bones / 4))
+    }
+
+    /// Pays for all that `entries` can reach, and refuses what would make an update too slow.
+    pub fn playlist(
+        &mut self,
+        entries: &[Entry],
+        resolve: &dyn Fn(&Entry) -> Option<Animation>,
+    ) -> Result<(), Diagnostic> {
+        let posed = self.geometries.len().min(self.entity.render_controllers.len()).max(1);
+        let weight = self.list(entries, resolve, 0)?.saturating_mul(posed);
+        if weight > MAX_PLAYING_WEIGHT.saturating_mul(self.pack.budgets().scale) {
+            return Err(Diagnostic::new(LIMIT, "the entity could play too much at once"));
+        }
+        Ok(())
+    }
+
+    fn list(
+        &mut self,
+        entries: &[Entry],
+        resolve: &dyn Fn(&Entry) -> Option<Animation>,
+        depth: usize,
+    ) -> Result<usize, Diagnostic> {
+        entries.iter().try_fold(0_usize, |sum, entry| {
+            self.add(self.entity.animations.get(entry.name()).map_or(0, |to| to.name.len() / 64))?;
+            Ok(sum.saturating_add(match resolve(entry) {
+                Some(Animation::Clip(clip)) => {
+                    self.clip(&clip).map(|()| self.weight(clip.name()))?
+                }
+                Some(Animation::Controller(nested)) => self.controller(&nested, resolve, depth)?,
+                None => self.findings(1).map(|()| 0)?,
+            }))
+        })
+    }
+
+    fn controller(
+        &mut self,
+        controller: &Controller,
+        resolve: &dyn Fn(&Entry) -> Option<Animation>,
+        depth: usize,
+    ) -> Result<usize, Diagnostic> {
+        /// Linking goes less deep than this, and reports the circles.
+        const DEEPEST: usize = 128;
+        let known = self.controllers.get(controller.name()).copied();
+        if known.is_some() || depth == DEEPEST {
+            return Ok(known.unwrap_or(0));
+        }
+        self.controllers.insert(controller.name(), 0);
+        let (own, mut heaviest) = (self.weight(controller.name()), 0);
+        self.add(own + 8 * controller.states().len())?;
+        for state in controller.states() {
+            heaviest = heaviest.max(self.list(state.entries(), resolve, depth + 1)?);
+        }
+        // A chain of transitions may come back to one state as often as there are states.
+        let weight =
+            own.saturating_mul(1 + controller.states().len() / 64).saturating_add(heaviest);
+        self.controllers.insert(controller.name(), weight);
+        Ok(weight)
+    }
+
+    fn weight(&self, name: &str) -> usize {
+        self.pack.definitions().weights.get(name).copied().unwrap_or(0)
+    }
+}

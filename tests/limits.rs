@@ -1,0 +1,139 @@
+//! Small packs that ask for very much work.
+
+mod support;
+
+use blockrig::{Crowd, Files, Pack};
+use serde_json::{Value as Json, json};
+use support::{clips, controllers, files, render_controllers};
+
+fn object(count: usize, member: impl Fn(usize) -> (String, Json)) -> Json {
+    Json::Object((0..count).map(member).collect())
+}
+
+fn bones(count: usize) -> Json {
+    json!({"bones": Vec::from_iter((0..count).map(|bone| json!({"name": format!("b{bone}")})))})
+}
+
+fn timeline(events: usize, event: Json) -> Json {
+    object(events, |index| (format!("{}", index as f64 / events as f64), event.clone()))
+}
+
+fn long_script() -> Json {
+    json!("v.a = v.a * v.b + 1;".repeat(1000))
+}
+
+#[track_caller]
+fn assert_refused(files: Files, cause: &str) {
+    let pack = Pack::from_files(files);
+    let mut limits = pack.diagnostics().iter().filter(|found| found.code().name() == "limit");
+    assert!(
+        limits.any(|found| found.message().contains(cause)),
+        "{:?}",
+        pack.diagnostics().iter().next()
+    );
+}
+
+#[test]
+fn clips_times_geometries() {
+    let models = object(200, |index| (format!("geometry.g{index}"), bones(1)));
+    let geometry = object(200, |index| (format!("g{index}"), json!(format!("geometry.g{index}"))));
+    let clip = json!({"bones": {"b0": {"scale": timeline(30_000, json!(1))}}});
+    let entity = json!({"geometry": geometry, "animations": {"a": "big"}});
+    let others = [("models/g.json", models), clips(json!({"big": clip}))];
+    assert_refused(files(entity, &others), "too large to link");
+}
+
+#[test]
+fn entities_times_a_shared_clip() {
+    let mut all =
+        files(json!({}), &[clips(json!({"big": {"timeline": timeline(10, long_script())}}))]);
+    for index in 0..2000 {
+        let own = json!({"identifier": format!("a:e{index}"), "animations": {"a": "big"}});
+        let entity = json!({"minecraft:client_entity": {"description": own}});
+        all.insert(&format!("entity/{index}.json"), entity.to_string());
+    }
+    assert_refused(all, "too large to link this entity too");
+}
+
+#[test]
+fn heirs_times_a_base() {
+    let heirs = object(20_000, |index| (format!("geometry.h{index}:geometry.base"), json!({})));
+    let base = json!({"geometry.base": bones(16_000)});
+    assert_refused(
+        files(json!({}), &[("models/a.json", base), ("models/b.json", heirs)]),
+        "resolve this geometry",
+    );
+}
+
+#[test]
+fn render_controllers_times_bones_times_patterns() {
+    let patterns = Vec::from_iter((0..100).map(|index| json!({format!("*x{index}*"): true})));
+    let entity =
+        json!({"geometry": {"default": "geometry.big"}, "render_controllers": vec!["r"; 5000]});
+    let others = [
+        ("models/a.json", json!({"geometry.big": bones(4000)})),
+        render_controllers(json!({"r": {"part_visibility": patterns}})),
+    ];
+    assert_refused(files(entity, &others), "too large to link");
+}
+
+#[test]
+fn render_controllers_times_spliced_arrays() {
+    let arrays = |name: &str| json!({"arrays": {"textures": {"array.a": vec![name; 200], "array.b": vec!["array.a"; 200]}}});
+    let many = object(400, |index| (format!("r{index}"), arrays("texture.default")));
+    assert_refused(files(json!({}), &[render_controllers(many)]), "too large to read");
+    let long = json!({"r": arrays(&format!("texture.{}", "a".repeat(5000)))});
+    assert_refused(files(json!({}), &[render_controllers(long)]), "elements in all");
+}
+
+#[test]
+fn players_times_scripts() {
+    let playing = |name: &str| json!({"states": {"default": {"animations": vec![name; 100]}}});
+    let others = [
+        clips(json!({"big": {"loop": true, "timeline": timeline(2, long_script())}})),
+        controllers(json!({"outer": playing("inner"), "inner": playing("big")})),
+    ];
+    assert_refused(files(json!({"scripts": {"animate": ["outer"]}}), &others), "too much at once");
+}
+
+#[test]
+fn floods_of_findings_are_counted() {
+    let broken = object(30_000, |index| (format!("a{index}"), json!(1)));
+    assert_refused(files(json!({}), &[clips(broken)]), "20000 more findings are left out");
+
+    let name = |index| format!("animation.{}{index:06}", "x".repeat(100));
+    let defined = object(5000, |index| (name(index), json!({})));
+    let missing = object(12_000, |index| (format!("a{index}"), json!(name(index + 5000))));
+    assert_refused(files(json!({"animations": missing}), &[clips(defined)]), "2000 more findings");
+}
+
+#[test]
+fn heavy_files_and_long_names() {
+    let heavy = files(json!({}), &[clips(json!({"a": {"note": "x".repeat(3 << 20)}}))]);
+    assert!(Pack::builder().scale_limits(2).load(heavy.clone()).clip("a").is_ok());
+    assert_refused(heavy, "holds too much");
+    assert_refused(files(json!({}), &[clips(json!({"x".repeat(600): {}}))]), "name is longer");
+}
+
+#[test]
+fn one_update_has_only_so_many_scripts_and_effects() {
+    let clip = json!({
+        "loop": true,
+        "animation_length": 1,
+        "timeline": timeline(2000, json!("v.runs = v.runs + 1;")),
+        "sound_effects": timeline(2000, json!({"effect": "a"})),
+    });
+    let entity = json!({"scripts": {"pre_animation": "v.runs = 0;", "animate": vec!["noisy"; 4]}});
+    let rig =
+        Pack::from_files(files(entity, &[clips(json!({"noisy": clip}))])).rig("test:x").unwrap();
+    let (mut lone, mut crowd) = (rig.spawn(), Crowd::new());
+    let members = [(); 3].map(|()| crowd.spawn(&rig));
+    lone.update(0.0).unwrap();
+    [0.0, 100.0].into_iter().for_each(|dt| crowd.update(dt).unwrap());
+    for frame in
+        members.map(|member| crowd.frame(member).unwrap()).into_iter().chain(lone.update(100.0))
+    {
+        assert_eq!(frame.effects().count(), 4096);
+        assert!(frame.variables().any(|found| found == ("runs", 4095.0.into())));
+    }
+}
