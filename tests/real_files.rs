@@ -186,10 +186,15 @@ fn what_is_misplaced_warns_and_the_clip_plays() {
         json!({"arm": {"rotation": 4, "0.5": [1, 2, 3]}}),
         json!({"arm": {"rotation": {"post": 4, "0.5": 9}}}),
         json!({"arm": {"rotation": {"post": 4, "scale": 9}}}),
+        json!({"arm": {"rotation": 4, "lerp_mode": "catmullrom"}}),
+        json!({"arm": {"rotation": 4, "head": {"scale": 2}}}),
     ] {
         let files = playing(json!({"bones": bones}));
         assert_eq!(codes(&findings(&files)), ["misplaced-field"], "{bones}");
         assert_eq!(arm_after(&mut started(files), 0.1), 4.0, "{bones}");
+    }
+    for clip in [json!({"scale": 2}), json!({"arm": {"scale": 2}}), json!({"b": {"bones": {}}})] {
+        assert_eq!(codes(&findings(&playing(&clip))), ["misplaced-field"], "{clip}");
     }
     let pack = Pack::from_files(playing(json!({"bones": {"loop": {"scale": 2}}})));
     assert_eq!(pack.clip("a").unwrap().bones()[0].name(), "loop");

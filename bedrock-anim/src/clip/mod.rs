@@ -1,6 +1,7 @@
 //! Clips as files define them, before they meet a skeleton.
 
 pub(crate) mod bezier;
+mod doubts;
 mod read;
 pub(crate) mod read_track;
 mod snippets;

@@ -68,7 +68,7 @@ impl Reader<'_> {
                 "particle_effects" => {
                     self.events(value, Some(EffectKind::Particle), &mut clip.events)
                 }
-                _ => self.unknown_field(member, &CLIP_FIELDS),
+                _ => self.stray(member, &CLIP_FIELDS),
             }
         }
         Ok(clip.finish())

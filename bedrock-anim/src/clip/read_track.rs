@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use super::read::CLIP_FIELDS;
 use super::{AnimatedBone, Component, Curve, Key, Shaping, Track};
 use crate::easing::{Easing, Kind};
-use crate::read::{Reader, Snippet, seconds};
+use crate::read::{Reader, Snippet};
 use crate::{Channel, codes};
 
-const BONE_FIELDS: [&str; 4] = ["rotation", "position", "scale", "relative_to"];
-const KEY_FIELDS: [&str; 6] = ["pre", "post", "vector", "lerp_mode", "easing", "easingArgs"];
+pub(super) const BONE_FIELDS: [&str; 4] = ["rotation", "position", "scale", "relative_to"];
+pub(super) const KEY_FIELDS: [&str; 6] =
+    ["pre", "post", "vector", "lerp_mode", "easing", "easingArgs"];
 
 /// Reads the bones of one clip. Mistakes are reported and read as nothing.
 pub(crate) struct TrackReader<'r, 'a, 'd> {
@@ -34,7 +35,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
         let Member { name, key, value: node } = entry;
         // A bone may be called `loop`, so what the entry holds decides.
         if CLIP_FIELDS.contains(&name) && BONE_FIELDS.iter().all(|own| node.get(own).is_none()) {
-            self.stray(entry, &[]);
+            self.reader.stray(entry, &[]);
             return None;
         }
         let (tracks, turns) = Default::default();
@@ -57,37 +58,10 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
                 (None, "relative_to") => {
                     bone.in_entity_space = self.relative_to(value).unwrap_or(false)
                 }
-                _ => self.stray(member, &BONE_FIELDS),
+                _ => self.reader.stray(member, &BONE_FIELDS),
             }
         }
         Some(bone)
-    }
-
-    /// A key that is none of `fields` may belong at another depth, as after a lost brace.
-    fn stray(&mut self, member: Member<'_>, fields: &[&str]) {
-        let home = match member.name {
-            name if CLIP_FIELDS.contains(&name) => "directly in the clip",
-            name if BONE_FIELDS.contains(&name) => "directly in a bone",
-            name if seconds(name).is_some() => "in a channel that holds only keyframes",
-            _ => return self.reader.unknown_field(member, fields),
-        };
-        let message = format!("{} is misplaced, and is ignored", quoted(member.name));
-        let warning = member.key.diagnostic(codes::MISPLACED_FIELD, message);
-        self.reader.report(warning.with_hint(format!("it belongs {home}")));
-    }
-
-    /// Warns of keys that spell one time in two ways, such as `"1"` and `"1.0"`.
-    fn repeated_times(&mut self, channel: Node<'_>) {
-        let mut spellings = FxHashMap::default();
-        for Member { name, key, .. } in channel.members() {
-            // The sum turns -0 into 0.
-            let bits = seconds(name).map(|time| (time + 0.0).to_bits());
-            if let Some(earlier) = bits.and_then(|bits| spellings.insert(bits, name)) {
-                let message = format!("{} and {} are the same time", quoted(earlier), quoted(name));
-                let warning = key.diagnostic(codes::DOUBTFUL_TIME, message);
-                self.reader.report(warning.with_hint("for a jump, give one key `pre` and `post`"));
-            }
-        }
     }
 
     fn relative_to(&mut self, node: Node<'_>) -> Option<bool> {
@@ -122,7 +96,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
             );
         }
         if !keys.is_sorted_by(|a, b| a.0.time < b.0.time) {
-            self.repeated_times(node);
+            self.reader.repeated_times(node);
         }
         Track::new(keys).map(|track| track.with_steps_decoded().without_idle_shapings())
     }
@@ -139,7 +113,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
                 "post" => post = Some(self.vector(member.value, channel)),
                 "vector" => vector = Some(self.vector(member.value, channel)),
                 "lerp_mode" => curve = self.curve(member.value).unwrap_or_default(),
-                _ => self.stray(member, &KEY_FIELDS),
+                _ => self.reader.stray(member, &KEY_FIELDS),
             }
         }
         // An easing stands beside a `vector`, which may be inside `pre` or `post`.
