@@ -17,7 +17,7 @@ const MAX_MARKED_KEYS: usize = 120;
 const FINE_STEPS: u16 = 600;
 const COARSE_STEPS: u16 = 61;
 /// Just outside the 1/1200 s within which a time counts as a key's own.
-const BESIDE_KEY: f32 = 0.001;
+pub(crate) const BESIDE_KEY: f32 = 0.001;
 
 /// A chart of a clip, with a panel for each channel of each bone.
 ///

@@ -1,0 +1,99 @@
+//! A subject as a .glb file.
+
+use std::path::Path;
+
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::molang::EngineVersion;
+use blockrig::{Clip, Diagnostic, Diagnostics, Sampler};
+use blockrig_preview::Recording;
+use blockrig_preview::codes::UNUSABLE_TEXTURE;
+use blockrig_preview::export::{Glb, sample_times};
+
+use super::{ENDLESS_CLIP_SECONDS, Extent, SubjectArgs, misplaced};
+use crate::options::molang::{MolangArgs, warnings};
+use crate::options::read_bytes;
+use crate::options::sample::Loaded;
+use crate::output::file::progress_bar;
+use crate::output::report::Reporter;
+
+const CLIP_DT: f32 = 1.0 / 60.0;
+
+impl SubjectArgs {
+    /// An entity with its run as one animation, or a model with an animation for each clip.
+    pub fn bake(&self, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
+        if let Some(file) = self.file() {
+            return self.bake_clips(file, reporter);
+        }
+        let recording = self.record(Extent::Motion, reporter)?;
+        let progress = progress_bar("baking", 2);
+        progress.tick();
+        let mut glb = Glb::new(&recording)?;
+        progress.inc(1);
+        glb.add_recording("scenario");
+        glb.finish()
+    }
+
+    fn bake_clips(&self, file: &Path, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
+        if let Some(flag) = self.play.first_entity_flag().or(self.load.first_pack_flag()) {
+            return Err(misplaced(flag, "a pack"));
+        }
+        let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
+        let Loaded { mut sampler, clips, mut textures } =
+            self.clips.or_all(file)?.load(file, &molang, reporter)?;
+        let geometry = sampler.sample(0.0).geometry().clone();
+        if geometry.place().is_none() {
+            let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to export");
+            return Err(error.with_hint("add --geometry FILE"));
+        }
+        if let Some(path) = &self.texture {
+            textures = vec![(path.display().to_string(), read_bytes(path)?); textures.len().max(1)];
+        }
+        if textures.is_empty() {
+            let warning =
+                Diagnostic::new(UNUSABLE_TEXTURE, "the model has no texture, and is plain");
+            reporter.report([&warning.with_hint("add --texture FILE")]);
+        }
+        let textures = textures.iter().map(|(name, file)| (&**name, &**file));
+        let rest = Recording::of_samples(&mut Sampler::new([], &geometry)?, &[0.0], textures)?;
+        reporter.report(rest.diagnostics());
+        let mut glb = Glb::new(&rest)?;
+
+        let samples = clips.iter().try_fold(0, |sum, clip| {
+            let sum = sum + self.baked_times(clip)?.len();
+            glb.check_samples(sum).map(|()| sum)
+        })?;
+        let environment = molang.environment(EngineVersion::default())?;
+        let (progress, mut met) = (progress_bar("baking", samples), Diagnostics::new());
+        for clip in &clips {
+            let compiler = molang.compiler(environment.clone())?;
+            let mut sampler = Sampler::with_compiler([clip], &geometry, compiler)?;
+            molang.preset(sampler.state())?;
+            let times = self.baked_times(clip)?;
+            glb.add_clip(clip.name(), &mut sampler, &times)?;
+            for warning in warnings(sampler.state()) {
+                if met.iter().all(|known| known.message() != warning.message()) {
+                    met.push(warning);
+                }
+            }
+            progress.inc(times.len() as u64);
+        }
+        drop(progress);
+        reporter.report(&met);
+        glb.finish()
+    }
+
+    fn baked_times(&self, clip: &Clip) -> Result<Vec<f32>, Diagnostic> {
+        if !self.times.is_empty() {
+            let mut times = self.times.clone();
+            times.sort_by(f32::total_cmp);
+            return Ok(times);
+        }
+        let dt = self.play.dt.unwrap_or(CLIP_DT);
+        let end = match self.play.frames {
+            Some(frames) => frames.saturating_sub(1) as f32 * dt,
+            None if clip.length() > 0.0 => clip.length(),
+            None => ENDLESS_CLIP_SECONDS,
+        };
+        sample_times(clip, end, dt)
+    }
+}

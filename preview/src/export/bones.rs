@@ -1,0 +1,130 @@
+//! Bones as nodes, and poses as their translations, rotations and scales.
+
+use blockrig::anim::{Channel, Pose, Scratch, Skeleton};
+use blockrig::glam::{Affine3, Quat, Vec3};
+use blockrig::molang::math::finite;
+use blockrig::{BoneId, Geometry};
+use gltf_json::scene::UnitQuaternion;
+use gltf_json::{Index, Node};
+
+use super::document::Document;
+use super::tracks::Tracks;
+use super::{HALF_TURN, in_blocks};
+
+/// The nodes of one geometry.
+#[derive(Debug)]
+pub(super) struct Armature {
+    skeleton: Skeleton,
+    nodes: Vec<Index<Node>>,
+}
+
+/// The poses of an armature over time.
+pub(super) struct Motion<'a> {
+    armature: &'a Armature,
+    splitter: Splitter,
+    times: Vec<f32>,
+    /// All the bones for each time in turn.
+    transforms: Vec<Transform>,
+}
+
+#[derive(Clone, Copy)]
+struct Transform {
+    translation: Vec3,
+    rotation: Quat,
+    scale: Vec3,
+}
+
+#[derive(Default)]
+struct Splitter {
+    unscaled: Pose,
+    matrices: Vec<Affine3>,
+    scratch: Scratch,
+}
+
+impl Armature {
+    /// Under a node that is named for the geometry, and in `pose` or else at rest.
+    pub fn new(
+        geometry: &Geometry,
+        pose: Option<&Pose>,
+        parent: Index<Node>,
+        document: &mut Document,
+    ) -> Self {
+        let (skeleton, mut splitter) = (Skeleton::new(geometry), Splitter::default());
+        let root = document
+            .child(parent, Node { name: Some(geometry.identifier().into()), ..Node::default() });
+        let rest = Pose::new(&skeleton);
+        let mut nodes = Vec::new();
+        for (bone, transform) in
+            geometry.bones().iter().zip(splitter.split(&skeleton, pose.unwrap_or(&rest)))
+        {
+            let node = Node {
+                name: Some(bone.name().into()),
+                translation: Some(transform.translation.to_array()),
+                rotation: Some(UnitQuaternion(transform.rotation.to_array())),
+                scale: Some(transform.scale.to_array()),
+                ..Node::default()
+            };
+            // A geometry lists parents before their children.
+            nodes.push(
+                document.child(bone.parent().map_or(root, |parent| nodes[parent.index()]), node),
+            );
+        }
+        Self { skeleton, nodes }
+    }
+
+    pub fn bones(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn node(&self, bone: BoneId) -> Index<Node> {
+        self.nodes[bone.index()]
+    }
+
+    pub fn fits(&self, geometry: &Geometry) -> bool {
+        let own = self.skeleton.geometry();
+        own.identifier() == geometry.identifier() && self.bones() == geometry.bones().len()
+    }
+}
+
+impl<'a> Motion<'a> {
+    pub fn new(armature: &'a Armature) -> Self {
+        Self { armature, splitter: Splitter::default(), times: Vec::new(), transforms: Vec::new() }
+    }
+
+    pub fn push(&mut self, time: f32, pose: &Pose) {
+        self.times.push(time);
+        self.transforms.extend(self.splitter.split(&self.armature.skeleton, pose));
+    }
+
+    pub fn write(&self, tracks: &mut Tracks<'_>) {
+        for (bone, &node) in self.armature.nodes.iter().enumerate() {
+            let own = self.transforms.iter().skip(bone).step_by(self.armature.bones());
+            let keys = self.times.iter().copied().zip(own);
+            tracks.translation(node, keys.clone().map(|(time, at)| (time, at.translation)));
+            tracks.rotation(node, keys.clone().map(|(time, at)| (time, at.rotation)));
+            tracks.scale(node, keys.map(|(time, at)| (time, at.scale)));
+        }
+    }
+}
+
+impl Splitter {
+    /// A matrix does not tell its rotation once a scale is zero or negative, so the matrices are
+    /// worked out with the scales set aside.
+    fn split(&mut self, skeleton: &Skeleton, pose: &Pose) -> impl Iterator<Item = Transform> {
+        let bones = skeleton.geometry().bone_ids();
+        self.unscaled.clone_from(pose);
+        bones.clone().for_each(|bone| self.unscaled.set(bone, Channel::Scale, Vec3::ONE));
+        self.matrices.resize(bones.len(), Affine3::IDENTITY);
+        skeleton.local_matrices(&self.unscaled, &mut self.scratch, &mut self.matrices);
+        bones.zip(&self.matrices).map(|(bone, matrix)| {
+            let rotation = Quat::from_mat3(&matrix.matrix3);
+            let turned =
+                Quat::from_vec4((rotation.xyz() * HALF_TURN).extend(rotation.w)).normalize();
+            Transform {
+                translation: in_blocks(matrix.translation),
+                rotation: if turned.is_normalized() { turned } else { Quat::IDENTITY },
+                scale: pose.get(bone, Channel::Scale).map(finite),
+            }
+        })
+    }
+}

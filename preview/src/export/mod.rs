@@ -1,0 +1,182 @@
+//! A textured model and its baked animations, as binary glTF.
+//!
+//! Lengths are in blocks, and the model faces +Z: the scene's point (x, y, z) is (-x, y, -z) / 16.
+
+mod bones;
+mod document;
+mod materials;
+mod parts;
+mod tracks;
+
+use blockrig::anim::Channel;
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::glam::{Vec3, vec3};
+use blockrig::json::quoted;
+use blockrig::{Clip, Diagnostic, Sampler};
+use gltf_json::{Index, Node, Scene};
+
+use self::bones::{Armature, Motion};
+use self::document::Document;
+use self::parts::Part;
+use self::tracks::Tracks;
+use crate::plot::BESIDE_KEY;
+use crate::{MAX_FRAMES, Recording};
+
+/// Half a turn about Y, from facing -Z to facing +Z.
+const HALF_TURN: Vec3 = vec3(-1.0, 1.0, -1.0);
+const UNITS_IN_A_BLOCK: f32 = 16.0;
+/// Bones times samples, over all the clips of a file.
+const MAX_BAKED_BONES: usize = 1 << 24;
+
+/// A .glb file in the making.
+///
+/// ```
+/// use blockrig::{Pack, demo};
+/// use blockrig_preview::{Recording, export::Glb};
+///
+/// let (pack, scenario) = (Pack::from_files(demo::files()), demo::scenario().with_frames(20));
+/// let recording = Recording::of_run(&pack, scenario.start(&pack)?)?;
+/// let mut glb = Glb::new(&recording)?;
+/// glb.add_recording("tour");
+/// assert!(glb.finish()?.starts_with(b"glTF"));
+/// # Ok::<(), blockrig::Diagnostic>(())
+/// ```
+#[derive(Debug)]
+pub struct Glb<'a> {
+    recording: &'a Recording,
+    document: Document,
+    entity: Index<Node>,
+    /// One for each of the recording's models.
+    armatures: Vec<Armature>,
+    /// The parts that some frames do not show.
+    passing_parts: Vec<Part>,
+}
+
+impl<'a> Glb<'a> {
+    /// All that a recording draws, standing as in its first frame, with no animation yet.
+    ///
+    /// # Errors
+    /// If it has too many faces.
+    pub fn new(recording: &'a Recording) -> Result<Self, Diagnostic> {
+        let mut document = Document::new();
+        let scale = recording.frames().first().map(|frame| frame.scale.to_array());
+        let entity =
+            document.root.push(Node { name: Some("entity".into()), scale, ..Node::default() });
+        let scene =
+            Scene { nodes: vec![entity], name: None, extensions: None, extras: Default::default() };
+        document.root.scene = Some(document.root.push(scene));
+
+        let draws = recording.frames().iter().flat_map(|frame| &frame.draws);
+        let armatures = recording.models().iter().enumerate().map(|(index, model)| {
+            let pose = draws.clone().find(|draw| draw.model == index).map(|draw| &draw.pose);
+            Armature::new(&model.geometry, pose, entity, &mut document)
+        });
+        let armatures: Vec<_> = armatures.collect();
+        let passing_parts = parts::add(recording, &armatures, &mut document)?;
+        Ok(Self { recording, document, entity, armatures, passing_parts })
+    }
+
+    /// Adds the recording's frames as an animation that starts at 0.
+    pub fn add_recording(&mut self, name: &str) {
+        let frames = self.recording.frames();
+        let times: Vec<_> =
+            frames.iter().map(|frame| (frame.time - frames[0].time) as f32).collect();
+        let mut tracks = Tracks::new(&mut self.document);
+        tracks
+            .scale(self.entity, times.iter().zip(frames).map(|(&time, frame)| (time, frame.scale)));
+        for (model, armature) in self.armatures.iter().enumerate() {
+            let mut motion = Motion::new(armature);
+            for (&time, frame) in times.iter().zip(frames) {
+                if let Some(draw) = frame.draws.iter().find(|draw| draw.model == model) {
+                    motion.push(time, &draw.pose);
+                }
+            }
+            motion.write(&mut tracks);
+        }
+        for part in &self.passing_parts {
+            tracks.visibility(
+                part.node,
+                part.switches(frames.len()).map(|(frame, is_shown)| (times[frame], is_shown)),
+            );
+        }
+        tracks.finish(name, self.entity, times.last().copied().unwrap_or(0.0));
+    }
+
+    /// Adds what a sampler gives at rising `times`, as an animation that starts at 0.
+    ///
+    /// # Errors
+    /// If the recording does not draw the sampler's geometry, or the times are too many.
+    pub fn add_clip(
+        &mut self,
+        name: &str,
+        sampler: &mut Sampler,
+        times: &[f32],
+    ) -> Result<(), Diagnostic> {
+        Recording::check_length(times.len())?;
+        self.check_samples(times.len())?;
+        let (Some(&start), Some(&end)) = (times.first(), times.last()) else { return Ok(()) };
+        let untouched = sampler.state().clone();
+        let geometry = sampler.sample(start).geometry();
+        let armature = self.armatures.iter().find(|armature| armature.fits(geometry));
+        let armature = armature
+            .ok_or_else(|| Diagnostic::new(BAD_ARGUMENT, "the clip is sampled on another model"))?;
+        *sampler.state() = untouched;
+        let mut motion = Motion::new(armature);
+        times.iter().for_each(|&time| motion.push(time - start, sampler.sample(time).pose()));
+        let mut tracks = Tracks::new(&mut self.document);
+        motion.write(&mut tracks);
+        tracks.finish(name, self.entity, end - start);
+        Ok(())
+    }
+
+    /// Refuses a number of samples, over all clips, that is too large for this model.
+    pub fn check_samples(&self, samples: usize) -> Result<(), Diagnostic> {
+        let bones: usize = self.armatures.iter().map(Armature::bones).sum();
+        if samples.saturating_mul(bones.max(1)) <= MAX_BAKED_BONES {
+            return Ok(());
+        }
+        let message = format!("{samples} samples of {bones} bones are too many to export");
+        Err(Diagnostic::new(BAD_ARGUMENT, message).with_hint("take fewer clips, or longer steps"))
+    }
+
+    /// The file's bytes.
+    ///
+    /// # Errors
+    /// If they are more than the format's 4 GiB.
+    pub fn finish(self) -> Result<Vec<u8>, Diagnostic> {
+        let too_large = || Diagnostic::new(BAD_ARGUMENT, "the model is too large for a .glb file");
+        self.document.into_glb().ok_or_else(too_large)
+    }
+}
+
+/// When to sample a clip: every `dt` seconds from 0 to `end`, and at and beside each key, so that
+/// corners and jumps stay sharp. The keys are passed over if they would exceed [`MAX_FRAMES`].
+///
+/// # Errors
+/// If `dt` is not positive, or the steps alone are too many.
+pub fn sample_times(clip: &Clip, end: f32, dt: f32) -> Result<Vec<f32>, Diagnostic> {
+    if !(dt > 0.0 && dt.is_finite()) {
+        return Err(Diagnostic::new(BAD_ARGUMENT, "the time between samples must be above 0"));
+    }
+    let steps = (end / dt).ceil() as usize;
+    Recording::check_length(steps.saturating_add(1)).map_err(|error| {
+        error.with_hint(format!("{} is sampled for {end} s, every {dt} s", quoted(clip.name())))
+    })?;
+    let even: Vec<_> =
+        (0..steps).map(|step| step as f32 * dt).filter(|&time| time < end).chain([end]).collect();
+    let tracks =
+        clip.bones().iter().flat_map(|bone| Channel::ALL.map(|channel| bone.track(channel)));
+    let keys = tracks.flatten().flat_map(|track| track.times());
+    let mut times: Vec<_> =
+        keys.flat_map(|key| [key - BESIDE_KEY, key, key + BESIDE_KEY]).collect();
+    times.retain(|&time| 0.0 < time && time < end);
+    times.extend(&even);
+    times.sort_by(f32::total_cmp);
+    times.dedup();
+    Ok(if times.len() <= MAX_FRAMES { times } else { even })
+}
+
+/// A point or an offset of the scene, in the file.
+fn in_blocks(point: Vec3) -> Vec3 {
+    point * HALF_TURN / UNITS_IN_A_BLOCK
+}
