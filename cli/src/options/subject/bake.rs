@@ -25,7 +25,7 @@ impl SubjectArgs {
             return self.bake_clips(file, reporter);
         }
         let recording = self.record(Extent::Motion, reporter)?;
-        let progress = progress_bar("baking", 2);
+        let progress = progress_bar("Baking", 2);
         progress.tick();
         let mut glb = Glb::new(&recording)?;
         progress.inc(1);
@@ -63,7 +63,7 @@ impl SubjectArgs {
             glb.check_samples(sum).map(|()| sum)
         })?;
         let environment = molang.environment(EngineVersion::default())?;
-        let (progress, mut met) = (progress_bar("baking", samples), Diagnostics::new());
+        let (progress, mut met) = (progress_bar("Baking", samples), Diagnostics::new());
         for clip in &clips {
             let compiler = molang.compiler(environment.clone())?;
             let mut sampler = Sampler::with_compiler([clip], &geometry, compiler)?;
