@@ -22,6 +22,10 @@ use crate::geometry::{Bone, BoneId, Cube, Face, FaceUv, Geometry};
 /// How far Blockbench keeps inside a box UV's rectangle, so that its neighbours do not bleed in.
 const BOX_UV_INSET: f32 = 1.0 / 64.0;
 
+/// A flat cube is often inflated by a hair, to part its two faces. A rim thinner than this would
+/// show only as specks.
+const THINNEST_RIM: f32 = 1.0 / 128.0;
+
 /// From the file's points to the scene's.
 const MIRROR_X: Vec3 = vec3(-1.0, 1.0, 1.0);
 
@@ -131,7 +135,12 @@ impl<'a> PlacedCube<'a> {
     fn quad(&self, face: Face, bone: BoneId, texture_size: Vec2) -> Option<Quad> {
         let shown = self.cube.face(face)?;
         let corners = corners(face).map(|is_high| Vec3::select(is_high, self.high, self.low));
-        let normal = (corners[1] - corners[0]).cross(corners[3] - corners[0]).try_normalize()?;
+        let (down, across) = (corners[1] - corners[0], corners[3] - corners[0]);
+        let is_flat = self.cube.size().cmpeq(Vec3::ZERO).any();
+        if is_flat && down.length().min(across.length()) < THINNEST_RIM {
+            return None;
+        }
+        let normal = down.cross(across).try_normalize()?;
         let positions = corners.map(|corner| self.pivot + self.turn * corner);
         let inset = if self.cube.box_uv().is_some() { BOX_UV_INSET } else { 0.0 };
         let uvs = uvs(&shown, inset).map(|uv| uv / texture_size);

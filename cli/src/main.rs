@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, codes, eval, list, play, sample};
+use crate::commands::{check, codes, eval, export, graph, list, play, plot, render, sample};
 use crate::failure::{Failure, Status};
 use crate::output::report::{Repeats, Reporter};
 
@@ -20,6 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   blockrig play
   blockrig check my_addon.mcaddon --base vanilla
+  blockrig render my_pack --entity minecraft:pig --walk -o pig.gif
   blockrig list my_pack
   blockrig play my_pack --entity minecraft:wolf --set q.is_sitting=1
   blockrig sample pig.animation.json --animation animation.pig.walk --time 0,0.5
@@ -47,6 +48,14 @@ enum Command {
     List(list::List),
     /// Show the pose of an animation file's clips at given times
     Sample(sample::Sample),
+    /// Draw an entity or a clip, as a PNG or an animated GIF
+    Render(render::Render),
+    /// Write a textured model with its animations as a .glb file
+    Export(export::Export),
+    /// Draw the curves of a clip as an .svg file
+    Plot(plot::Plot),
+    /// Print a controller as a Mermaid state diagram
+    Graph(graph::Graph),
     /// Evaluate Molang once
     Eval(eval::Eval),
     /// List the codes that findings can have
@@ -62,6 +71,10 @@ fn main() -> ExitCode {
         Command::Codes(codes) => codes.run(),
         Command::List(list) => list.run(&mut reporter),
         Command::Sample(sample) => sample.run(&mut reporter),
+        Command::Render(render) => render.run(&mut reporter),
+        Command::Export(export) => export.run(&mut reporter),
+        Command::Plot(plot) => plot.run(&mut reporter),
+        Command::Graph(graph) => graph.run(&mut reporter),
         Command::Eval(eval) => eval.run(&mut reporter),
     };
     let status = match outcome {

@@ -2,10 +2,16 @@
 #![forbid(unsafe_code)]
 
 pub mod codes;
+pub mod export;
+pub mod graph;
+pub mod plot;
+mod text;
 mod material;
 mod recording;
+mod render;
 mod texture;
 
 pub use self::material::Material;
 pub use self::recording::{MAX_FRAMES, Model, RecordedDraw, RecordedFrame, Recorder, Recording};
+pub use self::render::{GifEncoder, MAX_PICTURE_SIDE, Picture, Renderer, Style, View};
 pub use self::texture::{MAX_TEXTURE_SIDE, Texture};

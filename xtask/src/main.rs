@@ -2,6 +2,7 @@
 
 mod bench;
 mod codes;
+mod demo_gif;
 mod demo_texture;
 
 use std::ffi::OsString;
@@ -26,6 +27,8 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Draw the README's picture of the demo.
+    DemoGif,
     /// Paint the demo pack's textures from its geometry.
     DemoTexture,
 }
@@ -37,6 +40,7 @@ fn main() -> anyhow::Result<()> {
             workspace_root(),
             if check { codes::Stale::Fail } else { codes::Stale::Rewrite },
         ),
+        Task::DemoGif => demo_gif::run(workspace_root()),
         Task::DemoTexture => demo_texture::run(workspace_root()),
     }
 }

@@ -3,6 +3,10 @@
 pub mod check;
 pub mod codes;
 pub mod eval;
+pub mod export;
+pub mod graph;
 pub mod list;
 pub mod play;
+pub mod plot;
+pub mod render;
 pub mod sample;

@@ -2,7 +2,9 @@
 
 mod check;
 mod eval;
+mod exports;
 mod packs;
+mod render;
 mod sample;
 
 use std::process::{Command, Stdio};

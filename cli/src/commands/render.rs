@@ -1,0 +1,79 @@
+//! `blockrig render`.
+
+use std::path::PathBuf;
+
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::glam::Vec3;
+use blockrig::{Diagnostic, Severity};
+use blockrig_preview::{Renderer, Style, View};
+use clap::Args;
+
+use crate::failure::Failure;
+use crate::options::subject::{Extent, SubjectArgs};
+use crate::output::file::{progress_bar, write_atomically};
+use crate::output::report::Reporter;
+
+#[derive(Debug, Args)]
+pub struct Render {
+    /// A .png, of the last frame or the one time, or a .gif of them all
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// The width and height, in pixels [default: 512]
+    #[arg(long, value_name = "N")]
+    size: Option<u32>,
+    /// Where the camera is, in scene space [default: where it frames the whole motion]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    eye: Option<Vec3>,
+    /// The point in the middle of the picture [default: the middle of the motion]
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    look_at: Option<Vec3>,
+    /// No lighting or smoothing, and a clear background
+    #[arg(long)]
+    flat: bool,
+    #[command(flatten)]
+    subject: SubjectArgs,
+}
+
+impl Render {
+    pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
+        let (extent, view) = (self.extent()?, self.view()?);
+        let recording = self.subject.record(extent, reporter)?;
+        let mut renderer = Renderer::new(&recording, &view)?;
+        if renderer.is_blank() {
+            let blank = Diagnostic::new(BAD_ARGUMENT, "the picture is blank: no cube shows")
+                .with_hint("an entity may show only at other --frames, or with some --set");
+            reporter.report([&blank.with_severity(Severity::Warning)]);
+        }
+        Ok(write_atomically(&self.output, |out| match extent {
+            Extent::Moment => renderer.picture(0).map_or(Ok(()), |picture| picture.write_png(out)),
+            Extent::Motion => {
+                let bar = progress_bar("Drawing", recording.frames().len());
+                renderer.write_gif(out, |done| bar.set_position(done as u64))
+            }
+        })?)
+    }
+
+    fn extent(&self) -> Result<Extent, Diagnostic> {
+        match self.output.extension() {
+            Some(kind) if kind.eq_ignore_ascii_case("png") => Ok(Extent::Moment),
+            Some(kind) if kind.eq_ignore_ascii_case("gif") => Ok(Extent::Motion),
+            _ => Err(Diagnostic::new(BAD_ARGUMENT, "the output's name must end in .png or .gif")),
+        }
+    }
+
+    fn view(&self) -> Result<View, Diagnostic> {
+        let mut view = View::default().with_style(if self.flat { Style::Flat } else { Style::Lit });
+        view = self.size.into_iter().fold(view, View::with_size);
+        view = self.eye.into_iter().fold(view, View::with_eye);
+        view = self.look_at.into_iter().fold(view, View::looking_at);
+        view.check().map(|()| view)
+    }
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    let parts: Option<Vec<f32>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    match parts.as_deref() {
+        Some(&[x, y, z]) => Ok(Vec3::new(x, y, z)),
+        _ => Err("expected three numbers, such as -30,38,-42"),
+    }
+}

@@ -1,0 +1,73 @@
+//! `blockrig render`, and `--walk`.
+
+use serde_json::Value;
+
+use super::Folder;
+
+const FILES: [(&str, &str); 4] = [
+    (
+        "a.json",
+        r#"{"animations": {"spin": {"bones": {"b": {"rotation": [0, "q.anim_time * 90", 0]}}}}}"#,
+    ),
+    (
+        "pack/models/g.json",
+        r#"{"geometry.g": {"bones": [{"name": "b", "cubes": [{"origin": [0, 0, 0], "size": [2, 2, 2], "uv": [0, 0]}]}]}}"#,
+    ),
+    (
+        "pack/entity/e.json",
+        r#"{"minecraft:client_entity": {"description": {"identifier": "a:b", "geometry": {"default": "geometry.g"},
+        "scripts": {"pre_animation": ["v.far = q.modified_distance_moved; v.pace = q.modified_move_speed;"]}}}}"#,
+    ),
+    ("old.png", "old"),
+];
+
+#[test]
+fn it_draws_the_demo_a_pack_or_a_file() {
+    let folder = Folder::with(&FILES);
+    for (subject, output, signature) in [
+        ("--flat", "old.png", "PNG"),
+        ("--frames 3", "demo.gif", "GIF"),
+        ("pack --walk --eye -9,9,-9 --look-at 0,1,0", "pack.png", "PNG"),
+        ("a.json --animation spin --geometry pack/models/g.json --texture pack.png", "a.gif", "GIF"),
+    ] {
+        let outcome = folder.run(&format!("render {subject} --size 32 -o {output}"));
+        assert_eq!((outcome.status, &*outcome.err), (0, ""));
+        let file = std::fs::read(folder.0.path().join(output)).unwrap();
+        assert!(String::from_utf8_lossy(&file[..4]).contains(signature));
+    }
+}
+
+#[test]
+fn a_wrong_call_leaves_the_files_as_they_were() {
+    let folder = Folder::with(&FILES);
+    for (arguments, words) in [
+        ("-o old.jpg", ".png or .gif"),
+        ("-o nowhere/old.png", "cannot write"),
+        ("-o old.png --size 0", "from 1 to 2048"),
+        ("-o old.png --size 100000", "from 1 to 2048"),
+        ("-o old.png --frames 4000000000", "too many"),
+        ("-o old.png --frames 0", "no frames"),
+        ("-o old.png --eye 1,2", "three numbers"),
+        ("-o old.png --eye nan,0,0", "finite"),
+        ("-o old.png --eye 1,2,3 --look-at 1,2,3", "the eye is at"),
+        ("-o old.png pack --animation spin", "--animation goes only with"),
+        ("-o old.png a.json --walk", "--walk goes only with"),
+        ("-o old.png a.json --animation spin", "--geometry"),
+    ] {
+        folder.run(&format!("render {arguments}")).assert_says(2, words);
+    }
+    assert_eq!(std::fs::read(folder.0.path().join("old.png")).unwrap(), b"old");
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 3);
+}
+
+#[test]
+fn walking_covers_ground_and_gives_way_to_set() {
+    let outcome = Folder::with(&FILES)
+        .run("play pack --walk --set q.modified_move_speed=2 --dt 0.5 --frames 3 --json");
+    let read = |line| {
+        let frame: Value = serde_json::from_str(line).unwrap();
+        ["far", "pace"].map(|name| frame["variables"][name].as_f64().unwrap())
+    };
+    let frames: Vec<_> = outcome.out.lines().map(read).collect();
+    assert_eq!(frames, [[0.0, 2.0], [5.0, 2.0], [10.0, 2.0]]);
+}

@@ -1,0 +1,67 @@
+//! Where the eye is, and how it finds a place from which all the motion shows.
+
+use blockrig::glam::{Mat3, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use super::scene::{Bounds, Scene};
+use super::{Style, View};
+
+/// In degrees, as in Blockbench.
+const FIELD_OF_VIEW: f32 = 45.0;
+/// A longer lens distorts less.
+const PORTRAIT_FIELD_OF_VIEW: f32 = 24.0;
+/// From in front, above and to the model's left.
+const DEFAULT_DIRECTION: Vec3 = vec3(1.0, -0.42, 0.95);
+/// How much of the picture the motion spans.
+const FILL: f32 = 0.9;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Camera {
+    pub eye: Vec3,
+    /// From the scene's axes to right, up and ahead.
+    pub axes: Mat3,
+    /// The tangent of half the field of view.
+    spread: f32,
+}
+
+impl Camera {
+    pub fn new(view: &View, scene: &Scene<'_>) -> Self {
+        let is_portrait = view.eye.is_none() && view.style == Style::Lit;
+        let degrees = if is_portrait { PORTRAIT_FIELD_OF_VIEW } else { FIELD_OF_VIEW };
+        let spread = (degrees / 2.0).to_radians().tan();
+        let Some(eye) = view.eye else {
+            let axes = axes(DEFAULT_DIRECTION);
+            let points = scene.visible_points().map(|point| axes * point);
+            let middle = view.look_at.map(|point| (axes * point).xy());
+            return Self {
+                eye: axes.transpose() * fit(points, middle, FILL * spread),
+                axes,
+                spread,
+            };
+        };
+        let target = view.look_at.unwrap_or_else(|| Bounds::of(scene.visible_points()).centre());
+        Self { eye, axes: axes(target - eye), spread }
+    }
+
+    /// Takes an offset from the eye to homogeneous coordinates in a picture of this side.
+    pub fn projection(&self, side: f32) -> Mat3 {
+        let (half, focal) = (side / 2.0, side / 2.0 / self.spread);
+        Mat3::from_cols(Vec3::X * focal, Vec3::NEG_Y * focal, vec3(half, half, 1.0)) * self.axes
+    }
+}
+
+fn axes(direction: Vec3) -> Mat3 {
+    let ahead = direction.normalize_or(Vec3::Z);
+    let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
+    Mat3::from_cols(right, right.cross(ahead), ahead).transpose()
+}
+
+/// The nearest eye that sees all the points, in the camera's axes: each side of the view's pyramid
+/// is pushed in until it touches one.
+fn fit(points: impl Iterator<Item = Vec3>, middle: Option<Vec2>, spread: f32) -> Vec3 {
+    let (low, high) = points.fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), point| {
+        (low.min(point.xy() + spread * point.z), high.max(point.xy() - spread * point.z))
+    });
+    let middle = middle.unwrap_or((low + high) / 2.0);
+    let eye = middle.extend(-(high - middle).max(middle - low).max_element() / spread);
+    if eye.is_finite() { eye } else { Vec3::ZERO }
+}

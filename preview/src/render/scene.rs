@@ -1,0 +1,172 @@
+//! From the draws of a frame to lit surfaces, in the order to paint them.
+
+use std::collections::HashMap;
+
+use blockrig::Tint;
+use blockrig::anim::mesh::Quad;
+use blockrig::glam::{Affine3, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
+
+use super::Style;
+use super::backdrop::{SHADOW_SIDE, shadow};
+use super::camera::Camera;
+use super::surface::{Depth, Surface, Texels};
+use crate::{Material, RecordedDraw, RecordedFrame, Recording};
+
+/// Towards the light, in the camera's axes.
+const LIGHT: Vec3 = vec3(-0.36, 0.72, -0.59);
+const AMBIENT: f32 = 0.76;
+const DIFFUSE: f32 = 0.32;
+/// The far wall of a translucent shell is fainter, so that what is inside shows.
+const FAR_WALL_OPACITY: f32 = 0.4;
+
+/// How far the shadow reaches from the middle, as a share of the model's width.
+const SHADOW_REACH: f32 = 0.62;
+
+/// The index of a model, and those of its textures.
+type Skin<'a> = (usize, &'a [Option<usize>]);
+
+#[derive(Debug)]
+pub(super) struct Scene<'a> {
+    recording: &'a Recording,
+    style: Style,
+    /// Which quads are not all holes. The others would spoil the framing.
+    has_paint: HashMap<Skin<'a>, Vec<bool>>,
+    shadow: Vec<[u8; 4]>,
+    /// Of the first frame. The shadow stays there, which keeps a GIF small.
+    stance: Bounds,
+}
+
+/// A quad that shows, with its corners in the scene.
+struct Posed<'a> {
+    draw: &'a RecordedDraw,
+    quad: &'a Quad,
+    corners: [Vec3; 4],
+    is_mirrored: bool,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(recording: &'a Recording, style: Style) -> Self {
+        let mut has_paint = HashMap::new();
+        for draw in recording.frames().iter().flat_map(|frame| &frame.draws) {
+            has_paint.entry((draw.model, &*draw.textures)).or_insert_with(|| {
+                let quads = recording.models()[draw.model].mesh.quads().iter();
+                quads.map(|quad| texels(recording, draw, quad).has_paint(quad.uvs)).collect()
+            });
+        }
+        let mut scene =
+            Self { recording, style, has_paint, shadow: shadow(), stance: Bounds::EMPTY };
+        let first = recording.frames().iter().take(1).flat_map(|frame| scene.points(frame));
+        scene.stance = Bounds::of(first);
+        scene
+    }
+
+    /// The corners of all that shows, in every frame.
+    pub fn visible_points(&self) -> impl Iterator<Item = Vec3> {
+        self.recording.frames().iter().flat_map(|frame| self.points(frame))
+    }
+
+    /// The shadow, then what is solid, then the rest.
+    pub fn surfaces(&self, frame: &'a RecordedFrame, camera: &Camera) -> Vec<Surface<'_>> {
+        let (solid, blended): (Vec<_>, Vec<_>) = self
+            .posed(frame)
+            .map(|posed| self.surface(&posed, camera))
+            .partition(|surface| surface.material == Material::Cutout);
+        self.shadow().into_iter().chain(solid).chain(blended).collect()
+    }
+
+    fn points(&self, frame: &'a RecordedFrame) -> impl Iterator<Item = Vec3> {
+        self.posed(frame).flat_map(|posed| posed.corners)
+    }
+
+    fn posed(&self, frame: &'a RecordedFrame) -> impl Iterator<Item = Posed<'a>> {
+        let scale = Affine3::from_scale(frame.scale);
+        frame.draws.iter().flat_map(move |draw| {
+            let quads = self.recording.models()[draw.model].mesh.quads();
+            let uvs_move = (draw.uv_offset, draw.uv_scale) != (Vec2::ZERO, Vec2::ONE);
+            let has_paint = &self.has_paint[&(draw.model, &*draw.textures)];
+            quads.iter().zip(has_paint).filter_map(move |(quad, &has_paint)| {
+                let bone = quad.bone.index();
+                if draw.hidden[bone] || !(has_paint || uvs_move) {
+                    return None;
+                }
+                let matrix = scale * draw.matrices[bone];
+                let corners = quad.positions.map(|corner| matrix.transform_point3(corner));
+                let is_mirrored = matrix.matrix3.determinant() < 0.0;
+                // A bone that is scaled to nothing is hidden.
+                normal(corners).map(|_| Posed { draw, quad, corners, is_mirrored })
+            })
+        })
+    }
+
+    fn surface(&self, posed: &Posed<'a>, camera: &Camera) -> Surface<'a> {
+        let Posed { draw, quad, corners, is_mirrored } = *posed;
+        let normal = normal(corners).unwrap_or_default();
+        let side = normal.dot(camera.eye - corners[0]).signum();
+        let is_front = (side > 0.0) != is_mirrored;
+        let material = draw.materials[quad.bone.index()];
+        let is_lit = self.style == Style::Lit && !draw.ignores_lighting;
+        let light = AMBIENT + DIFFUSE * (camera.axes * normal * side).dot(LIGHT);
+        let light = if is_lit && material != Material::Additive { light } else { 1.0 };
+        let colour = draw.tint(Tint::Color).unwrap_or(Vec4::ONE);
+        let overlay = draw.tint(Tint::Overlay).unwrap_or(Vec4::ZERO);
+        Surface {
+            corners,
+            uvs: quad.uvs.map(|uv| uv * draw.uv_scale + draw.uv_offset),
+            texels: texels(self.recording, draw, quad),
+            material,
+            gain: light * colour.xyz() * (1.0 - overlay.w),
+            lift: light * overlay.xyz() * overlay.w,
+            opacity: colour.w * if is_front { 1.0 } else { FAR_WALL_OPACITY },
+            depth: if is_front { Depth::Front } else { Depth::Back },
+        }
+    }
+
+    fn shadow(&self) -> Option<Surface<'_>> {
+        let bounds = &self.stance;
+        let reach = SHADOW_REACH * (bounds.high - bounds.low);
+        let uvs = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
+        let corner = |uv: Vec2| {
+            let towards = 2.0 * uv - 1.0;
+            (bounds.centre() + reach * vec3(towards.x, 0.0, towards.y))
+                .with_y(bounds.low.y.min(0.0))
+        };
+        (self.style == Style::Lit && reach.is_finite()).then(|| Surface {
+            corners: uvs.map(corner),
+            uvs,
+            texels: Texels::new(&self.shadow, SHADOW_SIDE),
+            material: Material::Translucent,
+            gain: Vec3::ONE,
+            lift: Vec3::ZERO,
+            opacity: 1.0,
+            depth: Depth::Ground,
+        })
+    }
+}
+
+fn normal([a, b, _, d]: [Vec3; 4]) -> Option<Vec3> {
+    (b - a).cross(d - a).try_normalize()
+}
+
+fn texels<'a>(recording: &'a Recording, draw: &RecordedDraw, quad: &Quad) -> Texels<'a> {
+    let texture = draw.texture_of(quad).map(|index| &recording.textures()[index]);
+    texture.map_or(Texels::PLAIN, |it| Texels::new(it.pixels(), it.width() as usize))
+}
+
+/// The box round some points.
+#[derive(Debug)]
+pub(super) struct Bounds {
+    pub low: Vec3,
+    pub high: Vec3,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
+
+    pub fn of(points: impl Iterator<Item = Vec3>) -> Self {
+        points.fold(Self::EMPTY, |all, at| Self { low: all.low.min(at), high: all.high.max(at) })
+    }
+
+    pub fn centre(&self) -> Vec3 {
+        (self.low + self.high) / 2.0
+    }
+}

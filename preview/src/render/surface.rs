@@ -1,0 +1,138 @@
+//! A textured parallelogram, and the samples of a picture that it covers.
+
+use std::ops::Range;
+
+use blockrig::glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, dvec3, vec2};
+
+use crate::Material;
+
+/// How far, in samples, a surface reaches past its edges, so that rounding opens no cracks.
+const OVERLAP: f64 = 1e-3;
+
+/// All that is needed to paint one quad.
+#[derive(Clone, Debug)]
+pub(super) struct Surface<'a> {
+    pub corners: [Vec3; 4],
+    pub uvs: [Vec2; 4],
+    pub texels: Texels<'a>,
+    pub material: Material,
+    /// A texel's colour becomes `colour * gain + lift`.
+    pub gain: Vec3,
+    pub lift: Vec3,
+    /// Of a material that blends.
+    pub opacity: f32,
+    pub depth: Depth,
+}
+
+/// Which side of a surface the eye sees. Of two in one plane, as on a flat cube, a front beats a
+/// back; else the later wins.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Depth {
+    Front,
+    Back,
+    /// Beneath all that is painted later.
+    Ground,
+}
+
+/// The pixels of a texture, which repeats.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Texels<'a> {
+    pixels: &'a [[u8; 4]],
+    width: i32,
+    height: i32,
+}
+
+impl<'a> Texels<'a> {
+    /// For a model with no texture.
+    pub const PLAIN: Self = Self { pixels: &[[190, 194, 202, 255]], width: 1, height: 1 };
+
+    pub fn new(pixels: &'a [[u8; 4]], width: usize) -> Self {
+        Self { pixels, width: width as i32, height: (pixels.len() / width) as i32 }
+    }
+
+    pub fn size(&self) -> Vec2 {
+        vec2(self.width as f32, self.height as f32)
+    }
+
+    /// The texel at a place that counts in texels.
+    #[inline]
+    pub fn at(&self, u: f32, v: f32) -> [u8; 4] {
+        let wrap = |at: f32, side: i32| match at as i32 {
+            whole if at >= 0.0 && whole < side => whole,
+            _ => (at.floor() as i32).rem_euclid(side),
+        };
+        self.pixels[(wrap(v, self.height) * self.width + wrap(u, self.width)) as usize]
+    }
+
+    /// False only if a rectangle is all holes. A large one is not searched.
+    pub fn has_paint(&self, uvs: [Vec2; 4]) -> bool {
+        const MOST_SEARCHED: f32 = 128.0;
+        let [a, b] = [uvs[0], uvs[2]].map(|uv| uv * self.size());
+        let start = a.min(b).floor();
+        let size = (a.max(b).ceil() - start).max(Vec2::ONE);
+        let is_painted = |x, y| self.at(start.x + x as f32, start.y + y as f32)[3] > 0;
+        !size.cmple(Vec2::splat(MOST_SEARCHED)).all()
+            || (0..size.y as u32).any(|y| (0..size.x as u32).any(|x| is_painted(x, y)))
+    }
+}
+
+/// A surface as the eye sees it. This works in homogeneous coordinates, so that what is behind the
+/// eye needs no clipping.
+pub(super) struct Footprint {
+    /// From a sample's (x, y, 1) to (s, t, 1) / distance, where s and t run from 0 to 1 along the
+    /// surface's edges.
+    unproject: DMat3,
+    pub columns: Range<usize>,
+    pub rows: Range<usize>,
+}
+
+/// The samples that a surface covers in one row.
+pub(super) struct Span {
+    pub columns: Range<usize>,
+    /// (s, t, 1) / distance at the first, and its change from each to the next.
+    pub start: Vec3,
+    pub step: Vec3,
+}
+
+impl Footprint {
+    /// `None` if it is seen edge on, or is out of sight.
+    pub fn new(from_eye: [Vec3; 4], projection: Mat3, side: usize) -> Option<Self> {
+        let seen = from_eye.map(|corner| projection.as_dmat3() * corner.as_dvec3());
+        let unproject = DMat3::from_cols(seen[3] - seen[0], seen[1] - seen[0], seen[0]).inverse();
+        let (columns, rows) = if seen.iter().all(|corner| corner.z > 0.0) {
+            let [a, b, c, d] = seen.map(|corner| corner.xy() / corner.z);
+            let (low, high) = (a.min(b).min(c).min(d), a.max(b).max(c).max(d));
+            (samples(low.x, high.x, 0..side), samples(low.y, high.y, 0..side))
+        } else {
+            (0..side, 0..side)
+        };
+        let is_seen = unproject.is_finite() && !columns.is_empty() && !rows.is_empty();
+        is_seen.then_some(Self { unproject, columns, rows })
+    }
+
+    pub fn span(&self, row: usize) -> Option<Span> {
+        let (origin, step) =
+            (self.unproject * dvec3(0.0, row as f64 + 0.5, 1.0), self.unproject.x_axis);
+        // All four are positive within the surface.
+        let edges = |at: DVec3| [at.x, at.y, at.z - at.x, at.z - at.y];
+        let (mut left, mut right) = (f64::NEG_INFINITY, f64::INFINITY);
+        for (value, slope) in edges(origin).into_iter().zip(edges(step)) {
+            if slope > 0.0 {
+                left = left.max(-value / slope);
+            } else if slope < 0.0 {
+                right = right.min(-value / slope);
+            } else if value < 0.0 {
+                return None;
+            }
+        }
+        let columns = samples(left, right, self.columns.clone());
+        let start = (origin + step * (columns.start as f64 + 0.5)).as_vec3();
+        (!columns.is_empty()).then_some(Span { columns, start, step: step.as_vec3() })
+    }
+}
+
+/// Those of `all` whose centres lie from `low` to `high`.
+fn samples(low: f64, high: f64, all: Range<usize>) -> Range<usize> {
+    let (first, end) = ((low + 0.5 - OVERLAP) as usize, (high + 0.5 + OVERLAP) as usize);
+    first.max(all.start)..end.min(all.end)
+}
