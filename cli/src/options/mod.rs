@@ -1,5 +1,6 @@
 //! The groups of arguments that commands share, and what each loads.
 
+pub mod extension;
 pub mod molang;
 pub mod pack;
 pub mod play;
@@ -32,6 +33,6 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     }
 }
 
-fn seconds(text: &str) -> Result<f32, &'static str> {
+pub fn seconds(text: &str) -> Result<f32, &'static str> {
     blockrig::anim::read::seconds(text).ok_or("expected seconds, such as 0.5")
 }

@@ -1,5 +1,7 @@
 //! Which clips of a file to stack, on what, and when.
 
+mod choice;
+
 use std::path::{Path, PathBuf};
 
 use blockrig::anim::Project;

@@ -1,5 +1,7 @@
 //! What to show: an entity of a pack, or the clips of a file.
 
+mod bake;
+
 use std::path::{Path, PathBuf};
 
 use blockrig::codes::BAD_ARGUMENT;
@@ -12,6 +14,7 @@ use super::pack::{LoadArgs, PackArgs};
 use super::play::PlayArgs;
 use super::sample::{ClipArgs, Loaded};
 use super::{read_bytes, seconds};
+use crate::output::file::progress_bar;
 use crate::output::report::Reporter;
 
 /// How long clips with no length are shown for.
@@ -81,11 +84,14 @@ impl SubjectArgs {
         let pack = source.open()?;
         let mut run = self.play.start(&scenario, &pack, reporter)?;
         let mut recorder = Recorder::new();
+        let progress = progress_bar("Playing", scenario.frames() as usize);
         while let Some((number, frame)) = run.next_frame() {
+            progress.inc(1);
             if extent == Extent::Motion || number + 1 == scenario.frames() {
                 recorder.add_frame(&pack, frame)?;
             }
         }
+        drop(progress);
         reporter.report(&run.rig().warnings());
         Ok(recorder.finish())
     }
