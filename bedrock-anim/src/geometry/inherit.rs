@@ -111,7 +111,9 @@ fn find_parent(
             quoted(child)
         );
         let mut warning = parent.place.diagnostic(codes::UNKNOWN_PARENT_BONE, message);
+        // Each search is through all the bones, so only the first few findings get one.
         if bones.len() <= MOST_BONES_TO_SUGGEST_FROM
+            && diagnostics.len() < 8
             && let Some(alike) =
                 nearest(&parent.name, bones.names().filter(|&n| n != child)).first()
         {
