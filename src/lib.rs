@@ -16,7 +16,7 @@ mod vanilla;
 
 pub use bedrock_anim::geometry::{BoneId, Geometry};
 pub use bedrock_anim::{BlendMode, BonePose, Clip, Easing, EffectKind, Sample, Sampler, glam};
-pub use bedrock_controller::{Controller, TransitionLimit, attachments, layers};
+pub use bedrock_controller::{Controller, TransitionLimit, animator, attachments, layers};
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_query_api::{Query, Registry, query};
 pub use molang::Value;

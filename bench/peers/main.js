@@ -2,11 +2,12 @@
 
 import { createInterface } from 'node:readline';
 
+import { loadCrossfade } from './crossfade.js';
 import { loadExpressions } from './molang.js';
 import { loadSkeleton } from './three.js';
 
 /** A loader gives `results` to check, and the `passes` that may then be timed, by name. */
-const loaders = { expressions: loadExpressions, skeleton: loadSkeleton };
+const loaders = { crossfade: loadCrossfade, expressions: loadExpressions, skeleton: loadSkeleton };
 let passes = {};
 
 function time(pass) {

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+pub mod animator;
 pub mod attachments;
 pub mod codes;
 pub mod layers;

@@ -1,0 +1,249 @@
+//! Declaring a machine, checking it, and turning its names into indices.
+
+use std::sync::Arc;
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use molang::Compiler;
+use rustc_hash::FxHashMap;
+
+use super::bones::{BoneLibrary, animated};
+use super::handle::{Lookup, Names, ParameterKind, Parameters};
+use super::machine::{Channels, Definition, Edge, find_state};
+use super::motion::{Motion, Tree};
+use super::sampling::LinkedClip;
+use super::state::ANY;
+use super::{
+    BooleanId, Clip, Kind, Machine, Must, NumberId, Ref, State, StateId, Transition, TriggerId,
+    codes,
+};
+
+/// Collects the parts of a [`Machine`], in any order. Mistakes are reported by
+/// [`build`](Self::build).
+#[derive(Debug, Default)]
+pub struct MachineBuilder {
+    parameters: Vec<(Box<str>, ParameterKind, f32)>,
+    states: Vec<(Box<str>, State)>,
+    initial: Option<Lookup<'static>>,
+    transitions: Vec<Transition>,
+    has_live_interrupt: bool,
+    geometry: Option<Geometry>,
+    compiler: Option<Compiler>,
+}
+
+impl MachineBuilder {
+    /// Declares a number, with its starting value.
+    pub fn number(&mut self, name: &str, value: f32) -> NumberId {
+        NumberId(self.declare(name, ParameterKind::Number, value))
+    }
+
+    /// Declares a Boolean, with its starting value.
+    pub fn boolean(&mut self, name: &str, value: bool) -> BooleanId {
+        BooleanId(self.declare(name, ParameterKind::Boolean, value.into()))
+    }
+
+    /// Declares a trigger, which starts lowered.
+    pub fn trigger(&mut self, name: &str) -> TriggerId {
+        TriggerId(self.declare(name, ParameterKind::Trigger, 0.0))
+    }
+
+    /// Declares a state: a [`Clip`], a Bedrock clip or a [`State`].
+    pub fn state(&mut self, name: &str, state: impl Into<State>) -> StateId {
+        self.states.push((name.into(), state.into()));
+        StateId(self.states.len() - 1)
+    }
+
+    /// Starts in this state, and not in the first.
+    pub fn initial<'a>(&mut self, state: impl Into<Ref<'a, StateId>>) -> &mut Self {
+        self.initial = Some(state.into().into_owned());
+        self
+    }
+
+    /// Adds a transition. Of those that can fire, the first does.
+    pub fn transition(&mut self, transition: Transition) -> &mut Self {
+        self.transitions.push(transition);
+        self
+    }
+
+    /// Makes the first interruption of a fade keep both its states playing, and not freeze them.
+    pub fn live_interrupt(&mut self) -> &mut Self {
+        self.has_live_interrupt = true;
+        self
+    }
+
+    /// Binds the Bedrock clips to a geometry. Bones that it lacks are left out with a warning, and
+    /// `this` reads its rest pose. Without one, every bone that the clips name is a channel.
+    pub fn geometry(&mut self, geometry: &Geometry) -> &mut Self {
+        self.geometry = Some(geometry.clone());
+        self
+    }
+
+    /// Compiles the Bedrock clips' Molang with the host's own declarations.
+    pub fn compiler(&mut self, compiler: Compiler) -> &mut Self {
+        self.compiler = Some(compiler);
+        self
+    }
+
+    /// The machine, or the first mistake in it.
+    pub fn build(self) -> Result<Machine, Diagnostic> {
+        let (parameters, state_names) = (self.checked_parameters()?, self.checked_state_names()?);
+        let mut clips = Clips::default();
+        let states = self.states.iter().map(|(name, state)| {
+            link_state(name, state, &parameters, &mut clips).map_err(|e| e.in_definition(name))
+        });
+        let states = states.collect::<Result<_, _>>()?;
+        let edges = self.transitions.iter().map(|each| link_edge(each, &state_names, &parameters));
+        let mut definition = Definition {
+            edges: edges.collect::<Result<_, _>>()?,
+            initial: self.initial.as_ref().map_or(Ok(0), |key| find_state(&state_names, key))?,
+            parameters,
+            state_names,
+            states,
+            has_live_interrupt: self.has_live_interrupt,
+            channels: Channels::default(),
+            clips: Vec::new(),
+            keys: Vec::new(),
+            bones: None,
+            warnings: Diagnostics::new(),
+        };
+        self.link_clips(&clips.list, &mut definition)?;
+        Ok(Machine(Arc::new(definition)))
+    }
+
+    fn declare(&mut self, name: &str, kind: ParameterKind, value: f32) -> usize {
+        self.parameters.push((name.into(), kind, value));
+        self.parameters.len() - 1
+    }
+
+    fn checked_parameters(&self) -> Result<Parameters, Diagnostic> {
+        let mut parameters = Parameters::default();
+        for (name, kind, value) in &self.parameters {
+            let what = format!("parameter {}", quoted(name));
+            if !parameters.names.push(name) {
+                let message = format!("{what} is declared twice");
+                return Err(Diagnostic::new(codes::DUPLICATE_PARAMETER, message));
+            }
+            parameters.kinds.push(*kind);
+            parameters.initial.push(Must::BeFinite.check(what, *value)?);
+        }
+        Ok(parameters)
+    }
+
+    fn checked_state_names(&self) -> Result<Names, Diagnostic> {
+        if self.states.is_empty() {
+            return Err(Diagnostic::new(codes::BAD_STATE, "a machine needs at least one state"));
+        }
+        let mut names = Names::default();
+        for (name, _) in &self.states {
+            if &**name == ANY {
+                return Err(bad_state(name, "has the name that stands for any state"));
+            } else if !names.push(name) {
+                return Err(bad_state(name, "is declared twice"));
+            }
+        }
+        Ok(names)
+    }
+
+    fn link_clips(self, clips: &[Clip], machine: &mut Definition) -> Result<(), Diagnostic> {
+        let bedrock = || clips.iter().filter_map(|clip| clip.0.bones.as_ref());
+        let named = bedrock().flat_map(bedrock_anim::Clip::bones).map(|bone| bone.name());
+        let geometry = self.geometry.map_or_else(|| Geometry::from_bone_names(named), Ok)?;
+        let mut ids = Vec::new().into_iter();
+        if bedrock().next().is_some() {
+            let (library, linked, warnings) =
+                BoneLibrary::link(bedrock(), &geometry, self.compiler.unwrap_or_default())?;
+            (machine.bones, machine.warnings, ids) = (Some(library), warnings, linked.into_iter());
+        }
+        for clip in clips {
+            let bones = clip.0.bones.iter().flat_map(|clip| animated(clip, &geometry));
+            let tracks = clip.0.tracks.iter().map(|track| (track.path.to_string(), track.kind));
+            for (path, kind) in bones.map(|(path, ..)| (path, Kind::Vector3)).chain(tracks) {
+                machine.channels.add(&path, kind).map_err(|e| e.in_definition(clip.name()))?;
+            }
+        }
+        machine.channels.lay_out();
+        for clip in clips {
+            let bones = clip.0.bones.as_ref().and_then(|_| Some((ids.next()?, &geometry)));
+            machine.clips.push(LinkedClip::new(clip, bones, &machine.channels, &mut machine.keys));
+        }
+        Ok(())
+    }
+}
+
+/// Each clip once, however many states play it.
+#[derive(Default)]
+struct Clips {
+    list: Vec<Clip>,
+    by_address: FxHashMap<usize, usize>,
+}
+
+impl Clips {
+    fn add(&mut self, clip: &Clip) -> Result<usize, Diagnostic> {
+        let next = self.list.len();
+        let index = *self.by_address.entry(Arc::as_ptr(&clip.0).addr()).or_insert(next);
+        if index == next {
+            clip.check()?;
+            self.list.push(clip.clone());
+        }
+        Ok(index)
+    }
+}
+
+fn bad_state(name: &str, fault: &str) -> Diagnostic {
+    Diagnostic::new(codes::BAD_STATE, format!("state {} {fault}", quoted(name)))
+}
+
+fn link_state(
+    name: &str,
+    state: &State,
+    parameters: &Parameters,
+    clips: &mut Clips,
+) -> Result<Motion, Diagnostic> {
+    if state.points.is_empty() {
+        return Err(bad_state(name, "is a tree with no points"));
+    } else if state.plays == Some(0) {
+        return Err(bad_state(name, "must play at least once"));
+    }
+    let (name, mut points) = (quoted(name), Vec::new());
+    for (point, clip) in &state.points {
+        let [x, y] = point.map(|x| Must::BeFinite.check(format_args!("a point of {name}"), x));
+        // Adding 0 makes -0 sort as the 0 that it equals.
+        points.push(([x? + 0.0, y?], clips.add(clip)?));
+    }
+    let number = |key| parameters.find(key, &[ParameterKind::Number]);
+    let tree = match &state.axes[..] {
+        [] => Tree::Leaf,
+        [x] => {
+            points.sort_by(|(a, _), (b, _)| a[0].total_cmp(&b[0]));
+            Tree::Line { parameter: number(x)?, sorted: points.iter().map(|p| p.0[0]).collect() }
+        }
+        [x, y, ..] => Tree::Plane {
+            parameters: [number(x)?, number(y)?],
+            points: points.iter().map(|&(point, _)| point).collect(),
+        },
+    };
+    Ok(Motion {
+        tree,
+        clips: points.iter().map(|&(_, clip)| clip).collect(),
+        duration: state.points.iter().map(|(_, clip)| clip.duration()).fold(0.0, f32::max),
+        speed: Must::BePositive.check(format_args!("the speed of state {name}"), state.speed)?,
+        plays: state.plays.map_or(f64::INFINITY, f64::from),
+    })
+}
+
+fn link_edge(
+    transition: &Transition,
+    states: &Names,
+    parameters: &Parameters,
+) -> Result<Edge, Diagnostic> {
+    let Transition { from, to, conditions, rules } = transition;
+    let from = (*from != Lookup::Name(ANY.into())).then(|| find_state(states, from)).transpose()?;
+    let to = find_state(states, to)?;
+    let label = format!("{} -> {}", from.map_or(ANY, |from| states.get(from)), states.get(to));
+    for (what, seconds) in [("duration", rules.duration), ("exit time", rules.exit_time)] {
+        Must::NotBeNegative.check(format_args!("the {what} of {}", quoted(&label)), seconds)?;
+    }
+    let tests = conditions.iter().map(|condition| condition.link(parameters));
+    let tests = tests.collect::<Result<_, _>>().map_err(|error| error.in_definition(&label))?;
+    Ok(Edge { from, to, tests, rules: *rules })
+}

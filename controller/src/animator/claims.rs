@@ -1,0 +1,90 @@
+//! Who writes which property.
+
+use std::sync::Arc;
+
+use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use rustc_hash::FxHashMap;
+
+use super::{TargetId, codes};
+
+/// Gives each property at most one writer: the newest. Writers that may meet share one of these, and
+/// each must always be handed the one that it was played with.
+#[derive(Clone, Debug, Default)]
+pub struct Claims {
+    positions: FxHashMap<(TargetId, usize), usize>,
+    holders: Vec<Option<Writer>>,
+    /// Positions in `holders` to use again.
+    free: Vec<usize>,
+    writers: u64,
+    losses: u64,
+    warnings: Diagnostics,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Writer {
+    id: u64,
+    name: Arc<str>,
+}
+
+impl Claims {
+    /// With nothing claimed.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A warning for each property that was taken from its writer since the last call. They are
+    /// logged too.
+    pub fn take_warnings(&mut self) -> Diagnostics {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub(super) fn enrol(&mut self, name: &Arc<str>) -> Writer {
+        self.writers += 1;
+        Writer { id: self.writers, name: name.clone() }
+    }
+
+    /// Takes a property, and gives the claim's position.
+    pub(super) fn claim(&mut self, writer: &Writer, key: (TargetId, usize), path: &str) -> usize {
+        let claim = *self.positions.entry(key).or_insert_with(|| {
+            self.free.pop().unwrap_or_else(|| {
+                self.holders.push(None);
+                // So that releasing never allocates.
+                self.free.reserve(self.holders.len());
+                self.holders.len() - 1
+            })
+        });
+        if let Some(old) = self.holders[claim].replace(writer.clone())
+            && old.id != writer.id
+        {
+            let [new, path, old] = [&*writer.name, path, &*old.name].map(quoted);
+            let warning =
+                Diagnostic::new(codes::CLAIM_TAKEN, format!("{new} takes {path} from {old}"));
+            log::warn!("{warning}");
+            self.warnings.push(warning);
+            self.losses += 1;
+        }
+        claim
+    }
+
+    /// How many claims have been taken or released. While it stays the same, none needs checking.
+    #[inline]
+    pub(super) fn losses(&self) -> u64 {
+        self.losses
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, writer: &Writer, claim: usize) -> bool {
+        matches!(self.holders.get(claim), Some(Some(holder)) if holder.id == writer.id)
+    }
+
+    pub(super) fn release(&mut self, writer: &Writer, key: (TargetId, usize)) {
+        if let Some(&claim) = self.positions.get(&key)
+            && self.holds(writer, claim)
+        {
+            self.positions.remove(&key);
+            self.holders[claim] = None;
+            self.free.push(claim);
+            self.losses += 1;
+        }
+    }
+}

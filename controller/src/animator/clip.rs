@@ -1,0 +1,139 @@
+//! Tracks and events under one name.
+
+use std::sync::Arc;
+
+use bedrock_anim::Effect;
+use bedrock_json::{Diagnostic, quoted};
+
+use super::{Must, Track, Value, codes};
+
+/// Tracks and events under one name. It is cheap to clone, and is checked when its machine is built.
+///
+/// `Clip::from(&bedrock_clip)` animates `<bone>.rotation`, `.position` and `.scale`, and has an event
+/// for each sound, particle and instruction. Tracks and events can be added to that too.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Clip(pub(super) Arc<Contents>);
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Contents {
+    name: Box<str>,
+    duration: Option<f32>,
+    pub bones: Option<bedrock_anim::Clip>,
+    pub tracks: Vec<Track>,
+    events: Vec<Event>,
+}
+
+/// A named moment in a clip.
+#[derive(Clone, Debug)]
+pub struct Event {
+    time: f32,
+    name: Box<str>,
+    payload: Option<Value>,
+}
+
+impl Clip {
+    /// With no tracks and no events.
+    pub fn new(name: &str) -> Self {
+        Self(Arc::new(Contents { name: name.into(), ..Contents::default() }))
+    }
+
+    /// Adds a track. Of two on one path, the later wins.
+    pub fn track(mut self, track: Track) -> Self {
+        Arc::make_mut(&mut self.0).tracks.push(track);
+        self
+    }
+
+    /// Adds an event. Those of one time keep their order.
+    pub fn event(mut self, event: Event) -> Self {
+        let events = &mut Arc::make_mut(&mut self.0).events;
+        events.insert(events.partition_point(|other| other.time <= event.time), event);
+        self
+    }
+
+    /// Sets its duration, in place of the time of its latest key or event.
+    pub fn lasting(mut self, seconds: f32) -> Self {
+        Arc::make_mut(&mut self.0).duration = Some(seconds);
+        self
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its events, by time.
+    pub fn events(&self) -> &[Event] {
+        &self.0.events
+    }
+
+    /// The seconds of one play.
+    pub fn duration(&self) -> f32 {
+        let Contents { duration, bones, tracks, events, .. } = &*self.0;
+        duration.unwrap_or_else(|| {
+            let keys = tracks.iter().filter_map(|track| track.times.last().copied());
+            let length = bones.as_ref().map_or(0.0, bedrock_anim::Clip::length);
+            keys.chain(events.last().map(Event::time)).fold(length, f32::max)
+        })
+    }
+
+    pub(super) fn check(&self) -> Result<(), Diagnostic> {
+        if self.name().is_empty() {
+            return Err(Diagnostic::new(codes::BAD_PROPERTY_CLIP, "a clip has no name"));
+        }
+        self.0.tracks.iter().try_for_each(|track| track.check(self.name()))?;
+        let clip = quoted(self.name());
+        for Event { time, name, .. } in self.events() {
+            let what = format_args!("the time of event {} of clip {clip}", quoted(name));
+            Must::NotBeNegative.check(what, *time)?;
+        }
+        let what = format_args!("the duration of clip {clip}");
+        Must::NotBeNegative.check(what, self.duration()).map(drop)
+    }
+}
+
+impl From<&bedrock_anim::Clip> for Clip {
+    fn from(clip: &bedrock_anim::Clip) -> Self {
+        // A Bedrock clip's length is its own, and what lies outside it never fires.
+        let events = clip.effects().filter(|(time, _)| (0.0..=clip.length()).contains(time)).map(
+            |(time, effect)| {
+                Event::new(time, effect.name()).with_payload(Value::any(effect.clone()))
+            },
+        );
+        let (name, bones) = (clip.name().into(), Some(clip.clone()));
+        Self(Arc::new(Contents { name, bones, events: events.collect(), ..Contents::default() }))
+    }
+}
+
+impl Event {
+    /// At a time in the clip, with no payload.
+    pub fn new(time: f32, name: &str) -> Self {
+        Self { time, name: name.into(), payload: None }
+    }
+
+    /// The same, with a value for the listeners.
+    #[must_use]
+    pub fn with_payload(self, payload: impl Into<Value>) -> Self {
+        Self { payload: Some(payload.into()), ..self }
+    }
+
+    /// Its time in the clip.
+    pub fn time(&self) -> f32 {
+        self.time
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its value for the listeners.
+    pub fn payload(&self) -> Option<&Value> {
+        self.payload.as_ref()
+    }
+
+    /// The sound, particle or instruction of a Bedrock clip that it stands for.
+    pub fn effect(&self) -> Option<&Effect> {
+        self.payload()?.downcast_ref()
+    }
+}

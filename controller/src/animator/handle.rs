@@ -1,0 +1,121 @@
+//! Handles for states and parameters, and the tables that find them by name.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use bedrock_json::{Code, Diagnostic, not_found, quoted};
+use rustc_hash::FxHashMap;
+
+use super::codes;
+
+/// A state or parameter, by its handle `H` or by its name. Both convert to this.
+#[derive(Clone, Debug)]
+pub struct Ref<'a, H>(pub(super) Lookup<'a>, PhantomData<H>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Lookup<'a> {
+    Index(usize),
+    Name(Cow<'a, str>),
+}
+
+impl<H> Ref<'_, H> {
+    pub(super) fn into_owned(self) -> Lookup<'static> {
+        match self.0 {
+            Lookup::Index(index) => Lookup::Index(index),
+            Lookup::Name(name) => Lookup::Name(name.into_owned().into()),
+        }
+    }
+}
+
+impl<'a, H> From<&'a str> for Ref<'a, H> {
+    fn from(name: &'a str) -> Self {
+        Self(Lookup::Name(name.into()), PhantomData)
+    }
+}
+
+macro_rules! handles {
+    ($($handle:ident: $what:literal),*) => {$(
+        #[doc = concat!("A ", $what, " of one machine. It means nothing to another.")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $handle(pub(super) usize);
+
+        impl From<$handle> for Ref<'_, $handle> {
+            #[inline]
+            fn from(handle: $handle) -> Self {
+                Self(Lookup::Index(handle.0), PhantomData)
+            }
+        }
+    )*};
+}
+
+handles!(StateId: "state", NumberId: "number parameter", BooleanId: "Boolean parameter", TriggerId: "trigger");
+
+/// Names in order. Unlike those of packs, they are case-sensitive.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Names {
+    list: Vec<Box<str>>,
+    positions: FxHashMap<Box<str>, usize>,
+}
+
+impl Names {
+    /// Adds a name, and says whether it is new.
+    pub fn push(&mut self, name: &str) -> bool {
+        self.list.push(name.into());
+        self.positions.insert(name.into(), self.list.len() - 1).is_none()
+    }
+
+    pub fn get(&self, index: usize) -> &str {
+        &self.list[index]
+    }
+
+    #[inline]
+    pub fn find(&self, key: &Lookup<'_>, code: Code, what: &str) -> Result<usize, Diagnostic> {
+        match key {
+            Lookup::Index(index) if *index < self.list.len() => Ok(*index),
+            Lookup::Index(index) => {
+                Err(Diagnostic::new(code, format!("{what} {index} is of another machine")))
+            }
+            Lookup::Name(name) => {
+                self.positions.get(&**name).copied().ok_or_else(|| {
+                    not_found(code, what, name, self.list.iter().map(|name| &**name))
+                })
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum ParameterKind {
+    Number,
+    Boolean,
+    Trigger,
+}
+
+/// The declared parameters. Booleans and triggers are held as 0 and 1.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Parameters {
+    pub names: Names,
+    pub kinds: Vec<ParameterKind>,
+    pub initial: Vec<f32>,
+}
+
+impl Parameters {
+    /// A parameter that is of one of these kinds.
+    #[inline]
+    pub fn find(&self, key: &Lookup<'_>, kinds: &[ParameterKind]) -> Result<usize, Diagnostic> {
+        let index = self.names.find(key, codes::UNKNOWN_PARAMETER, "parameter")?;
+        if kinds.contains(&self.kinds[index]) {
+            return Ok(index);
+        }
+        let (name, kind) = (quoted(self.names.get(index)), self.kinds[index]);
+        let message = format!("parameter {name} is a {kind}, not a {}", kinds[0]);
+        Err(Diagnostic::new(codes::WRONG_PARAMETER_KIND, message))
+    }
+}
+
+impl fmt::Display for ParameterKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["number", "Boolean", "trigger"][*self as usize])
+    }
+}

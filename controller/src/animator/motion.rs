@@ -1,0 +1,66 @@
+//! A linked state, and which of its clips the parameters choose.
+
+use super::track::locate;
+
+#[derive(Debug)]
+pub(super) struct Motion {
+    pub tree: Tree,
+    /// For each point, a position among the machine's clips.
+    pub clips: Box<[usize]>,
+    pub duration: f32,
+    pub speed: f32,
+    /// Infinite for a state that loops for ever.
+    pub plays: f64,
+}
+
+#[derive(Debug)]
+pub(super) enum Tree {
+    Leaf,
+    Line { parameter: usize, sorted: Box<[f32]> },
+    Plane { parameters: [usize; 2], points: Box<[[f32; 2]]> },
+}
+
+/// The clips of weight above 0, each with how far it pulls the mix of those before it.
+pub(super) type Mix = [Option<(usize, f32)>; 3];
+
+impl Motion {
+    #[inline]
+    pub fn mix(&self, values: &[f32]) -> Mix {
+        let alone = |point: usize| [Some((self.clips[point], 1.0)), None, None];
+        match &self.tree {
+            Tree::Leaf => alone(0),
+            Tree::Line { parameter, sorted } if values[*parameter] <= sorted[0] => alone(0),
+            Tree::Line { parameter, sorted } => {
+                let (point, progress) = locate(sorted, values[*parameter]);
+                [Some((self.clips[point], 1.0)), progress.map(|t| (self.clips[point + 1], t)), None]
+            }
+            Tree::Plane { parameters, points } => {
+                let nearest = nearest(points, parameters.map(|parameter| values[parameter]));
+                if let Some((point, 0.0)) = nearest[0] {
+                    return alone(point);
+                }
+                let mut so_far = 0.0;
+                nearest.map(|found| {
+                    let (point, distance) = found?;
+                    so_far += 1.0 / distance;
+                    Some((self.clips[point], (1.0 / distance / so_far) as f32))
+                })
+            }
+        }
+    }
+}
+
+/// Up to three points with their distances, the nearest first and ties as declared.
+fn nearest(points: &[[f32; 2]], to: [f32; 2]) -> [Option<(usize, f64)>; 3] {
+    let mut best = [None; 3];
+    for (index, point) in points.iter().enumerate() {
+        let [x, y] = [0, 1].map(|axis| f64::from(point[axis]) - f64::from(to[axis]));
+        let distance = libm::sqrt(x * x + y * y);
+        if let Some(rank) = best.iter().position(|held| held.is_none_or(|(_, far)| distance < far))
+        {
+            best[rank..].rotate_right(1);
+            best[rank] = Some((index, distance));
+        }
+    }
+    best
+}

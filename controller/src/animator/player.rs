@@ -1,0 +1,322 @@
+//! A running machine, as the host sees it.
+
+use std::sync::Arc;
+
+use bedrock_json::{Diagnostic, quoted};
+
+use super::handle::ParameterKind;
+use super::step::{Queue, Run};
+use super::target::Binding;
+use super::{
+    BooleanId, Channel, Claims, Kind, Machine, Must, NumberId, Ref, StateId, Target, TargetId,
+    TriggerId, Value,
+};
+
+/// Whether something is playing. A call that does not fit the state does nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Playback {
+    /// It has not been played.
+    Idle,
+    /// It advances.
+    Running,
+    /// It keeps its claims, and waits.
+    Paused,
+    /// It has ended for good.
+    Stopped,
+}
+
+impl Playback {
+    /// Moves on if it is in one of the states `from`, and says whether it did.
+    pub(super) fn shift(&mut self, from: &[Self], to: Self) -> bool {
+        let fits = from.contains(self);
+        if fits {
+            *self = to;
+        }
+        fits
+    }
+}
+
+/// One run of a [`Machine`]. It borrows nothing, and allocates nothing after [`play`](Self::play). A
+/// call that fails changes nothing. A clone is the same writer, as a snapshot is.
+#[derive(Clone, Debug)]
+pub struct Animator {
+    pub(super) machine: Machine,
+    pub(super) run: Run,
+    name: Arc<str>,
+    playback: Playback,
+    speed: f32,
+    /// `None` before it is played, and in a stack.
+    pub(super) binding: Option<Binding>,
+}
+
+impl Animator {
+    /// Idle, with the parameters at their starting values.
+    pub fn new(machine: &Machine) -> Self {
+        Self {
+            machine: machine.clone(),
+            run: Run::new(&machine.0),
+            name: "animator".into(),
+            playback: Playback::Idle,
+            speed: 1.0,
+            binding: None,
+        }
+    }
+
+    /// The same, with a name for warnings about claims.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Binds and claims each channel's property, records the baselines, and writes the first pose.
+    ///
+    /// # Errors
+    /// If a path does not resolve, or its property is of another kind.
+    pub fn play(
+        &mut self,
+        target: &mut (impl Target + ?Sized),
+        claims: &mut Claims,
+    ) -> Result<(), Diagnostic> {
+        if self.playback == Playback::Idle {
+            let (binding, baselines) =
+                Binding::new(&self.name, self.machine.channels(), target, claims)?;
+            self.binding = Some(binding);
+            self.start(baselines.into_iter().map(Some));
+            self.write(target, claims);
+        }
+        Ok(())
+    }
+
+    /// Takes one step, if it is running. Then read its [`events`](Self::events).
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite, or the target's id is not the one that was bound.
+    pub fn advance(
+        &mut self,
+        dt: f32,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+    ) -> Result<(), Diagnostic> {
+        Must::NotBeNegative.check("dt", dt)?;
+        self.binding.iter().try_for_each(|binding| binding.check(target))?;
+        if self.step(dt) {
+            self.write(target, claims);
+        }
+        Ok(())
+    }
+
+    /// As [`advance`](Self::advance), but the clip events that it passes are dropped for good.
+    pub fn seek(
+        &mut self,
+        dt: f32,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+    ) -> Result<(), Diagnostic> {
+        self.advance(dt, target, claims).map(|()| self.drop_events())
+    }
+
+    /// Suspends advancing.
+    pub fn pause(&mut self) {
+        self.playback.shift(&[Playback::Running], Playback::Paused);
+    }
+
+    /// Lets it advance again.
+    pub fn resume(&mut self) {
+        self.playback.shift(&[Playback::Paused], Playback::Running);
+    }
+
+    /// Releases its claims, and never writes again. The values stay as they are.
+    pub fn stop(&mut self, claims: &mut Claims) {
+        if self.playback.shift(&[Playback::Running, Playback::Paused], Playback::Stopped) {
+            self.binding.iter().for_each(|binding| binding.release(claims));
+        }
+    }
+
+    /// What it runs, which lists the channels.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// The target that it has bound.
+    pub fn target(&self) -> Option<TargetId> {
+        self.binding.as_ref().map(|binding| binding.target)
+    }
+
+    /// Whether it is playing.
+    pub fn playback(&self) -> Playback {
+        self.playback
+    }
+
+    /// What scales the time of its states and fades.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Sets that, to a finite number above 0.
+    pub fn set_speed(&mut self, speed: f32) -> Result<(), Diagnostic> {
+        Must::BePositive.check("the speed", speed).map(|speed| self.speed = speed)
+    }
+
+    /// The active state's name: the destination, during a fade.
+    pub fn current_state(&self) -> &str {
+        self.machine.0.state_names.get(self.run.active.state)
+    }
+
+    /// Whether a state is the active one.
+    pub fn is_in(&self, state: StateId) -> bool {
+        self.run.active.state == state.0
+    }
+
+    /// The name of the state that is fading out. A frozen pose has none.
+    pub fn previous_state(&self) -> Option<&str> {
+        Some(self.machine.0.state_names.get(self.run.fade?.outgoing?.state))
+    }
+
+    /// Whether a fade is running.
+    pub fn is_transitioning(&self) -> bool {
+        self.run.fade.is_some()
+    }
+
+    /// The destination's weight in the fade, or 1 if none runs.
+    pub fn transition_weight(&self) -> f32 {
+        self.run.fade.map_or(1.0, |fade| fade.weight())
+    }
+
+    /// How long the active state has played, up to the end of its last play.
+    pub fn state_time(&self) -> f32 {
+        self.run.active.time(&self.machine.0.states[self.run.active.state])
+    }
+
+    /// The time within the present play. The end of the last reads as the duration.
+    pub fn state_local_time(&self) -> f32 {
+        self.run.active.local_time()
+    }
+
+    /// A channel's last value, written or not. It is `None` before `play`, and for a Boolean or
+    /// discrete channel to which an additive layer adds nothing.
+    pub fn evaluated(&self, channel: usize) -> Result<Option<Value>, Diagnostic> {
+        let channel = self.machine.channel(channel)?;
+        Ok(self.value(channel).filter(|_| self.playback != Playback::Idle))
+    }
+
+    /// The Molang state of its Bedrock clips, to set queries and variables in. `None` if it has none.
+    pub fn molang(&mut self) -> Option<&mut molang::State> {
+        self.run.poser.bones.as_mut().map(|bones| &mut bones.molang)
+    }
+
+    /// A number parameter.
+    pub fn number<'a>(&self, number: impl Into<Ref<'a, NumberId>>) -> Result<f32, Diagnostic> {
+        Ok(self.run.parameters[self.find(number.into(), ParameterKind::Number)?])
+    }
+
+    /// Sets a number parameter, to a finite value.
+    pub fn set_number<'a>(
+        &mut self,
+        number: impl Into<Ref<'a, NumberId>>,
+        value: f32,
+    ) -> Result<(), Diagnostic> {
+        let index = self.find(number.into(), ParameterKind::Number)?;
+        let name = self.machine.0.parameters.names.get(index);
+        let what = std::fmt::from_fn(|f| write!(f, "parameter {}", quoted(name)));
+        self.run.parameters[index] = Must::BeFinite.check(what, value)?;
+        Ok(())
+    }
+
+    /// A Boolean parameter.
+    pub fn boolean<'a>(&self, boolean: impl Into<Ref<'a, BooleanId>>) -> Result<bool, Diagnostic> {
+        self.flag(boolean.into(), ParameterKind::Boolean)
+    }
+
+    /// Sets a Boolean parameter.
+    pub fn set_boolean<'a>(
+        &mut self,
+        boolean: impl Into<Ref<'a, BooleanId>>,
+        value: bool,
+    ) -> Result<(), Diagnostic> {
+        self.set_flag(boolean.into(), ParameterKind::Boolean, value)
+    }
+
+    /// Whether a trigger is raised.
+    pub fn is_trigger_set<'a>(
+        &self,
+        trigger: impl Into<Ref<'a, TriggerId>>,
+    ) -> Result<bool, Diagnostic> {
+        self.flag(trigger.into(), ParameterKind::Trigger)
+    }
+
+    /// Raises a trigger, until a transition that tests it fires.
+    pub fn set_trigger<'a>(
+        &mut self,
+        trigger: impl Into<Ref<'a, TriggerId>>,
+    ) -> Result<(), Diagnostic> {
+        self.set_flag(trigger.into(), ParameterKind::Trigger, true)
+    }
+
+    /// Lowers a trigger.
+    pub fn reset_trigger<'a>(
+        &mut self,
+        trigger: impl Into<Ref<'a, TriggerId>>,
+    ) -> Result<(), Diagnostic> {
+        self.set_flag(trigger.into(), ParameterKind::Trigger, false)
+    }
+
+    fn find<H>(&self, key: Ref<'_, H>, kind: ParameterKind) -> Result<usize, Diagnostic> {
+        self.machine.0.parameters.find(&key.0, &[kind])
+    }
+
+    fn flag<H>(&self, key: Ref<'_, H>, kind: ParameterKind) -> Result<bool, Diagnostic> {
+        self.find(key, kind).map(|index| self.run.parameters[index] != 0.0)
+    }
+
+    fn set_flag<H>(
+        &mut self,
+        key: Ref<'_, H>,
+        kind: ParameterKind,
+        value: bool,
+    ) -> Result<(), Diagnostic> {
+        self.find(key, kind).map(|index| self.run.parameters[index] = value.into())
+    }
+
+    pub(super) fn start(&mut self, baselines: impl Iterator<Item = Option<Value>>) {
+        self.playback = Playback::Running;
+        self.run.start(&self.machine.0, baselines);
+    }
+
+    /// Forgets the last step's events, and takes a step if it is running.
+    pub(super) fn step(&mut self, dt: f32) -> bool {
+        self.run.queue = Queue::default();
+        let is_running = self.playback == Playback::Running;
+        if is_running {
+            self.run.step(&self.machine.0, f64::from(dt) * f64::from(self.speed));
+        }
+        is_running
+    }
+
+    pub(super) fn drop_events(&mut self) {
+        self.run.queue.crossings = Default::default();
+    }
+
+    #[inline]
+    pub(super) fn value(&self, channel: &Channel) -> Option<Value> {
+        self.run.value(&self.machine.0, channel)
+    }
+
+    fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
+        let Some(binding) = &self.binding else { return };
+        for (property, channel) in binding.held(self.machine.channels(), claims) {
+            let numbers = || self.run.numbers(channel);
+            // With a call for each kind, the target's own match on the value folds away.
+            match channel.kind() {
+                Kind::Number => target.set(property, Kind::Number.value(numbers())),
+                Kind::Vector2 => target.set(property, Kind::Vector2.value(numbers())),
+                Kind::Vector3 => target.set(property, Kind::Vector3.value(numbers())),
+                Kind::Vector4 => target.set(property, Kind::Vector4.value(numbers())),
+                Kind::Color => target.set(property, Kind::Color.value(numbers())),
+                Kind::Quaternion => target.set(property, Kind::Quaternion.value(numbers())),
+                Kind::Boolean | Kind::Discrete => {
+                    self.value(channel).into_iter().for_each(|value| target.set(property, value))
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! A clip whose paths have become places in a machine's buffers.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use bedrock_anim::geometry::{BoneId, Geometry};
+use bedrock_anim::{ClipId, Pose};
+
+use super::bones::animated;
+use super::machine::Channels;
+use super::track::locate;
+use super::values::{BASELINE, Values};
+use super::{Clip, Track, Value};
+
+/// A merged timeline may hold this many numbers for each key that it replaces.
+const MERGED_NUMBERS_PER_KEY: usize = 256;
+
+#[derive(Debug)]
+pub(super) struct LinkedClip {
+    pub definition: Clip,
+    /// The times of all the plain tracks' keys, so that one search serves them all.
+    times: Vec<f32>,
+    /// For each of those times, a whole buffer of numbers.
+    rows: Vec<f32>,
+    /// The numbers that the rows do not set.
+    gaps: Vec<Range<usize>>,
+    /// The other tracks: their position in the clip, and their offset.
+    separate: Vec<(usize, usize)>,
+    /// Boolean and discrete tracks: the same, and where their keys begin among the machine's.
+    switching: Vec<(usize, usize, usize)>,
+    pub bedrock: Option<ClipId>,
+    bones: Vec<(BoneId, bedrock_anim::Channel, usize)>,
+}
+
+impl LinkedClip {
+    /// `channels` has every path of the clip. The values that never mix are added to `keys`.
+    pub fn new(
+        clip: &Clip,
+        bedrock: Option<(ClipId, &Geometry)>,
+        channels: &Channels,
+        keys: &mut Vec<Value>,
+    ) -> Self {
+        let tracks = &clip.0.tracks;
+        let winners: BTreeMap<&str, usize> =
+            tracks.iter().enumerate().map(|(index, track)| (&*track.path, index)).collect();
+        let (mut plain, mut separate, mut switching) = (Vec::new(), Vec::new(), Vec::new());
+        for (path, &index) in &winners {
+            let (track, offset) = (&tracks[index], channels.offset(path));
+            if track.kind.width() == 0 {
+                switching.push((index, offset, keys.len()));
+                keys.extend_from_slice(&track.values);
+            } else {
+                if track.is_plain() { &mut plain } else { &mut separate }.push((index, offset));
+            }
+        }
+        let width = channels.layout.numbers;
+        let mut times = Vec::from_iter(plain.iter().flat_map(|&(i, _)| &tracks[i].times).copied());
+        let budget = times.len() * MERGED_NUMBERS_PER_KEY;
+        times.sort_by(f32::total_cmp);
+        times.dedup();
+        if times.len().saturating_mul(width) > budget {
+            times.clear();
+            separate.append(&mut plain);
+        }
+        let mut rows = vec![0.0; times.len() * width];
+        for (row, &time) in times.iter().enumerate() {
+            sample_each(tracks, &plain, time, &mut rows[row * width..]);
+        }
+        let bones = (clip.0.bones.iter().zip(bedrock))
+            .flat_map(|(clip, (_, geometry))| animated(clip, geometry))
+            .filter(|(path, ..)| !winners.contains_key(path.as_str()))
+            .map(|(path, bone, channel)| (bone, channel, channels.offset(&path)))
+            .collect();
+        let set = plain.iter().map(|&(index, offset)| offset..offset + tracks[index].kind.width());
+        let (gaps, bedrock) = (gaps(set.collect(), width), bedrock.map(|(id, _)| id));
+        Self { definition: clip.clone(), times, rows, gaps, separate, switching, bedrock, bones }
+    }
+
+    /// Sets every channel: to its track's value, or else to the baseline.
+    pub fn sample(&self, time: f32, baseline: &[f32], out: &mut Values) {
+        if !self.times.is_empty() {
+            let (key, progress) = locate(&self.times, time);
+            let (row, later) = self.rows[key * baseline.len()..].split_at(baseline.len());
+            out.numbers.copy_from_slice(row);
+            if let Some(t) = progress {
+                out.mix_numbers(&later[..row.len()], t);
+            }
+        }
+        for gap in &self.gaps {
+            out.numbers[gap.clone()].copy_from_slice(&baseline[gap.clone()]);
+        }
+        let tracks = &self.definition.0.tracks;
+        sample_each(tracks, &self.separate, time, &mut out.numbers);
+        out.choices.fill(BASELINE);
+        for &(index, offset, first_key) in &self.switching {
+            out.choices[offset] = first_key + locate(&tracks[index].times, time).0;
+        }
+    }
+
+    /// Takes the channels that its Bedrock clip sets from a pose of that clip.
+    pub fn copy_bones(&self, pose: &Pose, out: &mut Values) {
+        for &(bone, channel, offset) in &self.bones {
+            pose.get(bone, channel).write_to_slice(&mut out.numbers[offset..]);
+        }
+    }
+}
+
+fn sample_each(tracks: &[Track], chosen: &[(usize, usize)], time: f32, out: &mut [f32]) {
+    chosen.iter().for_each(|&(index, offset)| tracks[index].sample(time, &mut out[offset..]));
+}
+
+/// What some disjoint ranges leave of `0..end`.
+fn gaps(mut ranges: Vec<Range<usize>>, end: usize) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    ranges.push(end..end);
+    let mut reached = 0;
+    let before = |range: Range<usize>| std::mem::replace(&mut reached, range.end)..range.start;
+    ranges.into_iter().map(before).filter(|gap| !gap.is_empty()).collect()
+}

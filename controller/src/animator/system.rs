@@ -1,0 +1,146 @@
+//! Advancing many things by a fixed step.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use bedrock_json::Diagnostic;
+use rustc_hash::FxHashMap;
+
+use super::{Animator, Claims, Must, Playback, Stack, Target, TargetId};
+
+/// Something that a [`System`] can advance, given the host's world `W`.
+pub trait Advanceable<W: ?Sized> {
+    /// Whether it is playing.
+    fn playback(&self) -> Playback;
+
+    /// Whether it has reached an end. An animator and a stack have none.
+    fn is_finished(&self) -> bool {
+        false
+    }
+
+    /// Takes one step.
+    fn advance(&mut self, dt: f32, world: &mut W) -> Result<(), Diagnostic>;
+}
+
+/// A world in which animators and stacks find their targets. `(target, claims)` is one.
+pub trait Scene {
+    /// The type of its targets, which may be `dyn Target`.
+    type Target: Target + ?Sized;
+
+    /// A target, with the claims on it.
+    fn target(&mut self, id: TargetId) -> Option<(&mut Self::Target, &Claims)>;
+}
+
+impl<T: Target> Scene for (T, Claims) {
+    type Target = T;
+
+    fn target(&mut self, id: TargetId) -> Option<(&mut T, &Claims)> {
+        (self.0.id() == id).then_some((&mut self.0, &self.1))
+    }
+}
+
+macro_rules! advance_in_scenes {
+    ($($writer:ty),*) => {$(
+        impl<W: Scene + ?Sized> Advanceable<W> for $writer {
+            fn playback(&self) -> Playback {
+                self.playback()
+            }
+
+            fn advance(&mut self, dt: f32, scene: &mut W) -> Result<(), Diagnostic> {
+                Must::NotBeNegative.check("dt", dt)?;
+                let Some(binding) = &self.binding else { return Ok(()) };
+                match scene.target(binding.target) {
+                    Some((target, claims)) => self.advance(dt, target, claims),
+                    // The target may well be gone by now.
+                    None if self.playback() == Playback::Stopped => Ok(()),
+                    None => Err(binding.missing_target()),
+                }
+            }
+        }
+    )*};
+}
+
+advance_in_scenes!(Animator, Stack);
+
+/// Owns items `A` under the host's keys `K`, and advances them in the order in which they came. For
+/// items of several types, `A` is a `dyn Advanceable<W>`.
+#[derive(Debug)]
+pub struct System<K, A: ?Sized = Animator> {
+    dt: f32,
+    order: Vec<K>,
+    items: FxHashMap<K, Box<A>>,
+}
+
+impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
+    /// With steps of `dt` seconds, which is finite and not negative.
+    pub fn new(dt: f32) -> Result<Self, Diagnostic> {
+        let dt = Must::NotBeNegative.check("dt", dt)?;
+        Ok(Self { dt, order: Vec::new(), items: FxHashMap::default() })
+    }
+
+    /// Adds an item. If the key is taken, nothing changes and the item is handed back.
+    pub fn track(&mut self, key: K, item: Box<A>) -> Option<Box<A>> {
+        let Entry::Vacant(entry) = self.items.entry(key) else { return Some(item) };
+        self.order.push(entry.key().clone());
+        entry.insert(item);
+        None
+    }
+
+    /// Takes an item out.
+    pub fn untrack(&mut self, key: &K) -> Option<Box<A>> {
+        self.items.remove(key).inspect(|_| self.order.retain(|other| other != key))
+    }
+
+    /// Whether it has an item under a key.
+    pub fn contains(&self, key: &K) -> bool {
+        self.items.contains_key(key)
+    }
+
+    /// An item, to set parameters in.
+    pub fn get_mut(&mut self, key: &K) -> Option<&mut A> {
+        self.items.get_mut(key).map(|item| &mut **item)
+    }
+
+    /// The items in order, to read events from.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&K, &A)> {
+        self.order.iter().map(|key| (key, &*self.items[key]))
+    }
+
+    /// How many items it has.
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    /// Drops every item.
+    pub fn clear(&mut self) {
+        self.order.clear();
+        self.items.clear();
+    }
+
+    /// Advances every item, and drops those that have finished or stopped.
+    ///
+    /// # Errors
+    /// The first that an item gives. The others still advance.
+    pub fn step<W: ?Sized>(&mut self, world: &mut W) -> Result<(), Diagnostic>
+    where
+        A: Advanceable<W>,
+    {
+        let mut first_error = None;
+        self.order.retain(|key| {
+            let Some(item) = self.items.get_mut(key) else { return false };
+            let error = item.advance(self.dt, world).err();
+            first_error = first_error.take().or(error);
+            let has_ended = item.is_finished() || item.playback() == Playback::Stopped;
+            if has_ended {
+                self.items.remove(key);
+            }
+            !has_ended
+        });
+        first_error.map_or(Ok(()), Err)
+    }
+}
