@@ -16,6 +16,8 @@ const COPLANAR: f32 = 1.0 + 5e-6;
 const FRONT_BIAS: f32 = 1.0 + 2e-5;
 /// Keeps a sample on an edge from showing the texel beyond it.
 const EDGE: f32 = 1e-4;
+/// The surfaces are sifted once for this many rows of pixels.
+const BAND: usize = 8;
 /// Past this many in a row, veils are blended early to bound the memory.
 const MAX_VEILS: usize = 1 << 20;
 
@@ -25,6 +27,14 @@ struct Sample {
     colour: [u8; 4],
     /// One over the distance of the nearest solid surface.
     nearness: f32,
+    /// That surface's place among those of the frame.
+    order: u32,
+}
+
+impl Sample {
+    fn blank(colour: [u8; 4]) -> Self {
+        Self { colour, nearness: 0.0, order: 0 }
+    }
 }
 
 /// A translucent sample. It waits until the others of its row are known, since no order of whole
@@ -52,7 +62,7 @@ impl Canvas {
             Style::Flat => (1_usize, [0; 4]),
             Style::Lit => (2, PAPER),
         };
-        let (side, blank) = (side as usize, Sample { colour: background, nearness: 0.0 });
+        let (side, blank) = (side as usize, Sample::blank(background));
         let samples = vec![blank; side * samples_per_pixel.pow(2)];
         Self { side, samples_per_pixel, background, samples }
     }
@@ -64,17 +74,27 @@ impl Canvas {
     pub fn paint(&mut self, surfaces: &[Surface<'_>], camera: &Camera) -> Picture {
         let (grid, width) = (self.samples_per_pixel, self.side * self.samples_per_pixel);
         let projection = camera.projection(width as f32);
-        let seen = surfaces.iter().filter_map(|surface| {
+        let seen = (0..).zip(surfaces).filter_map(|(order, surface)| {
             let from_eye = surface.corners.map(|corner| corner - camera.eye);
-            Some((Footprint::new(from_eye, projection, width)?, Brush::new(surface)))
+            Some((Footprint::new(from_eye, projection, width)?, Brush::new(surface, order)))
         });
-        let seen: Vec<_> = seen.collect();
+        let mut seen: Vec<_> = seen.collect();
+        seen.sort_by_cached_key(|(_, brush)| brush.turn(camera.eye));
+        let mut in_band = Vec::new();
         let mut pixels = vec![self.background; self.side * self.side];
         let mut veils = Vec::new();
         for (y, pixels) in pixels.chunks_exact_mut(self.side).enumerate() {
+            if y % BAND == 0 {
+                let rows = y * grid..(y + BAND) * grid;
+                in_band.clear();
+                in_band.extend(
+                    seen.iter()
+                        .filter(|(it, _)| it.rows.start < rows.end && rows.start < it.rows.end),
+                );
+            }
             let (mut left, mut right) = (width, 0);
             for (row, samples) in (y * grid..).zip(self.samples.chunks_exact_mut(width)) {
-                for (footprint, brush) in seen.iter().filter(|(it, _)| it.rows.contains(&row)) {
+                for (footprint, brush) in in_band.iter().filter(|(it, _)| it.rows.contains(&row)) {
                     let Some(span) = footprint.span(row) else { continue };
                     (left, right) = (left.min(span.columns.start), right.max(span.columns.end));
                     brush.paint(&span, samples, &mut veils);
@@ -91,8 +111,7 @@ impl Canvas {
 
     /// Averages the samples of some pixels, and wipes them for the next row.
     fn resolve(&mut self, columns: Range<usize>, pixels: &mut [[u8; 4]]) {
-        let (grid, blank) =
-            (self.samples_per_pixel, Sample { colour: self.background, nearness: 0.0 });
+        let (grid, blank) = (self.samples_per_pixel, Sample::blank(self.background));
         let width = self.side * grid;
         let mut take = |at: usize| std::mem::replace(&mut self.samples[at], blank).colour;
         for x in columns {
@@ -117,9 +136,25 @@ fn blend(veils: &mut Vec<Veil>, samples: &mut [Sample]) {
     }
 }
 
+#[inline]
 fn mean([a, b, c, d]: [[u8; 4]; 4]) -> [u8; 4] {
-    let sum = |i: usize| u16::from(a[i]) + u16::from(b[i]) + u16::from(c[i]) + u16::from(d[i]);
-    std::array::from_fn(|i| ((sum(i) + 2) / 4) as u8)
+    narrow((widen(a) + widen(b) + widen(c) + widen(d) + 2 * EACH_LANE) >> 2)
+}
+
+/// A 1 in each lane of a widened colour.
+const EACH_LANE: u64 = 0x0001_0001_0001_0001;
+
+/// A colour with 16 bits to a channel, so that one operation works on all four.
+#[inline]
+fn widen(colour: [u8; 4]) -> u64 {
+    let packed = u64::from(u32::from_le_bytes(colour));
+    (packed | packed << 24) & (0xff * EACH_LANE)
+}
+
+#[inline]
+fn narrow(lanes: u64) -> [u8; 4] {
+    let lanes = lanes & (0xff * EACH_LANE);
+    ((lanes | lanes >> 24) as u32).to_le_bytes()
 }
 
 fn unmultiply(colour: [u8; 4]) -> [u8; 4] {
@@ -142,16 +177,18 @@ struct Brush<'a> {
     lift: [u32; 3],
     opacity: u32,
     bias: f32,
+    order: u32,
 }
 
 impl<'a> Brush<'a> {
-    fn new(surface: &'a Surface<'a>) -> Self {
+    fn new(surface: &'a Surface<'a>, order: u32) -> Self {
         let [origin, down, _, across] = surface.uvs.map(|uv| uv * surface.texels.size());
         let (across, down) = (across - origin, down - origin);
         let origin = origin + EDGE * (across + down);
         let [across, down] = [across, down].map(|edge| edge * (1.0 - 2.0 * EDGE));
         Self {
             surface,
+            order,
             u: Vec3::new(across.x, down.x, origin.x),
             v: Vec3::new(across.y, down.y, origin.y),
             gain: (surface.gain * 256.0).as_uvec3().to_array(),
@@ -164,29 +201,50 @@ impl<'a> Brush<'a> {
         }
     }
 
+    /// Solid fronts go first, the nearest ahead, so that most hidden samples are never shaded.
+    fn turn(&self, eye: Vec3) -> (bool, Depth, u32) {
+        let Surface { corners, material, depth, .. } = *self.surface;
+        let distance = corners[0].midpoint(corners[2]).distance_squared(eye);
+        (material != Material::Cutout, depth, distance.to_bits())
+    }
+
     fn paint(&self, span: &Span, row: &mut [Sample], veils: &mut Vec<Veil>) {
         let line = |of: Vec3| (of.dot(span.start), of.dot(span.step));
         let (u, v, near) = (line(self.u), line(self.v), line(Vec3::Z));
         let Surface { texels, material, depth, .. } = *self.surface;
-        for (x, sample) in (0_u16..).zip(&mut row[span.columns.clone()]) {
-            let along = |(start, step): (f32, f32)| start + step * f32::from(x);
+        let (samples, order) = (&mut row[span.columns.clone()], self.order);
+        let nearest = near.0.max(near.0 + near.1 * samples.len() as f32);
+        let limit = if depth == Depth::Ground { 0.0 } else { nearest * self.bias * COPLANAR };
+        // With no branch in it, this loop is far quicker than the next.
+        if samples.iter().fold(true, |is_hidden, sample| is_hidden & (sample.nearness > limit)) {
+            return;
+        }
+        let mut steps = -1.0;
+        for (x, sample) in samples.iter_mut().enumerate() {
+            steps += 1.0;
+            if sample.nearness > limit {
+                continue;
+            }
+            let along = |(start, step): (f32, f32)| start + step * steps;
             let nearness = along(near) * self.bias;
-            if nearness * COPLANAR < sample.nearness {
+            let tie_break = if order >= sample.order { COPLANAR } else { 1.0 / COPLANAR };
+            if nearness * tie_break < sample.nearness {
                 continue;
             }
             let distance = along(near).recip();
             let texel = texels.at(along(u) * distance, along(v) * distance);
-            match (material, material.opacity(texel)) {
-                (_, 0) => {}
-                (Material::Cutout, _) => *sample = Sample { colour: self.shade(texel), nearness },
-                (_, opacity) => {
-                    let opacity = u32::from(opacity) * self.opacity / 256;
-                    let (column, colour) = (span.columns.start + usize::from(x), self.shade(texel));
-                    match depth {
-                        Depth::Ground => sample.colour = over(colour, opacity, sample.colour),
-                        _ => veils.push(Veil { column, nearness, colour, opacity }),
-                    }
-                }
+            if texel[3] == 0 {
+                continue;
+            }
+            let colour = self.shade(texel);
+            if material == Material::Cutout {
+                *sample = Sample { colour, nearness, order };
+                continue;
+            }
+            let opacity = u32::from(material.opacity(texel)) * self.opacity / 256;
+            match depth {
+                Depth::Ground => sample.colour = over(colour, opacity, sample.colour),
+                _ => veils.push(Veil { column: span.columns.start + x, nearness, colour, opacity }),
             }
         }
     }
@@ -201,8 +259,10 @@ impl<'a> Brush<'a> {
 
 #[inline]
 fn over(top: [u8; 4], opacity: u32, bottom: [u8; 4]) -> [u8; 4] {
-    let mix = |i: usize| u32::from(top[i]) * opacity + u32::from(bottom[i]) * (255 - opacity);
-    std::array::from_fn(|i| (mix(i) / 255) as u8)
+    let opacity = u64::from(opacity);
+    let sum = widen(top) * opacity + widen(bottom) * (255 - opacity);
+    // Each lane over 255, rounded down.
+    narrow((sum + EACH_LANE + ((sum >> 8) & (0xff * EACH_LANE))) >> 8)
 }
 
 impl fmt::Debug for Canvas {

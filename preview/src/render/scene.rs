@@ -1,4 +1,4 @@
-//! From the draws of a frame to lit surfaces, in the order to paint them.
+//! From the draws of a frame to lit surfaces.
 
 use std::collections::HashMap;
 
@@ -65,13 +65,9 @@ impl<'a> Scene<'a> {
         self.recording.frames().iter().flat_map(|frame| self.points(frame))
     }
 
-    /// The shadow, then what is solid, then the rest.
+    /// In the order of the draws, and then the shadow.
     pub fn surfaces(&self, frame: &'a RecordedFrame, camera: &Camera) -> Vec<Surface<'_>> {
-        let (solid, blended): (Vec<_>, Vec<_>) = self
-            .posed(frame)
-            .map(|posed| self.surface(&posed, camera))
-            .partition(|surface| surface.material == Material::Cutout);
-        self.shadow().into_iter().chain(solid).chain(blended).collect()
+        self.posed(frame).map(|posed| self.surface(&posed, camera)).chain(self.shadow()).collect()
     }
 
     fn points(&self, frame: &'a RecordedFrame) -> impl Iterator<Item = Vec3> {

@@ -26,11 +26,11 @@ pub(super) struct Surface<'a> {
 
 /// Which side of a surface the eye sees. Of two in one plane, as on a flat cube, a front beats a
 /// back; else the later wins.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Depth {
     Front,
     Back,
-    /// Beneath all that is painted later.
+    /// Beneath all else.
     Ground,
 }
 
@@ -82,8 +82,25 @@ pub(super) struct Footprint {
     /// From a sample's (x, y, 1) to (s, t, 1) / distance, where s and t run from 0 to 1 along the
     /// surface's edges.
     unproject: DMat3,
+    edges: [Edge; 4],
     pub columns: Range<usize>,
     pub rows: Range<usize>,
+}
+
+/// The line `x = lean * y + start`, on one side of which a surface lies.
+struct Edge {
+    lean: f64,
+    start: f64,
+    is_left: bool,
+}
+
+impl Edge {
+    /// For the side on which `inside.dot((x, y, 1))` is positive.
+    fn new(inside: DVec3) -> Self {
+        // A level edge crosses each row far to one side.
+        let slope = if inside.x == 0.0 { 1e-100 } else { inside.x };
+        Self { lean: -inside.y / slope, start: -inside.z / slope, is_left: slope > 0.0 }
+    }
 }
 
 /// The samples that a surface covers in one row.
@@ -107,32 +124,34 @@ impl Footprint {
             (0..side, 0..side)
         };
         let is_seen = unproject.is_finite() && !columns.is_empty() && !rows.is_empty();
-        is_seen.then_some(Self { unproject, columns, rows })
+        let [s, t, one] = [0, 1, 2].map(|row| unproject.row(row));
+        let edges = [s, t, one - s, one - t].map(Edge::new);
+        is_seen.then_some(Self { unproject, edges, columns, rows })
     }
 
+    #[inline]
     pub fn span(&self, row: usize) -> Option<Span> {
-        let (origin, step) =
-            (self.unproject * dvec3(0.0, row as f64 + 0.5, 1.0), self.unproject.x_axis);
-        // All four are positive within the surface.
-        let edges = |at: DVec3| [at.x, at.y, at.z - at.x, at.z - at.y];
+        let y = f64::from(row as u32) + 0.5;
+        let (origin, step) = (self.unproject * dvec3(0.0, y, 1.0), self.unproject.x_axis);
         let (mut left, mut right) = (f64::NEG_INFINITY, f64::INFINITY);
-        for (value, slope) in edges(origin).into_iter().zip(edges(step)) {
-            if slope > 0.0 {
-                left = left.max(-value / slope);
-            } else if slope < 0.0 {
-                right = right.min(-value / slope);
-            } else if value < 0.0 {
-                return None;
+        for edge in &self.edges {
+            let x = edge.lean * y + edge.start;
+            if edge.is_left && x > left {
+                left = x;
+            } else if !edge.is_left && x < right {
+                right = x;
             }
         }
         let columns = samples(left, right, self.columns.clone());
-        let start = (origin + step * (columns.start as f64 + 0.5)).as_vec3();
+        let start = (origin + step * (f64::from(columns.start as u32) + 0.5)).as_vec3();
         (!columns.is_empty()).then_some(Span { columns, start, step: step.as_vec3() })
     }
 }
 
 /// Those of `all` whose centres lie from `low` to `high`.
+#[inline]
 fn samples(low: f64, high: f64, all: Range<usize>) -> Range<usize> {
-    let (first, end) = ((low + 0.5 - OVERLAP) as usize, (high + 0.5 + OVERLAP) as usize);
+    let (first, end) =
+        ((low + 0.5 - OVERLAP) as u32 as usize, (high + 0.5 + OVERLAP) as u32 as usize);
     first.max(all.start)..end.min(all.end)
 }
