@@ -55,12 +55,19 @@ impl<'a> Texels<'a> {
     }
 
     /// The texel at a place that counts in texels.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, u: f32, v: f32) -> [u8; 4] {
-        let wrap = |at: f32, side: i32| match at as i32 {
-            whole if at >= 0.0 && whole < side => whole,
-            _ => (at.floor() as i32).rem_euclid(side),
-        };
+        let (x, y) = (u as i32, v as i32);
+        if (u >= 0.0) & (v >= 0.0) & (x < self.width) & (y < self.height) {
+            self.pixels[(y * self.width + x) as usize]
+        } else {
+            self.repeated_at(u, v)
+        }
+    }
+
+    #[cold]
+    fn repeated_at(self, u: f32, v: f32) -> [u8; 4] {
+        let wrap = |at: f32, side: i32| (at.floor() as i32).rem_euclid(side);
         self.pixels[(wrap(v, self.height) * self.width + wrap(u, self.width)) as usize]
     }
 
