@@ -29,7 +29,9 @@ pub use self::check::Checker;
 pub use self::entity::{ClientEntity, EntityKind};
 pub use self::names::not_found;
 pub use self::pack::{Files, Pack, PackBuilder};
-pub use self::play::{AttachmentMut, Worn, Crowd, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member, MemberMut,
+pub use self::play::{
+    AttachmentMut, Crowd, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member,
+    MemberMut, Worn,
 };
 pub use self::render::{Draw, Tint};
 pub use self::rig::{Mount, Rig, RigBuilder};

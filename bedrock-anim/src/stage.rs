@@ -11,8 +11,8 @@ use crate::link::{ClockSlots, Moment, Sheet};
 use crate::playhead::elapsed;
 use crate::pose::matrices;
 use crate::{
-    Channels, ClipId, Crossfade, Cue, Easing, EffectId, FadeSide, Formula, Library, Pose,
-    SkeletonId,
+    BlendMode, Channels, ClipId, Crossfade, Cue, Easing, EffectId, FadeSide, Formula, Library,
+    Pose, SkeletonId,
 };
 
 /// The most scripts that one stage runs for an entity, and the most effects that it queues. Laps,
@@ -337,6 +337,24 @@ impl Stage<'_> {
     ) -> f32 {
         values.reset(self.library.skeleton(sampling.skeleton));
         self.sample_one(sampling, so_far, Some(Sheet { values, channels }))
+    }
+
+    /// Samples `channels` of a clip and blends them into `pose`, keeping nothing. It gives the weight
+    /// as [`sample_over`](Self::sample_over) does.
+    pub fn lay(
+        &mut self,
+        sampling: Sampling<'_>,
+        channels: &Channels,
+        mode: BlendMode,
+        pose: &mut Pose,
+    ) -> f32 {
+        let mut values = self.scratch.poses.pop().unwrap_or_default();
+        let weight = self.sample_over(sampling, channels, pose, &mut values);
+        if weight > 0.0 {
+            pose.blend(&values, channels, mode, weight);
+        }
+        self.scratch.poses.push(values);
+        weight
     }
 
     #[inline]

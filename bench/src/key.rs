@@ -18,7 +18,12 @@ pub enum Key {
     TwoThreads,
     #[value(name = "scale_10x")]
     Scale10x,
+    AnimatorVsThree,
     LoadVsJson,
+    #[value(name = "load_10x_time")]
+    Load10xTime,
+    #[value(name = "load_10x_memory")]
+    Load10xMemory,
     InstanceBytes,
 }
 
@@ -42,7 +47,9 @@ impl Key {
             Self::CrowdVsSingle => return None,
             Self::TwoThreads => Target::AtLeast(1.7),
             Self::Scale10x => Target::AtMost(1.5),
+            Self::AnimatorVsThree => Target::AtLeast(10.0),
             Self::LoadVsJson => Target::AtMost(2.0),
+            Self::Load10xTime | Self::Load10xMemory => Target::AtMost(12.0),
             Self::InstanceBytes => Target::AtMost(4096.0),
         })
     }

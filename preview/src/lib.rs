@@ -4,11 +4,11 @@
 pub mod codes;
 pub mod export;
 pub mod graph;
-pub mod plot;
-mod text;
 mod material;
+pub mod plot;
 mod recording;
 mod render;
+mod text;
 mod texture;
 
 pub use self::material::Material;

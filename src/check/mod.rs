@@ -62,6 +62,7 @@ impl Checker {
             bedrock_anim::codes::ALL,
             bedrock_anim::geometry::codes::ALL,
             bedrock_controller::codes::ALL,
+            bedrock_controller::animator::codes::ALL,
             bedrock_controller::layers::codes::ALL,
             bedrock_controller::attachments::codes::ALL,
             crate::codes::ALL,

@@ -1,7 +1,9 @@
 //! One module for each workload.
 
+mod animator;
 mod layers;
 mod load;
+mod load_scale;
 mod memory;
 mod mobs;
 mod molang;
@@ -20,6 +22,8 @@ pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::PoseSingleVsThree, Key::PoseCrowdVsThree], pose::run),
     (&[Key::LayersVsStack], layers::run),
     (&[Key::MobsVsThree, Key::CrowdVsSingle, Key::TwoThreads, Key::Scale10x], mobs::run),
+    (&[Key::AnimatorVsThree], animator::run),
     (&[Key::LoadVsJson], load::run),
+    (&[Key::Load10xTime, Key::Load10xMemory], load_scale::run),
     (&[Key::InstanceBytes], memory::run),
 ];

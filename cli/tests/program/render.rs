@@ -28,7 +28,11 @@ fn it_draws_the_demo_a_pack_or_a_file() {
         ("--flat", "old.png", "PNG"),
         ("--frames 3", "demo.gif", "GIF"),
         ("pack --walk --eye -9,9,-9 --look-at 0,1,0", "pack.png", "PNG"),
-        ("a.json --animation spin --geometry pack/models/g.json --texture pack.png", "a.gif", "GIF"),
+        (
+            "a.json --animation spin --geometry pack/models/g.json --texture pack.png",
+            "a.gif",
+            "GIF",
+        ),
     ] {
         let outcome = folder.run(&format!("render {subject} --size 32 -o {output}"));
         assert_eq!((outcome.status, &*outcome.err), (0, ""));

@@ -1,7 +1,9 @@
 //! What one layer writes on one skeleton.
 
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::{BlendMode, Channels, Pose, Sampling, Skeleton, SkeletonId, Stage};
+use bedrock_anim::{
+    BlendMode, Channels, ClipId, Easing, Pose, Sampling, Skeleton, SkeletonId, Stage,
+};
 
 use super::BoneMask;
 use super::builder::LayerConfig;
@@ -14,7 +16,13 @@ pub(super) struct Imprint {
     allowed: Vec<bool>,
     /// What the present clip animates within the mask.
     channels: Channels,
+    /// Whether the mask takes nothing from that.
+    is_whole: bool,
+    /// The last values, unless they can be had again from `unkept`.
     values: Pose,
+    /// The plain clip, time and easing of the last update. Sampling those once more at the next
+    /// transition costs less than keeping the values in every update.
+    unkept: Option<(ClipId, f32, Option<Easing>)>,
     /// Where the transition starts from.
     frozen: Pose,
     /// Whether `values` were written in the last update.
@@ -28,7 +36,9 @@ impl Imprint {
         Self {
             allowed: mask.on(skeleton.geometry()),
             channels: Channels::none(skeleton.bones()),
+            is_whole: false,
             values: Pose::new(skeleton),
+            unkept: None,
             frozen: Pose::new(skeleton),
             has_written: false,
             must_freeze: false,
@@ -67,6 +77,11 @@ impl Imprint {
     ) -> bool {
         let animated = &clip.channels[skeleton.index()];
         if std::mem::take(&mut self.must_freeze) && showing.transition.is_some() {
+            if let Some((clip, time, easing)) = self.unkept.take().filter(|_| self.has_written) {
+                // `frozen` only stands in for the pose so far, which a plain clip does not read.
+                let sampling = Sampling::new(clip, skeleton, time).eased(easing.as_ref());
+                stage.sample_over(sampling, &self.channels, &mut self.frozen, &mut self.values);
+            }
             self.freeze(animated, layer.mode, last);
         }
         let was_stale = std::mem::take(&mut self.are_channels_stale);
@@ -74,21 +89,41 @@ impl Imprint {
             self.channels.assign(|bone, channel| {
                 self.allowed[bone.index()] && animated.contains(bone, channel)
             });
+            self.is_whole = self.channels == *animated;
         }
+        // The repertoire's copy is shared, and so more likely in the cache.
+        let channels = if self.is_whole { animated } else { &self.channels };
         let sampling = Sampling::new(clip.id, skeleton, showing.time)
             .weighted(layer.weight)
             .eased(layer.easing.as_ref());
-        let weight = stage.sample_over(sampling, &self.channels, pose, &mut self.values);
+        self.unkept = (clip.is_plain && showing.transition.is_none())
+            .then(|| (clip.id, showing.time, layer.easing.clone()));
+        let is_stacked = layer.mode == BlendMode::Additive
+            && self.is_whole
+            && !clip.definition.overrides_previous();
+        let weight = match (&self.unkept, is_stacked) {
+            (Some(_), true) => {
+                stage.stack(sampling, pose);
+                layer.weight
+            }
+            (Some(_), false) => stage.lay(sampling, channels, layer.mode, pose),
+            (None, _) => {
+                let weight = stage.sample_over(sampling, channels, pose, &mut self.values);
+                if let Some(passed) = showing.transition {
+                    let progress = (passed / layer.transition).min(1.0);
+                    let progress =
+                        layer.easing.as_ref().map_or(progress, |easing| easing.at(progress, None));
+                    self.values.blend(&self.frozen, channels, BlendMode::Override, 1.0 - progress);
+                }
+                if weight > 0.0 {
+                    pose.blend(&self.values, channels, layer.mode, weight);
+                }
+                weight
+            }
+        };
         if weight == 0.0 {
             return self.fall_silent();
         }
-        if let Some(passed) = showing.transition {
-            let progress = (passed / layer.transition).min(1.0);
-            let progress =
-                layer.easing.as_ref().map_or(progress, |easing| easing.at(progress, None));
-            self.values.blend(&self.frozen, &self.channels, BlendMode::Override, 1.0 - progress);
-        }
-        pose.blend(&self.values, &self.channels, layer.mode, weight);
         !std::mem::replace(&mut self.has_written, true) || was_stale
     }
 

@@ -2,6 +2,7 @@
 
 use bedrock_anim::{BlendMode, Clip, Easing, LoopMode, Stage};
 use bedrock_json::{Diagnostic, quoted};
+use smallvec::SmallVec;
 
 use super::builder::{LayerBuilder, LayerConfig, clamp_weight};
 use super::imprint::Imprint;
@@ -14,7 +15,7 @@ pub struct Layer {
     pub(super) config: LayerConfig,
     pub(super) sequence: Sequence,
     /// One for each skeleton.
-    pub(super) imprints: Vec<Imprint>,
+    pub(super) imprints: SmallVec<[Imprint; 1]>,
     pub(super) fails_on_missing_bone: bool,
     fade: Option<Fade>,
     repertoire: Repertoire,

@@ -18,6 +18,7 @@ pub(super) struct Contents {
     names: NameMap<usize>,
     pub clips: Vec<Playable>,
     pub skeletons: Vec<Skeleton>,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only commands name easings"))]
     pub easings: Easings,
 }
 
@@ -27,6 +28,8 @@ pub(super) struct Playable {
     pub id: ClipId,
     /// What it animates, on each skeleton.
     pub channels: Vec<Channels>,
+    /// Whether it has no Molang, and so gives the same values whenever it is asked for a time.
+    pub is_plain: bool,
     /// The position of a bone of its own that no skeleton has.
     stray_bone: Option<usize>,
     has_warned: AtomicBool,
@@ -104,6 +107,7 @@ impl Playable {
             definition: clip.clone(),
             id,
             channels: skeletons.iter().map(channels).collect(),
+            is_plain: clip.snippets().next().is_none(),
             stray_bone,
             has_warned: false.into(),
         }

@@ -2,6 +2,7 @@
 
 use bedrock_anim::{Clip, LoopMode, Playhead, Stage, Step};
 use molang::lanes::Lanes;
+use smallvec::SmallVec;
 
 use super::TICKS_PER_SECOND;
 use super::repertoire::Playable;
@@ -40,7 +41,7 @@ impl PlayMode {
 /// Clips, by their positions in the repertoire.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sequence {
-    pub stages: Vec<(usize, LoopMode)>,
+    pub stages: SmallVec<[(usize, LoopMode); 1]>,
     position: usize,
     phase: Phase,
     playhead: Playhead,

@@ -2,6 +2,7 @@
 
 use bedrock_anim::{EffectId, Library, Pose, SkeletonId, Stage};
 use bedrock_json::{Diagnostic, not_found, quoted};
+use smallvec::SmallVec;
 
 use super::imprint::Imprint;
 use super::rest::Aftermath;
@@ -13,7 +14,7 @@ pub struct LayerStack {
     pub(super) repertoire: Repertoire,
     layers: Vec<Layer>,
     /// One for each skeleton.
-    aftermaths: Vec<Aftermath>,
+    aftermaths: SmallVec<[Aftermath; 1]>,
     /// What the last update passed, with the position of the layer.
     keyframes: Vec<(usize, EffectId)>,
     updates: u64,
