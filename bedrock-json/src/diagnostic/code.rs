@@ -24,7 +24,7 @@ impl fmt::Display for Severity {
 }
 
 /// A kind of finding, with a kebab-case name that scripts can rely on. Each crate declares its own
-/// as constants, as [`codes`](crate::codes) does.
+/// as constants, as [`codes`](mod@crate::codes) does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Code {
     name: &'static str,
