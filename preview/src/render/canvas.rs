@@ -51,7 +51,9 @@ pub(super) struct Canvas {
     side: usize,
     /// Each way, in a pixel.
     samples_per_pixel: usize,
-    background: [u8; 4],
+    is_opaque: bool,
+    /// The pixels that every picture starts from.
+    backdrop: Vec<[u8; 4]>,
     /// Those of one row of pixels.
     samples: Vec<Sample>,
 }
@@ -64,11 +66,17 @@ impl Canvas {
         };
         let (side, blank) = (side as usize, Sample::blank(background));
         let samples = vec![blank; side * samples_per_pixel.pow(2)];
-        Self { side, samples_per_pixel, background, samples }
+        let (is_opaque, backdrop) = (background[3] == u8::MAX, vec![background; side * side]);
+        Self { side, samples_per_pixel, is_opaque, backdrop, samples }
     }
 
     pub fn side(&self) -> u32 {
         self.side as u32
+    }
+
+    /// Paints what never moves and lies beneath all else, once for all pictures.
+    pub fn prime(&mut self, surfaces: &[Surface<'_>], camera: &Camera) {
+        self.backdrop = self.paint(surfaces, camera).pixels().to_vec();
     }
 
     pub fn paint(&mut self, surfaces: &[Surface<'_>], camera: &Camera) -> Picture {
@@ -81,8 +89,8 @@ impl Canvas {
         let mut seen: Vec<_> = seen.collect();
         seen.sort_by_cached_key(|(_, brush)| brush.turn(camera.eye));
         let mut in_band = Vec::new();
-        let mut pixels = vec![self.background; self.side * self.side];
-        let mut veils = Vec::new();
+        let mut pixels = self.backdrop.clone();
+        let (mut veils, mut columns) = (Vec::new(), 0..0);
         for (y, pixels) in pixels.chunks_exact_mut(self.side).enumerate() {
             if y % BAND == 0 {
                 let rows = y * grid..(y + BAND) * grid;
@@ -91,12 +99,14 @@ impl Canvas {
                     seen.iter()
                         .filter(|(it, _)| it.rows.start < rows.end && rows.start < it.rows.end),
                 );
+                let left = in_band.iter().map(|(it, _)| it.columns.start / grid).min();
+                let right = in_band.iter().map(|(it, _)| it.columns.end.div_ceil(grid)).max();
+                columns = left.unwrap_or(0)..right.unwrap_or(0);
             }
-            let (mut left, mut right) = (width, 0);
+            self.wipe(columns.clone(), pixels);
             for (row, samples) in (y * grid..).zip(self.samples.chunks_exact_mut(width)) {
                 for (footprint, brush) in in_band.iter().filter(|(it, _)| it.rows.contains(&row)) {
                     let Some(span) = footprint.span(row) else { continue };
-                    (left, right) = (left.min(span.columns.start), right.max(span.columns.end));
                     brush.paint(&span, samples, &mut veils);
                     if veils.len() > MAX_VEILS {
                         blend(&mut veils, samples);
@@ -104,16 +114,28 @@ impl Canvas {
                 }
                 blend(&mut veils, samples);
             }
-            self.resolve(left / grid..right.div_ceil(grid), pixels);
+            self.resolve(columns.clone(), pixels);
         }
-        Picture::new(self.side as u32, pixels, self.background[3] == u8::MAX)
+        Picture::new(self.side as u32, pixels, self.is_opaque)
     }
 
-    /// Averages the samples of some pixels, and wipes them for the next row.
-    fn resolve(&mut self, columns: Range<usize>, pixels: &mut [[u8; 4]]) {
-        let (grid, blank) = (self.samples_per_pixel, Sample::blank(self.background));
+    /// Gives the samples of some pixels those pixels' colours.
+    fn wipe(&mut self, columns: Range<usize>, pixels: &[[u8; 4]]) {
+        let grid = self.samples_per_pixel;
+        for row in self.samples.chunks_exact_mut(self.side * grid) {
+            for x in columns.clone() {
+                // On a grid of one, these are the same sample.
+                row[x * grid] = Sample::blank(pixels[x]);
+                row[x * grid + grid - 1] = Sample::blank(pixels[x]);
+            }
+        }
+    }
+
+    /// Averages the samples of some pixels.
+    fn resolve(&self, columns: Range<usize>, pixels: &mut [[u8; 4]]) {
+        let grid = self.samples_per_pixel;
         let width = self.side * grid;
-        let mut take = |at: usize| std::mem::replace(&mut self.samples[at], blank).colour;
+        let take = |at: usize| self.samples[at].colour;
         for x in columns {
             pixels[x] = match grid {
                 1 => unmultiply(take(x)),
@@ -196,7 +218,7 @@ impl<'a> Brush<'a> {
             opacity: (surface.opacity * 256.0) as u32,
             bias: match surface.depth {
                 Depth::Front => FRONT_BIAS,
-                Depth::Back | Depth::Ground => 1.0,
+                Depth::Back => 1.0,
             },
         }
     }
@@ -208,27 +230,28 @@ impl<'a> Brush<'a> {
         (material != Material::Cutout, depth, distance.to_bits())
     }
 
+    // Inlined into the canvas's loops, it runs out of registers.
+    #[inline(never)]
     fn paint(&self, span: &Span, row: &mut [Sample], veils: &mut Vec<Veil>) {
         let line = |of: Vec3| (of.dot(span.start), of.dot(span.step));
         let (u, v, near) = (line(self.u), line(self.v), line(Vec3::Z));
-        let Surface { texels, material, depth, .. } = *self.surface;
+        let Surface { texels, material, .. } = *self.surface;
         let (samples, order) = (&mut row[span.columns.clone()], self.order);
         let nearest = near.0.max(near.0 + near.1 * samples.len() as f32);
-        let limit = if depth == Depth::Ground { 0.0 } else { nearest * self.bias * COPLANAR };
+        let limit = nearest * self.bias * COPLANAR;
         // With no branch in it, this loop is far quicker than the next.
         if samples.iter().fold(true, |is_hidden, sample| is_hidden & (sample.nearness > limit)) {
             return;
         }
-        let mut steps = -1.0;
+        // A texel spans many samples, so it is shaded once for its run.
+        let (mut steps, mut last_texel, mut colour) = (-1.0, [0; 4], [0; 4]);
         for (x, sample) in samples.iter_mut().enumerate() {
             steps += 1.0;
-            if sample.nearness > limit {
-                continue;
-            }
             let along = |(start, step): (f32, f32)| start + step * steps;
             let nearness = along(near) * self.bias;
-            let tie_break = if order >= sample.order { COPLANAR } else { 1.0 / COPLANAR };
-            if nearness * tie_break < sample.nearness {
+            let is_clearly_nearer = nearness >= sample.nearness * COPLANAR;
+            let wins_tie = || nearness * COPLANAR >= sample.nearness && order >= sample.order;
+            if !is_clearly_nearer && !wins_tie() {
                 continue;
             }
             let distance = along(near).recip();
@@ -236,16 +259,15 @@ impl<'a> Brush<'a> {
             if texel[3] == 0 {
                 continue;
             }
-            let colour = self.shade(texel);
+            if texel != last_texel {
+                (last_texel, colour) = (texel, self.shade(texel));
+            }
             if material == Material::Cutout {
                 *sample = Sample { colour, nearness, order };
                 continue;
             }
             let opacity = u32::from(material.opacity(texel)) * self.opacity / 256;
-            match depth {
-                Depth::Ground => sample.colour = over(colour, opacity, sample.colour),
-                _ => veils.push(Veil { column: span.columns.start + x, nearness, colour, opacity }),
-            }
+            veils.push(Veil { column: span.columns.start + x, nearness, colour, opacity });
         }
     }
 

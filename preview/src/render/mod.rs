@@ -3,6 +3,7 @@
 mod backdrop;
 mod camera;
 mod canvas;
+mod cover;
 mod gif;
 mod picture;
 mod scene;
@@ -51,7 +52,9 @@ impl<'a> Renderer<'a> {
         }
         let scene = Scene::new(recording, view.style);
         let camera = Camera::new(view, &scene);
-        Ok(Self { recording, scene, camera, canvas: Canvas::new(side, view.style) })
+        let mut canvas = Canvas::new(side, view.style);
+        canvas.prime(scene.shadow().as_slice(), &camera);
+        Ok(Self { recording, scene, camera, canvas })
     }
 
     /// Whether no frame shows anything.

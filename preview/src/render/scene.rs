@@ -9,6 +9,7 @@ use blockrig::glam::{Affine3, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
 use super::Style;
 use super::backdrop::{SHADOW_SIDE, shadow};
 use super::camera::Camera;
+use super::cover::{Cover, covers};
 use super::surface::{Depth, Surface, Texels};
 use crate::{Material, RecordedDraw, RecordedFrame, Recording};
 
@@ -29,8 +30,7 @@ type Skin<'a> = (usize, &'a [Option<usize>]);
 pub(super) struct Scene<'a> {
     recording: &'a Recording,
     style: Style,
-    /// Which quads are not all holes. The others would spoil the framing.
-    has_paint: HashMap<Skin<'a>, Vec<bool>>,
+    covers: HashMap<Skin<'a>, Vec<Cover>>,
     shadow: Vec<[u8; 4]>,
     /// Of the first frame. The shadow stays there, which keeps a GIF small.
     stance: Bounds,
@@ -42,19 +42,20 @@ struct Posed<'a> {
     quad: &'a Quad,
     corners: [Vec3; 4],
     is_mirrored: bool,
+    cover: Cover,
 }
 
 impl<'a> Scene<'a> {
     pub fn new(recording: &'a Recording, style: Style) -> Self {
-        let mut has_paint = HashMap::new();
+        let mut by_skin = HashMap::new();
         for draw in recording.frames().iter().flat_map(|frame| &frame.draws) {
-            has_paint.entry((draw.model, &*draw.textures)).or_insert_with(|| {
-                let quads = recording.models()[draw.model].mesh.quads().iter();
-                quads.map(|quad| texels(recording, draw, quad).has_paint(quad.uvs)).collect()
+            by_skin.entry((draw.model, &*draw.textures)).or_insert_with(|| {
+                let quads = recording.models()[draw.model].mesh.quads();
+                covers(quads, |quad| texels(recording, draw, quad))
             });
         }
         let mut scene =
-            Self { recording, style, has_paint, shadow: shadow(), stance: Bounds::EMPTY };
+            Self { recording, style, covers: by_skin, shadow: shadow(), stance: Bounds::EMPTY };
         let first = recording.frames().iter().take(1).flat_map(|frame| scene.points(frame));
         scene.stance = Bounds::of(first);
         scene
@@ -65,9 +66,17 @@ impl<'a> Scene<'a> {
         self.recording.frames().iter().flat_map(|frame| self.points(frame))
     }
 
-    /// In the order of the draws, and then the shadow.
+    /// In the order of the draws.
     pub fn surfaces(&self, frame: &'a RecordedFrame, camera: &Camera) -> Vec<Surface<'_>> {
-        self.posed(frame).map(|posed| self.surface(&posed, camera)).chain(self.shadow()).collect()
+        let posed: Vec<_> = self.posed(frame).collect();
+        let is_outside = !Bounds::of(posed.iter().flat_map(|it| it.corners)).contains(camera.eye);
+        let surfaces = posed.iter().map(|posed| (posed.cover, self.surface(posed, camera)));
+        let is_hidden = |cover, surface: &Surface<'_>| {
+            (cover, surface.material, surface.depth)
+                == (Cover::Front, Material::Cutout, Depth::Back)
+        };
+        let shown = surfaces.filter(|(cover, surface)| !(is_outside && is_hidden(*cover, surface)));
+        shown.map(|(_, surface)| surface).collect()
     }
 
     fn points(&self, frame: &'a RecordedFrame) -> impl Iterator<Item = Vec3> {
@@ -79,23 +88,24 @@ impl<'a> Scene<'a> {
         frame.draws.iter().flat_map(move |draw| {
             let quads = self.recording.models()[draw.model].mesh.quads();
             let uvs_move = (draw.uv_offset, draw.uv_scale) != (Vec2::ZERO, Vec2::ONE);
-            let has_paint = &self.has_paint[&(draw.model, &*draw.textures)];
-            quads.iter().zip(has_paint).filter_map(move |(quad, &has_paint)| {
+            let covers = &self.covers[&(draw.model, &*draw.textures)];
+            quads.iter().zip(covers).filter_map(move |(quad, &cover)| {
+                let cover = if uvs_move { Cover::BothSides } else { cover };
                 let bone = quad.bone.index();
-                if draw.hidden[bone] || !(has_paint || uvs_move) {
+                if draw.hidden[bone] || cover == Cover::Nothing {
                     return None;
                 }
                 let matrix = scale * draw.matrices[bone];
                 let corners = quad.positions.map(|corner| matrix.transform_point3(corner));
                 let is_mirrored = matrix.matrix3.determinant() < 0.0;
                 // A bone that is scaled to nothing is hidden.
-                normal(corners).map(|_| Posed { draw, quad, corners, is_mirrored })
+                normal(corners).map(|_| Posed { draw, quad, corners, is_mirrored, cover })
             })
         })
     }
 
     fn surface(&self, posed: &Posed<'a>, camera: &Camera) -> Surface<'a> {
-        let Posed { draw, quad, corners, is_mirrored } = *posed;
+        let Posed { draw, quad, corners, is_mirrored, .. } = *posed;
         let normal = normal(corners).unwrap_or_default();
         let side = normal.dot(camera.eye - corners[0]).signum();
         let is_front = (side > 0.0) != is_mirrored;
@@ -117,7 +127,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    fn shadow(&self) -> Option<Surface<'_>> {
+    pub fn shadow(&self) -> Option<Surface<'_>> {
         let bounds = &self.stance;
         let reach = SHADOW_REACH * (bounds.high - bounds.low);
         let uvs = [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X];
@@ -134,7 +144,7 @@ impl<'a> Scene<'a> {
             gain: Vec3::ONE,
             lift: Vec3::ZERO,
             opacity: 1.0,
-            depth: Depth::Ground,
+            depth: Depth::Front,
         })
     }
 }
@@ -160,6 +170,10 @@ impl Bounds {
 
     pub fn of(points: impl Iterator<Item = Vec3>) -> Self {
         points.fold(Self::EMPTY, |all, at| Self { low: all.low.min(at), high: all.high.max(at) })
+    }
+
+    fn contains(&self, point: Vec3) -> bool {
+        point.cmpge(self.low).all() && point.cmple(self.high).all()
     }
 
     pub fn centre(&self) -> Vec3 {

@@ -30,8 +30,6 @@ pub(super) struct Surface<'a> {
 pub(super) enum Depth {
     Front,
     Back,
-    /// Beneath all else.
-    Ground,
 }
 
 /// The pixels of a texture, which repeats.
@@ -57,9 +55,9 @@ impl<'a> Texels<'a> {
     /// The texel at a place that counts in texels.
     #[inline(always)]
     pub fn at(&self, u: f32, v: f32) -> [u8; 4] {
-        let (x, y) = (u as i32, v as i32);
-        if (u >= 0.0) & (v >= 0.0) & (x < self.width) & (y < self.height) {
-            self.pixels[(y * self.width + x) as usize]
+        let (x, y) = (floor(u), floor(v));
+        if (x < self.width as u32) & (y < self.height as u32) {
+            self.pixels[(y * self.width as u32 + x) as usize]
         } else {
             self.repeated_at(u, v)
         }
@@ -71,16 +69,35 @@ impl<'a> Texels<'a> {
         self.pixels[(wrap(v, self.height) * self.width + wrap(u, self.width)) as usize]
     }
 
-    /// False only if a rectangle is all holes. A large one is not searched.
+    /// False only if a rectangle is all holes.
     pub fn has_paint(&self, uvs: [Vec2; 4]) -> bool {
+        self.alphas(uvs).is_none_or(|mut alphas| alphas.any(|alpha| alpha > 0))
+    }
+
+    /// True only if a rectangle has no holes.
+    pub fn is_solid(&self, uvs: [Vec2; 4]) -> bool {
+        self.alphas(uvs).is_some_and(|mut alphas| alphas.all(|alpha| alpha > 0))
+    }
+
+    /// Those of a rectangle, unless it is too large to search.
+    fn alphas(&self, uvs: [Vec2; 4]) -> Option<impl Iterator<Item = u8>> {
         const MOST_SEARCHED: f32 = 128.0;
         let [a, b] = [uvs[0], uvs[2]].map(|uv| uv * self.size());
         let start = a.min(b).floor();
         let size = (a.max(b).ceil() - start).max(Vec2::ONE);
-        let is_painted = |x, y| self.at(start.x + x as f32, start.y + y as f32)[3] > 0;
-        !size.cmple(Vec2::splat(MOST_SEARCHED)).all()
-            || (0..size.y as u32).any(|y| (0..size.x as u32).any(|x| is_painted(x, y)))
+        let alpha = move |x, y| self.at(start.x + x as f32, start.y + y as f32)[3];
+        let row = move |y| (0..size.x as u32).map(move |x| alpha(x, y));
+        size.cmple(Vec2::splat(MOST_SEARCHED)).all().then(|| (0..size.y as u32).flat_map(row))
     }
+}
+
+/// Exact from 0 to 2^22, and beyond any texture otherwise. A cast saturates, which costs far more.
+#[inline(always)]
+fn floor(number: f32) -> u32 {
+    /// Adding this leaves the nearest whole number in the low bits.
+    const SHIFT: f32 = 12_582_912.0;
+    let shifted = number + SHIFT;
+    shifted.to_bits().wrapping_sub(SHIFT.to_bits() + u32::from(shifted - SHIFT > number))
 }
 
 /// A surface as the eye sees it. This works in homogeneous coordinates, so that what is behind the
@@ -161,4 +178,18 @@ fn samples(low: f64, high: f64, all: Range<usize>) -> Range<usize> {
     let (first, end) =
         ((low + 0.5 - OVERLAP) as u32 as usize, (high + 0.5 + OVERLAP) as u32 as usize);
     first.max(all.start)..end.min(all.end)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::floor;
+
+    #[test]
+    fn floor_is_exact_within_a_texture_and_far_off_outside() {
+        let inside = [0.0, 0.49, 0.5, 0.999, 1.0, 1.5, 2.5, 3.0, 4095.99];
+        assert_eq!(inside.map(floor), [0, 0, 0, 0, 1, 1, 2, 3, 4095]);
+        for outside in [-1e-6, -1.0, -1.3e7, -1e30, 5e6, 1e30, f32::INFINITY, f32::NAN] {
+            assert!(floor(outside) >= 1 << 22, "{outside}");
+        }
+    }
 }
