@@ -8,6 +8,7 @@ bedrock_json::codes! {
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
     UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");
     UNKNOWN_RESOURCE = warning("unknown-resource", "A render controller names a geometry, texture, material or array that is not declared.");
+    UNUSABLE_TEXTURE = warning("unusable-texture", "A texture is missing, broken or too large, so the model is shown without it.");
     UNMAPPED_EFFECT = warning("unmapped-effect", "The entity does not map a sound's or particle's short name, so it fires with no id.");
     UNKNOWN_QUERY = warning("unknown-query", "A query is neither built in, Mojang's nor registered, and reads 0.");
     UNSET_VARIABLE = warning("unset-variable", "A name was read before it was set, and gave 0.");

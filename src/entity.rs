@@ -1,5 +1,6 @@
 //! Client entities: the files that tie a mob's geometry, textures, clips and scripts together.
 
+use bedrock_anim::Project;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::read::{Reader, Script, Snippet};
 use bedrock_controller::Entry;
@@ -36,6 +37,8 @@ pub struct ClientEntity {
     /// The old list of controllers, by full name.
     pub(crate) controllers: Vec<Entry>,
     pub(crate) scripts: Scripts,
+    /// The Blockbench project that it stands for, which has its geometry and clips.
+    pub(crate) project: Option<Project>,
 }
 
 #[derive(Debug, Default)]
@@ -150,6 +153,16 @@ impl ClientEntity {
         Self::blank(EntityKind::Entity, Reference { name: geometry.identifier().into(), place })
     }
 
+    /// One that draws a project, whose embedded `textures` lie at these paths.
+    pub(crate) fn of_project(identifier: Reference, project: Project, textures: &[String]) -> Self {
+        let texture = |(slot, path): (usize, &String)| {
+            let short = if slot == 0 { "default".to_owned() } else { slot.to_string() };
+            (short, Reference { name: path.as_str().into(), place: identifier.place.clone() })
+        };
+        let textures = textures.iter().enumerate().map(texture).collect();
+        Self { textures, project: Some(project), ..Self::blank(EntityKind::Entity, identifier) }
+    }
+
     fn blank(kind: EntityKind, identifier: Reference) -> Self {
         let (geometries, textures, materials, animations, sounds, particles, emitters) =
             Default::default();
@@ -168,6 +181,7 @@ impl ClientEntity {
             render_controllers,
             controllers,
             scripts,
+            project: None,
         }
     }
 

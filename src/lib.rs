@@ -12,6 +12,8 @@ mod play;
 mod render;
 mod rig;
 mod scenario;
+#[cfg(feature = "image")]
+mod texture;
 mod vanilla;
 
 pub use bedrock_anim::geometry::{BoneId, Geometry};
@@ -33,6 +35,11 @@ pub use self::play::{
     AttachmentMut, Crowd, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member,
     MemberMut, Worn,
 };
-pub use self::render::{Draw, Tint};
+pub use self::render::{Draw, Tint, Transparency};
 pub use self::rig::{Mount, Rig, RigBuilder};
 pub use self::scenario::{Run, Scenario};
+#[cfg(feature = "image")]
+pub use self::texture::Texture;
+
+/// How many of the units in a matrix or a mesh make one block.
+pub const UNITS_PER_BLOCK: f32 = 16.0;

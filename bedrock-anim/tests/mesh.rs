@@ -68,3 +68,16 @@ fn uv_rotation_turns_the_picture_clockwise() {
     // Seen from the north, -X is on the right.
     assert_eq!((top_left.position, top_left.normal), (vec3(-2.0, 2.0, 0.0), Vec3::NEG_Z));
 }
+
+#[test]
+fn a_hidden_cube_of_a_project_keeps_its_size_and_is_not_drawn() {
+    let file = r#"{"meta": {"format_version": "5.0"},
+        "elements": [
+            {"uuid": "skin", "from": [0, 0, 0], "to": [2, 2, 2]},
+            {"uuid": "hitbox", "from": [0, 0, 0], "to": [8, 8, 8], "visibility": false}
+        ],
+        "outliner": [{"name": "body", "uuid": "body", "children": ["skin", "hitbox"]}]}"#;
+    let project = bedrock_anim::Project::parse(&Source::new("crab.bbmodel", file)).unwrap();
+    let cubes = project.geometry().bone("body").unwrap().cubes();
+    assert_eq!((cubes[1].size().y, Mesh::new(project.geometry()).quads().len()), (8.0, 6));
+}

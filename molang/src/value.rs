@@ -51,6 +51,15 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The same value, borrowing its text from this one.
+    pub fn borrowed(&self) -> Value<'_> {
+        match self {
+            Self::String(text) => Value::String(Cow::Borrowed(text)),
+            Self::Resource(name) => Value::Resource(Cow::Borrowed(name)),
+            other => other.clone(),
+        }
+    }
+
     /// The same value, borrowing nothing.
     pub fn into_owned(self) -> Value<'static> {
         let own = |text: Cow<'a, str>| Cow::Owned(text.into_owned());

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use blockrig::Texture;
 use blockrig::anim::read::Reader;
 use blockrig::glam::{Vec3, vec3};
 use blockrig::json::Document;
 use blockrig::molang::Environment;
 use blockrig::{Diagnostics, Files, Geometry, Pack, Sampler, Scenario, Source, demo};
-use blockrig_preview::{Picture, Recording, Renderer, Style, Texture, View};
+use blockrig_preview::{Picture, Recording, Renderer, Style, View};
 use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
 

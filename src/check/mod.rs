@@ -176,7 +176,7 @@ impl<'a> Survey<'a> {
 
     fn read_projects(&mut self) {
         let files = self.pack.files();
-        for path in files.paths().filter(|path| path.to_ascii_lowercase().ends_with(".bbmodel")) {
+        for path in files.projects() {
             if let Some(source) = self.found.ok(files.source(path)) {
                 self.project(&source);
             }

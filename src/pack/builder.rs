@@ -122,14 +122,20 @@ impl PackBuilder {
     ///
     /// Of several [packs](Files::packs), it takes the one at the top. If there is none, it takes the
     /// resource packs, each later one over the earlier.
+    ///
+    /// In a pack of nothing but Blockbench projects, each is an entity that is named after its
+    /// file, and whose clips [layers](crate::layers) can play.
     pub fn load(mut self, all: Files) -> Pack {
         let (mut own, mut includes) = (Definitions::default(), Includes::default());
         let mut diagnostics: Diagnostics = all.refusals().cloned().collect();
-        let (budgets, packs) = (Budgets::new(self.limit_scale), all.playable());
-        for files in &packs {
+        let (budgets, mut packs) = (Budgets::new(self.limit_scale), all.playable());
+        for files in &mut packs {
             let version = self.version.or_else(|| manifest_version(files, &mut diagnostics));
             self.environment = self.environment.with_engine_version(version.unwrap_or_default());
-            for (path, role) in files.contents() {
+            let contents = files.contents();
+            // Beside exported files, projects are only their sources. The checker reads all itself.
+            let plays_projects = contents.is_empty() && self.inspector.is_none();
+            for (path, role) in contents {
                 if !budgets.reading.spend(0) {
                     let name = quoted(&files.name_of(path));
                     let message = format!("the pack is too large, so is not read from {name} on");
@@ -139,6 +145,9 @@ impl PackBuilder {
                 if let Some(source) = diagnostics.ok(files.source(path)) {
                     own.read(&source, role, (&self, &budgets), &mut includes, &mut diagnostics);
                 }
+            }
+            if plays_projects {
+                own.read_projects(files, (&self, &budgets), &mut diagnostics);
             }
         }
         let files = packs.into_iter().reduce(|mut lower, upper| {

@@ -87,8 +87,7 @@ impl Definitions {
             Content::Clips => {
                 let clips = reader.clips(root);
                 self.weigh_members(root.get("animations"));
-                overlay(&mut self.clips, &clips);
-                self.clip_files.insert(role.id(), clips);
+                self.add_clips(role.id(), clips);
             }
             Content::Controllers => {
                 let controllers = Controller::read_all(root, role.namespace, reader);
@@ -107,19 +106,24 @@ impl Definitions {
         }
     }
 
+    pub(super) fn add_clips(&mut self, file: String, clips: NameMap<Clip>) {
+        overlay(&mut self.clips, &clips);
+        self.clip_files.insert(file, clips);
+    }
+
     fn weigh_members(&mut self, all: Option<Node<'_>>) {
         for member in all.into_iter().flat_map(Node::members) {
             self.note_weight(member.name, weigh(member.value).unwrap_or(0));
         }
     }
 
-    fn note_weight(&mut self, name: &str, weight: usize) {
+    pub(super) fn note_weight(&mut self, name: &str, weight: usize) {
         let known = self.weights.get_or_insert_with(name, || 0);
         *known = weight.max(*known);
     }
 
     /// Within a pack, the file for the newest engine wins.
-    fn add_entity(&mut self, entity: ClientEntity) {
+    pub(super) fn add_entity(&mut self, entity: ClientEntity) {
         let all = if entity.kind() == EntityKind::Entity {
             &mut self.entities
         } else {

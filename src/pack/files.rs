@@ -65,6 +65,12 @@ impl Files {
         self.add(path, Content::Memory(bytes.as_ref().into()));
     }
 
+    /// Whether a pack may have a use for the file at `path`. A host that gathers the files itself
+    /// can pass over the others, such as sounds.
+    pub fn is_useful(path: &str) -> bool {
+        has_extension(path, &["json", "bbmodel", "png", "tga"])
+    }
+
     /// The same files, with diagnostics naming them as if they lay in the folder `origin`.
     #[must_use]
     pub fn with_origin(self, origin: &str) -> Self {

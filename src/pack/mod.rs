@@ -14,6 +14,7 @@ mod insight;
 mod keys;
 mod layout;
 mod parts;
+mod projects;
 #[cfg(any(feature = "fs", feature = "zip"))]
 mod quota;
 

@@ -2,7 +2,7 @@
 
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::{Pose, Scratch, SkeletonId};
-use bedrock_json::Diagnostic;
+use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Registry;
 use molang::lanes::Lanes;
 
@@ -81,6 +81,20 @@ impl Instance {
     /// The rig that it plays.
     pub fn rig(&self) -> &Rig {
         &self.rig
+    }
+
+    /// Starts afresh on another rig, as when its pack has been reloaded. It keeps its layers, with
+    /// what they play, and its attachments' bearer. Queries and the seed must be set again.
+    ///
+    /// It gives a finding for each clip of a layer that the new rig lacks.
+    pub fn switch_rig(&mut self, rig: &Rig) -> Diagnostics {
+        let old = std::mem::replace(self, Self::new(rig));
+        let [Some(overlay)] = old.cohort.overlays else { return Diagnostics::new() };
+        *self.bearer_mut() = overlay.bearer;
+        let Some(mut layers) = overlay.layers else { return Diagnostics::new() };
+        let missing = layers.relink(&rig.0.repertoire);
+        *self.layers() = layers;
+        missing
     }
 
     /// Lets `dt` seconds pass, and gives the new frame. The first update is at time 0, whatever its

@@ -6,7 +6,7 @@ use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec2, Vec4};
 use bedrock_anim::{Pose, SkeletonId};
 
-use super::{DrawPlan, Looks, Tint};
+use super::{DrawPlan, Looks, Reading, Tint, Transparency};
 use crate::Frame;
 
 /// One thing to draw: a posed geometry, with its textures, materials and colours.
@@ -57,10 +57,39 @@ impl<'a> Draw<'a> {
         variant.flatten().map(|texture| &texture.name).into_iter().chain(layers).map(|path| &**path)
     }
 
+    /// How many textures its faces choose between, by [`Quad::texture`](crate::anim::mesh::Quad::texture).
+    /// Only a Blockbench project has more than one.
+    pub fn texture_slots(&self) -> usize {
+        self.frame.rig.entity.project.as_ref().map_or(1, |project| project.textures().len().max(1))
+    }
+
+    /// The texture layers of the faces that choose a slot. Those of slot 0 are [`textures`](Self::textures).
+    pub fn textures_in(&self, slot: usize) -> impl Iterator<Item = &'a str> + use<'a> {
+        let is_other = (1..self.texture_slots()).contains(&slot);
+        let other = self.frame.rig.entity.textures.get_index(slot).filter(|_| is_other);
+        let first = (slot == 0).then(|| self.textures());
+        first.into_iter().flatten().chain(other.map(|(_, texture)| &*texture.name))
+    }
+
+    /// The materials that it chose, one for each pattern of bones. While these stay the same, so
+    /// does the [`material`](Self::material) of every bone.
+    pub fn materials(&self) -> impl Iterator<Item = Option<&'a str>> + use<'a> {
+        let draw = *self;
+        self.plan.materials.readings.iter().map(move |&reading| draw.material_of(reading))
+    }
+
     /// The name of a bone's material, such as `entity_alphatest`.
     pub fn material(&self, bone: BoneId) -> Option<&'a str> {
-        let id = self.frame.read(self.plan.materials.of(self.skeleton, bone.index()));
-        Looks::find(&self.frame.rig.looks.materials, id).map(|name| &**name)
+        self.material_of(self.plan.materials.of(self.skeleton, bone.index()))
+    }
+
+    fn material_of(&self, reading: Reading) -> Option<&'a str> {
+        Looks::find(&self.frame.rig.looks.materials, self.frame.read(reading)).map(|name| &**name)
+    }
+
+    /// What alpha means in a bone's material.
+    pub fn transparency(&self, bone: BoneId) -> Transparency {
+        self.material(bone).map(Transparency::of_material).unwrap_or_default()
     }
 
     /// Whether a bone's own cubes show. Its children decide for themselves.

@@ -178,7 +178,7 @@ pub(crate) struct DrawPlan {
 /// The readings of a list of bone patterns, and for each bone of each skeleton the last that fits.
 #[derive(Debug)]
 pub(crate) struct ByBone {
-    readings: Vec<Reading>,
+    pub readings: Vec<Reading>,
     otherwise: Reading,
     /// Empty if there is no pattern.
     rules: Vec<Box<[u32]>>,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Easings, Effect, EffectKind, Formula, Linker, SkeletonId};
+use bedrock_anim::{Easings, Effect, EffectKind, Formula, Linker, Project, SkeletonId};
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
 use bedrock_controller::layers::Repertoire;
 use bedrock_controller::{Animation, Entry, Playlist};
@@ -170,7 +170,9 @@ impl Linking<'_> {
 
     /// The distinct geometries, and the position there of each short name that resolves.
     fn geometries(&mut self) -> Result<(Vec<Geometry>, NameMap<usize>), Diagnostic> {
-        if let Some(bare) = &self.extras.geometry {
+        let of_project = self.entity.project.as_ref().map(Project::geometry);
+        if let Some(bare) = self.extras.geometry.as_ref().or(of_project) {
+            self.cost.geometry(bare)?;
             return Ok((vec![bare.clone()], NameMap::from_iter([("default", 0)])));
         }
         let (mut distinct, mut short_names) = (NameMap::new(), NameMap::new());
@@ -312,13 +314,16 @@ impl Linking<'_> {
 
     /// What layers can play. Only the clips that the host asked for are checked now.
     fn repertoire(&mut self, linker: &mut Linker) -> Result<Repertoire, Diagnostic> {
-        self.extras.clips.iter().try_for_each(|clip| linker.clip(clip).map(drop))?;
+        let of_project = self.entity.project.iter().flat_map(|project| project.clips().values());
+        of_project.clone().try_for_each(|clip| self.cost.clip(clip))?;
+        let asked_for = of_project.chain(&self.extras.clips);
+        asked_for.clone().try_for_each(|clip| linker.clip(clip).map(drop))?;
         let clips = &self.pack.definitions().clips;
         let own =
             self.entity.animations().filter_map(|(short, full)| Some((short, clips.get(full)?)));
         own.clone().try_for_each(|(_, clip)| self.cost.clip(clip))?;
         Repertoire::link(
-            own.chain(self.extras.clips.iter().map(|clip| (clip.name(), clip))),
+            own.chain(asked_for.map(|clip| (clip.name(), clip))),
             self.pack.easings().clone(),
             linker,
         )

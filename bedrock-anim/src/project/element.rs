@@ -58,8 +58,12 @@ fn cube(node: Node<'_>, textures: &Textures) -> Result<Cube, Diagnostic> {
         is_mirrored: or_default(node, "mirror_uv", Node::bool)?,
         uv: CubeUv::Box(or_default(node, "uv_offset", Node::f32s::<2>)?.into()),
     };
-    let Some(listed) = field(node, "faces") else { return Ok(boxed) };
     let mut faces = [const { None }; 6];
+    // Hit boxes are modelled as hidden cubes, so these keep their size and lose only their faces.
+    if !field(node, "visibility").map_or(Ok(true), Node::bool)? {
+        return Ok(Cube { uv: CubeUv::PerFace(Arc::new(faces)), ..boxed });
+    }
+    let Some(listed) = field(node, "faces") else { return Ok(boxed) };
     for face in Face::ALL {
         let is_drawn = |own: &Node<'_>| !own.get("texture").is_some_and(Node::is_null);
         let drawn = field(listed, face.name()).filter(is_drawn);

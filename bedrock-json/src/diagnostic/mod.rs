@@ -153,15 +153,15 @@ impl fmt::Display for Diagnostic {
             (Some(definition), None) => write!(f, " (in {definition})"),
             (None, Some(path)) => write!(f, " (at {path})"),
             (None, None) => Ok(()),
-        }
+        }?;
+        self.hint().map_or(Ok(()), |hint| write!(f, "; hint: {hint}"))
     }
 }
 
-/// The displayed line and the hint, since this is what `unwrap` and a failing `main` print.
+/// As it is displayed, since this is what `unwrap` and a failing `main` print.
 impl fmt::Debug for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{self}")?;
-        self.hint().map_or(Ok(()), |hint| write!(f, "; hint: {hint}"))
+        fmt::Display::fmt(self, f)
     }
 }
 

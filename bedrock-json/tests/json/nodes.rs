@@ -25,8 +25,10 @@ fn a_wrong_type_says_what_was_found() {
 #[test]
 fn a_missing_key_points_to_a_similar_one() {
     let error = document(r#"{"Bones": []}"#).root().require("bones").unwrap_err();
-    assert_eq!(error.to_string(), "f:1:1: error[missing-field]: the key `bones` is missing");
-    assert_eq!(error.hint(), Some("is `Bones` meant to be it?"));
+    assert_eq!(
+        error.to_string(),
+        "f:1:1: error[missing-field]: the key `bones` is missing; hint: is `Bones` meant to be it?"
+    );
 }
 
 #[test]

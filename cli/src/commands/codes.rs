@@ -15,9 +15,7 @@ pub struct Codes {
 
 impl Codes {
     pub fn run(&self) -> Result<(), Failure> {
-        let mut codes = Checker::codes().to_vec();
-        codes.push(blockrig_preview::codes::UNUSABLE_TEXTURE);
-        codes.sort_by_key(|code| code.name());
+        let codes = Checker::codes();
         let width = column_width(codes.iter().map(|code| code.name()));
         self.format.print(|out| {
             codes.iter().try_for_each(|code| {

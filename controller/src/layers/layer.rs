@@ -1,7 +1,7 @@
 //! One layer, and its controls.
 
 use bedrock_anim::{BlendMode, Clip, Easing, LoopMode, Stage};
-use bedrock_json::{Diagnostic, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use smallvec::SmallVec;
 
 use super::builder::{LayerBuilder, LayerConfig, clamp_weight};
@@ -62,6 +62,28 @@ impl Layer {
             fade: None,
             repertoire: repertoire.clone(),
         }
+    }
+
+    /// The same settings with other clips, playing from the start of its present clip.
+    pub(super) fn relinked(&self, repertoire: &Repertoire, missing: &mut Diagnostics) -> Self {
+        let mut layer = Self::new(self.config.clone(), repertoire, self.fails_on_missing_bone);
+        let stage = |&(clip, mode): &(usize, LoopMode)| {
+            let old = &self.repertoire.0.clips[clip].definition;
+            let is_as_authored = mode == old.loop_mode();
+            let clip = repertoire.find(old.name()).map_err(|e| e.in_definition(self.name()));
+            let clip = missing.ok(clip)?;
+            Some((
+                clip,
+                if is_as_authored {
+                    PlayMode::AsAuthored.of(&repertoire.0.clips[clip])
+                } else {
+                    mode
+                },
+            ))
+        };
+        layer.sequence.restart(self.sequence.remaining().iter().filter_map(stage));
+        layer.fade = self.fade;
+        layer
     }
 
     /// Its name.

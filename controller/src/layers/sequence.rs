@@ -73,6 +73,11 @@ impl Sequence {
         (self.position, self.phase) = (0, Phase::Due);
     }
 
+    /// The present stage, and those after it.
+    pub fn remaining(&self) -> &[(usize, LoopMode)] {
+        &self.stages[self.position..]
+    }
+
     /// The present clip; `None` after the last.
     pub fn clip(&self) -> Option<usize> {
         self.stages.get(self.position).map(|&(clip, _)| clip)

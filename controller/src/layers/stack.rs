@@ -1,7 +1,7 @@
 //! The layers of one entity.
 
 use bedrock_anim::{EffectId, Library, Pose, SkeletonId, Stage};
-use bedrock_json::{Diagnostic, not_found, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, not_found, quoted};
 use smallvec::SmallVec;
 
 use super::imprint::Imprint;
@@ -38,6 +38,22 @@ impl LayerStack {
             is_paused: false,
             plays_while_paused: false,
         }
+    }
+
+    /// Moves to other clips, as after a reload. Each layer keeps its settings, and starts its
+    /// present clip again. It gives a finding for each clip that is gone, and so is skipped.
+    pub fn relink(&mut self, repertoire: &Repertoire) -> Diagnostics {
+        let mut missing = Diagnostics::new();
+        let layers = self.layers.iter().map(|layer| layer.relinked(repertoire, &mut missing));
+        *self = Self {
+            layers: layers.collect(),
+            reset_ticks: self.reset_ticks,
+            fails_on_missing_bone: self.fails_on_missing_bone,
+            is_paused: self.is_paused,
+            plays_while_paused: self.plays_while_paused,
+            ..Self::new(repertoire)
+        };
+        missing
     }
 
     /// Adds layers on top, in order. It fails, adding none, if a name is taken.

@@ -14,7 +14,8 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use super::document::Document;
-use crate::{Material, RecordedDraw, Texture};
+use crate::RecordedDraw;
+use blockrig::{Texture, Transparency};
 
 /// Of a face with no texture.
 const PLAIN_GREY: [f32; 4] = [0.6, 0.6, 0.6, 1.0];
@@ -22,7 +23,7 @@ const PLAIN_GREY: [f32; 4] = [0.6, 0.6, 0.6, 1.0];
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Look {
     texture: Option<usize>,
-    class: Material,
+    class: Transparency,
 }
 
 pub(super) struct Materials<'a> {
@@ -32,7 +33,7 @@ pub(super) struct Materials<'a> {
 
 impl Look {
     pub fn of(draw: &RecordedDraw, quad: &Quad) -> Self {
-        Self { texture: draw.texture_of(quad), class: draw.materials[quad.bone.index()] }
+        Self { texture: draw.texture_of(quad), class: draw.transparencies[quad.bone.index()] }
     }
 }
 
@@ -52,7 +53,7 @@ impl<'a> Materials<'a> {
         let texture = look.texture.map(|index| &self.textures[index]);
         let material = gltf::Material {
             name: Some(texture.map_or("plain", Texture::name).into()),
-            alpha_mode: Valid(if look.class == Material::Cutout {
+            alpha_mode: Valid(if look.class == Transparency::Cutout {
                 AlphaMode::Mask
             } else {
                 AlphaMode::Blend
@@ -73,7 +74,11 @@ impl<'a> Materials<'a> {
 }
 
 /// With its alpha made into opacity, which is all that glTF takes it for.
-fn embed(texture: &Texture, class: Material, document: &mut Document) -> Result<Info, Diagnostic> {
+fn embed(
+    texture: &Texture,
+    class: Transparency,
+    document: &mut Document,
+) -> Result<Info, Diagnostic> {
     let texels = texture.pixels().iter();
     let texels: Vec<_> =
         texels.map(|&[r, g, b, a]| [r, g, b, class.opacity([r, g, b, a])]).collect();

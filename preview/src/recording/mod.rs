@@ -11,7 +11,7 @@ use blockrig::glam::{Affine3, Vec2, Vec3, Vec4};
 use blockrig::{Diagnostic, Diagnostics, Geometry, Pack, Run, Sampler, Tint};
 
 pub use self::recorder::Recorder;
-use crate::{Material, Texture};
+use blockrig::{Texture, Transparency};
 
 /// The most frames that a [`Recording`] holds.
 pub const MAX_FRAMES: usize = 10_000;
@@ -64,7 +64,7 @@ pub struct RecordedDraw {
     /// Whether each bone's own cubes are hidden.
     pub hidden: Vec<bool>,
     /// The class of each bone's material.
-    pub materials: Vec<Material>,
+    pub transparencies: Vec<Transparency>,
     /// What is added to UVs, after `uv_scale`.
     pub uv_offset: Vec2,
     /// What UVs are multiplied by.

@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use blockrig::anim::mesh::Mesh;
-use blockrig::codes::BAD_ARGUMENT;
+use blockrig::codes::{BAD_ARGUMENT, UNUSABLE_TEXTURE};
 use blockrig::glam::{Vec2, Vec3};
-use blockrig::{Diagnostic, Draw, Frame, Geometry, Pack, Sample, Tint};
+use blockrig::{Diagnostic, Diagnostics, Draw, Frame, Geometry, Pack, Sample, Tint};
 
 use super::{Model, RecordedDraw, RecordedFrame, Recording};
-use crate::texture::unusable;
-use crate::{Material, Texture};
+use blockrig::{Texture, Transparency};
 
 /// Over all frames. Each takes about 100 bytes.
 const MAX_POSED_BONES: usize = 1 << 22;
@@ -25,7 +24,7 @@ pub struct Recorder {
     /// By the index of the geometry in its rig.
     models: HashMap<usize, usize>,
     /// By the paths of the layers.
-    stacks: HashMap<Vec<String>, Arc<[Option<usize>]>>,
+    stacks: HashMap<Vec<String>, Option<usize>>,
     sample_textures: Arc<[Option<usize>]>,
     posed_bones: usize,
     texels: usize,
@@ -40,10 +39,8 @@ impl Recorder {
     /// With the names and the PNG or TGA files of the textures that samples show.
     pub fn with_textures<'t>(textures: impl IntoIterator<Item = (&'t str, &'t [u8])>) -> Self {
         let mut recorder = Self::new();
-        let load = |(name, file)| {
-            let texture = recorder.decode(name, Some(file))?;
-            Some(recorder.keep(texture))
-        };
+        let load =
+            |(name, file)| recorder.keep(|warnings| warnings.ok(Texture::decode(name, file)));
         recorder.sample_textures = textures.into_iter().map(load).collect();
         recorder
     }
@@ -63,7 +60,7 @@ impl Recorder {
             matrices: sample.matrices().to_vec(),
             pose: sample.pose().clone(),
             hidden: vec![false; bones],
-            materials: vec![Material::Cutout; bones],
+            transparencies: vec![Transparency::Cutout; bones],
             uv_offset: Vec2::ZERO,
             uv_scale: Vec2::ONE,
             ignores_lighting: false,
@@ -91,14 +88,14 @@ impl Recorder {
 
     fn record(&mut self, pack: &Pack, draw: Draw<'_>) -> Option<RecordedDraw> {
         let (pose, bones) = (draw.pose()?, draw.geometry().bone_ids());
-        let material = |bone| draw.material(bone).map(Material::named).unwrap_or_default();
+        let model = self.model(draw.geometry_index(), draw.geometry());
         Some(RecordedDraw {
-            model: self.model(draw.geometry_index(), draw.geometry()),
-            textures: self.stack(pack, draw),
+            model,
+            textures: (0..draw.texture_slots()).map(|slot| self.stack(pack, draw, slot)).collect(),
             matrices: draw.matrices().to_vec(),
             pose: pose.clone(),
             hidden: bones.clone().map(|bone| !draw.is_visible(bone)).collect(),
-            materials: bones.map(material).collect(),
+            transparencies: bones.map(|bone| draw.transparency(bone)).collect(),
             uv_offset: draw.uv_offset(),
             uv_scale: draw.uv_scale(),
             ignores_lighting: draw.ignores_lighting(),
@@ -114,42 +111,33 @@ impl Recorder {
         })
     }
 
-    fn stack(&mut self, pack: &Pack, draw: Draw<'_>) -> Arc<[Option<usize>]> {
-        let paths: Vec<_> =
-            draw.textures().filter(|path| !is_glint(path)).map(Into::into).collect();
-        if let Some(known) = self.stacks.get(&paths) {
-            return known.clone();
+    fn stack(&mut self, pack: &Pack, draw: Draw<'_>, slot: usize) -> Option<usize> {
+        let paths: Vec<_> = draw.textures_in(slot).map(Into::into).collect();
+        if let Some(&known) = self.stacks.get(&paths) {
+            return known;
         }
-        let layers =
-            paths.iter().filter_map(|path| self.decode(path, pack.texture(path).as_deref()));
-        let stacked = layers.reduce(|below, layer| below.under(&layer));
-        let textures = Arc::from([stacked.map(|texture| self.keep(texture))]);
-        self.stacks.entry(paths).or_insert(textures).clone()
+        let kept = self.keep(|warnings| pack.decode_texture(draw.textures_in(slot), warnings));
+        self.stacks.insert(paths, kept);
+        kept
     }
 
-    fn decode(&mut self, name: &str, file: Option<&[u8]>) -> Option<Texture> {
-        let decoded = match file {
-            None => Err(unusable(name, "is not in the pack")),
-            Some(_) if self.texels > MAX_TEXELS => Err(unusable(name, "is one too many to hold")),
-            Some(file) => Texture::decode(name, file),
+    fn keep(&mut self, decode: impl FnOnce(&mut Diagnostics) -> Option<Texture>) -> Option<usize> {
+        let (Recording { textures, warnings, .. }, mut found) =
+            (&mut self.recording, Diagnostics::new());
+        let texture = if self.texels > MAX_TEXELS {
+            found.push(Diagnostic::new(UNUSABLE_TEXTURE, "there are too many textures to hold"));
+            None
+        } else {
+            decode(&mut found)
         };
-        let warnings = &mut self.recording.warnings;
-        match &decoded {
-            Ok(texture) => self.texels += texture.pixels().len(),
-            Err(new) if warnings.iter().any(|known| known.message() == new.message()) => {}
-            Err(new) => warnings.push(new.clone()),
+        for new in found {
+            if warnings.iter().all(|known| known.message() != new.message()) {
+                warnings.push(new);
+            }
         }
-        decoded.ok()
+        let texture = texture?;
+        self.texels += texture.pixels().len();
+        textures.push(texture);
+        Some(textures.len() - 1)
     }
-
-    fn keep(&mut self, texture: Texture) -> usize {
-        self.recording.textures.push(texture);
-        self.recording.textures.len() - 1
-    }
-}
-
-/// The shimmer of an enchantment is a layer, but no colour of the model.
-fn is_glint(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.starts_with("enchanted_") && name.contains("glint")
 }

@@ -9,7 +9,7 @@ use super::backdrop::PAPER;
 use super::camera::Camera;
 use super::surface::{Depth, Footprint, Span, Surface};
 use super::{Picture, Style};
-use crate::Material;
+use blockrig::Transparency;
 
 /// Surfaces whose distances are in this ratio lie in one plane.
 const COPLANAR: f32 = 1.0 + 5e-6;
@@ -225,9 +225,9 @@ impl<'a> Brush<'a> {
 
     /// Solid fronts go first, the nearest ahead, so that most hidden samples are never shaded.
     fn turn(&self, eye: Vec3) -> (bool, Depth, u32) {
-        let Surface { corners, material, depth, .. } = *self.surface;
+        let Surface { corners, transparency, depth, .. } = *self.surface;
         let distance = corners[0].midpoint(corners[2]).distance_squared(eye);
-        (material != Material::Cutout, depth, distance.to_bits())
+        (transparency != Transparency::Cutout, depth, distance.to_bits())
     }
 
     // Inlined into the canvas's loops, it runs out of registers.
@@ -235,7 +235,7 @@ impl<'a> Brush<'a> {
     fn paint(&self, span: &Span, row: &mut [Sample], veils: &mut Vec<Veil>) {
         let line = |of: Vec3| (of.dot(span.start), of.dot(span.step));
         let (u, v, near) = (line(self.u), line(self.v), line(Vec3::Z));
-        let Surface { texels, material, .. } = *self.surface;
+        let Surface { texels, transparency, .. } = *self.surface;
         let (samples, order) = (&mut row[span.columns.clone()], self.order);
         let nearest = near.0.max(near.0 + near.1 * samples.len() as f32);
         let limit = nearest * self.bias * COPLANAR;
@@ -262,11 +262,11 @@ impl<'a> Brush<'a> {
             if texel != last_texel {
                 (last_texel, colour) = (texel, self.shade(texel));
             }
-            if material == Material::Cutout {
+            if transparency == Transparency::Cutout {
                 *sample = Sample { colour, nearness, order };
                 continue;
             }
-            let opacity = u32::from(material.opacity(texel)) * self.opacity / 256;
+            let opacity = u32::from(transparency.opacity(texel)) * self.opacity / 256;
             veils.push(Veil { column: span.columns.start + x, nearness, colour, opacity });
         }
     }

@@ -11,7 +11,8 @@ use super::backdrop::{SHADOW_SIDE, shadow};
 use super::camera::Camera;
 use super::cover::{Cover, covers};
 use super::surface::{Depth, Surface, Texels};
-use crate::{Material, RecordedDraw, RecordedFrame, Recording};
+use crate::{RecordedDraw, RecordedFrame, Recording};
+use blockrig::Transparency;
 
 /// Towards the light, in the camera's axes.
 const LIGHT: Vec3 = vec3(-0.36, 0.72, -0.59);
@@ -72,8 +73,8 @@ impl<'a> Scene<'a> {
         let is_outside = !Bounds::of(posed.iter().flat_map(|it| it.corners)).contains(camera.eye);
         let surfaces = posed.iter().map(|posed| (posed.cover, self.surface(posed, camera)));
         let is_hidden = |cover, surface: &Surface<'_>| {
-            (cover, surface.material, surface.depth)
-                == (Cover::Front, Material::Cutout, Depth::Back)
+            (cover, surface.transparency, surface.depth)
+                == (Cover::Front, Transparency::Cutout, Depth::Back)
         };
         let shown = surfaces.filter(|(cover, surface)| !(is_outside && is_hidden(*cover, surface)));
         shown.map(|(_, surface)| surface).collect()
@@ -109,17 +110,17 @@ impl<'a> Scene<'a> {
         let normal = normal(corners).unwrap_or_default();
         let side = normal.dot(camera.eye - corners[0]).signum();
         let is_front = (side > 0.0) != is_mirrored;
-        let material = draw.materials[quad.bone.index()];
+        let transparency = draw.transparencies[quad.bone.index()];
         let is_lit = self.style == Style::Lit && !draw.ignores_lighting;
         let light = AMBIENT + DIFFUSE * (camera.axes * normal * side).dot(LIGHT);
-        let light = if is_lit && material != Material::Additive { light } else { 1.0 };
+        let light = if is_lit && transparency != Transparency::Additive { light } else { 1.0 };
         let colour = draw.tint(Tint::Color).unwrap_or(Vec4::ONE);
         let overlay = draw.tint(Tint::Overlay).unwrap_or(Vec4::ZERO);
         Surface {
             corners,
             uvs: quad.uvs.map(|uv| uv * draw.uv_scale + draw.uv_offset),
             texels: texels(self.recording, draw, quad),
-            material,
+            transparency,
             gain: light * colour.xyz() * (1.0 - overlay.w),
             lift: light * overlay.xyz() * overlay.w,
             opacity: colour.w * if is_front { 1.0 } else { FAR_WALL_OPACITY },
@@ -140,7 +141,7 @@ impl<'a> Scene<'a> {
             corners: uvs.map(corner),
             uvs,
             texels: Texels::new(&self.shadow, SHADOW_SIDE),
-            material: Material::Translucent,
+            transparency: Transparency::Translucent,
             gain: Vec3::ONE,
             lift: Vec3::ZERO,
             opacity: 1.0,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use blockrig::glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, dvec3, vec2};
 
-use crate::Material;
+use blockrig::Transparency;
 
 /// How far, in samples, a surface reaches past its edges, so that rounding opens no cracks.
 const OVERLAP: f64 = 1e-3;
@@ -15,7 +15,7 @@ pub(super) struct Surface<'a> {
     pub corners: [Vec3; 4],
     pub uvs: [Vec2; 4],
     pub texels: Texels<'a>,
-    pub material: Material,
+    pub transparency: Transparency,
     /// A texel's colour becomes `colour * gain + lift`.
     pub gain: Vec3,
     pub lift: Vec3,

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use blockrig::codes::BAD_ARGUMENT;
+use blockrig::codes::UNUSABLE_TEXTURE;
 use blockrig::molang::EngineVersion;
 use blockrig::{Clip, Diagnostic, Diagnostics, Sampler};
 use blockrig_preview::Recording;
-use blockrig_preview::codes::UNUSABLE_TEXTURE;
 use blockrig_preview::export::{Glb, sample_times};
 
 use super::{ENDLESS_CLIP_SECONDS, Extent, SubjectArgs, misplaced};

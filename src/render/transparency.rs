@@ -3,7 +3,8 @@
 /// How a surface covers what is behind it. Packs only name their materials, so the class is read
 /// from the name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Material {
+#[non_exhaustive]
+pub enum Transparency {
     /// Alpha 0 is a hole, and all else is solid: other values mask a dye or a glow.
     #[default]
     Cutout,
@@ -17,9 +18,9 @@ const ADDITIVE: [&str; 3] = ["additive", "charged_", "boss_armor"];
 const TRANSLUCENT: [&str; 7] =
     ["blend", "translucent", "_outer", "_ghost", "_spectator", "_wind", "bioluminescent"];
 
-impl Material {
+impl Transparency {
     /// The class of a material such as `entity_alphablend`.
-    pub fn named(name: &str) -> Self {
+    pub fn of_material(name: &str) -> Self {
         let name = name.to_ascii_lowercase();
         let has_any = |words: &[&str]| words.iter().any(|word| name.contains(word));
         if has_any(&ADDITIVE) {
