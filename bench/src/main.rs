@@ -5,8 +5,7 @@ mod heap;
 mod key;
 mod peers;
 mod report;
-mod skeleton;
-mod timing;
+mod three;
 mod workloads;
 
 use std::path::PathBuf;

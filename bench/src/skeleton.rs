@@ -1,4 +1,4 @@
-//! The skeleton workload: 32 bones and two blended clips, as a pack and on `three`.
+//! The skeleton workload: 32 bones and two blended clips, as data and as a pack.
 
 use std::collections::BTreeSet;
 use std::f32::consts::GOLDEN_RATIO;
@@ -11,75 +11,66 @@ use rand_pcg::Pcg32;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::peers::Peers;
-
 pub const BONES: usize = 32;
 pub const INSTANCES: usize = 1024;
 pub const DT: f32 = 1.0 / 60.0;
-/// The pass of [`Peers::time`] that updates every instance once.
-pub const THREE_PASS: &str = "pose";
 
 /// The short names of the clips.
 pub const CLIPS: [&str; 3] = ["first", "second", "third"];
 
-const ENTITY: &str = "bench:skeleton";
+pub const ENTITY: &str = "bench:skeleton";
 pub const WEIGHT: f32 = 0.5;
 /// Blockbench snaps keys to this many steps a second.
 const GRID: u32 = 24;
 const CLIP_STEPS: [u32; 3] = [48, 52, 56];
 /// Below the root: a tail, a neck and four limbs.
 const CHAINS: [usize; 6] = [6, 5, 5, 5, 5, 5];
-/// We sum Euler angles where `three` blends quaternions, so the poses are close but not equal.
-/// This is the largest gap, as a share of the distance from the rest pose.
-const TOLERANCE: f32 = 0.3;
-
-type Matrix = [f32; 12];
-
-#[derive(Serialize)]
+#[derive(Debug, Serialize)]
 pub struct Skeleton {
-    bones: Vec<Bone>,
-    clips: Vec<Clip>,
+    pub bones: Vec<Bone>,
+    pub clips: Vec<Clip>,
 }
 
-#[derive(Serialize)]
-struct Bone {
-    name: String,
-    parent: Option<usize>,
+#[derive(Debug, Serialize)]
+pub struct Bone {
+    pub name: String,
+    pub parent: Option<usize>,
     /// From its parent's pivot to its own.
-    offset: [f32; 3],
+    pub offset: [f32; 3],
     #[serde(skip)]
-    pivot: Vec3,
+    pub pivot: Vec3,
 }
 
-#[derive(Serialize)]
-struct Clip {
-    length: f32,
+#[derive(Debug, Serialize)]
+pub struct Clip {
+    pub length: f32,
     /// One for each bone.
-    tracks: Vec<Tracks>,
+    pub tracks: Vec<Tracks>,
 }
 
-#[derive(Serialize)]
-struct Tracks {
-    rotation: Vec<Keyframe>,
-    position: Vec<Keyframe>,
+#[derive(Debug, Serialize)]
+pub struct Tracks {
+    pub rotation: Vec<Keyframe>,
+    pub position: Vec<Keyframe>,
 }
 
-#[derive(Serialize)]
-struct Keyframe {
-    time: f32,
-    value: [f32; 3],
-}
-
-/// The matrices of `three`, one update of [`DT`] after each instance's [`start_time`].
-pub struct ThreePoses {
-    posed: Vec<Vec<Matrix>>,
-    rest: Vec<Matrix>,
+#[derive(Debug, Serialize)]
+pub struct Keyframe {
+    pub time: f32,
+    pub value: [f32; 3],
 }
 
 /// How far into its clips an instance begins.
 pub fn start_time(instance: usize) -> f32 {
     (instance as f32 * GOLDEN_RATIO).fract() * 4.0
 }
+
+/// We sum Euler angles where peers blend quaternions, so the poses are close but not equal.
+/// This is the largest gap, as a share of the distance from the rest pose.
+const TOLERANCE: f32 = 0.3;
+
+/// The X, Y and Z axes, then the translation, in scene space.
+pub type Matrix = [f32; 12];
 
 /// An instance at its [`start_time`].
 pub fn spawn(rig: &Rig, index: usize) -> Result<Instance> {
@@ -89,11 +80,13 @@ pub fn spawn(rig: &Rig, index: usize) -> Result<Instance> {
     Ok(instance)
 }
 
-impl Skeleton {
-    pub fn new() -> Self {
+impl Default for Skeleton {
+    fn default() -> Self {
         Self::with_clips(2)
     }
+}
 
+impl Skeleton {
     /// With so many of the [`CLIPS`].
     pub fn with_clips(count: usize) -> Self {
         let mut random = Pcg32::seed_from_u64(1);
@@ -110,12 +103,31 @@ impl Skeleton {
         Self { bones, clips: clips.collect() }
     }
 
+    /// Checks our matrices against a peer's, and gives the gap as a share of the motion.
+    pub fn check(&self, ours: &[Matrix], theirs: &[Matrix]) -> Result<f32> {
+        ensure!(ours.len() == BONES && theirs.len() == BONES, "some bones are not posed");
+        let at_rest = |&Bone { pivot: Vec3 { x, y, z }, .. }| {
+            [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, -x, y, z]
+        };
+        let distance = |other: &[Matrix]| {
+            let pairs = other.as_flattened().iter().zip(theirs.as_flattened());
+            pairs.map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
+        };
+        let gap = distance(ours) / distance(&self.bones.iter().map(at_rest).collect::<Vec<_>>());
+        ensure!(gap <= TOLERANCE, "a pose is {gap} of its motion away from the peer's");
+        Ok(gap)
+    }
+
     pub fn rig(&self) -> Result<Rig> {
-        self.rig_playing(&CLIPS[..self.clips.len()])
+        Ok(self.pack().rig(ENTITY)?)
+    }
+
+    pub fn pack(&self) -> Pack {
+        self.pack_playing(&CLIPS[..self.clips.len()])
     }
 
     /// With all its clips, and these in `scripts.animate`.
-    pub fn rig_playing(&self, playing: &[&str]) -> Result<Rig> {
+    pub fn pack_playing(&self, playing: &[&str]) -> Pack {
         let bone = |bone: &Bone| {
             let mut json = json!({"name": bone.name, "pivot": bone.pivot.to_array()});
             if let Some(parent) = bone.parent {
@@ -139,33 +151,7 @@ impl Skeleton {
         }}});
         let files = [("models", geometry), ("animations", clips), ("entity", entity)]
             .map(|(folder, json)| (format!("{folder}/skeleton.json"), json.to_string()));
-        Ok(Pack::from_files(Files::from_iter(files)).rig(ENTITY)?)
-    }
-
-    /// Makes [`INSTANCES`] of it in `three`, ready for [`THREE_PASS`].
-    pub fn load_in_three(&self, peers: &Peers) -> Result<ThreePoses> {
-        let starts: Vec<_> = (0..INSTANCES).map(start_time).collect();
-        let workload = json!({"skeleton": self, "weight": WEIGHT, "starts": starts, "dt": DT});
-        let rest = |&Bone { pivot: Vec3 { x, y, z }, .. }| {
-            [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, -x, y, z]
-        };
-        let posed = peers.ask("skeleton", workload)?;
-        Ok(ThreePoses { posed, rest: self.bones.iter().map(rest).collect() })
-    }
-}
-
-impl ThreePoses {
-    /// Checks our matrices for one instance, and gives the gap as [`TOLERANCE`] measures it.
-    pub fn check(&self, instance: usize, ours: &[Matrix]) -> Result<f32> {
-        ensure!(ours.len() == BONES, "instance {instance} has {} matrices", ours.len());
-        let theirs = self.posed[instance].as_flattened();
-        let distance = |other: &[Matrix]| {
-            let squares = other.as_flattened().iter().zip(theirs).map(|(a, b)| (a - b).powi(2));
-            squares.sum::<f32>().sqrt()
-        };
-        let gap = distance(ours) / distance(&self.rest);
-        ensure!(gap <= TOLERANCE, "instance {instance} is {gap} of its motion away from three's");
-        Ok(gap)
+        Pack::from_files(Files::from_iter(files))
     }
 }
 

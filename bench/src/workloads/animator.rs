@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::{Result, ensure};
 use blockrig::animator::{Animator, Claims, Clip, Machine, Target, Track, Transition, Value};
 use blockrig::glam::{Quat, Vec3, Vec4};
+use blockrig_bench::skeleton::{DT, start_time};
+use blockrig_bench::timing::{race, time};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde::Serialize;
@@ -13,8 +15,6 @@ use serde_json::json;
 use crate::Bench;
 use crate::key::Key;
 use crate::report::Row;
-use crate::skeleton::{DT, start_time};
-use crate::timing::{race, time};
 
 const INSTANCES: usize = 256;
 const NODES: usize = 16;

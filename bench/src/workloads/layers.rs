@@ -5,12 +5,14 @@ use std::hint::black_box;
 use anyhow::{Result, ensure};
 use blockrig::layers::Layer;
 use blockrig::{BlendMode, Instance, Rig};
+use blockrig_bench::skeleton::{
+    BONES, CLIPS, DT, ENTITY, INSTANCES, Skeleton, WEIGHT, spawn, start_time,
+};
+use blockrig_bench::timing::{race, time};
 
 use crate::Bench;
 use crate::key::Key;
 use crate::report::Row;
-use crate::skeleton::{BONES, CLIPS, DT, INSTANCES, Skeleton, WEIGHT, spawn, start_time};
-use crate::timing::{race, time};
 
 pub fn run(Bench { report, .. }: &mut Bench) -> Result<()> {
     let [mut stacked, mut additive, mut overriding] = contestants(INSTANCES)?;
@@ -31,7 +33,7 @@ pub fn run(Bench { report, .. }: &mut Bench) -> Result<()> {
 /// comes to the same as a sum, so all three must agree.
 fn contestants(count: usize) -> Result<[Vec<Instance>; 3]> {
     let skeleton = Skeleton::with_clips(CLIPS.len());
-    let (playing, still) = (skeleton.rig()?, skeleton.rig_playing(&[])?);
+    let (playing, still) = (skeleton.rig()?, skeleton.pack_playing(&[]).rig(ENTITY)?);
     let [mut stacked, mut additive, mut overriding] = [const { Vec::new() }; 3];
     for index in 0..count {
         let plain = spawn(&playing, index)?;

@@ -9,12 +9,12 @@ use blockrig::anim::{Library, Linker};
 use blockrig::json::{Document, NameMap};
 use blockrig::molang::{Compiler, Environment};
 use blockrig::{Clip, Diagnostics, Files, Geometry, Source};
+use blockrig_bench::timing::{race, time};
 use serde_json::Value as Json;
 
 use crate::Bench;
 use crate::key::Key;
 use crate::report::{Row, figure};
-use crate::timing::{race, time};
 
 const FILES: usize = 8;
 

@@ -2,10 +2,10 @@
 
 use anyhow::{Result, ensure};
 use blockrig::{Files, Pack};
+use blockrig_bench::timing::{race, time};
 
 use crate::key::Key;
 use crate::report::Row;
-use crate::timing::{race, time};
 use crate::{Bench, heap};
 
 const COPIES: usize = 10;

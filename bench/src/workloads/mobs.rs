@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use blockrig::{Crowd, Instance, Member, Pack, Query, Rig, query};
+use blockrig_bench::skeleton::{BONES, DT, INSTANCES, Skeleton};
+use blockrig_bench::timing::{race, time};
 
-use crate::Bench;
 use crate::key::Key;
 use crate::report::{Row, figure};
-use crate::skeleton::{BONES, DT, INSTANCES, Skeleton, THREE_PASS};
-use crate::timing::{race, time};
+use crate::{Bench, three};
 
 const MOBS: usize = 10_000;
 /// A pass is several frames, so that the best one is not just a quiet one.
@@ -171,13 +171,13 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
     ));
 
     if report.wants(Key::MobsVsThree) || report.wants(Key::CrowdVsSingle) {
-        Skeleton::new().load_in_three(peers)?;
+        three::load(&Skeleton::default(), peers)?;
         let [ours, alone, three] = race(
             1,
             [
                 &mut || together.play(FRAMES_A_PASS, Crowd::update),
                 &mut || apart.play(FRAMES_A_PASS),
-                &mut || peers.time(THREE_PASS),
+                &mut || peers.time(three::PASS),
             ],
         )?;
         let ([ours, alone], three) =

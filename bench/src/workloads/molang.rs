@@ -4,12 +4,12 @@ use std::hint::black_box;
 
 use anyhow::Result;
 use blockrig::molang::{Compiler, Expression, Part};
+use blockrig_bench::timing::{race, time};
 
 use crate::Bench;
 use crate::expressions::{self, Agreed, Binding, ENTITIES, Group, Plain};
 use crate::key::Key;
 use crate::report::{Row, figure};
-use crate::timing::{race, time};
 
 const UNIT: &str = "ns/expression";
 

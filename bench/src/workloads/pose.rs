@@ -4,16 +4,16 @@ use std::hint::black_box;
 
 use anyhow::{Result, ensure};
 use blockrig::Crowd;
+use blockrig_bench::skeleton::{BONES, DT, INSTANCES, Skeleton, spawn};
+use blockrig_bench::timing::{race, time};
 
-use crate::Bench;
 use crate::key::Key;
 use crate::report::Row;
-use crate::skeleton::{BONES, DT, INSTANCES, Skeleton, THREE_PASS, spawn};
-use crate::timing::{race, time};
+use crate::{Bench, three};
 
 pub fn run(Bench { peers, report, .. }: &mut Bench) -> Result<()> {
-    let skeleton = Skeleton::new();
-    let (rig, expected) = (skeleton.rig()?, skeleton.load_in_three(peers)?);
+    let skeleton = Skeleton::default();
+    let (rig, expected) = (skeleton.rig()?, three::load(&skeleton, peers)?);
     let mut instances =
         (0..INSTANCES).map(|index| spawn(&rig, index)).collect::<Result<Vec<_>>>()?;
     let mut crowd = Crowd::new();
@@ -26,7 +26,7 @@ pub fn run(Bench { peers, report, .. }: &mut Bench) -> Result<()> {
             matrices == crowd.frame(member)?.matrix_arrays(),
             "the crowd differs from instance {index}"
         );
-        gap = gap.max(expected.check(index, matrices)?);
+        gap = gap.max(skeleton.check(matrices, &expected[index])?);
     }
     report.note(format!("pose: within {:.1}% of three's motion in every instance", gap * 100.0));
 
@@ -39,7 +39,7 @@ pub fn run(Bench { peers, report, .. }: &mut Bench) -> Result<()> {
     let [single, together, three] = race(
         INSTANCES * BONES,
         [&mut || time(&mut one_by_one), &mut || time(|| Ok(crowd.update(DT)?)), &mut || {
-            peers.time(THREE_PASS)
+            peers.time(three::PASS)
         }],
     )?;
     report.add(Key::PoseSingleVsThree, Row::speedup("ns/bone", single, ("three", three)));
