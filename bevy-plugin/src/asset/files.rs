@@ -1,0 +1,84 @@
+//! Gathers a pack's files from an asset source.
+
+use std::path::{Path, PathBuf};
+
+use bevy_asset::io::ErasedAssetReader;
+use bevy_asset::{AssetPath, AssetServer, AssetServerMode, LoadContext};
+use bevy_ecs::error::BevyError;
+use blockrig::Files;
+use futures_lite::StreamExt;
+
+/// The most files and folders. It ends the walk through links that go round in a circle.
+const MAX_ENTRIES: usize = 1 << 17;
+
+/// The files of the pack that `path` stands for. `bytes` are those of that file itself.
+pub(super) async fn gather(
+    path: AssetPath<'static>,
+    bytes: Vec<u8>,
+    server: &AssetServer,
+    context: &mut LoadContext<'_>,
+) -> Result<Files, BevyError> {
+    let (file, folder) = (path.path(), path.path().parent().unwrap_or(Path::new("")));
+    let has_extension =
+        |wanted| file.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    if !has_extension("json") && !has_extension("bbmodel") {
+        return Ok(Files::from_archive(&path.to_string(), bytes)?);
+    }
+    let mut files = Files::new().with_origin(&folder.to_string_lossy());
+    let within = |file: &Path| file.strip_prefix(folder).unwrap_or(file).display().to_string();
+    files.insert(&within(file), bytes);
+    if has_extension("json") {
+        let source = server.get_source(path.source())?;
+        let reader = match server.mode() {
+            AssetServerMode::Unprocessed => source.reader(),
+            AssetServerMode::Processed => source.processed_reader()?,
+        };
+        for other in list(folder, reader).await? {
+            let name = within(&other);
+            if other != file && Files::is_useful(&name) {
+                let other = AssetPath::from(other).with_source(path.source().clone_owned());
+                files.insert(&name, read_dependency(&other, context).await?);
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// Reads a file so that a change to it reloads the pack.
+pub(super) async fn read_dependency(
+    path: &AssetPath<'static>,
+    context: &mut LoadContext<'_>,
+) -> Result<Vec<u8>, BevyError> {
+    // Bevy recurses without end when it reloads an asset that depends on itself.
+    if path == context.path() {
+        return Err(format!("a base of `{path}` is that pack, or lies in a folder above it").into());
+    }
+    Ok(context.read_asset_bytes(path).await?)
+}
+
+/// The files in and below a folder, but for hidden ones.
+async fn list(root: &Path, reader: &dyn ErasedAssetReader) -> Result<Vec<PathBuf>, BevyError> {
+    let (mut folders, mut files, mut seen) = (vec![root.to_owned()], Vec::new(), 0);
+    while let Some(folder) = folders.pop() {
+        let mut entries = reader.read_directory(&folder).await?;
+        while let Some(entry) = entries.next().await {
+            seen += 1;
+            if seen > MAX_ENTRIES {
+                let root = root.display();
+                return Err(
+                    format!("`{root}` has more than {MAX_ENTRIES} files and folders").into()
+                );
+            }
+            if entry.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
+                continue;
+            }
+            match reader.is_directory(&entry).await {
+                Ok(true) => folders.push(entry),
+                Ok(false) => files.push(entry),
+                // A dangling link, or an editor's file that has gone again.
+                Err(_) => {}
+            }
+        }
+    }
+    Ok(files)
+}

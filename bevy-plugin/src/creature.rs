@@ -1,0 +1,112 @@
+//! What to play, and starting it once its pack is there.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use bevy_asset::{AssetEvent, Assets, Handle};
+use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
+use blockrig::layers::Layer;
+use blockrig::{Diagnostic, Instance};
+
+use crate::{PackAsset, Playback, Queries, report};
+
+/// An entity of a pack. It stands on its [`Transform`], faces that transform's forward (-Z), and is
+/// measured in blocks.
+///
+/// It gets a [`Playback`] once the pack has loaded. Insert another `Creature` to change what it is.
+#[derive(Component, Clone, Debug)]
+#[component(immutable)]
+#[require(Transform, Queries)]
+#[cfg_attr(feature = "mesh", require(bevy_camera::visibility::Visibility))]
+#[must_use]
+pub struct Creature {
+    pack: Handle<PackAsset>,
+    identifier: Box<str>,
+    clip: Option<Box<str>>,
+    seed: Option<u64>,
+}
+
+impl Creature {
+    /// The layer that [`playing`](Self::playing) adds.
+    pub const BASE_LAYER: &str = "base";
+
+    /// The entity of this identifier, such as `minecraft:pig`, or the name of a `.bbmodel` file.
+    pub fn new(pack: Handle<PackAsset>, identifier: &str) -> Self {
+        Self { pack, identifier: identifier.into(), clip: None, seed: None }
+    }
+
+    /// The same, starting with a clip on [a layer](Self::BASE_LAYER). A Blockbench project has no
+    /// controller, so without a layer it stands still.
+    pub fn playing(self, clip: &str) -> Self {
+        Self { clip: Some(clip.into()), ..self }
+    }
+
+    /// The same, with the seed of its random numbers. By default that comes from its [`Entity`].
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Its pack.
+    pub fn pack(&self) -> &Handle<PackAsset> {
+        &self.pack
+    }
+
+    /// Its identifier.
+    pub fn identifier(&self) -> &str {
+        &self.identifier
+    }
+
+    /// Starts on a version of its pack, taking over the layers of what played `before`.
+    fn play(
+        &self,
+        entity: Entity,
+        pack: &PackAsset,
+        before: Option<&Playback>,
+    ) -> Result<Playback, Diagnostic> {
+        let rig = pack.rig(&self.identifier)?;
+        let mut instance = before.map_or_else(|| rig.spawn(), |before| Instance::clone(before));
+        if before.is_some() {
+            instance.switch_rig(&rig).iter().for_each(report::log);
+        } else if let Some(clip) = &self.clip {
+            instance.layers().add([Layer::builder(Self::BASE_LAYER).build()?])?;
+            _ = instance.layers().layer(Self::BASE_LAYER)?.play(clip).inspect_err(report::log);
+        }
+        instance.seed(self.seed.unwrap_or(entity.to_bits()));
+        Ok(Playback::new(instance, pack.clone()))
+    }
+}
+
+/// Gives each creature a playback of its pack's present version.
+pub(crate) fn start(
+    mut commands: Commands,
+    mut changes: MessageReader<AssetEvent<PackAsset>>,
+    packs: Res<Assets<PackAsset>>,
+    creatures: Query<(Entity, Ref<Creature>, Option<&Playback>)>,
+) {
+    let mut changed = HashSet::new();
+    for change in changes.read() {
+        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *change {
+            changed.insert(id);
+        }
+    }
+    // A whole herd may have the same fault.
+    let mut faults = HashSet::new();
+    for (entity, creature, playback) in &creatures {
+        let is_due = creature.is_changed() || changed.contains(&creature.pack.id());
+        let Some(pack) = is_due.then(|| packs.get(&creature.pack)).flatten() else { continue };
+        if playback.is_some_and(|playback| Arc::ptr_eq(&playback.pack().0, &pack.0)) {
+            continue;
+        }
+        match creature.play(entity, pack, playback) {
+            Ok(playback) => _ = commands.entity(entity).try_insert(playback),
+            Err(error) if faults.insert(error.message().to_owned()) => report::log(&error),
+            Err(_) => {}
+        }
+    }
+}
+
+/// Ends the playback of a creature that is removed or replaced.
+pub(crate) fn stop(discarded: On<Discard, Creature>, mut commands: Commands) {
+    commands.entity(discarded.entity).try_remove::<Playback>();
+}

@@ -1,0 +1,37 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod asset;
+mod creature;
+mod effect;
+#[cfg(feature = "mesh")]
+mod mesh;
+#[cfg(feature = "pbr")]
+mod pbr;
+mod playback;
+mod plugin;
+mod queries;
+mod report;
+mod socket;
+
+pub use blockrig;
+
+pub use self::asset::{PackAsset, PackSettings};
+pub use self::creature::Creature;
+pub use self::effect::EffectFired;
+#[cfg(feature = "mesh")]
+pub use self::mesh::{Joint, Paint, Surface};
+pub use self::playback::Playback;
+pub use self::plugin::{BlockrigPlugin, BlockrigSystems};
+pub use self::queries::Queries;
+pub use self::socket::Socket;
+
+/// What most apps need.
+pub mod prelude {
+    pub use blockrig::query;
+
+    pub use crate::{
+        BlockrigPlugin, BlockrigSystems, Creature, EffectFired, PackAsset, Playback, Queries,
+        Socket,
+    };
+}

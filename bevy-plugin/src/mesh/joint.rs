@@ -1,0 +1,50 @@
+//! The joints that Bevy skins a mesh with.
+
+use bevy_ecs::prelude::*;
+use bevy_transform::components::GlobalTransform;
+use blockrig::BoneId;
+
+use super::skin::Skin;
+
+/// One bone of a drawn geometry, with the bone's [`Name`].
+///
+/// It has a [`GlobalTransform`] but no `Transform`, since the library's matrices are whole already.
+/// That of a hidden bone has no size. To attach something, use a [`Socket`](crate::Socket).
+#[derive(Component, Clone, Copy, Debug)]
+#[require(GlobalTransform)]
+pub struct Joint {
+    pub(super) creature: Entity,
+    pub(super) bone: BoneId,
+}
+
+impl Joint {
+    /// The [`Creature`](crate::Creature) that it belongs to.
+    pub fn creature(&self) -> Entity {
+        self.creature
+    }
+
+    /// Its bone.
+    pub fn bone(&self) -> BoneId {
+        self.bone
+    }
+}
+
+/// Not `ChildOf`, so that transform and visibility propagation need not visit joints.
+#[derive(Component)]
+#[relationship(relationship_target = Joints)]
+pub(super) struct JointOf(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = JointOf, linked_spawn)]
+pub(super) struct Joints(Vec<Entity>);
+
+pub(super) fn place(
+    skins: Query<(&Skin, &GlobalTransform), Without<Joint>>,
+    mut joints: Query<(&Joint, &JointOf, &mut GlobalTransform)>,
+) {
+    joints.par_iter_mut().for_each(|(joint, JointOf(skin), mut transform)| {
+        if let Ok((skin, world)) = skins.get(*skin) {
+            transform.set_if_neq((world.affine() * skin.matrices[joint.bone.index()]).into());
+        }
+    });
+}

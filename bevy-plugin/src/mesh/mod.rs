@@ -1,0 +1,49 @@
+//! Skinned meshes that follow what the render controllers choose.
+//!
+//! Each draw of a creature is a [`Skin`](skin::Skin): a joint for each bone, and a mesh for each
+//! texture and transparency among its faces.
+
+mod dress;
+mod joint;
+mod shapes;
+mod skin;
+mod surface;
+mod wardrobe;
+
+use bevy_app::{App, PostUpdate};
+use bevy_asset::Assets;
+use bevy_camera::visibility::VisibilitySystems;
+use bevy_ecs::prelude::*;
+use bevy_image::Image;
+use bevy_mesh::Mesh;
+use bevy_mesh::skinning::SkinnedMeshInverseBindposes;
+
+pub use self::joint::Joint;
+pub use self::surface::{Paint, Surface};
+use crate::{BlockrigSystems, Playback, playback};
+
+/// The systems that spawn surfaces and change their paint.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Dressing;
+
+pub(crate) fn plug_in(app: &mut App) {
+    // A server may be built with this feature, and yet have no meshes.
+    let has_meshes = resource_exists::<Assets<Mesh>>
+        .and_then(resource_exists::<Assets<Image>>)
+        .and_then(resource_exists::<Assets<SkinnedMeshInverseBindposes>>);
+    app.register_required_components::<Playback, dress::Outfit>()
+        .add_observer(dress::undress)
+        .configure_sets(
+            PostUpdate,
+            Dressing.in_set(BlockrigSystems::Animate).after(playback::advance).run_if(has_meshes),
+        )
+        .add_systems(
+            PostUpdate,
+            (
+                (dress::dress, (skin::pose, surface::repaint)).chain().in_set(Dressing),
+                joint::place
+                    .in_set(BlockrigSystems::Publish)
+                    .before(VisibilitySystems::CalculateBounds),
+            ),
+        );
+}

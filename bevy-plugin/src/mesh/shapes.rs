@@ -1,0 +1,65 @@
+//! A geometry as Bevy's meshes.
+
+use std::collections::BTreeMap;
+
+use bevy_asset::{Assets, Handle, RenderAssetUsages};
+use bevy_mesh::{Indices, Mesh, PrimitiveTopology, VertexAttributeValues};
+use blockrig::anim::mesh::{self, Quad};
+use blockrig::{Geometry, Transparency, UNITS_PER_BLOCK};
+
+/// The most joints that Bevy can skin one mesh with on every platform.
+pub(super) const MAX_JOINTS: usize = 256;
+
+/// The faces that one material and one set of joints can show.
+pub(super) struct Shape {
+    pub mesh: Handle<Mesh>,
+    pub texture_slot: usize,
+    pub transparency: Transparency,
+    /// The bone that is its joint 0.
+    pub first_bone: usize,
+}
+
+/// `transparencies` has one for each bone.
+pub(super) fn build(
+    geometry: &Geometry,
+    transparencies: &[Transparency],
+    meshes: &mut Assets<Mesh>,
+) -> Vec<Shape> {
+    let mut groups = BTreeMap::<_, Vec<Quad>>::new();
+    for &quad in mesh::Mesh::new(geometry).quads() {
+        let bone = quad.bone.index();
+        let key = (quad.texture, transparencies[bone], bone - bone % MAX_JOINTS);
+        groups.entry(key).or_default().push(quad);
+    }
+    let shape = |((texture_slot, transparency, first_bone), quads): (_, Vec<Quad>)| Shape {
+        mesh: meshes.add(skinned(&quads)),
+        texture_slot,
+        transparency,
+        first_bone,
+    };
+    groups.into_iter().map(shape).collect()
+}
+
+/// Each vertex is in blocks from its bone's pivot, and has that one joint.
+fn skinned(quads: &[Quad]) -> Mesh {
+    let vertices = || quads.iter().flat_map(Quad::vertices);
+    let positions: Vec<_> = vertices().map(|it| it.position / UNITS_PER_BLOCK).collect();
+    let normals: Vec<_> = vertices().map(|it| it.normal).collect();
+    let uvs: Vec<_> = vertices().map(|it| it.uv).collect();
+    let joints = vertices().map(|it| [(it.bone.index() % MAX_JOINTS) as u16, 0, 0, 0]).collect();
+    let weights = vec![[1.0, 0.0, 0.0, 0.0]; positions.len()];
+    let corners = |quad| Quad::TRIANGLES.as_flattened().iter().map(move |corner| 4 * quad + corner);
+    let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, uvs)
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_JOINT_INDEX,
+            VertexAttributeValues::Uint16x4(joints),
+        )
+        .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights)
+        .with_inserted_indices(Indices::U32((0..quads.len() as u32).flat_map(corners).collect()));
+    // It fails only for a mesh that lacks the attributes above.
+    _ = mesh.generate_skinned_mesh_bounds();
+    mesh
+}

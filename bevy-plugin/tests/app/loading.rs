@@ -1,0 +1,96 @@
+use bevy::prelude::*;
+use bevy_blockrig::PackSettings;
+use bevy_blockrig::prelude::*;
+
+use crate::support::{DINO, Game, archive, clip, crab, logged, project};
+
+#[test]
+fn a_folder_an_archive_and_a_project_all_play() {
+    let mut game = Game::new();
+    for (path, text) in crab("1") {
+        game.write(&format!("packs/crab/{path}"), text);
+    }
+    game.write("crab.mcpack", archive(&crab("2")));
+    game.write("crab.zip", archive(&crab("3")));
+    game.write("models/crab.bbmodel", project(4.0));
+
+    let creatures = [
+        Creature::new(game.load("packs/crab/manifest.json"), "test:crab"),
+        Creature::new(game.load("crab.mcpack"), "test:crab"),
+        Creature::new(game.load("crab.zip"), "test:crab"),
+        Creature::new(game.load("models/crab.bbmodel"), "crab").playing("rise"),
+    ];
+    let entities = creatures.map(|creature| game.spawn(creature));
+    assert_eq!(entities.map(|entity| game.lift(entity)), [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn an_add_on_lies_on_its_base_and_follows_it() {
+    let mut game = Game::new();
+    game.write("base.mcpack", archive(&crab("1")));
+    game.write("addon/manifest.json", "{}");
+    game.write("addon/animations/crab.json", clip("5 + ysm.extra"));
+    let settings = |settings: &mut PackSettings| {
+        settings.bases.push("base.mcpack".into());
+        settings.namespaces.push("ysm".into());
+    };
+    let server = game.world().resource::<AssetServer>();
+    let pack = server.load_builder().with_settings(settings).load("addon/manifest.json");
+    let entity = game.spawn(Creature::new(pack, "test:crab"));
+    assert_eq!(game.lift(entity), 5.0);
+
+    let mut still = crab("1");
+    still[1].1 = still[1].1.replace(r#"["rise"]"#, "[]");
+    game.edit("base.mcpack", archive(&still));
+    assert_eq!(game.lift(entity), 0.0);
+}
+
+#[test]
+fn what_cannot_be_read_fails_to_load() {
+    let mut game = Game::new();
+    game.write("text.mcpack", "no archive");
+    game.write("own.mcpack", archive(&crab("1")));
+    let server = game.world().resource::<AssetServer>().clone();
+    let on_itself = |settings: &mut PackSettings| settings.bases.push("own.mcpack".into());
+    let packs = [
+        server.load("text.mcpack"),
+        server.load_builder().with_settings(on_itself).load("own.mcpack"),
+    ];
+    game.until(|_| {
+        packs.iter().all(|pack: &Handle<PackAsset>| server.load_state(pack).is_failed())
+    });
+
+    let [text, own] = packs.map(|pack| format!("{:?}", server.load_state(&pack)));
+    assert!(text.contains("cannot read `text.mcpack`"), "{text}");
+    assert!(own.contains("is that pack"), "{own}");
+}
+
+#[test]
+fn a_pack_with_errors_plays_what_is_sound_and_logs_the_rest() {
+    let mut game = Game::new();
+    for (path, text) in crab("1") {
+        game.write(&format!("flawed/{path}"), text);
+    }
+    game.write("flawed/animations/other.json", "{\n  oops");
+    let entity = game.spawn(Creature::new(game.load("flawed/manifest.json"), "test:crab"));
+    assert_eq!(game.lift(entity), 1.0);
+    assert_eq!(logged("flawed/animations/other.json:2:3").len(), 1);
+}
+
+#[test]
+fn a_misspelt_name_is_logged_once_with_the_nearest() {
+    let (mut game, dino) = Game::new().with_dino(children![Socket::bone("haed")]);
+    let typo = Creature::new(game.get::<Creature>(dino).pack().clone(), "demo:triceratop");
+    let herd: Vec<_> = game.world().spawn_batch(vec![typo; 3]).collect();
+    for _ in 0..5 {
+        game.queries(dino).set_named("is_movving", true);
+        game.run(1);
+    }
+    assert!(game.world().get::<Playback>(herd[0]).is_none());
+    for (typo, nearest) in
+        [("`demo:triceratop`", DINO), ("`haed`", "head"), ("`is_movving`", "is_moving")]
+    {
+        let lines = logged(typo);
+        assert!(lines.len() == 1 && lines[0].contains(&format!("`{nearest}`")), "{lines:?}");
+    }
+}

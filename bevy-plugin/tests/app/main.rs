@@ -1,0 +1,8 @@
+//! The plugin in an app with no window and no renderer. The expectations are model-labelled.
+
+mod loading;
+#[cfg(feature = "mesh")]
+mod meshes;
+mod playing;
+mod reloading;
+mod support;
