@@ -1,19 +1,22 @@
 #![doc = include_str!("lib.md")]
 #![forbid(unsafe_code)]
 
-pub mod check;
+mod budget;
+mod check;
 pub mod codes;
+mod definitions;
 #[cfg(feature = "demo")]
 pub mod demo;
-mod entity;
+mod files;
+mod findings;
 mod names;
 mod pack;
 mod play;
-mod render;
 mod rig;
 mod scenario;
 #[cfg(feature = "image")]
 mod texture;
+mod transparency;
 mod vanilla;
 
 pub use bedrock_anim::geometry::{BoneId, Geometry};
@@ -28,18 +31,21 @@ pub use {
 };
 
 pub use self::check::Checker;
-pub use self::entity::{ClientEntity, EntityKind};
+pub use self::definitions::render_controller::Tint;
+pub use self::definitions::{ClientEntity, EntityKind};
+pub use self::files::Files;
+#[doc(hidden)]
 pub use self::names::not_found;
-pub use self::pack::{Files, Pack, PackBuilder};
+pub use self::pack::{Pack, PackBuilder, RigBuilder};
 pub use self::play::{
-    AttachmentMut, Crowd, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member,
+    AttachmentMut, Crowd, Draw, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member,
     MemberMut, Worn,
 };
-pub use self::render::{Draw, Tint, Transparency};
-pub use self::rig::{Mount, Rig, RigBuilder};
+pub use self::rig::{Mount, Rig};
 pub use self::scenario::{Run, Scenario};
 #[cfg(feature = "image")]
 pub use self::texture::Texture;
+pub use self::transparency::Transparency;
 
 /// How many of the units in a matrix or a mesh make one block.
 pub const UNITS_PER_BLOCK: f32 = 16.0;

@@ -3,16 +3,13 @@
 use std::fmt;
 use std::io::Cursor;
 
-use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use bedrock_json::{Diagnostic, quoted};
 use image::{ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
 
-use crate::Pack;
 use crate::codes::UNUSABLE_TEXTURE;
 
 /// The most pixels that a texture may have each way.
 const MAX_TEXTURE_SIDE: u32 = 4096;
-/// The most pixels that the layers of one texture may paint between them.
-const MAX_STACKED_PIXELS: usize = 1 << 26;
 
 /// An image of at least one pixel, as sRGB with straight alpha.
 #[derive(Clone, PartialEq, Eq)]
@@ -71,7 +68,7 @@ impl Texture {
     }
 
     /// The same with `layer` painted over it, at the finer of their resolutions.
-    fn under(&self, layer: &Self) -> Self {
+    pub(crate) fn under(&self, layer: &Self) -> Self {
         let (width, height) = (self.width().max(layer.width()), self.height().max(layer.height()));
         let texel = |texture: &Self, x: u32, y: u32| {
             let mut texel =
@@ -87,44 +84,12 @@ impl Texture {
     }
 }
 
-impl Pack {
-    /// Decodes the [layers of a draw](crate::Draw::textures), and paints them one over the other.
-    ///
-    /// A layer that is missing or broken is left out, with a warning. `None` if that leaves none.
-    pub fn decode_texture<'a>(
-        &self,
-        layers: impl IntoIterator<Item = &'a str>,
-        warnings: &mut Diagnostics,
-    ) -> Option<Texture> {
-        let (mut stack, mut painted) = (None::<Texture>, 0);
-        for path in layers.into_iter().filter(|path| !is_glint(path)) {
-            if painted > MAX_STACKED_PIXELS {
-                warnings.push(unusable(path, "is one layer too many"));
-                break;
-            }
-            let file = self.texture(path).ok_or_else(|| unusable(path, "is not in the pack"));
-            if let Some(layer) = warnings.ok(file.and_then(|file| Texture::decode(path, &file))) {
-                let stacked = stack.map(|below| below.under(&layer)).unwrap_or(layer);
-                painted += stacked.pixels().len();
-                stack = Some(stacked);
-            }
-        }
-        stack
-    }
-}
-
-/// The shimmer of an enchantment is a layer, but no colour of the model.
-fn is_glint(path: &str) -> bool {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.starts_with("enchanted_") && name.contains("glint")
-}
-
 fn over(top: Rgba<u8>, mut bottom: Rgba<u8>) -> Rgba<u8> {
     image::Pixel::blend(&mut bottom, &top);
     bottom
 }
 
-fn unusable(name: &str, cause: &str) -> Diagnostic {
+pub(crate) fn unusable(name: &str, cause: &str) -> Diagnostic {
     Diagnostic::new(UNUSABLE_TEXTURE, format!("texture {} {cause}", quoted(name)))
 }
 

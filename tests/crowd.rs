@@ -303,3 +303,42 @@ fn buffers_and_effects_follow_the_rows() {
         "each has its own seed"
     );
 }
+
+#[test]
+fn a_handle_means_nothing_to_another_crowd() {
+    let rig = demo::pack().rig(demo::ENTITY).unwrap();
+    let (mut ours, mut theirs) = (Crowd::new(), Crowd::new());
+    let (own, _) = (ours.spawn(&rig), theirs.spawn(&rig));
+    assert!(theirs.remove(own).is_err() && theirs.len() == 1);
+    assert!(ours.clone().remove(own).is_ok());
+}
+
+#[test]
+fn rigs_that_come_and_go_do_not_pile_up() {
+    let (pack, mut crowd) = (demo::pack(), Crowd::new());
+    let lasting = crowd.spawn(&pack.rig(demo::ENTITY).unwrap());
+    let rigs = [(); 2].map(|()| pack.rig_builder(demo::ENTITY).unwrap().build().unwrap());
+    for rig in rigs.iter().cycle().take(5) {
+        let passing = crowd.spawn(rig);
+        crowd.update(0.05).unwrap();
+        assert_eq!(Vec::from_iter(crowd.members()), [lasting, passing]);
+        crowd.remove(passing).unwrap();
+    }
+    assert_eq!(crowd.herds().len(), 2);
+}
+
+#[test]
+fn states_and_inputs_can_come_from_a_map() {
+    let registry = registry();
+    let script = json!({"scripts": {"pre_animation": "v.seen = q.lean(0) + q.variant;"}});
+    let rig = Pack::builder().queries(&registry).load(files(script, &[])).rig("test:x").unwrap();
+    let mut crowd = Crowd::new();
+    let [gone, first, second, _stateless] = [(); 4].map(|()| crowd.spawn(&rig));
+    crowd.remove(gone).unwrap();
+    let states = std::collections::HashMap::from([(first, 1.0), (second, 2.0)]);
+
+    crowd.set_by(query::VARIANT, |member| 10.0 * member.index() as f32);
+    crowd.update_by(0.05, &registry, |member| states.get(&member)).unwrap();
+    let seen = |(_, frame): (Member, Frame<'_>)| frame.get("v.seen").unwrap().to_number();
+    assert_eq!(Vec::from_iter(crowd.frames().map(seen)), [30.0, 11.0, 22.0]);
+}

@@ -1,13 +1,13 @@
 //! What to play, and starting it once its pack is there.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use bevy_asset::{AssetEvent, Assets, Handle};
+use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use blockrig::layers::Layer;
-use blockrig::{Diagnostic, Instance};
+use blockrig::{Diagnostic, Instance, Pack};
 
 use crate::{PackAsset, Playback, Queries, report};
 
@@ -77,27 +77,24 @@ impl Creature {
     }
 }
 
+/// The version of its pack that a creature last tried to play, so that a failure is logged once.
+#[derive(Component)]
+pub(crate) struct Tried(Weak<Pack>);
+
 /// Gives each creature a playback of its pack's present version.
 pub(crate) fn start(
     mut commands: Commands,
-    mut changes: MessageReader<AssetEvent<PackAsset>>,
     packs: Res<Assets<PackAsset>>,
-    creatures: Query<(Entity, Ref<Creature>, Option<&Playback>)>,
+    creatures: Query<(Entity, &Creature, Option<&Tried>, Option<&Playback>)>,
 ) {
-    let mut changed = HashSet::new();
-    for change in changes.read() {
-        if let AssetEvent::Added { id } | AssetEvent::Modified { id } = *change {
-            changed.insert(id);
-        }
-    }
     // A whole herd may have the same fault.
     let mut faults = HashSet::new();
-    for (entity, creature, playback) in &creatures {
-        let is_due = creature.is_changed() || changed.contains(&creature.pack.id());
-        let Some(pack) = is_due.then(|| packs.get(&creature.pack)).flatten() else { continue };
-        if playback.is_some_and(|playback| Arc::ptr_eq(&playback.pack().0, &pack.0)) {
+    for (entity, creature, tried, playback) in &creatures {
+        let Some(pack) = packs.get(&creature.pack) else { continue };
+        if tried.is_some_and(|Tried(tried)| tried.as_ptr() == Arc::as_ptr(&pack.0)) {
             continue;
         }
+        commands.entity(entity).try_insert(Tried(Arc::downgrade(&pack.0)));
         match creature.play(entity, pack, playback) {
             Ok(playback) => _ = commands.entity(entity).try_insert(playback),
             Err(error) if faults.insert(error.message().to_owned()) => report::log(&error),
@@ -108,5 +105,5 @@ pub(crate) fn start(
 
 /// Ends the playback of a creature that is removed or replaced.
 pub(crate) fn stop(discarded: On<Discard, Creature>, mut commands: Commands) {
-    commands.entity(discarded.entity).try_remove::<Playback>();
+    commands.entity(discarded.entity).try_remove::<(Playback, Tried)>();
 }

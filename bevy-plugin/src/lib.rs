@@ -12,6 +12,7 @@ mod playback;
 mod plugin;
 mod queries;
 mod report;
+mod schedule;
 mod socket;
 
 pub use blockrig;
@@ -22,8 +23,9 @@ pub use self::effect::EffectFired;
 #[cfg(feature = "mesh")]
 pub use self::mesh::{Joint, Paint, Surface};
 pub use self::playback::Playback;
-pub use self::plugin::{BlockrigPlugin, BlockrigSystems};
+pub use self::plugin::BlockrigPlugin;
 pub use self::queries::Queries;
+pub use self::schedule::BlockrigSystems;
 pub use self::socket::Socket;
 
 /// What most apps need.

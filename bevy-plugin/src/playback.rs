@@ -5,8 +5,8 @@ use std::ops::{Deref, DerefMut};
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::components::GlobalTransform;
-use blockrig::glam::{Affine3, Affine3A, Vec3};
-use blockrig::{Instance, UNITS_PER_BLOCK};
+use blockrig::Instance;
+use blockrig::glam::Affine3A;
 
 use crate::PackAsset;
 
@@ -44,27 +44,18 @@ impl Playback {
     /// [`GlobalTransform`] by this to reach the world.
     pub fn bone(&self, name: &str) -> Option<GlobalTransform> {
         let frame = self.frame();
-        Some(in_blocks(frame.matrix(name)?, frame.scale()).into())
+        Some(Affine3A::from(frame.in_blocks(frame.matrix(name)?)).into())
     }
 
     /// The same for a locator.
     pub fn locator(&self, name: &str) -> Option<GlobalTransform> {
         let frame = self.frame();
-        Some(in_blocks(frame.locator(name)?, frame.scale()).into())
+        Some(Affine3A::from(frame.in_blocks(frame.locator(name)?)).into())
     }
 
     pub(crate) fn progress(&self) -> Progress {
         self.progress
     }
-}
-
-/// A frame's matrix in Bevy's units, with the scale of the entity's scripts.
-#[inline]
-pub(crate) fn in_blocks(matrix: Affine3, scale: Vec3) -> Affine3A {
-    let Affine3 { matrix3, translation } = matrix;
-    let columns = [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation / UNITS_PER_BLOCK];
-    let [x, y, z, translation] = columns.map(|column| (column * scale).into());
-    Affine3A::from_cols(x, y, z, translation)
 }
 
 impl Deref for Playback {

@@ -1,4 +1,4 @@
-//! The plugin, and the order of its systems.
+//! The plugin.
 
 use bevy_app::{App, Plugin, PostUpdate};
 use bevy_asset::{AssetApp, AssetEventSystems};
@@ -6,23 +6,11 @@ use bevy_ecs::prelude::*;
 use bevy_transform::TransformSystems;
 
 use crate::asset::PackLoader;
-use crate::{EffectFired, PackAsset, creature, effect, playback, queries, socket};
+use crate::{BlockrigSystems, EffectFired, PackAsset, creature, effect, playback, queries, socket};
 
 /// Plays every [`Creature`](crate::Creature). Add it after Bevy's `AssetPlugin`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BlockrigPlugin;
-
-/// The plugin's systems, all in `PostUpdate` and in this order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum BlockrigSystems {
-    /// Gives a [`Playback`](crate::Playback) to each creature whose pack has loaded, and follows reloads.
-    Spawn,
-    /// Advances and poses the creatures in parallel, before transform propagation.
-    Animate,
-    /// Places joints and sends effects, after transform propagation.
-    Publish,
-}
 
 impl Plugin for BlockrigPlugin {
     fn build(&self, app: &mut App) {
@@ -32,17 +20,23 @@ impl Plugin for BlockrigPlugin {
             .init_asset_loader::<PackLoader>()
             .add_message::<EffectFired>()
             .add_observer(creature::stop)
+            .add_observer(queries::withdraw)
+            .add_observer(queries::renew)
             .configure_sets(
                 PostUpdate,
                 (
-                    (Spawn, Animate).chain().before(TransformSystems::Propagate),
+                    // New meshes and images then reach the renderer in the frame that shows them.
+                    (Spawn, Animate)
+                        .chain()
+                        .before(AssetEventSystems)
+                        .before(TransformSystems::Propagate),
                     Publish.after(TransformSystems::Propagate).after(Animate),
                 ),
             )
             .add_systems(
                 PostUpdate,
                 (
-                    creature::start.in_set(Spawn).after(AssetEventSystems),
+                    creature::start.in_set(Spawn),
                     (queries::supply, playback::advance, socket::follow).chain().in_set(Animate),
                     effect::send.in_set(Publish),
                 ),

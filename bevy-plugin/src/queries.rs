@@ -123,3 +123,23 @@ pub(crate) fn supply(mut creatures: Query<(&mut Queries, &mut Playback)>) {
         }
     });
 }
+
+/// When the component is replaced or removed, its queries go back to their defaults.
+pub(crate) fn withdraw(
+    discarded: On<Discard, Queries>,
+    mut creatures: Query<(&Queries, &mut Playback)>,
+) {
+    let Ok((queries, mut playback)) = creatures.get_mut(discarded.entity) else { return };
+    for entry in &queries.entries {
+        if let Key::Handle(query) = entry.key {
+            playback.unset(query);
+        }
+    }
+}
+
+/// What is inserted may be a clone of another creature's, whose values are new to this one.
+pub(crate) fn renew(inserted: On<Insert, Queries>, mut all: Query<&mut Queries>) {
+    if let Ok(mut queries) = all.get_mut(inserted.entity) {
+        queries.entries.iter_mut().for_each(|entry| entry.is_supplied = false);
+    }
+}

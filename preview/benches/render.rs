@@ -12,7 +12,7 @@ fn frame(criterion: &mut Criterion) {
     let (pack, scenario) = (demo::pack(), demo::scenario());
     let recording = Recording::of_run(&pack, scenario.start(&pack).unwrap()).unwrap();
     let mut renderer = Renderer::new(&recording, &View::default()).unwrap();
-    let mut frames = (0..recording.frames().len()).cycle();
+    let mut frames = (0..recording.frame_count()).cycle();
     let mut draw = || renderer.picture(frames.next().unwrap()).unwrap();
 
     criterion.bench_function("rasterise", |bencher| bencher.iter(&mut draw));

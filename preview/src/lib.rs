@@ -8,5 +8,7 @@ mod recording;
 mod render;
 mod text;
 
-pub use self::recording::{MAX_FRAMES, Model, RecordedDraw, RecordedFrame, Recorder, Recording};
-pub use self::render::{GifEncoder, MAX_PICTURE_SIDE, Picture, Renderer, Style, View};
+pub use self::recording::{Recorder, Recording};
+#[doc(hidden)]
+pub use self::render::GifEncoder;
+pub use self::render::{Picture, Renderer, Style, View};

@@ -75,25 +75,28 @@ fn of_clip(body: &str) -> (Gltf, Sampler) {
     (Gltf::from_slice(&glb.finish().unwrap()).unwrap(), sampler)
 }
 
-fn of_run(pack: &Pack, scenario: &Scenario) -> (Gltf, Recording) {
+fn of_run(pack: &Pack, scenario: &Scenario) -> Gltf {
     let recording = Recording::of_run(pack, scenario.start(pack).unwrap()).unwrap();
     let mut glb = Glb::new(&recording).unwrap();
     glb.add_recording("run");
-    (Gltf::from_slice(&glb.finish().unwrap()).unwrap(), recording)
+    Gltf::from_slice(&glb.finish().unwrap()).unwrap()
 }
 
 #[test]
 fn the_demo_reads_back_with_our_matrices() {
-    let (file, recording) = of_run(&Pack::from_files(demo::files()), &demo::scenario());
-    for frame in recording.frames().iter().step_by(23) {
-        let matrices =
-            frame.draws[0].matrices.iter().map(|&it| Affine3::from_scale(frame.scale) * it);
-        assert_posed(
-            &file,
-            &recording.models()[0].geometry,
-            &Vec::from_iter(matrices),
-            frame.time as f32,
-        );
+    let (pack, scenario) = (demo::pack(), demo::scenario());
+    let (file, mut run) = (of_run(&pack, &scenario), scenario.start(&pack).unwrap());
+    while let Some((number, frame)) = run.next_frame() {
+        if number % 23 == 0 {
+            let matrices =
+                frame.matrices().iter().map(|&it| Affine3::from_scale(frame.scale()) * it);
+            assert_posed(
+                &file,
+                frame.geometry().unwrap(),
+                &Vec::from_iter(matrices),
+                frame.time() as f32,
+            );
+        }
     }
     let material = file.materials().next().unwrap();
     let texture = material.pbr_metallic_roughness().base_color_texture().unwrap().texture();

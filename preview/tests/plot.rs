@@ -74,9 +74,9 @@ fn of_hundreds_of_bones_the_liveliest_are_drawn() {
     let all = svg(&clip);
     assert_eq!(names(&all), Vec::from_iter((252..300).map(|n| format!("b{n}"))));
     assert!(all.contains("the other 252"));
-    let one = Plot::new(&clip).bone("B7").unwrap();
+    let one = Plot::new(&clip).with_bone("B7").unwrap();
     assert_eq!(names(&one.svg(&mut Sampler::without_geometry([&clip]).unwrap())), ["b7"]);
-    assert!(Plot::new(&clip).bone("tail").is_err());
+    assert!(Plot::new(&clip).with_bone("tail").is_err());
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn the_camera_frames_the_whole_motion_closely() {
     let recording = record(&demo::pack(), demo::scenario());
     let mut renderer = Renderer::new(&recording, &flat().with_size(SIDE as u32)).unwrap();
     let margin = |at: usize| [at % SIDE, at / SIDE].map(|along| along.min(SIDE - 1 - along));
-    let margins = (0..recording.frames().len()).flat_map(|frame| {
+    let margins = (0..recording.frame_count()).flat_map(|frame| {
         let pixels = renderer.picture(frame).unwrap().pixels().to_vec();
         (0..SIDE * SIDE).filter(move |&at| pixels[at][3] > 0).flat_map(margin)
     });
@@ -191,4 +191,25 @@ fn an_absurd_length_is_refused_before_any_frame_is_played() {
     let (pack, scenario) = (demo::pack(), demo::scenario().with_frames(u32::MAX));
     let error = Recording::of_run(&pack, scenario.start(&pack).unwrap()).unwrap_err();
     assert!(error.message().starts_with("4294967295 frames"), "{error}");
+}
+
+#[test]
+fn a_recorder_takes_the_frames_of_several_rigs_and_of_a_crowd() {
+    let pack = blockrig::demo::pack();
+    let bare = blockrig::Geometry::from_bone_names(["only"]).unwrap();
+    let mut bare = blockrig::Rig::builder(&bare).build().unwrap().spawn();
+    let mut dino = pack.rig(blockrig::demo::ENTITY).unwrap().spawn();
+    let mut crowd = blockrig::Crowd::new();
+    let member = crowd.insert(&dino);
+    crowd.update(0.0).unwrap();
+
+    let mut recorder = blockrig_preview::Recorder::new();
+    for frame in [dino.update(0.0), bare.update(0.0), crowd.frame(member)] {
+        recorder.add_frame(&pack, frame.unwrap()).unwrap();
+    }
+    let recording = recorder.finish();
+    let mut renderer = Renderer::new(&recording, &View::default().with_size(32)).unwrap();
+    let [alone, nothing, in_crowd] = [0, 1, 2].map(|frame| renderer.picture(frame).unwrap());
+    assert!(alone == in_crowd && alone != nothing);
+    assert!(blockrig_preview::export::Glb::new(&recording).is_err());
 }

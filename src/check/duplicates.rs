@@ -2,9 +2,9 @@
 
 use bedrock_json::{Diagnostics, NameMap, Node, Place, quoted};
 
-use super::codes::DUPLICATE_DEFINITION;
 use crate::ClientEntity;
-use crate::pack::Content;
+use crate::codes::DUPLICATE_DEFINITION;
+use crate::files::layout::Content;
 
 /// Where each name was last defined, and with what text, by sort of definition.
 #[derive(Default)]

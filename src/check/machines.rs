@@ -6,7 +6,7 @@ use molang::syntax::Kind;
 use molang::{Compiler, Expression, Part};
 use rustc_hash::FxHashSet;
 
-use super::codes::{DEAD_TRANSITION, UNREACHABLE_STATE};
+use crate::codes::{DEAD_TRANSITION, UNREACHABLE_STATE};
 
 /// What is known of a condition before it runs.
 #[derive(Clone, Copy, PartialEq)]

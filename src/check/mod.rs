@@ -1,6 +1,6 @@
 //! The checker: all that loading finds, and what only a look at the whole pack can.
 
-pub mod codes;
+mod attachments;
 mod duplicates;
 mod machines;
 mod portability;
@@ -18,12 +18,15 @@ use bedrock_json::{Code, Diagnostic, Diagnostics, Document, Severity, Source};
 use rustc_hash::FxHashSet;
 
 use self::duplicates::Claims;
-pub(crate) use self::queries::QueryInspector;
+use self::queries::QueryInspector;
 use self::references::References;
-use crate::codes::{UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
-use crate::pack::{Content, distinct};
-use crate::rig::Extras;
-use crate::{ClientEntity, Files, Pack, PackBuilder, Rig};
+use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
+use crate::definitions::ClientEntity;
+use crate::files::Files;
+use crate::files::layout::Content;
+use crate::findings::distinct;
+use crate::pack::{Pack, PackBuilder};
+use crate::rig::{Extras, Rig};
 
 /// Finds every problem in packs, in one pass.
 ///
@@ -65,7 +68,6 @@ impl Checker {
             bedrock_controller::animator::codes::ALL,
             bedrock_controller::layers::codes::ALL,
             bedrock_controller::attachments::codes::ALL,
-            crate::codes::ALL,
             codes::ALL,
         ]
         .concat();
@@ -81,9 +83,9 @@ impl Checker {
     /// The findings about one pack, by file and then by place.
     pub fn check_pack(&self, files: Files) -> Diagnostics {
         let mut options = self.options.clone();
-        options.inspector = Some(Arc::new(QueryInspector::new(options.catalog.clone())));
-        let pack = options.clone().load(files);
-        let mut survey = Survey::new(&pack, options);
+        options.dialect.inspector = Some(Arc::new(QueryInspector::new(options.catalog.clone())));
+        let pack = options.load(files);
+        let mut survey = Survey::new(&pack);
         survey.read_files();
         survey.read_projects();
         survey.found.extend(pack.diagnostics().clone());
@@ -102,7 +104,6 @@ impl Checker {
 /// A second look through a loaded pack's files.
 struct Survey<'a> {
     pack: &'a Pack,
-    options: PackBuilder,
     references: References<'a>,
     claims: Claims,
     /// The files that are for a mod, and so never meet the game's own rules.
@@ -111,9 +112,9 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn new(pack: &'a Pack, options: PackBuilder) -> Self {
+    fn new(pack: &'a Pack) -> Self {
         let (claims, modded, found) = Default::default();
-        Self { pack, options, references: References::new(pack), claims, modded, found }
+        Self { pack, references: References::new(pack), claims, modded, found }
     }
 
     /// What is wrong with a file's JSON has been reported by loading.
@@ -141,7 +142,7 @@ impl<'a> Survey<'a> {
             }
             if role.content == Content::Entities {
                 let (environment, mut reported) =
-                    (self.pack.environment_for_reading(), Diagnostics::new());
+                    (&self.pack.dialect().environment, Diagnostics::new());
                 let entity = ClientEntity::read(
                     root,
                     role.namespace,
@@ -185,9 +186,7 @@ impl<'a> Survey<'a> {
 
     fn project(&mut self, source: &Source) {
         let Some(document) = Document::parse(source, &mut self.found) else { return };
-        let reader = Reader::new(self.pack.environment_for_reading(), &mut self.found);
-        let Some(project) =
-            reader.with_inspector(self.options.inspector.as_deref()).project(document.root())
+        let Some(project) = self.pack.dialect().reader(&mut self.found).project(document.root())
         else {
             return;
         };

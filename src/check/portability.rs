@@ -2,8 +2,8 @@
 
 use bedrock_json::{Diagnostics, Node};
 
-use super::codes::NOT_IN_GAME;
-use crate::pack::Content;
+use crate::codes::NOT_IN_GAME;
+use crate::files::layout::Content;
 
 pub(super) fn is_marked_for_a_mod(root: Node<'_>) -> bool {
     ["geckolib_format_version", "azurelib_format_version"]

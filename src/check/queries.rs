@@ -9,7 +9,7 @@ use bedrock_query_api::{Catalog, Origin};
 use molang::Expression;
 use molang::syntax::{Kind, Namespace};
 
-use super::codes::NOT_IN_GAME;
+use crate::codes::NOT_IN_GAME;
 use crate::codes::UNKNOWN_QUERY;
 
 /// Searching the catalogue is slow, so only so many distinct names get a suggestion.

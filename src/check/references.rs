@@ -2,8 +2,8 @@
 
 use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Severity, quoted};
 
-use super::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
-use crate::render::pattern;
+use crate::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
+use crate::definitions::pattern;
 use crate::rig::Resources;
 use crate::{Files, Pack, Rig};
 

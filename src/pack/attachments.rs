@@ -1,15 +1,13 @@
-//! A pack's attachments, and the doctor that checks them all.
+//! A pack's attachments.
 
 use std::cell::RefCell;
 
-use bedrock_anim::Clip;
-use bedrock_anim::read::Inspector;
 use bedrock_controller::attachments::{Attachment, Conditions};
 use bedrock_json::{Diagnostic, Diagnostics, Source};
 
-use super::{Files, Pack, distinct};
-use crate::check::QueryInspector;
-use crate::{codes, not_found};
+use super::Pack;
+use crate::files::Files;
+use crate::names::not_found;
 
 impl Pack {
     /// The ids of the attachments, such as `fox:tail`, with those of the bases, in order.
@@ -35,21 +33,7 @@ impl Pack {
         })
     }
 
-    /// All that is wrong with the attachments, each finding labelled with an attachment's id. The
-    /// [warnings](Conditions::warnings) of `conditions` come first.
-    pub fn doctor(&self, conditions: &Conditions) -> Diagnostics {
-        let inspector = QueryInspector::new(self.queries().clone());
-        let mut findings = conditions.warnings().clone();
-        for id in self.attachment_ids() {
-            let attachment = self.load_attachment(&id, conditions, &mut findings);
-            let clips = attachment.iter().flat_map(Attachment::clips);
-            let unknown = distinct(clips.flat_map(|clip| unknown_queries(clip, &inspector)));
-            findings.extend(unknown.into_iter().map(|found| found.in_definition(&id)));
-        }
-        findings
-    }
-
-    fn load_attachment(
+    pub(crate) fn load_attachment(
         &self,
         id: &str,
         conditions: &Conditions,
@@ -63,8 +47,13 @@ impl Pack {
                 unreadable.borrow_mut().ok(source.map_err(|error| error.in_definition(id)));
             Some(source.unwrap_or_else(|| Source::new(path, "")))
         };
-        let attachment =
-            Attachment::load(id, &read, conditions, &self.0.options.environment, &mut found);
+        let attachment = Attachment::load(
+            id,
+            &read,
+            conditions,
+            &self.0.options.dialect.environment,
+            &mut found,
+        );
         findings.extend(unreadable.into_inner().into_iter().chain(found));
         attachment
     }
@@ -73,20 +62,4 @@ impl Pack {
         let own = Some(self.files()).filter(|files| files.contains(path));
         own.or_else(|| self.0.options.bases.iter().rev().find_map(|base| base.highest_with(path)))
     }
-}
-
-fn unknown_queries(clip: &Clip, inspector: &QueryInspector) -> Diagnostics {
-    let values = clip.snippets().map(|snippet| (snippet.expression(), snippet.place()));
-    let scripts = clip.scripts().filter_map(|script| Some((script.expression()?, clip.place())));
-    let mut found = Diagnostics::new();
-    for (expression, place) in values.chain(scripts) {
-        // Spans count in the parsed text, which for a script or a negated value is not the file's.
-        let is_verbatim = place.text().trim_matches('"') == expression.text();
-        inspector.inspect(
-            expression,
-            &|span| if is_verbatim { place.within_string(span) } else { place.clone() },
-            &mut found,
-        );
-    }
-    found.into_iter().filter(|finding| finding.code() == codes::UNKNOWN_QUERY).collect()
 }

@@ -1,18 +1,17 @@
 //! Loading a pack, with options.
 
-use std::sync::Arc;
-
 use bedrock_anim::Easings;
-use bedrock_anim::read::{Inspector, Timelines};
-use bedrock_json::{Diagnostic, Diagnostics, Document, quoted};
+use bedrock_anim::read::Timelines;
+use bedrock_json::Diagnostic;
 use bedrock_query_api::{Catalog, Registry};
 use molang::{EngineVersion, Environment};
 
-use super::budget::{Budgets, abridged};
-use super::by_file::Includes;
-use super::{Definitions, Files, Pack};
+use super::Pack;
+use crate::budget::Budgets;
 use crate::codes;
-use crate::entity::engine_version;
+use crate::definitions::{Dialect, Loader};
+use crate::files::Files;
+use crate::findings::abridged;
 
 /// The options for loading a [`Pack`].
 ///
@@ -28,30 +27,15 @@ use crate::entity::engine_version;
 pub struct PackBuilder {
     pub(crate) bases: Vec<Pack>,
     pub(crate) catalog: Catalog,
-    pub(crate) environment: Environment,
-    pub(super) easings: Easings,
-    pub(super) timelines: Timelines,
+    pub(crate) dialect: Dialect,
     pub(super) knows_vanilla: bool,
-    /// Set only by the checker.
-    pub(crate) inspector: Option<Arc<dyn Inspector>>,
-    version: Option<EngineVersion>,
     limit_scale: usize,
 }
 
 impl Default for PackBuilder {
     fn default() -> Self {
-        let (bases, catalog, environment, easings, timelines, version) = Default::default();
-        Self {
-            bases,
-            catalog,
-            environment,
-            easings,
-            timelines,
-            knows_vanilla: true,
-            inspector: None,
-            limit_scale: 1,
-            version,
-        }
+        let (bases, catalog, dialect) = Default::default();
+        Self { bases, catalog, dialect, knows_vanilla: true, limit_scale: 1 }
     }
 }
 
@@ -73,30 +57,30 @@ impl PackBuilder {
         let refusal = |error: molang::Error| {
             Diagnostic::new(codes::BAD_ARGUMENT, format!("the namespace {}", error.message()))
         };
-        self.environment.declare_namespace(name).map_err(refusal)?;
+        self.dialect.environment.declare_namespace(name).map_err(refusal)?;
         Ok(self)
     }
 
     /// Reads Molang in this environment, which has the host's own functions, namespaces and
     /// dialect. It replaces any [`namespace`](Self::namespace) given before.
     pub fn environment(self, environment: Environment) -> Self {
-        Self { environment, ..self }
+        Self { dialect: Dialect { environment, ..self.dialect }, ..self }
     }
 
     /// Lets keys name the host's own easings, beside the built-in ones.
     pub fn easings(self, easings: Easings) -> Self {
-        Self { easings, ..self }
+        Self { dialect: Dialect { easings, ..self.dialect }, ..self }
     }
 
     /// Says what the timelines of clips are, where neither a file's folder nor its mark makes them
     /// free text.
     pub fn timelines(self, timelines: Timelines) -> Self {
-        Self { timelines, ..self }
+        Self { dialect: Dialect { timelines, ..self.dialect }, ..self }
     }
 
     /// Reads Molang as this version does, whatever the manifest's `min_engine_version`.
     pub fn engine_version(self, version: EngineVersion) -> Self {
-        Self { version: Some(version), ..self }
+        Self { dialect: Dialect { version: Some(version), ..self.dialect }, ..self }
     }
 
     /// Leaves out what is special to Mojang's own mobs: the values that the game supplies to them,
@@ -126,44 +110,16 @@ impl PackBuilder {
     /// In a pack of nothing but Blockbench projects, each is an entity that is named after its
     /// file, and whose clips [layers](crate::layers) can play.
     pub fn load(mut self, all: Files) -> Pack {
-        let (mut own, mut includes) = (Definitions::default(), Includes::default());
-        let mut diagnostics: Diagnostics = all.refusals().cloned().collect();
         let (budgets, mut packs) = (Budgets::new(self.limit_scale), all.playable());
-        for files in &mut packs {
-            let version = self.version.or_else(|| manifest_version(files, &mut diagnostics));
-            self.environment = self.environment.with_engine_version(version.unwrap_or_default());
-            let contents = files.contents();
-            // Beside exported files, projects are only their sources. The checker reads all itself.
-            let plays_projects = contents.is_empty() && self.inspector.is_none();
-            for (path, role) in contents {
-                if !budgets.reading.spend(0) {
-                    let name = quoted(&files.name_of(path));
-                    let message = format!("the pack is too large, so is not read from {name} on");
-                    diagnostics.push(Diagnostic::new(bedrock_json::codes::LIMIT, message));
-                    break;
-                }
-                if let Some(source) = diagnostics.ok(files.source(path)) {
-                    own.read(&source, role, (&self, &budgets), &mut includes, &mut diagnostics);
-                }
-            }
-            if plays_projects {
-                own.read_projects(files, (&self, &budgets), &mut diagnostics);
-            }
-        }
+        let mut loader = Loader::new(&mut self.dialect, &budgets);
+        packs.iter_mut().for_each(|files| loader.read(files));
+        let (own, found) = loader.finish(self.bases.iter().map(|base| &base.0.all));
+        let reading = abridged(all.refusals().cloned().chain(found));
         let files = packs.into_iter().reduce(|mut lower, upper| {
             lower.cover_with(upper);
             lower
         });
-        let bases: Vec<_> = self.bases.iter().map(|base| &base.0.all.clip_files).collect();
-        includes.resolve(&mut own.clip_files, &bases, &mut diagnostics);
-        self.catalog.declare(&mut self.environment);
-        Pack::new(self, files.unwrap_or(all), own, abridged(diagnostics), budgets)
+        self.catalog.declare(&mut self.dialect.environment);
+        Pack::new(self, files.unwrap_or(all), own, reading, budgets)
     }
-}
-
-fn manifest_version(files: &Files, diagnostics: &mut Diagnostics) -> Option<EngineVersion> {
-    let source = diagnostics
-        .ok(files.contains("manifest.json").then(|| files.source("manifest.json"))?)?;
-    let document = Document::parse(&source, diagnostics)?;
-    diagnostics.ok(engine_version(document.root().get("header")?.get("min_engine_version")?))
 }

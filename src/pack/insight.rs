@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, Source};
-use molang::Environment;
 
-use super::{Pack, layout};
-use crate::{ClientEntity, Rig};
+use super::Pack;
+use crate::definitions::{ClientEntity, Dialect};
+use crate::files::layout;
+use crate::rig::Rig;
 
 impl Pack {
     /// Itself, then all the packs beneath it, highest first.
@@ -14,8 +15,8 @@ impl Pack {
         [self].into_iter().chain(self.0.options.bases.iter().rev().flat_map(Self::layers)).collect()
     }
 
-    pub(crate) fn environment_for_reading(&self) -> &Environment {
-        &self.0.options.environment
+    pub(crate) fn dialect(&self) -> &Dialect {
+        &self.0.options.dialect
     }
 
     /// Whether a file is one of its own, and not a base's.

@@ -1,22 +1,13 @@
 //! Packs: files in, definitions and rigs out.
 
-#[cfg(feature = "zip")]
-mod archive;
 mod attachments;
-mod budget;
 mod builder;
 mod by_file;
-mod definitions;
-mod files;
-#[cfg(feature = "fs")]
-mod folder;
 mod insight;
-mod keys;
-mod layout;
-mod parts;
-mod projects;
-#[cfg(any(feature = "fs", feature = "zip"))]
-mod quota;
+mod resources;
+mod rig_builder;
+#[cfg(feature = "image")]
+mod textures;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -27,15 +18,15 @@ use bedrock_anim::geometry::Geometry;
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap};
 use bedrock_query_api::Catalog;
-use rustc_hash::FxHashSet;
 
-pub(crate) use self::budget::{Budget, Budgets, FINDING, abridged};
 pub use self::builder::PackBuilder;
-pub(crate) use self::definitions::Definitions;
-pub use self::files::Files;
-pub(crate) use self::layout::Content;
-use crate::rig::{Extras, Resources};
-use crate::{ClientEntity, EntityKind, Rig, not_found, vanilla};
+pub use self::rig_builder::RigBuilder;
+use crate::budget::Budgets;
+use crate::definitions::{ClientEntity, Definitions, EntityKind};
+use crate::files::{Files, layout};
+use crate::findings::{abridged, distinct};
+use crate::names::not_found;
+use crate::rig::{Extras, Resources, Rig};
 
 /// A loaded pack, on top of its base packs. It never changes, and is cheap to clone.
 ///
@@ -243,33 +234,6 @@ impl Pack {
         &self.0.reading
     }
 
-    /// Each heir is a copy of its bases, so all are paid for.
-    fn resolve_geometry(&self, identifier: &str, findings: &mut Diagnostics) -> Option<Geometry> {
-        let (all, budget) = (&self.0.all, &self.0.budgets.linking);
-        let place = all.geometries.place(identifier)?;
-        let is_heir = place.text().contains(':');
-        if !budget.spend(if is_heir { all.heaviest_geometry / 4 } else { 0 }) {
-            let message = "the pack is too large to resolve this geometry too";
-            findings.push(
-                place.diagnostic(bedrock_json::codes::LIMIT, message).in_definition(identifier),
-            );
-            return None;
-        }
-        let geometry = all.geometries.resolve(identifier, findings);
-        let bones = || geometry.iter().flat_map(Geometry::bones);
-        let names: usize = bones().map(|bone| bone.name().len()).sum();
-        let parts: usize = bones().map(|bone| 8 + 4 * bone.cubes().len()).sum();
-        let locators = geometry.as_ref().map_or(0, |geometry| geometry.locators().len());
-        // A finding may have searched the bones for a similar name.
-        budget.spend(
-            parts
-                + names / 8
-                + 4 * locators
-                + findings.len().saturating_mul(FINDING + names.min(1 << 15)),
-        );
-        geometry
-    }
-
     fn find<'a, T>(
         &self,
         sort: &str,
@@ -289,90 +253,21 @@ impl Pack {
     }
 }
 
-impl Resources for Pack {
-    fn definitions(&self) -> &Definitions {
-        &self.0.all
-    }
-
-    fn environment(&self, entity: &str) -> Result<molang::Environment, molang::Error> {
-        let mut environment = self.0.options.environment.clone();
-        if self.0.options.knows_vanilla {
-            vanilla::declare_defaults(entity, self.queries(), &mut environment)?;
-        }
-        Ok(environment)
-    }
-
-    fn budgets(&self) -> &Budgets {
-        &self.0.budgets
-    }
-
-    fn easings(&self) -> &bedrock_anim::Easings {
-        &self.0.options.easings
-    }
-
-    fn catalog(&self) -> &Catalog {
-        self.queries()
-    }
-
-    fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics) {
-        let resolve = || {
-            let mut findings = Diagnostics::new();
-            let geometry = self.resolve_geometry(identifier, &mut findings);
-            (
-                if self.0.options.knows_vanilla {
-                    geometry.map(vanilla::restore_bind_poses)
-                } else {
-                    geometry
-                },
-                abridged(findings),
-            )
-        };
-        self.0
-            .geometries
-            .get(identifier)
-            .map(|resolved| resolved.get_or_init(resolve).clone())
-            .unwrap_or_default()
-    }
-
-    fn errors_of(&self, name: &str) -> Vec<Diagnostic> {
-        // A file that could not be read is taken to define the names that it mentions as keys or ids.
-        let mentions = |error: &&Diagnostic| {
-            error.place().is_some_and(|place| {
-                let text = place.source().text();
-                self.0.budgets.searching.spend(text.len() / 4)
-                    && text.contains(&format!("\"{name}\""))
-            })
-        };
-        let errors: Vec<_> =
-            self.findings_on(name).iter().filter(|found| found.is_error()).cloned().collect();
-        if errors.is_empty() {
-            self.0.unread.iter().take(16).filter(mentions).cloned().collect()
-        } else {
-            errors
-        }
-    }
-
-    fn findings_on(&self, name: &str) -> &[Diagnostic] {
-        self.0.findings.get(name).map_or(&[], Vec::as_slice)
-    }
-}
-
-/// Many entities share a clip or a controller, and each finds the same faults in it.
-pub(crate) fn distinct(all: impl IntoIterator<Item = Diagnostic>) -> Diagnostics {
-    let mut seen = FxHashSet::default();
-    let key = |found: &Diagnostic| {
-        (
-            found.file().map(str::to_owned),
-            found.place().map(|place| place.span()),
-            found.message().to_owned(),
-        )
-    };
-    all.into_iter().filter(|found| seen.insert(key(found))).collect()
-}
-
 impl fmt::Debug for Pack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let entities: Vec<_> = self.entities().map(ClientEntity::identifier).collect();
         f.debug_struct("Pack").field("entities", &entities).finish_non_exhaustive()
+    }
+}
+
+#[cfg(all(test, feature = "fs"))]
+mod tests {
+    #[test]
+    fn mojangs_pack_leaves_most_of_each_budget() {
+        let Some(corpus) = std::env::var_os("BLOCKRIG_CORPUS") else { return };
+        let pack = super::Pack::open(std::path::Path::new(&corpus).join("vanilla")).unwrap();
+        pack.diagnostics();
+        let spent = pack.0.budgets.spent();
+        assert!(spent.iter().all(|&share| share < 0.25), "{spent:?}");
     }
 }

@@ -10,34 +10,34 @@ use crate::{Member, codes};
 
 /// A registry with the host's states, whose type stays out of the update.
 pub(crate) trait Answers {
-    /// For the entity with the state at `index`.
+    /// For a member of a crowd, or else for a lone entity.
     fn answer<'a>(
         &'a self,
-        index: usize,
+        member: Option<Member>,
         call: &Call<'_>,
         bindings: &Bindings,
     ) -> Option<Value<'a>>;
 }
 
 impl Answers for () {
-    fn answer<'a>(&'a self, _: usize, _: &Call<'_>, _: &Bindings) -> Option<Value<'a>> {
+    fn answer<'a>(&'a self, _: Option<Member>, _: &Call<'_>, _: &Bindings) -> Option<Value<'a>> {
         None
     }
 }
 
-pub(crate) struct Asked<'a, S> {
-    pub registry: &'a Registry<S>,
-    pub states: &'a [S],
+pub(crate) struct Asked<'s, S, F> {
+    pub registry: &'s Registry<S>,
+    pub state_of: F,
 }
 
-impl<S> Answers for Asked<'_, S> {
+impl<'s, S, F: Fn(Option<Member>) -> Option<&'s S>> Answers for Asked<'s, S, F> {
     fn answer<'a>(
         &'a self,
-        index: usize,
+        member: Option<Member>,
         call: &Call<'_>,
         bindings: &Bindings,
     ) -> Option<Value<'a>> {
-        self.registry.answer(self.states.get(index)?, call, bindings)
+        self.registry.answer((self.state_of)(member)?, call, bindings)
     }
 }
 
@@ -67,8 +67,7 @@ impl Host for RigHost<'_> {
         if call.function() == BONE_PIVOT {
             self.pivot(call)
         } else {
-            let index = self.members.get(call.lane()).map_or(0, |member| member.index());
-            self.answers.answer(index, call, &self.rig.bindings)
+            self.answers.answer(self.members.get(call.lane()).copied(), call, &self.rig.bindings)
         }
     }
 }

@@ -65,6 +65,13 @@ impl Surfaces for Posed {
     }
 }
 
+impl Rig {
+    /// A new instance, with seed 0. Its first update is frame 0.
+    pub fn spawn(&self) -> Instance {
+        Instance::new(self)
+    }
+}
+
 impl Instance {
     pub(crate) fn new(rig: &Rig) -> Self {
         let library = &rig.0.library;
@@ -117,7 +124,7 @@ impl Instance {
         state: &S,
     ) -> Result<Frame<'_>, Diagnostic> {
         check_registry(registry, &self.rig.0)?;
-        self.step(dt, &Asked { registry, states: std::slice::from_ref(state) })?;
+        self.step(dt, &Asked { registry, state_of: |_| Some(state) })?;
         Ok(self.frame())
     }
 

@@ -6,12 +6,15 @@ mod frame;
 mod host;
 mod inputs;
 mod instance;
+mod member;
 mod overlay;
 mod update;
+mod wearing;
 mod workspace;
 
-pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, Member, MemberMut};
-pub use self::frame::{Effect, Frame};
+pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, MemberMut};
+pub use self::frame::{Draw, Effect, Frame, Worn};
 pub use self::instance::Instance;
-pub use self::overlay::{AttachmentMut, Worn};
+pub use self::member::Member;
 pub(crate) use self::update::check_dt;
+pub use self::wearing::AttachmentMut;

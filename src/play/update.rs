@@ -9,8 +9,9 @@ use molang::lanes::Lanes;
 use super::cohort::{Cohort, Outcome};
 use super::host::{Answers, RigHost};
 use super::overlay::Overlay;
-use crate::render::{Looks, Reading};
 use crate::rig::Compiled;
+use crate::rig::draw_plan::Looks;
+use crate::rig::readings::Reading;
 use crate::{Member, codes};
 
 /// What all the Molang of one entity may spend in one update: four whole budgets.

@@ -7,9 +7,9 @@ use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, NameMap};
 
 use super::Resources;
-use crate::ClientEntity;
-use crate::pack::FINDING;
-use crate::render::RenderController;
+use crate::budget::FINDING;
+use crate::definitions::ClientEntity;
+use crate::definitions::render_controller::RenderController;
 
 /// The work of linking one entity.
 const MAX_RIG_WORK: usize = 4 << 20;

@@ -3,36 +3,33 @@
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Easings, Effect, EffectKind, Formula, Linker, Project, SkeletonId};
+use bedrock_anim::{Clip, Effect, EffectKind, Formula, Linker, Project, SkeletonId};
+use bedrock_controller::attachments::Attachment;
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
 use bedrock_controller::layers::Repertoire;
 use bedrock_controller::{Animation, Entry, Playlist};
 use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
-use bedrock_query_api::{Bindings, Catalog, query};
-use molang::{Compiler, Environment, Part};
+use bedrock_query_api::{Bindings, query};
+use molang::{Compiler, Part};
 
 use super::cost::Cost;
-use super::{Compiled, Extras, Rig, WornAttachment};
-use crate::pack::{Budgets, Definitions, abridged, distinct};
-use crate::render::{DrawPlan, Looks, Readings};
-use crate::{ClientEntity, codes};
+use super::draw_plan::{DrawPlan, Looks};
+use super::readings::Readings;
+use super::{Compiled, Mount, Resources, Rig, WornAttachment};
+use crate::codes;
+use crate::definitions::{ClientEntity, Definitions};
+use crate::findings::{abridged, distinct};
 
 /// The most geometries of one entity. Each clip is compiled for each.
 const MAX_GEOMETRIES: usize = 256;
 
-/// What linking asks of a pack.
-pub(crate) trait Resources {
-    fn definitions(&self) -> &Definitions;
-    /// With all that is declared for this entity.
-    fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
-    fn catalog(&self) -> &Catalog;
-    fn budgets(&self) -> &Budgets;
-    fn easings(&self) -> &Easings;
-    fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics);
-    /// The errors that dropped a definition of this name.
-    fn errors_of(&self, name: &str) -> Vec<Diagnostic>;
-    /// All that reading found in the definitions of this name, replaced ones included.
-    fn findings_on(&self, name: &str) -> &[Diagnostic];
+/// What a host adds to an entity's own files.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Extras {
+    /// For a rig with no client entity of its own.
+    pub geometry: Option<Geometry>,
+    pub clips: Vec<Clip>,
+    pub worn: Vec<(Attachment, Vec<Mount>)>,
 }
 
 struct Linking<'a> {

@@ -1,8 +1,10 @@
 //! Rigs: client entities, compiled.
 
-mod builder;
 mod cost;
+pub(crate) mod draw_plan;
 mod link;
+pub(crate) mod readings;
+mod resources;
 mod worn;
 
 use std::fmt;
@@ -16,13 +18,14 @@ use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::{Bindings, Catalog, Query};
 use molang::WarningKind;
 
-pub(crate) use self::builder::Extras;
-pub use self::builder::RigBuilder;
-pub(crate) use self::link::Resources;
+use self::draw_plan::{DrawPlan, Looks};
+pub(crate) use self::link::Extras;
+use self::readings::{Reading, Readings};
+pub(crate) use self::resources::Resources;
 pub use self::worn::Mount;
 pub(crate) use self::worn::WornAttachment;
-use crate::render::{DrawPlan, Looks, Reading, Readings};
-use crate::{ClientEntity, Instance, codes};
+use crate::codes;
+use crate::definitions::ClientEntity;
 
 /// A client entity with all its clips, controllers and scripts compiled. It never changes, is cheap
 /// to clone, and may be shared between threads.
@@ -49,11 +52,6 @@ pub(crate) struct Compiled {
 }
 
 impl Rig {
-    /// A new instance, with seed 0. Its first update is frame 0.
-    pub fn spawn(&self) -> Instance {
-        Instance::new(self)
-    }
-
     /// What tells this rig, and its clones, from all others.
     pub(crate) fn address(&self) -> usize {
         Arc::as_ptr(&self.0) as usize

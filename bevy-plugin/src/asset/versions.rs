@@ -39,7 +39,15 @@ impl Versions {
                     last.iter().flat_map(|last| last.diagnostics()).map(identity).collect();
                 let is_new = |found: &&Diagnostic| !known.contains(&identity(found));
                 pack.diagnostics().iter().filter(is_new).for_each(report::log);
-                let is_worse = pack.diagnostics().errors().any(|error| is_new(&error));
+                // To mend a file that could not be read may bring out the errors that it hid.
+                let errors = last.iter().flat_map(|last| last.diagnostics().errors());
+                let unread: HashSet<_> =
+                    errors.filter(|it| it.definition().is_none()).map(Diagnostic::file).collect();
+                let is_worse = pack
+                    .diagnostics()
+                    .errors()
+                    .filter(is_new)
+                    .any(|error| !unread.contains(&error.file()));
                 if let Some(last) = last.filter(|_| is_worse) {
                     return keep(last);
                 }

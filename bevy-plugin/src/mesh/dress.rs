@@ -47,12 +47,14 @@ pub(super) fn dress(
     mut commands: Commands,
     mut wardrobe: Wardrobe,
     mut creatures: Query<(Entity, &Playback, &mut Outfit), Changed<Playback>>,
+    skins: Query<(), With<Skin>>,
 ) {
     wardrobe.forget_unused_packs();
     for (creature, playback, mut outfit) in &mut creatures {
         let draws = playback.frame().draws();
-        let is_worn =
-            |((choice, _), draw): &(&(Choice, Entity), Draw<'_>)| choice.is_that_of(*draw);
+        let is_worn = |((choice, skin), draw): &(&(Choice, Entity), Draw<'_>)| {
+            skins.contains(*skin) && choice.is_that_of(*draw)
+        };
         let kept = outfit.0.iter().zip(draws.clone()).take_while(is_worn).count();
         outfit.0.drain(kept..).for_each(|(_, skin)| commands.entity(skin).try_despawn());
         for (order, draw) in draws.enumerate().skip(kept) {

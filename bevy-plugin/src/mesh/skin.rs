@@ -7,7 +7,6 @@ use blockrig::Draw;
 use blockrig::glam::{Affine3A, Mat3A};
 
 use crate::Playback;
-use crate::playback::in_blocks;
 
 /// A child of a creature, and the parent of the meshes of one of its draws.
 #[derive(Component)]
@@ -37,10 +36,10 @@ pub(super) fn pose(playbacks: Query<Ref<Playback>>, mut skins: Query<&mut Skin>)
             return;
         }
         let frame = playback.frame();
-        let (Some(draw), scale) = (frame.draws().nth(skin.draw), frame.scale()) else { return };
+        let Some(draw) = frame.draws().nth(skin.draw) else { return };
         let posed = draw.geometry().bone_ids().zip(draw.matrices());
         for (placed, (bone, &matrix)) in skin.matrices.iter_mut().zip(posed) {
-            *placed = in_blocks(matrix, scale);
+            *placed = frame.in_blocks(matrix).into();
             // A hidden bone's faces shrink to a point, so that one mesh serves any choice of parts.
             if !draw.is_visible(bone) {
                 placed.matrix3 = Mat3A::ZERO;

@@ -161,6 +161,8 @@ fn a_herd_shares_its_assets_and_leaves_nothing_behind() {
 
     game.edit("manifest.json", "{}");
     assert_eq!(census(&mut game), (2 * each, 1, 1));
+    game.world().entity_mut(first).despawn_related::<Children>();
+    assert_eq!(census(&mut game), (2 * each, 1, 1));
     game.world().despawn(first);
     assert_eq!(census(&mut game), (each, 1, 1));
     game.world().entity_mut(second).remove::<Creature>();

@@ -171,3 +171,15 @@ fn a_creature_can_be_replaced_and_removed() {
     game.run(1);
     assert!(game.world().get::<Playback>(entity).is_none());
 }
+
+#[test]
+fn queries_can_be_replaced_whole() {
+    let (mut game, walker) = Game::new().with_dino(walking());
+    let idler = game.spawn(game.get::<Creature>(walker).clone());
+    let copy = game.get::<Queries>(walker).clone();
+    game.world().entity_mut(idler).insert(copy);
+    game.world().entity_mut(walker).insert(Queries::default());
+    game.run(1);
+    let states = [walker, idler].map(|dino| game.get::<Playback>(dino).frame().state(MAIN));
+    assert_eq!(states, [Some("idle"), Some("walk")]);
+}

@@ -77,3 +77,15 @@ fn layers_outlive_a_reload() {
     game.edit("crab.bbmodel", project(10.0));
     assert_eq!(game.lift(entity), 5.0);
 }
+
+#[test]
+fn a_repair_is_taken_though_it_brings_out_another_error() {
+    let mut game = Game::new();
+    for (path, text) in crab("1").into_iter().chain([("animations/crab.json", "{ oops".into())]) {
+        game.write(path, text);
+    }
+    let entity = game.spawn(Creature::new(game.load("manifest.json"), "test:crab"));
+    let flawed = r#""animations": {"animation.other": {"blend_weight": "1 +"},"#;
+    game.edit("animations/crab.json", clip("2").replace(r#""animations": {"#, flawed));
+    assert_eq!(game.lift(entity), 2.0);
+}

@@ -40,7 +40,8 @@ impl Plot {
             ClipArgs::only(&self.animation).load(&self.file, &self.molang, reporter)?;
         // The error that dropped the clip has been reported.
         let Some(clip) = clips.first() else { return Ok(()) };
-        let chart = self.bones.iter().try_fold(Chart::new(clip), |chart, bone| chart.bone(bone))?;
+        let chart =
+            self.bones.iter().try_fold(Chart::new(clip), |chart, bone| chart.with_bone(bone))?;
         let svg = self.until.into_iter().try_fold(chart, Chart::until)?.svg(&mut sampler);
         reporter.report(&warnings(sampler.state()));
         Ok(write_atomically(&self.output, |out| out.write_all(svg.as_bytes()))?)

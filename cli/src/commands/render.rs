@@ -47,7 +47,7 @@ impl Render {
         Ok(write_atomically(&self.output, |out| match extent {
             Extent::Moment => renderer.picture(0).map_or(Ok(()), |picture| picture.write_png(out)),
             Extent::Motion => {
-                let bar = progress_bar("Drawing", recording.frames().len());
+                let bar = progress_bar("Drawing", recording.frame_count());
                 renderer.write_gif(out, |done| bar.set_position(done as u64))
             }
         })?)

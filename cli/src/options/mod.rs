@@ -36,3 +36,8 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 pub fn seconds(text: &str) -> Result<f32, &'static str> {
     blockrig::anim::read::seconds(text).ok_or("expected seconds, such as 0.5")
 }
+
+/// The first of some flags that is on the command line.
+fn first_given<const N: usize>(flags: [(bool, &'static str); N]) -> Option<&'static str> {
+    flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
+}

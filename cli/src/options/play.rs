@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use blockrig::{Diagnostic, Pack, Run, Scenario, TransitionLimit, demo};
 use clap::Args;
 
+use super::first_given;
 use super::pack::PackArgs;
 use super::preset::PresetArgs;
-use super::subject::first_given;
 use super::{read_source, seconds};
 use crate::output::report::Reporter;
 

@@ -13,8 +13,8 @@ use blockrig::molang::{EngineVersion, Environment};
 use blockrig::{Clip, Diagnostic, Diagnostics, Geometry, Sampler, Severity, not_found};
 use clap::Args;
 
+use super::first_given;
 use super::molang::MolangArgs;
-use super::subject::first_given;
 use super::{read_source, seconds};
 use crate::output::report::Reporter;
 

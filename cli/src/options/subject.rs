@@ -9,6 +9,7 @@ use blockrig::{Clip, Diagnostic, Scenario};
 use blockrig_preview::{Recorder, Recording};
 use clap::Args;
 
+use super::first_given;
 use super::molang::{MolangArgs, warnings};
 use super::pack::{LoadArgs, PackArgs};
 use super::play::PlayArgs;
@@ -143,13 +144,6 @@ impl SubjectArgs {
             (_, []) => Ok(vec![0.0]),
         }
     }
-}
-
-/// The first of some flags that is on the command line.
-pub(super) fn first_given<const N: usize>(
-    flags: [(bool, &'static str); N],
-) -> Option<&'static str> {
-    flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
 }
 
 fn misplaced(flag: &str, subject: &str) -> Diagnostic {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use blockrig::anim::Pose;
 use blockrig::glam::{Affine3, Mat4};
-use blockrig::{BoneId, Draw, Effect, EffectKind, Frame, Geometry, Tint};
+use blockrig::{BoneId, Draw, Effect, EffectKind, Frame, Geometry};
 use serde::Serialize;
 
 use super::json::{MolangValue, Number, Object, numbers};
@@ -126,14 +126,13 @@ impl<'a> DrawRecord<'a> {
         let geometry = draw.geometry();
         let name = |bone: BoneId| geometry.bones()[bone.index()].name();
         let material = |bone| Some((name(bone), draw.material(bone)?));
-        let tint = |tint: Tint| Some((tint.name(), numbers(draw.tint(tint)?)));
         Self {
             controller: draw.controller(),
             geometry: geometry.identifier(),
             textures: draw.textures().collect(),
             hidden: draw.hidden().map(name).collect(),
             materials: geometry.bone_ids().filter_map(material).collect(),
-            tints: Tint::ALL.into_iter().filter_map(tint).collect(),
+            tints: draw.tints().map(|(tint, colour)| (tint.name(), numbers(colour))).collect(),
             uv: UvRecord { offset: numbers(draw.uv_offset()), scale: numbers(draw.uv_scale()) },
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use blockrig::Diagnostic;
 use blockrig::anim::mesh::Quad;
 use blockrig::codes::BAD_ARGUMENT;
+use blockrig::{Texture, Transparency};
 use gltf_json::image::MimeType;
 use gltf_json::material::{AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
 use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler};
@@ -14,8 +15,7 @@ use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
 use super::document::Document;
-use crate::RecordedDraw;
-use blockrig::{Texture, Transparency};
+use crate::recording::RecordedDraw;
 
 /// Of a face with no texture.
 const PLAIN_GREY: [f32; 4] = [0.6, 0.6, 0.6, 1.0];

@@ -8,6 +8,7 @@ mod materials;
 mod parts;
 mod tracks;
 
+use blockrig::UNITS_PER_BLOCK;
 use blockrig::anim::Channel;
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::glam::{Vec3, vec3};
@@ -20,11 +21,10 @@ use self::document::Document;
 use self::parts::Part;
 use self::tracks::Tracks;
 use crate::plot::BESIDE_KEY;
-use crate::{MAX_FRAMES, Recording};
+use crate::recording::{MAX_FRAMES, Recording};
 
 /// Half a turn about Y, from facing -Z to facing +Z.
 const HALF_TURN: Vec3 = vec3(-1.0, 1.0, -1.0);
-const UNITS_IN_A_BLOCK: f32 = 16.0;
 /// Bones times samples, over all the clips of a file.
 const MAX_BAKED_BONES: usize = 1 << 24;
 
@@ -56,7 +56,7 @@ impl<'a> Glb<'a> {
     /// All that a recording draws, standing as in its first frame, with no animation yet.
     ///
     /// # Errors
-    /// If it has too many faces.
+    /// If it has too many faces, or has frames of a crowd, which keeps no poses.
     pub fn new(recording: &'a Recording) -> Result<Self, Diagnostic> {
         let mut document = Document::new();
         let scale = recording.frames().first().map(|frame| frame.scale.to_array());
@@ -67,8 +67,13 @@ impl<'a> Glb<'a> {
         document.root.scene = Some(document.root.push(scene));
 
         let draws = recording.frames().iter().flat_map(|frame| &frame.draws);
+        if draws.clone().any(|draw| draw.pose.is_none()) {
+            let error = Diagnostic::new(BAD_ARGUMENT, "a crowd's frames have no poses to export");
+            return Err(error.with_hint("record an `Instance`"));
+        }
         let armatures = recording.models().iter().enumerate().map(|(index, model)| {
-            let pose = draws.clone().find(|draw| draw.model == index).map(|draw| &draw.pose);
+            let pose =
+                draws.clone().find(|draw| draw.model == index).and_then(|draw| draw.pose.as_ref());
             Armature::new(&model.geometry, pose, entity, &mut document)
         });
         let armatures: Vec<_> = armatures.collect();
@@ -87,8 +92,9 @@ impl<'a> Glb<'a> {
         for (model, armature) in self.armatures.iter().enumerate() {
             let mut motion = Motion::new(armature);
             for (&time, frame) in times.iter().zip(frames) {
-                if let Some(draw) = frame.draws.iter().find(|draw| draw.model == model) {
-                    motion.push(time, &draw.pose);
+                let draw = frame.draws.iter().find(|draw| draw.model == model);
+                if let Some(pose) = draw.and_then(|draw| draw.pose.as_ref()) {
+                    motion.push(time, pose);
                 }
             }
             motion.write(&mut tracks);
@@ -130,6 +136,7 @@ impl<'a> Glb<'a> {
     }
 
     /// Refuses a number of samples, over all clips, that is too large for this model.
+    #[doc(hidden)]
     pub fn check_samples(&self, samples: usize) -> Result<(), Diagnostic> {
         let bones: usize = self.armatures.iter().map(Armature::bones).sum();
         if samples.saturating_mul(bones.max(1)) <= MAX_BAKED_BONES {
@@ -150,7 +157,7 @@ impl<'a> Glb<'a> {
 }
 
 /// When to sample a clip: every `dt` seconds from 0 to `end`, and at and beside each key, so that
-/// corners and jumps stay sharp. The keys are passed over if they would exceed [`MAX_FRAMES`].
+/// corners and jumps stay sharp. The keys are passed over if they would exceed 10,000.
 ///
 /// # Errors
 /// If `dt` is not positive, or the steps alone are too many.
@@ -178,5 +185,5 @@ pub fn sample_times(clip: &Clip, end: f32, dt: f32) -> Result<Vec<f32>, Diagnost
 
 /// A point or an offset of the scene, in the file.
 fn in_blocks(point: Vec3) -> Vec3 {
-    point * HALF_TURN / UNITS_IN_A_BLOCK
+    point * HALF_TURN / UNITS_PER_BLOCK
 }

@@ -15,7 +15,7 @@ use super::bones::Armature;
 use super::document::Document;
 use super::materials::{Look, Materials};
 use super::{HALF_TURN, in_blocks};
-use crate::{RecordedDraw, Recording};
+use crate::recording::{RecordedDraw, Recording};
 
 /// Each takes 152 bytes.
 const MAX_QUADS: usize = 1 << 20;

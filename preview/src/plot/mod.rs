@@ -62,7 +62,7 @@ impl<'a> Plot<'a> {
     }
 
     /// Narrows it to the bones that are named this way. It fails for one that the clip lacks.
-    pub fn bone(mut self, name: &str) -> Result<Self, Diagnostic> {
+    pub fn with_bone(mut self, name: &str) -> Result<Self, Diagnostic> {
         let all = self.clip.bones().iter();
         let bone = all.clone().find(|bone| bone.name().eq_ignore_ascii_case(name));
         let bone = bone.ok_or_else(|| not_found("bone", name, all.map(AnimatedBone::name)))?;

@@ -1,4 +1,4 @@
-//! What a run or a sampler gave, as plain data.
+//! What a run or a sampler gave.
 
 mod recorder;
 
@@ -14,7 +14,7 @@ pub use self::recorder::Recorder;
 use blockrig::{Texture, Transparency};
 
 /// The most frames that a [`Recording`] holds.
-pub const MAX_FRAMES: usize = 10_000;
+pub(crate) const MAX_FRAMES: usize = 10_000;
 
 /// Frames of posed models, with all that is needed to show them.
 #[derive(Clone, Debug, Default)]
@@ -27,8 +27,7 @@ pub struct Recording {
 
 /// A geometry that is drawn.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Model {
+pub(crate) struct Model {
     /// Its bones.
     pub geometry: Geometry,
     /// Its faces.
@@ -37,8 +36,7 @@ pub struct Model {
 
 /// One moment of a [`Recording`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct RecordedFrame {
+pub(crate) struct RecordedFrame {
     /// In seconds.
     pub time: f64,
     /// What the whole entity is scaled by. It is not in the matrices.
@@ -50,8 +48,7 @@ pub struct RecordedFrame {
 /// A posed model, as one render controller chose it. Lists of bones go by
 /// [`BoneId::index`](blockrig::BoneId::index).
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct RecordedDraw {
+pub(crate) struct RecordedDraw {
     /// Its index in [`Recording::models`].
     pub model: usize,
     /// For each [`Quad::texture`], an index in [`Recording::textures`]. A render controller's
@@ -59,8 +56,8 @@ pub struct RecordedDraw {
     pub textures: Arc<[Option<usize>]>,
     /// The model matrix of each bone.
     pub matrices: Vec<Affine3>,
-    /// The deltas of the bones over their rest pose.
-    pub pose: Pose,
+    /// The deltas of the bones over their rest pose, which a crowd does not keep.
+    pub pose: Option<Pose>,
     /// Whether each bone's own cubes are hidden.
     pub hidden: Vec<bool>,
     /// The class of each bone's material.
@@ -78,7 +75,7 @@ impl Recording {
     /// Plays a run to its end. A texture that cannot be used is only a warning.
     ///
     /// # Errors
-    /// If it has more than [`MAX_FRAMES`] frames, or too many bones for so many.
+    /// If it has more than 10,000 frames, or too many bones for so many.
     pub fn of_run(pack: &Pack, mut run: Run<'_>) -> Result<Self, Diagnostic> {
         Self::check_length(run.frames_left() as usize)?;
         let mut recorder = Recorder::new();
@@ -92,7 +89,7 @@ impl Recording {
     /// textures, as [`Project::textures`](blockrig::anim::Project::textures) gives them.
     ///
     /// # Errors
-    /// If there are more than [`MAX_FRAMES`] times, or too many bones for so many.
+    /// If there are more than 10,000 times, or too many bones for so many.
     pub fn of_samples<'t>(
         sampler: &mut Sampler,
         times: &[f32],
@@ -106,7 +103,8 @@ impl Recording {
         Ok(recorder.finish())
     }
 
-    /// Refuses a number of frames over [`MAX_FRAMES`].
+    /// Refuses a number of frames over 10,000.
+    #[doc(hidden)]
     pub fn check_length(frames: usize) -> Result<(), Diagnostic> {
         if frames <= MAX_FRAMES {
             return Ok(());
@@ -115,18 +113,23 @@ impl Recording {
         Err(Diagnostic::new(BAD_ARGUMENT, message))
     }
 
+    /// How many frames it has.
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
     /// The models that any frame draws.
-    pub fn models(&self) -> &[Model] {
+    pub(crate) fn models(&self) -> &[Model] {
         &self.models
     }
 
     /// The textures that any frame shows.
-    pub fn textures(&self) -> &[Texture] {
+    pub(crate) fn textures(&self) -> &[Texture] {
         &self.textures
     }
 
     /// The frames, in order.
-    pub fn frames(&self) -> &[RecordedFrame] {
+    pub(crate) fn frames(&self) -> &[RecordedFrame] {
         &self.frames
     }
 

@@ -6,23 +6,21 @@ use std::sync::Arc;
 use blockrig::anim::mesh::Mesh;
 use blockrig::codes::{BAD_ARGUMENT, UNUSABLE_TEXTURE};
 use blockrig::glam::{Vec2, Vec3};
-use blockrig::{Diagnostic, Diagnostics, Draw, Frame, Geometry, Pack, Sample, Tint};
+use blockrig::{Diagnostic, Diagnostics, Draw, Frame, Geometry, Pack, Sample};
+use blockrig::{Texture, Transparency};
 
 use super::{Model, RecordedDraw, RecordedFrame, Recording};
-use blockrig::{Texture, Transparency};
 
 /// Over all frames. Each takes about 100 bytes.
 const MAX_POSED_BONES: usize = 1 << 22;
 /// Over all textures that are decoded.
 const MAX_TEXELS: usize = 1 << 26;
 
-/// Makes a [`Recording`] from the frames of one rig, or from the samples of one sampler, for a
+/// Makes a [`Recording`] from the frames of one pack, or from the samples of one sampler, for a
 /// caller that drives them itself.
 #[derive(Debug, Default)]
 pub struct Recorder {
     recording: Recording,
-    /// By the index of the geometry in its rig.
-    models: HashMap<usize, usize>,
     /// By the paths of the layers.
     stacks: HashMap<Vec<String>, Option<usize>>,
     sample_textures: Arc<[Option<usize>]>,
@@ -55,10 +53,10 @@ impl Recorder {
     pub fn add_sample(&mut self, time: f32, sample: Sample<'_>) -> Result<(), Diagnostic> {
         let bones = sample.matrices().len();
         let draw = RecordedDraw {
-            model: self.model(0, sample.geometry()),
+            model: self.model(sample.geometry()),
             textures: self.sample_textures.clone(),
             matrices: sample.matrices().to_vec(),
-            pose: sample.pose().clone(),
+            pose: Some(sample.pose().clone()),
             hidden: vec![false; bones],
             transparencies: vec![Transparency::Cutout; bones],
             uv_offset: Vec2::ZERO,
@@ -87,25 +85,28 @@ impl Recorder {
     }
 
     fn record(&mut self, pack: &Pack, draw: Draw<'_>) -> Option<RecordedDraw> {
-        let (pose, bones) = (draw.pose()?, draw.geometry().bone_ids());
-        let model = self.model(draw.geometry_index(), draw.geometry());
+        // An unseen entity has no matrices.
+        let bones = draw.matrices().first().map(|_| draw.geometry().bone_ids())?;
+        let model = self.model(draw.geometry());
         Some(RecordedDraw {
             model,
             textures: (0..draw.texture_slots()).map(|slot| self.stack(pack, draw, slot)).collect(),
             matrices: draw.matrices().to_vec(),
-            pose: pose.clone(),
+            pose: draw.pose().cloned(),
             hidden: bones.clone().map(|bone| !draw.is_visible(bone)).collect(),
             transparencies: bones.map(|bone| draw.transparency(bone)).collect(),
             uv_offset: draw.uv_offset(),
             uv_scale: draw.uv_scale(),
             ignores_lighting: draw.ignores_lighting(),
-            tints: Tint::ALL.into_iter().filter_map(|it| Some((it, draw.tint(it)?))).collect(),
+            tints: draw.tints().collect(),
         })
     }
 
-    fn model(&mut self, key: usize, geometry: &Geometry) -> usize {
+    fn model(&mut self, geometry: &Geometry) -> usize {
         let models = &mut self.recording.models;
-        *self.models.entry(key).or_insert_with(|| {
+        // Clones of a geometry share their bones.
+        let is_it = |model: &Model| std::ptr::eq(model.geometry.bones(), geometry.bones());
+        models.iter().position(is_it).unwrap_or_else(|| {
             models.push(Model { geometry: geometry.clone(), mesh: Mesh::new(geometry) });
             models.len() - 1
         })

@@ -2,7 +2,7 @@
 
 use blockrig::glam::{Mat3, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::scene::{Bounds, Scene};
+use super::bounds::Bounds;
 use super::{Style, View};
 
 /// In degrees, as in Blockbench.
@@ -24,13 +24,14 @@ pub(super) struct Camera {
 }
 
 impl Camera {
-    pub fn new(view: &View, scene: &Scene<'_>) -> Self {
+    /// It frames the `points` that show, unless the view places it.
+    pub fn new(view: &View, points: impl Iterator<Item = Vec3>) -> Self {
         let is_portrait = view.eye.is_none() && view.style == Style::Lit;
         let degrees = if is_portrait { PORTRAIT_FIELD_OF_VIEW } else { FIELD_OF_VIEW };
         let spread = (degrees / 2.0).to_radians().tan();
         let Some(eye) = view.eye else {
             let axes = axes(DEFAULT_DIRECTION);
-            let points = scene.visible_points().map(|point| axes * point);
+            let points = points.map(|point| axes * point);
             let middle = view.look_at.map(|point| (axes * point).xy());
             return Self {
                 eye: axes.transpose() * fit(points, middle, FILL * spread),
@@ -38,7 +39,7 @@ impl Camera {
                 spread,
             };
         };
-        let target = view.look_at.unwrap_or_else(|| Bounds::of(scene.visible_points()).centre());
+        let target = view.look_at.unwrap_or_else(|| Bounds::of(points).centre());
         Self { eye, axes: axes(target - eye), spread }
     }
 

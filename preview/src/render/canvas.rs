@@ -3,13 +3,13 @@
 use std::fmt;
 use std::ops::Range;
 
+use blockrig::Transparency;
 use blockrig::glam::Vec3;
 
 use super::backdrop::PAPER;
 use super::camera::Camera;
 use super::surface::{Depth, Footprint, Span, Surface};
 use super::{Picture, Style};
-use blockrig::Transparency;
 
 /// Surfaces whose distances are in this ratio lie in one plane.
 const COPLANAR: f32 = 1.0 + 5e-6;

@@ -42,7 +42,7 @@ impl<W: Write> GifEncoder<W> {
 
     /// Adds a picture, which shows for `delay`, in whole hundredths of a second.
     pub fn add(&mut self, picture: &Picture, delay: Duration) -> io::Result<()> {
-        if picture.side() != u32::from(self.side) {
+        if picture.width() != u32::from(self.side) {
             return Err(io::Error::other("the picture is not of the GIF's size"));
         }
         // A pixel cannot be made clear again, unless the whole frame is wiped.

@@ -1,6 +1,7 @@
 //! Pictures of a recording, drawn on the CPU.
 
 mod backdrop;
+mod bounds;
 mod camera;
 mod canvas;
 mod cover;
@@ -20,7 +21,7 @@ use self::canvas::Canvas;
 pub use self::gif::GifEncoder;
 pub use self::picture::Picture;
 use self::scene::Scene;
-pub use self::view::{MAX_PICTURE_SIDE, Style, View};
+pub use self::view::{Style, View};
 use crate::Recording;
 
 /// Over all frames.
@@ -51,7 +52,7 @@ impl<'a> Renderer<'a> {
             return Err(Diagnostic::new(BAD_ARGUMENT, message));
         }
         let scene = Scene::new(recording, view.style);
-        let camera = Camera::new(view, &scene);
+        let camera = Camera::new(view, scene.visible_points());
         let mut canvas = Canvas::new(side, view.style);
         canvas.prime(scene.shadow().as_slice(), &camera);
         Ok(Self { recording, scene, camera, canvas })

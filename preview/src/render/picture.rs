@@ -19,8 +19,13 @@ impl Picture {
         Self { side, pixels, has_background }
     }
 
-    /// Its width and height.
-    pub fn side(&self) -> u32 {
+    /// Its width in pixels.
+    pub fn width(&self) -> u32 {
+        self.side
+    }
+
+    /// Its height in pixels.
+    pub fn height(&self) -> u32 {
         self.side
     }
 

@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 
 use blockrig::Tint;
+use blockrig::Transparency;
 use blockrig::anim::mesh::Quad;
 use blockrig::glam::{Affine3, Vec2, Vec3, Vec4, Vec4Swizzles, vec3};
 
 use super::Style;
 use super::backdrop::{SHADOW_SIDE, shadow};
+use super::bounds::Bounds;
 use super::camera::Camera;
 use super::cover::{Cover, covers};
 use super::surface::{Depth, Surface, Texels};
-use crate::{RecordedDraw, RecordedFrame, Recording};
-use blockrig::Transparency;
+use crate::recording::{RecordedDraw, RecordedFrame, Recording};
 
 /// Towards the light, in the camera's axes.
 const LIGHT: Vec3 = vec3(-0.36, 0.72, -0.59);
@@ -157,27 +158,4 @@ fn normal([a, b, _, d]: [Vec3; 4]) -> Option<Vec3> {
 fn texels<'a>(recording: &'a Recording, draw: &RecordedDraw, quad: &Quad) -> Texels<'a> {
     let texture = draw.texture_of(quad).map(|index| &recording.textures()[index]);
     texture.map_or(Texels::PLAIN, |it| Texels::new(it.pixels(), it.width() as usize))
-}
-
-/// The box round some points.
-#[derive(Debug)]
-pub(super) struct Bounds {
-    pub low: Vec3,
-    pub high: Vec3,
-}
-
-impl Bounds {
-    const EMPTY: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
-
-    pub fn of(points: impl Iterator<Item = Vec3>) -> Self {
-        points.fold(Self::EMPTY, |all, at| Self { low: all.low.min(at), high: all.high.max(at) })
-    }
-
-    fn contains(&self, point: Vec3) -> bool {
-        point.cmpge(self.low).all() && point.cmple(self.high).all()
-    }
-
-    pub fn centre(&self) -> Vec3 {
-        (self.low + self.high) / 2.0
-    }
 }

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use blockrig::glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, dvec3, vec2};
-
 use blockrig::Transparency;
+use blockrig::glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, dvec3, vec2};
 
 /// How far, in samples, a surface reaches past its edges, so that rounding opens no cracks.
 const OVERLAP: f64 = 1e-3;

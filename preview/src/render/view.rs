@@ -5,7 +5,7 @@ use blockrig::codes::BAD_ARGUMENT;
 use blockrig::glam::Vec3;
 
 /// The most pixels that a picture may have each way.
-pub const MAX_PICTURE_SIDE: u32 = 2048;
+const MAX_PICTURE_SIDE: u32 = 2048;
 
 /// The look of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +56,7 @@ impl View {
         Self { look_at: Some(point), ..self }
     }
 
-    /// Refuses a size of 0 or over [`MAX_PICTURE_SIDE`], a point that is not finite, and an eye
+    /// Refuses a size of 0 or over 2,048, a point that is not finite, and an eye
     /// that looks at itself.
     pub fn check(&self) -> Result<(), Diagnostic> {
         let fault = if !(1..=MAX_PICTURE_SIDE).contains(&self.size) {

@@ -134,9 +134,9 @@ impl Herd {
         self.members.get(row).copied()
     }
 
-    pub(super) fn gather_column(&mut self, query: Query, by_index: &[f32]) {
+    pub(super) fn gather_column(&mut self, query: Query, value_of: impl Fn(Member) -> f32) {
         self.write_columns(query, |_, members| {
-            column(|lane| members.get(lane).map_or(0.0, |member| by_index[member.index()]))
+            column(|lane| members.get(lane).map_or(0.0, |&member| value_of(member)))
         });
     }
 

@@ -1,18 +1,19 @@
 //! Many entities, updated together in SIMD lanes.
 
 mod herd;
-mod member;
+mod member_mut;
 mod schedule;
+mod update;
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bedrock_json::Diagnostic;
-use bedrock_query_api::{Query, Registry};
+use bedrock_query_api::Query;
 use rustc_hash::FxHashMap;
 
 pub use self::herd::{GeometryBuffer, Herd, HerdMut};
-pub use self::member::{Member, MemberMut};
-use self::schedule::{Job, Threads};
-use super::host::{Answers, Asked, check_registry};
-use super::update::check_dt;
+pub use self::member_mut::MemberMut;
+use super::member::Member;
 use crate::{Effect, Frame, Instance, Rig, codes};
 
 /// The entities in one batch.
@@ -40,7 +41,7 @@ const WIDTH: usize = 32;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Crowd {
-    /// In the order in which their rigs first joined.
+    id: CrowdId,
     herds: Vec<Herd>,
     /// By the address of the rig, which its herd keeps alive.
     herd_of: FxHashMap<usize, usize>,
@@ -49,6 +50,17 @@ pub struct Crowd {
     free_seats: Vec<u32>,
     /// How many have ever joined.
     serial: u64,
+}
+
+/// Tells the members of one crowd from those of another.
+#[derive(Clone, Copy, Debug)]
+struct CrowdId(u32);
+
+impl Default for CrowdId {
+    fn default() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,19 +108,31 @@ impl Crowd {
     }
 
     fn join(&mut self, rig: &Rig, original: Option<&Instance>) -> Member {
-        let herd = *self.herd_of.entry(rig.address()).or_insert_with(|| {
-            self.herds.push(Herd::new(rig));
-            self.herds.len() - 1
-        });
+        let herd =
+            self.herd_of.get(&rig.address()).copied().unwrap_or_else(|| self.found_herd(rig));
         let index = self.free_seats.pop().unwrap_or_else(|| {
             self.seats.push(Seat::default());
             self.seats.len() as u32 - 1
         });
         self.serial += 1;
-        let member = Member { index, serial: self.serial };
+        let member = Member { index, crowd: self.id.0, serial: self.serial };
         let row = self.herds[herd].push(member, original) as u32;
         self.seats[index as usize] = Seat { serial: member.serial, herd: herd as u32, row };
         member
+    }
+
+    /// An empty herd gives up its place, so that rigs which come and go are not kept for ever.
+    fn found_herd(&mut self, rig: &Rig) -> usize {
+        let vacant = self.herds.iter().position(|herd| herd.members().is_empty());
+        let position = vacant.unwrap_or(self.herds.len());
+        match self.herds.get_mut(position) {
+            Some(herd) => {
+                _ = self.herd_of.remove(&std::mem::replace(herd, Herd::new(rig)).rig().address())
+            }
+            None => self.herds.push(Herd::new(rig)),
+        }
+        self.herd_of.insert(rig.address(), position);
+        position
     }
 
     /// Takes a member out. The last of its herd moves into its row; no handle or index changes.
@@ -126,14 +150,29 @@ impl Crowd {
 
     /// Whether a member is still here.
     pub fn contains(&self, member: Member) -> bool {
-        self.seats.get(member.index()).is_some_and(|seat| seat.serial == member.serial)
+        self.find(member).is_some()
+    }
+
+    #[inline]
+    fn find(&self, member: Member) -> Option<Seat> {
+        let seat = *self.seats.get(member.index())?;
+        (seat.serial == member.serial && member.crowd == self.id.0).then_some(seat)
     }
 
     #[inline]
     fn seat(&self, member: Member) -> Result<Seat, Diagnostic> {
-        let seat = self.seats.get(member.index()).filter(|seat| seat.serial == member.serial);
-        seat.copied()
+        self.find(member)
             .ok_or_else(|| Diagnostic::new(codes::BAD_ARGUMENT, "this member is not in the crowd"))
+    }
+
+    /// The members: by herd, then by row.
+    pub fn members(&self) -> impl Iterator<Item = Member> + Clone {
+        self.herds.iter().flat_map(Herd::members).copied()
+    }
+
+    /// What the last update gave each member, in the same order.
+    pub fn frames(&self) -> impl Iterator<Item = (Member, Frame<'_>)> {
+        self.members().zip(self.herds.iter().flat_map(Herd::frames))
     }
 
     /// A member, to give inputs to.
@@ -156,11 +195,18 @@ impl Crowd {
     /// It fails, changing nothing, unless there are [`column_len`](Self::column_len) values.
     pub fn set_column(&mut self, query: Query, values: &[f32]) -> Result<(), Diagnostic> {
         check_length("values", values.len(), self.column_len())?;
-        self.herds.iter_mut().for_each(|herd| herd.gather_column(query, values));
+        self.set_by(query, |member| values[member.index()]);
         Ok(())
     }
 
-    /// The members of each rig, in the order in which the rigs first joined.
+    /// Supplies a query to every member, from a function. That is not called for a member whose rig
+    /// does not read the query.
+    pub fn set_by(&mut self, query: Query, value_of: impl Fn(Member) -> f32) {
+        self.herds.iter_mut().for_each(|herd| herd.gather_column(query, &value_of));
+    }
+
+    /// The members of each rig, in the order in which the rigs joined. A new rig takes the place of
+    /// a herd that has become empty.
     pub fn herds(&self) -> &[Herd] {
         &self.herds
     }
@@ -179,68 +225,6 @@ impl Crowd {
     /// The effects of the last update: by herd, then by row, then in firing order.
     pub fn effects(&self) -> impl Iterator<Item = (Member, Effect<'_>)> {
         self.herds.iter().flat_map(Herd::effects)
-    }
-
-    /// Lets `dt` seconds pass for every member, on this thread. A member's first update is at its
-    /// time 0. A warm update allocates nothing.
-    ///
-    /// It fails, changing nothing, if `dt` is negative or not finite.
-    pub fn update(&mut self, dt: f32) -> Result<(), Diagnostic> {
-        self.step(dt, &(), Threads::Current)
-    }
-
-    /// As [`update`](Self::update), with the registry's functions answering custom queries from
-    /// `states[member.index()]`.
-    ///
-    /// It also fails unless there are [`column_len`](Self::column_len) states, and every rig was
-    /// loaded with this registry.
-    pub fn update_with<S: Sync>(
-        &mut self,
-        dt: f32,
-        registry: &Registry<S>,
-        states: &[S],
-    ) -> Result<(), Diagnostic> {
-        self.step_with(dt, Asked { registry, states }, Threads::Current)
-    }
-
-    /// As [`update`](Self::update), on the threads of the current rayon pool.
-    #[cfg(feature = "rayon")]
-    pub fn par_update(&mut self, dt: f32) -> Result<(), Diagnostic> {
-        self.step(dt, &(), Threads::Pool)
-    }
-
-    /// As [`update_with`](Self::update_with), on the threads of the current rayon pool.
-    #[cfg(feature = "rayon")]
-    pub fn par_update_with<S: Sync>(
-        &mut self,
-        dt: f32,
-        registry: &Registry<S>,
-        states: &[S],
-    ) -> Result<(), Diagnostic> {
-        self.step_with(dt, Asked { registry, states }, Threads::Pool)
-    }
-
-    fn step_with<S: Sync>(
-        &mut self,
-        dt: f32,
-        asked: Asked<'_, S>,
-        threads: Threads,
-    ) -> Result<(), Diagnostic> {
-        check_length("states", asked.states.len(), self.column_len())?;
-        let mut peopled = self.herds.iter().filter(|herd| !herd.members().is_empty());
-        peopled.try_for_each(|herd| check_registry(asked.registry, &herd.rig().0))?;
-        self.step(dt, &asked, threads)
-    }
-
-    fn step(
-        &mut self,
-        dt: f32,
-        answers: &(dyn Answers + Sync),
-        threads: Threads,
-    ) -> Result<(), Diagnostic> {
-        check_dt(dt)?;
-        Job { dt, answers, threads }.run(&mut self.herds);
-        Ok(())
     }
 
     /// Pins the instruction set of the present members, so that tests can try each.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use bedrock_json::codes::LIMIT;
-use bedrock_json::{Diagnostic, Diagnostics, Node, Severity};
+use bedrock_json::{Diagnostic, Node};
 use rustc_hash::FxHashMap;
 
 /// The weight of all a pack's files.
@@ -18,8 +18,6 @@ const MAX_SEARCHING: usize = 128 << 20;
 const MAX_FILE_WEIGHT: usize = 2 << 20;
 /// The longest key, `name` or `identifier`. Every finding about a definition copies its name.
 const MAX_NAME_BYTES: usize = 512;
-/// The most findings in one list.
-const MAX_FINDINGS: usize = 10_000;
 /// What making one finding costs.
 pub(crate) const FINDING: usize = 8;
 
@@ -94,7 +92,7 @@ impl Budgets {
 }
 
 /// One for each value, for each byte of a string, and for every eight bytes of a key.
-pub(super) fn weigh(node: Node<'_>) -> Result<usize, Diagnostic> {
+pub(crate) fn weigh(node: Node<'_>) -> Result<usize, Diagnostic> {
     let mut weight = 1 + node.as_str().map_or(0, str::len);
     for item in node.items() {
         weight += weigh(item)?;
@@ -110,40 +108,12 @@ pub(super) fn weigh(node: Node<'_>) -> Result<usize, Diagnostic> {
     Ok(weight)
 }
 
-/// The first findings, and one that counts the rest and is as grave as the gravest of them. A few
-/// more about limits are kept, since they say what was dropped.
-pub(crate) fn abridged(all: impl IntoIterator<Item = Diagnostic>) -> Diagnostics {
-    let (mut kept, mut left_out, mut severity) = (Diagnostics::new(), 0_usize, Severity::Note);
-    for found in all {
-        if kept.len() < MAX_FINDINGS + if found.code() == LIMIT { 16 } else { 0 } {
-            kept.push(found);
-        } else {
-            left_out += 1;
-            if severity != Severity::Error && found.severity() != Severity::Note {
-                severity = found.severity();
-            }
-        }
-    }
-    if left_out > 0 {
-        let message = format!("{left_out} more findings are left out");
-        kept.push(Diagnostic::new(LIMIT, message).with_severity(severity));
-    }
-    kept
-}
-
 #[cfg(all(test, feature = "fs"))]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn mojangs_pack_leaves_most_of_each_budget() {
-        let Some(corpus) = std::env::var_os("BLOCKRIG_CORPUS") else { return };
-        let pack = crate::Pack::open(std::path::Path::new(&corpus).join("vanilla")).unwrap();
-        pack.diagnostics();
-        let Budgets { reading, linking, searching, .. } = &pack.0.budgets;
+impl Budgets {
+    /// The share of each budget that has been spent.
+    pub fn spent(&self) -> [f64; 3] {
+        let Self { reading, linking, searching, .. } = self;
         let all = [(reading, MAX_READING), (linking, MAX_LINKING), (searching, MAX_SEARCHING)];
-        let spent = all.map(|(budget, whole)| 1.0 - budget.0.load(Relaxed) as f64 / whole as f64);
-        println!("{spent:?}");
-        assert!(spent.iter().all(|&share| share < 0.25), "{spent:?}");
+        all.map(|(budget, whole)| 1.0 - budget.0.load(Relaxed) as f64 / whole as f64)
     }
 }

@@ -6,8 +6,11 @@ use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec2, Vec4};
 use bedrock_anim::{Pose, SkeletonId};
 
-use super::{DrawPlan, Looks, Reading, Tint, Transparency};
-use crate::Frame;
+use super::Frame;
+use crate::definitions::render_controller::Tint;
+use crate::rig::draw_plan::{DrawPlan, Looks};
+use crate::rig::readings::Reading;
+use crate::transparency::Transparency;
 
 /// One thing to draw: a posed geometry, with its textures, materials and colours.
 #[derive(Clone, Copy)]
@@ -107,6 +110,12 @@ impl<'a> Draw<'a> {
     pub fn tint(&self, tint: Tint) -> Option<Vec4> {
         self.plan.tints[tint as usize]
             .map(|parts| Vec4::from(parts.map(|part| self.frame.read(part).clamp(0.0, 1.0))))
+    }
+
+    /// All the colours that the controller gives.
+    pub fn tints(&self) -> impl Iterator<Item = (Tint, Vec4)> + use<'a> {
+        let draw = *self;
+        Tint::ALL.into_iter().filter_map(move |tint| Some((tint, draw.tint(tint)?)))
     }
 
     /// What is added to texture coordinates after [`uv_scale`](Self::uv_scale), in fractions of the texture.

@@ -22,7 +22,7 @@ impl Files {
 
     /// What [`Pack`](super::Pack) plays: the pack at the top, or else the resource packs, or else
     /// whatever there is.
-    pub(super) fn playable(&self) -> Vec<Self> {
+    pub(crate) fn playable(&self) -> Vec<Self> {
         let mut parts = self.parts();
         if parts.len() == 1 || parts[0].0 {
             return vec![parts.swap_remove(0).1];

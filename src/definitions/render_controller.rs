@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bedrock_anim::read::{Reader, Snippet};
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, quoted};
 
+use crate::budget::Budget;
 use crate::codes;
-use crate::pack::Budget;
 
 /// The most references in all the arrays of one controller, once nested arrays are spliced in.
 const MAX_ELEMENTS: usize = 65_536;
@@ -28,8 +28,7 @@ pub enum Tint {
 }
 
 impl Tint {
-    /// All four.
-    pub const ALL: [Self; 4] = [Self::Color, Self::Overlay, Self::Hurt, Self::OnFire];
+    pub(crate) const ALL: [Self; 4] = [Self::Color, Self::Overlay, Self::Hurt, Self::OnFire];
 
     /// Its key in a file.
     pub fn name(self) -> &'static str {

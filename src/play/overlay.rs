@@ -2,15 +2,12 @@
 //!
 //! These differ from one entity to the next, so they play one at a time, in a crowd too.
 
-mod worn;
-
 use bedrock_anim::Pose;
 use bedrock_controller::attachments::Bearer;
 use bedrock_controller::layers::LayerStack;
 use molang::State;
 
-pub(crate) use self::worn::Wearing;
-pub use self::worn::{AttachmentMut, Worn};
+use super::wearing::Wearing;
 use crate::rig::Compiled;
 
 #[derive(Clone, Debug)]

@@ -1,21 +1,29 @@
 //! What an update gives.
 
+mod draw;
+mod effect;
+mod worn;
+
 use std::fmt;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::glam::{Affine3, Vec3};
-use bedrock_anim::{BonePose, EffectKind, Fired, Pose, Scratch, SkeletonId};
+use bedrock_anim::glam::{Affine3, Mat3, Vec3};
+use bedrock_anim::{BonePose, Fired, Pose, Scratch, SkeletonId};
 use bedrock_controller::layers::{Keyframe, LayerStack};
 use bedrock_controller::{Controller, Playlist, State};
 use bedrock_query_api::query;
 use molang::lanes::Lanes;
 use molang::{Slot, Value};
 
+pub use self::draw::Draw;
+pub use self::effect::Effect;
+pub use self::worn::Worn;
 use super::cohort::Cohort;
-use super::overlay::{Overlay, Worn};
-use crate::Draw;
-use crate::render::{Looks, Reading};
+use super::overlay::Overlay;
+use crate::UNITS_PER_BLOCK;
 use crate::rig::Compiled;
+use crate::rig::draw_plan::Looks;
+use crate::rig::readings::Reading;
 
 /// One entity after an update: its pose, what to draw, and the effects that fired.
 ///
@@ -107,9 +115,19 @@ impl<'a> Frame<'a> {
 
     /// What the entity's scripts scale the whole model by. It is not in the matrices. A host
     /// multiplies in the entity's own size, which Mojang's scripts often cancel: a baby reports 2.
+    #[inline]
     pub fn scale(&self) -> Vec3 {
         let [all, x, y, z] = self.rig.scale.map(|axis| self.read(axis));
         (all * Vec3::new(x, y, z)).map(molang::math::finite)
+    }
+
+    /// Takes one of this frame's matrices to blocks from where the entity stands, at its
+    /// [`scale`](Self::scale). What the result transforms is in blocks too.
+    #[inline]
+    pub fn in_blocks(&self, matrix: Affine3) -> Affine3 {
+        let (scale, Mat3 { x_axis, y_axis, z_axis }) = (self.scale(), matrix.matrix3);
+        let translation = matrix.translation / UNITS_PER_BLOCK;
+        Affine3::from_cols(x_axis * scale, y_axis * scale, z_axis * scale, translation * scale)
     }
 
     /// What to draw, in order.
@@ -182,9 +200,11 @@ impl<'a> Frame<'a> {
         bytemuck::cast_slice(self.matrices())
     }
 
-    /// The model matrix of a bone, by name.
+    /// The model matrix of a bone, in the first drawn geometry that has it.
     pub fn matrix(&self, bone: &str) -> Option<Affine3> {
-        self.matrices().get(self.geometry()?.bone_id(bone)?.index()).copied()
+        self.draws()
+            .find_map(|draw| draw.matrices().get(draw.geometry().bone_id(bone)?.index()))
+            .copied()
     }
 
     /// Each bone's matrix in its parent's space, for an engine with a hierarchy of its own. `None`
@@ -202,9 +222,10 @@ impl<'a> Frame<'a> {
         self.draws().next()?.pose()
     }
 
-    /// The deltas of one bone, by name.
+    /// The deltas of one bone, in the first drawn geometry that has it. `None` where there is no
+    /// [`pose`](Self::pose).
     pub fn bone(&self, name: &str) -> Option<BonePose> {
-        Some(self.pose()?.bone(self.geometry()?.bone_id(name)?))
+        self.draws().find_map(|draw| Some(draw.pose()?.bone(draw.geometry().bone_id(name)?)))
     }
 
     /// Where a locator is and how it is turned, in the first drawn geometry that has it.
@@ -269,50 +290,6 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// A sound, particle effect or command that fired.
-#[derive(Clone, Copy)]
-pub struct Effect<'a> {
-    frame: Frame<'a>,
-    definition: &'a bedrock_anim::Effect,
-}
-
-impl<'a> Effect<'a> {
-    /// What it asks of the host.
-    pub fn kind(&self) -> EffectKind {
-        self.definition.kind()
-    }
-
-    /// The short name of a sound or particle, or the text of a command.
-    pub fn name(&self) -> &'a str {
-        self.definition.name()
-    }
-
-    /// The sound or particle id that the entity maps its name to.
-    pub fn id(&self) -> Option<&'a str> {
-        let mapped = match self.kind() {
-            EffectKind::Sound => &self.frame.rig.entity.sounds,
-            EffectKind::Particle => &self.frame.rig.entity.particles,
-            _ => return None,
-        };
-        mapped.get(self.name()).map(|reference| &*reference.name)
-    }
-
-    /// The name of the locator where it happens.
-    pub fn locator(&self) -> Option<&'a str> {
-        self.definition.locator()
-    }
-
-    /// Where that locator is in this frame; `None` if the entity is unseen.
-    pub fn transform(&self) -> Option<Affine3> {
-        self.frame.locator(self.locator()?)
-    }
-
-    /// Whether a particle effect moves with the entity.
-    pub fn binds_to_actor(&self) -> bool {
-        self.definition.binds_to_actor()
-    }
-}
-
 impl fmt::Debug for Frame<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (draws, effects): (Vec<_>, Vec<_>) = (self.draws().collect(), self.effects().collect());
@@ -321,11 +298,5 @@ impl fmt::Debug for Frame<'_> {
             .field("draws", &draws)
             .field("effects", &effects)
             .finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Effect<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Effect").field(&self.kind()).field(&self.name()).finish()
     }
 }

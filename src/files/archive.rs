@@ -6,9 +6,9 @@ use std::sync::Arc;
 use bedrock_json::{Diagnostic, MAX_FILE_SIZE, quoted};
 use zip::ZipArchive;
 
-use super::files::{Content, Files};
 use super::layout::{ARCHIVES, has_extension};
 use super::quota::{Quota, too_much, unreadable};
+use super::{Files, Stored};
 
 /// How many archives may lie one within the other.
 const MAX_ARCHIVE_DEPTH: usize = 4;
@@ -56,7 +56,7 @@ impl Files {
         });
         match listed {
             Ok(()) => self.cover_with(inner),
-            Err(refusal) => self.add(path, Content::Refused(refusal)),
+            Err(refusal) => self.add(path, Stored::Refused(refusal)),
         }
     }
 
@@ -76,7 +76,7 @@ impl Files {
             let (path, size) = ([folder, &path].concat(), entry.size());
             quota.file(name, &path, size)?;
             let packed = Packed { zip: zip.clone(), index, size };
-            let refusal = |cause| Content::Refused(unreadable(&self.name_of(&path), cause));
+            let refusal = |cause| Stored::Refused(unreadable(&self.name_of(&path), cause));
             if entry.is_symlink() {
                 self.add(&path, refusal("it is a link"));
             } else if has_extension(&path, &["json"]) && self.contains(&path) {
@@ -84,7 +84,7 @@ impl Files {
             } else if has_extension(&path, ARCHIVES) {
                 self.add_archive((&path, size), depth + 1, quota, |name| packed.unpack(name));
             } else {
-                self.add(&path, Content::Packed(packed));
+                self.add(&path, Stored::Packed(packed));
             }
         }
         Ok(())

@@ -1,15 +1,12 @@
 //! An entity's attachments, as they play.
 
-use std::fmt;
-
-use bedrock_anim::geometry::Geometry;
-use bedrock_anim::glam::Affine3;
 use bedrock_anim::{Easing, Library, Pose, SkeletonId, Stage};
-use bedrock_controller::attachments::{AttachmentPlayer, Composition, EntryStatus, Motion};
+use bedrock_controller::attachments::{AttachmentPlayer, Composition, Motion};
 use bedrock_json::Diagnostic;
 
+use crate::codes;
+use crate::names::not_found;
 use crate::rig::WornAttachment;
-use crate::{Frame, Mount, codes, not_found};
 
 /// One attachment on one entity.
 #[derive(Clone, Debug)]
@@ -58,6 +55,10 @@ impl Wearing {
         }
     }
 
+    pub fn pose_before_physics(&self, mount: usize) -> &Pose {
+        &self.poses[mount][self.stage].before_physics
+    }
+
     pub fn pose_at(&self, mount: usize) -> &Pose {
         &self.poses[mount][self.stage].whole
     }
@@ -97,62 +98,5 @@ impl AttachmentMut<'_> {
             Diagnostic::new(codes::BAD_ARGUMENT, format!("there is no mount {mount}"))
         })?;
         Ok(poses[self.wearing.stage].composition.delta_mut(motion))
-    }
-}
-
-/// An attachment at one of its mounts, after an update.
-#[derive(Clone, Copy)]
-pub struct Worn<'a> {
-    pub(crate) frame: Frame<'a>,
-    pub(crate) attachment: &'a WornAttachment,
-    pub(crate) wearing: &'a Wearing,
-    pub(crate) mount: usize,
-}
-
-impl<'a> Worn<'a> {
-    /// The attachment's id.
-    pub fn id(&self) -> &'a str {
-        self.attachment.definition.id()
-    }
-
-    /// Where it is worn.
-    pub fn mount(&self) -> &'a Mount {
-        &self.attachment.points[self.mount].mount
-    }
-
-    /// The geometry that shows.
-    pub fn geometry(&self) -> &'a Geometry {
-        self.frame.rig.library.skeleton(self.skeleton()).geometry()
-    }
-
-    /// The matrix of each of its bones, in the bearer's space. There are none if the bearer is unseen,
-    /// or is drawn with a geometry that lacks the mount's bone.
-    pub fn matrices(&self) -> &'a [Affine3] {
-        self.frame.matrices_of(self.skeleton())
-    }
-
-    /// The deltas of its bones: morphs, poses, clips and physics.
-    pub fn pose(&self) -> &'a Pose {
-        self.wearing.pose_at(self.mount)
-    }
-
-    /// The same without the physics, for the host's physics to work from.
-    pub fn pose_before_physics(&self) -> &'a Pose {
-        &self.wearing.poses[self.mount][self.wearing.stage].before_physics
-    }
-
-    /// What each of its entries is doing.
-    pub fn entries(&self) -> impl Iterator<Item = EntryStatus<'a>> + use<'a> {
-        self.wearing.player.entries(&self.attachment.linked)
-    }
-
-    fn skeleton(&self) -> SkeletonId {
-        self.attachment.points[self.mount].skeletons[self.wearing.stage]
-    }
-}
-
-impl fmt::Debug for Worn<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Worn").field(&self.id()).field(self.mount()).finish()
     }
 }

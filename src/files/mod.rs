@@ -1,5 +1,15 @@
 //! The files of a pack, wherever they are kept.
 
+#[cfg(feature = "zip")]
+mod archive;
+#[cfg(feature = "fs")]
+mod folder;
+mod keys;
+pub(crate) mod layout;
+mod parts;
+#[cfg(any(feature = "fs", feature = "zip"))]
+mod quota;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,8 +18,8 @@ use std::sync::Arc;
 use bedrock_controller::attachments::Attachment;
 use bedrock_json::{Diagnostic, Document, Source};
 
-use super::keys::{content_by_ending, content_by_keys};
-use super::layout::{self, Role, Root, has_extension, is_read_first};
+use self::keys::{content_by_ending, content_by_keys};
+use self::layout::{Content, Role, Root, has_extension, is_read_first};
 
 /// The files of a pack, by their paths from its root. Paths use `/`, and ignore ASCII case.
 ///
@@ -39,16 +49,16 @@ enum Extent {
 #[derive(Clone)]
 struct File {
     path: String,
-    content: Content,
+    stored: Stored,
 }
 
 #[derive(Clone)]
-pub(super) enum Content {
+enum Stored {
     Memory(Arc<[u8]>),
     #[cfg(feature = "fs")]
     Disk(std::path::PathBuf),
     #[cfg(feature = "zip")]
-    Packed(super::archive::Packed),
+    Packed(archive::Packed),
     /// A link, an archive or the like that is not read, and why.
     #[cfg_attr(not(any(feature = "fs", feature = "zip")), expect(dead_code))]
     Refused(Diagnostic),
@@ -62,7 +72,7 @@ impl Files {
 
     /// Adds a file, or replaces the one at that path.
     pub fn insert(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
-        self.add(path, Content::Memory(bytes.as_ref().into()));
+        self.add(path, Stored::Memory(bytes.as_ref().into()));
     }
 
     /// Whether a pack may have a use for the file at `path`. A host that gathers the files itself
@@ -90,14 +100,14 @@ impl Files {
 
     /// The bytes of a file.
     pub fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, Diagnostic> {
-        match self.entries.get(&path.to_ascii_lowercase()).map(|file| &file.content) {
-            Some(Content::Memory(bytes)) => Ok(Cow::Borrowed(bytes)),
+        match self.entries.get(&path.to_ascii_lowercase()).map(|file| &file.stored) {
+            Some(Stored::Memory(bytes)) => Ok(Cow::Borrowed(bytes)),
             #[cfg(feature = "fs")]
-            Some(Content::Disk(path)) => super::folder::read(path).map(Cow::Owned),
+            Some(Stored::Disk(path)) => folder::read(path).map(Cow::Owned),
             #[cfg(feature = "zip")]
-            Some(Content::Packed(packed)) => packed.read(&self.name_of(path)).map(Cow::Owned),
-            Some(Content::Refused(reason)) => Err(reason.clone()),
-            None => Err(crate::not_found("file", path, self.paths())),
+            Some(Stored::Packed(packed)) => packed.read(&self.name_of(path)).map(Cow::Owned),
+            Some(Stored::Refused(reason)) => Err(reason.clone()),
+            None => Err(crate::names::not_found("file", path, self.paths())),
         }
     }
 
@@ -115,8 +125,7 @@ impl Files {
     fn role<'a>(&self, path: &'a str, root: Root) -> Option<Role<'a>> {
         let by_path = Role::of(path, root);
         // Java Edition's block models lie in `models` too.
-        let is_sure =
-            |role: &Role<'_>| role.content != layout::Content::Geometry || role.is_geckolib;
+        let is_sure = |role: &Role<'_>| role.content != Content::Geometry || role.is_geckolib;
         let is_in_game_pack = self.contains("manifest.json");
         let mut role = match by_path {
             Some(role) if is_sure(&role) => role,
@@ -137,15 +146,20 @@ impl Files {
     }
 
     /// What a file holds, where its folder does not say.
-    fn content_of(&self, path: &str) -> Option<layout::Content> {
+    fn content_of(&self, path: &str) -> Option<Content> {
         let source = self.source(path).ok();
         source.as_ref().and_then(|source| content_by_keys(source.text())).or_else(|| {
             // Whatever it is taken for, reading it reports what is broken.
-            let suspected = (self.extent == Extent::Lone).then_some(layout::Content::Clips);
+            let suspected = (self.extent == Extent::Lone).then_some(Content::Clips);
             let content = content_by_ending(path).or(suspected)?;
             let is_broken = source.is_none_or(|source| Document::from_source(&source).is_err());
             is_broken.then_some(content)
         })
+    }
+
+    /// The paths of the Blockbench projects.
+    pub(crate) fn projects(&self) -> impl Iterator<Item = &str> {
+        self.paths().filter(|path| has_extension(path, &["bbmodel"]))
     }
 
     /// The path of a file that [`source`](Self::source) read from these.
@@ -158,61 +172,61 @@ impl Files {
     }
 
     /// What diagnostics call a file.
-    pub(super) fn name_of(&self, path: &str) -> String {
+    pub(crate) fn name_of(&self, path: &str) -> String {
         [&self.origin, path].concat()
     }
 
-    pub(super) fn origin(&self) -> &str {
+    fn origin(&self) -> &str {
         &self.origin
     }
 
     /// The paths in lower case.
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
+    fn keys(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(String::as_str)
     }
 
-    pub(super) fn is_one_pack(&self) -> bool {
+    fn is_one_pack(&self) -> bool {
         self.extent != Extent::Unknown
     }
 
-    pub(super) fn is_refused(&self, path: &str) -> bool {
+    fn is_refused(&self, path: &str) -> bool {
         let file = self.entries.get(&path.to_ascii_lowercase());
-        file.is_some_and(|file| matches!(file.content, Content::Refused(_)))
+        file.is_some_and(|file| matches!(file.stored, Stored::Refused(_)))
     }
 
     /// Why some of the files are not read.
-    pub(super) fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.entries.values().filter_map(|file| match &file.content {
-            Content::Refused(reason) => Some(reason),
+    pub(crate) fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.entries.values().filter_map(|file| match &file.stored {
+            Stored::Refused(reason) => Some(reason),
             _ => None,
         })
     }
 
     #[cfg(feature = "fs")]
-    pub(super) fn lone(path: &str, content: Content) -> Self {
+    fn lone(path: &str, stored: Stored) -> Self {
         let mut files = Self { extent: Extent::Lone, ..Self::new() };
-        files.add(path, content);
+        files.add(path, stored);
         files
     }
 
     /// The pack of the files with these `keys`, whose first `root` bytes are its folder.
-    pub(super) fn below(&self, root: usize, keys: &[&str]) -> Self {
+    fn below(&self, root: usize, keys: &[&str]) -> Self {
         let files = || keys.iter().filter_map(|&key| self.entries.get(key));
         let origin = self.name_of(files().next().map_or("", |file| &file.path[..root]));
         let mut pack = Self { origin, extent: Extent::OnePack, ..Self::new() };
-        files().for_each(|file| pack.add(&file.path[root..], file.content.clone()));
+        files().for_each(|file| pack.add(&file.path[root..], file.stored.clone()));
         pack
     }
 
     /// Adds the files of `upper`, each in place of any at its path.
-    pub(super) fn cover_with(&mut self, upper: Self) {
+    pub(crate) fn cover_with(&mut self, upper: Self) {
         self.entries.extend(upper.entries);
     }
 
-    pub(super) fn add(&mut self, path: &str, content: Content) {
+    fn add(&mut self, path: &str, stored: Stored) {
         let path =
             path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned();
-        self.entries.insert(path.to_ascii_lowercase(), File { path, content });
+        self.entries.insert(path.to_ascii_lowercase(), File { path, stored });
     }
 }
 

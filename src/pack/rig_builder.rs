@@ -7,8 +7,10 @@ use bedrock_anim::geometry::Geometry;
 use bedrock_controller::attachments::Attachment;
 use bedrock_json::Diagnostic;
 
-use super::Mount;
-use crate::{ClientEntity, Files, Pack, Rig};
+use super::Pack;
+use crate::definitions::ClientEntity;
+use crate::files::Files;
+use crate::rig::{Extras, Mount, Rig};
 
 /// Makes a [`Rig`] with clips for its layers to play, and attachments for it to wear. Their Molang
 /// is compiled with the entity's own, so it sees the same queries and variables.
@@ -18,14 +20,6 @@ pub struct RigBuilder {
     pack: Pack,
     entity: Arc<ClientEntity>,
     extras: Extras,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Extras {
-    /// For a rig with no client entity of its own.
-    pub geometry: Option<Geometry>,
-    pub clips: Vec<Clip>,
-    pub worn: Vec<(Attachment, Vec<Mount>)>,
 }
 
 impl Rig {

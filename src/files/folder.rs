@@ -7,9 +7,9 @@ use std::path::Path;
 use bedrock_json::{Diagnostic, MAX_FILE_SIZE};
 use walkdir::WalkDir;
 
-use super::files::{Content, Files};
 use super::layout::has_extension;
 use super::quota::{Quota, too_much, unreadable};
+use super::{Files, Stored};
 
 /// The most links that are followed. A few that lead to one another make very many paths.
 const MAX_LINKS: usize = 1024;
@@ -31,7 +31,7 @@ impl Files {
         } else if has_extension(name, &["json", "bbmodel"]) {
             let file = path.file_name().unwrap_or_default().to_string_lossy();
             let folder = name.strip_suffix(&*file).unwrap_or_default();
-            Ok(Self::lone(&file, Content::Disk(path.into())).with_origin(folder))
+            Ok(Self::lone(&file, Stored::Disk(path.into())).with_origin(folder))
         } else {
             Err(unreadable(name, "it is not a folder, a zip archive, JSON or a .bbmodel"))
         }
@@ -75,7 +75,7 @@ impl Files {
             }
             if escapes {
                 let refusal = unreadable(&files.name_of(path), "it is a link out of the folder");
-                files.add(path, Content::Refused(refusal));
+                files.add(path, Stored::Refused(refusal));
             } else if entry.file_type().is_file() {
                 let size = entry.metadata().map_or(0, |metadata| metadata.len());
                 quota.file(name, path, size)?;
@@ -86,7 +86,7 @@ impl Files {
                     });
                     continue;
                 }
-                files.add(path, Content::Disk(entry.path().into()));
+                files.add(path, Stored::Disk(entry.path().into()));
             }
         }
         Ok(files)

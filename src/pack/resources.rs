@@ -1,0 +1,109 @@
+//! What a pack gives to the linking of its rigs.
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_json::{Diagnostic, Diagnostics};
+use bedrock_query_api::Catalog;
+
+use super::Pack;
+use crate::budget::{Budgets, FINDING};
+use crate::definitions::Definitions;
+use crate::findings::abridged;
+use crate::rig::Resources;
+use crate::vanilla;
+
+impl Resources for Pack {
+    fn definitions(&self) -> &Definitions {
+        &self.0.all
+    }
+
+    fn environment(&self, entity: &str) -> Result<molang::Environment, molang::Error> {
+        let mut environment = self.0.options.dialect.environment.clone();
+        if self.0.options.knows_vanilla {
+            vanilla::declare_defaults(entity, self.queries(), &mut environment)?;
+        }
+        Ok(environment)
+    }
+
+    fn budgets(&self) -> &Budgets {
+        &self.0.budgets
+    }
+
+    fn easings(&self) -> &bedrock_anim::Easings {
+        &self.0.options.dialect.easings
+    }
+
+    fn catalog(&self) -> &Catalog {
+        self.queries()
+    }
+
+    fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics) {
+        let resolve = || {
+            let mut findings = Diagnostics::new();
+            let geometry = self.resolve_geometry(identifier, &mut findings);
+            (
+                if self.0.options.knows_vanilla {
+                    geometry.map(vanilla::restore_bind_poses)
+                } else {
+                    geometry
+                },
+                abridged(findings),
+            )
+        };
+        self.0
+            .geometries
+            .get(identifier)
+            .map(|resolved| resolved.get_or_init(resolve).clone())
+            .unwrap_or_default()
+    }
+
+    fn errors_of(&self, name: &str) -> Vec<Diagnostic> {
+        // A file that could not be read is taken to define the names that it mentions as keys or ids.
+        let mentions = |error: &&Diagnostic| {
+            error.place().is_some_and(|place| {
+                let text = place.source().text();
+                self.0.budgets.searching.spend(text.len() / 4)
+                    && text.contains(&format!("\"{name}\""))
+            })
+        };
+        let errors: Vec<_> =
+            self.findings_on(name).iter().filter(|found| found.is_error()).cloned().collect();
+        if errors.is_empty() {
+            self.0.unread.iter().take(16).filter(mentions).cloned().collect()
+        } else {
+            errors
+        }
+    }
+
+    fn findings_on(&self, name: &str) -> &[Diagnostic] {
+        self.0.findings.get(name).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Pack {
+    /// Each heir is a copy of its bases, so all are paid for.
+    fn resolve_geometry(&self, identifier: &str, findings: &mut Diagnostics) -> Option<Geometry> {
+        let (all, budget) = (&self.0.all, &self.0.budgets.linking);
+        let place = all.geometries.place(identifier)?;
+        let is_heir = place.text().contains(':');
+        if !budget.spend(if is_heir { all.heaviest_geometry / 4 } else { 0 }) {
+            let message = "the pack is too large to resolve this geometry too";
+            findings.push(
+                place.diagnostic(bedrock_json::codes::LIMIT, message).in_definition(identifier),
+            );
+            return None;
+        }
+        let geometry = all.geometries.resolve(identifier, findings);
+        let bones = || geometry.iter().flat_map(Geometry::bones);
+        let names: usize = bones().map(|bone| bone.name().len()).sum();
+        let parts: usize = bones().map(|bone| 8 + 4 * bone.cubes().len()).sum();
+        let locators = geometry.as_ref().map_or(0, |geometry| geometry.locators().len());
+        // A finding may have searched the bones for a similar name.
+        budget.spend(
+            parts
+                + names / 8
+                + 4 * locators
+                + findings.len().saturating_mul(FINDING + names.min(1 << 15)),
+        );
+        geometry
+    }
+}

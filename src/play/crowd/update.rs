@@ -1,0 +1,98 @@
+//! The ways to update a crowd: with or without custom queries, on one thread or several.
+
+use bedrock_json::Diagnostic;
+use bedrock_query_api::Registry;
+
+use super::schedule::{Job, Threads};
+use super::{Crowd, Member, check_length};
+use crate::play::host::{Answers, Asked, check_registry};
+use crate::play::update::check_dt;
+
+impl Crowd {
+    /// Lets `dt` seconds pass for every member, on this thread. A member's first update is at its
+    /// time 0. A warm update allocates nothing.
+    ///
+    /// It fails, changing nothing, if `dt` is negative or not finite.
+    pub fn update(&mut self, dt: f32) -> Result<(), Diagnostic> {
+        self.step(dt, &(), Threads::Current)
+    }
+
+    /// As [`update`](Self::update), with the registry's functions answering custom queries from
+    /// `states[member.index()]`.
+    ///
+    /// It also fails unless there are [`column_len`](Self::column_len) states, and every rig was
+    /// loaded with this registry.
+    pub fn update_with<S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &Registry<S>,
+        states: &[S],
+    ) -> Result<(), Diagnostic> {
+        check_length("states", states.len(), self.column_len())?;
+        self.update_by(dt, registry, |member| states.get(member.index()))
+    }
+
+    /// As [`update_with`](Self::update_with), for states that are kept in a map or an ECS. A member
+    /// that has none reads what was supplied, or the default.
+    pub fn update_by<'s, S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &'s Registry<S>,
+        state_of: impl Fn(Member) -> Option<&'s S> + Sync,
+    ) -> Result<(), Diagnostic> {
+        self.step_by(dt, registry, state_of, Threads::Current)
+    }
+
+    /// As [`update`](Self::update), on the threads of the current rayon pool.
+    #[cfg(feature = "rayon")]
+    pub fn par_update(&mut self, dt: f32) -> Result<(), Diagnostic> {
+        self.step(dt, &(), Threads::Pool)
+    }
+
+    /// As [`update_with`](Self::update_with), on the threads of the current rayon pool.
+    #[cfg(feature = "rayon")]
+    pub fn par_update_with<S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &Registry<S>,
+        states: &[S],
+    ) -> Result<(), Diagnostic> {
+        check_length("states", states.len(), self.column_len())?;
+        self.par_update_by(dt, registry, |member| states.get(member.index()))
+    }
+
+    /// As [`update_by`](Self::update_by), on the threads of the current rayon pool.
+    #[cfg(feature = "rayon")]
+    pub fn par_update_by<'s, S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &'s Registry<S>,
+        state_of: impl Fn(Member) -> Option<&'s S> + Sync,
+    ) -> Result<(), Diagnostic> {
+        self.step_by(dt, registry, state_of, Threads::Pool)
+    }
+
+    fn step_by<'s, S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &'s Registry<S>,
+        state_of: impl Fn(Member) -> Option<&'s S> + Sync,
+        threads: Threads,
+    ) -> Result<(), Diagnostic> {
+        let mut peopled = self.herds.iter().filter(|herd| !herd.members().is_empty());
+        peopled.try_for_each(|herd| check_registry(registry, &herd.rig().0))?;
+        let state_of = |member: Option<Member>| state_of(member?);
+        self.step(dt, &Asked { registry, state_of }, threads)
+    }
+
+    fn step(
+        &mut self,
+        dt: f32,
+        answers: &(dyn Answers + Sync),
+        threads: Threads,
+    ) -> Result<(), Diagnostic> {
+        check_dt(dt)?;
+        Job { dt, answers, threads }.run(&mut self.herds);
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! An effect that fired in an update.
+
+use std::fmt;
+
+use bedrock_anim::EffectKind;
+use bedrock_anim::glam::Affine3;
+
+use super::Frame;
+
+/// A sound, particle effect or command that fired.
+#[derive(Clone, Copy)]
+pub struct Effect<'a> {
+    pub(super) frame: Frame<'a>,
+    pub(super) definition: &'a bedrock_anim::Effect,
+}
+
+impl<'a> Effect<'a> {
+    /// What it asks of the host.
+    pub fn kind(&self) -> EffectKind {
+        self.definition.kind()
+    }
+
+    /// The short name of a sound or particle, or the text of a command.
+    pub fn name(&self) -> &'a str {
+        self.definition.name()
+    }
+
+    /// The sound or particle id that the entity maps its name to.
+    pub fn id(&self) -> Option<&'a str> {
+        let mapped = match self.kind() {
+            EffectKind::Sound => &self.frame.rig.entity.sounds,
+            EffectKind::Particle => &self.frame.rig.entity.particles,
+            _ => return None,
+        };
+        mapped.get(self.name()).map(|reference| &*reference.name)
+    }
+
+    /// The name of the locator where it happens.
+    pub fn locator(&self) -> Option<&'a str> {
+        self.definition.locator()
+    }
+
+    /// Where that locator is in this frame; `None` if the entity is unseen.
+    pub fn transform(&self) -> Option<Affine3> {
+        self.frame.locator(self.locator()?)
+    }
+
+    /// Whether a particle effect moves with the entity.
+    pub fn binds_to_actor(&self) -> bool {
+        self.definition.binds_to_actor()
+    }
+}
+
+impl fmt::Debug for Effect<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Effect").field(&self.kind()).field(&self.name()).finish()
+    }
+}

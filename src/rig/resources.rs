@@ -1,0 +1,24 @@
+//! What linking asks of a pack.
+
+use bedrock_anim::Easings;
+use bedrock_anim::geometry::Geometry;
+use bedrock_json::{Diagnostic, Diagnostics};
+use bedrock_query_api::Catalog;
+use molang::Environment;
+
+use crate::budget::Budgets;
+use crate::definitions::Definitions;
+
+pub(crate) trait Resources {
+    fn definitions(&self) -> &Definitions;
+    /// With all that is declared for this entity.
+    fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
+    fn catalog(&self) -> &Catalog;
+    fn budgets(&self) -> &Budgets;
+    fn easings(&self) -> &Easings;
+    fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics);
+    /// The errors that dropped a definition of this name.
+    fn errors_of(&self, name: &str) -> Vec<Diagnostic>;
+    /// All that reading found in the definitions of this name, replaced ones included.
+    fn findings_on(&self, name: &str) -> &[Diagnostic];
+}

@@ -1,0 +1,116 @@
+//! Scenarios: an entity, a time step, and the inputs to give it frame by frame.
+
+mod gait;
+mod read;
+mod run;
+
+use bedrock_json::{Diagnostics, Place};
+use molang::Value;
+
+pub use self::run::Run;
+use crate::names::full_name;
+
+/// A scripted run of one entity.
+///
+/// ```json
+/// {"entity": "demo:triceratops", "dt": 0.05, "frames": 100, "seed": 7,
+///  "inputs": [{"frame": 10, "queries": {"is_moving": 1, "position(1)": 64}, "variables": {"size": 2}}]}
+/// ```
+///
+/// Every field is optional. An input is supplied before its frame's update, and holds until changed.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Scenario {
+    entity: Option<String>,
+    dt: f32,
+    frames: u32,
+    seed: u64,
+    is_walking: bool,
+    /// By frame.
+    inputs: Vec<Input>,
+    warnings: Diagnostics,
+}
+
+#[derive(Clone, Debug)]
+struct Input {
+    frame: u32,
+    name: String,
+    value: Value<'static>,
+    place: Option<Place>,
+}
+
+impl Default for Scenario {
+    /// 100 frames of one tick, with no inputs.
+    fn default() -> Self {
+        Self {
+            entity: None,
+            dt: 0.05,
+            frames: 100,
+            seed: 0,
+            is_walking: false,
+            inputs: Vec::new(),
+            warnings: Diagnostics::new(),
+        }
+    }
+}
+
+impl Scenario {
+    /// The same, for this entity.
+    pub fn with_entity(self, identifier: &str) -> Self {
+        Self { entity: Some(identifier.into()), ..self }
+    }
+
+    /// The same, with this many seconds between frames.
+    pub fn with_dt(self, dt: f32) -> Self {
+        Self { dt, ..self }
+    }
+
+    /// The same, with this many frames.
+    pub fn with_frames(self, frames: u32) -> Self {
+        Self { frames, ..self }
+    }
+
+    /// The same, with this seed.
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The same, with the inputs of a mob that walks ahead at a steady pace, or swims if it is one
+    /// of Mojang's fish. Each gives way to the scenario's own input of that name, once that is due.
+    pub fn walking(self) -> Self {
+        Self { is_walking: true, ..self }
+    }
+
+    /// The same, with a Molang name set from the start. This replaces its own inputs of that name.
+    pub fn with_preset<'v>(mut self, name: &str, value: impl Into<Value<'v>>) -> Self {
+        self.inputs.retain(|input| !input.name.eq_ignore_ascii_case(&full_name(name)));
+        self.with_input(0, name, value)
+    }
+
+    /// The same, with a Molang name set before the update of `frame`.
+    pub fn with_input<'v>(mut self, frame: u32, name: &str, value: impl Into<Value<'v>>) -> Self {
+        let input = Input {
+            frame,
+            name: full_name(name).into(),
+            value: value.into().into_owned(),
+            place: None,
+        };
+        self.inputs.insert(self.inputs.partition_point(|input| input.frame <= frame), input);
+        self
+    }
+
+    /// The identifier of its entity, if it names one.
+    pub fn entity(&self) -> Option<&str> {
+        self.entity.as_deref()
+    }
+
+    /// The seconds between frames.
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// How many frames it has.
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+}

@@ -1,0 +1,73 @@
+//! Scenario files.
+
+use bedrock_anim::read::Reader;
+use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source};
+use molang::Environment;
+
+use super::{Input, Scenario};
+use crate::names::full_name;
+
+impl Scenario {
+    /// Reads a scenario file.
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let (document, mut scenario) = (Document::from_source(source)?, Self::default());
+        let (environment, mut warnings) = (Environment::new(), Diagnostics::new());
+        let reader = &mut Reader::new(&environment, &mut warnings);
+        for member in document.root().object()? {
+            let value = member.value;
+            match member.name {
+                "entity" => scenario.entity = Some(value.str()?.into()),
+                "dt" => {
+                    scenario.dt = value
+                        .as_f32()
+                        .filter(|&dt| dt >= 0.0)
+                        .ok_or_else(|| value.expected("seconds, not below 0"))?
+                }
+                "frames" => scenario.frames = whole(value, u32::MAX.into())? as u32,
+                "seed" => scenario.seed = whole(value, 1 << 53)?,
+                "inputs" => {
+                    value.array()?.try_for_each(|input| scenario.read_input(input, reader))?
+                }
+                _ => reader.unknown_field(member, &["entity", "dt", "frames", "seed", "inputs"]),
+            }
+        }
+        scenario.inputs.sort_by_key(|input| input.frame);
+        Ok(Self { warnings, ..scenario })
+    }
+
+    fn read_input(&mut self, node: Node<'_>, reader: &mut Reader<'_>) -> Result<(), Diagnostic> {
+        let frame = node.get("frame").map_or(Ok(0), |frame| whole(frame, u32::MAX.into()))? as u32;
+        for group in node.object()? {
+            if !["queries", "variables"].contains(&group.name) {
+                reader.unknown_field(group, &["frame", "queries", "variables"]);
+                continue;
+            }
+            for input in group.value.object()? {
+                let value =
+                    match (input.value.as_str(), input.value.as_bool(), input.value.as_f32()) {
+                        (Some(text), ..) => text.to_owned().into(),
+                        (_, Some(flag), _) => flag.into(),
+                        (.., Some(number)) => number.into(),
+                        _ => return Err(input.value.expected("a number, a Boolean or a string")),
+                    };
+                let name = match full_name(input.name) {
+                    name if group.name == "queries" || name.starts_with("variable.") => {
+                        name.into_owned()
+                    }
+                    _ => format!("variable.{}", input.name),
+                };
+                self.inputs.push(Input { frame, name, value, place: Some(input.key.place()) });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn whole(node: Node<'_>, most: u64) -> Result<u64, Diagnostic> {
+    let number = node
+        .as_f64()
+        .filter(|number| number.fract() == 0.0 && (0.0..=most as f64).contains(number));
+    number
+        .map(|number| number as u64)
+        .ok_or_else(|| node.expected(&format!("a whole number from 0 to {most}")))
+}

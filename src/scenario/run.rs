@@ -1,0 +1,103 @@
+//! Playing a scenario.
+
+use bedrock_json::{Diagnostic, Diagnostics, Severity};
+
+use super::gait::Gait;
+use super::{Input, Scenario};
+use crate::{Frame, Instance, Pack, Rig, codes};
+
+impl Scenario {
+    /// Starts it in a pack. If it names no entity, the pack must have just one.
+    pub fn start(&self, pack: &Pack) -> Result<Run<'_>, Diagnostic> {
+        let mut entities = pack.entities().map(|entity| entity.identifier());
+        let identifier = match (self.entity(), entities.next(), entities.next()) {
+            (Some(identifier), ..) | (None, Some(identifier), None) => identifier,
+            (None, None, _) => {
+                let cause = pack.file_diagnostics().errors().next().cloned();
+                return Err(cause.unwrap_or_else(|| {
+                    Diagnostic::new(codes::BAD_ARGUMENT, "the pack has no client entity")
+                }));
+            }
+            (None, Some(first), Some(_)) => {
+                let error = Diagnostic::new(
+                    codes::BAD_ARGUMENT,
+                    format!("the pack has {} entities", pack.entities().len()),
+                );
+                return Err(
+                    error.with_hint(format!("name one, such as {}", bedrock_json::quoted(first)))
+                );
+            }
+        };
+        self.start_with(&pack.rig(identifier)?)
+    }
+
+    /// Starts it on a rig, whatever entity it names.
+    ///
+    /// It fails for a bad `dt`, or for an input given in code that the rig cannot take. Such an
+    /// input in a file is only a warning, since one file may serve several rigs.
+    pub fn start_with(&self, rig: &Rig) -> Result<Run<'_>, Diagnostic> {
+        crate::play::check_dt(self.dt)?;
+        let (mut trial, mut warnings) = (rig.spawn(), self.warnings.clone());
+        for input in &self.inputs {
+            match (trial.set_named(&input.name, input.value.clone()), &input.place) {
+                (Err(error), Some(place)) => {
+                    warnings.push(error.at(place.clone()).with_severity(Severity::Warning))
+                }
+                (result, _) => result?,
+            }
+        }
+        let mut instance = rig.spawn();
+        instance.seed(self.seed);
+        let gait = if self.is_walking { Gait::of(rig) } else { Gait::default() };
+        Ok(Run { scenario: self, instance, gait, inputs: &self.inputs, next: 0, warnings })
+    }
+}
+
+/// A [`Scenario`] being played.
+#[derive(Clone, Debug)]
+pub struct Run<'a> {
+    scenario: &'a Scenario,
+    instance: Instance,
+    gait: Gait,
+    inputs: &'a [Input],
+    next: u32,
+    warnings: Diagnostics,
+}
+
+impl Run<'_> {
+    /// Plays the next frame, and gives it with its number; `None` after the last.
+    pub fn next_frame(&mut self) -> Option<(u32, Frame<'_>)> {
+        let number = Some(self.next).filter(|&next| next < self.scenario.frames)?;
+        let due;
+        (due, self.inputs) =
+            self.inputs.split_at(self.inputs.partition_point(|input| input.frame <= number));
+        for input in due {
+            // Those that fail were reported at the start.
+            _ = self.instance.set_named(&input.name, input.value.clone());
+            self.gait.give_up(&input.name);
+        }
+        self.gait.supply(number as f32 * self.scenario.dt, &mut self.instance);
+        self.next += 1;
+        Some((number, self.instance.update(self.scenario.dt).ok()?))
+    }
+
+    /// How many frames are still to be played.
+    pub fn frames_left(&self) -> u32 {
+        self.scenario.frames - self.next
+    }
+
+    /// The instance, to change between frames.
+    pub fn instance(&mut self) -> &mut Instance {
+        &mut self.instance
+    }
+
+    /// The rig that is played.
+    pub fn rig(&self) -> &Rig {
+        self.instance.rig()
+    }
+
+    /// What is doubtful in the scenario's file.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.warnings
+    }
+}
