@@ -1,11 +1,12 @@
 //! Writes the table of diagnostic codes, which the program lists, into the docs.
 
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+
+use crate::cargo::{output, program};
 
 const PAGE: &str = "docs/diagnostics.md";
 const MARK: &str = "<!-- `cargo xtask codes` writes the rest of this page. -->\n";
@@ -25,17 +26,11 @@ pub enum Stale {
 }
 
 pub fn run(root: &Path, stale: Stale) -> Result<()> {
-    let listing = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-        .args(["run", "--quiet", "--package", "blockrig-cli", "--", "codes", "--json"])
-        .current_dir(root)
-        .stderr(Stdio::inherit())
-        .output()?;
-    ensure!(listing.status.success(), "the program could not list its codes");
-
+    let listing = output(program(root).args(["codes", "--json"]))?;
     let old = fs::read_to_string(root.join(PAGE))?;
     let (head, _) = old.split_once(MARK).with_context(|| format!("{PAGE} has lost its mark"))?;
     let mut page = format!("{head}{MARK}\n| Code | Severity | Meaning |\n|---|---|---|\n");
-    for code in serde_json::Deserializer::from_slice(&listing.stdout).into_iter() {
+    for code in serde_json::Deserializer::from_str(&listing).into_iter() {
         let Code { code, severity, summary } = code?;
         page += &format!("| `{code}` | {severity} | {summary} |\n");
     }

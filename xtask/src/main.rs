@@ -1,12 +1,16 @@
 //! Contributor tasks, run as `cargo xtask <task>`.
 
 mod bench;
+mod cargo;
 mod codes;
+mod cycles;
 mod demo_gif;
 mod demo_texture;
+mod package;
+mod wasm;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
@@ -27,10 +31,20 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Fail if any modules import one another.
+    Cycles,
     /// Draw the README's picture of the demo.
     DemoGif,
     /// Paint the demo pack's textures from its geometry.
     DemoTexture,
+    /// Package every published crate, then install the program from the packages and run it.
+    Package,
+    /// Build the libraries for wasm32-unknown-unknown, without default features.
+    Wasm {
+        /// A compiler that has that target, if the usual one lacks it.
+        #[arg(long, value_name = "PATH")]
+        rustc: Option<PathBuf>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,6 +54,9 @@ fn main() -> anyhow::Result<()> {
             workspace_root(),
             if check { codes::Stale::Fail } else { codes::Stale::Rewrite },
         ),
+        Task::Cycles => cycles::run(workspace_root()),
+        Task::Package => package::run(workspace_root()),
+        Task::Wasm { rustc } => wasm::run(workspace_root(), rustc.as_deref()),
         Task::DemoGif => demo_gif::run(workspace_root()),
         Task::DemoTexture => demo_texture::run(workspace_root()),
     }
