@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::syntax::Span;
+use crate::span::Span;
 
 /// A text that is not Molang, or a name that the host may not use.
 ///
@@ -50,6 +50,16 @@ impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>, text: &str, span: Span) -> Self {
         let (message, text) = (message.into(), text.to_owned());
         Self(Box::new(Details { kind, message, hint: None, text, span }))
+    }
+
+    /// An error about what the host asked for, with no text to point into.
+    pub(crate) fn unplaced(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self::new(kind, message, "", Span::default())
+    }
+
+    /// The host may not use `name` as it tried to.
+    pub(crate) fn misused(name: &str, why: &str) -> Self {
+        Self::unplaced(ErrorKind::Misuse, format!("{} {why}", quoted(name)))
     }
 
     pub(crate) fn with_hint(mut self, hint: Option<impl Into<String>>) -> Self {

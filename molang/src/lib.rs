@@ -2,26 +2,29 @@
 #![forbid(unsafe_code)]
 
 mod compile;
+mod declaration;
 mod environment;
 mod error;
 pub mod lanes;
 pub mod math;
 mod name;
 mod run;
+mod span;
 pub mod syntax;
 mod value;
 mod version;
 
 pub use compile::{Compiler, Part};
-pub use environment::{Declaration, Environment};
+pub use declaration::{Declaration, FunctionId};
+pub use environment::Environment;
 pub use error::{Error, ErrorKind};
 pub use run::{
-    Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, FunctionId, Host, Program, Slot, State,
-    Warning, WarningKind,
+    Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, Host, Program, Slot, State, Warning,
+    WarningKind,
 };
 pub use syntax::Expression;
 pub use value::Value;
-pub use version::{EngineVersion, ParseVersionError};
+pub use version::{Dialect, EngineVersion, ParseVersionError};
 
 /// Evaluates a text once, with nothing set.
 ///

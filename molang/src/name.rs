@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::Value;
 use crate::error::{Error, ErrorKind, quoted};
-use crate::syntax::{MAX_SEGMENTS, Namespace, Span};
+use crate::syntax::{MAX_SEGMENTS, Namespace};
 
 /// The kinds of name that a state stores. The host's namespaces are among the queries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl<'a> Name<'a> {
         let refuse = |why: &str| {
             let message = format!("{} {why}", quoted(text));
             let hint = "names look like `query.is_baby`, `variable.x` or `query.position(1)`";
-            Error::new(ErrorKind::UnknownName, message, "", Span::default()).with_hint(Some(hint))
+            Error::unplaced(ErrorKind::UnknownName, message).with_hint(Some(hint))
         };
         let (path, key) = match text.trim().strip_suffix(')').and_then(|call| call.split_once('('))
         {

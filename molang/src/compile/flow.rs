@@ -5,77 +5,11 @@
 //! name has diverted. A jump only saves work that no lane needs.
 
 use super::graph::{Mutable, Operand, Pair, Region};
-use super::lower::Lowerer;
+use super::lowerer::Lowerer;
+use super::predicate::{Catch, Flow, Guard, Loop};
 use crate::run::instruction::Op;
 use crate::run::routine::Routine;
-use crate::syntax::{Expression, Kind, NodeId};
-
-/// The condition under which a branch runs.
-#[derive(Clone, Copy)]
-pub(super) struct Guard {
-    condition: Operand,
-    /// Whether the branch runs where the condition is true, or where it is false.
-    sense: bool,
-    /// What a skipped branch computes cannot be shared with later code, so small ones never skip.
-    may_skip: bool,
-}
-
-impl Guard {
-    pub fn when(condition: Operand) -> Self {
-        Self { condition, sense: true, may_skip: true }
-    }
-
-    pub fn unless(condition: Operand) -> Self {
-        Self { sense: false, ..Self::when(condition) }
-    }
-
-    pub fn unskipped(self) -> Self {
-        Self { may_skip: false, ..self }
-    }
-
-    pub fn for_node(self, tree: &Expression, branch: NodeId) -> Self {
-        Self {
-            may_skip: tree[branch].depth() > 2 || matches!(tree[branch].kind(), Kind::Element(..)),
-            ..self
-        }
-    }
-}
-
-pub(super) struct Flow {
-    /// Of the lanes that pass the guards, those that have not been diverted.
-    pub alive: Operand,
-    /// How many guards lie outside the expression.
-    outer_guards: usize,
-    /// The number and tag that some lanes have returned.
-    result: Option<[Mutable; 2]>,
-    /// The value that all lanes have returned.
-    returned: Option<Pair>,
-    loops: Vec<Loop>,
-    catch: Option<Catch>,
-}
-
-impl Default for Flow {
-    fn default() -> Self {
-        let (outer_guards, result, returned, loops, catch) = Default::default();
-        Self { alive: Operand::TRUE, outer_guards, result, returned, loops, catch }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Loop {
-    remaining: Mutable,
-    /// Where a lane has left for somewhere beyond the end of the loop, how many loops it leaves.
-    escaped: Mutable,
-    /// The most that `escaped` can be.
-    farthest: usize,
-}
-
-/// The left side of a `??`.
-#[derive(Clone, Copy)]
-struct Catch {
-    missed: Mutable,
-    outer_loops: usize,
-}
+use crate::syntax::{Expression, NodeId};
 
 impl Lowerer<'_> {
     pub fn begin_flow(&mut self, tree: &Expression) {

@@ -1,7 +1,7 @@
 //! Calls: `math.`, the queries that belong to the language, and arrays.
 
 use super::graph::{Operand, Pair, UNUSED};
-use super::lower::Lowerer;
+use super::lowerer::Lowerer;
 use crate::math::Function;
 use crate::run::instruction::{Immediates, Op};
 use crate::run::routine::{Routine, element};

@@ -1,53 +1,15 @@
 //! Walks a tree and adds its instructions to the graph.
 
-use rustc_hash::FxHashMap;
-
-use super::flow::{Flow, Guard};
 use super::graph::{Graph, Operand, Pair, UNUSED};
-use super::names::Locals;
-use super::{Context, Part};
+use super::lowerer::{Lowerer, This};
+use super::part::Part;
+use super::predicate::Guard;
 use crate::run::instruction::{Immediates, Op};
-use crate::run::layout::Layout;
 use crate::run::symbols::TextKind;
 use crate::run::tag::Raw;
 use crate::syntax::{BinaryOperator, Expression, Kind, List, NodeId, UnaryOperator};
 
-/// Lowers the expressions of one program.
-pub(super) struct Lowerer<'a> {
-    pub context: &'a mut Context,
-    pub layout: &'a mut Layout,
-    pub graph: &'a mut Graph,
-    /// For each guard around the code being lowered, where it and all outside it hold.
-    pub guards: Vec<Operand>,
-    pub locals: Locals,
-    pub evaluation: Evaluation,
-    /// The inputs whose default rules are being lowered.
-    pub rules: Vec<usize>,
-}
-
-/// What belongs to one expression.
-#[derive(Default)]
-pub(super) struct Evaluation {
-    pub this: This,
-    pub flow: Flow,
-    /// The temps that it assigns, as indices of locals.
-    pub temps: FxHashMap<Box<str>, usize>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) enum This {
-    /// What the host stored under that name.
-    #[default]
-    Stored,
-    Value(Pair),
-}
-
-impl<'a> Lowerer<'a> {
-    pub fn new(context: &'a mut Context, layout: &'a mut Layout, graph: &'a mut Graph) -> Self {
-        let (guards, locals, evaluation, rules) = Default::default();
-        Self { context, layout, graph, guards, locals, evaluation, rules }
-    }
-
+impl Lowerer<'_> {
     pub fn part(&mut self, part: Part<'_>) {
         let no_this = This::Value(Pair::ZERO);
         self.locals.forget_all();

@@ -1,66 +1,16 @@
 //! Reading and writing names: variables, temps, context values, queries and struct members.
 
-use rustc_hash::FxHashMap;
-
-use super::flow::Guard;
-use super::graph::{Mutable, Operand, Pair};
-use super::lower::{Lowerer, This};
-use crate::environment::Fallback;
+use super::graph::{Operand, Pair};
+use super::locals::{Home, Local};
+use super::lowerer::{Lowerer, This};
+use super::predicate::Guard;
+use crate::declaration::Fallback;
 use crate::name::{Family, split_path};
 use crate::run::routine::Routine;
 use crate::run::symbols::TextKind;
 use crate::run::tag::Tag;
-use crate::run::{Slot, Warning, WarningKind};
+use crate::run::{Warning, WarningKind};
 use crate::syntax::{Expression, Kind, Name, Namespace, NodeId};
-
-/// The variables and temps that a program assigns. What each is known to hold is passed straight
-/// from a write to the reads after it, so that most temps never reach memory.
-#[derive(Default)]
-pub(super) struct Locals {
-    all: Vec<Local>,
-    by_input: FxHashMap<usize, usize>,
-    /// The locals that have become known, in order.
-    learnt: Vec<usize>,
-    /// How many of those are sure to be forgotten again.
-    forgotten: usize,
-}
-
-struct Local {
-    home: Home,
-    known: Option<Pair>,
-}
-
-#[derive(Clone, Copy)]
-enum Home {
-    Variable(Slot),
-    Temp([Mutable; 2]),
-}
-
-impl Locals {
-    pub fn mark(&self) -> usize {
-        self.learnt.len()
-    }
-
-    pub fn forget_since(&mut self, mark: usize) {
-        let since = &self.learnt[mark.max(self.forgotten)..];
-        since.iter().for_each(|&local| self.all[local].known = None);
-    }
-
-    pub fn forget_all(&mut self) {
-        self.forget_since(0);
-        self.forgotten = self.learnt.len();
-    }
-
-    fn add(&mut self, home: Home) -> usize {
-        self.all.push(Local { home, known: None });
-        self.all.len() - 1
-    }
-
-    fn learn(&mut self, local: usize, value: Pair) {
-        self.all[local].known = Some(value);
-        self.learnt.push(local);
-    }
-}
 
 impl Lowerer<'_> {
     /// Notes the variables that `tree` assigns. Every expression of the program comes here first.

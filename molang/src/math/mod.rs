@@ -6,11 +6,13 @@
 mod angle;
 mod easing;
 mod function;
+mod host;
 mod power;
 
 pub(crate) use angle::{cos, is_near, near_cos, near_sin, near_wrap, sin};
 pub use angle::{sin_cos_column, wrap};
 pub(crate) use function::{Formula, Function};
+pub(crate) use host::HostFunction;
 pub(crate) use power::power;
 
 /// `x` if it is finite, else 0: what the host is given for a result.

@@ -2,27 +2,12 @@
 
 use std::fmt;
 
-use super::entity::View;
 use super::instruction::Instruction;
 use super::layout::Slot;
 use super::tag::Raw;
+use super::view::View;
 use crate::Value;
-
-/// The host's own number for a function, as given to [`Declaration::called`](crate::Declaration::called).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FunctionId(u32);
-
-impl FunctionId {
-    /// Any numbering will do.
-    pub const fn new(index: u32) -> Self {
-        Self(index)
-    }
-
-    /// The number that it was made from.
-    pub const fn index(self) -> u32 {
-        self.0
-    }
-}
+use crate::declaration::FunctionId;
 
 /// Answers the queries that are declared as [`called`](crate::Declaration::called). `()` is the
 /// host that answers none.

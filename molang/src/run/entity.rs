@@ -10,6 +10,7 @@ use super::layout::{Layout, RESULT, Slot};
 use super::state::{Loose, State};
 use super::symbols::TextKind;
 use super::tag::{Raw, Tag};
+use super::view::View;
 use crate::name::{Family, Name};
 use crate::{Error, Value, math};
 
@@ -26,33 +27,46 @@ pub struct EntityMut<'a, const N: usize> {
     pub(super) lane: usize,
 }
 
-/// An entity of a state of any width.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a> {
-    cells: &'a [f32],
-    width: usize,
-    pub lane: usize,
-    layout: &'a Layout,
-    heap: Option<&'a Heap>,
+/// A lone entity needs no lane.
+impl State {
+    /// See [`EntityMut::set`].
+    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
+        self.entity_mut(0).set(name, value)
+    }
+
+    /// See [`Entity::get`].
+    pub fn get(&self, name: &str) -> Option<Value<'_>> {
+        self.entity(0).get(name)
+    }
+
+    /// See [`EntityMut::write`].
+    #[inline]
+    pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) {
+        self.entity_mut(0).write(slot, value);
+    }
+
+    /// See [`Entity::read`].
+    pub fn read(&self, slot: Slot) -> Option<Value<'_>> {
+        self.entity(0).read(slot)
+    }
+
+    /// See [`EntityMut::seed`].
+    pub fn seed(&mut self, seed: u64) {
+        self.entity_mut(0).seed(seed);
+    }
 }
 
-impl<'a> View<'a> {
-    pub fn raw(self, slot: Slot) -> Raw {
-        let cell = |cell| self.cells.get(usize::from(cell) * self.width + self.lane).copied();
-        let tag = if slot.holds_only_numbers() { None } else { cell(slot.tag) };
-        Raw { number: cell(slot.number).unwrap_or(0.0), tag: tag.map_or(Tag::NUMBER, Tag) }
-    }
-
+impl<const N: usize> State<N> {
+    /// The entity in a lane. Lanes count from 0, and wrap at `N`.
     #[inline]
-    pub fn export(self, raw: Raw) -> Value<'a> {
-        if raw.tag == Tag::NUMBER {
-            return Value::Number(raw.number);
-        }
-        Heap::export(self.heap, &self.layout.symbols, raw)
+    pub fn entity(&self, lane: usize) -> Entity<'_, N> {
+        Entity { state: self, lane: lane % N }
     }
 
-    fn export_if_set(self, raw: Raw) -> Option<Value<'a>> {
-        (raw.tag != Tag::UNSET).then(|| self.export(raw))
+    /// The entity in a lane, to write. Until it is seeded, its seed is its lane.
+    #[inline]
+    pub fn entity_mut(&mut self, lane: usize) -> EntityMut<'_, N> {
+        EntityMut { state: self, lane: lane % N }
     }
 }
 
@@ -180,6 +194,19 @@ impl<const N: usize> EntityMut<'_, N> {
             }
         };
         self.put(slot, raw);
+    }
+
+    /// Stores what the query in `slot` gives for one first argument, as in `q.position(1)`. Only the
+    /// first use of a key that no program has as a constant allocates.
+    pub fn write_keyed<'v>(&mut self, slot: Slot, key: Value<'_>, value: impl Into<Value<'v>>) {
+        let layout = self.state.layout.clone();
+        if let Some(input) = layout.inputs.iter().find(|input| input.slot == slot) {
+            let (root, members) = ((*input.root).into(), "".into());
+            self.set_named(
+                &Name { family: input.family, root, members, key: Some(key) },
+                value.into(),
+            );
+        }
     }
 
     /// As [`write`](Self::write), but keeps a number that is not finite, as a script may leave.
@@ -328,5 +355,11 @@ impl<const N: usize> fmt::Debug for Entity<'_, N> {
 impl<const N: usize> fmt::Debug for EntityMut<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_ref().fmt(f)
+    }
+}
+
+impl<const N: usize> fmt::Debug for State<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..N).map(|lane| self.entity(lane))).finish()
     }
 }

@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 use super::symbols::Symbols;
 use super::tag::Raw;
 use super::warning::{Warning, WarningKind};
-use crate::Declaration;
-use crate::environment::Fallback;
+use crate::declaration::{Declaration, Fallback};
 use crate::name::Family;
 
 /// The index of a column in a state.

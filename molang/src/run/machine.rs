@@ -3,9 +3,9 @@
 use fearless_simd::dispatch;
 
 use super::call::Host;
+use super::code::Code;
 use super::instruction::{Instruction, Op, match_op};
 use super::layout::{Layout, RESULT, Slot};
-use super::program::Program;
 use super::routine::{Routine, element};
 use super::state::State;
 use super::symbols::Symbol;
@@ -15,7 +15,7 @@ use crate::math;
 
 /// What a run keeps beside the state, out of the way of the common instructions.
 struct Run<'a, const N: usize> {
-    program: &'a Program,
+    code: &'a Code,
     host: &'a dyn Host,
     /// The lanes that have neither been left out nor run out of budget.
     active: Lanes,
@@ -25,13 +25,13 @@ struct Run<'a, const N: usize> {
 
 #[inline]
 pub(super) fn run<const N: usize>(
-    program: &Program,
+    code: &Code,
     state: &mut State<N>,
     lanes: Lanes,
     host: &dyn Host,
     outputs: &mut [[f32; N]],
 ) {
-    let mut run = Run { program, host, active: lanes, fuel: None };
+    let mut run = Run { code, host, active: lanes, fuel: None };
     if N == 1 {
         execute_alone(&mut run, state, outputs);
     } else {
@@ -53,12 +53,12 @@ fn execute_alone<const N: usize>(
 
 #[inline(always)]
 fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: &mut [[f32; N]]) {
-    let code = &*run.program.code;
+    let code = &*run.code.instructions;
     let jump = |instruction: &Instruction| code[instruction.k.0[0] as usize..].iter();
     let mut rest = code.iter();
     let mut outputs = outputs.iter_mut();
     let mut cells = &mut *state.cells;
-    for watch in &run.program.watches {
+    for watch in &run.code.watches {
         let unset = unset_lanes(&cells[usize::from(watch.tag)]);
         if (unset & run.active).any() {
             state.layout.warnings[watch.warning as usize].raise();
@@ -206,7 +206,7 @@ impl<const N: usize> Run<'_, N> {
             [instruction.a, instruction.b, instruction.c].map(|cell| &cells[usize::from(cell)]);
         let [routine, wants_tag] = instruction.k.0;
         let mut results = [0.0; N];
-        match self.program.routines[routine as usize] {
+        match self.code.routines[routine as usize] {
             Routine::Formula(formula) => {
                 self.active
                     .iter()
@@ -250,7 +250,7 @@ impl<const N: usize> Run<'_, N> {
         lanes: Lanes,
         state: &mut State<N>,
     ) {
-        let routine = &self.program.routines[instruction.k.0[0] as usize];
+        let routine = &self.code.routines[instruction.k.0[0] as usize];
         let mut free = 0;
         for lane in lanes.iter() {
             let fuel = if routine.spends_budget() {

@@ -5,10 +5,10 @@
 //! effects take a predicate, so the same instructions serve any number of lanes.
 
 mod call;
+pub(crate) mod code;
 mod entity;
 mod heap;
 pub(crate) mod instruction;
-mod keyed;
 pub(crate) mod layout;
 mod machine;
 mod program;
@@ -16,9 +16,11 @@ pub(crate) mod routine;
 mod state;
 pub(crate) mod symbols;
 pub(crate) mod tag;
+mod transfer;
+mod view;
 pub(crate) mod warning;
 
-pub use call::{Call, FunctionId, Host};
+pub use call::{Call, Host};
 pub use entity::{Entity, EntityMut};
 pub use layout::Slot;
 pub use program::Program;

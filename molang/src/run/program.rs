@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::call::Host;
-use super::instruction::{Instruction, Op, Watch};
+use super::code::Code;
+use super::instruction::Op;
 use super::layout::{Layout, RESULT, Scope, Slot, ZERO};
 use super::machine;
 use super::routine::Routine;
@@ -18,9 +19,7 @@ use crate::lanes::Lanes;
 /// Running never fails, never panics, and allocates only for structs and the host's own strings.
 #[derive(Clone)]
 pub struct Program {
-    pub(crate) code: Box<[Instruction]>,
-    pub(crate) watches: Box<[Watch]>,
-    pub(crate) routines: Box<[Routine]>,
+    pub(crate) code: Code,
     pub(crate) outputs: u32,
     pub(crate) is_pure: bool,
     pub(crate) scope: Arc<Scope>,
@@ -66,7 +65,7 @@ impl Program {
         }
         let lanes = lanes & Lanes::first(N);
         if lanes.any() {
-            machine::run(self, state, lanes, host, outputs.as_chunks_mut().0);
+            machine::run(&self.code, state, lanes, host, outputs.as_chunks_mut().0);
         }
     }
 
@@ -95,7 +94,7 @@ impl Program {
     /// Whether it runs wholly in SIMD lanes. Otherwise some instructions, such as those for random
     /// numbers, structs, host calls and the rarer `math.` functions, visit the lanes one by one.
     pub fn is_vectorised(&self) -> bool {
-        !self.code.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup))
+        !self.code.instructions.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup))
     }
 
     /// Whether its result can depend on `slot`. A host's function is taken to read any slot.
@@ -107,15 +106,16 @@ impl Program {
             _ => matches!(routine, Routine::Query(_)),
         };
         let is_own = |cell| cell == slot.number || (cell == slot.tag && !slot.holds_only_numbers());
-        self.routines.iter().any(may_read)
-            || self.watches.iter().any(|watch| is_own(watch.tag))
-            || self.code.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)
+        self.code.routines.iter().any(may_read)
+            || self.code.watches.iter().any(|watch| is_own(watch.tag))
+            || self.code.instructions.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)
     }
 
     /// The value of its only output, if folding found that to be the same for every state.
     pub fn constant_output(&self) -> Option<f32> {
         let last = self
             .code
+            .instructions
             .last()
             .filter(|last| self.outputs == 1 && last.op == Op::Output && last.a == ZERO)?;
         Some(crate::math::finite(Op::Affine.apply(0.0, 0.0, 0.0, last.k.numbers())))
@@ -123,25 +123,12 @@ impl Program {
 
     /// Whether it reads `this` for any of its outputs.
     pub fn reads_this(&self) -> bool {
-        self.code.iter().any(|i| matches!(i.op, Op::This | Op::OutputLessThis))
+        self.code.instructions.iter().any(|i| matches!(i.op, Op::This | Op::OutputLessThis))
     }
 }
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, &Instruction { op, out, a, b, c, k, is_output }) in self.code.iter().enumerate()
-        {
-            let output = if is_output { "output " } else { "" };
-            write!(f, "{index:3}  {output}${out} = {op:?}(${a}, ${b}, ${c}) ")?;
-            match op {
-                _ if op.is_pure() => writeln!(f, "{:?}", k.numbers()),
-                Op::Output | Op::OutputLessThis => writeln!(f, "{:?}", k.numbers()),
-                Op::Call | Op::Formula | Op::Lookup => {
-                    writeln!(f, "{:?}", self.routines[k.0[0] as usize])
-                }
-                _ => writeln!(f, "{:?}", k.0),
-            }?;
-        }
-        self.watches.iter().try_for_each(|watch| writeln!(f, "     {watch:?}"))
+        self.code.fmt(f)
     }
 }

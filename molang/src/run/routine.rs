@@ -2,13 +2,13 @@
 
 use rand_pcg::rand_core::Rng;
 
-use super::call::{Call, FunctionId, Host};
+use super::call::{Call, Host};
 use super::entity::EntityMut;
 use super::instruction::Instruction;
 use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
-use crate::environment::HostFunction;
-use crate::math::{self, Formula};
+use crate::declaration::FunctionId;
+use crate::math::{self, Formula, HostFunction};
 use crate::syntax::MAX_ARGUMENTS;
 
 #[derive(Clone, Debug)]

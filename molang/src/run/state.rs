@@ -1,21 +1,19 @@
 //! The values of one entity, or of several side by side.
 
-use std::fmt;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
-use super::entity::{Entity, EntityMut};
 use super::heap::Heap;
-use super::layout::{Layout, RESULT, Scope, Slot};
+use super::layout::{Layout, Scope, Slot};
 use super::symbols::{Symbols, TextKind};
 use super::tag::{Raw, Tag};
 use super::warning::Warning;
-use crate::lanes::{Columns, Lanes, column};
+use crate::lanes::{Columns, column};
 use crate::name::{Family, Name};
-use crate::{Error, Value, math};
+use crate::{Value, math};
 
 /// What one run may spend unless the host says otherwise. See [`State::set_budget`].
 pub const DEFAULT_BUDGET: u32 = 1 << 20;
@@ -69,34 +67,6 @@ impl Loose {
     }
 }
 
-impl State {
-    /// See [`EntityMut::set`].
-    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
-        self.entity_mut(0).set(name, value)
-    }
-
-    /// See [`Entity::get`].
-    pub fn get(&self, name: &str) -> Option<Value<'_>> {
-        self.entity(0).get(name)
-    }
-
-    /// See [`EntityMut::write`].
-    #[inline]
-    pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) {
-        self.entity_mut(0).write(slot, value);
-    }
-
-    /// See [`Entity::read`].
-    pub fn read(&self, slot: Slot) -> Option<Value<'_>> {
-        self.entity(0).read(slot)
-    }
-
-    /// See [`EntityMut::seed`].
-    pub fn seed(&mut self, seed: u64) {
-        self.entity_mut(0).seed(seed);
-    }
-}
-
 impl<const N: usize> State<N> {
     pub(crate) fn new(scope: Arc<Scope>) -> Self {
         let layout = scope.snapshot();
@@ -132,18 +102,6 @@ impl<const N: usize> State<N> {
     #[doc(hidden)]
     pub fn set_simd_level(&mut self, level: Level) {
         self.level = level;
-    }
-
-    /// The entity in a lane. Lanes count from 0, and wrap at `N`.
-    #[inline]
-    pub fn entity(&self, lane: usize) -> Entity<'_, N> {
-        Entity { state: self, lane: lane % N }
-    }
-
-    /// The entity in a lane, to write. Until it is seeded, its seed is its lane.
-    #[inline]
-    pub fn entity_mut(&mut self, lane: usize) -> EntityMut<'_, N> {
-        EntityMut { state: self, lane: lane % N }
     }
 
     /// The slot of a name, perhaps keyed, if it has one. [`Compiler::slot`](crate::Compiler::slot)
@@ -191,41 +149,6 @@ impl<const N: usize> State<N> {
                 *tag = [Tag::NUMBER.0; N];
             }
         }
-    }
-
-    /// Copies whatever one slot holds to another, in some lanes.
-    #[inline]
-    pub fn copy(&mut self, from: Slot, to: Slot, lanes: Lanes) {
-        self.make_room_for(to);
-        let Some([&mut numbers, &mut mut tags]) = self.slot_cells(from) else { return };
-        if from.holds_only_numbers() {
-            tags = [Tag::NUMBER.0; N];
-        }
-        let objects = lanes & Lanes::matching::<N>(|lane| tags[lane] >= Tag::FIRST_OBJECT as f32);
-        for lane in objects.iter() {
-            tags[lane] = self.entity_mut(lane).duplicate(Tag(tags[lane])).0;
-        }
-        if let Some([number, tag]) = self.slot_cells(to) {
-            lanes.assign(number, |lane| numbers[lane]);
-            lanes.assign(tag, |lane| tags[lane]);
-        }
-    }
-
-    /// Exchanges the entity in a lane with a lone one, with no allocation. It does nothing unless
-    /// `lone` was made by [`fresh`](Self::fresh) from this state, or from a clone of it.
-    pub fn swap_lane(&mut self, lane: usize, lone: &mut State) {
-        if !Arc::ptr_eq(&self.layout, &lone.layout) {
-            return;
-        }
-        let lane = lane % N;
-        self.cells
-            .iter_mut()
-            .zip(&mut *lone.cells)
-            .for_each(|(cell, [own])| std::mem::swap(&mut cell[lane], own));
-        std::mem::swap(&mut self.private[lane], &mut lone.private[0]);
-        let allowance = self.allowance.as_mut().map(|left| &mut left[lane]);
-        lone.allowance =
-            allowance.map(|left| [std::mem::replace(left, lone.allowance.map_or(0, |[own]| own))]);
     }
 
     /// Sets what one run may spend: one unit for each loop pass, die roll or struct member copied,
@@ -280,76 +203,5 @@ impl<const N: usize> State<N> {
 
     pub(super) fn heap(&mut self, lane: usize) -> (&Symbols, &mut Heap) {
         (&self.layout.symbols, &mut self.private[lane].spill.get_or_insert_default().heap)
-    }
-
-    pub(super) fn copy_lane<const M: usize>(&mut self, lane: usize, other: &State<M>, from: usize) {
-        if !Arc::ptr_eq(&self.layout, &other.layout) {
-            self.catch_up();
-        }
-        if Arc::ptr_eq(&self.layout, &other.layout) {
-            self.cells.iter_mut().zip(&*other.cells).for_each(|(to, cell)| to[lane] = cell[from]);
-            self.private[lane].clone_from(&other.private[from]);
-        } else {
-            self.translate_lane(lane, other, from);
-        }
-    }
-
-    /// Takes on the compiler's newest layout.
-    #[cold]
-    pub(super) fn catch_up(&mut self) {
-        if !self.scope.is_newer_than(self.layout.edition) {
-            return;
-        }
-        let newest = Self {
-            budget: self.budget,
-            level: self.level,
-            allowance: self.allowance,
-            ..Self::new(self.scope.clone())
-        };
-        let old = std::mem::replace(self, newest);
-        (0..N).for_each(|lane| self.translate_lane(lane, &old, lane));
-    }
-
-    /// Copies an entity by name, since a newer layout may have tags for texts that were its own.
-    fn translate_lane<const M: usize>(&mut self, lane: usize, other: &State<M>, from: usize) {
-        let layout = self.layout.clone();
-        self.cells
-            .iter_mut()
-            .zip(&layout.initial)
-            .for_each(|(cell, &initial)| cell[lane] = initial);
-        self.private[lane] = Private { random: other.private[from].random.clone(), spill: None };
-        let source = other.entity(from);
-        let mut set = |family, root: &str, key: Option<Value<'_>>, value: Value<'_>| {
-            let name = Name { family, root: root.into(), members: "".into(), key };
-            match self.slot_of(&name) {
-                Some(slot) => self.entity_mut(lane).restore(slot, value),
-                None => self.entity_mut(lane).set_named(&name, value),
-            }
-        };
-        for input in &other.layout.inputs {
-            let keyed =
-                input.keyed.iter().map(|&(key, slot)| (Some(source.erased().export(key)), slot));
-            for (key, slot) in keyed.chain([(None, input.slot)]) {
-                if let Some(value) = source.read(slot) {
-                    set(input.family, &input.root, key, value);
-                }
-            }
-        }
-        for loose in source.loose() {
-            set(loose.family, &loose.root, loose.key.clone(), loose.value.clone());
-        }
-        if Arc::ptr_eq(&self.scope, &other.scope) {
-            for &slot in other.layout.spares.iter().chain([&RESULT]) {
-                if let Some(value) = source.read(slot) {
-                    self.entity_mut(lane).restore(slot, value);
-                }
-            }
-        }
-    }
-}
-
-impl<const N: usize> fmt::Debug for State<N> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries((0..N).map(|lane| self.entity(lane))).finish()
     }
 }

@@ -3,28 +3,38 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::chain::Chain;
-use super::clauses::Joined;
-use super::lexer::Token;
+use super::language::Language;
+use super::lexer::{Joint, Token};
 use super::{
-    Expression, Kind, Lint, LintKind, List, MAX_DEPTH, Name, Namespace, Node, NodeId, Span,
+    BinaryOperator, Expression, Kind, Lint, LintKind, List, MAX_DEPTH, Name, Namespace, Node,
+    NodeId, Span,
 };
-use crate::Environment;
 use crate::error::{Error, ErrorKind, nearest, quoted};
 
 /// Shared by the grammar's closures, hence the cells. The first error is kept, and parsing runs on
 /// to the end of the bracket.
 pub(super) struct Builder<'a> {
-    pub environment: &'a Environment,
+    pub language: &'a Language,
     pub text: &'a str,
     pub lower_case: &'a str,
     /// Of the arithmetic being read. The grammar does not recurse, so there is one at a time.
-    pub chain: RefCell<Chain>,
+    chain: RefCell<Chain>,
     /// Likewise, all but the first clause of the statement being read.
     pub clauses: RefCell<Vec<Joined>>,
     nodes: RefCell<Vec<Node>>,
     lints: RefCell<Vec<Lint>>,
     error: OnceCell<Error>,
 }
+
+/// What stands between two joints.
+#[derive(Clone, Copy)]
+pub(super) struct Clause {
+    pub returned: Option<Span>,
+    pub value: NodeId,
+}
+
+/// A clause, after the joint that brings it in.
+pub(super) type Joined = ((Joint, Span), Clause);
 
 /// A list that is still growing.
 #[derive(Clone, Copy, Default)]
@@ -52,13 +62,13 @@ impl Statements {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(environment: &'a Environment, text: &'a str, lower_case: &'a str) -> Self {
+    pub fn new(language: &'a Language, text: &'a str, lower_case: &'a str) -> Self {
         let nodes = RefCell::new(Vec::with_capacity(text.len() / 6 + 2));
         Self {
-            environment,
+            language,
             text,
             lower_case,
-            chain: RefCell::default(),
+            chain: RefCell::new(Chain::new(language.version)),
             clauses: RefCell::default(),
             nodes,
             lints: RefCell::default(),
@@ -71,7 +81,7 @@ impl<'a> Builder<'a> {
         if nodes.capacity() > 2 * nodes.len() + 8 {
             nodes.shrink_to_fit();
         }
-        let version = self.environment.engine_version();
+        let version = self.language.version;
         move |texts| Expression {
             texts: texts.into(),
             nodes,
@@ -123,6 +133,25 @@ impl<'a> Builder<'a> {
     #[inline]
     pub fn spanning(&self, kind: Kind, first: NodeId, last: NodeId) -> NodeId {
         self.node(kind, self.get(first).span.to(self.get(last).span))
+    }
+
+    /// Adds an operand, and the operator after it, to the arithmetic being read.
+    #[inline]
+    pub fn extend_chain(&self, operand: NodeId, operator: BinaryOperator) {
+        let join = |operator, left, right| self.binary(operator, left, right);
+        self.chain.borrow_mut().push(operand, operator, join);
+    }
+
+    #[inline]
+    pub fn finish_chain(&self, last: NodeId) -> NodeId {
+        self.chain
+            .borrow_mut()
+            .finish(last, |operator, left, right| self.binary(operator, left, right))
+    }
+
+    #[inline]
+    fn binary(&self, operator: BinaryOperator, left: NodeId, right: NodeId) -> NodeId {
+        self.spanning(Kind::Binary(operator, left, right), left, right)
     }
 
     pub fn append(&self, mut open: OpenList, item: NodeId) -> OpenList {
@@ -209,9 +238,8 @@ impl<'a> Builder<'a> {
         let text = &self.lower_case[span.range()];
         let dot = text.bytes().position(|byte| byte == b'.');
         let word = &text[..dot.unwrap_or(text.len())];
-        let namespace = Namespace::built_in(word).or_else(|| {
-            self.environment.namespaces().any(|n| n == word).then_some(Namespace::Host)
-        });
+        let namespace = Namespace::built_in(word)
+            .or_else(|| self.language.namespaces().any(|n| n == word).then_some(Namespace::Host));
         match (namespace, dot) {
             (Some(namespace @ (Namespace::Resource | Namespace::Host)), Some(_)) => {
                 Name { namespace, path: span }
@@ -245,7 +273,7 @@ impl<'a> Builder<'a> {
                 (format!("unknown word {written}"), Some(hint))
             }
             Some((word, rest)) => {
-                let known = Namespace::WORDS.into_iter().chain(self.environment.namespaces());
+                let known = Namespace::WORDS.into_iter().chain(self.language.namespaces());
                 let prefixed = known.clone().find(|name| name.starts_with(word));
                 let hint = match nearest(word, known).or(prefixed) {
                     Some(namespace) => suggest(&format!("{namespace}.{rest}")),

@@ -1,7 +1,6 @@
 //! Groups a run of operands and binary operators by how tightly each operator binds.
 
-use super::builder::Builder;
-use super::{BinaryOperator as Op, Kind, NodeId};
+use super::{BinaryOperator as Op, NodeId};
 use crate::EngineVersion;
 
 const LEVELS: usize = 11;
@@ -10,37 +9,47 @@ const LEVELS: usize = 11;
 pub(super) struct Chain {
     links: [(NodeId, Op); LEVELS],
     len: usize,
-}
-
-impl Default for Chain {
-    fn default() -> Self {
-        Self { links: [(NodeId::default(), Op::Add); LEVELS], len: 0 }
-    }
+    version: EngineVersion,
 }
 
 impl Chain {
+    pub fn new(version: EngineVersion) -> Self {
+        Self { links: [(NodeId::default(), Op::Add); LEVELS], len: 0, version }
+    }
+
+    /// `join` makes the node for an operator and its two sides.
     #[inline]
-    pub fn push(&mut self, tree: &Builder<'_>, operand: NodeId, operator: Op) {
-        let level = tightness(operator, tree.environment.engine_version());
-        let left = self.reduce(tree, operand, level);
+    pub fn push(
+        &mut self,
+        operand: NodeId,
+        operator: Op,
+        join: impl Fn(Op, NodeId, NodeId) -> NodeId,
+    ) {
+        let level = tightness(operator, self.version);
+        let left = self.reduce(operand, level, join);
         self.links[self.len] = (left, operator);
         self.len += 1;
     }
 
     /// Gives the whole run, and is then ready for the next.
     #[inline]
-    pub fn finish(&mut self, tree: &Builder<'_>, last: NodeId) -> NodeId {
-        self.reduce(tree, last, 0)
+    pub fn finish(&mut self, last: NodeId, join: impl Fn(Op, NodeId, NodeId) -> NodeId) -> NodeId {
+        self.reduce(last, 0, join)
     }
 
     /// Makes nodes of the waiting operators that are at least as tight as `level`.
     #[inline]
-    fn reduce(&mut self, tree: &Builder<'_>, mut right: NodeId, level: u8) -> NodeId {
+    fn reduce(
+        &mut self,
+        mut right: NodeId,
+        level: u8,
+        join: impl Fn(Op, NodeId, NodeId) -> NodeId,
+    ) -> NodeId {
         while let Some(&(left, operator)) = self.links[..self.len].last()
-            && tightness(operator, tree.environment.engine_version()) >= level
+            && tightness(operator, self.version) >= level
         {
             self.len -= 1;
-            right = tree.spanning(Kind::Binary(operator, left, right), left, right);
+            right = join(operator, left, right);
         }
         right
     }

@@ -1,16 +1,16 @@
 //! The errors and lints that the grammar leaves: what may stand where.
 
+use super::language::Language;
 use super::{BinaryOperator as Op, UnaryOperator};
 use super::{Expression, Kind, Lint, LintKind, List, Name, Namespace, Node, NodeId, Span};
 use super::{MAX_ARGUMENTS, MAX_SEGMENTS};
-use crate::Environment;
 use crate::error::{Error, ErrorKind, nearest, quoted};
 use crate::math::Function;
 
-pub(super) fn check(expression: &mut Expression, environment: &Environment) -> Result<(), Error> {
+pub(super) fn check(expression: &mut Expression, language: &Language) -> Result<(), Error> {
     let lints = std::mem::take(&mut expression.lints);
     let mut checker =
-        Checker { tree: expression, environment, lints, has_jumps: false, has_statements: false };
+        Checker { tree: expression, language, lints, has_jumps: false, has_statements: false };
     checker.tree.nodes().try_for_each(|node| checker.node(node))?;
     checker.root();
     let Checker { mut lints, has_statements, .. } = checker;
@@ -21,7 +21,7 @@ pub(super) fn check(expression: &mut Expression, environment: &Environment) -> R
 
 struct Checker<'a> {
     tree: &'a Expression,
-    environment: &'a Environment,
+    language: &'a Language,
     lints: Vec<Lint>,
     has_jumps: bool,
     has_statements: bool,
@@ -133,7 +133,7 @@ impl Checker<'_> {
             (Some(last), None) if self.is_plain_value(last) => {
                 self.lint(LintKind::DiscardedValue, tree[last].span);
             }
-            (_, Some(_)) if self.environment.yields_last_statement() => {}
+            (_, Some(_)) if self.language.yields_last_statement() => {}
             (closed, Some(last)) if closed.is_some() || is_statement(tree[last].kind) => {
                 self.lint(LintKind::MissingSemicolon, tree[last].span);
             }
@@ -209,9 +209,7 @@ impl Checker<'_> {
                 return self.require(given.is_none(), span, "`math.pi` takes no parentheses");
             }
             Some(function) => function.arity(),
-            None => {
-                self.environment.function(path).ok_or_else(|| self.unknown_function(name))?.arity
-            }
+            None => self.language.function(path).ok_or_else(|| self.unknown_function(name))?.arity,
         };
         let given = given.unwrap_or(0);
         if given == wanted {
@@ -226,7 +224,7 @@ impl Checker<'_> {
     fn unknown_function(&self, name: Name) -> Error {
         let span = Span { start: name.path.start - "math.".len() as u32, ..name.path };
         let built_in: Vec<String> = Function::names().collect();
-        let known = built_in.iter().map(String::as_str).chain(self.environment.function_names());
+        let known = built_in.iter().map(String::as_str).chain(self.language.function_names());
         let hint =
             nearest(self.tree.path(name), known).map(|name| format!("did you mean `math.{name}`?"));
         let message = format!("unknown function {}", quoted(&self.tree.text()[span.range()]));

@@ -3,20 +3,10 @@
 //! They fit no plain precedence table, since a branch may be a bare assignment or `return`. An
 //! explicit stack also keeps a long `a ? b : c ? ...` chain off the call stack.
 
-use super::builder::Builder;
+use super::builder::{Builder, Clause, Joined};
 use super::lexer::Joint;
 use super::{Kind, NodeId, Span};
 use crate::ErrorKind;
-
-/// What stands between two joints.
-#[derive(Clone, Copy)]
-pub(super) struct Clause {
-    pub returned: Option<Span>,
-    pub value: NodeId,
-}
-
-/// A clause, after the joint that brings it in.
-pub(super) type Joined = ((Joint, Span), Clause);
 
 /// An operator that awaits its last operand.
 #[derive(Clone, Copy)]
@@ -78,7 +68,7 @@ impl Joiner<'_> {
     fn joint(&mut self, joint: Joint, at: Span, has_else: bool) {
         let pending = match joint {
             Joint::Then => {
-                if !self.tree.environment.engine_version().nests_conditionals_rightwards() {
+                if !self.tree.language.version.nests_conditionals_rightwards() {
                     self.reduce_while(|pending| matches!(pending, Pending::Else { .. }));
                 }
                 Pending::Then { condition: self.value, has_else }

@@ -5,8 +5,8 @@ use chumsky::error::Error as ParseError;
 use chumsky::prelude::*;
 use chumsky::primitive::select;
 
-use super::builder::{Builder, OpenList, Statements};
-use super::clauses::{self, Clause};
+use super::builder::{Builder, Clause, OpenList, Statements};
+use super::clauses;
 use super::lexer::{Lexeme, Token};
 use super::{BinaryOperator as Op, Kind, List, NodeId, Span, UnaryOperator};
 
@@ -89,10 +89,10 @@ where
     let operator = token!(|_| Lexeme::Operator(operator) => operator);
     operand(tree)
         .foldl(operator.then(operand(tree)).repeated(), |left, (operator, right)| {
-            tree.chain.borrow_mut().push(tree, left, operator);
+            tree.extend_chain(left, operator);
             right
         })
-        .map(|last| tree.chain.borrow_mut().finish(tree, last))
+        .map(|last| tree.finish_chain(last))
 }
 
 fn operand<'a, E>(tree: &'a Builder<'a>) -> impl Rule<'a, NodeId, E>

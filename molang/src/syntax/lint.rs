@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::Span;
+use crate::span::Span;
 
 /// A warning about a text. It never stops compiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,14 +5,14 @@ use chumsky::error::{Cheap, EmptyErr};
 use logos::Logos;
 
 use super::builder::{Builder, Statements};
+use super::language::Language;
 use super::lexer::{Bracket, Lexeme, Token, advice};
 use super::{
     BinaryOperator, Expression, List, MAX_DEPTH, MAX_LENGTH, NodeId, Span, check, grammar,
 };
-use crate::Environment;
 use crate::error::{Error, ErrorKind, quoted};
 
-pub(crate) fn parse(environment: &Environment, text: &str) -> Result<Expression, Error> {
+pub(crate) fn parse(language: &Language, text: &str) -> Result<Expression, Error> {
     if text.len() > MAX_LENGTH {
         let message = format!("the text is longer than {} KB", MAX_LENGTH / 1024);
         let start = &text[..text.floor_char_boundary(64)];
@@ -20,10 +20,10 @@ pub(crate) fn parse(environment: &Environment, text: &str) -> Result<Expression,
     }
     let mut texts = String::with_capacity(2 * text.len()) + text + text;
     texts[text.len()..].make_ascii_lowercase();
-    let tree = Builder::new(environment, text, &texts[text.len()..]);
+    let tree = Builder::new(language, text, &texts[text.len()..]);
     let root = read(&tree)?;
     let mut expression = tree.finish(root)(texts);
-    check::check(&mut expression, environment)?;
+    check::check(&mut expression, language)?;
     Ok(expression)
 }
 
@@ -55,7 +55,7 @@ fn read(tree: &Builder<'_>) -> Result<NodeId, Error> {
         return Err(about(tree, tokens[open].span, "is never closed"));
     }
     let mut all = statements(tree, &tokens, Span::new(tree.text.len()..tree.text.len()))?;
-    if tree.environment.yields_last_statement() {
+    if tree.language.yields_last_statement() {
         all = tree.reopen(all);
     }
     let root = tree.bare_block(all);

@@ -1,11 +1,12 @@
 //! The tree is one flat list, so neither dropping nor scanning it recurses.
 
 use std::fmt;
-use std::ops::{Index, Range};
+use std::ops::Index;
 
-use super::Lint;
+use super::lint::Lint;
 use crate::EngineVersion;
 use crate::math::Function;
+use crate::span::Span;
 
 /// A parsed and checked text, ready for a [`Compiler`](crate::Compiler). Index it by [`NodeId`].
 #[derive(Clone)]
@@ -18,13 +19,6 @@ pub struct Expression {
     pub(super) version: EngineVersion,
     /// Whether it assigns, returns or jumps anywhere.
     pub(super) has_statements: bool,
-}
-
-/// A range of bytes in an expression's text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
 }
 
 /// A node of one [`Expression`].
@@ -266,21 +260,6 @@ impl Index<NodeId> for Expression {
 impl fmt::Debug for Expression {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Expression").field(&self.text()).finish()
-    }
-}
-
-impl Span {
-    pub(crate) fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
-    }
-
-    pub(super) fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
-    }
-
-    /// The bytes, for indexing the text.
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
     }
 }
 

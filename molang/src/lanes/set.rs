@@ -1,26 +1,6 @@
-//! Several entities side by side: sets of lanes, and columns with one number a lane.
-//!
-//! Code that is generic over a width `N` serves one entity (`N = 1`) and a batch alike. The loops
-//! here have no branches, so that the compiler turns them into vector instructions.
+//! Which entities of a batch a step applies to.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Deref, DerefMut, Sub, SubAssign};
-
-#[doc(hidden)]
-pub use fearless_simd::Level;
-
-/// Every instruction set that this CPU can run, the best last.
-#[doc(hidden)]
-pub fn simd_levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::baseline()];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
-    );
-    levels.push(best);
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
-}
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
 /// A set of lanes, out of at most 64.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -151,77 +131,3 @@ macro_rules! set_operator {
 set_operator!(BitAnd bitand, BitAndAssign bitand_assign, |a, b| a & b);
 set_operator!(BitOr bitor, BitOrAssign bitor_assign, |a, b| a | b);
 set_operator!(Sub sub, SubAssign sub_assign, |a, b| a & !b);
-
-/// Whether any of the first `N` lanes passes `test`. All are tested, so that the loop vectorises.
-#[inline(always)]
-pub(crate) fn any_lane<const N: usize>(test: impl Fn(usize) -> bool) -> bool {
-    let mut any = false;
-    for lane in 0..N {
-        any |= test(lane);
-    }
-    any
-}
-
-/// The column whose lanes are `value(lane)`. Unlike `array::from_fn` this is sure to be inlined,
-/// and so to use the caller's instruction set.
-#[inline(always)]
-#[expect(clippy::needless_range_loop, reason = "counted loops vectorise")]
-pub fn column<const N: usize>(value: impl Fn(usize) -> f32) -> [f32; N] {
-    let mut column = [0.0; N];
-    for lane in 0..N {
-        column[lane] = value(lane);
-    }
-    column
-}
-
-/// A growable row of columns. Wide ones start on a cache line, so no vector load straddles two.
-#[derive(Debug, Default)]
-pub struct Columns<const N: usize> {
-    numbers: Vec<f32>,
-    padding: usize,
-}
-
-impl<const N: usize> Columns<N> {
-    const SLACK: usize = if N == 1 { 0 } else { 15 };
-
-    /// `count` columns of zeros.
-    pub fn new(count: usize) -> Self {
-        let mut numbers = vec![0.0; count * N + Self::SLACK];
-        let padding = numbers.as_ptr().align_offset(64).min(Self::SLACK);
-        numbers.truncate(padding + count * N);
-        Self { numbers, padding }
-    }
-
-    /// The first `count` columns. If there are fewer, all are replaced by enough zeros.
-    #[inline]
-    pub fn scratch(&mut self, count: usize) -> &mut [[f32; N]] {
-        if self.len() < count {
-            *self = Self::new(count);
-        }
-        &mut self[..count]
-    }
-}
-
-impl<const N: usize> Clone for Columns<N> {
-    fn clone(&self) -> Self {
-        let mut copy = Self::new(self.len());
-        copy.copy_from_slice(self);
-        copy
-    }
-}
-
-impl<const N: usize> Deref for Columns<N> {
-    type Target = [[f32; N]];
-
-    #[inline(always)]
-    fn deref(&self) -> &Self::Target {
-        self.numbers[self.padding.min(Self::SLACK)..].as_chunks().0
-    }
-}
-
-impl<const N: usize> DerefMut for Columns<N> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        self.numbers[self.padding.min(Self::SLACK)..].as_chunks_mut().0
-    }
-}

@@ -1,0 +1,207 @@
+//! The compiler as the host drives it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::assemble::Assembler;
+use super::context::Context;
+use super::graph::{Graph, Operand};
+use super::lowerer::{Lowerer, This};
+use super::part::Part;
+use crate::environment::Environment;
+use crate::error::Error;
+use crate::name::Name;
+use crate::run::code::Code;
+use crate::run::layout::{Layout, RESULT, Scope};
+use crate::run::symbols::TextKind;
+use crate::run::tag::Raw;
+use crate::run::{Program, Slot, State};
+use crate::syntax::Expression;
+use crate::value::Value;
+
+/// Compiles programs that share their variables, giving each name a slot as it meets it.
+///
+/// ```
+/// use molang::Compiler;
+///
+/// let mut compiler = Compiler::new();
+/// let step = compiler.compile("v.distance = (v.distance ?? 0) + q.speed;")?;
+/// let swing = compiler.compile("math.sin(v.distance * 45) * 30")?;
+/// let speed = compiler.slot("q.speed")?;
+///
+/// let mut state = compiler.state();
+/// state.write(speed, 2.0);
+/// step.eval(&mut state);
+/// assert_eq!(swing.eval(&mut state).to_number(), 30.0);
+/// # Ok::<(), molang::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Compiler {
+    scope: Arc<Scope>,
+    context: Context,
+    // Kept between programs for their allocations.
+    graph: Graph,
+    assembler: Assembler,
+}
+
+impl Compiler {
+    /// A compiler for the plain language.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A compiler for the language as a host has extended it.
+    pub fn with_environment(environment: Environment) -> Self {
+        Self { context: Context { environment, ..Context::default() }, ..Self::default() }
+    }
+
+    /// The environment that it compiles in.
+    pub fn environment(&self) -> &Environment {
+        &self.context.environment
+    }
+
+    /// Compiles a text for [`Program::eval`].
+    pub fn compile(&mut self, text: &str) -> Result<Program, Error> {
+        self.compile_expression(&self.context.environment.parse(text)?)
+    }
+
+    /// As [`compile`](Self::compile), for a text that is already parsed. It fails only when the
+    /// compiler has run out of room for names.
+    pub fn compile_expression(&mut self, expression: &Expression) -> Result<Program, Error> {
+        self.build(0, |lowerer| {
+            lowerer.prepare(expression);
+            let value = lowerer.evaluate(expression, This::Stored);
+            lowerer.graph.store_tagged(RESULT, value, Operand::TRUE);
+        })
+    }
+
+    /// Compiles several expressions into one program for [`Program::run`]. They run in order, share
+    /// common work and one budget, and each starts with no temps. It fails only when the compiler
+    /// has run out of room for names.
+    ///
+    /// ```
+    /// use molang::{Compiler, Part};
+    ///
+    /// let legs = [molang::parse("math.cos(q.t) * 80")?, molang::parse("math.cos(q.t) * -80 - this")?];
+    /// let mut compiler = Compiler::new();
+    /// let program = compiler.program(&legs.each_ref().map(Part::Number))?;
+    ///
+    /// let mut outputs = [0.0, 5.0];
+    /// program.run(&mut compiler.state(), &mut outputs);
+    /// assert_eq!(outputs, [80.0, -85.0]);
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    pub fn program(&mut self, parts: &[Part<'_>]) -> Result<Program, Error> {
+        let outputs = parts.iter().filter(|part| !matches!(part, Part::Effect(_))).count();
+        self.build(outputs as u32, |lowerer| {
+            parts
+                .iter()
+                .flat_map(Part::expressions)
+                .for_each(|expression| lowerer.prepare(expression));
+            parts.iter().for_each(|&part| lowerer.part(part));
+        })
+    }
+
+    fn build(
+        &mut self,
+        outputs: u32,
+        lower: impl FnOnce(&mut Lowerer<'_>),
+    ) -> Result<Program, Error> {
+        let Self { scope, context, graph, assembler } = self;
+        scope.edit(|layout| {
+            let before = layout.extent();
+            graph.clear();
+            lower(&mut Lowerer::new(context, layout, graph));
+            let instructions = assembler.assemble(graph, layout);
+            context.check_room(layout, before)?;
+            let (is_pure, watches) = (graph.is_pure(), graph.watches.as_slice().into());
+            let code = Code { instructions, watches, routines: graph.take_routines() };
+            Ok(Program { code, outputs, is_pure, scope: scope.clone(), edition: layout.edition })
+        })
+    }
+
+    /// Makes `array.<name>` hold these numbers, strings or resources in the programs compiled from
+    /// now on. `name` may come with its `array.`.
+    pub fn define_array(&mut self, name: &str, items: Vec<Value<'_>>) {
+        let name = name.to_ascii_lowercase();
+        let array = self.scope.edit(|layout| layout.symbols.constant(&Value::Array(items)));
+        self.context.arrays.insert(name.strip_prefix("array.").unwrap_or(&name).into(), array.tag);
+    }
+
+    /// Forgets every array, for the programs compiled from now on.
+    pub fn clear_arrays(&mut self) {
+        self.context.arrays.clear();
+    }
+
+    /// The number above 0 by which [`Part::Resource`] names a resource such as `texture.red`.
+    pub fn resource_id(&mut self, name: &str) -> u32 {
+        let name = name.to_ascii_lowercase();
+        self.scope.edit(|layout| layout.symbols.intern(TextKind::Resource, &name).class())
+    }
+
+    /// The slot of a name such as `q.health`, `v.size` or `q.position(1)`, made if need be.
+    ///
+    /// It fails for a struct member, or for what is not a name.
+    pub fn slot(&mut self, name: &str) -> Result<Slot, Error> {
+        let Name { family, root, members, key } = Name::parse(name)?;
+        if !members.is_empty() {
+            return Err(Error::misused(name, "is a struct member, which has no slot"));
+        }
+        self.grow(|context, layout| {
+            let input = context.input(layout, family, &root);
+            match key.map(|key| layout.symbols.constant(&key)) {
+                Some(key) => layout.keyed_slot(input, key),
+                None => layout.inputs[input].slot,
+            }
+        })
+    }
+
+    /// A slot under no name, where the host can set a value aside with [`State::copy`].
+    pub fn spare_slot(&mut self) -> Result<Slot, Error> {
+        self.grow(|_, layout| {
+            let slot = layout.add_slot(Raw::UNSET);
+            layout.spares.push(slot);
+            slot
+        })
+    }
+
+    /// Adds to the layout, or fails and leaves it as it was if there is no room.
+    fn grow<T>(&mut self, add: impl FnOnce(&Context, &mut Layout) -> T) -> Result<T, Error> {
+        self.scope.edit(|layout| {
+            let before = layout.extent();
+            let added = add(&self.context, layout);
+            self.context.check_room(layout, before).map(|()| added)
+        })
+    }
+
+    /// A state for one entity, with nothing set.
+    pub fn state(&self) -> State {
+        State::new(self.scope.clone())
+    }
+
+    /// A state for `N` entities, at most 64, that programs evaluate together. Each gets exactly the
+    /// results that it would get alone.
+    ///
+    /// ```
+    /// let mut compiler = molang::Compiler::new();
+    /// let height = molang::parse("q.is_baby ? 1 : 2")?;
+    /// let program = compiler.program(&[molang::Part::Number(&height)])?;
+    /// let is_baby = compiler.slot("q.is_baby")?;
+    ///
+    /// let mut batch: molang::Batch = compiler.batch();
+    /// batch.write_column(is_baby, &std::array::from_fn(|lane| (lane % 2) as f32));
+    /// let mut heights = [0.0; 64];
+    /// program.run(&mut batch, &mut heights);
+    /// assert_eq!(heights[..4], [2.0, 1.0, 2.0, 1.0]);
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    pub fn batch<const N: usize>(&self) -> State<N> {
+        State::new(self.scope.clone())
+    }
+}
+
+impl fmt::Debug for Compiler {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiler").field("environment", self.environment()).finish_non_exhaustive()
+    }
+}

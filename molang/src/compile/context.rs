@@ -1,0 +1,39 @@
+//! What a compiler remembers from one program to the next.
+
+use rustc_hash::FxHashMap;
+
+use crate::environment::Environment;
+use crate::error::{Error, ErrorKind};
+use crate::name::Family;
+use crate::run::layout::{Extent, Layout};
+use crate::run::tag::Tag;
+
+/// What lowering needs to know beside the layout.
+#[derive(Default)]
+pub(super) struct Context {
+    pub environment: Environment,
+    pub arrays: FxHashMap<Box<str>, Tag>,
+    /// The warnings for temps and struct members, by full name.
+    pub warnings: FxHashMap<String, u32>,
+}
+
+impl Context {
+    /// Fails, and puts the layout back as it was `before`, if it has overflowed.
+    pub fn check_room(&mut self, layout: &mut Layout, before: Extent) -> Result<(), Error> {
+        if !layout.is_full() {
+            return Ok(());
+        }
+        layout.shrink_to(before);
+        self.warnings.retain(|_, &mut warning| (warning as usize) < layout.warnings.len());
+        let message = "these expressions use more names and strings than one state can hold";
+        Err(Error::unplaced(ErrorKind::Limit, message))
+    }
+
+    /// The index of an input, which is added on first use.
+    #[inline]
+    pub fn input(&self, layout: &mut Layout, family: Family, root: &str) -> usize {
+        layout.find(family, root).unwrap_or_else(|| {
+            layout.add_input(family, root, self.environment.declaration(family, root).cloned())
+        })
+    }
+}

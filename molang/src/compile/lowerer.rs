@@ -1,0 +1,46 @@
+//! The state of lowering. Its methods are in `lower`, `flow`, `names` and `functions`.
+
+use rustc_hash::FxHashMap;
+
+use super::context::Context;
+use super::graph::{Graph, Operand, Pair};
+use super::locals::Locals;
+use super::predicate::Flow;
+use crate::run::layout::Layout;
+
+/// Lowers the expressions of one program.
+pub(super) struct Lowerer<'a> {
+    pub context: &'a mut Context,
+    pub layout: &'a mut Layout,
+    pub graph: &'a mut Graph,
+    /// For each guard around the code being lowered, where it and all outside it hold.
+    pub guards: Vec<Operand>,
+    pub locals: Locals,
+    pub evaluation: Evaluation,
+    /// The inputs whose default rules are being lowered.
+    pub rules: Vec<usize>,
+}
+
+/// What belongs to one expression.
+#[derive(Default)]
+pub(super) struct Evaluation {
+    pub this: This,
+    pub flow: Flow,
+    /// The temps that it assigns, as indices of locals.
+    pub temps: FxHashMap<Box<str>, usize>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) enum This {
+    /// What the host stored under that name.
+    #[default]
+    Stored,
+    Value(Pair),
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn new(context: &'a mut Context, layout: &'a mut Layout, graph: &'a mut Graph) -> Self {
+        let (guards, locals, evaluation, rules) = Default::default();
+        Self { context, layout, graph, guards, locals, evaluation, rules }
+    }
+}

@@ -1,0 +1,78 @@
+//! Where a name gets its value.
+
+use crate::syntax::Expression;
+use crate::value::Value;
+
+/// Where a name gets its value. The first of these that gives one wins:
+///
+/// 1. the host's function, if the name is [`called`](Self::called);
+/// 2. what the host stored for the first argument, as in `query.position(1)`;
+/// 3. what the host, or a script, stored under the name;
+/// 4. the default, which is 0 unless [`or`](Self::or) or [`or_rule`](Self::or_rule) says otherwise.
+///
+/// A declared name never warns, and counts as set for `??`.
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub(crate) numeric: bool,
+    pub(crate) fixed: bool,
+    pub(crate) function: Option<FunctionId>,
+    pub(crate) fallback: Fallback,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Fallback {
+    Value(Value<'static>),
+    Rule(Expression),
+}
+
+impl Declaration {
+    /// A name that holds any value.
+    pub fn any() -> Self {
+        Self { numeric: false, fixed: false, function: None, fallback: Fallback::Value(0.into()) }
+    }
+
+    /// A query that holds only numbers, which is a little faster to read.
+    pub fn number() -> Self {
+        Self { numeric: true, ..Self::any() }
+    }
+
+    /// A query that is always `value`, and so folds away.
+    pub fn constant(value: impl Into<Value<'static>>) -> Self {
+        Self { fixed: true, ..Self::any().or(value) }
+    }
+
+    /// With a number, string or resource as its default.
+    #[must_use]
+    pub fn or(self, default: impl Into<Value<'static>>) -> Self {
+        Self { fallback: Fallback::Value(default.into()), ..self }
+    }
+
+    /// With a default that is worked out wherever the name is read. In `rule`, `this` is the first
+    /// argument and the name itself has no default. It should only read: its assignments are lost.
+    #[must_use]
+    pub fn or_rule(self, rule: Expression) -> Self {
+        Self { fallback: Fallback::Rule(rule), ..self }
+    }
+
+    /// Asks the [`Host`](crate::Host) first, wherever the query is read.
+    #[must_use]
+    pub fn called(self, function: FunctionId) -> Self {
+        Self { function: Some(function), ..self }
+    }
+}
+
+/// The host's own number for a function, as given to [`Declaration::called`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(u32);
+
+impl FunctionId {
+    /// Any numbering will do.
+    pub const fn new(index: u32) -> Self {
+        Self(index)
+    }
+
+    /// The number that it was made from.
+    pub const fn index(self) -> u32 {
+        self.0
+    }
+}

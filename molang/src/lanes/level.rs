@@ -1,0 +1,16 @@
+//! The instruction sets that columns run on.
+
+pub use fearless_simd::Level;
+
+/// Every instruction set that this CPU can run, the best last.
+pub fn simd_levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::baseline()];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    levels.extend(
+        best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)),
+    );
+    levels.push(best);
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}

@@ -1,0 +1,13 @@
+//! Several entities side by side: sets of lanes, and columns with one number a lane.
+//!
+//! Code that is generic over a width `N` serves one entity (`N = 1`) and a batch alike. The loops
+//! here have no branches, so that the compiler turns them into vector instructions.
+
+mod column;
+mod level;
+mod set;
+
+pub(crate) use column::any_lane;
+pub use column::{Columns, column};
+pub use level::{Level, simd_levels};
+pub use set::Lanes;

@@ -1,0 +1,33 @@
+//! What the machine executes.
+
+use std::fmt;
+
+use super::instruction::{Instruction, Op, Watch};
+use super::routine::Routine;
+
+#[derive(Clone)]
+pub(crate) struct Code {
+    pub instructions: Box<[Instruction]>,
+    pub watches: Box<[Watch]>,
+    pub routines: Box<[Routine]>,
+}
+
+impl fmt::Debug for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, &Instruction { op, out, a, b, c, k, is_output }) in
+            self.instructions.iter().enumerate()
+        {
+            let output = if is_output { "output " } else { "" };
+            write!(f, "{index:3}  {output}${out} = {op:?}(${a}, ${b}, ${c}) ")?;
+            match op {
+                _ if op.is_pure() => writeln!(f, "{:?}", k.numbers()),
+                Op::Output | Op::OutputLessThis => writeln!(f, "{:?}", k.numbers()),
+                Op::Call | Op::Formula | Op::Lookup => {
+                    writeln!(f, "{:?}", self.routines[k.0[0] as usize])
+                }
+                _ => writeln!(f, "{:?}", k.0),
+            }?;
+        }
+        self.watches.iter().try_for_each(|watch| writeln!(f, "     {watch:?}"))
+    }
+}
