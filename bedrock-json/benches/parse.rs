@@ -48,7 +48,7 @@ fn parse(criterion: &mut Criterion) {
         let mut group = criterion.benchmark_group(layout);
         group.throughput(Throughput::Bytes(source.text().len() as u64));
         group.bench_function("bedrock-json", |bencher| {
-            bencher.iter(|| Document::parse(black_box(&source), &mut Diagnostics::new()));
+            bencher.iter(|| Document::read(black_box(&source), &mut Diagnostics::new()));
         });
         group.bench_function("serde_json", |bencher| {
             bencher.iter(|| serde_json::from_str::<Value>(black_box(source.text())));

@@ -11,7 +11,7 @@ const FILE: &str = r#"{
 
 fn main() {
     let mut diagnostics = Diagnostics::new();
-    if let Some(document) = Document::parse(&Source::new("seats.json", FILE), &mut diagnostics) {
+    if let Some(document) = Document::read(&Source::new("seats.json", FILE), &mut diagnostics) {
         for seat in document.root().members() {
             let position =
                 diagnostics.definition(seat.name, |_| seat.value.require("position")?.f32s::<3>());

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use crate::contents::Contents;
 use crate::encoding::{Decoded, Encoding};
 use crate::parse::{Parsed, parse};
-use crate::tape::Tape;
 use crate::{Diagnostic, Diagnostics, MAX_FILE_SIZE, Node, Source, codes, quoted};
 
 /// After this many, the repeated keys of a file are only counted.
@@ -12,74 +12,78 @@ const MOST_DUPLICATES_REPORTED: usize = 100;
 
 /// The values of one JSON file, with their spans.
 #[derive(Clone)]
-pub struct Document {
-    source: Source,
-    pub(crate) tape: Tape,
-}
+pub struct Document(Contents);
 
 impl Document {
-    /// Parses a file. The result is `None` exactly when an error was pushed; notes and warnings
-    /// may be pushed beside a document.
-    pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Option<Document> {
+    /// Reads a file, and pushes all that it finds. The result is `None` exactly when an error was
+    /// pushed; notes and warnings may be pushed beside a document.
+    pub fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Document> {
         let Parsed { tape, trailing_commas, repeated_keys } =
             diagnostics.ok(parse_source(source))?;
-        let document = Document { source: source.clone(), tape };
+        let document = Document(Contents { source: source.clone(), tape });
         diagnostics.extend(document.encoding_note());
         diagnostics.extend(document.trailing_comma_note(&trailing_commas));
         document.warn_of_repeats(repeated_keys, diagnostics);
         Some(document)
     }
 
+    // TRANSITIONAL: use read
+    #[doc(hidden)]
+    pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Option<Document> {
+        Self::read(source, diagnostics)
+    }
+
+    // TRANSITIONAL: rename to `parse` once the alias above is gone
     /// Parses a file for a caller that has no use for notes and warnings.
     ///
     /// # Errors
     /// If the file is too large, is not text, or has broken syntax.
     pub fn from_source(source: &Source) -> Result<Document, Diagnostic> {
-        Ok(Document { source: source.clone(), tape: parse_source(source)?.tape })
+        Ok(Document(Contents { source: source.clone(), tape: parse_source(source)?.tape }))
     }
 
     /// The value that the file holds.
     pub fn root(&self) -> Node<'_> {
-        Node::new(self, 0)
+        Node::new(&self.0, 0)
     }
 
     /// The file.
     #[inline]
     pub fn source(&self) -> &Source {
-        &self.source
+        &self.0.source
     }
 
     fn encoding_note(&self) -> Option<Diagnostic> {
-        let message = match self.source.decoded()?.encoding {
+        let message = match self.0.source.decoded()?.encoding {
             Encoding::Utf8 => return None,
             Encoding::MarkedUtf8 => "the file starts with a byte order mark",
             Encoding::Utf16 => "the file is UTF-16",
         };
-        let note = self.source.place(0..0).diagnostic(codes::UNUSUAL_ENCODING, message);
+        let note = self.0.source.place(0..0).diagnostic(codes::UNUSUAL_ENCODING, message);
         Some(note.with_hint("other tools may need plain UTF-8"))
     }
 
     fn trailing_comma_note(&self, commas: &[usize]) -> Option<Diagnostic> {
         let (&first, others) = commas.split_first()?;
         let message = format!("a comma follows the last entry{}", and_more(others.len()));
-        Some(self.source.place(first..first + 1).diagnostic(codes::TRAILING_COMMA, message))
+        Some(self.0.source.place(first..first + 1).diagnostic(codes::TRAILING_COMMA, message))
     }
 
     fn warn_of_repeats(&self, mut keys: Vec<u32>, diagnostics: &mut Diagnostics) {
         keys.sort_unstable();
         for (count, &key) in (1..=MOST_DUPLICATES_REPORTED).zip(&keys) {
             let unreported = if count == MOST_DUPLICATES_REPORTED { keys.len() - count } else { 0 };
-            let name = quoted(self.tape.string(key, self.source.text()));
+            let name = quoted(self.0.tape.string(key, self.0.source.text()));
             let message =
                 format!("the key {name} is repeated, and the last wins{}", and_more(unreported));
-            diagnostics.push(Node::new(self, key).diagnostic(codes::DUPLICATE_KEY, message));
+            diagnostics.push(Node::new(&self.0, key).diagnostic(codes::DUPLICATE_KEY, message));
         }
     }
 }
 
 impl fmt::Debug for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Document").field(&self.source.name()).finish()
+        f.debug_tuple("Document").field(&self.0.source.name()).finish()
     }
 }
 

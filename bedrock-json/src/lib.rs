@@ -2,10 +2,14 @@
 #![forbid(unsafe_code)]
 
 pub mod codes;
+mod contents;
 mod diagnostic;
 mod document;
 mod encoding;
 mod escape;
+mod excerpt;
+mod explain;
+mod limits;
 mod lines;
 mod name_map;
 mod nearest;
@@ -18,39 +22,24 @@ mod source;
 mod suggest;
 mod tape;
 
-pub use diagnostic::{Code, Diagnostic, Diagnostics, Excerpt, Severity};
+pub use diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 pub use document::Document;
+pub use excerpt::Excerpt;
+pub use limits::{MAX_FILE_SIZE, MAX_NESTING};
 pub use name_map::NameMap;
-pub use nearest::nearest;
 pub use node::{Items, Member, Members, Node, Value};
 pub use place::Place;
 pub use printable::{printable, quoted};
 pub use source::Source;
-pub use suggest::not_found;
 
-/// The size of the largest file that is read, in bytes.
-pub const MAX_FILE_SIZE: usize = 64 << 20;
-
-/// How deep arrays and objects may nest.
-pub const MAX_NESTING: usize = 256;
-
-/// Defines a module's [`Code`]s, each documented by its summary, and `ALL`, the list of them.
-///
-/// ```
-/// bedrock_json::codes! {
-///     NO_TAIL = warning("no-tail", "The creature has no tail.");
-/// }
-/// assert_eq!(ALL[0].name(), "no-tail");
-/// ```
-#[macro_export]
-macro_rules! codes {
-    ($($constant:ident = $severity:ident($name:literal, $summary:literal);)*) => {
-        $(
-            #[doc = $summary]
-            pub const $constant: $crate::Code = $crate::Code::$severity($name, $summary);
-        )*
-
-        /// Every code of this module.
-        pub const ALL: &[$crate::Code] = &[$($constant),*];
-    };
+/// What the other crates of blockrig share with this one. Like every hidden item, it is outside the
+/// stability promise, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::nearest::nearest;
+    pub use crate::suggest::not_found;
 }
+
+// TRANSITIONAL: use internal::{nearest, not_found}
+#[doc(hidden)]
+pub use internal::{nearest, not_found};

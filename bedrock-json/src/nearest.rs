@@ -10,7 +10,7 @@ const LONGEST_NAME: usize = 128;
 /// Case is ignored, and a candidate that ends with the name counts.
 ///
 /// ```
-/// use bedrock_json::nearest;
+/// use bedrock_json::internal::nearest;
 ///
 /// assert_eq!(nearest("lefarm", ["head", "leftArm"]), ["leftArm"]);
 /// assert_eq!(nearest("dino", ["demo:dino", "demo:fish"]), ["demo:dino"]);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{Code, Diagnostic, Excerpt, Source, escape, printable};
+use crate::{Excerpt, Source, escape, printable};
 
 /// A byte span of a [`Source`]. It borrows nothing, so a definition can keep it for faults that
 /// are found after loading. It displays as `file:line:column`.
@@ -12,6 +12,15 @@ pub struct Place {
     source: Source,
     start: u32,
     end: u32,
+}
+
+impl Source {
+    /// The place of a byte range, which is cut to fit the text and its characters.
+    pub fn place(&self, span: Range<usize>) -> Place {
+        let start = self.text().floor_char_boundary(span.start);
+        let end = self.text().ceil_char_boundary(span.end).max(start);
+        Place::new(self.clone(), start as u32, end as u32)
+    }
 }
 
 impl Place {
@@ -65,11 +74,6 @@ impl Place {
         };
         let in_file = |offset| self.span().start + 1 + escape::raw_offset(raw, offset);
         self.source.place(in_file(range.start)..in_file(range.end))
-    }
-
-    /// A finding at this place.
-    pub fn diagnostic(&self, code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(code, message).at(self.clone())
     }
 }
 

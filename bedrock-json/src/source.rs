@@ -1,17 +1,16 @@
 //! A file's name and text.
 
 use std::fmt;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::encoding::Decoded;
+use crate::limits::MAX_FILE_SIZE;
 use crate::lines::LineIndex;
 use crate::outline::Outline;
-use crate::{MAX_FILE_SIZE, Place};
 
 /// A file's name and text. Clones share them.
 ///
-/// Making one cannot fail: [`Document::parse`](crate::Document::parse) reports a wrong encoding
+/// Making one cannot fail: [`Document::read`](crate::Document::read) reports a wrong encoding
 /// or a file that is too large.
 #[derive(Clone)]
 pub struct Source(Arc<Shared>);
@@ -50,13 +49,6 @@ impl Source {
     /// and is empty for a file over [`MAX_FILE_SIZE`].
     pub fn text(&self) -> &str {
         self.decoded().map_or("", |decoded| &decoded.text)
-    }
-
-    /// The place of a byte range, which is cut to fit the text and its characters.
-    pub fn place(&self, span: Range<usize>) -> Place {
-        let start = self.text().floor_char_boundary(span.start);
-        let end = self.text().ceil_char_boundary(span.end).max(start);
-        Place::new(self.clone(), start as u32, end as u32)
     }
 
     pub(crate) fn decoded(&self) -> Option<&Decoded> {

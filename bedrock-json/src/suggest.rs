@@ -1,6 +1,7 @@
 //! Findings about names that do not exist.
 
-use crate::{Code, Diagnostic, nearest, quoted};
+use crate::nearest::nearest;
+use crate::{Code, Diagnostic, quoted};
 
 /// The finding for a `sort` of thing, such as "layer", that is not among the `known` names. It
 /// suggests the nearest of them, or lists them all if they are few.
@@ -11,7 +12,7 @@ pub fn not_found<'a>(
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Diagnostic {
     let found = Diagnostic::new(code, format!("there is no {sort} {}", quoted(name)))
-        .suggesting(name, known.clone());
+        .with_suggestions(name, known.clone());
     match known.clone().count() {
         1..=8 if found.hint().is_none() => {
             found.with_hint(format!("there is {}", listed(known, "and")))
@@ -23,13 +24,23 @@ pub fn not_found<'a>(
 impl Diagnostic {
     /// Adds as a hint those of the `known` names that are near to `name`, if any is.
     #[must_use]
-    pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn with_suggestions<'a>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         match nearest(name, known) {
             similar if similar.is_empty() => self,
             similar => {
                 self.with_hint(format!("did you mean {}?", listed(similar.into_iter(), "or")))
             }
         }
+    }
+
+    // TRANSITIONAL: use with_suggestions
+    #[doc(hidden)]
+    pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        self.with_suggestions(name, known)
     }
 }
 

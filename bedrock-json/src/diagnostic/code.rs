@@ -69,3 +69,25 @@ impl fmt::Display for Code {
         f.pad(self.name)
     }
 }
+
+/// Defines a module's [`Code`]s, each documented by its summary, and `ALL`, the list of them.
+///
+/// ```
+/// bedrock_json::codes! {
+///     NO_TAIL = warning("no-tail", "The creature has no tail.");
+/// }
+/// assert_eq!(ALL[0].name(), "no-tail");
+/// ```
+#[doc(hidden)]
+#[macro_export]
+macro_rules! codes {
+    ($($constant:ident = $severity:ident($name:literal, $summary:literal);)*) => {
+        $(
+            #[doc = $summary]
+            pub const $constant: $crate::Code = $crate::Code::$severity($name, $summary);
+        )*
+
+        /// Every code of this module.
+        pub const ALL: &[$crate::Code] = &[$($constant),*];
+    };
+}

@@ -2,7 +2,7 @@
 
 use std::{fmt, slice, vec};
 
-use super::Diagnostic;
+use super::finding::Diagnostic;
 
 /// Findings in the order they were made. It displays as one line for each.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +37,7 @@ impl Diagnostics {
         let mut found = Diagnostics::new();
         let result = read(&mut found);
         let definition = found.ok(result).filter(|_| !found.has_errors());
-        self.extend(found.into_iter().map(|diagnostic| diagnostic.in_definition(name)));
+        self.extend(found.into_iter().map(|diagnostic| diagnostic.with_definition(name)));
         definition
     }
 
@@ -72,6 +72,8 @@ impl fmt::Display for Diagnostics {
         self.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))
     }
 }
+
+impl std::error::Error for Diagnostics {}
 
 impl Extend<Diagnostic> for Diagnostics {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {

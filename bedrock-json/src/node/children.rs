@@ -3,9 +3,68 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::Node;
-use crate::Document;
+use super::cursor::Node;
+use crate::contents::Contents;
 use crate::tape::{Children, Kind};
+
+/// What a [`Node`] holds.
+#[derive(Clone, Debug)]
+pub enum Value<'d> {
+    /// `null`.
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A number. It is infinite if what is written is too large for an `f64`.
+    Number(f64),
+    /// A string, with its escapes decoded.
+    String(&'d str),
+    /// An array.
+    Array(Items<'d>),
+    /// An object.
+    Object(Members<'d>),
+}
+
+impl<'d> Node<'d> {
+    /// The value, to match on.
+    #[inline]
+    pub fn value(self) -> Value<'d> {
+        match self.slot().kind {
+            Kind::Null => Value::Null,
+            Kind::Bool(value) => Value::Bool(value),
+            Kind::Number(value) => Value::Number(value),
+            Kind::Verbatim | Kind::Escaped { .. } | Kind::Overridden => {
+                Value::String(self.string())
+            }
+            Kind::Array(children) => Value::Array(Items::new(self, children)),
+            Kind::Object(children) => Value::Object(Members::new(self, children)),
+        }
+    }
+
+    /// The items of an array. Any other value has none.
+    #[inline]
+    pub fn items(self) -> Items<'d> {
+        match self.slot().kind {
+            Kind::Array(children) => Items::new(self, children),
+            _ => Items::new(self, Children::default()),
+        }
+    }
+
+    /// The members of an object in file order, each key once. Any other value has none.
+    #[inline]
+    pub fn members(self) -> Members<'d> {
+        match self.slot().kind {
+            Kind::Object(children) => Members::new(self, children),
+            _ => Members::new(self, Children::default()),
+        }
+    }
+
+    /// The member with exactly this key. It walks the object, so use [`members`](Self::members)
+    /// to visit many.
+    #[inline]
+    pub fn get(self, key: &str) -> Option<Node<'d>> {
+        self.members().find(|member| member.name == key).map(|member| member.value)
+    }
+}
 
 /// The items of an array.
 #[derive(Clone)]
@@ -28,7 +87,7 @@ pub struct Member<'d> {
 
 #[derive(Clone)]
 struct Walk<'d> {
-    document: &'d Document,
+    document: &'d Contents,
     next: u32,
     remaining: u32,
 }
@@ -54,7 +113,7 @@ impl<'d> Walk<'d> {
 
 impl<'d> Items<'d> {
     #[inline]
-    pub(super) fn new(array: Node<'d>, children: Children) -> Self {
+    fn new(array: Node<'d>, children: Children) -> Self {
         Self(Walk::new(array, children))
     }
 }
@@ -76,7 +135,7 @@ impl<'d> Iterator for Items<'d> {
 
 impl<'d> Members<'d> {
     #[inline]
-    pub(super) fn new(object: Node<'d>, children: Children) -> Self {
+    fn new(object: Node<'d>, children: Children) -> Self {
         Self(Walk::new(object, children))
     }
 }

@@ -1,8 +1,9 @@
 //! Reading a node as the type that its place calls for.
 
 use super::{Items, Members, Node, Value};
+use crate::nearest::nearest;
 use crate::printable::clipped;
-use crate::{Diagnostic, codes, nearest, quoted};
+use crate::{Diagnostic, codes, quoted};
 
 /// Each of these fails with [`codes::WRONG_TYPE`] on a value of another type.
 impl<'d> Node<'d> {

@@ -1,6 +1,6 @@
 //! Finds the keys that an object repeats.
 
-use super::Parsed;
+use super::parsed::Parsed;
 use crate::tape::Kind;
 
 /// The keys of all objects that are still open, those of the innermost last.

@@ -2,25 +2,16 @@
 
 mod duplicates;
 mod fault;
+mod parsed;
 mod scanner;
 
 use duplicates::OpenKeys;
-use fault::Cause;
-pub(crate) use fault::Fault;
+pub(crate) use fault::{Cause, Container, Fault};
+pub(crate) use parsed::Parsed;
 use scanner::Scanner;
 
 use crate::MAX_NESTING;
-use crate::tape::{Children, Kind, Slot, Tape};
-
-/// A tape, and the departures from strict JSON that deserve a remark.
-#[derive(Default)]
-pub(crate) struct Parsed {
-    pub tape: Tape,
-    /// The offsets of commas that follow a last entry.
-    pub trailing_commas: Vec<usize>,
-    /// The slots of keys that repeat an earlier one.
-    pub repeated_keys: Vec<u32>,
-}
+use crate::tape::{Children, Kind, Slot};
 
 pub(crate) fn parse(text: &str) -> Result<Parsed, Fault> {
     /// A little under what exported files spend on a value, so that the tape seldom grows.
@@ -31,21 +22,6 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, Fault> {
     Parser { scanner, parsed: &mut parsed, open: &mut Vec::new(), keys: &mut OpenKeys::default() }
         .run()?;
     Ok(parsed)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Container {
-    Array,
-    Object,
-}
-
-impl Container {
-    fn closer(self) -> u8 {
-        match self {
-            Self::Array => b']',
-            Self::Object => b'}',
-        }
-    }
 }
 
 /// An array or object whose end is still to come.

@@ -20,7 +20,7 @@ fn a_diagnostic_names_its_place_definition_and_path() {
     let key = ["bras", "é", "0.5"].iter().fold(document.root(), |node, key| node.get(key).unwrap());
     let error = key.items().last().unwrap().expected("luck");
     assert_eq!(
-        error.in_definition("wave").in_definition("outer").to_string(),
+        error.with_definition("wave").with_definition("outer").to_string(),
         r#"f:2:24: error[wrong-type]: expected luck, found the string `?` (in wave, at bras.é["0.5"][2])"#
     );
 }
@@ -60,7 +60,7 @@ fn control_characters_never_reach_the_terminal() {
     let document = Document::from_source(&source).unwrap();
     let member = document.root().members().next().unwrap();
     assert_eq!(
-        member.value.expected("\n").in_definition(member.name).to_string(),
+        member.value.expected("\n").with_definition(member.name).to_string(),
         r#"\u{7}:1:15: error[wrong-type]: expected \n, found the string `\u{202e}\u{9b}` (in \u{1b}[2J, at ["\u{1b}[2J"])"#
     );
 }

@@ -13,7 +13,7 @@ use bedrock_json::{Diagnostics, Document, Node, Source, Value};
 /// The document in some bytes, and the diagnostics as they display, up to a hint.
 fn parse(bytes: impl Into<Vec<u8>>) -> (Option<Document>, String) {
     let mut diagnostics = Diagnostics::new();
-    let document = Document::parse(&Source::from_bytes("f", bytes), &mut diagnostics);
+    let document = Document::read(&Source::from_bytes("f", bytes), &mut diagnostics);
     assert_eq!(document.is_none(), diagnostics.has_errors());
     let said = diagnostics.to_string();
     (document, said.split("; hint: ").next().unwrap().trim_end().to_owned())

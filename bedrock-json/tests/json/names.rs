@@ -1,6 +1,7 @@
 //! Names that ignore case, and suggestions.
 
-use bedrock_json::{NameMap, nearest};
+use bedrock_json::NameMap;
+use bedrock_json::internal::nearest;
 
 #[test]
 fn a_known_name_keeps_its_position_and_spelling() {

@@ -74,7 +74,7 @@ proptest! {
     #[test]
     fn any_bytes_give_a_document_or_a_printable_error(bytes in soup()) {
         let mut diagnostics = Diagnostics::new();
-        let document = Document::parse(&Source::from_bytes("f", bytes), &mut diagnostics);
+        let document = Document::read(&Source::from_bytes("f", bytes), &mut diagnostics);
         prop_assert_eq!(document.is_none(), diagnostics.has_errors());
         for diagnostic in diagnostics {
             let shown = diagnostic.to_string() + diagnostic.excerpt().unwrap().text();
