@@ -26,7 +26,7 @@ fn parse() -> [Expression; 8] {
 }
 
 fn compile(compiler: &mut Compiler) -> Program {
-    compiler.program(&parse().each_ref().map(Part::Number)).unwrap()
+    compiler.compile_parts(&parse().each_ref().map(Part::Number)).unwrap()
 }
 
 fn filled<const N: usize>(compiler: &Compiler) -> State<N> {

@@ -5,10 +5,11 @@ use crate::value::Value;
 
 /// Where a name gets its value. The first of these that gives one wins:
 ///
-/// 1. the host's function, if the name is [`called`](Self::called);
+/// 1. the host's function, if the name has one ([`with_function`](Self::with_function));
 /// 2. what the host stored for the first argument, as in `query.position(1)`;
 /// 3. what the host, or a script, stored under the name;
-/// 4. the default, which is 0 unless [`or`](Self::or) or [`or_rule`](Self::or_rule) says otherwise.
+/// 4. the default, which is 0 unless [`with_default`](Self::with_default) or
+///    [`with_default_rule`](Self::with_default_rule) says otherwise.
 ///
 /// A declared name never warns, and counts as set for `??`.
 #[derive(Clone, Debug)]
@@ -36,32 +37,49 @@ impl Declaration {
         Self { numeric: true, ..Self::any() }
     }
 
+    /// A name that holds any value, and is `''` by default.
+    pub fn string() -> Self {
+        Self::any().with_default("")
+    }
+
     /// A query that is always `value`, and so folds away.
     pub fn constant(value: impl Into<Value<'static>>) -> Self {
-        Self { fixed: true, ..Self::any().or(value) }
+        Self { fixed: true, ..Self::any().with_default(value) }
     }
 
     /// With a number, string or resource as its default.
     #[must_use]
-    pub fn or(self, default: impl Into<Value<'static>>) -> Self {
+    pub fn with_default(self, default: impl Into<Value<'static>>) -> Self {
         Self { fallback: Fallback::Value(default.into()), ..self }
     }
 
     /// With a default that is worked out wherever the name is read. In `rule`, `this` is the first
     /// argument and the name itself has no default. It should only read: its assignments are lost.
     #[must_use]
-    pub fn or_rule(self, rule: Expression) -> Self {
+    pub fn with_default_rule(self, rule: Expression) -> Self {
         Self { fallback: Fallback::Rule(rule), ..self }
     }
 
     /// Asks the [`Host`](crate::Host) first, wherever the query is read.
     #[must_use]
-    pub fn called(self, function: FunctionId) -> Self {
+    pub fn with_function(self, function: FunctionId) -> Self {
         Self { function: Some(function), ..self }
+    }
+
+    // TRANSITIONAL: use with_default
+    #[doc(hidden)]
+    pub fn or(self, default: impl Into<Value<'static>>) -> Self {
+        self.with_default(default)
+    }
+
+    // TRANSITIONAL: use with_default_rule
+    #[doc(hidden)]
+    pub fn or_rule(self, rule: Expression) -> Self {
+        self.with_default_rule(rule)
     }
 }
 
-/// The host's own number for a function, as given to [`Declaration::called`].
+/// The host's own number for a function, as given to [`Declaration::with_function`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(u32);
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::declaration::Declaration;
 use crate::error::Error;
 use crate::math::{Function, HostFunction};
-use crate::name::{Family, Name};
+use crate::name::{Family, Name, is_word, without_prefix};
 use crate::syntax::{self, Expression, Language, Namespace};
 use crate::version::{Dialect, EngineVersion};
 
@@ -22,9 +22,9 @@ use crate::version::{Dialect, EngineVersion};
 /// let mut environment = Environment::new();
 /// environment.declare_namespace("ysm")?;
 /// environment.declare_function("r2d", 1, |arguments| arguments[0].to_degrees())?;
-/// environment.declare("q.is_alive", Declaration::number().or(1.0))?;
+/// environment.declare("q.is_alive", Declaration::number().with_default(1.0))?;
 /// let rule = environment.parse("!q.is_alive")?;
-/// environment.declare("q.is_dead", Declaration::number().or_rule(rule))?;
+/// environment.declare("q.is_dead", Declaration::number().with_default_rule(rule))?;
 ///
 /// let mut compiler = Compiler::with_environment(environment);
 /// let program = compiler.compile("q.is_dead ? 0 : math.r2d(ysm.yaw)")?;
@@ -77,7 +77,7 @@ impl Environment {
         self.language.dialect
     }
 
-    /// Reads and checks a text.
+    /// Reads and checks a text. It fails at the first error.
     pub fn parse(&self, text: &str) -> Result<Expression, Error> {
         syntax::parse(&self.language, text)
     }
@@ -91,8 +91,8 @@ impl Environment {
         Ok(())
     }
 
-    /// Adds `math.<name>`. `body` is given exactly `arity` numbers and must be pure, for it may run
-    /// at compile time.
+    /// Adds `math.<name>`; `name` may come with its `math.`. `body` is given exactly `arity` numbers
+    /// and must be pure, for it may run at compile time.
     ///
     /// It fails if `name` is not one word, or is taken.
     pub fn declare_function(
@@ -103,7 +103,7 @@ impl Environment {
     ) -> Result<(), Error> {
         let is_taken =
             |word: &str| Function::named(word).is_some() || self.function(word).is_some();
-        let name = new_word(name, is_taken)?;
+        let name = new_word(without_prefix(name, "math."), is_taken)?;
         self.language.add_function(name, HostFunction { arity, body: Arc::new(body) });
         Ok(())
     }
@@ -136,7 +136,7 @@ impl Environment {
 
 fn new_word(name: &str, is_taken: impl Fn(&str) -> bool) -> Result<Box<str>, Error> {
     let word = name.to_ascii_lowercase();
-    if !crate::name::is_word(&word) {
+    if !is_word(&word) {
         Err(Error::misused(name, "is not one word of letters, digits and `_`"))
     } else if is_taken(&word) {
         Err(Error::misused(name, "is taken"))

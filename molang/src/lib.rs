@@ -5,7 +5,11 @@ mod compile;
 mod declaration;
 mod environment;
 mod error;
+// TRANSITIONAL: use molang::Lanes and molang::internal, then make this module private
+#[doc(hidden)]
 pub mod lanes;
+// TRANSITIONAL: use molang::internal, then make this module private
+#[doc(hidden)]
 pub mod math;
 mod name;
 mod run;
@@ -18,6 +22,7 @@ pub use compile::{Compiler, Part};
 pub use declaration::{Declaration, FunctionId};
 pub use environment::Environment;
 pub use error::{Error, ErrorKind};
+pub use lanes::Lanes;
 pub use run::{
     Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, Host, Program, Slot, State, Warning,
     WarningKind,
@@ -26,7 +31,16 @@ pub use syntax::Expression;
 pub use value::Value;
 pub use version::{Dialect, EngineVersion, ParseVersionError};
 
-/// Evaluates a text once, with nothing set.
+/// What the other crates of blockrig share with this one. Like every hidden item, it is outside the
+/// stability promise, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::lanes::{Columns, Level, column, simd_levels};
+    pub use crate::math::{finite, sin_cos_column, wrap};
+    pub use crate::name::is_word;
+}
+
+/// Evaluates a text once, with nothing set. It fails if the text does not compile.
 ///
 /// ```
 /// assert_eq!(molang::eval("math.max(1 + 2, 2)")?.to_number(), 3.0);
@@ -37,8 +51,8 @@ pub fn eval(text: &str) -> Result<Value<'static>, Error> {
     Ok(program.eval(&mut state).into_owned())
 }
 
-/// Compiles a text, and gives a state to run it on. For texts that share their variables, use a
-/// [`Compiler`].
+/// Compiles a text, and gives a state to run it on. It fails at the text's first error. For texts
+/// that share their variables, use a [`Compiler`].
 ///
 /// ```
 /// let (bob, mut state) = molang::compile("math.sin(q.anim_time * 90) * 5")?;
@@ -51,7 +65,8 @@ pub fn compile(text: &str) -> Result<(Program, State), Error> {
     Ok((compiler.compile(text)?, compiler.state()))
 }
 
-/// Reads and checks a text, without compiling it. [`Environment::parse`] does so with options.
+/// Reads and checks a text, without compiling it, and fails at the first error.
+/// [`Environment::parse`] does so with options.
 pub fn parse(text: &str) -> Result<Expression, Error> {
-    Environment::new().parse(text)
+    text.parse()
 }

@@ -84,7 +84,16 @@ pub(crate) fn split_path(path: &str, segments: usize) -> (&str, &str) {
     dots.nth(segments - 1).map_or((path, ""), |(dot, _)| (&path[..dot], &path[dot + 1..]))
 }
 
-pub(crate) fn is_word(text: &str) -> bool {
+/// `name` without a namespace such as `math.`, if it starts with that in any letter case.
+pub(crate) fn without_prefix<'a>(name: &'a str, prefix: &str) -> &'a str {
+    match name.split_at_checked(prefix.len()) {
+        Some((start, rest)) if start.eq_ignore_ascii_case(prefix) => rest,
+        _ => name,
+    }
+}
+
+/// Whether `text` can be one segment of a name.
+pub fn is_word(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

@@ -75,7 +75,8 @@ impl<'a> Value<'a> {
     }
 
     /// Molang's `==`, for the values that can key a query.
-    pub(crate) fn matches(&self, other: &Value<'_>) -> bool {
+    #[doc(hidden)]
+    pub fn matches(&self, other: &Value<'_>) -> bool {
         match (self, other) {
             (Self::String(a), Value::String(b)) => a.eq_ignore_ascii_case(b),
             (Self::Resource(a), Value::Resource(b)) => a == b,
@@ -122,6 +123,13 @@ impl From<bool> for Value<'_> {
 impl<'a> From<&'a str> for Value<'a> {
     #[inline]
     fn from(text: &'a str) -> Self {
+        Self::String(text.into())
+    }
+}
+
+impl<'a> From<&'a String> for Value<'a> {
+    #[inline]
+    fn from(text: &'a String) -> Self {
         Self::String(text.into())
     }
 }

@@ -39,7 +39,7 @@ fn advance<const N: usize>(c: &mut Criterion) {
 
 fn supply(c: &mut Criterion) {
     let mut registry = Registry::<f32>::new();
-    registry.number("wing_beat", |rate, ask| rate * ask.seconds()).unwrap();
+    registry.register_number("wing_beat", |rate, ask| rate * ask.anim_time()).unwrap();
     let (compiler, program, bindings) = compile(&registry.catalog(), "q.wing_beat * q.health");
     let mut state = compiler.state();
     c.bench_function("set", |b| {

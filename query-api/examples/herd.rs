@@ -1,8 +1,7 @@
 //! Four animals share one program, and are evaluated together.
 
 use bedrock_query_api::{Bindings, Clocks, GRAZE_TICKS, Registry, query};
-use molang::lanes::Lanes;
-use molang::{Compiler, Environment, Part};
+use molang::{Compiler, Environment, Lanes, Part};
 
 struct Animal {
     shyness: f32,
@@ -10,7 +9,7 @@ struct Animal {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut registry = Registry::<Animal>::new();
-    registry.number("shyness", |animal, _| animal.shyness)?;
+    registry.register_number("shyness", |animal, _| animal.shyness)?;
     let catalog = registry.catalog();
 
     let mut environment = Environment::new();
@@ -18,7 +17,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let pitch =
         environment.parse("q.is_grazing ? 60 : q.is_distressed * q.shyness * -20 + q.life_time")?;
     let mut compiler = Compiler::with_environment(environment);
-    let program = compiler.program(&[Part::Number(&pitch)])?;
+    let program = compiler.compile_parts(&[Part::Number(&pitch)])?;
     let bindings = Bindings::new(&catalog, &mut compiler)?;
 
     let herd = [0.0, 0.5, 1.0, 1.5].map(|shyness| Animal { shyness });

@@ -2,7 +2,7 @@
 
 use molang::{Compiler, Error, Slot, State, Value};
 
-use crate::clocks::{ACTION_PROGRESS, AGE};
+use crate::context::{ACTION_PROGRESS, AGE};
 use crate::{Catalog, Query, query};
 
 /// Where the programs of one [`Compiler`] keep each query. It never changes, so all the entities
@@ -69,11 +69,11 @@ impl Bindings {
     /// The slot of a query under a constant first argument, as in `q.position(1)`, or `None` if no
     /// program spells that key. Strings match in any letter case.
     ///
-    /// For a key that programs only work out at run time, use [`molang::EntityMut::set`].
+    /// For a key that programs only work out at run time, use [`molang::EntityMut::write_keyed`].
     pub fn keyed_slot(&self, query: Query, key: &Value<'_>) -> Option<Slot> {
         let first = self.keyed.partition_point(|keyed| keyed.query < query);
         let mut own = self.keyed[first..].iter().take_while(|keyed| keyed.query == query);
-        own.find(|keyed| is_same_key(&keyed.key, key)).map(|keyed| keyed.slot)
+        own.find(|keyed| keyed.key.matches(key)).map(|keyed| keyed.slot)
     }
 
     /// Supplies a query to the entity in `lane`, which is 0 for a lone one. The value holds until
@@ -97,12 +97,4 @@ impl Bindings {
             state.entity_mut(lane).clear(slot);
         }
     }
-}
-
-/// Molang's `==`, in which `''` is 0.
-fn is_same_key(known: &Value<'_>, wanted: &Value<'_>) -> bool {
-    if let (Value::String(known), Value::String(wanted)) = (known, wanted) {
-        return known.eq_ignore_ascii_case(wanted);
-    }
-    known == wanted || !(known.is_true() || wanted.is_true())
 }

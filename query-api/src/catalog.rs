@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use molang::internal::is_word;
 use molang::{Declaration, Environment, Expression, FunctionId};
 
-use crate::clocks::{ACTION_PROGRESS, AGE};
+use crate::context::{ACTION_PROGRESS, AGE};
 use crate::query::{self, TABLE};
 use crate::table::{Definition, Fallback, Row};
 use crate::{Info, Kind, Origin, Query, RegisterError};
@@ -115,7 +116,8 @@ impl Catalog {
     }
 
     /// Declares every query but the language's own, and the two context names that
-    /// [`Clocks`](crate::Clocks) writes.
+    /// [`Clocks`](crate::Clocks) writes. A query that is a function takes a [`FunctionId`] from 2^31
+    /// up, which leaves those below to the host.
     pub fn declare(&self, environment: &mut Environment) {
         for query in self.iter().filter(|&query| self.info(query).origin != Origin::Language) {
             declare(environment, self.full_name(query), self.declaration(query));
@@ -126,28 +128,28 @@ impl Catalog {
     }
 
     /// What [`declare`](Self::declare) says about a query. To change only its default, declare
-    /// this again with [`Declaration::or`] or [`Declaration::or_rule`].
+    /// this again with [`Declaration::with_default`] or [`Declaration::with_default_rule`].
     pub fn declaration(&self, query: Query) -> Declaration {
         let Entry { full_name: name, row: Row { definition, .. }, function } = self.entry(query);
         let plain = match definition.kind {
             Kind::Flag | Kind::Number => Declaration::number(),
-            Kind::String => Declaration::any().or(""),
+            Kind::String => Declaration::string(),
             Kind::Any => Declaration::any(),
         };
         let declaration = match (definition.origin, definition.fallback) {
-            (Origin::AliasOf(main), _) => plain.or_rule(rule(self.full_name(main))),
+            (Origin::AliasOf(main), _) => plain.with_default_rule(rule(self.full_name(main))),
             (_, Fallback::Nothing) => plain,
-            (_, Fallback::Value(number)) => plain.or(number),
-            (_, Fallback::Word(word)) => plain.or(word),
+            (_, Fallback::Value(number)) => plain.with_default(number),
+            (_, Fallback::Word(word)) => plain.with_default(word),
             (_, Fallback::Always(number)) => Declaration::constant(number),
-            (_, Fallback::Rule(text)) => plain.or_rule(rule(text)),
+            (_, Fallback::Rule(text)) => plain.with_default_rule(rule(text)),
             // Naming all three gives each a slot, even where the axis is worked out at run time.
-            (_, Fallback::ByAxis) => plain.or_rule(rule(&format!(
+            (_, Fallback::ByAxis) => plain.with_default_rule(rule(&format!(
                 "this == 0 ? {name}(0) : (this == 1 ? {name}(1) : {name}(2))"
             ))),
         };
         match function.or((query == query::GET_DEFAULT_BONE_PIVOT).then_some(BONE_PIVOT)) {
-            Some(function) => declaration.called(function),
+            Some(function) => declaration.with_function(function),
             None => declaration,
         }
     }
@@ -168,9 +170,7 @@ impl Catalog {
         kind: Kind,
         function: FunctionId,
     ) -> Result<Query, RegisterError> {
-        let is_bare_word = name.starts_with(|first: char| !first.is_ascii_digit())
-            && name.chars().all(|letter| letter == '_' || letter.is_ascii_alphanumeric());
-        if !is_bare_word {
+        if !is_word(name) {
             return Err(RegisterError::InvalidName(name.into()));
         }
         let found = self.search(name);

@@ -1,7 +1,7 @@
 //! The queries that change with time alone: an entity's age, and its timed action.
 
-use molang::State;
-use molang::lanes::{Lanes, column};
+use molang::internal::column;
+use molang::{Lanes, State};
 
 use crate::{Bindings, query};
 
@@ -13,11 +13,6 @@ pub const ATTACK_TICKS: f32 = 8.0;
 pub const ROAR_TICKS: f32 = 48.0;
 /// How long the action `graze` lasts, unless the species says otherwise.
 pub const GRAZE_TICKS: f32 = 80.0;
-
-/// What `life_time` falls back on.
-pub(crate) const AGE: &str = "context.entity_age";
-/// From 0 towards 1 over a timed action; else 0.
-pub(crate) const ACTION_PROGRESS: &str = "context.action_progress";
 
 /// A step such as 0.01 s rounds down in an `f32`, which must not buy an action one more update.
 const ROUNDING_ALLOWANCE: f64 = 1.0 - f32::EPSILON as f64;
@@ -38,6 +33,7 @@ pub struct Clocks<const N: usize = 1> {
 
 impl<const N: usize> Default for Clocks<N> {
     fn default() -> Self {
+        const { assert!(N >= 1 && N <= 64, "a batch is 1 to 64 lanes wide") };
         Self {
             age: [0.0; N],
             action_time: [0.0; N],

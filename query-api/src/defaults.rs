@@ -3,28 +3,34 @@
 use molang::{Declaration, Environment};
 
 use crate::catalog::{declare, rule};
-use crate::clocks::ACTION_PROGRESS;
+use crate::context::ACTION_PROGRESS;
 use crate::{Catalog, query};
 
-/// Declares what the game would supply to any mob. Call it after [`Catalog::declare`].
-///
-/// A value from the host or a script, or a registered function, beats each of these.
-///
-#[doc = include_str!("defaults.md")]
-pub fn declare_game_defaults(catalog: &Catalog, environment: &mut Environment) {
-    let queries =
-        [(query::FUSE_TIME, -1.0), (query::TAIL_ANGLE, 0.63), (query::MODEL_SCALE, 0.0625)];
-    for (query, default) in queries {
-        declare(environment, catalog.full_name(query), catalog.declaration(query).or(default));
-    }
+impl Catalog {
+    /// Declares what the game would supply to any mob. Call it after [`declare`](Self::declare).
+    ///
+    /// A value from the host or a script, or a registered function, beats each of these.
+    ///
+    #[doc = include_str!("defaults.md")]
+    pub fn declare_game_defaults(&self, environment: &mut Environment) {
+        let queries =
+            [(query::FUSE_TIME, -1.0), (query::TAIL_ANGLE, 0.63), (query::MODEL_SCALE, 0.0625)];
+        for (query, default) in queries {
+            declare(
+                environment,
+                self.full_name(query),
+                self.declaration(query).with_default(default),
+            );
+        }
 
-    let swing = rule(&format!("query.action == 'attack' ? {ACTION_PROGRESS} : 0"));
-    let variables = [
-        ("variable.gliding_speed_value", Declaration::any().or(1.0)),
-        ("variable.attack_time", Declaration::any().or_rule(swing)),
-        ("variable.has_target", Declaration::any().or_rule(rule("query.has_target"))),
-    ];
-    for (name, declaration) in variables {
-        declare(environment, name, declaration);
+        let swing = rule(&format!("query.action == 'attack' ? {ACTION_PROGRESS} : 0"));
+        let variables = [
+            ("variable.gliding_speed_value", Declaration::any().with_default(1.0)),
+            ("variable.attack_time", Declaration::any().with_default_rule(swing)),
+            ("variable.has_target", Declaration::any().with_default_rule(rule("query.has_target"))),
+        ];
+        for (name, declaration) in variables {
+            declare(environment, name, declaration);
+        }
     }
 }

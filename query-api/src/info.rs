@@ -15,6 +15,7 @@ impl Query {
 
 /// What a query holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Kind {
     /// 0 or 1.
     Flag,

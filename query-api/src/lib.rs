@@ -4,6 +4,7 @@
 mod bindings;
 mod catalog;
 mod clocks;
+mod context;
 mod defaults;
 mod error;
 mod info;
@@ -12,9 +13,26 @@ mod registry;
 mod table;
 
 pub use bindings::Bindings;
-pub use catalog::{BONE_PIVOT, Catalog};
+pub use catalog::Catalog;
 pub use clocks::{ATTACK_TICKS, Clocks, GRAZE_TICKS, ROAR_TICKS, TICKS_PER_SECOND};
-pub use defaults::declare_game_defaults;
 pub use error::RegisterError;
 pub use info::{Arity, Info, Kind, Origin, Query};
+pub use molang;
 pub use registry::{Ask, Registry};
+
+/// What the other crates of blockrig share with this one. Like every hidden item, it is outside the
+/// stability promise, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::catalog::BONE_PIVOT;
+}
+
+// TRANSITIONAL: use internal::BONE_PIVOT
+#[doc(hidden)]
+pub use catalog::BONE_PIVOT;
+
+// TRANSITIONAL: use Catalog::declare_game_defaults
+#[doc(hidden)]
+pub fn declare_game_defaults(catalog: &Catalog, environment: &mut molang::Environment) {
+    catalog.declare_game_defaults(environment);
+}

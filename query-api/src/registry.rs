@@ -1,6 +1,7 @@
 //! The host's own queries: functions of its entity state.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use molang::{Call, FunctionId, Host, Slot, Value};
@@ -17,25 +18,35 @@ use crate::{Bindings, Catalog, Kind, Query, RegisterError, query};
 /// struct Player { held: String }
 ///
 /// let mut registry = Registry::<Player>::new();
-/// registry.string("held_item", |player, _| &player.held)?;
-/// registry.number("is_item_name_any", |player, ask| {
-///     ask.arguments().skip(1).any(|item| item.as_str() == Some(&player.held)).into()
+/// registry.register_string("held_item", |player, _| &player.held)?;
+/// registry.register_flag("is_item_name_any", |player, ask| {
+///     ask.arguments().skip(1).any(|item| item.as_str() == Some(&player.held))
 /// })?;
-/// assert!(registry.number("is_moving", |_, _| 1.0).is_err());
+/// assert!(registry.register_number("is_moving", |_, _| 1.0).is_err());
 /// # Ok::<(), RegisterError>(())
 /// ```
 pub struct Registry<S> {
     catalog: Catalog,
-    /// By [`FunctionId`].
-    functions: Vec<Box<Function<S>>>,
+    /// By [`FunctionId`], from [`FIRST_FUNCTION`].
+    functions: Vec<Arc<Function<S>>>,
     is_sealed: AtomicBool,
 }
+
+/// High enough to leave the host its own numbering, in a [`Host`] that has other functions too.
+const FIRST_FUNCTION: u32 = 1 << 31;
 
 type Function<S> = dyn for<'a> Fn(&'a S, &Ask<'_>) -> Value<'a> + Send + Sync;
 
 impl<S> Default for Registry<S> {
     fn default() -> Self {
         Self { catalog: Catalog::default(), functions: Vec::new(), is_sealed: false.into() }
+    }
+}
+
+impl<S> Clone for Registry<S> {
+    fn clone(&self) -> Self {
+        let is_sealed = self.is_sealed.load(Relaxed).into();
+        Self { catalog: self.catalog.clone(), functions: self.functions.clone(), is_sealed }
     }
 }
 
@@ -49,34 +60,76 @@ impl<S> Registry<S> {
     /// in. An answer that is not finite reads 0.
     ///
     /// It fails if the name is invalid or taken, or once [`catalog`](Self::catalog) has been called.
+    pub fn register_number(
+        &mut self,
+        name: &str,
+        function: impl Fn(&S, &Ask<'_>) -> f32 + Send + Sync + 'static,
+    ) -> Result<Query, RegisterError> {
+        self.register(name, Kind::Number, Arc::new(move |state, ask| function(state, ask).into()))
+    }
+
+    /// As [`register_number`](Self::register_number), for a query that is 0 or 1.
+    pub fn register_flag(
+        &mut self,
+        name: &str,
+        function: impl Fn(&S, &Ask<'_>) -> bool + Send + Sync + 'static,
+    ) -> Result<Query, RegisterError> {
+        self.register(name, Kind::Flag, Arc::new(move |state, ask| function(state, ask).into()))
+    }
+
+    /// As [`register_number`](Self::register_number), for a string that is borrowed from the state.
+    pub fn register_string(
+        &mut self,
+        name: &str,
+        function: impl for<'a> Fn(&'a S, &Ask<'_>) -> &'a str + Send + Sync + 'static,
+    ) -> Result<Query, RegisterError> {
+        self.register(name, Kind::String, Arc::new(move |state, ask| function(state, ask).into()))
+    }
+
+    /// As [`register_number`](Self::register_number), for any answer: a string that is made on the
+    /// spot, a struct or an array.
+    pub fn register_value(
+        &mut self,
+        name: &str,
+        function: impl for<'a> Fn(&'a S, &Ask<'_>) -> Value<'a> + Send + Sync + 'static,
+    ) -> Result<Query, RegisterError> {
+        self.register(name, Kind::Any, Arc::new(function))
+    }
+
+    // TRANSITIONAL: use register_number
+    #[doc(hidden)]
     pub fn number(
         &mut self,
         name: &str,
         function: impl Fn(&S, &Ask<'_>) -> f32 + Send + Sync + 'static,
     ) -> Result<Query, RegisterError> {
-        self.register(name, Kind::Number, Box::new(move |state, ask| function(state, ask).into()))
+        self.register_number(name, function)
     }
 
-    /// As [`number`](Self::number), for a string query.
+    // TRANSITIONAL: use register_string
+    #[doc(hidden)]
     pub fn string(
         &mut self,
         name: &str,
         function: impl for<'a> Fn(&'a S, &Ask<'_>) -> &'a str + Send + Sync + 'static,
     ) -> Result<Query, RegisterError> {
-        self.register(name, Kind::String, Box::new(move |state, ask| function(state, ask).into()))
+        self.register_string(name, function)
     }
 
     fn register(
         &mut self,
         name: &str,
         kind: Kind,
-        function: Box<Function<S>>,
+        function: Arc<Function<S>>,
     ) -> Result<Query, RegisterError> {
         if *self.is_sealed.get_mut() {
             return Err(RegisterError::Sealed(name.into()));
         }
-        let query =
-            self.catalog.register(name, kind, FunctionId::new(self.functions.len() as u32))?;
+        let query = self.catalog.register(
+            name,
+            kind,
+            FunctionId::new(FIRST_FUNCTION + self.functions.len() as u32),
+        )?;
         self.functions.push(function);
         Ok(query)
     }
@@ -88,6 +141,7 @@ impl<S> Registry<S> {
     }
 
     /// Whether `catalog` came from this registry.
+    #[doc(hidden)]
     #[inline]
     pub fn serves(&self, catalog: &Catalog) -> bool {
         self.catalog.is_same(catalog)
@@ -95,8 +149,8 @@ impl<S> Registry<S> {
 
     /// Answers a call for the entity whose state is `state`, for a [`Host`] of your own.
     ///
-    /// It gives `None` for a function that is not this registry's, such as
-    /// [`BONE_PIVOT`](crate::BONE_PIVOT), and for bindings made from another's catalog.
+    /// It gives `None` for a function that is not this registry's, and for bindings made from
+    /// another's catalog.
     #[inline]
     pub fn answer<'a>(
         &self,
@@ -104,7 +158,8 @@ impl<S> Registry<S> {
         call: &Call<'_>,
         bindings: &Bindings,
     ) -> Option<Value<'a>> {
-        let function = self.functions.get(call.function().index() as usize)?;
+        let function =
+            self.functions.get(call.function().index().wrapping_sub(FIRST_FUNCTION) as usize)?;
         let ask = Ask { call: *call, anim_time: bindings.slot(query::ANIM_TIME) };
         self.serves(&bindings.catalog).then(|| function(state, &ask))
     }
@@ -142,9 +197,15 @@ pub struct Ask<'a> {
 }
 
 impl<'a> Ask<'a> {
-    /// What `query.anim_time` is where the query is read.
-    pub fn seconds(&self) -> f32 {
+    /// What `query.anim_time` is where the query is read, in seconds.
+    pub fn anim_time(&self) -> f32 {
         self.anim_time.map_or(0.0, |slot| self.call.read(slot).to_number())
+    }
+
+    // TRANSITIONAL: use anim_time
+    #[doc(hidden)]
+    pub fn seconds(&self) -> f32 {
+        self.anim_time()
     }
 
     /// An argument, or 0 if there are not so many.

@@ -10,7 +10,7 @@ use super::lowerer::{Lowerer, This};
 use super::part::Part;
 use crate::environment::Environment;
 use crate::error::Error;
-use crate::name::Name;
+use crate::name::{Name, without_prefix};
 use crate::run::code::Code;
 use crate::run::layout::{Layout, RESULT, Scope};
 use crate::run::symbols::TextKind;
@@ -60,7 +60,8 @@ impl Compiler {
         &self.context.environment
     }
 
-    /// Compiles a text for [`Program::eval`].
+    /// Compiles a text for [`Program::eval`] and [`Program::eval_batch`]. It fails at the text's first
+    /// error, or when the compiler has run out of room for names; the compiler stays usable.
     pub fn compile(&mut self, text: &str) -> Result<Program, Error> {
         self.compile_expression(&self.context.environment.parse(text)?)
     }
@@ -84,14 +85,14 @@ impl Compiler {
     ///
     /// let legs = [molang::parse("math.cos(q.t) * 80")?, molang::parse("math.cos(q.t) * -80 - this")?];
     /// let mut compiler = Compiler::new();
-    /// let program = compiler.program(&legs.each_ref().map(Part::Number))?;
+    /// let program = compiler.compile_parts(&legs.each_ref().map(Part::Number))?;
     ///
     /// let mut outputs = [0.0, 5.0];
     /// program.run(&mut compiler.state(), &mut outputs);
     /// assert_eq!(outputs, [80.0, -85.0]);
     /// # Ok::<(), molang::Error>(())
     /// ```
-    pub fn program(&mut self, parts: &[Part<'_>]) -> Result<Program, Error> {
+    pub fn compile_parts(&mut self, parts: &[Part<'_>]) -> Result<Program, Error> {
         let outputs = parts.iter().filter(|part| !matches!(part, Part::Effect(_))).count();
         self.build(outputs as u32, |lowerer| {
             parts
@@ -100,6 +101,12 @@ impl Compiler {
                 .for_each(|expression| lowerer.prepare(expression));
             parts.iter().for_each(|&part| lowerer.part(part));
         })
+    }
+
+    // TRANSITIONAL: use compile_parts
+    #[doc(hidden)]
+    pub fn program(&mut self, parts: &[Part<'_>]) -> Result<Program, Error> {
+        self.compile_parts(parts)
     }
 
     fn build(
@@ -122,10 +129,28 @@ impl Compiler {
 
     /// Makes `array.<name>` hold these numbers, strings or resources in the programs compiled from
     /// now on. `name` may come with its `array.`.
+    ///
+    /// It fails only when the compiler has run out of room for strings.
+    pub fn set_array<'v>(
+        &mut self,
+        name: &str,
+        items: impl IntoIterator<Item = impl Into<Value<'v>>>,
+    ) -> Result<(), Error> {
+        let items = Value::Array(items.into_iter().map(Into::into).collect());
+        let array = self.grow(|_, layout| layout.symbols.constant(&items))?;
+        let name = without_prefix(name, "array.").to_ascii_lowercase();
+        self.context.arrays.insert(name.into(), array.tag);
+        Ok(())
+    }
+
+    // TRANSITIONAL: use set_array
+    #[doc(hidden)]
     pub fn define_array(&mut self, name: &str, items: Vec<Value<'_>>) {
-        let name = name.to_ascii_lowercase();
-        let array = self.scope.edit(|layout| layout.symbols.constant(&Value::Array(items)));
-        self.context.arrays.insert(name.strip_prefix("array.").unwrap_or(&name).into(), array.tag);
+        let items = Value::Array(items);
+        let array = self.scope.edit(|layout| layout.symbols.constant(&items));
+        self.context
+            .arrays
+            .insert(without_prefix(name, "array.").to_ascii_lowercase().into(), array.tag);
     }
 
     /// Forgets every array, for the programs compiled from now on.
@@ -134,6 +159,7 @@ impl Compiler {
     }
 
     /// The number above 0 by which [`Part::Resource`] names a resource such as `texture.red`.
+    #[doc(hidden)]
     pub fn resource_id(&mut self, name: &str) -> u32 {
         let name = name.to_ascii_lowercase();
         self.scope.edit(|layout| layout.symbols.intern(TextKind::Resource, &name).class())
@@ -141,7 +167,7 @@ impl Compiler {
 
     /// The slot of a name such as `q.health`, `v.size` or `q.position(1)`, made if need be.
     ///
-    /// It fails for a struct member, or for what is not a name.
+    /// It fails for a struct member, for what is not a name, or when the compiler has run out of room.
     pub fn slot(&mut self, name: &str) -> Result<Slot, Error> {
         let Name { family, root, members, key } = Name::parse(name)?;
         if !members.is_empty() {
@@ -157,6 +183,7 @@ impl Compiler {
     }
 
     /// A slot under no name, where the host can set a value aside with [`State::copy`].
+    #[doc(hidden)]
     pub fn spare_slot(&mut self) -> Result<Slot, Error> {
         self.grow(|_, layout| {
             let slot = layout.add_slot(Raw::UNSET);
@@ -180,12 +207,12 @@ impl Compiler {
     }
 
     /// A state for `N` entities, at most 64, that programs evaluate together. Each gets exactly the
-    /// results that it would get alone.
+    /// results that it would get alone. A width outside 1 to 64 does not build.
     ///
     /// ```
     /// let mut compiler = molang::Compiler::new();
     /// let height = molang::parse("q.is_baby ? 1 : 2")?;
-    /// let program = compiler.program(&[molang::Part::Number(&height)])?;
+    /// let program = compiler.compile_parts(&[molang::Part::Number(&height)])?;
     /// let is_baby = compiler.slot("q.is_baby")?;
     ///
     /// let mut batch: molang::Batch = compiler.batch();

@@ -13,8 +13,9 @@ pub enum Part<'a> {
     /// Tries the conditions in order, and outputs the position of the first that holds, counting
     /// from 1; or 0 if none does.
     FirstTrue(&'a [&'a Expression]),
-    /// Outputs the [`Compiler::resource_id`] of the resource that the expression gives. For any other
+    /// Outputs the `Compiler::resource_id` of the resource that the expression gives. For any other
     /// value it outputs a number that is no resource's.
+    #[doc(hidden)]
     Resource(&'a Expression),
     /// Runs the expression for what it does, and has no output.
     Effect(&'a Expression),

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 
-/// A set of lanes, out of at most 64.
+/// Some of the entities of a batch, by their lanes. A lane past 63 is in no set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Lanes(u64);
 
@@ -34,6 +34,7 @@ impl Lanes {
     }
 
     /// Those of the first `N` lanes that pass `test`.
+    #[doc(hidden)]
     #[inline(always)]
     #[expect(clippy::needless_range_loop, reason = "counted loops vectorise")]
     pub fn matching<const N: usize>(test: impl Fn(usize) -> bool) -> Self {
@@ -51,6 +52,7 @@ impl Lanes {
     }
 
     /// Sets these lanes of `column` to `value(lane)`, which is worked out for every lane.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn assign<T: Copy, const N: usize>(self, column: &mut [T; N], value: impl Fn(usize) -> T) {
         let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
@@ -85,6 +87,7 @@ impl Lanes {
     }
 
     /// Whether the set has a lane.
+    #[doc(hidden)]
     #[inline(always)]
     pub const fn any(self) -> bool {
         self.0 != 0
@@ -105,6 +108,12 @@ impl Lanes {
             bits &= bits.wrapping_sub(1);
             lane
         })
+    }
+}
+
+impl FromIterator<usize> for Lanes {
+    fn from_iter<I: IntoIterator<Item = usize>>(lanes: I) -> Self {
+        lanes.into_iter().map(Self::only).fold(Self::NONE, BitOr::bitor)
     }
 }
 

@@ -9,8 +9,9 @@ use super::view::View;
 use crate::Value;
 use crate::declaration::FunctionId;
 
-/// Answers the queries that are declared as [`called`](crate::Declaration::called). `()` is the
-/// host that answers none.
+/// Answers the queries that are declared [`with_function`](crate::Declaration::with_function).
+///
+/// `()` is the host that answers none, and a closure is a host whose answers borrow nothing.
 ///
 /// ```
 /// use molang::{Call, Compiler, Declaration, Environment, FunctionId, Host, Value};
@@ -27,7 +28,7 @@ use crate::declaration::FunctionId;
 /// }
 ///
 /// let mut environment = Environment::new();
-/// environment.declare("query.has_item", Declaration::number().called(HAS_ITEM))?;
+/// environment.declare("query.has_item", Declaration::number().with_function(HAS_ITEM))?;
 /// let mut compiler = Compiler::with_environment(environment);
 /// let program = compiler.compile("q.has_item('bow') ? 45 : 0")?;
 /// let mut state = compiler.state();
@@ -47,6 +48,12 @@ pub trait Host {
 impl Host for () {
     fn call(&self, _: &Call<'_>) -> Option<Value<'_>> {
         None
+    }
+}
+
+impl<F: Fn(&Call<'_>) -> Option<Value<'static>>> Host for F {
+    fn call(&self, call: &Call<'_>) -> Option<Value<'_>> {
+        self(call)
     }
 }
 

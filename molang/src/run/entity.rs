@@ -16,43 +16,60 @@ use crate::{Error, Value, math};
 
 /// One entity of a [`State`], to read.
 #[derive(Clone, Copy)]
-pub struct Entity<'a, const N: usize> {
+pub struct Entity<'a, const N: usize = 1> {
     pub(super) state: &'a State<N>,
     pub(super) lane: usize,
 }
 
 /// One entity of a [`State`], to write.
-pub struct EntityMut<'a, const N: usize> {
+pub struct EntityMut<'a, const N: usize = 1> {
     pub(super) state: &'a mut State<N>,
     pub(super) lane: usize,
 }
 
 /// A lone entity needs no lane.
 impl State {
-    /// See [`EntityMut::set`].
+    /// Stores a value under a name such as `q.is_baby` or `v.pos.x`, as [`EntityMut::set`] does. It
+    /// fails only if `name` is not a name.
     pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
         self.entity_mut(0).set(name, value)
     }
 
-    /// See [`Entity::get`].
+    /// Takes back what was stored under a name. It fails only if `name` is not a name.
+    pub fn unset(&mut self, name: &str) -> Result<(), Error> {
+        self.entity_mut(0).unset(name)
+    }
+
+    /// Every variable that is set, by its lower-case name without `variable.`.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Value<'_>)> {
+        self.entity(0).variables()
+    }
+
+    /// What a name holds, as [`Entity::get`] gives it.
     pub fn get(&self, name: &str) -> Option<Value<'_>> {
         self.entity(0).get(name)
     }
 
-    /// See [`EntityMut::write`].
+    /// Stores a value in a slot. A number that is not finite is stored as 0.
     #[inline]
     pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) {
         self.entity_mut(0).write(slot, value);
     }
 
-    /// See [`Entity::read`].
+    /// What a slot holds, as [`Entity::read`] gives it.
     pub fn read(&self, slot: Slot) -> Option<Value<'_>> {
         self.entity(0).read(slot)
     }
 
-    /// See [`EntityMut::seed`].
+    /// Restarts the random generator. Equal seeds give equal draws.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.entity_mut(0).set_seed(seed);
+    }
+
+    // TRANSITIONAL: use set_seed
+    #[doc(hidden)]
     pub fn seed(&mut self, seed: u64) {
-        self.entity_mut(0).seed(seed);
+        self.set_seed(seed);
     }
 }
 
@@ -198,12 +215,17 @@ impl<const N: usize> EntityMut<'_, N> {
 
     /// Stores what the query in `slot` gives for one first argument, as in `q.position(1)`. Only the
     /// first use of a key that no program has as a constant allocates.
-    pub fn write_keyed<'v>(&mut self, slot: Slot, key: Value<'_>, value: impl Into<Value<'v>>) {
+    pub fn write_keyed<'k, 'v>(
+        &mut self,
+        slot: Slot,
+        key: impl Into<Value<'k>>,
+        value: impl Into<Value<'v>>,
+    ) {
         let layout = self.state.layout.clone();
         if let Some(input) = layout.inputs.iter().find(|input| input.slot == slot) {
             let (root, members) = ((*input.root).into(), "".into());
             self.set_named(
-                &Name { family: input.family, root, members, key: Some(key) },
+                &Name { family: input.family, root, members, key: Some(key.into()) },
                 value.into(),
             );
         }
@@ -233,8 +255,14 @@ impl<const N: usize> EntityMut<'_, N> {
     }
 
     /// Restarts the generator behind `math.random` and its kin. Equal seeds give equal draws.
-    pub fn seed(&mut self, seed: u64) {
+    pub fn set_seed(&mut self, seed: u64) {
         *self.random() = Pcg32::seed_from_u64(seed);
+    }
+
+    // TRANSITIONAL: use set_seed
+    #[doc(hidden)]
+    pub fn seed(&mut self, seed: u64) {
+        self.set_seed(seed);
     }
 
     /// Makes this entity a copy of another, from a state of the same compiler.

@@ -24,7 +24,7 @@ pub(crate) const SINK: Cell = 2;
 pub(crate) const RESULT: Slot = Slot { number: 3, tag: 4 };
 
 /// Where the states of one [`Compiler`](crate::Compiler) keep a name's value. Using a slot takes no
-/// search.
+/// search. On a state of another compiler it stands for some other name, or for none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub(crate) number: Cell,

@@ -14,9 +14,11 @@ use crate::Value;
 use crate::lanes::Lanes;
 
 /// Bytecode for one or several expressions. It never changes, and any number of threads may run it
-/// at once, each on a [`State`] of the same compiler. Its `Debug` form is a listing.
+/// at once, each on a [`State`] of the same compiler. Its `Debug` form is a listing of the
+/// folded code, for people to read.
 ///
 /// Running never fails, never panics, and allocates only for structs and the host's own strings.
+/// On a state of another compiler it gives 0 and a warning.
 #[derive(Clone)]
 pub struct Program {
     pub(crate) code: Code,
@@ -28,18 +30,46 @@ pub struct Program {
 
 impl Program {
     /// Runs a program from [`Compiler::compile`](crate::Compiler::compile), and gives its value.
+    /// One that was compiled from parts runs too, and is worth 0.
     pub fn eval<'s>(&self, state: &'s mut State) -> Value<'s> {
         self.eval_with(state, &())
     }
 
     /// As [`eval`](Self::eval), with a host to answer calls.
     pub fn eval_with<'s>(&self, state: &'s mut State, host: &dyn Host) -> Value<'s> {
-        state.write_column(RESULT, &[0.0]);
-        self.run_with(state, Lanes::first(1), host, &mut []);
-        state.entity(0).result()
+        let [value] = self.eval_batch_with(state, host);
+        value
     }
 
-    /// Runs it for every entity of `state`.
+    /// As [`eval`](Self::eval), for every entity of a batch.
+    ///
+    /// ```
+    /// let mut compiler = molang::Compiler::new();
+    /// let call = compiler.compile("q.is_baby ? 'peep' : 'roar'")?;
+    /// let mut herd = compiler.batch::<2>();
+    /// herd.entity_mut(1).set("q.is_baby", true)?;
+    /// assert_eq!(call.eval_batch(&mut herd), ["roar".into(), "peep".into()]);
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    pub fn eval_batch<'s, const N: usize>(&self, state: &'s mut State<N>) -> [Value<'s>; N] {
+        self.eval_batch_with(state, &())
+    }
+
+    /// As [`eval_batch`](Self::eval_batch), with a host to answer calls.
+    #[inline]
+    pub fn eval_batch_with<'s, const N: usize>(
+        &self,
+        state: &'s mut State<N>,
+        host: &dyn Host,
+    ) -> [Value<'s>; N] {
+        state.write_column(RESULT, &[0.0; N]);
+        self.run_with(state, Lanes::first(N), host, &mut []);
+        let state = &*state;
+        std::array::from_fn(|lane| state.entity(lane).result())
+    }
+
+    /// Runs a program from [`Compiler::compile_parts`](crate::Compiler::compile_parts) for every entity
+    /// of `state`.
     ///
     /// `outputs` takes `N` numbers for each of the program's outputs in turn, all finite. Its
     /// contents beforehand are what `this` reads. Outputs that do not fit are dropped.
@@ -81,8 +111,14 @@ impl Program {
     }
 
     /// How many outputs it writes.
-    pub fn outputs(&self) -> usize {
+    pub fn output_count(&self) -> usize {
         self.outputs as usize
+    }
+
+    // TRANSITIONAL: use output_count
+    #[doc(hidden)]
+    pub fn outputs(&self) -> usize {
+        self.output_count()
     }
 
     /// Whether it assigns no variable, draws no random number and logs nothing, so that it may be
@@ -93,6 +129,7 @@ impl Program {
 
     /// Whether it runs wholly in SIMD lanes. Otherwise some instructions, such as those for random
     /// numbers, structs, host calls and the rarer `math.` functions, visit the lanes one by one.
+    #[doc(hidden)]
     pub fn is_vectorised(&self) -> bool {
         !self.code.instructions.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup))
     }
@@ -112,6 +149,7 @@ impl Program {
     }
 
     /// The value of its only output, if folding found that to be the same for every state.
+    #[doc(hidden)]
     pub fn constant_output(&self) -> Option<f32> {
         let last = self
             .code
@@ -122,6 +160,7 @@ impl Program {
     }
 
     /// Whether it reads `this` for any of its outputs.
+    #[doc(hidden)]
     pub fn reads_this(&self) -> bool {
         self.code.instructions.iter().any(|i| matches!(i.op, Op::This | Op::OutputLessThis))
     }

@@ -74,6 +74,7 @@ impl<const N: usize> State<N> {
     }
 
     fn with_layout(scope: Arc<Scope>, layout: Arc<Layout>) -> Self {
+        const { assert!(N >= 1 && N <= 64, "a batch is 1 to 64 lanes wide") };
         let mut cells = Columns::new(layout.initial.len());
         cells.iter_mut().zip(&layout.initial).for_each(|(cell, &initial)| *cell = [initial; N]);
         let private = std::array::from_fn(|lane| Private {
@@ -98,7 +99,7 @@ impl<const N: usize> State<N> {
     }
 
     /// Pins the instruction set, here and in [`fresh`](Self::fresh) states, so that tests can try
-    /// each of [`simd_levels`](crate::lanes::simd_levels).
+    /// each of [`simd_levels`](crate::internal::simd_levels).
     #[doc(hidden)]
     pub fn set_simd_level(&mut self, level: Level) {
         self.level = level;
@@ -118,6 +119,7 @@ impl<const N: usize> State<N> {
     }
 
     /// The slots that programs have for constant first arguments of a query, with those arguments.
+    #[doc(hidden)]
     pub fn keyed_slots(&self, query: &str) -> impl Iterator<Item = (Value<'_>, Slot)> + use<'_, N> {
         let input =
             Name::parse(query).ok().and_then(|name| self.layout.find(name.family, &name.root));

@@ -11,6 +11,7 @@ use crate::name::Name;
 
 impl<const N: usize> State<N> {
     /// Copies whatever one slot holds to another, in some lanes.
+    #[doc(hidden)]
     #[inline]
     pub fn copy(&mut self, from: Slot, to: Slot, lanes: Lanes) {
         self.make_room_for(to);
@@ -30,6 +31,7 @@ impl<const N: usize> State<N> {
 
     /// Exchanges the entity in a lane with a lone one, with no allocation. It does nothing unless
     /// `lone` was made by [`fresh`](Self::fresh) from this state, or from a clone of it.
+    #[doc(hidden)]
     pub fn swap_lane(&mut self, lane: usize, lone: &mut State) {
         if !Arc::ptr_eq(&self.layout, &lone.layout) {
             return;

@@ -74,6 +74,13 @@ impl Warning {
     }
 }
 
+impl Clone for Warning {
+    fn clone(&self) -> Self {
+        let (raised, assigned) = (self.is_raised().into(), self.assigned.load(Relaxed).into());
+        Self { kind: self.kind, name: self.name.clone(), raised, assigned }
+    }
+}
+
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = &self.name;

@@ -10,6 +10,10 @@
 //! let Kind::Name(name) = expression[left].kind() else { unreachable!() };
 //! assert_eq!(expression.path(name), "health");
 //! assert_eq!(expression[left].span().range(), 0..8);
+//! assert_eq!(format!("{expression:#?}"), "\
+//! Multiply `Q.Health * 2`
+//!   Name `Q.Health`
+//!   Number `2`");
 //! # Ok::<(), molang::Error>(())
 //! ```
 
@@ -23,6 +27,7 @@ mod lexer;
 mod limits;
 mod lint;
 mod parser;
+mod print;
 mod tree;
 
 pub(crate) use language::Language;

@@ -1,5 +1,7 @@
 //! Text to tree. Brackets are read from the inside out, each as it closes.
 
+use std::str::FromStr;
+
 use chumsky::Parser as _;
 use chumsky::error::{Cheap, EmptyErr};
 use logos::Logos;
@@ -11,6 +13,15 @@ use super::{
     BinaryOperator, Expression, List, MAX_DEPTH, MAX_LENGTH, NodeId, Span, check, grammar,
 };
 use crate::error::{Error, ErrorKind, quoted};
+
+impl FromStr for Expression {
+    type Err = Error;
+
+    /// Reads the plain language, at the newest version.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        parse(&Language::default(), text)
+    }
+}
 
 pub(crate) fn parse(language: &Language, text: &str) -> Result<Expression, Error> {
     if text.len() > MAX_LENGTH {

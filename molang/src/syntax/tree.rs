@@ -1,6 +1,5 @@
 //! The tree is one flat list, so neither dropping nor scanning it recurses.
 
-use std::fmt;
 use std::ops::Index;
 
 use super::lint::Lint;
@@ -9,6 +8,12 @@ use crate::math::Function;
 use crate::span::Span;
 
 /// A parsed and checked text, ready for a [`Compiler`](crate::Compiler). Index it by [`NodeId`].
+///
+/// `{}` prints the text, and `{:#?}` the tree, for people to read.
+///
+/// # Panics
+/// As a slice does with an index out of range, it may panic when given a [`NodeId`] or a [`List`] of
+/// another expression.
 #[derive(Clone)]
 pub struct Expression {
     /// The text, then the same in lower case: names are read from the second half.
@@ -190,6 +195,13 @@ impl Expression {
         list.walk(&self.nodes)
     }
 
+    /// The nodes directly below one, in the order of the text, whatever its [`Kind`].
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        let mut children = Vec::new();
+        self[id].kind.for_each_child(&self.nodes, |child| children.push(child));
+        children.into_iter()
+    }
+
     /// What is doubtful in the text, in order of place. A lint never stops compiling.
     pub fn lints(&self) -> &[Lint] {
         &self.lints
@@ -254,12 +266,6 @@ impl Index<NodeId> for Expression {
     #[inline]
     fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id.index()]
-    }
-}
-
-impl fmt::Debug for Expression {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Expression").field(&self.text()).finish()
     }
 }
 

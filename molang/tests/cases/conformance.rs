@@ -21,7 +21,7 @@ fn evaluate(case: &Json) -> Result<Value<'static>, molang::Error> {
         match preset.as_array() {
             Some(items) => {
                 let items = items.iter().map(|item| Value::resource(item.as_str().unwrap()));
-                compiler.define_array(name, items.collect());
+                compiler.set_array(name, items).unwrap();
             }
             None if name == "this" || name.starts_with("context.") => {
                 state.set(name, value(preset))?

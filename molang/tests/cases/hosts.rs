@@ -56,7 +56,10 @@ fn a_call_wins_over_a_key_over_a_value_over_a_rule() {
     let mut environment = Environment::new();
     let rule = molang::parse("this + q.missing").unwrap();
     environment
-        .declare("q.x", Declaration::any().or_rule(rule).called(FunctionId::new(0)))
+        .declare(
+            "q.x",
+            Declaration::any().with_default_rule(rule).with_function(FunctionId::new(0)),
+        )
         .unwrap();
     let mut compiler = Compiler::with_environment(environment);
     let programs = ["q.x(1)", "q.x(2)", "q.x(3)"].map(|text| compiler.compile(text).unwrap());
@@ -73,7 +76,8 @@ fn a_call_wins_over_a_key_over_a_value_over_a_rule() {
 
 #[test]
 fn the_ysm_dialect_yields_its_last_statement() {
-    let mut compiler = Compiler::with_environment(Environment::new().yielding_last_statement());
+    let mut compiler =
+        Compiler::with_environment(Environment::new().with_dialect(molang::Dialect::YesSteveModel));
     let mut state = compiler.state();
     assert_eq!(run(&mut compiler, &mut state, "t.a = 6; t.a * 7;"), 42.into());
 }
@@ -81,12 +85,11 @@ fn the_ysm_dialect_yields_its_last_statement() {
 #[test]
 fn a_resource_part_outputs_an_id() {
     let (mut compiler, mut state) = fresh();
-    compiler.define_array(
-        "array.skins",
-        vec![Value::resource("texture.red"), Value::resource("texture.blue")],
-    );
+    compiler
+        .set_array("array.skins", ["texture.red", "texture.blue"].map(Value::resource))
+        .unwrap();
     let choice = molang::parse("Array.Skins[q.variant]").unwrap();
-    let program = compiler.program(&[Part::Resource(&choice)]).unwrap();
+    let program = compiler.compile_parts(&[Part::Resource(&choice)]).unwrap();
     state.set("q.variant", 3).unwrap();
     let mut outputs = [0.0];
     program.run(&mut state, &mut outputs);

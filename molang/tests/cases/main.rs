@@ -9,6 +9,7 @@ mod math;
 mod messages;
 mod pitfalls;
 mod states;
+mod surface;
 
 use molang::{Compiler, State, Value};
 

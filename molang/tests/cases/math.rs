@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use molang::math::{sin_cos_column, wrap};
+use molang::internal::{sin_cos_column, wrap};
 
 use crate::number;
 

@@ -117,7 +117,14 @@ fn sound_text_has_no_lint() {
     for text in texts {
         assert_eq!(molang::parse(text).unwrap().lints(), [], "{text}");
     }
-    assert_eq!(Environment::new().yielding_last_statement().parse("6 * 7;").unwrap().lints(), []);
+    assert_eq!(
+        Environment::new()
+            .with_dialect(molang::Dialect::YesSteveModel)
+            .parse("6 * 7;")
+            .unwrap()
+            .lints(),
+        []
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! States: catching up, copying, budgets.
 
-use molang::lanes::Lanes;
+use molang::Lanes;
 use molang::{Part, Value, WarningKind};
 
 use crate::{fresh, run};
@@ -65,7 +65,7 @@ fn unsetting_a_member_leaves_the_others() {
 fn an_entity_moves_to_a_batch_and_back() {
     let (mut compiler, mut state) = fresh();
     let step = compiler.compile("v.p.x = (v.p.x ?? 0) + math.random(0, 1); return v.p.x;").unwrap();
-    state.seed(9);
+    state.set_seed(9);
     step.eval(&mut state);
     let (mut batch, mut returned) = (state.fresh::<8>(), state.fresh::<1>());
     batch.entity_mut(3).copy_from(state.entity(0));
@@ -89,7 +89,7 @@ fn a_foreign_program_gives_0_and_touches_nothing() {
 fn the_parts_of_a_run_share_one_budget() {
     let (mut compiler, mut state) = fresh();
     let count = molang::parse("loop(3, {v.n = (v.n ?? 0) + 1;}); return v.n;").unwrap();
-    let program = compiler.program(&[Part::Number(&count); 2]).unwrap();
+    let program = compiler.compile_parts(&[Part::Number(&count); 2]).unwrap();
     let mut outputs = [0.0; 2];
     state.set_budget(6);
     program.run(&mut state, &mut outputs);

@@ -7,7 +7,8 @@ mod generate;
 mod walker;
 mod world;
 
-use molang::lanes::{Lanes, simd_levels};
+use molang::Lanes;
+use molang::internal::simd_levels;
 use molang::{Compiler, DEFAULT_BUDGET, Expression, Part, Program, State, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -124,13 +125,15 @@ impl<const N: usize> Bench<N> {
     /// The lanes take the setups in turn.
     fn new(script: &Script, setups: &[Setup]) -> Self {
         let mut compiler = Compiler::with_environment(world::environment(script.version));
-        world::arrays().into_iter().for_each(|(name, items)| compiler.define_array(name, items));
+        world::arrays()
+            .into_iter()
+            .for_each(|(name, items)| compiler.set_array(name, items).unwrap());
         compiler.slot("v.preset").unwrap();
         let fill = |compiler: &Compiler| {
             let mut state = compiler.batch::<N>();
             state.set_budget(script.budget);
             for (lane, setup) in setups.iter().cycle().take(N).enumerate() {
-                state.entity_mut(lane).seed(setup.seed);
+                state.entity_mut(lane).set_seed(setup.seed);
                 for (name, value) in &setup.stored {
                     state.entity_mut(lane).set(name, value.clone()).unwrap();
                 }
@@ -159,7 +162,7 @@ impl<const N: usize> Bench<N> {
         let (host, state) = (Witness::default(), &mut self.state);
         let mut outcomes = [(); N].map(|()| Outcome::default());
         for program in (0..ROUNDS).flat_map(|_| &self.programs) {
-            let mut outputs = vec![[HELD; N]; program.outputs()];
+            let mut outputs = vec![[HELD; N]; program.output_count()];
             program.run_with(state, lanes, &host, outputs.as_flattened_mut());
             assert!(outputs.as_flattened().iter().all(|output| output.is_finite()));
             for lane in (lanes & Lanes::first(N)).iter() {
@@ -197,7 +200,11 @@ fn compile(compiler: &mut Compiler, script: &Script) -> Vec<Program> {
     let trees: Vec<_> =
         script.texts.iter().map(|text| compiler.environment().parse(text).unwrap()).collect();
     let trees: Vec<_> = trees.iter().collect();
-    vec![compiler.program(&parts(roles, &trees).into_iter().map(part).collect::<Vec<_>>()).unwrap()]
+    vec![
+        compiler
+            .compile_parts(&parts(roles, &trees).into_iter().map(part).collect::<Vec<_>>())
+            .unwrap(),
+    ]
 }
 
 fn alone(script: &Script, setup: &Setup, lanes: Lanes) -> (Outcome, Noise) {

@@ -18,13 +18,13 @@ pub fn environment(version: EngineVersion) -> Environment {
     environment.declare_function("blend", 2, |numbers| blend(numbers[0], numbers[1])).unwrap();
     let rule = |text| molang::parse(text).unwrap();
     let declarations = [
-        ("q.number", Declaration::number().or(2.5)),
-        ("q.text", Declaration::any().or("Red")),
+        ("q.number", Declaration::number().with_default(2.5)),
+        ("q.text", Declaration::any().with_default("Red")),
         ("q.fixed", Declaration::constant(3)),
-        ("q.ruled", Declaration::any().or_rule(rule(QUERY_RULE))),
-        ("q.echo", Declaration::any().or(-1).called(FunctionId::new(0))),
-        ("v.preset", Declaration::any().or(4)),
-        ("v.ruled", Declaration::any().or_rule(rule(VARIABLE_RULE))),
+        ("q.ruled", Declaration::any().with_default_rule(rule(QUERY_RULE))),
+        ("q.echo", Declaration::any().with_default(-1).with_function(FunctionId::new(0))),
+        ("v.preset", Declaration::any().with_default(4)),
+        ("v.ruled", Declaration::any().with_default_rule(rule(VARIABLE_RULE))),
     ];
     for (name, declaration) in declarations {
         environment.declare(name, declaration).unwrap();

@@ -41,7 +41,7 @@ fn queries_are_described() {
 fn a_default_can_be_swapped() {
     let (catalog, mut environment) = (Catalog::default(), Environment::new());
     catalog.declare(&mut environment);
-    environment.declare("q.variant", catalog.declaration(query::VARIANT).or(4)).unwrap();
+    environment.declare("q.variant", catalog.declaration(query::VARIANT).with_default(4)).unwrap();
     let mut compiler = Compiler::with_environment(environment);
     let program = compiler.compile("q.skin_id + q.count(1, 1) + q.fuse_time").unwrap();
     assert_eq!(program.eval(&mut compiler.state()), 6.into());
@@ -49,7 +49,7 @@ fn a_default_can_be_swapped() {
 
 #[test]
 fn another_catalogs_handle_is_harmless() {
-    let foreign = Registry::<()>::new().number("own", |_, _| 1.0).unwrap();
+    let foreign = Registry::<()>::new().register_number("own", |_, _| 1.0).unwrap();
     let catalog = Catalog::default();
     assert_eq!((catalog.name(foreign), catalog.info(foreign).origin), ("", Origin::Custom));
     assert_eq!(Mob::new("q.own").bindings.slot(foreign), None);

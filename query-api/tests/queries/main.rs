@@ -6,14 +6,14 @@ mod docs;
 mod registry;
 mod rules;
 
-use bedrock_query_api::{Bindings, Catalog, Clocks, declare_game_defaults};
+use bedrock_query_api::{Bindings, Catalog, Clocks};
 use molang::{Compiler, Environment, Host, Program, State, Value};
 use proptest::test_runner::{Config, RngSeed};
 
 fn compiler(catalog: &Catalog) -> Compiler {
     let mut environment = Environment::new();
     catalog.declare(&mut environment);
-    declare_game_defaults(catalog, &mut environment);
+    catalog.declare_game_defaults(&mut environment);
     Compiler::with_environment(environment)
 }
 

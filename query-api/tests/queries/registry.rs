@@ -1,9 +1,9 @@
 //! The host's own queries.
 
 use bedrock_query_api::RegisterError::{AlreadyRegistered, BuiltIn, InvalidName, Sealed};
-use bedrock_query_api::{BONE_PIVOT, Catalog, Kind, Origin, Registry, query};
-use molang::lanes::Lanes;
-use molang::{Call, Host, Value};
+use bedrock_query_api::internal::BONE_PIVOT;
+use bedrock_query_api::{Bindings, Catalog, Kind, Origin, Registry, query};
+use molang::{Call, Compiler, Declaration, Environment, FunctionId, Host, Lanes, Value};
 use proptest::prelude::*;
 
 use crate::{Mob, seeded};
@@ -19,14 +19,19 @@ fn bird(rate: f32) -> Bird {
 
 fn registry() -> Registry<Bird> {
     let mut registry = Registry::<Bird>::new();
-    registry.number("Wing_Beat", |bird, ask| bird.rate * ask.seconds()).unwrap();
-    registry.string("mood", |bird, _| &bird.mood).unwrap();
-    registry.number("sum", |_, ask| ask.arguments().map(|one| one.to_number()).sum()).unwrap();
-    registry.number("broken", |_, _| f32::NAN).unwrap();
-    registry.number("fuse_time", |bird, _| bird.rate).unwrap();
-    registry.string("block_state", |_, _| "open").unwrap();
+    registry.register_number("Wing_Beat", |bird, ask| bird.rate * ask.anim_time()).unwrap();
+    registry.register_string("mood", |bird, _| &bird.mood).unwrap();
     registry
-        .string("property", |_, ask| if ask.argument(0) == "a:b".into() { "warm" } else { "cold" })
+        .register_number("sum", |_, ask| ask.arguments().map(|one| one.to_number()).sum())
+        .unwrap();
+    registry.register_number("broken", |_, _| f32::NAN).unwrap();
+    registry.register_number("fuse_time", |bird, _| bird.rate).unwrap();
+    registry.register_string("block_state", |_, _| "open").unwrap();
+    registry
+        .register_string(
+            "property",
+            |_, ask| if ask.argument(0) == "a:b".into() { "warm" } else { "cold" },
+        )
         .unwrap();
     registry
 }
@@ -74,8 +79,8 @@ fn clashes_and_late_registrations_are_refused() {
     let mut registry = registry();
     let mut check = |names: &[&str], error: fn(String) -> _| {
         for &name in names {
-            assert_eq!(registry.number(name, |_, _| 0.0), Err(error(name.into())));
-            assert_eq!(registry.string(name, |_, _| ""), Err(error(name.into())));
+            assert_eq!(registry.register_number(name, |_, _| 0.0), Err(error(name.into())));
+            assert_eq!(registry.register_string(name, |_, _| ""), Err(error(name.into())));
         }
     };
     check(&["", "  ", "a b", "q.mine", "2fast", "é"], InvalidName);
@@ -83,7 +88,7 @@ fn clashes_and_late_registrations_are_refused() {
     check(&["wing_beat", "MOOD", "property"], AlreadyRegistered);
 
     let catalog = registry.catalog();
-    assert_eq!(registry.number("late", |_, _| 0.0), Err(Sealed("late".into())));
+    assert_eq!(registry.register_number("late", |_, _| 0.0), Err(Sealed("late".into())));
     assert!(registry.serves(&catalog));
     assert_eq!(
         InvalidName("a\nb".into()).to_string(),
@@ -121,8 +126,8 @@ fn the_bone_pivot_is_the_players_unless_it_is_registered() {
     assert_eq!(ask(&plain, &plain.catalog(), text), 0.into());
 
     let mut own = registry();
-    own.number("get_default_bone_pivot", |_, _| 7.0).unwrap();
-    own.number("key_frame_lerp_time", |_, _| 0.5).unwrap();
+    own.register_number("get_default_bone_pivot", |_, _| 7.0).unwrap();
+    own.register_number("key_frame_lerp_time", |_, _| 0.5).unwrap();
     assert_eq!(ask(&own, &own.catalog(), &format!("{text} + q.key_frame_lerp_time")), 7.5.into());
 }
 
@@ -151,11 +156,41 @@ proptest! {
     #[test]
     fn a_name_that_registers_can_be_found_and_read(name in "[a-cA-C_0-9 .é]{0,4}") {
         let mut registry = registry();
-        let registered = registry.number(&name, |_, _| 42.0).ok();
+        let registered = registry.register_number(&name, |_, _| 42.0).ok();
         let catalog = registry.catalog();
         prop_assert_eq!(catalog.find(&name), registered);
         if registered.is_some() {
             prop_assert_eq!(ask(&registry, &catalog, &format!("q.{name}")), 42.into());
         }
     }
+}
+
+#[test]
+fn a_query_answers_with_a_flag_or_with_a_value_made_on_the_spot() {
+    let mut registry = Registry::<f32>::new();
+    let is_weak = registry.register_flag("is_weak", |&health, _| health < 5.0).unwrap();
+    registry.register_value("label", |health, _| format!("{health} left").into()).unwrap();
+    let catalog = registry.catalog();
+    assert_eq!(catalog.info(is_weak).kind, Kind::Flag);
+
+    let mut mob = Mob::with_catalog(&catalog, "q.is_weak ? q.label : 'fine'");
+    let (bindings, copy) = (mob.bindings.clone(), registry.clone());
+    assert_eq!(mob.read_with(&registry.host(&bindings, &[3.0])), "3 left".into());
+    assert_eq!(mob.read_with(&copy.host(&bindings, &[4.0])), "4 left".into());
+    assert_eq!(mob.read_with(&registry.host(&bindings, &[9.0])), "fine".into());
+}
+
+#[test]
+fn a_registry_leaves_the_functions_of_the_host_alone() {
+    let mut registry = Registry::<()>::new();
+    registry.register_number("registered", |_, _| 1.0).unwrap();
+    let (catalog, mut environment) = (registry.catalog(), Environment::new());
+    catalog.declare(&mut environment);
+    environment.declare("q.own", Declaration::number().with_function(FunctionId::new(0))).unwrap();
+    let mut compiler = Compiler::with_environment(environment);
+    let program = compiler.compile("q.registered + q.own").unwrap();
+    let bindings = Bindings::new(&catalog, &mut compiler).unwrap();
+
+    let host = |call: &Call<'_>| registry.answer(&(), call, &bindings).or(Some(20.into()));
+    assert_eq!(program.eval_with(&mut compiler.state(), &host), 21.into());
 }
