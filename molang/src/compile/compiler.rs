@@ -60,8 +60,8 @@ impl Compiler {
         &self.context.environment
     }
 
-    /// Compiles a text for [`Program::eval`] and [`Program::eval_batch`]. It fails at the text's first
-    /// error, or when the compiler has run out of room for names; the compiler stays usable.
+    /// Compiles a text for [`Program::eval`] and [`Program::eval_batch`]. It fails at the text's
+    /// first error, or when the compiler has run out of room for names. The compiler stays usable.
     pub fn compile(&mut self, text: &str) -> Result<Program, Error> {
         self.compile_expression(&self.context.environment.parse(text)?)
     }
@@ -167,7 +167,8 @@ impl Compiler {
 
     /// The slot of a name such as `q.health`, `v.size` or `q.position(1)`, made if need be.
     ///
-    /// It fails for a struct member, for what is not a name, or when the compiler has run out of room.
+    /// It fails for a struct member, for what is not a name, or when the compiler has run out of
+    /// room.
     pub fn slot(&mut self, name: &str) -> Result<Slot, Error> {
         let Name { family, root, members, key } = Name::parse(name)?;
         if !members.is_empty() {

@@ -1,8 +1,9 @@
 //! Branches, loops and early exits, as predicates.
 //!
-//! Code runs for every lane, and its effects take hold only where the [`predicate`](Lowerer::predicate)
-//! does: under all the enclosing guards, and in lanes that no `return`, `break`, `continue` or unset
-//! name has diverted. A jump only saves work that no lane needs.
+//! Code runs for every lane, and its effects take hold only where the
+//! [`predicate`](Lowerer::predicate) does: under all the enclosing guards, and in lanes that no
+//! `return`, `break`, `continue` or unset name has diverted. A jump only saves work that no lane
+//! needs.
 
 use super::graph::{Mutable, Operand, Pair, Region};
 use super::lowerer::Lowerer;

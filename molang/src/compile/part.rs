@@ -2,7 +2,8 @@
 
 use crate::syntax::Expression;
 
-/// One step of a program with several outputs. See [`Compiler::compile_parts`](crate::Compiler::compile_parts).
+/// One step of a program with several outputs. See
+/// [`Compiler::compile_parts`](crate::Compiler::compile_parts).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Part<'a> {

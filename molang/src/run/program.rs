@@ -68,8 +68,8 @@ impl Program {
         std::array::from_fn(|lane| state.entity(lane).result())
     }
 
-    /// Runs a program from [`Compiler::compile_parts`](crate::Compiler::compile_parts) for every entity
-    /// of `state`.
+    /// Runs a program from [`Compiler::compile_parts`](crate::Compiler::compile_parts) for every
+    /// entity of `state`.
     ///
     /// `outputs` takes `N` numbers for each of the program's outputs in turn, all finite. Its
     /// contents beforehand are what `this` reads. Outputs that do not fit are dropped.
