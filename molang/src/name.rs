@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::Value;
 use crate::error::{Error, ErrorKind, quoted};
-use crate::syntax::{MAX_SEGMENTS, Namespace, Span};
+use crate::syntax::{MAX_SEGMENTS, Namespace};
 
 /// The kinds of name that a state stores. The host's namespaces are among the queries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl<'a> Name<'a> {
         let refuse = |why: &str| {
             let message = format!("{} {why}", quoted(text));
             let hint = "names look like `query.is_baby`, `variable.x` or `query.position(1)`";
-            Error::new(ErrorKind::UnknownName, message, "", Span::default()).with_hint(Some(hint))
+            Error::unplaced(ErrorKind::UnknownName, message).with_hint(Some(hint))
         };
         let (path, key) = match text.trim().strip_suffix(')').and_then(|call| call.split_once('('))
         {
@@ -84,7 +84,16 @@ pub(crate) fn split_path(path: &str, segments: usize) -> (&str, &str) {
     dots.nth(segments - 1).map_or((path, ""), |(dot, _)| (&path[..dot], &path[dot + 1..]))
 }
 
-pub(crate) fn is_word(text: &str) -> bool {
+/// `name` without a namespace such as `math.`, if it starts with that in any letter case.
+pub(crate) fn without_prefix<'a>(name: &'a str, prefix: &str) -> &'a str {
+    match name.split_at_checked(prefix.len()) {
+        Some((start, rest)) if start.eq_ignore_ascii_case(prefix) => rest,
+        _ => name,
+    }
+}
+
+/// Whether `text` can be one segment of a name.
+pub fn is_word(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

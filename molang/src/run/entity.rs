@@ -10,49 +10,80 @@ use super::layout::{Layout, RESULT, Slot};
 use super::state::{Loose, State};
 use super::symbols::TextKind;
 use super::tag::{Raw, Tag};
+use super::view::View;
 use crate::name::{Family, Name};
 use crate::{Error, Value, math};
 
 /// One entity of a [`State`], to read.
 #[derive(Clone, Copy)]
-pub struct Entity<'a, const N: usize> {
+pub struct Entity<'a, const N: usize = 1> {
     pub(super) state: &'a State<N>,
     pub(super) lane: usize,
 }
 
 /// One entity of a [`State`], to write.
-pub struct EntityMut<'a, const N: usize> {
+pub struct EntityMut<'a, const N: usize = 1> {
     pub(super) state: &'a mut State<N>,
     pub(super) lane: usize,
 }
 
-/// An entity of a state of any width.
-#[derive(Clone, Copy)]
-pub(super) struct View<'a> {
-    cells: &'a [f32],
-    width: usize,
-    pub lane: usize,
-    layout: &'a Layout,
-    heap: Option<&'a Heap>,
+/// A lone entity needs no lane.
+impl State {
+    /// Stores a value under a name such as `q.is_baby` or `v.pos.x`, as [`EntityMut::set`] does. It
+    /// fails only if `name` is not a name.
+    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
+        self.entity_mut(0).set(name, value)
+    }
+
+    /// Takes back what was stored under a name. It fails only if `name` is not a name.
+    pub fn unset(&mut self, name: &str) -> Result<(), Error> {
+        self.entity_mut(0).unset(name)
+    }
+
+    /// Every variable that is set, by its lower-case name without `variable.`.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Value<'_>)> {
+        self.entity(0).variables()
+    }
+
+    /// What a name holds, as [`Entity::get`] gives it.
+    pub fn get(&self, name: &str) -> Option<Value<'_>> {
+        self.entity(0).get(name)
+    }
+
+    /// Stores a value in a slot. A number that is not finite is stored as 0.
+    #[inline]
+    pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) {
+        self.entity_mut(0).write(slot, value);
+    }
+
+    /// What a slot holds, as [`Entity::read`] gives it.
+    pub fn read(&self, slot: Slot) -> Option<Value<'_>> {
+        self.entity(0).read(slot)
+    }
+
+    /// Restarts the random generator. Equal seeds give equal draws.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.entity_mut(0).set_seed(seed);
+    }
+
+    // TRANSITIONAL: use set_seed
+    #[doc(hidden)]
+    pub fn seed(&mut self, seed: u64) {
+        self.set_seed(seed);
+    }
 }
 
-impl<'a> View<'a> {
-    pub fn raw(self, slot: Slot) -> Raw {
-        let cell = |cell| self.cells.get(usize::from(cell) * self.width + self.lane).copied();
-        let tag = if slot.holds_only_numbers() { None } else { cell(slot.tag) };
-        Raw { number: cell(slot.number).unwrap_or(0.0), tag: tag.map_or(Tag::NUMBER, Tag) }
-    }
-
+impl<const N: usize> State<N> {
+    /// The entity in a lane. Lanes count from 0, and wrap at `N`.
     #[inline]
-    pub fn export(self, raw: Raw) -> Value<'a> {
-        if raw.tag == Tag::NUMBER {
-            return Value::Number(raw.number);
-        }
-        Heap::export(self.heap, &self.layout.symbols, raw)
+    pub fn entity(&self, lane: usize) -> Entity<'_, N> {
+        Entity { state: self, lane: lane % N }
     }
 
-    fn export_if_set(self, raw: Raw) -> Option<Value<'a>> {
-        (raw.tag != Tag::UNSET).then(|| self.export(raw))
+    /// The entity in a lane, to write. Until it is seeded, its seed is its lane.
+    #[inline]
+    pub fn entity_mut(&mut self, lane: usize) -> EntityMut<'_, N> {
+        EntityMut { state: self, lane: lane % N }
     }
 }
 
@@ -182,6 +213,24 @@ impl<const N: usize> EntityMut<'_, N> {
         self.put(slot, raw);
     }
 
+    /// Stores what the query in `slot` gives for one first argument, as in `q.position(1)`. Only the
+    /// first use of a key that no program has as a constant allocates.
+    pub fn write_keyed<'k, 'v>(
+        &mut self,
+        slot: Slot,
+        key: impl Into<Value<'k>>,
+        value: impl Into<Value<'v>>,
+    ) {
+        let layout = self.state.layout.clone();
+        if let Some(input) = layout.inputs.iter().find(|input| input.slot == slot) {
+            let (root, members) = ((*input.root).into(), "".into());
+            self.set_named(
+                &Name { family: input.family, root, members, key: Some(key.into()) },
+                value.into(),
+            );
+        }
+    }
+
     /// As [`write`](Self::write), but keeps a number that is not finite, as a script may leave.
     pub(super) fn restore(&mut self, slot: Slot, value: Value<'_>) {
         match value {
@@ -206,8 +255,14 @@ impl<const N: usize> EntityMut<'_, N> {
     }
 
     /// Restarts the generator behind `math.random` and its kin. Equal seeds give equal draws.
-    pub fn seed(&mut self, seed: u64) {
+    pub fn set_seed(&mut self, seed: u64) {
         *self.random() = Pcg32::seed_from_u64(seed);
+    }
+
+    // TRANSITIONAL: use set_seed
+    #[doc(hidden)]
+    pub fn seed(&mut self, seed: u64) {
+        self.set_seed(seed);
     }
 
     /// Makes this entity a copy of another, from a state of the same compiler.
@@ -328,5 +383,11 @@ impl<const N: usize> fmt::Debug for Entity<'_, N> {
 impl<const N: usize> fmt::Debug for EntityMut<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_ref().fmt(f)
+    }
+}
+
+impl<const N: usize> fmt::Debug for State<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..N).map(|lane| self.entity(lane))).finish()
     }
 }

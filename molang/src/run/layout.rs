@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 use super::symbols::Symbols;
 use super::tag::Raw;
 use super::warning::{Warning, WarningKind};
-use crate::Declaration;
-use crate::environment::Fallback;
+use crate::declaration::{Declaration, Fallback};
 use crate::name::Family;
 
 /// The index of a column in a state.
@@ -25,7 +24,7 @@ pub(crate) const SINK: Cell = 2;
 pub(crate) const RESULT: Slot = Slot { number: 3, tag: 4 };
 
 /// Where the states of one [`Compiler`](crate::Compiler) keep a name's value. Using a slot takes no
-/// search.
+/// search. On a state of another compiler it stands for some other name, or for none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub(crate) number: Cell,

@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::call::Host;
-use super::instruction::{Instruction, Op, Watch};
+use super::code::Code;
+use super::instruction::Op;
 use super::layout::{Layout, RESULT, Scope, Slot, ZERO};
 use super::machine;
 use super::routine::Routine;
@@ -13,14 +14,14 @@ use crate::Value;
 use crate::lanes::Lanes;
 
 /// Bytecode for one or several expressions. It never changes, and any number of threads may run it
-/// at once, each on a [`State`] of the same compiler. Its `Debug` form is a listing.
+/// at once, each on a [`State`] of the same compiler. Its `Debug` form is a listing of the
+/// folded code, for people to read.
 ///
 /// Running never fails, never panics, and allocates only for structs and the host's own strings.
+/// On a state of another compiler it gives 0 and a warning.
 #[derive(Clone)]
 pub struct Program {
-    pub(crate) code: Box<[Instruction]>,
-    pub(crate) watches: Box<[Watch]>,
-    pub(crate) routines: Box<[Routine]>,
+    pub(crate) code: Code,
     pub(crate) outputs: u32,
     pub(crate) is_pure: bool,
     pub(crate) scope: Arc<Scope>,
@@ -29,18 +30,46 @@ pub struct Program {
 
 impl Program {
     /// Runs a program from [`Compiler::compile`](crate::Compiler::compile), and gives its value.
+    /// One that was compiled from parts runs too, and is worth 0.
     pub fn eval<'s>(&self, state: &'s mut State) -> Value<'s> {
         self.eval_with(state, &())
     }
 
     /// As [`eval`](Self::eval), with a host to answer calls.
     pub fn eval_with<'s>(&self, state: &'s mut State, host: &dyn Host) -> Value<'s> {
-        state.write_column(RESULT, &[0.0]);
-        self.run_with(state, Lanes::first(1), host, &mut []);
-        state.entity(0).result()
+        let [value] = self.eval_batch_with(state, host);
+        value
     }
 
-    /// Runs it for every entity of `state`.
+    /// As [`eval`](Self::eval), for every entity of a batch.
+    ///
+    /// ```
+    /// let mut compiler = molang::Compiler::new();
+    /// let call = compiler.compile("q.is_baby ? 'peep' : 'roar'")?;
+    /// let mut herd = compiler.batch::<2>();
+    /// herd.entity_mut(1).set("q.is_baby", true)?;
+    /// assert_eq!(call.eval_batch(&mut herd), ["roar".into(), "peep".into()]);
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    pub fn eval_batch<'s, const N: usize>(&self, state: &'s mut State<N>) -> [Value<'s>; N] {
+        self.eval_batch_with(state, &())
+    }
+
+    /// As [`eval_batch`](Self::eval_batch), with a host to answer calls.
+    #[inline]
+    pub fn eval_batch_with<'s, const N: usize>(
+        &self,
+        state: &'s mut State<N>,
+        host: &dyn Host,
+    ) -> [Value<'s>; N] {
+        state.write_column(RESULT, &[0.0; N]);
+        self.run_with(state, Lanes::first(N), host, &mut []);
+        let state = &*state;
+        std::array::from_fn(|lane| state.entity(lane).result())
+    }
+
+    /// Runs a program from [`Compiler::compile_parts`](crate::Compiler::compile_parts) for every
+    /// entity of `state`.
     ///
     /// `outputs` takes `N` numbers for each of the program's outputs in turn, all finite. Its
     /// contents beforehand are what `this` reads. Outputs that do not fit are dropped.
@@ -66,7 +95,7 @@ impl Program {
         }
         let lanes = lanes & Lanes::first(N);
         if lanes.any() {
-            machine::run(self, state, lanes, host, outputs.as_chunks_mut().0);
+            machine::run(&self.code, state, lanes, host, outputs.as_chunks_mut().0);
         }
     }
 
@@ -82,8 +111,14 @@ impl Program {
     }
 
     /// How many outputs it writes.
-    pub fn outputs(&self) -> usize {
+    pub fn output_count(&self) -> usize {
         self.outputs as usize
+    }
+
+    // TRANSITIONAL: use output_count
+    #[doc(hidden)]
+    pub fn outputs(&self) -> usize {
+        self.output_count()
     }
 
     /// Whether it assigns no variable, draws no random number and logs nothing, so that it may be
@@ -94,8 +129,9 @@ impl Program {
 
     /// Whether it runs wholly in SIMD lanes. Otherwise some instructions, such as those for random
     /// numbers, structs, host calls and the rarer `math.` functions, visit the lanes one by one.
+    #[doc(hidden)]
     pub fn is_vectorised(&self) -> bool {
-        !self.code.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup))
+        !self.code.instructions.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup))
     }
 
     /// Whether its result can depend on `slot`. A host's function is taken to read any slot.
@@ -107,41 +143,31 @@ impl Program {
             _ => matches!(routine, Routine::Query(_)),
         };
         let is_own = |cell| cell == slot.number || (cell == slot.tag && !slot.holds_only_numbers());
-        self.routines.iter().any(may_read)
-            || self.watches.iter().any(|watch| is_own(watch.tag))
-            || self.code.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)
+        self.code.routines.iter().any(may_read)
+            || self.code.watches.iter().any(|watch| is_own(watch.tag))
+            || self.code.instructions.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)
     }
 
     /// The value of its only output, if folding found that to be the same for every state.
+    #[doc(hidden)]
     pub fn constant_output(&self) -> Option<f32> {
         let last = self
             .code
+            .instructions
             .last()
             .filter(|last| self.outputs == 1 && last.op == Op::Output && last.a == ZERO)?;
         Some(crate::math::finite(Op::Affine.apply(0.0, 0.0, 0.0, last.k.numbers())))
     }
 
     /// Whether it reads `this` for any of its outputs.
+    #[doc(hidden)]
     pub fn reads_this(&self) -> bool {
-        self.code.iter().any(|i| matches!(i.op, Op::This | Op::OutputLessThis))
+        self.code.instructions.iter().any(|i| matches!(i.op, Op::This | Op::OutputLessThis))
     }
 }
 
 impl fmt::Debug for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, &Instruction { op, out, a, b, c, k, is_output }) in self.code.iter().enumerate()
-        {
-            let output = if is_output { "output " } else { "" };
-            write!(f, "{index:3}  {output}${out} = {op:?}(${a}, ${b}, ${c}) ")?;
-            match op {
-                _ if op.is_pure() => writeln!(f, "{:?}", k.numbers()),
-                Op::Output | Op::OutputLessThis => writeln!(f, "{:?}", k.numbers()),
-                Op::Call | Op::Formula | Op::Lookup => {
-                    writeln!(f, "{:?}", self.routines[k.0[0] as usize])
-                }
-                _ => writeln!(f, "{:?}", k.0),
-            }?;
-        }
-        self.watches.iter().try_for_each(|watch| writeln!(f, "     {watch:?}"))
+        self.code.fmt(f)
     }
 }

@@ -1,13 +1,19 @@
 //! The tree is one flat list, so neither dropping nor scanning it recurses.
 
-use std::fmt;
-use std::ops::{Index, Range};
+use std::ops::Index;
 
-use super::Lint;
+use super::lint::Lint;
 use crate::EngineVersion;
 use crate::math::Function;
+use crate::span::Span;
 
 /// A parsed and checked text, ready for a [`Compiler`](crate::Compiler). Index it by [`NodeId`].
+///
+/// `{}` prints the text, and `{:#?}` the tree, for people to read.
+///
+/// # Panics
+/// As a slice does with an index out of range, it may panic when given a [`NodeId`] or a [`List`] of
+/// another expression.
 #[derive(Clone)]
 pub struct Expression {
     /// The text, then the same in lower case: names are read from the second half.
@@ -18,13 +24,6 @@ pub struct Expression {
     pub(super) version: EngineVersion,
     /// Whether it assigns, returns or jumps anywhere.
     pub(super) has_statements: bool,
-}
-
-/// A range of bytes in an expression's text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    pub(crate) start: u32,
-    pub(crate) end: u32,
 }
 
 /// A node of one [`Expression`].
@@ -196,6 +195,13 @@ impl Expression {
         list.walk(&self.nodes)
     }
 
+    /// The nodes directly below one, in the order of the text, whatever its [`Kind`].
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        let mut children = Vec::new();
+        self[id].kind.for_each_child(&self.nodes, |child| children.push(child));
+        children.into_iter()
+    }
+
     /// What is doubtful in the text, in order of place. A lint never stops compiling.
     pub fn lints(&self) -> &[Lint] {
         &self.lints
@@ -260,27 +266,6 @@ impl Index<NodeId> for Expression {
     #[inline]
     fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id.index()]
-    }
-}
-
-impl fmt::Debug for Expression {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Expression").field(&self.text()).finish()
-    }
-}
-
-impl Span {
-    pub(crate) fn new(range: Range<usize>) -> Self {
-        Self { start: range.start as u32, end: range.end as u32 }
-    }
-
-    pub(super) fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end }
-    }
-
-    /// The bytes, for indexing the text.
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
     }
 }
 
