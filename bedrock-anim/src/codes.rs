@@ -1,6 +1,6 @@
-//! The findings about clips and their Molang. Those about geometry are in [`geometry::codes`].
-//!
-//! [`geometry::codes`]: crate::geometry::codes
+//! The codes of what this crate finds in clips, geometry and projects.
+
+use bedrock_json::{Diagnostic, Place};
 
 bedrock_json::codes! {
     BAD_MOLANG = error("bad-molang", "A Molang text does not compile.");
@@ -19,4 +19,19 @@ bedrock_json::codes! {
     RENAMED_BONE = note("renamed-bone", "Two groups of a project have one name, so the later gets another.");
     MISSING_BONE = warning("missing-bone", "A clip animates a bone that the geometry lacks; the rest plays.");
     UNKNOWN_NAME = error("unknown-name", "Something was asked for by a name that does not exist.");
+    INHERITANCE_CYCLE = error("inheritance-cycle", "A geometry inherits from itself, directly or not.");
+    UNKNOWN_BASE_GEOMETRY = warning("unknown-base-geometry", "A geometry inherits from one that is not loaded, and is skipped.");
+    UNKNOWN_PARENT_BONE = warning("unknown-parent-bone", "A bone's parent does not exist, so it becomes a root.");
+    BONE_CYCLE = warning("bone-cycle", "A bone is its own parent or ancestor, so it becomes a root.");
+    DUPLICATE_BONE = warning("duplicate-bone", "Two bones of a geometry have one name, and are merged.");
+    DUPLICATE_LOCATOR = warning("duplicate-locator", "Two locators of a geometry have one name, and the last one wins.");
+    BAD_UV = warning("bad-uv", "A texture size, face name or UV rotation is invalid, and is ignored.");
+}
+
+/// Gives a diagnostic a place, if there is one.
+pub(crate) fn located(diagnostic: Diagnostic, place: Option<&Place>) -> Diagnostic {
+    match place {
+        Some(place) => diagnostic.at(place.clone()),
+        None => diagnostic,
+    }
 }

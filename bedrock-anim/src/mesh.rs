@@ -15,9 +15,10 @@
 //! # Ok::<(), bedrock_json::Diagnostic>(())
 //! ```
 
-use glam::{BVec3, Mat3, Vec2, Vec3, vec2, vec3};
+use glam::{BVec3, Mat3, Vec2, Vec3, vec2};
 
 use crate::geometry::{Bone, BoneId, Cube, Face, FaceUv, Geometry};
+use crate::space::{MIRROR, rotation_matrix};
 
 /// How far Blockbench keeps inside a box UV's rectangle, so that its neighbours do not bleed in.
 const BOX_UV_INSET: f32 = 1.0 / 64.0;
@@ -25,9 +26,6 @@ const BOX_UV_INSET: f32 = 1.0 / 64.0;
 /// A flat cube is often inflated by a hair, to part its two faces. A rim thinner than this would
 /// show only as specks.
 const THINNEST_RIM: f32 = 1.0 / 128.0;
-
-/// From the file's points to the scene's.
-const MIRROR_X: Vec3 = vec3(-1.0, 1.0, 1.0);
 
 /// The faces of a geometry's cubes, bone by bone. Draw both sides of each.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -120,15 +118,15 @@ struct PlacedCube<'a> {
 
 impl<'a> PlacedCube<'a> {
     fn new(cube: &'a Cube, bone: &Bone) -> Self {
-        let near = (cube.origin() - cube.pivot() - cube.inflate()) * MIRROR_X;
-        let far = (cube.origin() - cube.pivot() + cube.size() + cube.inflate()) * MIRROR_X;
-        let bind_pose = rotation(bone.bind_pose_rotation());
+        let near = (cube.origin() - cube.pivot() - cube.inflate()) * MIRROR;
+        let far = (cube.origin() - cube.pivot() + cube.size() + cube.inflate()) * MIRROR;
+        let bind_pose = rotation_matrix(bone.bind_pose_rotation());
         Self {
             cube,
             low: near.with_x(far.x),
             high: far.with_x(near.x),
-            turn: bind_pose * rotation(cube.rotation()),
-            pivot: bind_pose * ((cube.pivot() - bone.pivot()) * MIRROR_X),
+            turn: bind_pose * rotation_matrix(cube.rotation()),
+            pivot: bind_pose * ((cube.pivot() - bone.pivot()) * MIRROR),
         }
     }
 
@@ -171,10 +169,4 @@ fn uvs(shown: &FaceUv, inset: f32) -> [Vec2; 4] {
     let mut uvs = [start, vec2(start.x, end.y), end, vec2(end.x, start.y)];
     uvs.rotate_left(shown.quarter_turns().into());
     uvs
-}
-
-/// The scene's matrix for a file's angles.
-fn rotation(degrees: Vec3) -> Mat3 {
-    let [x, y, z] = degrees.to_array().map(f32::to_radians);
-    Mat3::from_rotation_z(z) * Mat3::from_rotation_y(-y) * Mat3::from_rotation_x(-x)
 }

@@ -5,8 +5,11 @@ use glam::Affine3;
 use molang::lanes::Lanes;
 use molang::{Compiler, Slot, State};
 
+use crate::clip::Clip;
 use crate::geometry::Geometry;
-use crate::{BonePose, Clip, ClipId, Library, Linker, Pose, Scratch, Skeleton, SkeletonId, Stage};
+use crate::link::{ClipId, Library, Linker, SkeletonId};
+use crate::play::Stage;
+use crate::pose::{BonePose, Pose, Scratch, Skeleton};
 
 /// Stacks clips at a given time, as Blockbench's preview does. Nothing fires.
 #[derive(Debug)]

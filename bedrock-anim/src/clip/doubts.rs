@@ -3,10 +3,26 @@
 use bedrock_json::{Member, Node, quoted};
 use rustc_hash::FxHashMap;
 
-use super::read::CLIP_FIELDS;
-use super::read_track::{BONE_FIELDS, KEY_FIELDS};
 use crate::codes;
 use crate::read::{Reader, seconds};
+
+pub(super) const CLIP_FIELDS: [&str; 11] = [
+    "animation_length",
+    "loop",
+    "start_delay",
+    "loop_delay",
+    "anim_time_update",
+    "blend_weight",
+    "override_previous_animation",
+    "bones",
+    "timeline",
+    "sound_effects",
+    "particle_effects",
+];
+
+pub(super) const BONE_FIELDS: [&str; 4] = ["rotation", "position", "scale", "relative_to"];
+pub(super) const KEY_FIELDS: [&str; 6] =
+    ["pre", "post", "vector", "lerp_mode", "easing", "easingArgs"];
 
 impl Reader<'_> {
     /// A key that is none of `fields` may belong at another depth, as after a lost brace.

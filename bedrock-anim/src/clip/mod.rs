@@ -1,145 +1,14 @@
 //! Clips as files define them, before they meet a skeleton.
 
 pub(crate) mod bezier;
+mod definition;
 mod doubts;
 mod read;
 pub(crate) mod read_track;
-mod snippets;
 pub(crate) mod stretch;
 mod track;
 
-use std::sync::Arc;
-
-use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Place, Source};
-use molang::Environment;
-
+pub use self::definition::{AnimatedBone, Clip, LoopMode};
+pub(crate) use self::definition::{Definition, Event};
 pub use self::track::Track;
 pub(crate) use self::track::{Component, Curve, Key, Shaping, Side};
-use crate::read::{Reader, Script, Snippet};
-use crate::{Channel, Effect};
-
-/// An animation: keyframes for bones, and events. It never changes, and is cheap to clone.
-#[derive(Clone, Debug)]
-pub struct Clip(pub(crate) Arc<Definition>);
-
-#[derive(Debug)]
-pub(crate) struct Definition {
-    pub name: Box<str>,
-    pub place: Place,
-    pub length: f32,
-    pub loop_mode: LoopMode,
-    pub overrides: bool,
-    pub start_delay: Option<Snippet>,
-    pub loop_delay: Option<Snippet>,
-    pub time_update: Option<Snippet>,
-    pub blend_weight: Option<Snippet>,
-    pub bones: Vec<AnimatedBone>,
-    /// By time; then the timeline, sounds and particles; then as in the file.
-    pub events: Vec<(f32, Event)>,
-    /// The Molang of the keys, each text once.
-    pub snippets: Vec<Snippet>,
-}
-
-/// What a clip does on reaching its length.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum LoopMode {
-    /// It ends, and contributes nothing more.
-    #[default]
-    Once,
-    /// It starts over, for ever.
-    Loop,
-    /// It keeps its final pose.
-    Hold,
-}
-
-/// The tracks that a clip has for one bone.
-#[derive(Clone, Debug)]
-pub struct AnimatedBone {
-    pub(crate) name: Arc<str>,
-    pub(crate) place: Place,
-    pub(crate) tracks: [Option<Track>; 3],
-    /// A rotation written as a list of turns, each about one axis. It stands for the first track.
-    pub(crate) turns: Vec<(usize, Component)>,
-    pub(crate) in_entity_space: bool,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Event {
-    Script(Script),
-    Effect(Effect),
-}
-
-impl Clip {
-    /// Every clip of an animation file, by name. It fails at the first error; a [`Reader`] reports
-    /// them all and keeps the sound clips.
-    pub fn parse_all(source: &Source) -> Result<NameMap<Clip>, Diagnostic> {
-        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
-        let clips = Reader::new(&Environment::new(), &mut diagnostics).clips(document.root());
-        diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(clips), Err)
-    }
-
-    /// Its full name, such as `animation.pig.walk`.
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    /// Where it is named.
-    pub fn place(&self) -> &Place {
-        &self.0.place
-    }
-
-    /// Its length in seconds. At 0 it has no end to wrap or stop at.
-    pub fn length(&self) -> f32 {
-        self.0.length
-    }
-
-    /// What it does on reaching its length.
-    pub fn loop_mode(&self) -> LoopMode {
-        self.0.loop_mode
-    }
-
-    /// Whether it first puts the bones that it names back to rest.
-    pub fn overrides_previous(&self) -> bool {
-        self.0.overrides
-    }
-
-    /// Whether its clock follows an `anim_time_update`, and not the passing of time.
-    pub fn is_driven(&self) -> bool {
-        self.0.time_update.is_some()
-    }
-
-    /// The bones that it names, as in the file.
-    pub fn bones(&self) -> &[AnimatedBone] {
-        &self.0.bones
-    }
-
-    /// Its sounds, particles and instructions with their times, in firing order.
-    pub fn effects(&self) -> impl Iterator<Item = (f32, &Effect)> {
-        self.0.events.iter().filter_map(|(time, event)| match event {
-            Event::Effect(effect) => Some((*time, effect)),
-            Event::Script(_) => None,
-        })
-    }
-}
-
-impl AnimatedBone {
-    /// The bone's name, as the clip spells it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Where the clip names it.
-    pub fn place(&self) -> &Place {
-        &self.place
-    }
-
-    /// The keys of one channel.
-    pub fn track(&self, channel: Channel) -> Option<&Track> {
-        self.tracks[channel as usize].as_ref()
-    }
-
-    /// Whether the clip sets this channel.
-    pub fn animates(&self, channel: Channel) -> bool {
-        self.track(channel).is_some() || (channel == Channel::Rotation && !self.turns.is_empty())
-    }
-}

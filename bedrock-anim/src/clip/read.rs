@@ -1,30 +1,26 @@
 //! Reading an animation file.
 
-use std::sync::Arc;
+use bedrock_json::{Diagnostic, Diagnostics, Document, Member, NameMap, Node, Source, Value};
+use molang::Environment;
 
-use bedrock_json::{Diagnostic, Member, NameMap, Node, Value};
-
+use super::definition::{Clip, Definition, Event, LoopMode};
+use super::doubts::CLIP_FIELDS;
 use super::read_track::TrackReader;
-use super::{AnimatedBone, Clip, Definition, Event, LoopMode};
-use crate::read::{Reader, Script, Timelines};
-use crate::{Channel, Effect, EffectKind};
-
-pub(super) const CLIP_FIELDS: [&str; 11] = [
-    "animation_length",
-    "loop",
-    "start_delay",
-    "loop_delay",
-    "anim_time_update",
-    "blend_weight",
-    "override_previous_animation",
-    "bones",
-    "timeline",
-    "sound_effects",
-    "particle_effects",
-];
+use crate::effect::{Effect, EffectKind};
+use crate::read::{Reader, Script, Timelines, strings};
 
 /// The top-level keys that mark a file as GeckoLib's or AzureLib's.
 const DIALECT_MARKS: [&str; 2] = ["geckolib_format_version", "azurelib_format_version"];
+
+impl Clip {
+    /// Every clip of an animation file, by name. It fails at the first error; a [`Reader`] reports
+    /// them all and keeps the sound clips.
+    pub fn parse_all(source: &Source) -> Result<NameMap<Clip>, Diagnostic> {
+        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
+        let clips = Reader::new(&Environment::new(), &mut diagnostics).clips(document.root());
+        diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(clips), Err)
+    }
+}
 
 impl Reader<'_> {
     /// The clips of an animation file. An error drops only the clip that it is in. The clips
@@ -98,7 +94,7 @@ impl Reader<'_> {
         if self.timelines == Timelines::Molang {
             return events.push((time, Event::Script(script(self, node))));
         }
-        for line in node.items().chain((!node.is_array() && !node.is_null()).then_some(node)) {
+        for line in strings(node) {
             let text = self.ok(line.str()).filter(|text| !text.trim().is_empty());
             let effect = text.map(|text| Effect::placed(EffectKind::Instruction, text, line));
             events.extend(effect.map(|effect| (time, Event::Effect(effect))));
@@ -114,49 +110,5 @@ impl LoopMode {
             Value::String("hold_on_last_frame") => Ok(Self::Hold),
             _ => Err(node.expected("true, false or \"hold_on_last_frame\"")),
         }
-    }
-}
-
-impl Definition {
-    pub(crate) fn new(name: &str, place: bedrock_json::Place) -> Self {
-        Self {
-            name: name.into(),
-            place,
-            length: 0.0,
-            loop_mode: LoopMode::Once,
-            overrides: false,
-            start_delay: None,
-            loop_delay: None,
-            time_update: None,
-            blend_weight: None,
-            bones: Vec::new(),
-            events: Vec::new(),
-            snippets: Vec::new(),
-        }
-    }
-
-    /// Puts the events in firing order, and works out the length if none was given.
-    pub(crate) fn finish(mut self) -> Clip {
-        let rank = |event: &Event| match event {
-            Event::Effect(effect) if effect.kind() == EffectKind::Sound => 1,
-            Event::Effect(effect) if effect.kind() == EffectKind::Particle => 2,
-            _ => 0,
-        };
-        self.events
-            .sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(rank(&a.1).cmp(&rank(&b.1))));
-        if self.length <= 0.0 {
-            let last_key = |bone: &AnimatedBone| {
-                Channel::ALL.map(|channel| bone.track(channel)?.times().next_back())
-            };
-            let times = self
-                .bones
-                .iter()
-                .flat_map(last_key)
-                .flatten()
-                .chain(self.events.last().map(|event| event.0));
-            self.length = times.fold(0.0, f32::max);
-        }
-        self.bones.shrink_to_fit();
-        Clip(Arc::new(self))
     }
 }

@@ -3,15 +3,13 @@
 use bedrock_json::{Member, Node, Value, quoted};
 use rustc_hash::FxHashMap;
 
-use super::read::CLIP_FIELDS;
-use super::{AnimatedBone, Component, Curve, Key, Shaping, Track};
+use super::definition::AnimatedBone;
+use super::doubts::{BONE_FIELDS, CLIP_FIELDS, KEY_FIELDS};
+use super::track::{Component, Curve, Key, Shaping, Track};
+use crate::channel::Channel;
+use crate::codes;
 use crate::easing::{Easing, Kind};
 use crate::read::{Reader, Snippet};
-use crate::{Channel, codes};
-
-pub(super) const BONE_FIELDS: [&str; 4] = ["rotation", "position", "scale", "relative_to"];
-pub(super) const KEY_FIELDS: [&str; 6] =
-    ["pre", "post", "vector", "lerp_mode", "easing", "easingArgs"];
 
 /// Reads the bones of one clip. Mistakes are reported and read as nothing.
 pub(crate) struct TrackReader<'r, 'a, 'd> {

@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use super::bezier::Bezier;
-use super::{Curve, Key, Side, Track};
+use super::track::{Curve, Key, Side, Track};
 use crate::easing::{Easing, Kind};
 
 /// Within this many seconds of a key, a track has that key's arriving value.

@@ -1,7 +1,7 @@
 //! The keys of one channel.
 
 use super::bezier::Handles;
-use crate::Easing;
+use crate::easing::Easing;
 
 /// The keys of one channel of one bone, by time. There is at least one.
 #[derive(Clone, Debug)]

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::Cube;
+use super::cube::Cube;
+use super::limits::MAX_BONES;
 
 /// The position of a bone in [`Geometry::bones`](super::Geometry::bones). It means nothing to
 /// another geometry.
@@ -12,7 +13,7 @@ pub struct BoneId(u16);
 impl BoneId {
     #[inline]
     pub(crate) fn new(index: usize) -> Self {
-        debug_assert!(index < super::MAX_BONES);
+        debug_assert!(index < MAX_BONES);
         Self(index as u16)
     }
 

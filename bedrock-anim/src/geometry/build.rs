@@ -6,21 +6,12 @@ use std::sync::Arc;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, quoted};
 use glam::Vec3;
 
+use super::bone::{Bone, BoneId, Locator};
+use super::cube::Cube;
 use super::limits::{self, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
-use super::{Bone, BoneId, Cube, Geometry, Locator, Model, codes, located};
-
-/// What a geometry says of itself, apart from its bones.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Header {
-    pub identifier: String,
-    pub place: Option<Place>,
-    pub format_version: Option<[u32; 3]>,
-    pub texture_width: Option<f32>,
-    pub texture_height: Option<f32>,
-    pub bounds_width: Option<f32>,
-    pub bounds_height: Option<f32>,
-    pub bounds_offset: Option<Vec3>,
-}
+use super::model::{Geometry, Header, Model};
+use crate::codes;
+use crate::codes::located;
 
 /// A [`Bone`] that has no id yet.
 #[derive(Debug, Default)]
@@ -50,6 +41,23 @@ pub(crate) struct LocatorData {
 }
 
 impl Geometry {
+    /// Root bones at the origin with no cubes, to sample a clip that has no model. A name that is
+    /// repeated counts once.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_BONES`].
+    pub fn from_bone_names<'a>(
+        names: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Geometry, Diagnostic> {
+        let mut seen = NameMap::new();
+        let bones = names
+            .into_iter()
+            .filter(|&name| seen.insert(name, ()).is_none())
+            .take(MAX_BONES + 1)
+            .map(|name| BoneData { name: name.to_owned(), ..BoneData::default() });
+        Self::build(Header::default(), bones.collect(), &mut Diagnostics::new())
+    }
+
     /// Checks the limits, breaks cycles and puts parents first. Bones that are in that order
     /// already keep their indices. Of two bones with one name, the first answers to it.
     pub(crate) fn build(

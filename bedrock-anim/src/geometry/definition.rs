@@ -3,8 +3,9 @@
 use bedrock_json::Place;
 use glam::Vec3;
 
-use super::Cube;
-use super::build::{Header, LocatorData};
+use super::build::LocatorData;
+use super::cube::Cube;
+use super::model::Header;
 
 #[derive(Debug)]
 pub(super) struct Definition {

@@ -3,10 +3,12 @@
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, nearest, quoted};
 use glam::Vec3;
 
-use super::build::{BoneData, Header, LocatorData};
+use super::build::{BoneData, LocatorData};
+use super::cube::Cube;
 use super::definition::{BoneDefinition, CubeDefinition, Definition, Reference};
 use super::limits::{self, MAX_BONES};
-use super::{Cube, Geometry, codes};
+use super::model::{Geometry, Header};
+use crate::codes;
 
 /// With more bones than this, suggesting a parent for each would take too long.
 const MOST_BONES_TO_SUGGEST_FROM: usize = 256;

@@ -2,6 +2,8 @@
 
 use bedrock_json::{Diagnostic, Place, codes};
 
+use crate::codes::located;
+
 /// The most bones in a geometry.
 pub const MAX_BONES: usize = 16_384;
 
@@ -25,5 +27,5 @@ pub(super) fn check(
         return Ok(());
     }
     let message = format!("the geometry has more than {limit} {what}");
-    Err(super::located(Diagnostic::new(codes::LIMIT, message), place))
+    Err(located(Diagnostic::new(codes::LIMIT, message), place))
 }

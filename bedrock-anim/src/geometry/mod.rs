@@ -22,167 +22,23 @@
 
 mod bone;
 pub(crate) mod build;
-pub mod codes;
 pub(crate) mod cube;
 mod definition;
 mod inherit;
 mod limits;
+mod model;
 mod read;
 mod set;
 
-use std::sync::Arc;
-
-use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, Source};
-use glam::{Vec2, Vec3};
-
 pub use bone::{Bone, BoneId, Locator};
-use build::{BoneData, Header};
 pub use cube::{Cube, Face, FaceUv};
 pub use limits::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
+pub(crate) use model::Header;
+pub use model::{Geometry, VisibleBounds};
 pub use set::GeometrySet;
 
-/// The texture width and height of a file that gives none.
-const DEFAULT_TEXTURE_SIZE: f32 = 64.0;
-
-/// The `format_version` of the files that lost their `bind_pose_rotation` in conversion.
-const LOSSY_VERSION: [u32; 3] = [1, 21, 0];
-
-/// A model with its inheritance applied and its bones in order. It never changes, and clones
-/// share it. Names of bones and locators ignore ASCII case.
-#[derive(Clone, Debug)]
-pub struct Geometry(Arc<Model>);
-
-#[derive(Clone, Debug)]
-struct Model {
-    header: Header,
-    bones: Vec<Bone>,
-    bone_ids: NameMap<BoneId>,
-    locators: Vec<Locator>,
-    locator_indices: NameMap<usize>,
-}
-
-impl Geometry {
-    /// Reads the first geometry of a file. Use a [`GeometrySet`] to see warnings, to reach the
-    /// others, or to inherit across files.
-    ///
-    /// # Errors
-    /// If the file is not JSON or has no geometry, or if the first is broken or inherits from one
-    /// that is not in the file.
-    pub fn parse(source: &Source) -> Result<Geometry, Diagnostic> {
-        set::first_in_file(source)
-    }
-
-    /// Root bones at the origin with no cubes, to sample a clip that has no model. A name that is
-    /// repeated counts once.
-    ///
-    /// # Errors
-    /// If there are more than [`MAX_BONES`].
-    pub fn from_bone_names<'a>(
-        names: impl IntoIterator<Item = &'a str>,
-    ) -> Result<Geometry, Diagnostic> {
-        let mut seen = NameMap::new();
-        let bones = names
-            .into_iter()
-            .filter(|&name| seen.insert(name, ()).is_none())
-            .take(MAX_BONES + 1)
-            .map(|name| BoneData { name: name.to_owned(), ..BoneData::default() });
-        Self::build(Header::default(), bones.collect(), &mut Diagnostics::new())
-    }
-
-    /// The identifier, such as `geometry.crab`, without that of its base.
-    pub fn identifier(&self) -> &str {
-        &self.0.header.identifier
-    }
-
-    /// Where its identifier is written, if it comes from a file.
-    pub fn place(&self) -> Option<&Place> {
-        self.0.header.place.as_ref()
-    }
-
-    /// The width and height in which UVs count, whatever the size of the image.
-    pub fn texture_size(&self) -> Vec2 {
-        let Header { texture_width, texture_height, .. } = self.0.header;
-        [texture_width, texture_height].map(|side| side.unwrap_or(DEFAULT_TEXTURE_SIZE)).into()
-    }
-
-    /// The box outside which the model need not be drawn, if the file gives its width and height.
-    pub fn visible_bounds(&self) -> Option<VisibleBounds> {
-        let Header { bounds_width, bounds_height, bounds_offset, .. } = self.0.header;
-        let size = Vec3::new(bounds_width?, bounds_height?, bounds_width?);
-        Some(VisibleBounds { center: bounds_offset.unwrap_or_default(), size })
-    }
-
-    /// The bones. Parents come before their children; otherwise the order is the file's.
-    pub fn bones(&self) -> &[Bone] {
-        &self.0.bones
-    }
-
-    /// The id of each bone, in order.
-    pub fn bone_ids(&self) -> impl ExactSizeIterator<Item = BoneId> + Clone + use<> {
-        (0..self.bones().len()).map(BoneId::new)
-    }
-
-    /// The id of the bone with a name.
-    pub fn bone_id(&self, name: &str) -> Option<BoneId> {
-        self.0.bone_ids.get(name).copied()
-    }
-
-    /// The bone with a name.
-    pub fn bone(&self, name: &str) -> Option<&Bone> {
-        self.bones().get(self.bone_id(name)?.index())
-    }
-
-    /// The locators of all bones.
-    pub fn locators(&self) -> &[Locator] {
-        &self.0.locators
-    }
-
-    /// The position in [`locators`](Self::locators) of the one with a name.
-    pub fn locator_index(&self, name: &str) -> Option<usize> {
-        self.0.locator_indices.get(name).copied()
-    }
-
-    /// The locator with a name.
-    pub fn locator(&self, name: &str) -> Option<&Locator> {
-        self.locators().get(self.locator_index(name)?)
-    }
-
-    /// Gives the named bones back the `bind_pose_rotation` that Mojang dropped when converting
-    /// some models to `format_version` 1.21.0.
-    ///
-    /// A geometry of another version stays as it is. So does a bone that is rotated already, or
-    /// has a rotated cube, since its author has mended it.
-    #[must_use]
-    pub fn with_lost_bind_poses(&self, poses: &[(&str, Vec3)]) -> Geometry {
-        let mut mended = self.clone();
-        if self.0.header.format_version != Some(LOSSY_VERSION) {
-            return mended;
-        }
-        for &(name, rotation) in poses {
-            if let Some(id) = self.bone_id(name)
-                && !self.bones()[id.index()].is_rotated()
-            {
-                Arc::make_mut(&mut mended.0).bones[id.index()].bind_pose_rotation = rotation;
-            }
-        }
-        mended
-    }
-}
-
-/// A box round an entity, in blocks.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct VisibleBounds {
-    /// Its centre, from the entity's position.
-    pub center: Vec3,
-    /// Its extent.
-    pub size: Vec3,
-}
-
-/// Gives a diagnostic a place, if there is one.
-fn located(diagnostic: Diagnostic, place: Option<&Place>) -> Diagnostic {
-    match place {
-        Some(place) => diagnostic.at(place.clone()),
-        None => diagnostic,
-    }
+// TRANSITIONAL: use bedrock_anim::codes, whose `ALL` has the codes of geometry too
+#[doc(hidden)]
+pub mod codes {
+    pub const ALL: &[bedrock_json::Code] = &[];
 }

@@ -8,7 +8,9 @@ use bedrock_json::{
 
 use super::definition::Definition;
 use super::limits::{self, MAX_BASES};
-use super::{Geometry, codes, inherit, read};
+use super::model::Geometry;
+use super::{inherit, read};
+use crate::codes;
 
 /// Geometries as their files give them, by identifier, ignoring ASCII case. Read every file first,
 /// in any order, and then resolve those that are needed.
@@ -111,8 +113,20 @@ impl GeometrySet {
     }
 }
 
+impl Geometry {
+    /// Reads the first geometry of a file. Use a [`GeometrySet`] to see warnings, to reach the
+    /// others, or to inherit across files.
+    ///
+    /// # Errors
+    /// If the file is not JSON or has no geometry, or if the first is broken or inherits from one
+    /// that is not in the file.
+    pub fn parse(source: &Source) -> Result<Geometry, Diagnostic> {
+        first_in_file(source)
+    }
+}
+
 /// The first geometry of a file, which may inherit from the others.
-pub(super) fn first_in_file(source: &Source) -> Result<Geometry, Diagnostic> {
+fn first_in_file(source: &Source) -> Result<Geometry, Diagnostic> {
     let document = Document::from_source(source)?;
     let mut diagnostics = Diagnostics::new();
     let mut definitions = read::file(document.root(), &mut diagnostics).into_iter();

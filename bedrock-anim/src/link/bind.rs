@@ -5,10 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::keyed::KeyedTrack;
 use super::merged::MergedTracks;
-use crate::clip::{AnimatedBone, Component};
+use crate::channel::Channel;
+use crate::clip::{AnimatedBone, Clip, Component, LoopMode};
 use crate::geometry::BoneId;
-use crate::pose::column_of;
-use crate::{Channel, Clip, LoopMode, Skeleton};
+use crate::pose::{Skeleton, column_of};
 
 /// A clip's keys for one skeleton. Columns are those of a pose.
 #[derive(Debug, Default)]

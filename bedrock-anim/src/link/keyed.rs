@@ -4,11 +4,11 @@
 use molang::lanes::{Lanes, column};
 use molang::{Compiler, Error, Part, Program};
 
-use super::sample::negate;
+use super::evaluator::{Evaluator, negate};
+use crate::channel::Channel;
 use crate::clip::stretch::{Point, Stretch};
-use crate::clip::{Side, Track};
-use crate::stage::Evaluator;
-use crate::{Channel, Clip, Easing, LoopMode};
+use crate::clip::{Clip, LoopMode, Side, Track};
+use crate::easing::Easing;
 
 #[derive(Debug)]
 pub(super) struct KeyedTrack {

@@ -5,10 +5,12 @@ use glam::{Mat3, Vec3};
 use molang::lanes::{Lanes, column};
 
 use super::bind::{BoundClip, Step, Target};
-use crate::pose::matrices::{euler_angles, rotation_matrix};
-use crate::pose::stacked;
-use crate::stage::Evaluator;
-use crate::{Channel, Channels, Clip, Easing, Pose};
+use super::evaluator::{Evaluator, negate};
+use crate::channel::Channel;
+use crate::clip::Clip;
+use crate::easing::Easing;
+use crate::pose::{Channels, Pose, stacked};
+use crate::space::{euler_angles, rotation_matrix};
 
 /// Where sampled values go.
 struct Stack<'a, const N: usize> {
@@ -146,11 +148,6 @@ impl BoundClip {
             }
         }
     }
-}
-
-#[inline(always)]
-pub(super) fn negate<const N: usize>(values: &mut [f32; N]) {
-    *values = column(|lane| 0.0 - values[lane]);
 }
 
 /// The Euler angles of several turns, each about the axes as the earlier ones left them.

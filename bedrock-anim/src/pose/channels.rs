@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Channel, Pose};
+use super::planes::Pose;
+use crate::channel::Channel;
 use crate::geometry::BoneId;
 
 /// How values are laid on the pose so far, `b`, with weight `w`. Rotations never wrap.

@@ -3,7 +3,7 @@
 use molang::lanes::{Lanes, column};
 use molang::math::wrap;
 
-use super::Pose;
+use super::planes::Pose;
 
 /// How a fade moves between two rotations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

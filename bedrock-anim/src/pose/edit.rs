@@ -5,8 +5,10 @@ use glam::Vec3;
 use molang::lanes::Lanes;
 use molang::math::finite;
 
-use super::channels::{blend, stacked};
-use super::{BlendMode, Channel, Channels, Pose, column_of};
+use super::channels::{BlendMode, Channels, blend, stacked};
+use super::layout::column_of;
+use super::planes::Pose;
+use crate::channel::Channel;
 use crate::geometry::BoneId;
 
 impl Pose {

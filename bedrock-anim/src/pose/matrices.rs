@@ -7,49 +7,34 @@ use std::ops::{Add, Mul};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
-use glam::{Affine3, Mat3, Vec3};
+use glam::Affine3;
 use molang::lanes::{Lanes, column};
-use molang::math::{finite, sin_cos_column};
+use molang::math::finite;
 
+use super::layout::BONES_AT_ONCE;
+use super::planes::Pose;
+use super::scratch::Scratch;
+use super::skeleton::Skeleton;
 use super::transpose::columns_to_rows;
-use super::{BONES_AT_ONCE, Pose, Skeleton};
-use crate::stage::Scratch;
+use crate::space::{Tile, rotate};
 
-/// Sets the axes to those of Euler angles in a file's signs: Rz(z) · Ry(-y) · Rx(-x).
-#[inline(always)]
-fn rotate<const W: usize>(degrees: &[[f32; W]; 3], tile: &mut Tile<W>) {
-    let (sx, cx) = sin_cos_column(&degrees[0]);
-    let (sy, cy) = sin_cos_column(&degrees[1]);
-    let (sz, cz) = sin_cos_column(&degrees[2]);
-    tile[0] = column(|i| cy[i] * cz[i]);
-    tile[1] = column(|i| cy[i] * sz[i]);
-    tile[2] = sy;
-    tile[3] = column(|i| sx[i] * sy[i] * cz[i] - cx[i] * sz[i]);
-    tile[4] = column(|i| sx[i] * sy[i] * sz[i] + cx[i] * cz[i]);
-    tile[5] = column(|i| -(sx[i] * cy[i]));
-    tile[6] = column(|i| -(cx[i] * sy[i] * cz[i]) - sx[i] * sz[i]);
-    tile[7] = column(|i| sx[i] * cz[i] - cx[i] * sy[i] * sz[i]);
-    tile[8] = column(|i| cx[i] * cy[i]);
-}
+impl Skeleton {
+    /// Each bone's matrix in the model's space.
+    pub fn model_matrices(&self, pose: &Pose) -> Vec<Affine3> {
+        let mut out = vec![Affine3::IDENTITY; self.bones()];
+        self.write_model_matrices(pose, &mut Scratch::default(), &mut out);
+        out
+    }
 
-/// The scene's matrix for Euler angles in a file's signs.
-pub(crate) fn rotation_matrix(degrees: Vec3) -> Mat3 {
-    let mut tile = [[0.0]; 12];
-    rotate(&degrees.to_array().map(|angle| [angle]), &mut tile);
-    Mat3::from_cols_slice(tile.as_flattened())
-}
+    /// The same into `out`, with no allocation once `scratch` is warm.
+    pub fn write_model_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+        model(Level::new(), self, pose, Lanes::first(1), scratch, out);
+    }
 
-/// Euler angles in a file's signs for a rotation matrix.
-pub(crate) fn euler_angles(matrix: Mat3) -> [f32; 3] {
-    let Mat3 { x_axis, y_axis, z_axis } = matrix;
-    let level = libm::hypotf(x_axis.x, x_axis.y);
-    let (x, z) = if level > 1e-4 {
-        (libm::atan2f(-y_axis.z, z_axis.z), libm::atan2f(x_axis.y, x_axis.x))
-    } else {
-        // With Y at a quarter turn, X and Z turn about one axis.
-        (libm::atan2f(z_axis.y, y_axis.y), 0.0)
-    };
-    [x, libm::atan2f(x_axis.z, level), z].map(f32::to_degrees)
+    /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.
+    pub fn local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+        local(self, pose, scratch, out);
+    }
 }
 
 /// One entry of a product of matrices, or as vectors one whole axis.
@@ -62,9 +47,6 @@ fn product<T: Copy + Add<Output = T> + Mul<Output = T>>(a: [T; 3], b: [T; 3]) ->
 fn dot<const W: usize>([a, b, c]: [&[f32; W]; 3], [x, y, z]: [&[f32; W]; 3]) -> [f32; W] {
     column(|i| product([a[i], b[i], c[i]], [x[i], y[i], z[i]]))
 }
-
-/// The 12 entries of the matrices of `W / N` bones of `N` entities: three axes and a translation.
-type Tile<const W: usize> = [[f32; W]; 12];
 
 /// A pose on its skeleton, read a tile at a time.
 struct Posed<'a, const N: usize, const W: usize> {
@@ -172,7 +154,7 @@ fn run<const W: usize>(numbers: &[f32], start: usize) -> &[f32; W] {
     &numbers[start..start + W].as_chunks().0[0]
 }
 
-pub(crate) fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
     if pose.bones != skeleton.bones() {
         return;
     }

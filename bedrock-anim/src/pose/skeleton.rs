@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use glam::{Affine3, Mat3, Vec3};
-use molang::lanes::Lanes;
 use molang::math::finite;
 
-use super::matrices::{self, rotation_matrix};
-use super::{BONES_AT_ONCE, Channel, Pose, column_of};
+use super::layout::{BONES_AT_ONCE, column_of};
+use crate::channel::Channel;
 use crate::geometry::{BoneId, Geometry, Locator};
-use crate::stage::Scratch;
+use crate::space::{MIRROR, rotation_matrix};
 
 /// Turns poses into matrices. It never changes, and is cheap to clone.
 ///
@@ -22,9 +21,6 @@ pub struct Skeleton {
     /// Laid out as a pose is: the rest rotation, then the pivot less the parent's pivot.
     pub(super) rest: Arc<[f32]>,
 }
-
-/// Between a file's points and the scene's.
-pub(crate) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
 impl Skeleton {
     /// The skeleton of a geometry.
@@ -52,23 +48,6 @@ impl Skeleton {
     #[inline]
     pub fn bones(&self) -> usize {
         self.parents.len()
-    }
-
-    /// Each bone's matrix in the model's space.
-    pub fn model_matrices(&self, pose: &Pose) -> Vec<Affine3> {
-        let mut out = vec![Affine3::IDENTITY; self.bones()];
-        self.write_model_matrices(pose, &mut Scratch::default(), &mut out);
-        out
-    }
-
-    /// The same into `out`, with no allocation once `scratch` is warm.
-    pub fn write_model_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
-        matrices::model(fearless_simd::Level::new(), self, pose, Lanes::first(1), scratch, out);
-    }
-
-    /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.
-    pub fn local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
-        matrices::local(self, pose, scratch, out);
     }
 
     /// Where a locator is and how it is turned, given the model matrices.

@@ -2,13 +2,17 @@
 
 use bedrock_json::{Diagnostic, Member, Node, quoted};
 
+use super::fields::{field, list, or_default};
 use super::outliner::BoneNames;
-use super::{field, list, or_default};
+use crate::channel::Channel;
 use crate::clip::bezier::{Handle, Handles};
 use crate::clip::read_track::TrackReader;
-use crate::clip::{AnimatedBone, Component, Curve, Definition, Event, Key, Shaping, Track};
+use crate::clip::{
+    AnimatedBone, Clip, Component, Curve, Definition, Event, Key, LoopMode, Shaping, Track,
+};
+use crate::codes;
+use crate::effect::EffectKind;
 use crate::read::{Reader, seconds};
-use crate::{Channel, Clip, EffectKind, LoopMode, codes};
 
 /// The signs that a project's key values have.
 #[derive(Clone, Copy, PartialEq)]

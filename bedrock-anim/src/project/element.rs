@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bedrock_json::{Diagnostic, Node, quoted};
 use glam::{Vec2, Vec3, vec3};
 
+use super::fields::{field, or_default};
 use super::texture::Textures;
-use super::{field, or_default};
 use crate::codes;
 use crate::geometry::build::LocatorData;
 use crate::geometry::cube::CubeUv;

@@ -2,15 +2,17 @@
 
 mod clip;
 mod element;
+mod fields;
 mod outliner;
 mod texture;
 
-use bedrock_json::{Diagnostic, Diagnostics, Document, Items, NameMap, Node, Source};
+use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Source};
 use molang::Environment;
 
 use self::clip::{Context, Signs};
+use self::fields::list;
 use self::texture::Textures;
-use crate::Clip;
+use crate::clip::Clip;
 use crate::geometry::Geometry;
 use crate::read::{Placeholders, Reader, Timelines};
 
@@ -83,23 +85,4 @@ impl Reader<'_> {
         }
         Ok(Project { geometry, clips, textures: textures.embedded })
     }
-}
-
-/// A field that is there and not `null`.
-fn field<'d>(object: Node<'d>, name: &str) -> Option<Node<'d>> {
-    object.get(name).filter(|value| !value.is_null())
-}
-
-/// A field that Blockbench leaves out when it is at its default.
-fn or_default<'d, T: Default>(
-    object: Node<'d>,
-    name: &str,
-    read: impl FnOnce(Node<'d>) -> Result<T, Diagnostic>,
-) -> Result<T, Diagnostic> {
-    field(object, name).map_or_else(|| Ok(T::default()), read)
-}
-
-fn list<'d>(object: Node<'d>, name: &str) -> Result<Items<'d>, Diagnostic> {
-    // What is not an array has no items.
-    field(object, name).map_or_else(|| object.object().map(|_| object.items()), Node::array)
 }

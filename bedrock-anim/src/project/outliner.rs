@@ -6,11 +6,11 @@ use bedrock_json::{Diagnostic, NameMap, Node, quoted};
 use rustc_hash::FxHashMap;
 
 use super::element::{Element, point, rotation};
+use super::fields::{field, list};
 use super::texture::Textures;
-use super::{field, list};
 use crate::codes;
-use crate::geometry::Geometry;
-use crate::geometry::build::{BoneData, Header};
+use crate::geometry::build::BoneData;
+use crate::geometry::{Geometry, Header};
 use crate::read::Reader;
 
 /// The bone of the elements that are in no group, as Blockbench's export names it.

@@ -5,7 +5,7 @@ use base64::prelude::BASE64_STANDARD;
 use bedrock_json::{Diagnostic, Node, quoted};
 use glam::Vec2;
 
-use super::{field, list, or_default};
+use super::fields::{field, list, or_default};
 use crate::codes;
 use crate::read::Reader;
 

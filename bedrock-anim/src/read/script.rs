@@ -3,7 +3,8 @@
 use bedrock_json::{Node, Place};
 use molang::Expression;
 
-use super::{Purpose, Reader};
+use super::expression::Purpose;
+use super::reader::Reader;
 
 /// The most strings in one script.
 const MAX_LINES: usize = 16_384;
@@ -34,11 +35,15 @@ impl Script {
     }
 }
 
+/// The items of a list, or else the one value. `null` is none.
+pub(crate) fn strings(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    node.items().chain((!node.is_array() && !node.is_null()).then_some(node))
+}
+
 impl Reader<'_> {
     /// A script. If it has a mistake, that is reported and the script is empty.
     pub fn script(&mut self, node: Node<'_>) -> Script {
-        let strings = node.items().chain((!node.is_array() && !node.is_null()).then_some(node));
-        let lines: Vec<_> = strings
+        let lines: Vec<_> = strings(node)
             .take(MAX_LINES + 1)
             .map(|node| Line { text: self.ok(node.str()).unwrap_or_default(), offset: 0, node })
             .collect();

@@ -3,8 +3,8 @@
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, quoted};
 
 use super::{cube, fields, vector};
+use crate::codes;
 use crate::geometry::build::LocatorData;
-use crate::geometry::codes;
 use crate::geometry::definition::{BoneDefinition, Reference};
 use crate::geometry::limits::{self, MAX_BONES, MAX_CUBES};
 

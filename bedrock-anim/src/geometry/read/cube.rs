@@ -6,9 +6,10 @@ use bedrock_json::{Diagnostic, Diagnostics, Node, quoted};
 use glam::{Vec2, Vec3};
 
 use super::{fields, vector};
+use crate::codes;
 use crate::geometry::cube::CubeUv;
 use crate::geometry::definition::CubeDefinition;
-use crate::geometry::{Cube, Face, FaceUv, codes};
+use crate::geometry::{Cube, Face, FaceUv};
 
 pub(super) fn cube(
     node: Node<'_>,

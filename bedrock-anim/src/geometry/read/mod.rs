@@ -6,9 +6,9 @@ mod cube;
 use bedrock_json::{Diagnostic, Diagnostics, Member, Node, Place};
 use glam::Vec3;
 
-use super::build::Header;
-use super::codes;
 use super::definition::{Definition, Reference};
+use super::model::Header;
+use crate::codes;
 
 const CURRENT_KEY: &str = "minecraft:geometry";
 const LEGACY_PREFIX: &str = "geometry.";

@@ -4,92 +4,27 @@ use std::fmt;
 
 use fearless_simd::dispatch;
 use glam::Affine3;
-use molang::lanes::{Columns, Lanes, column};
+use molang::lanes::{Lanes, column};
 use molang::{Host, Program, State};
 
-use crate::link::{ClockSlots, Moment, Sheet};
-use crate::playhead::elapsed;
-use crate::pose::matrices;
-use crate::{
-    BlendMode, Channels, ClipId, Crossfade, Cue, Easing, EffectId, FadeSide, Formula, Library,
-    Pose, SkeletonId,
-};
+use super::fired::Fired;
+use crate::link::{ClipId, Cue, Evaluator, Formula, Library, Moment, Sheet, SkeletonId};
+use crate::pose::{Crossfade, FadeSide, Pose, Scratch, matrices};
 
 /// The most scripts that one stage runs for an entity, and the most effects that it queues. Laps,
 /// events and players multiply, and the rest are dropped.
 const MAX_CUES: u16 = 4096;
 
-/// Working memory for updates. It holds nothing from one to the next, so one serves a whole thread.
-#[derive(Clone, Debug, Default)]
-pub struct Scratch<const N: usize = 1> {
-    pub(crate) values: Columns<N>,
-    /// Spare poses, one for each fade within a fade.
-    poses: Vec<Pose<N>>,
-    /// The bones, and the bones in entity space, that each of those has room for.
-    room: [usize; 2],
-}
-
-impl<const N: usize> Scratch<N> {
-    /// Makes room for all that `library` can need, with fades nested `fades` deep. After that no
-    /// update allocates here.
-    #[inline]
-    pub fn reserve(&mut self, library: &Library, fades: usize) {
-        let needs = library.needs;
-        self.values.scratch(needs.columns);
-        if fades > 0
-            && (self.poses.len() < fades
-                || self.room[0] < needs.bones
-                || self.room[1] < needs.entity_space_bones)
-        {
-            self.room = [self.room[0].max(needs.bones), self.room[1].max(needs.entity_space_bones)];
-            self.poses.resize_with(fades.max(self.poses.len()), Pose::default);
-            self.poses.iter_mut().for_each(|pose| pose.reserve(self.room[0], self.room[1]));
-        }
-    }
-}
-
-/// An effect that an update queued.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Fired {
-    /// Which effect.
-    pub effect: EffectId,
-    /// For which entity of a batch; 0 for a lone one.
-    pub lane: u8,
-}
-
-impl Fired {
-    /// The same effect, for an entity that has moved to another lane.
-    #[must_use]
-    pub fn in_lane(self, lane: usize) -> Self {
-        Self { lane: lane as u8, ..self }
-    }
-}
-
 /// One update of `N` entities: their library, Molang state and host, and where effects go.
 pub struct Stage<'a, const N: usize = 1> {
-    library: &'a Library,
-    pub(crate) evaluator: Evaluator<'a, N>,
-    scratch: &'a mut Scratch<N>,
+    pub(super) library: &'a Library,
+    pub(super) evaluator: Evaluator<'a, N>,
+    pub(super) scratch: &'a mut Scratch<N>,
     fired: &'a mut Vec<Fired>,
     dt: [f32; N],
-    pub(crate) driven_time: [f32; N],
+    pub(super) driven_time: [f32; N],
     scripts_run: [u16; N],
     effects_queued: [u16; N],
-}
-
-/// Runs Molang. It is apart from the stage so that it can be borrowed beside the scratch space.
-pub(crate) struct Evaluator<'a, const N: usize> {
-    pub state: &'a mut State<N>,
-    pub slots: ClockSlots,
-    host: &'a dyn Host,
-}
-
-impl<const N: usize> Evaluator<'_, N> {
-    #[inline]
-    pub fn run(&mut self, program: &Program, lanes: Lanes, outputs: &mut [[f32; N]]) {
-        program.run_with(self.state, lanes, self.host, outputs.as_flattened_mut());
-    }
 }
 
 impl<'a, const N: usize> Stage<'a, N> {
@@ -219,7 +154,13 @@ impl<'a, const N: usize> Stage<'a, N> {
 
     /// Multiplies in a clip's own `blend_weight`. The lanes left with no weight are dropped.
     #[inline]
-    fn weigh(&mut self, clip: ClipId, time: &[f32; N], weight: &mut [f32; N], lanes: &mut Lanes) {
+    pub(super) fn weigh(
+        &mut self,
+        clip: ClipId,
+        time: &[f32; N],
+        weight: &mut [f32; N],
+        lanes: &mut Lanes,
+    ) {
         self.set_anim_time(time);
         if let Some(own) = &self.library.linked(clip).blend_weight {
             let own = self.evaluate(own, *lanes);
@@ -230,7 +171,7 @@ impl<'a, const N: usize> Stage<'a, N> {
     }
 
     #[inline]
-    fn sample(
+    pub(super) fn sample(
         &mut self,
         clip: ClipId,
         skeleton: SkeletonId,
@@ -281,96 +222,23 @@ impl<'a, const N: usize> Stage<'a, N> {
     }
 }
 
+/// Seconds that a clock can gain.
+#[inline(always)]
+pub(super) fn elapsed<const N: usize>(seconds: &[f32; N]) -> [f32; N] {
+    column(|lane| not_negative(molang::math::finite(seconds[lane])))
+}
+
+#[inline(always)]
+pub(super) fn not_negative(x: f32) -> f32 {
+    if x > 0.0 { x } else { 0.0 }
+}
+
 /// Those of `lanes` whose count is below the limit, each of which it raises.
 #[inline]
 fn admit<const N: usize>(counts: &mut [u16; N], lanes: Lanes) -> Lanes {
     let admitted = lanes & Lanes::matching::<N>(|lane| counts[lane] < MAX_CUES);
     *counts = std::array::from_fn(|lane| counts[lane] + u16::from(admitted.contains(lane)));
     admitted
-}
-
-/// One clip at one time, for one entity.
-#[derive(Clone, Copy, Debug)]
-pub struct Sampling<'a> {
-    clip: ClipId,
-    skeleton: SkeletonId,
-    time: [f32; 1],
-    weight: f32,
-    easing: Option<&'a Easing>,
-}
-
-impl<'a> Sampling<'a> {
-    /// At full weight, as its keys are written.
-    pub fn new(clip: ClipId, skeleton: SkeletonId, time: f32) -> Self {
-        Self { clip, skeleton, time: [molang::math::finite(time)], weight: 1.0, easing: None }
-    }
-
-    /// The same, with this weight.
-    #[must_use]
-    pub fn weighted(self, weight: f32) -> Self {
-        Self { weight, ..self }
-    }
-
-    /// The same, with an easing in place of that of every key.
-    #[must_use]
-    pub fn eased(self, easing: Option<&'a Easing>) -> Self {
-        Self { easing, ..self }
-    }
-}
-
-impl Stage<'_> {
-    /// As [`apply`](Self::apply), for one entity and with the choice of an easing.
-    pub fn stack(&mut self, sampling: Sampling<'_>, pose: &mut Pose) {
-        self.sample_one(sampling, pose, None);
-    }
-
-    /// Samples `channels` of a clip into `values`, to be [blended](Pose::blend) by the caller, and
-    /// gives the weight times the clip's own `blend_weight`. `so_far` is what `this` reads, and only
-    /// takes the clip's `relative_to`. Molang with side effects runs for no other bone.
-    #[inline]
-    pub fn sample_over(
-        &mut self,
-        sampling: Sampling<'_>,
-        channels: &Channels,
-        so_far: &mut Pose,
-        values: &mut Pose,
-    ) -> f32 {
-        values.reset(self.library.skeleton(sampling.skeleton));
-        self.sample_one(sampling, so_far, Some(Sheet { values, channels }))
-    }
-
-    /// Samples `channels` of a clip and blends them into `pose`, keeping nothing. It gives the weight
-    /// as [`sample_over`](Self::sample_over) does.
-    pub fn lay(
-        &mut self,
-        sampling: Sampling<'_>,
-        channels: &Channels,
-        mode: BlendMode,
-        pose: &mut Pose,
-    ) -> f32 {
-        let mut values = self.scratch.poses.pop().unwrap_or_default();
-        let weight = self.sample_over(sampling, channels, pose, &mut values);
-        if weight > 0.0 {
-            pose.blend(&values, channels, mode, weight);
-        }
-        self.scratch.poses.push(values);
-        weight
-    }
-
-    #[inline]
-    fn sample_one(
-        &mut self,
-        sampling: Sampling<'_>,
-        pose: &mut Pose,
-        sheet: Option<Sheet<'_, 1>>,
-    ) -> f32 {
-        let Sampling { clip, skeleton, ref time, weight, easing } = sampling;
-        let (mut weight, mut lanes) = ([weight], Lanes::first((weight > 0.0).into()));
-        self.weigh(clip, time, &mut weight, &mut lanes);
-        let moment = Moment { clip: self.library.clip(clip), time, weight: &weight, lanes, easing };
-        self.sample(clip, skeleton, &moment, pose, sheet);
-        weight[0]
-    }
 }
 
 impl<const N: usize> fmt::Debug for Stage<'_, N> {

@@ -2,8 +2,9 @@
 
 use molang::lanes::{Lanes, column};
 
-use crate::link::LinkedClip;
-use crate::{ClipId, Formula, LoopMode, Stage};
+use super::stage::{Stage, elapsed, not_negative};
+use crate::clip::LoopMode;
+use crate::link::{ClipId, Formula, LinkedClip};
 
 /// A step that would wrap more often than this is cut short, so that no `dt` can hang an update.
 const MAX_WRAPS: usize = 64;
@@ -255,18 +256,7 @@ impl<const N: usize> Playhead<N> {
     }
 }
 
-/// Seconds that a clock can gain.
-#[inline(always)]
-pub(crate) fn elapsed<const N: usize>(seconds: &[f32; N]) -> [f32; N] {
-    column(|lane| not_negative(molang::math::finite(seconds[lane])))
-}
-
 #[inline(always)]
 fn least(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn not_negative(x: f32) -> f32 {
-    if x > 0.0 { x } else { 0.0 }
 }

@@ -1,0 +1,187 @@
+//! A clip and its parts.
+
+use std::sync::Arc;
+
+use bedrock_json::Place;
+
+use super::track::{Component, Track};
+use crate::channel::Channel;
+use crate::effect::{Effect, EffectKind};
+use crate::read::{Script, Snippet};
+
+/// An animation: keyframes for bones, and events. It never changes, and is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Clip(pub(crate) Arc<Definition>);
+
+#[derive(Debug)]
+pub(crate) struct Definition {
+    pub name: Box<str>,
+    pub place: Place,
+    pub length: f32,
+    pub loop_mode: LoopMode,
+    pub overrides: bool,
+    pub start_delay: Option<Snippet>,
+    pub loop_delay: Option<Snippet>,
+    pub time_update: Option<Snippet>,
+    pub blend_weight: Option<Snippet>,
+    pub bones: Vec<AnimatedBone>,
+    /// By time; then the timeline, sounds and particles; then as in the file.
+    pub events: Vec<(f32, Event)>,
+    /// The Molang of the keys, each text once.
+    pub snippets: Vec<Snippet>,
+}
+
+/// What a clip does on reaching its length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum LoopMode {
+    /// It ends, and contributes nothing more.
+    #[default]
+    Once,
+    /// It starts over, for ever.
+    Loop,
+    /// It keeps its final pose.
+    Hold,
+}
+
+/// The tracks that a clip has for one bone.
+#[derive(Clone, Debug)]
+pub struct AnimatedBone {
+    pub(crate) name: Arc<str>,
+    pub(crate) place: Place,
+    pub(crate) tracks: [Option<Track>; 3],
+    /// A rotation written as a list of turns, each about one axis. It stands for the first track.
+    pub(crate) turns: Vec<(usize, Component)>,
+    pub(crate) in_entity_space: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Event {
+    Script(Script),
+    Effect(Effect),
+}
+
+impl Clip {
+    /// Its full name, such as `animation.pig.walk`.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Where it is named.
+    pub fn place(&self) -> &Place {
+        &self.0.place
+    }
+
+    /// Its length in seconds. At 0 it has no end to wrap or stop at.
+    pub fn length(&self) -> f32 {
+        self.0.length
+    }
+
+    /// What it does on reaching its length.
+    pub fn loop_mode(&self) -> LoopMode {
+        self.0.loop_mode
+    }
+
+    /// Whether it first puts the bones that it names back to rest.
+    pub fn overrides_previous(&self) -> bool {
+        self.0.overrides
+    }
+
+    /// Whether its clock follows an `anim_time_update`, and not the passing of time.
+    pub fn is_driven(&self) -> bool {
+        self.0.time_update.is_some()
+    }
+
+    /// The bones that it names, as in the file.
+    pub fn bones(&self) -> &[AnimatedBone] {
+        &self.0.bones
+    }
+
+    /// Its sounds, particles and instructions with their times, in firing order.
+    pub fn effects(&self) -> impl Iterator<Item = (f32, &Effect)> {
+        self.0.events.iter().filter_map(|(time, event)| match event {
+            Event::Effect(effect) => Some((*time, effect)),
+            Event::Script(_) => None,
+        })
+    }
+
+    /// Its Molang values: those that steer its clock and weight, then those of its keys, each text once.
+    pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {
+        let clip = &*self.0;
+        let own = [&clip.start_delay, &clip.loop_delay, &clip.time_update, &clip.blend_weight];
+        own.into_iter().flatten().chain(&clip.snippets)
+    }
+
+    /// The scripts of its timeline and its effects, in firing order.
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        self.0.events.iter().map(|(_, event)| match event {
+            Event::Script(script) => script,
+            Event::Effect(effect) => effect.script(),
+        })
+    }
+}
+
+impl AnimatedBone {
+    /// The bone's name, as the clip spells it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where the clip names it.
+    pub fn place(&self) -> &Place {
+        &self.place
+    }
+
+    /// The keys of one channel.
+    pub fn track(&self, channel: Channel) -> Option<&Track> {
+        self.tracks[channel as usize].as_ref()
+    }
+
+    /// Whether the clip sets this channel.
+    pub fn animates(&self, channel: Channel) -> bool {
+        self.track(channel).is_some() || (channel == Channel::Rotation && !self.turns.is_empty())
+    }
+}
+
+impl Definition {
+    pub(crate) fn new(name: &str, place: Place) -> Self {
+        Self {
+            name: name.into(),
+            place,
+            length: 0.0,
+            loop_mode: LoopMode::Once,
+            overrides: false,
+            start_delay: None,
+            loop_delay: None,
+            time_update: None,
+            blend_weight: None,
+            bones: Vec::new(),
+            events: Vec::new(),
+            snippets: Vec::new(),
+        }
+    }
+
+    /// Puts the events in firing order, and works out the length if none was given.
+    pub(crate) fn finish(mut self) -> Clip {
+        let rank = |event: &Event| match event {
+            Event::Effect(effect) if effect.kind() == EffectKind::Sound => 1,
+            Event::Effect(effect) if effect.kind() == EffectKind::Particle => 2,
+            _ => 0,
+        };
+        self.events
+            .sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(rank(&a.1).cmp(&rank(&b.1))));
+        if self.length <= 0.0 {
+            let last_key = |bone: &AnimatedBone| {
+                Channel::ALL.map(|channel| bone.track(channel)?.times().next_back())
+            };
+            let times = self
+                .bones
+                .iter()
+                .flat_map(last_key)
+                .flatten()
+                .chain(self.events.last().map(|event| event.0));
+            self.length = times.fold(0.0, f32::max);
+        }
+        self.bones.shrink_to_fit();
+        Clip(Arc::new(self))
+    }
+}

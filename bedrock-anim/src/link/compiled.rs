@@ -1,0 +1,35 @@
+//! Values and scripts, compiled.
+
+use molang::Program;
+
+use super::ids::EffectId;
+
+/// A compiled value of a file. A plain number needs no program.
+#[derive(Clone, Debug)]
+pub enum Formula {
+    /// The same for every entity.
+    Constant(f32),
+    /// A program with one output.
+    Program(Program),
+}
+
+impl Formula {
+    /// Its program, if it has one.
+    pub fn program(&self) -> Option<&Program> {
+        if let Self::Program(program) = self { Some(program) } else { None }
+    }
+}
+
+/// A compiled script or effect: Molang to run, then effects to queue.
+#[derive(Clone, Debug, Default)]
+pub struct Cue {
+    pub(crate) program: Option<Program>,
+    pub(crate) effects: Vec<EffectId>,
+}
+
+impl Cue {
+    /// Its Molang, if it has any.
+    pub fn program(&self) -> Option<&Program> {
+        self.program.as_ref()
+    }
+}

@@ -1,0 +1,92 @@
+//! Sampling for one entity, with the masks and easings that layers need.
+
+use molang::lanes::Lanes;
+
+use super::stage::Stage;
+use crate::easing::Easing;
+use crate::link::{ClipId, Moment, Sheet, SkeletonId};
+use crate::pose::{BlendMode, Channels, Pose};
+
+/// One clip at one time, for one entity.
+#[derive(Clone, Copy, Debug)]
+pub struct Sampling<'a> {
+    clip: ClipId,
+    skeleton: SkeletonId,
+    time: [f32; 1],
+    weight: f32,
+    easing: Option<&'a Easing>,
+}
+
+impl<'a> Sampling<'a> {
+    /// At full weight, as its keys are written.
+    pub fn new(clip: ClipId, skeleton: SkeletonId, time: f32) -> Self {
+        Self { clip, skeleton, time: [molang::math::finite(time)], weight: 1.0, easing: None }
+    }
+
+    /// The same, with this weight.
+    #[must_use]
+    pub fn weighted(self, weight: f32) -> Self {
+        Self { weight, ..self }
+    }
+
+    /// The same, with an easing in place of that of every key.
+    #[must_use]
+    pub fn eased(self, easing: Option<&'a Easing>) -> Self {
+        Self { easing, ..self }
+    }
+}
+
+impl Stage<'_> {
+    /// As [`apply`](Self::apply), for one entity and with the choice of an easing.
+    pub fn stack(&mut self, sampling: Sampling<'_>, pose: &mut Pose) {
+        self.sample_one(sampling, pose, None);
+    }
+
+    /// Samples `channels` of a clip into `values`, to be [blended](Pose::blend) by the caller, and
+    /// gives the weight times the clip's own `blend_weight`. `so_far` is what `this` reads, and only
+    /// takes the clip's `relative_to`. Molang with side effects runs for no other bone.
+    #[inline]
+    pub fn sample_over(
+        &mut self,
+        sampling: Sampling<'_>,
+        channels: &Channels,
+        so_far: &mut Pose,
+        values: &mut Pose,
+    ) -> f32 {
+        values.reset(self.library.skeleton(sampling.skeleton));
+        self.sample_one(sampling, so_far, Some(Sheet { values, channels }))
+    }
+
+    /// Samples `channels` of a clip and blends them into `pose`, keeping nothing. It gives the weight
+    /// as [`sample_over`](Self::sample_over) does.
+    pub fn lay(
+        &mut self,
+        sampling: Sampling<'_>,
+        channels: &Channels,
+        mode: BlendMode,
+        pose: &mut Pose,
+    ) -> f32 {
+        let mut values = self.scratch.poses.pop().unwrap_or_default();
+        let weight = self.sample_over(sampling, channels, pose, &mut values);
+        if weight > 0.0 {
+            pose.blend(&values, channels, mode, weight);
+        }
+        self.scratch.poses.push(values);
+        weight
+    }
+
+    #[inline]
+    fn sample_one(
+        &mut self,
+        sampling: Sampling<'_>,
+        pose: &mut Pose,
+        sheet: Option<Sheet<'_, 1>>,
+    ) -> f32 {
+        let Sampling { clip, skeleton, ref time, weight, easing } = sampling;
+        let (mut weight, mut lanes) = ([weight], Lanes::first((weight > 0.0).into()));
+        self.weigh(clip, time, &mut weight, &mut lanes);
+        let moment = Moment { clip: self.library.clip(clip), time, weight: &weight, lanes, easing };
+        self.sample(clip, skeleton, &moment, pose, sheet);
+        weight[0]
+    }
+}

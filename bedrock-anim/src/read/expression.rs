@@ -1,0 +1,69 @@
+//! Parsing the Molang of a file, and placing what is wrong with it.
+
+use std::ops::Range;
+
+use bedrock_json::{Diagnostic, Node, Place, Value, quoted};
+use molang::Expression;
+use molang::syntax::LintKind;
+
+use super::reader::Reader;
+use super::snippet::Snippet;
+use crate::codes;
+
+/// Whether anything uses the value of a text.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Value,
+    Effect,
+}
+
+impl Reader<'_> {
+    /// A number, a Boolean or a Molang string. A blank string or `null` is no value, and so is a
+    /// mistake, which is reported.
+    pub fn value(&mut self, node: Node<'_>) -> Option<Snippet> {
+        let expression = match node.value() {
+            Value::Null => return None,
+            Value::String(text) if text.trim().is_empty() => return None,
+            Value::String(text) => {
+                self.parse(text, Purpose::Value, |span| node.place().within_string(span))?
+            }
+            Value::Bool(flag) => f32::from(flag).into(),
+            Value::Number(_) => self.ok(node.f32())?.into(),
+            _ => return self.ok(Err(node.expected("a number or a Molang string"))),
+        };
+        Some(Snippet::new(expression, node.place()))
+    }
+
+    pub(super) fn parse(
+        &mut self,
+        text: &str,
+        purpose: Purpose,
+        place: impl Fn(Range<usize>) -> Place,
+    ) -> Option<Expression> {
+        let expanded = self.placeholders.map_or(text.into(), |all| all.expand(text));
+        // Offsets into an expanded text mean nothing in the file.
+        let place = |span| place(if expanded == text { span } else { 0..text.len() });
+        let expression = self.environment.parse(&expanded).map_err(|error| {
+            let place = place(error.span());
+            let near =
+                place.source().text().get(place.span()).filter(|_| text.len() > 80).unwrap_or(text);
+            let found = place
+                .diagnostic(codes::BAD_MOLANG, format!("{}, in {}", error.message(), quoted(near)));
+            error.hint().into_iter().fold(found, Diagnostic::with_hint)
+        });
+        let expression = self.ok(expression)?;
+        for lint in expression.lints() {
+            let (code, rest) = match lint.kind() {
+                LintKind::DiscardedValue if purpose == Purpose::Effect => continue,
+                kind if kind.breaks_in_game() => {
+                    (codes::LENIENT_MOLANG, ", which the game does not accept")
+                }
+                _ => (codes::DOUBTFUL_MOLANG, ""),
+            };
+            self.report(place(lint.span()).diagnostic(code, format!("{lint}{rest}")));
+        }
+        self.inspector
+            .inspect(|inspector| inspector.inspect(&expression, &place, self.diagnostics));
+        Some(expression)
+    }
+}

@@ -1,0 +1,120 @@
+//! The options and findings of one reading.
+
+use std::fmt;
+use std::ops::Range;
+
+use bedrock_json::{Diagnostic, Diagnostics, Member, Place, nearest, quoted};
+use molang::{Environment, Expression};
+
+use super::placeholders::Placeholders;
+use crate::codes;
+use crate::easing::Easings;
+
+/// Turns JSON into definitions, parsing their Molang and gathering what is wrong.
+#[derive(Debug)]
+pub struct Reader<'a> {
+    pub(super) environment: &'a Environment,
+    pub(crate) diagnostics: &'a mut Diagnostics,
+    pub(crate) easings: Option<&'a Easings>,
+    pub(crate) timelines: Timelines,
+    pub(crate) placeholders: Option<&'a Placeholders>,
+    pub(super) inspector: Option<&'a dyn Inspector>,
+}
+
+/// Looks at each expression as it is read, for mistakes that only the host can know of.
+pub trait Inspector: fmt::Debug + Send + Sync {
+    /// `place` gives where some bytes of the expression's text lie in the file.
+    fn inspect(
+        &self,
+        expression: &Expression,
+        place: &dyn Fn(Range<usize>) -> Place,
+        found: &mut Diagnostics,
+    );
+}
+
+/// What the `timeline` and `pre_effect_script` strings of clips are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Timelines {
+    /// Molang, as in Bedrock, unless the file is marked as another dialect.
+    #[default]
+    Molang,
+    /// Free text for the host, as in GeckoLib and AzureLib. It is never compiled.
+    Text,
+}
+
+impl<'a> Reader<'a> {
+    /// A reader that parses Molang in `environment`, and reports to `diagnostics`.
+    pub fn new(environment: &'a Environment, diagnostics: &'a mut Diagnostics) -> Self {
+        Self {
+            environment,
+            diagnostics,
+            easings: None,
+            timelines: Timelines::default(),
+            placeholders: None,
+            inspector: None,
+        }
+    }
+
+    /// The same, knowing the host's easings beside the built-in ones.
+    #[must_use]
+    pub fn with_easings(self, easings: &'a Easings) -> Self {
+        Self { easings: Some(easings), ..self }
+    }
+
+    /// The same, reading timelines in this way.
+    #[must_use]
+    pub fn with_timelines(self, timelines: Timelines) -> Self {
+        Self { timelines, ..self }
+    }
+
+    /// The same, showing each expression to an inspector.
+    #[must_use]
+    pub fn with_inspector(self, inspector: Option<&'a dyn Inspector>) -> Self {
+        Self { inspector, ..self }
+    }
+
+    /// A reader whose options can be changed without changing these.
+    pub(crate) fn reborrow(&mut self) -> Reader<'_> {
+        Reader { diagnostics: self.diagnostics, ..*self }
+    }
+
+    /// Reports a finding.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports an error and reads on, so that one pass finds them all.
+    pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        self.diagnostics.ok(result)
+    }
+
+    /// Reads one definition, naming it in all that is reported meanwhile. Any error drops it.
+    pub fn definition<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&mut Reader<'_>) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        let Self { environment, easings, timelines, placeholders, inspector, .. } = *self;
+        self.diagnostics.definition(name, |diagnostics| {
+            read(&mut Reader {
+                environment,
+                diagnostics,
+                easings,
+                timelines,
+                placeholders,
+                inspector,
+            })
+        })
+    }
+
+    /// Warns of a key that is nearly one of `fields`. Tools add keys of their own, so others pass.
+    pub fn unknown_field(&mut self, member: Member<'_>, fields: &[&str]) {
+        if !fields.contains(&member.name)
+            && let Some(field) = nearest(member.name, fields.iter().copied()).first()
+        {
+            let message = format!("{} is not a field here, and is ignored", quoted(member.name));
+            let warning = member.key.diagnostic(codes::UNKNOWN_FIELD, message);
+            self.report(warning.with_hint(format!("did you mean `{field}`?")));
+        }
+    }
+}
