@@ -2,9 +2,9 @@
 
 use std::hint::black_box;
 
-use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Clip, Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::{Clip, Geometry};
 use bedrock_json::Source;
 use criterion::{Criterion, Throughput};
 use molang::Compiler;

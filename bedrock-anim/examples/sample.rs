@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::{env, fs};
 
-use bedrock_anim::{Clip, Sampler};
-use bedrock_json::{Source, printable};
+use bedrock_anim::json::printable;
+use bedrock_anim::{Clip, Source};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [path, time] = &Vec::from_iter(env::args().skip(1))[..] else {
@@ -13,10 +13,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (time, mut out) = (time.parse()?, io::stdout().lock());
     for clip in Clip::parse_all(&Source::from_bytes(path, fs::read(path)?))?.values() {
         writeln!(out, "{} ({} s, {:?})", printable(clip.name()), clip.length(), clip.loop_mode())?;
-        let mut sampler = Sampler::without_geometry([clip])?;
-        let sample = sampler.sample(time);
-        for (id, bone) in sample.geometry().bone_ids().zip(sample.geometry().bones()) {
-            let (name, pose) = (printable(bone.name()), sample.pose().bone(id));
+        for (name, pose) in clip.sample(time)?.iter() {
+            let name = printable(name);
             let (rotation, position, scale) = (pose.rotation, pose.position, pose.scale);
             writeln!(
                 out,

@@ -79,6 +79,7 @@ impl Effect {
     }
 
     /// Where that is named.
+    #[doc(hidden)]
     pub fn locator_place(&self) -> Option<&Place> {
         self.locator_place.as_ref()
     }
@@ -89,11 +90,12 @@ impl Effect {
     }
 
     /// Its `pre_effect_script`, which runs just before it is queued.
+    #[doc(hidden)]
     pub fn script(&self) -> &Script {
         &self.script
     }
 
-    /// The same as it is written, if it is one string.
+    /// Its `pre_effect_script` as it is written, if that is one string.
     pub fn script_text(&self) -> Option<&str> {
         self.script_text.as_deref()
     }

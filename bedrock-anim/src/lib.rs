@@ -7,24 +7,38 @@ pub mod codes;
 mod easing;
 mod effect;
 pub mod geometry;
+#[doc(hidden)]
+pub mod internal;
 mod link;
+mod loader;
 pub mod mesh;
 mod play;
 mod pose;
 mod project;
+// TRANSITIONAL: use `internal`, and `Timelines` at the root; then make this module private
+#[doc(hidden)]
 pub mod read;
-mod sampler;
+mod solo;
 mod space;
 
-pub use channel::Channel;
-pub use clip::{AnimatedBone, Clip, LoopMode, Track};
-pub use easing::{Easing, Easings};
-pub use effect::{Effect, EffectKind};
-pub use glam;
-pub use link::{ClipId, Cue, EffectId, Formula, Library, Linker, SkeletonId};
-pub use play::{Fired, Playhead, Sampling, Stage, Step};
-pub use pose::{
-    BlendMode, BonePose, Channels, Crossfade, FadeSide, Pose, RotationPath, Scratch, Skeleton,
+pub use bedrock_json::{self as json, Diagnostic, Diagnostics, NameMap, Place, Source};
+pub use {glam, molang};
+
+pub use self::channel::Channel;
+pub use self::clip::{AnimatedBone, Clip, LoopMode, Track};
+pub use self::easing::{Easing, Easings};
+pub use self::effect::{Effect, EffectKind};
+pub use self::geometry::Geometry;
+// TRANSITIONAL: use the same names in `internal`
+#[doc(hidden)]
+pub use self::internal::{
+    Channels, ClipId, Crossfade, Cue, EffectId, FadeSide, Fired, Formula, Library, Linker,
+    Playhead, RotationPath, Sampling, Scratch, SkeletonId, Stage, Step,
 };
-pub use project::Project;
-pub use sampler::{Sample, Sampler};
+pub use self::loader::Loader;
+pub use self::mesh::Mesh;
+pub use self::pose::{BlendMode, BonePose, Pose, Skeleton};
+pub use self::project::Project;
+#[doc(inline)]
+pub use self::read::Timelines;
+pub use self::solo::{Playback, Sample, Sampler};

@@ -4,15 +4,14 @@
 //! takes it to its place.
 //!
 //! ```
-//! use bedrock_anim::{geometry::Geometry, mesh::Mesh};
-//! use bedrock_json::Source;
+//! use bedrock_anim::{Geometry, Mesh, Source};
 //!
 //! let file = r#"{ "geometry.crate": { "bones": [
 //!     { "name": "box", "cubes": [{ "origin": [0, 0, 0], "size": [4, 4, 4], "uv": [0, 0] }] }
 //! ] } }"#;
 //! let mesh = Mesh::new(&Geometry::parse(&Source::new("crate.geo.json", file))?);
 //! assert_eq!((mesh.vertices().count(), mesh.triangles().count()), (24, 12));
-//! # Ok::<(), bedrock_json::Diagnostic>(())
+//! # Ok::<(), bedrock_anim::Diagnostic>(())
 //! ```
 
 use glam::{BVec3, Mat3, Vec2, Vec3, vec2};

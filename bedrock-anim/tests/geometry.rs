@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use bedrock_anim::geometry::{
-    Face, Geometry, GeometrySet, MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES,
-};
+use bedrock_anim::Geometry;
+use bedrock_anim::geometry::{Face, GeometrySet};
+use bedrock_anim::internal::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
 use bedrock_json::{Diagnostics, Document, Source};
 use glam::{Vec3, vec2, vec3};
 

@@ -1,7 +1,7 @@
 //! What a loaded clip keeps.
 
-use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Clip, Linker};
+use bedrock_anim::internal::Linker;
+use bedrock_anim::{Clip, Geometry};
 use bedrock_json::Source;
 use molang::Compiler;
 use serde_json::{Map, json};

@@ -1,8 +1,7 @@
 //! Meshes. The expectations are model-labelled.
 
-use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Vec3, vec2, vec3};
-use bedrock_anim::mesh::Mesh;
+use bedrock_anim::{Geometry, Mesh};
 use bedrock_json::Source;
 
 /// Of a bone with these fields and one cube, in a texture of 64 units.

@@ -105,6 +105,7 @@ impl Clip {
     }
 
     /// Its Molang values: those that steer its clock and weight, then those of its keys, each text once.
+    #[doc(hidden)]
     pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {
         let clip = &*self.0;
         let own = [&clip.start_delay, &clip.loop_delay, &clip.time_update, &clip.blend_weight];
@@ -112,6 +113,7 @@ impl Clip {
     }
 
     /// The scripts of its timeline and its effects, in firing order.
+    #[doc(hidden)]
     pub fn scripts(&self) -> impl Iterator<Item = &Script> {
         self.0.events.iter().map(|(_, event)| match event {
             Event::Script(script) => script,

@@ -1,24 +1,36 @@
 //! Reading an animation file.
 
-use bedrock_json::{Diagnostic, Diagnostics, Document, Member, NameMap, Node, Source, Value};
-use molang::Environment;
+use bedrock_json::{Diagnostic, Member, NameMap, Node, Source, Value, not_found};
 
 use super::definition::{Clip, Definition, Event, LoopMode};
 use super::doubts::CLIP_FIELDS;
 use super::read_track::TrackReader;
+use crate::codes;
 use crate::effect::{Effect, EffectKind};
-use crate::read::{Reader, Script, Timelines, strings};
+use crate::read::{Reader, Script, Timelines, parse_file, strings};
 
 /// The top-level keys that mark a file as GeckoLib's or AzureLib's.
 const DIALECT_MARKS: [&str; 2] = ["geckolib_format_version", "azurelib_format_version"];
 
 impl Clip {
-    /// Every clip of an animation file, by name. It fails at the first error; a [`Reader`] reports
-    /// them all and keeps the sound clips.
+    /// Every clip of an animation file, by name, without those that it `includes` from other files.
+    ///
+    /// # Errors
+    /// With the first error in the file. A [`Loader`](crate::Loader) gives them all, and keeps the
+    /// sound clips.
     pub fn parse_all(source: &Source) -> Result<NameMap<Clip>, Diagnostic> {
-        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
-        let clips = Reader::new(&Environment::new(), &mut diagnostics).clips(document.root());
-        diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(clips), Err)
+        parse_file(source, |reader, root| Ok(reader.clips(root)))
+    }
+
+    /// One clip of an animation file, by its full name, ignoring ASCII case.
+    ///
+    /// # Errors
+    /// As for [`parse_all`](Self::parse_all), or if the file has no such clip.
+    pub fn parse_named(source: &Source, name: &str) -> Result<Clip, Diagnostic> {
+        let clips = Self::parse_all(source)?;
+        clips.get(name).cloned().ok_or_else(|| {
+            not_found(codes::UNKNOWN_NAME, "animation", name, clips.names()).at(source.place(0..0))
+        })
     }
 }
 

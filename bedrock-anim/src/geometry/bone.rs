@@ -5,8 +5,8 @@ use glam::Vec3;
 use super::cube::Cube;
 use super::limits::MAX_BONES;
 
-/// The position of a bone in [`Geometry::bones`](super::Geometry::bones). It means nothing to
-/// another geometry.
+/// The position of a bone in [`Geometry::bones`](super::Geometry::bones). Given to the pose of
+/// another geometry, it means the bone at that position, or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BoneId(u16);
 

@@ -45,7 +45,7 @@ impl Geometry {
     /// repeated counts once.
     ///
     /// # Errors
-    /// If there are more than [`MAX_BONES`].
+    /// If there are more than 16,384.
     pub fn from_bone_names<'a>(
         names: impl IntoIterator<Item = &'a str>,
     ) -> Result<Geometry, Diagnostic> {

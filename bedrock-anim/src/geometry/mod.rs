@@ -4,8 +4,7 @@
 //! block, measured from the model's origin as if no bone were rotated.
 //!
 //! ```
-//! use bedrock_anim::geometry::Geometry;
-//! use bedrock_json::Source;
+//! use bedrock_anim::{Geometry, Source};
 //!
 //! let file = r#"{ "geometry.crab": { "bones": [
 //!     { "name": "claw", "parent": "Body", "pivot": [4, 2, 0] },
@@ -15,7 +14,7 @@
 //! let claw = crab.bone("claw").unwrap();
 //! assert_eq!(claw.parent(), crab.bone_id("body"));
 //! assert_eq!(claw.pivot().x, 4.0);
-//! # Ok::<(), bedrock_json::Diagnostic>(())
+//! # Ok::<(), bedrock_anim::Diagnostic>(())
 //! ```
 //!
 //! A geometry may inherit from one in another file, so a whole pack goes through a [`GeometrySet`].
@@ -25,17 +24,17 @@ pub(crate) mod build;
 pub(crate) mod cube;
 mod definition;
 mod inherit;
-mod limits;
+pub(crate) mod limits;
 mod model;
 mod read;
 mod set;
 
 pub use bone::{Bone, BoneId, Locator};
 pub use cube::{Cube, Face, FaceUv};
-pub use limits::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
 pub(crate) use model::Header;
 pub use model::{Geometry, VisibleBounds};
 pub use set::GeometrySet;
+pub(crate) use set::first_in_file;
 
 // TRANSITIONAL: use bedrock_anim::codes, whose `ALL` has the codes of geometry too
 #[doc(hidden)]

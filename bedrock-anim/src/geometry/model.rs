@@ -90,6 +90,7 @@ impl Geometry {
     }
 
     /// The position in [`locators`](Self::locators) of the one with a name.
+    #[doc(hidden)]
     pub fn locator_index(&self, name: &str) -> Option<usize> {
         self.0.locator_indices.get(name).copied()
     }
@@ -105,6 +106,7 @@ impl Geometry {
     /// A geometry of another version stays as it is. So does a bone that is rotated already, or
     /// has a rotated cube, since its author has mended it.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_lost_bind_poses(&self, poses: &[(&str, Vec3)]) -> Geometry {
         let mut mended = self.clone();
         if self.0.header.format_version != Some(LOSSY_VERSION) {

@@ -63,7 +63,7 @@ impl BoundClip {
         compiler: &mut Compiler,
         bytes_left: &mut usize,
     ) -> Result<Self, Error> {
-        let bound = Self { scales: 6 * skeleton.bones() as u32, ..Self::default() };
+        let bound = Self { scales: 6 * skeleton.bone_count() as u32, ..Self::default() };
         let mut binder =
             Binder { clip, skeleton, compiler, bound, formulas: Vec::new(), numeric: Vec::new() };
         // Two spellings of a name are one bone, and the later one's channels win.
@@ -127,7 +127,7 @@ impl<'a> Binder<'a> {
     fn channel(&mut self, index: usize, bone: BoneId, channel: Channel) -> Result<(), Error> {
         let animated = &self.clip.bones()[index];
         let targets = [0, 1, 2].map(|axis| Target {
-            column: column_of(self.skeleton.bones(), bone, channel, axis) as u32,
+            column: column_of(self.skeleton.bone_count(), bone, channel, axis) as u32,
             rest: self.skeleton.this_at_rest(bone, channel, axis),
         });
         let Some(track) = animated.track(channel) else { return self.turns(animated, targets) };
@@ -193,7 +193,7 @@ impl<'a> Binder<'a> {
             Vec::from_iter((!formulas.is_empty()).then(|| compile(&formulas)).transpose()?);
         // A mask must be able to keep a bone's side effects from running.
         if matches!(&steps[..], [Step::Formulas { program, .. }] if !program.is_pure()) {
-            let bones = self.skeleton.bones() as u32;
+            let bones = self.skeleton.bone_count() as u32;
             let by_bone = formulas.chunk_by(|a, b| a.1.column % bones == b.1.column % bones);
             steps = by_bone.map(compile).collect::<Result<_, Error>>()?;
         }

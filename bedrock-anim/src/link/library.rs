@@ -90,7 +90,7 @@ impl Library {
     /// The rest pose of a skeleton, with room for all that these clips do to it.
     pub fn rest_pose<const N: usize>(&self, skeleton: SkeletonId) -> Pose<N> {
         let mut pose = Pose::default();
-        pose.reserve(self.skeleton(skeleton).bones(), self.needs.entity_space_bones);
+        pose.reserve(self.skeleton(skeleton).bone_count(), self.needs.entity_space_bones);
         pose.reset(self.skeleton(skeleton));
         pose
     }

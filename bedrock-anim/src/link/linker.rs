@@ -216,7 +216,7 @@ impl Linker {
         let Self { compiler, slots, skeletons, clips, effects, effect_times, diagnostics, .. } =
             self;
         let bound = || clips.iter().flat_map(|clip| &clip.bound);
-        let bones = skeletons.iter().map(Skeleton::bones).max().unwrap_or(0);
+        let bones = skeletons.iter().map(Skeleton::bone_count).max().unwrap_or(0);
         let needs = Needs {
             bones,
             entity_space_bones: bound()

@@ -9,3 +9,4 @@ pub use self::fired::Fired;
 pub use self::playhead::{Playhead, Step};
 pub use self::sampling::Sampling;
 pub use self::stage::Stage;
+pub(crate) use self::stage::elapsed;

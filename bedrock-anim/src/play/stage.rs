@@ -224,7 +224,7 @@ impl<'a, const N: usize> Stage<'a, N> {
 
 /// Seconds that a clock can gain.
 #[inline(always)]
-pub(super) fn elapsed<const N: usize>(seconds: &[f32; N]) -> [f32; N] {
+pub(crate) fn elapsed<const N: usize>(seconds: &[f32; N]) -> [f32; N] {
     column(|lane| not_negative(molang::math::finite(seconds[lane])))
 }
 

@@ -28,6 +28,7 @@ impl Pose {
     }
 
     /// Stacks another pose of the same skeleton on this: rotations and positions add, and scales multiply.
+    #[doc(hidden)]
     pub fn stack(&mut self, delta: &Self) {
         if delta.bones != self.bones {
             return;
@@ -43,17 +44,20 @@ impl Pose {
 
     /// Lays some channels of `values` on this. All three must be of one skeleton, or nothing happens.
     #[inline]
+    #[doc(hidden)]
     pub fn blend(&mut self, values: &Self, channels: &Channels, mode: BlendMode, weight: f32) {
         dispatch!(Level::new(), _ => blend(self, values, channels, mode, weight));
     }
 
     /// Mirrors the motion across X: a rotation becomes (x, -y, -z), and a position (-x, y, z).
+    #[doc(hidden)]
     pub fn mirror(&mut self) {
         let bones = self.bones;
         self.columns[bones..4 * bones].iter_mut().for_each(|[value]| *value = 0.0 - *value);
     }
 }
 
+#[doc(hidden)]
 impl<const N: usize> Pose<N> {
     /// Makes one lane as a lane of a pose of any width, and takes on that one's skeleton.
     pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Pose<M>, from_lane: usize) {

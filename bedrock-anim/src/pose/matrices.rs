@@ -19,21 +19,30 @@ use super::transpose::columns_to_rows;
 use crate::space::{Tile, rotate};
 
 impl Skeleton {
-    /// Each bone's matrix in the model's space.
+    /// Each bone's matrix in the model's space. For a pose with another number of bones, they are
+    /// all the identity.
     pub fn model_matrices(&self, pose: &Pose) -> Vec<Affine3> {
-        let mut out = vec![Affine3::IDENTITY; self.bones()];
+        let mut out = vec![Affine3::IDENTITY; self.bone_count()];
         self.write_model_matrices(pose, &mut Scratch::default(), &mut out);
         out
     }
 
     /// The same into `out`, with no allocation once `scratch` is warm.
+    #[doc(hidden)]
     pub fn write_model_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
         model(Level::new(), self, pose, Lanes::first(1), scratch, out);
     }
 
     /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.
-    pub fn local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+    #[doc(hidden)]
+    pub fn write_local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
         local(self, pose, scratch, out);
+    }
+
+    // TRANSITIONAL: use write_local_matrices
+    #[doc(hidden)]
+    pub fn local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+        self.write_local_matrices(pose, scratch, out);
     }
 }
 
@@ -60,7 +69,7 @@ impl<const N: usize, const W: usize> Posed<'_, N, W> {
     /// A plane of the pose, with the rest pose added.
     #[inline(always)]
     fn input(&self, plane: usize, tile: usize) -> [f32; W] {
-        let at = plane * self.skeleton.bones() + tile * Self::BONES;
+        let at = plane * self.skeleton.bone_count() + tile * Self::BONES;
         let delta: &[f32; W] = run(self.pose.columns.as_flattened(), at * N);
         match plane {
             6.. => *delta,
@@ -79,7 +88,7 @@ impl<const N: usize, const W: usize> Posed<'_, N, W> {
     #[inline(always)]
     fn rotations<'w>(&self, work: &'w mut [[f32; N]]) -> (&'w mut [Tile<W>], &'w mut [f32]) {
         let (columns, rest) =
-            work.split_at_mut(12 * self.skeleton.bones().next_multiple_of(Self::BONES));
+            work.split_at_mut(12 * self.skeleton.bone_count().next_multiple_of(Self::BONES));
         for (index, tile) in tiles::<N, W>(columns).iter_mut().enumerate() {
             rotate(&[self.input(0, index), self.input(1, index), self.input(2, index)], tile);
         }
@@ -155,7 +164,7 @@ fn run<const W: usize>(numbers: &[f32], start: usize) -> &[f32; W] {
 }
 
 fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
-    if pose.bones != skeleton.bones() {
+    if pose.bones != skeleton.bone_count() {
         return;
     }
     let posed = Posed::<1, BONES_AT_ONCE> { skeleton, pose };
@@ -184,7 +193,7 @@ pub(crate) fn model<const N: usize>(
     scratch: &mut Scratch<N>,
     out: &mut [Affine3],
 ) {
-    let bones = skeleton.bones();
+    let bones = skeleton.bone_count();
     if bones == 0 || pose.bones != bones {
         return;
     }

@@ -21,12 +21,14 @@ pub struct BonePose {
     pub scale: Vec3,
 }
 
-/// The pose of one skeleton, for `N` entities.
+/// What the animations have done to each bone of one [`Skeleton`].
 ///
-/// It is nine planes (three channels of three axes), each with a column for every bone. One entity
-/// is thus worked on several bones at a time, and a crowd several entities at a time.
+/// Leave `N` at its default. Other widths serve blockrig's crowds, and are outside the stability
+/// promise.
 #[derive(Clone, Debug, Default)]
 pub struct Pose<const N: usize = 1> {
+    /// Nine planes (three channels of three axes), each with a column for every bone. One entity is
+    /// thus worked on several bones at a time, and a crowd several entities at a time.
     pub(super) columns: Columns<N>,
     pub(super) bones: usize,
     /// The bones whose rotation is taken in entity space, in order, and for which lanes.
@@ -34,13 +36,6 @@ pub struct Pose<const N: usize = 1> {
 }
 
 impl Pose {
-    /// The deltas of a bone. One that the skeleton lacks is at rest.
-    pub fn bone(&self, bone: BoneId) -> BonePose {
-        self.bone_in(0, bone)
-    }
-}
-
-impl<const N: usize> Pose<N> {
     /// The rest pose of a skeleton.
     pub fn new(skeleton: &Skeleton) -> Self {
         let mut pose = Self::default();
@@ -48,6 +43,14 @@ impl<const N: usize> Pose<N> {
         pose
     }
 
+    /// The deltas of a bone. One that the skeleton lacks is at rest.
+    pub fn bone(&self, bone: BoneId) -> BonePose {
+        self.bone_in(0, bone)
+    }
+}
+
+#[doc(hidden)]
+impl<const N: usize> Pose<N> {
     /// The deltas of a bone in one lane.
     pub fn bone_in(&self, lane: usize, bone: BoneId) -> BonePose {
         let [rotation, position, scale] =
@@ -69,7 +72,7 @@ impl<const N: usize> Pose<N> {
     /// Becomes the rest pose of a skeleton, keeping its storage.
     #[inline]
     pub fn reset(&mut self, skeleton: &Skeleton) {
-        self.resize(skeleton.bones());
+        self.resize(skeleton.bone_count());
         let (sums, products) = self.planes_mut();
         sums.as_flattened_mut().fill(0.0);
         products.as_flattened_mut().fill(1.0);

@@ -46,11 +46,19 @@ impl Skeleton {
 
     /// How many bones it has.
     #[inline]
-    pub fn bones(&self) -> usize {
+    pub fn bone_count(&self) -> usize {
         self.parents.len()
     }
 
-    /// Where a locator is and how it is turned, given the model matrices.
+    // TRANSITIONAL: use bone_count
+    #[doc(hidden)]
+    #[inline]
+    pub fn bones(&self) -> usize {
+        self.bone_count()
+    }
+
+    /// Where a locator is and how it is turned, given the model matrices. It is the identity if
+    /// the skeleton or the matrices lack its bone.
     pub fn locator_matrix(&self, locator: &Locator, matrices: &[Affine3]) -> Affine3 {
         let index = locator.bone().index();
         let (Some(bone), Some(matrix)) = (self.geometry.bones().get(index), matrices.get(index))
@@ -74,7 +82,7 @@ impl Skeleton {
     /// What `this` reads on an axis that no clip has moved. A root's position counts from the
     /// game's model origin, 24 units up.
     pub(crate) fn this_at_rest(&self, bone: BoneId, channel: Channel, axis: usize) -> f32 {
-        let own = || self.rest[column_of(self.bones(), bone, channel, axis)];
+        let own = || self.rest[column_of(self.bone_count(), bone, channel, axis)];
         match channel {
             Channel::Scale => 0.0,
             Channel::Position if axis == 1 && self.parents[bone.index()].is_none() => own() - 24.0,

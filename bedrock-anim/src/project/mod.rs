@@ -6,15 +6,14 @@ mod fields;
 mod outliner;
 mod texture;
 
-use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Source};
-use molang::Environment;
+use bedrock_json::{Diagnostic, NameMap, Node, Source};
 
 use self::clip::{Context, Signs};
 use self::fields::list;
 use self::texture::Textures;
 use crate::clip::Clip;
 use crate::geometry::Geometry;
-use crate::read::{Placeholders, Reader, Timelines};
+use crate::read::{Placeholders, Reader, Timelines, parse_file};
 
 /// A Blockbench project. Its geometry and clips have the coordinates and signs of Bedrock's files,
 /// whichever version saved it.
@@ -26,16 +25,17 @@ pub struct Project {
 }
 
 impl Project {
-    /// Reads a `.bbmodel` file. It fails at the first error; a [`Reader`] reports them all and keeps
-    /// what is sound.
+    /// Reads a `.bbmodel` file.
+    ///
+    /// # Errors
+    /// With the first error in the file. A [`Loader`](crate::Loader) gives them all, and keeps what
+    /// is sound.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
-        let project =
-            Reader::new(&Environment::new(), &mut diagnostics).try_project(document.root());
-        diagnostics.into_iter().find(Diagnostic::is_error).map_or(project, Err)
+        parse_file(source, |reader, root| reader.try_project(root))
     }
 
     /// Whether a file looks like a project, and not like an animation or geometry file.
+    #[doc(hidden)]
     pub fn is_project(root: Node<'_>) -> bool {
         root.get("meta").is_some_and(|meta| meta.get("format_version").is_some())
             && !root.get("animations").is_some_and(Node::is_object)

@@ -8,6 +8,7 @@ mod snippet;
 mod time;
 
 pub(crate) use self::placeholders::Placeholders;
+pub(crate) use self::reader::parse_file;
 pub use self::reader::{Inspector, Reader, Timelines};
 pub use self::script::Script;
 pub(crate) use self::script::strings;

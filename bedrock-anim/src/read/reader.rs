@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Range;
 
-use bedrock_json::{Diagnostic, Diagnostics, Member, Place, nearest, quoted};
+use bedrock_json::{
+    Diagnostic, Diagnostics, Document, Member, Node, Place, Source, nearest, quoted,
+};
 use molang::{Environment, Expression};
 
 use super::placeholders::Placeholders;
@@ -33,7 +35,8 @@ pub trait Inspector: fmt::Debug + Send + Sync {
 }
 
 /// What the `timeline` and `pre_effect_script` strings of clips are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Timelines {
     /// Molang, as in Bedrock, unless the file is marked as another dialect.
     #[default]
@@ -117,4 +120,14 @@ impl<'a> Reader<'a> {
             self.report(warning.with_hint(format!("did you mean `{field}`?")));
         }
     }
+}
+
+/// Reads a file with no options, and fails with its first error.
+pub(crate) fn parse_file<T>(
+    source: &Source,
+    read: impl FnOnce(&mut Reader<'_>, Node<'_>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
+    let value = read(&mut Reader::new(&Environment::new(), &mut diagnostics), document.root());
+    diagnostics.into_iter().find(Diagnostic::is_error).map_or(value, Err)
 }

@@ -1,18 +1,14 @@
 //! What is said of faulty files, and what still loads.
 
-use bedrock_anim::read::Reader;
-use bedrock_anim::{Clip, Sampler};
-use bedrock_json::{Diagnostics, Document, NameMap, Source};
-use molang::Environment;
+use bedrock_anim::{Clip, Loader, Sampler};
+use bedrock_json::{Diagnostics, NameMap, Source};
 use serde_json::json;
 
 use crate::{clip, geometry};
 
 fn read(file: &str) -> (NameMap<Clip>, Diagnostics) {
-    let document = Document::from_source(&Source::new("pig.animation.json", file)).unwrap();
-    let mut diagnostics = Diagnostics::new();
-    let clips = Reader::new(&Environment::new(), &mut diagnostics).clips(document.root());
-    (clips, diagnostics)
+    let mut loader = Loader::new();
+    (loader.clips(&Source::new("pig.animation.json", file)), loader.diagnostics().clone())
 }
 
 /// Whether the clip loads, and the codes of what is said.

@@ -1,10 +1,9 @@
 //! The dialect of GeckoLib and AzureLib.
 
-use bedrock_anim::read::{Reader, Timelines};
-use bedrock_anim::{Clip, Easing, Easings, EffectKind, Linker, LoopMode, Sampler};
-use bedrock_anim::{Sampling, Scratch, SkeletonId, Stage};
-use bedrock_json::{Diagnostics, Document, Source};
-use molang::{Compiler, Environment};
+use bedrock_anim::internal::{Linker, Sampling, Scratch, SkeletonId, Stage};
+use bedrock_anim::{Clip, Easing, Easings, EffectKind, Loader, LoopMode, Sampler, Timelines};
+use bedrock_json::{Diagnostics, Source};
+use molang::Compiler;
 use serde_json::{Value, json};
 
 use crate::{assert_near, clip, geometry};
@@ -18,13 +17,9 @@ fn x_at(clip: &Clip, time: f32) -> [f32; 1] {
 }
 
 fn read(file: Value, easings: &Easings, timelines: Timelines) -> (Option<Clip>, Diagnostics) {
-    let document = Document::from_source(&Source::new("f", file.to_string())).unwrap();
-    let mut found = Diagnostics::new();
-    let clips = Reader::new(&Environment::new(), &mut found)
-        .with_easings(easings)
-        .with_timelines(timelines)
-        .clips(document.root());
-    (clips.into_values().next(), found)
+    let mut loader = Loader::new().with_easings(easings.clone()).with_timelines(timelines);
+    let clips = loader.clips(&Source::new("f", file.to_string()));
+    (clips.into_values().next(), loader.diagnostics().clone())
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! 32 entities together get the bits that each gets alone, and all of them are finite.
 
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{
+use bedrock_anim::internal::{
     ClipId, Crossfade, FadeSide, Library, Linker, Playhead, RotationPath, Scratch, SkeletonId,
     Stage, Step,
 };

@@ -4,14 +4,15 @@ mod diagnostics;
 mod geckolib;
 mod keyframes;
 mod lanes;
+mod loading;
+mod playback;
 mod playhead;
 mod posing;
 mod projects;
 mod recorded;
 mod reference;
 
-use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Clip, Sampler};
+use bedrock_anim::{Clip, Geometry, Sampler};
 use bedrock_json::Source;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};

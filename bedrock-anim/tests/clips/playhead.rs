@@ -1,8 +1,7 @@
 //! Clocks and events.
 
-use bedrock_anim::{
-    ClipId, EffectKind, Library, Linker, LoopMode, Playhead, Scratch, SkeletonId, Stage, Step,
-};
+use bedrock_anim::internal::{ClipId, Library, Linker, Playhead, Scratch, SkeletonId, Stage, Step};
+use bedrock_anim::{EffectKind, LoopMode};
 use molang::lanes::Lanes;
 use molang::{Compiler, State};
 use serde_json::{Value, json};
@@ -224,7 +223,7 @@ fn sampling_fires_nothing() {
     let mut sampler = sampler(json!({"timeline": {"0.5": "v.ran = 1;"}}));
     sampler.sample(0.4);
     sampler.sample(0.6);
-    assert!(sampler.state().get("v.ran").is_none());
+    assert!(sampler.molang().get("v.ran").is_none());
 }
 
 #[test]

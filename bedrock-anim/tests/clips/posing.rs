@@ -1,8 +1,7 @@
 //! Stacking clips, and the matrices that come of it.
 
-use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Affine3, Mat3, Vec3};
-use bedrock_anim::{BonePose, Sampler, Scratch};
+use bedrock_anim::{BonePose, Geometry, Sampler};
 use serde_json::{Value, json};
 
 use crate::{assert_near, clip, geometry, sampler};
@@ -115,7 +114,7 @@ fn molang_runs_by_bone_channel_key_and_axis() {
     });
     let mut sampler = Sampler::new([&clip(body)], &body_arm_hand()).unwrap();
     sampler.sample(0.5);
-    assert_eq!(sampler.state().get("v.log").unwrap().to_number(), 1234567.0);
+    assert_eq!(sampler.molang().get("v.log").unwrap().to_number(), 1234567.0);
 }
 
 #[test]
@@ -129,8 +128,8 @@ fn bones_match_in_any_case_and_the_later_spelling_wins() {
 #[test]
 fn local_matrices_multiply_to_the_model_matrices() {
     let mut sampler = stack(&[arm(json!({"rotation": 40, "position": 2, "scale": [1, 2, 3]}))]);
-    let (sample, mut local) = (sampler.sample(0.0), [Affine3::ZERO; 3]);
-    sample.skeleton().local_matrices(sample.pose(), &mut Scratch::default(), &mut local);
+    let sample = sampler.sample(0.0);
+    let local = sample.local_matrices();
     let product = local[0] * local[1] * local[2];
     assert_near(product.to_cols_array(), sample.matrix("hand").unwrap().to_cols_array());
     assert_eq!(sample.skeleton().model_matrices(sample.pose()), sample.matrices());

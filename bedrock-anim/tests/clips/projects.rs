@@ -1,8 +1,8 @@
 //! Blockbench projects.
 
-use bedrock_anim::geometry::{Cube, Face, Geometry};
-use bedrock_anim::read::Reader;
-use bedrock_anim::{EffectKind, LoopMode, Project, Sampler};
+use bedrock_anim::geometry::{Cube, Face};
+use bedrock_anim::internal::Reader;
+use bedrock_anim::{EffectKind, Geometry, LoopMode, Project, Sampler};
 use bedrock_json::{Diagnostics, Document, Source};
 use molang::Environment;
 use serde_json::{Value, json};

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Mat4;
-use bedrock_anim::{Channel, Clip, Project, Sampler};
+use bedrock_anim::{Channel, Clip, Geometry, Project, Sampler};
 use bedrock_json::{NameMap, Source};
 use serde_json::Value;
 

@@ -1,0 +1,109 @@
+//! Sampling clips at any time, with no clock and no events.
+
+use bedrock_json::{Diagnostic, Diagnostics, NameMap};
+use molang::{Compiler, State};
+
+use super::puppet::{LANE, Puppet, bare_geometry};
+use super::sample::Sample;
+use crate::clip::Clip;
+use crate::geometry::Geometry;
+use crate::link::{ClipId, Linker, SkeletonId};
+use crate::pose::BonePose;
+
+/// Stacks clips at any time that it is given, as Blockbench's preview does. It has no clock and
+/// fires no effect; a [`Playback`](crate::Playback) does.
+///
+/// A clone shares the compiled clips, and has a Molang state of its own.
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    puppet: Puppet,
+    clips: Vec<ClipId>,
+}
+
+impl Sampler {
+    /// For clips on a geometry, the first at the bottom of the stack. With no clip it gives the
+    /// rest pose.
+    ///
+    /// # Errors
+    /// If their Molang has more names than a [`Compiler`] can hold. A bone that the geometry lacks
+    /// is only a warning, in [`diagnostics`](Self::diagnostics).
+    pub fn new<'c>(
+        clips: impl IntoIterator<Item = &'c Clip>,
+        geometry: &Geometry,
+    ) -> Result<Self, Diagnostic> {
+        Self::with_compiler(clips, geometry, Compiler::new())
+    }
+
+    /// For clips alone: each bone that they name is a root at the origin.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new) and [`Geometry::from_bone_names`].
+    pub fn without_geometry<'c>(
+        clips: impl IntoIterator<Item = &'c Clip>,
+    ) -> Result<Self, Diagnostic> {
+        let clips = Vec::from_iter(clips);
+        let geometry = bare_geometry(clips.iter().copied())?;
+        Self::new(clips, &geometry)
+    }
+
+    /// As [`new`](Self::new), with the declarations of the host's own compiler.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_compiler<'c>(
+        clips: impl IntoIterator<Item = &'c Clip>,
+        geometry: &Geometry,
+        compiler: Compiler,
+    ) -> Result<Self, Diagnostic> {
+        let mut linker = Linker::new(compiler, std::slice::from_ref(geometry))?;
+        let clips = clips.into_iter().map(|clip| linker.clip(clip)).collect::<Result<_, _>>()?;
+        Ok(Self { puppet: Puppet::new(linker)?, clips })
+    }
+
+    /// What compiling found, such as bones that the geometry lacks.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.puppet.diagnostics
+    }
+
+    /// The Molang state, to read variables and [warnings](State::warnings) from.
+    pub fn molang(&self) -> &State {
+        &self.puppet.state
+    }
+
+    /// The Molang state, to [set](State::set) queries and variables in.
+    pub fn molang_mut(&mut self) -> &mut State {
+        &mut self.puppet.state
+    }
+
+    // TRANSITIONAL: use molang_mut, or molang to read
+    #[doc(hidden)]
+    pub fn state(&mut self) -> &mut State {
+        self.molang_mut()
+    }
+
+    /// The pose at a clip time, which `query.anim_time` and `query.life_time` read. It never wraps,
+    /// and a time that is not finite is 0.
+    pub fn sample(&mut self, time: f32) -> Sample<'_> {
+        let time = molang::math::finite(time);
+        self.puppet.update(time, 0.0, |stage, pose| {
+            for &clip in &self.clips {
+                stage.apply(clip, SkeletonId::FIRST, &[time], &[1.0], LANE, pose);
+            }
+        });
+        self.puppet.sample()
+    }
+}
+
+impl Clip {
+    /// What it does to each of its bones at a clip time, with no query set. This compiles the clip
+    /// at each call, where a [`Sampler`] does so once.
+    ///
+    /// # Errors
+    /// As for [`Sampler::without_geometry`].
+    pub fn sample(&self, time: f32) -> Result<NameMap<BonePose>, Diagnostic> {
+        let mut sampler = Sampler::without_geometry([self])?;
+        let sample = sampler.sample(time);
+        let bones = sample.geometry().bones().iter().zip(sample.geometry().bone_ids());
+        Ok(bones.map(|(bone, id)| (bone.name(), sample.pose().bone(id))).collect())
+    }
+}

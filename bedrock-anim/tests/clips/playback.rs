@@ -1,0 +1,112 @@
+//! One entity, through the documented API alone.
+
+use bedrock_anim::glam::{Affine3, Vec3};
+use bedrock_anim::{
+    Channel, Diagnostic, Loader, LoopMode, Playback, Pose, Project, Sampler, Skeleton,
+};
+use serde_json::{Value, json};
+
+use crate::{assert_near, clip, geometry, sampler};
+
+/// A second long, in which X goes from 2 to 10.
+fn slide(mut body: Value) -> Playback {
+    body["bones"] = json!({"b": {"position": {"0": [2, 0, 0], "1": [10, 0, 0]}}});
+    body["sound_effects"] = json!({"0": {"effect": "go"}, "0.5": {"effect": "half"}});
+    Playback::without_geometry(&clip(body)).unwrap()
+}
+
+/// For each step: X, `!` once finished, and the effects.
+fn play(playback: &mut Playback, steps: &[f32]) -> Vec<String> {
+    let each = |&dt| {
+        let x = playback.update(dt).bone("b").unwrap().position.x.round();
+        let line = format!("{x}{}", if playback.is_finished() { "!" } else { "" });
+        playback.effects().fold(line, |line, effect| line + " " + effect.name())
+    };
+    steps.iter().map(each).collect()
+}
+
+#[test]
+fn a_clip_plays_once_and_can_be_restarted() {
+    let mut playback = slide(json!({}));
+    assert_eq!(play(&mut playback, &[9.0, 0.5, 0.25, 0.25]), ["2 go", "6 half", "8", "0!"]);
+    playback.restart();
+    assert_eq!(play(&mut playback, &[0.5, 0.5]), ["2 go", "6 half"]);
+}
+
+#[test]
+fn the_loop_mode_is_the_clips_unless_replaced() {
+    let looping = || slide(json!({"loop": true}));
+    assert_eq!(play(&mut looping(), &[0.0, 1.75]), ["2 go", "8! half go half"]);
+    assert_eq!(
+        play(&mut looping().with_loop_mode(LoopMode::Hold), &[0.0, 1.75]),
+        ["2 go", "10! half"]
+    );
+}
+
+#[test]
+fn a_delay_rests_and_bad_steps_are_nothing() {
+    let steps = [0.0, f32::NAN, -1.0, f32::INFINITY, 0.75];
+    assert_eq!(play(&mut slide(json!({"start_delay": 0.5})), &steps), ["0", "0", "0", "0", "4 go"]);
+}
+
+#[test]
+fn clones_are_driven_apart() {
+    let mut first = slide(json!({"anim_time_update": "q.distance"}));
+    let mut second = first.clone();
+    first.molang_mut().set("q.distance", 0.25).unwrap();
+    assert_eq!([play(&mut first, &[0.0]), play(&mut second, &[0.0])], [["4 go"], ["2 go"]]);
+    assert_eq!([first.time(), second.time()], [0.25, 0.0]);
+}
+
+#[test]
+fn life_time_goes_on_through_laps_and_restarts() {
+    let bones = json!({"b": {"position": ["q.life_time", "q.anim_time", "q.delta_time"]}});
+    let body = json!({"loop": true, "animation_length": 1, "bones": bones});
+    let mut playback = Playback::without_geometry(&clip(body)).unwrap();
+    let step = |playback: &mut Playback, dt| playback.update(dt).bone("b").unwrap().position;
+    assert_near(step(&mut playback, 5.0), [0.0, 0.0, 0.0]);
+    assert_near(step(&mut playback, 1.25), [1.25, 0.25, 1.25]);
+    playback.restart();
+    assert_near(step(&mut playback, 0.5), [1.75, 0.0, 0.5]);
+}
+
+#[test]
+fn before_any_update_the_matrices_are_at_rest() {
+    let model = geometry(json!([{"name": "b", "pivot": [1, 2, 3]}]));
+    let playback = Playback::new(&clip(json!({"bones": {"c": {"scale": 2}}})), &model).unwrap();
+    assert_near(playback.sample().matrix("b").unwrap().translation, [-1.0, 2.0, 3.0]);
+    assert_eq!(playback.diagnostics().len(), 1);
+}
+
+#[test]
+fn a_warm_update_allocates_nothing() {
+    let mut playback = slide(json!({"loop": true}));
+    play(&mut playback, &[0.0, 1.0]);
+    let warm = allocation_counter::measure(|| (0..9).for_each(|_| _ = playback.update(0.4)));
+    assert_eq!(warm.count_total, 0);
+}
+
+#[test]
+fn parts_of_another_geometry_do_no_harm() {
+    let large = geometry(json!([{"name": "a"}, {"name": "b", "locators": {"tip": [1, 1, 1]}}]));
+    let small = Skeleton::new(&geometry(json!([{"name": "a", "pivot": [1, 1, 1]}])));
+    let (mut pose, foreign) = (Pose::new(&small), large.bone_id("b").unwrap());
+    pose.set(foreign, Channel::Scale, Vec3::ZERO);
+    assert_eq!(pose.bone(foreign).scale, Vec3::ONE);
+    let matrices = small.model_matrices(&Pose::new(&Skeleton::new(&large)));
+    assert_eq!(matrices, [Affine3::IDENTITY]);
+    assert_eq!(small.locator_matrix(&large.locators()[0], &matrices), Affine3::IDENTITY);
+}
+
+#[test]
+fn the_state_of_another_sampler_does_no_harm() {
+    let position = ["v.a = q.b * q.c; return v.a;", "q.d + q.anim_time", "math.random(0, 1)"];
+    let mut busy = sampler(json!({"bones": {"b": {"position": position}}}));
+    *busy.molang_mut() = bedrock_anim::molang::Compiler::new().state();
+    assert!(busy.sample(1.0).bone("b").unwrap().position.is_finite());
+}
+
+const _: () = {
+    const fn is_shareable<T: Clone + Send + Sync + 'static>() {}
+    is_shareable::<(Playback, Sampler, Loader, Project, Pose, Skeleton, Diagnostic)>();
+};
