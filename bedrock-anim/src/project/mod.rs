@@ -2,17 +2,18 @@
 
 mod clip;
 mod element;
+mod fields;
 mod outliner;
 mod texture;
 
-use bedrock_json::{Diagnostic, Diagnostics, Document, Items, NameMap, Node, Source};
-use molang::Environment;
+use bedrock_json::{Diagnostic, NameMap, Node, Source};
 
 use self::clip::{Context, Signs};
+use self::fields::list;
 use self::texture::Textures;
-use crate::Clip;
+use crate::clip::Clip;
 use crate::geometry::Geometry;
-use crate::read::{Placeholders, Reader, Timelines};
+use crate::read::{Placeholders, Reader, Timelines, parse_file};
 
 /// A Blockbench project. Its geometry and clips have the coordinates and signs of Bedrock's files,
 /// whichever version saved it.
@@ -24,16 +25,17 @@ pub struct Project {
 }
 
 impl Project {
-    /// Reads a `.bbmodel` file. It fails at the first error; a [`Reader`] reports them all and keeps
-    /// what is sound.
+    /// Reads a `.bbmodel` file.
+    ///
+    /// # Errors
+    /// With the first error in the file. A [`Loader`](crate::Loader) gives them all, and keeps what
+    /// is sound.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
-        let project =
-            Reader::new(&Environment::new(), &mut diagnostics).try_project(document.root());
-        diagnostics.into_iter().find(Diagnostic::is_error).map_or(project, Err)
+        parse_file(source, |reader, root| reader.try_project(root))
     }
 
     /// Whether a file looks like a project, and not like an animation or geometry file.
+    #[doc(hidden)]
     pub fn is_project(root: Node<'_>) -> bool {
         root.get("meta").is_some_and(|meta| meta.get("format_version").is_some())
             && !root.get("animations").is_some_and(Node::is_object)
@@ -83,23 +85,4 @@ impl Reader<'_> {
         }
         Ok(Project { geometry, clips, textures: textures.embedded })
     }
-}
-
-/// A field that is there and not `null`.
-fn field<'d>(object: Node<'d>, name: &str) -> Option<Node<'d>> {
-    object.get(name).filter(|value| !value.is_null())
-}
-
-/// A field that Blockbench leaves out when it is at its default.
-fn or_default<'d, T: Default>(
-    object: Node<'d>,
-    name: &str,
-    read: impl FnOnce(Node<'d>) -> Result<T, Diagnostic>,
-) -> Result<T, Diagnostic> {
-    field(object, name).map_or_else(|| Ok(T::default()), read)
-}
-
-fn list<'d>(object: Node<'d>, name: &str) -> Result<Items<'d>, Diagnostic> {
-    // What is not an array has no items.
-    field(object, name).map_or_else(|| object.object().map(|_| object.items()), Node::array)
 }
