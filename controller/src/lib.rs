@@ -6,6 +6,7 @@ pub mod attachments;
 pub mod codes;
 pub mod layers;
 mod machine;
+mod numbers;
 mod polyline;
 mod runner;
 

@@ -7,15 +7,16 @@ use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use molang::Compiler;
 use rustc_hash::FxHashMap;
 
-use super::bones::{BoneLibrary, animated};
+use super::bedrock::{BoneLibrary, animated};
+use super::channel::Channels;
+use super::codes::REQUIRE;
 use super::handle::{Lookup, Names, ParameterKind, Parameters};
-use super::machine::{Channels, Definition, Edge, find_state};
+use super::machine::{Definition, Edge, find_state};
 use super::motion::{Motion, Tree};
 use super::sampling::LinkedClip;
 use super::state::ANY;
 use super::{
-    BooleanId, Clip, Kind, Machine, Must, NumberId, Ref, State, StateId, Transition, TriggerId,
-    codes,
+    BooleanId, Clip, Kind, Machine, NumberId, Ref, State, StateId, Transition, TriggerId, codes,
 };
 
 /// Collects the parts of a [`Machine`], in any order. Mistakes are reported by
@@ -29,6 +30,13 @@ pub struct MachineBuilder {
     has_live_interrupt: bool,
     geometry: Option<Geometry>,
     compiler: Option<Compiler>,
+}
+
+impl Machine {
+    /// Begins a machine.
+    pub fn builder() -> MachineBuilder {
+        MachineBuilder::default()
+    }
 }
 
 impl MachineBuilder {
@@ -124,7 +132,7 @@ impl MachineBuilder {
                 return Err(Diagnostic::new(codes::DUPLICATE_PARAMETER, message));
             }
             parameters.kinds.push(*kind);
-            parameters.initial.push(Must::BeFinite.check(what, *value)?);
+            parameters.initial.push(REQUIRE.finite(what, *value)?);
         }
         Ok(parameters)
     }
@@ -206,7 +214,7 @@ fn link_state(
     }
     let (name, mut points) = (quoted(name), Vec::new());
     for (point, clip) in &state.points {
-        let [x, y] = point.map(|x| Must::BeFinite.check(format_args!("a point of {name}"), x));
+        let [x, y] = point.map(|x| REQUIRE.finite(format_args!("a point of {name}"), x));
         // Adding 0 makes -0 sort as the 0 that it equals.
         points.push(([x? + 0.0, y?], clips.add(clip)?));
     }
@@ -226,7 +234,7 @@ fn link_state(
         tree,
         clips: points.iter().map(|&(_, clip)| clip).collect(),
         duration: state.points.iter().map(|(_, clip)| clip.duration()).fold(0.0, f32::max),
-        speed: Must::BePositive.check(format_args!("the speed of state {name}"), state.speed)?,
+        speed: REQUIRE.positive(format_args!("the speed of state {name}"), state.speed)?,
         plays: state.plays.map_or(f64::INFINITY, f64::from),
     })
 }
@@ -241,7 +249,7 @@ fn link_edge(
     let to = find_state(states, to)?;
     let label = format!("{} -> {}", from.map_or(ANY, |from| states.get(from)), states.get(to));
     for (what, seconds) in [("duration", rules.duration), ("exit time", rules.exit_time)] {
-        Must::NotBeNegative.check(format_args!("the {what} of {}", quoted(&label)), seconds)?;
+        REQUIRE.not_negative(format_args!("the {what} of {}", quoted(&label)), seconds)?;
     }
     let tests = conditions.iter().map(|condition| condition.link(parameters));
     let tests = tests.collect::<Result<_, _>>().map_err(|error| error.in_definition(&label))?;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bedrock_anim::Effect;
 use bedrock_json::{Diagnostic, quoted};
 
-use super::{Must, Track, Value, codes};
+use super::codes::REQUIRE;
+use super::{Track, Value, codes};
 
 /// Tracks and events under one name. It is cheap to clone, and is checked when its machine is built.
 ///
@@ -85,10 +86,10 @@ impl Clip {
         let clip = quoted(self.name());
         for Event { time, name, .. } in self.events() {
             let what = format_args!("the time of event {} of clip {clip}", quoted(name));
-            Must::NotBeNegative.check(what, *time)?;
+            REQUIRE.not_negative(what, *time)?;
         }
         let what = format_args!("the duration of clip {clip}");
-        Must::NotBeNegative.check(what, self.duration()).map(drop)
+        REQUIRE.not_negative(what, self.duration()).map(drop)
     }
 }
 

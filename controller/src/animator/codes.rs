@@ -1,6 +1,10 @@
 //! The findings about animators. A state that is not declared is
 //! [`UNKNOWN_STATE`](crate::codes::UNKNOWN_STATE), as in a controller.
 
+use bedrock_json::Diagnostic;
+
+use crate::numbers::Require;
+
 bedrock_json::codes! {
     BAD_ANIMATOR_NUMBER = error("bad-animator-number", "A speed, time, weight or other number is outside its range.");
     BAD_STATE = error("bad-state", "A machine has no states, or a state is named `*`, is declared twice, never plays or has an empty tree.");
@@ -15,4 +19,10 @@ bedrock_json::codes! {
     BAD_STACK = error("bad-stack", "A stack has no layers, or a layer's animator has been played or replaced.");
     OUT_OF_RANGE = error("out-of-range", "There is no channel or layer at an index.");
     CLAIM_TAKEN = warning("claim-taken", "A property had a writer, and a newer one has taken it.");
+}
+
+pub(super) const REQUIRE: Require = Require(BAD_ANIMATOR_NUMBER);
+
+pub(super) fn out_of_range(what: &str, index: usize, count: usize) -> Diagnostic {
+    Diagnostic::new(OUT_OF_RANGE, format!("there is no {what} {index}, of {count}"))
 }

@@ -2,8 +2,9 @@
 
 use bedrock_json::{Diagnostic, quoted};
 
+use super::codes::REQUIRE;
 use super::handle::{Lookup, ParameterKind, Parameters};
-use super::{BooleanId, Must, NumberId, TriggerId, codes};
+use super::{BooleanId, NumberId, TriggerId, codes};
 
 /// One test of one parameter: `speed.greater(0.1)`, `grounded.is(true)`, a trigger's handle, or text
 /// such as `"speed > 0.1"` and `"grounded"`.
@@ -58,7 +59,7 @@ impl Condition {
             Form::Typed(kind, test) => {
                 let index = parameters.find(&Lookup::Index(test.parameter), &[*kind])?;
                 let name = quoted(parameters.names.get(index));
-                Must::BeFinite.check(format_args!("what {name} is compared to"), test.constant)?;
+                REQUIRE.finite(format_args!("what {name} is compared to"), test.constant)?;
                 Ok(*test)
             }
             Form::Text(text) => {

@@ -2,19 +2,17 @@
 
 use std::sync::Arc;
 
-use bedrock_json::{Diagnostic, Diagnostics, quoted};
-use rustc_hash::FxHashMap;
+use bedrock_json::{Diagnostic, Diagnostics};
 
-use super::bones::BoneLibrary;
+use super::bedrock::BoneLibrary;
+use super::channel::{Channel, Channels};
+use super::codes::out_of_range;
 use super::condition::Test;
 use super::handle::{Lookup, Names, ParameterKind, Parameters};
 use super::motion::Motion;
 use super::sampling::LinkedClip;
 use super::state::Rules;
-use super::values::{BLOCK, Layout};
-use super::{
-    BooleanId, Kind, MachineBuilder, NumberId, StateId, TriggerId, Value, codes, out_of_range,
-};
+use super::{BooleanId, NumberId, StateId, TriggerId, Value};
 
 /// Checked states, transitions and parameters. It never changes and is cheap to clone, so any number
 /// of [`Animator`](super::Animator)s and threads may share it.
@@ -47,77 +45,7 @@ pub(super) struct Edge {
     pub rules: Rules,
 }
 
-/// A property that some state animates.
-#[derive(Clone, Debug)]
-pub struct Channel {
-    path: Box<str>,
-    kind: Kind,
-    /// Where it is among the numbers, or else among the choices.
-    pub(super) offset: usize,
-}
-
-impl Channel {
-    /// The property's path.
-    pub fn path(&self) -> &str {
-        &self.path
-    }
-
-    /// How its values mix.
-    #[inline]
-    pub fn kind(&self) -> Kind {
-        self.kind
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Channels {
-    pub list: Vec<Channel>,
-    positions: FxHashMap<Box<str>, usize>,
-    pub layout: Layout,
-}
-
-impl Channels {
-    /// The position of a path, which is added if it is new.
-    pub fn add(&mut self, path: &str, kind: Kind) -> Result<usize, Diagnostic> {
-        let index = *self.positions.entry(path.into()).or_insert_with(|| {
-            self.list.push(Channel { path: path.into(), kind, offset: 0 });
-            self.list.len() - 1
-        });
-        let known = self.list[index].kind;
-        if known == kind {
-            return Ok(index);
-        }
-        let message = format!("{} is animated both as {known} and as {kind}", quoted(path));
-        Err(Diagnostic::new(codes::KIND_MISMATCH, message))
-    }
-
-    /// Gives each channel its place in the buffers.
-    pub fn lay_out(&mut self) {
-        let mut place = |start: usize, belongs: fn(Kind) -> bool| {
-            let members = self.list.iter_mut().filter(|channel| belongs(channel.kind));
-            members.fold(start, |offset, channel| {
-                channel.offset = offset;
-                offset + channel.kind.width().max(1)
-            })
-        };
-        let linear = place(0, Kind::is_linear);
-        let rotations = place(linear, |kind| kind == Kind::Quaternion) - linear;
-        let choices = place(0, |kind| kind.width() == 0);
-        self.layout =
-            Layout { linear, numbers: linear + rotations.next_multiple_of(BLOCK), choices };
-    }
-
-    pub fn offset(&self, path: &str) -> usize {
-        self.list[self.positions[path]].offset
-    }
-}
-
 impl Machine {
-    /// Begins a machine.
-    pub fn builder() -> MachineBuilder {
-        MachineBuilder::default()
-    }
-
     /// The properties that it animates, in order of first appearance.
     #[inline]
     pub fn channels(&self) -> &[Channel] {
@@ -132,7 +60,7 @@ impl Machine {
 
     /// The position of a path among the channels, if it is animated.
     pub fn channel_index(&self, path: &str) -> Option<usize> {
-        self.0.channels.positions.get(path).copied()
+        self.0.channels.position(path)
     }
 
     /// The handle of a state.

@@ -38,8 +38,11 @@
 //! # Ok::<(), bedrock_json::Diagnostic>(())
 //! ```
 
+mod bedrock;
+mod binding;
 mod bones;
 mod builder;
+mod channel;
 mod claims;
 mod clip;
 mod clock;
@@ -47,6 +50,8 @@ pub mod codes;
 mod condition;
 mod events;
 mod handle;
+mod lifecycle;
+mod listeners;
 mod machine;
 mod motion;
 mod player;
@@ -63,48 +68,19 @@ mod values;
 
 pub use bones::Bones;
 pub use builder::MachineBuilder;
+pub use channel::Channel;
 pub use claims::Claims;
 pub use clip::{Clip, Event};
 pub use condition::Condition;
-pub use events::{Fired, ListenerId, Listeners, StateChange};
+pub use events::{Fired, StateChange};
 pub use handle::{BooleanId, NumberId, Ref, StateId, TriggerId};
-pub use machine::{Channel, Machine};
-pub use player::{Animator, Playback};
+pub use lifecycle::Playback;
+pub use listeners::{ListenerId, Listeners};
+pub use machine::Machine;
+pub use player::Animator;
 pub use stack::{Layer, Stack};
 pub use state::{State, Transition};
 pub use system::{Advanceable, Scene, System};
 pub use target::{Target, TargetId};
 pub use track::Track;
 pub use value::{Kind, Value};
-
-use std::fmt::Display;
-
-use bedrock_json::Diagnostic;
-
-/// What a number has to be.
-#[derive(Clone, Copy)]
-enum Must {
-    BeFinite,
-    NotBeNegative,
-    BePositive,
-}
-
-impl Must {
-    #[inline]
-    fn check(self, what: impl Display, number: f32) -> Result<f32, Diagnostic> {
-        let (holds, rule) = match self {
-            Self::BeFinite => (true, "finite"),
-            Self::NotBeNegative => (number >= 0.0, "finite and not negative"),
-            Self::BePositive => (number > 0.0, "finite and above 0"),
-        };
-        if holds && number.is_finite() {
-            return Ok(number);
-        }
-        let message = format!("{what} must be {rule}, but is {number}");
-        Err(Diagnostic::new(codes::BAD_ANIMATOR_NUMBER, message))
-    }
-}
-
-fn out_of_range(what: &str, index: usize, count: usize) -> Diagnostic {
-    Diagnostic::new(codes::OUT_OF_RANGE, format!("there is no {what} {index}, of {count}"))
-}

@@ -1,40 +1,15 @@
 //! A running machine, as the host sees it.
 
-use std::sync::Arc;
-
 use bedrock_json::{Diagnostic, quoted};
 
+use super::codes::REQUIRE;
 use super::handle::ParameterKind;
+use super::lifecycle::{Lifecycle, Playback};
 use super::step::{Queue, Run};
-use super::target::Binding;
 use super::{
-    BooleanId, Channel, Claims, Kind, Machine, Must, NumberId, Ref, StateId, Target, TargetId,
-    TriggerId, Value,
+    BooleanId, Channel, Claims, Kind, Machine, NumberId, Ref, StateId, Target, TargetId, TriggerId,
+    Value,
 };
-
-/// Whether something is playing. A call that does not fit the state does nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Playback {
-    /// It has not been played.
-    Idle,
-    /// It advances.
-    Running,
-    /// It keeps its claims, and waits.
-    Paused,
-    /// It has ended for good.
-    Stopped,
-}
-
-impl Playback {
-    /// Moves on if it is in one of the states `from`, and says whether it did.
-    pub(super) fn shift(&mut self, from: &[Self], to: Self) -> bool {
-        let fits = from.contains(self);
-        if fits {
-            *self = to;
-        }
-        fits
-    }
-}
 
 /// One run of a [`Machine`]. It borrows nothing, and allocates nothing after [`play`](Self::play). A
 /// call that fails changes nothing. A clone is the same writer, as a snapshot is.
@@ -42,11 +17,8 @@ impl Playback {
 pub struct Animator {
     pub(super) machine: Machine,
     pub(super) run: Run,
-    name: Arc<str>,
-    playback: Playback,
+    pub(super) life: Lifecycle,
     speed: f32,
-    /// `None` before it is played, and in a stack.
-    pub(super) binding: Option<Binding>,
 }
 
 impl Animator {
@@ -55,17 +27,16 @@ impl Animator {
         Self {
             machine: machine.clone(),
             run: Run::new(&machine.0),
-            name: "animator".into(),
-            playback: Playback::Idle,
+            life: Lifecycle::new("animator"),
             speed: 1.0,
-            binding: None,
         }
     }
 
     /// The same, with a name for warnings about claims.
     #[must_use]
-    pub fn named(self, name: &str) -> Self {
-        Self { name: name.into(), ..self }
+    pub fn named(mut self, name: &str) -> Self {
+        self.life.name = name.into();
+        self
     }
 
     /// Binds and claims each channel's property, records the baselines, and writes the first pose.
@@ -77,10 +48,8 @@ impl Animator {
         target: &mut (impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(), Diagnostic> {
-        if self.playback == Playback::Idle {
-            let (binding, baselines) =
-                Binding::new(&self.name, self.machine.channels(), target, claims)?;
-            self.binding = Some(binding);
+        if self.life.playback == Playback::Idle {
+            let baselines = self.life.play(self.machine.channels(), target, claims)?;
             self.start(baselines.into_iter().map(Some));
             self.write(target, claims);
         }
@@ -97,8 +66,7 @@ impl Animator {
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        Must::NotBeNegative.check("dt", dt)?;
-        self.binding.iter().try_for_each(|binding| binding.check(target))?;
+        self.life.check_step(dt, target)?;
         if self.step(dt) {
             self.write(target, claims);
         }
@@ -117,19 +85,17 @@ impl Animator {
 
     /// Suspends advancing.
     pub fn pause(&mut self) {
-        self.playback.shift(&[Playback::Running], Playback::Paused);
+        self.life.pause();
     }
 
     /// Lets it advance again.
     pub fn resume(&mut self) {
-        self.playback.shift(&[Playback::Paused], Playback::Running);
+        self.life.resume();
     }
 
     /// Releases its claims, and never writes again. The values stay as they are.
     pub fn stop(&mut self, claims: &mut Claims) {
-        if self.playback.shift(&[Playback::Running, Playback::Paused], Playback::Stopped) {
-            self.binding.iter().for_each(|binding| binding.release(claims));
-        }
+        self.life.stop(claims);
     }
 
     /// What it runs, which lists the channels.
@@ -139,12 +105,12 @@ impl Animator {
 
     /// The target that it has bound.
     pub fn target(&self) -> Option<TargetId> {
-        self.binding.as_ref().map(|binding| binding.target)
+        self.life.target()
     }
 
     /// Whether it is playing.
     pub fn playback(&self) -> Playback {
-        self.playback
+        self.life.playback
     }
 
     /// What scales the time of its states and fades.
@@ -154,7 +120,7 @@ impl Animator {
 
     /// Sets that, to a finite number above 0.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), Diagnostic> {
-        Must::BePositive.check("the speed", speed).map(|speed| self.speed = speed)
+        REQUIRE.positive("the speed", speed).map(|speed| self.speed = speed)
     }
 
     /// The active state's name: the destination, during a fade.
@@ -196,7 +162,7 @@ impl Animator {
     /// discrete channel to which an additive layer adds nothing.
     pub fn evaluated(&self, channel: usize) -> Result<Option<Value>, Diagnostic> {
         let channel = self.machine.channel(channel)?;
-        Ok(self.value(channel).filter(|_| self.playback != Playback::Idle))
+        Ok(self.value(channel).filter(|_| self.life.playback != Playback::Idle))
     }
 
     /// The Molang state of its Bedrock clips, to set queries and variables in. `None` if it has none.
@@ -218,7 +184,7 @@ impl Animator {
         let index = self.find(number.into(), ParameterKind::Number)?;
         let name = self.machine.0.parameters.names.get(index);
         let what = std::fmt::from_fn(|f| write!(f, "parameter {}", quoted(name)));
-        self.run.parameters[index] = Must::BeFinite.check(what, value)?;
+        self.run.parameters[index] = REQUIRE.finite(what, value)?;
         Ok(())
     }
 
@@ -278,14 +244,14 @@ impl Animator {
     }
 
     pub(super) fn start(&mut self, baselines: impl Iterator<Item = Option<Value>>) {
-        self.playback = Playback::Running;
+        self.life.playback = Playback::Running;
         self.run.start(&self.machine.0, baselines);
     }
 
     /// Forgets the last step's events, and takes a step if it is running.
     pub(super) fn step(&mut self, dt: f32) -> bool {
         self.run.queue = Queue::default();
-        let is_running = self.playback == Playback::Running;
+        let is_running = self.life.playback == Playback::Running;
         if is_running {
             self.run.step(&self.machine.0, f64::from(dt) * f64::from(self.speed));
         }
@@ -302,7 +268,7 @@ impl Animator {
     }
 
     fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
-        let Some(binding) = &self.binding else { return };
+        let Some(binding) = &self.life.binding else { return };
         for (property, channel) in binding.held(self.machine.channels(), claims) {
             let numbers = || self.run.numbers(channel);
             // With a call for each kind, the target's own match on the value folds away.

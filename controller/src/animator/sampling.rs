@@ -6,8 +6,8 @@ use std::ops::Range;
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::{ClipId, Pose};
 
-use super::bones::animated;
-use super::machine::Channels;
+use super::bedrock::animated;
+use super::channel::Channels;
 use super::track::locate;
 use super::values::{BASELINE, Values};
 use super::{Clip, Track, Value};

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use bedrock_json::Diagnostic;
 
-use super::machine::Channels;
-use super::target::Binding;
-use super::{
-    Animator, Claims, Machine, Must, Playback, Target, TargetId, Value, codes, out_of_range,
-};
+use super::channel::Channels;
+use super::codes::{REQUIRE, out_of_range};
+use super::lifecycle::Lifecycle;
+use super::{Animator, Claims, Machine, Playback, Target, TargetId, Value, codes};
 
 /// An animator in a [`Stack`].
 #[derive(Clone, Debug)]
@@ -43,9 +42,7 @@ impl Layer {
 #[derive(Clone, Debug)]
 pub struct Stack {
     layers: Box<[Layer]>,
-    name: Arc<str>,
-    playback: Playback,
-    pub(super) binding: Option<Binding>,
+    pub(super) life: Lifecycle,
     /// For each property, the layers that have it, and as which of their channels.
     sources: Vec<Vec<(usize, usize)>>,
 }
@@ -60,14 +57,14 @@ impl Stack {
         for (index, layer) in layers.iter().enumerate() {
             checked_weight(index, layer.weight)?;
         }
-        let (name, playback) = ("stack".into(), Playback::Idle);
-        Ok(Self { layers, name, playback, binding: None, sources: Vec::new() })
+        Ok(Self { layers, life: Lifecycle::new("stack"), sources: Vec::new() })
     }
 
     /// The same, with a name for warnings about claims.
     #[must_use]
-    pub fn named(self, name: &str) -> Self {
-        Self { name: name.into(), ..self }
+    pub fn named(mut self, name: &str) -> Self {
+        self.life.name = name.into();
+        self
     }
 
     /// Adopts and plays each animator, claims all their channels as the one writer, and writes.
@@ -79,7 +76,7 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(), Diagnostic> {
-        if self.playback != Playback::Idle {
+        if self.life.playback != Playback::Idle {
             return Ok(());
         }
         self.check_layers("has been played", |layer| layer.animator.playback() == Playback::Idle)?;
@@ -93,7 +90,7 @@ impl Stack {
                 properties[index].push(property);
             }
         }
-        let (binding, baselines) = Binding::new(&self.name, &union.list, target, claims)?;
+        let baselines = self.life.play(&union.list, target, claims)?;
         for (index, (layer, properties)) in self.layers.iter_mut().zip(properties).enumerate() {
             layer.machine = layer.animator.machine.clone();
             layer.animator.start(properties.into_iter().map(|property| {
@@ -103,7 +100,7 @@ impl Stack {
                 Some(baselines[property].clone())
             }));
         }
-        (self.binding, self.sources, self.playback) = (Some(binding), sources, Playback::Running);
+        self.sources = sources;
         self.write(target, claims);
         Ok(())
     }
@@ -118,13 +115,14 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        Must::NotBeNegative.check("dt", dt)?;
-        let Some(binding) = &self.binding else { return Ok(()) };
-        binding.check(target)?;
+        self.life.check_step(dt, target)?;
+        if self.life.playback == Playback::Idle {
+            return Ok(());
+        }
         self.check_layers("has been replaced", |layer| {
             Arc::ptr_eq(&layer.machine.0, &layer.animator.machine.0)
         })?;
-        if self.playback == Playback::Running {
+        if self.life.playback == Playback::Running {
             self.each(|animator| _ = animator.step(dt));
             self.write(target, claims);
         } else {
@@ -145,34 +143,33 @@ impl Stack {
 
     /// Suspends it and its animators.
     pub fn pause(&mut self) {
-        if self.playback.shift(&[Playback::Running], Playback::Paused) {
+        if self.life.pause() {
             self.each(Animator::pause);
         }
     }
 
     /// Lets it and its animators advance again.
     pub fn resume(&mut self) {
-        if self.playback.shift(&[Playback::Paused], Playback::Running) {
+        if self.life.resume() {
             self.each(Animator::resume);
         }
     }
 
     /// Stops its animators, releases its claims, and never writes again.
     pub fn stop(&mut self, claims: &mut Claims) {
-        if self.playback.shift(&[Playback::Running, Playback::Paused], Playback::Stopped) {
+        if self.life.stop(claims) {
             self.each(|animator| animator.stop(claims));
-            self.binding.iter().for_each(|binding| binding.release(claims));
         }
     }
 
     /// The target that it has bound.
     pub fn target(&self) -> Option<TargetId> {
-        self.binding.as_ref().map(|binding| binding.target)
+        self.life.target()
     }
 
     /// Whether it is playing.
     pub fn playback(&self) -> Playback {
-        self.playback
+        self.life.playback
     }
 
     /// The animator of each layer, to read events from.
@@ -212,7 +209,7 @@ impl Stack {
     }
 
     fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
-        let Some(binding) = &self.binding else { return };
+        let Some(binding) = &self.life.binding else { return };
         for (property, sources) in binding.held(&self.sources, claims) {
             if let Some(value) = self.mixed(sources) {
                 target.set(property, value);
@@ -235,5 +232,5 @@ impl Stack {
 }
 
 fn checked_weight(layer: usize, weight: f32) -> Result<f32, Diagnostic> {
-    Must::BeFinite.check(format_args!("the weight of layer {layer}"), weight)
+    REQUIRE.finite(format_args!("the weight of layer {layer}"), weight)
 }

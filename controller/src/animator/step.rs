@@ -1,6 +1,6 @@
 //! One step of a machine: clocks, events, transitions and the pose. It knows no target.
 
-use super::bones::{BoneLibrary, BoneSampler};
+use super::bedrock::{BoneLibrary, BoneSampler};
 use super::clock::{Clock, Crossing};
 use super::handle::ParameterKind;
 use super::machine::{Definition, Edge};

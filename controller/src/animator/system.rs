@@ -6,7 +6,8 @@ use std::hash::Hash;
 use bedrock_json::Diagnostic;
 use rustc_hash::FxHashMap;
 
-use super::{Animator, Claims, Must, Playback, Stack, Target, TargetId};
+use super::codes::REQUIRE;
+use super::{Animator, Claims, Playback, Stack, Target, TargetId};
 
 /// Something that a [`System`] can advance, given the host's world `W`.
 pub trait Advanceable<W: ?Sized> {
@@ -47,8 +48,8 @@ macro_rules! advance_in_scenes {
             }
 
             fn advance(&mut self, dt: f32, scene: &mut W) -> Result<(), Diagnostic> {
-                Must::NotBeNegative.check("dt", dt)?;
-                let Some(binding) = &self.binding else { return Ok(()) };
+                REQUIRE.not_negative("dt", dt)?;
+                let Some(binding) = &self.life.binding else { return Ok(()) };
                 match scene.target(binding.target) {
                     Some((target, claims)) => self.advance(dt, target, claims),
                     // The target may well be gone by now.
@@ -74,7 +75,7 @@ pub struct System<K, A: ?Sized = Animator> {
 impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
     /// With steps of `dt` seconds, which is finite and not negative.
     pub fn new(dt: f32) -> Result<Self, Diagnostic> {
-        let dt = Must::NotBeNegative.check("dt", dt)?;
+        let dt = REQUIRE.not_negative("dt", dt)?;
         Ok(Self { dt, order: Vec::new(), items: FxHashMap::default() })
     }
 

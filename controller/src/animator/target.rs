@@ -1,11 +1,6 @@
-//! What is animated, and how channels are bound to it.
+//! What is animated.
 
-use std::sync::Arc;
-
-use bedrock_json::{Diagnostic, quoted};
-
-use super::claims::Writer;
-use super::{Channel, Claims, Kind, Value, codes};
+use super::Value;
 
 /// Something with properties to animate. Paths are resolved once, by `play`.
 pub trait Target {
@@ -27,79 +22,3 @@ pub trait Target {
 /// The host's own number for a target, such as the bits of an entity's handle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TargetId(pub u64);
-
-/// The properties that a writer has claimed.
-#[derive(Clone, Debug)]
-pub(super) struct Binding {
-    pub target: TargetId,
-    writer: Writer,
-    /// [`Claims::losses`] when it had just claimed.
-    losses: u64,
-    /// For each channel, its property and its claim.
-    properties: Box<[(usize, usize)]>,
-}
-
-impl Binding {
-    /// Claims all the channels or none, and gives their baselines too.
-    pub fn new(
-        name: &Arc<str>,
-        channels: &[Channel],
-        target: &(impl Target + ?Sized),
-        claims: &mut Claims,
-    ) -> Result<(Self, Vec<Value>), Diagnostic> {
-        let found = channels.iter().map(|channel| resolve(channel, target));
-        let (properties, baselines): (Vec<_>, _) = found.collect::<Result<_, _>>()?;
-        let (target, writer) = (target.id(), claims.enrol(name));
-        let properties = properties.into_iter().zip(channels).map(|(property, channel)| {
-            (property, claims.claim(&writer, (target, property), channel.path()))
-        });
-        let properties = properties.collect();
-        Ok((Self { properties, target, writer, losses: claims.losses() }, baselines))
-    }
-
-    #[inline]
-    pub fn check(&self, target: &(impl Target + ?Sized)) -> Result<(), Diagnostic> {
-        if target.id() == self.target { Ok(()) } else { Err(self.missing_target()) }
-    }
-
-    pub fn missing_target(&self) -> Diagnostic {
-        let message = format!("this step needs target {}, which was bound", self.target.0);
-        Diagnostic::new(codes::WRONG_TARGET, message)
-    }
-
-    /// The properties that it still holds, each with its channel's item of `sources`.
-    #[inline]
-    pub fn held<'a, S>(
-        &self,
-        sources: &'a [S],
-        claims: &Claims,
-    ) -> impl Iterator<Item = (usize, &'a S)> {
-        let holds_all = claims.losses() == self.losses;
-        let all = self.properties.iter().zip(sources);
-        all.filter(move |((_, claim), _)| holds_all || claims.holds(&self.writer, *claim))
-            .map(|(&(property, _), source)| (property, source))
-    }
-
-    pub fn release(&self, claims: &mut Claims) {
-        for &(property, _) in &self.properties {
-            claims.release(&self.writer, (self.target, property));
-        }
-    }
-}
-
-fn resolve(
-    channel: &Channel,
-    target: &(impl Target + ?Sized),
-) -> Result<(usize, Value), Diagnostic> {
-    let (path, kind) = (channel.path(), channel.kind());
-    let Some(property) = (!path.is_empty()).then(|| target.resolve(path)).flatten() else {
-        let message = format!("the target has no property {}", quoted(path));
-        return Err(Diagnostic::new(codes::UNRESOLVED_PATH, message));
-    };
-    let value = target.get(property);
-    if kind == Kind::Discrete || kind == value.kind() {
-        return Ok((property, value));
-    }
-    let message = format!("{} is {}, but is animated as {kind}", quoted(path), value.kind());
-    Err(Diagnostic::new(codes::KIND_MISMATCH, message))
-}

@@ -1,14 +1,27 @@
 //! The conditions that every registry starts with.
 
-use std::ops::RangeInclusive;
-
 use bedrock_json::{Diagnostic, Node, quoted};
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
 
-use super::{Condition, ConditionReader, Conditions, Mood, codes};
+use super::dice::uniform;
+use super::fields::{bounds, number};
+use super::{Condition, ConditionReader, Conditions, Mood, codes, hint};
 
-pub(super) fn register(conditions: &mut Conditions) {
+impl Conditions {
+    /// The built-in types: `pheno:and`, `or`, `not`, `constant`, `chance` and `mood`.
+    pub fn new() -> Self {
+        let mut conditions = Self::empty();
+        register(&mut conditions);
+        conditions
+    }
+}
+
+impl Default for Conditions {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn register(conditions: &mut Conditions) {
     conditions.register("pheno:and", |node, reader| Ok(Condition::all(list(node, reader)?)));
     conditions.register("pheno:or", |node, reader| {
         let list = list(node, reader)?;
@@ -34,19 +47,6 @@ pub(super) fn register(conditions: &mut Conditions) {
     });
 }
 
-/// From 0 up to, but not including, 1.
-pub(super) fn uniform(dice: &mut Pcg32) -> f64 {
-    f64::from(dice.next_u32()) / (f64::from(u32::MAX) + 1.0)
-}
-
-pub(super) fn number(object: Node<'_>, key: &str, default: f32) -> Result<f32, Diagnostic> {
-    object.get(key).map_or(Ok(default), Node::f32)
-}
-
-pub(super) fn bounds(node: Node<'_>) -> Result<RangeInclusive<f32>, Diagnostic> {
-    Ok(number(node, "min", f32::NEG_INFINITY)?..=number(node, "max", f32::INFINITY)?)
-}
-
 fn list(node: Node<'_>, reader: ConditionReader<'_>) -> Result<Vec<Condition>, Diagnostic> {
     node.require("conditions")?.array()?.map(|child| reader.read(child)).collect()
 }
@@ -57,7 +57,7 @@ fn moods(node: Node<'_>) -> Result<Vec<Mood>, Diagnostic> {
         Mood::named(name).ok_or_else(|| {
             let unknown =
                 node.diagnostic(codes::UNKNOWN_MOOD, format!("there is no mood {}", quoted(name)));
-            codes::listing(unknown, name, "moods", Mood::ALL.iter().map(|mood| mood.name()))
+            hint::listing(unknown, name, "moods", Mood::ALL.iter().map(|mood| mood.name()))
         })
     };
     node.items().chain((!node.is_array()).then_some(node)).map(mood).collect()

@@ -1,57 +1,16 @@
 //! The registry that turns a condition's JSON into a predicate.
 
+use std::fmt;
 use std::sync::Arc;
-use std::{fmt, ops};
 
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, quoted};
-use rand_pcg::Pcg32;
 
-use super::{Bearer, Fact, built_in, codes};
+use super::{Condition, Fact, codes, fields, hint};
 
 /// How deep conditions may nest.
 const MAX_DEPTH: usize = 32;
 
-type Predicate = dyn Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync;
 type Parser = dyn Fn(Node<'_>, ConditionReader<'_>) -> Result<Condition, Diagnostic> + Send + Sync;
-
-/// A predicate over a bearer. `!` negates it.
-#[derive(Clone)]
-pub struct Condition(Arc<Predicate>);
-
-impl Condition {
-    /// Holds when `predicate` does.
-    pub fn new(predicate: impl Fn(&Bearer) -> bool + Send + Sync + 'static) -> Self {
-        Self::with_dice(move |bearer, _| predicate(bearer))
-    }
-
-    /// Holds unless one of `conditions` does not.
-    pub fn all(conditions: Vec<Self>) -> Self {
-        Self::with_dice(move |bearer, dice| conditions.iter().all(|one| one.holds(bearer, dice)))
-    }
-
-    /// Holds if one of `conditions` does.
-    pub fn any(conditions: Vec<Self>) -> Self {
-        Self::with_dice(move |bearer, dice| conditions.iter().any(|one| one.holds(bearer, dice)))
-    }
-
-    pub(super) fn with_dice(
-        predicate: impl Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync + 'static,
-    ) -> Self {
-        Self(Arc::new(predicate))
-    }
-
-    pub(super) fn holds(&self, bearer: &Bearer, dice: &mut Pcg32) -> bool {
-        (self.0)(bearer, dice)
-    }
-}
-
-impl ops::Not for Condition {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        Self::with_dice(move |bearer, dice| !self.holds(bearer, dice))
-    }
-}
 
 /// The types of condition, by name in any letter case.
 ///
@@ -77,18 +36,9 @@ pub struct Conditions {
     warnings: Diagnostics,
 }
 
-impl Default for Conditions {
-    fn default() -> Self {
-        let mut conditions = Self { types: NameMap::new(), facts: 0, warnings: Diagnostics::new() };
-        built_in::register(&mut conditions);
-        conditions
-    }
-}
-
 impl Conditions {
-    /// The built-in types: `pheno:and`, `or`, `not`, `constant`, `chance` and `mood`.
-    pub fn new() -> Self {
-        Self::default()
+    pub(super) fn empty() -> Self {
+        Self { types: NameMap::new(), facts: 0, warnings: Diagnostics::new() }
     }
 
     /// Adds a type. At load, `parse` is given each such condition's object, and a reader for any
@@ -125,7 +75,7 @@ impl Conditions {
     pub fn number(&mut self, name: &str) -> Fact {
         let fact = self.fact();
         self.register(name, move |node, _| {
-            let bounds = built_in::bounds(node)?;
+            let bounds = fields::bounds(node)?;
             Ok(Condition::new(move |bearer| {
                 bearer.number(fact).is_some_and(|number| bounds.contains(&number))
             }))
@@ -162,19 +112,13 @@ impl ConditionReader<'_> {
         let parse = types.get(name).ok_or_else(|| {
             let message = format!("there is no condition {}", quoted(name));
             let unknown = kind.diagnostic(codes::UNKNOWN_CONDITION, message);
-            codes::listing(unknown, name, "types", types.names())
+            hint::listing(unknown, name, "types", types.names())
         })?;
         let condition = parse(node, Self { depth: self.depth + 1, ..self }).map_err(|refusal| {
             if refusal.place().is_some() { refusal } else { refusal.at(node.place()) }
         })?;
         let is_inverted = node.get("inverted").map_or(Ok(false), Node::bool)?;
         Ok(if is_inverted { !condition } else { condition })
-    }
-}
-
-impl fmt::Debug for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Condition").finish_non_exhaustive()
     }
 }
 

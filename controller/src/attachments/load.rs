@@ -6,11 +6,11 @@ use bedrock_anim::{Channel, Clip};
 use bedrock_json::{Diagnostic, Diagnostics, Document, Member, Node, Source, quoted};
 use molang::Environment;
 
-use super::built_in::number;
 use super::definition::{Definition, Entry, Trigger};
+use super::fields::number;
 use super::reference::FileName;
 use super::shelf::{Shelf, missing_file};
-use super::{Attachment, BearerState, Condition, Conditions, codes};
+use super::{Attachment, BearerState, Condition, Conditions, codes, hint};
 
 /// The most named states, stages, or entries of one list.
 const MAX_ITEMS: usize = 256;
@@ -158,7 +158,7 @@ impl Loader<'_> {
             let message =
                 format!("{name} animates bone {}, which no geometry has", quoted(bone.name()));
             let missing = bone.place().diagnostic(bedrock_anim::codes::MISSING_BONE, message);
-            findings.push(codes::listing(missing, bone.name(), "bones", known.clone()));
+            findings.push(hint::listing(missing, bone.name(), "bones", known.clone()));
         }
     }
 
@@ -185,7 +185,7 @@ fn state(Member { name, key, .. }: Member<'_>) -> Result<Trigger, Diagnostic> {
     let state = BearerState::named(name).ok_or_else(|| {
         let message = format!("there is no state {}", quoted(name));
         let known = BearerState::ALL.iter().map(|state| state.name());
-        codes::listing(key.diagnostic(codes::UNKNOWN_BEARER_STATE, message), name, "states", known)
+        hint::listing(key.diagnostic(codes::UNKNOWN_BEARER_STATE, message), name, "states", known)
     })?;
     Ok(Trigger::While(Condition::new(move |bearer| bearer.is(state))))
 }

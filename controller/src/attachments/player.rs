@@ -5,11 +5,12 @@ use molang::lanes::Lanes;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
-use super::built_in::uniform;
+use super::Bearer;
 use super::definition::{Entry, Trigger};
-use super::{Bearer, LinkedAttachment};
+use super::dice::uniform;
+use super::link::LinkedAttachment;
+use crate::numbers::TICKS_PER_SECOND;
 
-const TICKS_PER_SECOND: f64 = 20.0;
 /// In ticks. Steps such as 0.01 s are a little short in binary, and must still add up to a tick.
 const SLACK: f64 = 1e-4;
 /// The fade below which an entry that has stopped is quiet.
@@ -87,7 +88,7 @@ impl AttachmentPlayer {
     /// reaches a new tick.
     pub fn advance(&mut self, linked: &LinkedAttachment, bearer: &Bearer, stage: &mut Stage<'_>) {
         let [seconds] = *stage.dt();
-        let ticks = f64::from(seconds) * TICKS_PER_SECOND;
+        let ticks = f64::from(seconds) * f64::from(TICKS_PER_SECOND);
         for (voice, (entry, clip)) in self.voices.iter_mut().zip(linked.entries()) {
             if !voice.is_quiet() {
                 voice.ticks_played += ticks;

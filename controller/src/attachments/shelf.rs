@@ -9,8 +9,8 @@ use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source, quoted};
 use molang::Environment;
 use rustc_hash::FxHashMap;
 
-use super::codes;
 use super::reference::FileName;
+use super::{codes, hint};
 
 /// What one file gave.
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl<'a> Shelf<'a> {
         let clips = contents.clips.as_ref()?;
         let finding = |code, message: String| {
             let names = clips.iter().map(|(name, _)| &**name);
-            codes::listing(reference.diagnostic(code, message), wanted, "clips", names)
+            hint::listing(reference.diagnostic(code, message), wanted, "clips", names)
         };
         let (file, suffix) = (quoted(file), format!(".{wanted}"));
         let exact = clips.iter().find(|(name, _)| wanted.is_empty() || name == wanted);

@@ -3,7 +3,9 @@
 use bedrock_anim::{BlendMode, Easing};
 use bedrock_json::Diagnostic;
 
-use super::{BoneMask, Handlers, KeyframeCallbacks, amount};
+use super::codes::REQUIRE;
+use super::{BoneMask, Handlers, KeyframeCallbacks};
+use crate::numbers::clamp_weight;
 
 /// A layer's checked settings, ready to be added to any number of [stacks](super::LayerStack).
 #[derive(Clone, Debug)]
@@ -78,12 +80,9 @@ impl LayerBuilder {
 
     /// It fails for a speed or a transition length that is negative or not finite.
     pub fn build(self) -> Result<LayerConfig, Diagnostic> {
-        let checked =
-            amount("a speed", self.0.speed).and(amount("a transition length", self.0.transition));
+        let checked = REQUIRE
+            .not_negative("a speed", self.0.speed)
+            .and(REQUIRE.not_negative("a transition length", self.0.transition));
         checked.map_err(|error| error.in_definition(&self.0.name)).map(|_| self.0)
     }
-}
-
-pub(super) fn clamp_weight(weight: f32) -> f32 {
-    if weight > 0.0 { weight.min(1.0) } else { 0.0 }
 }

@@ -1,5 +1,7 @@
 //! The findings about layers.
 
+use crate::numbers::Require;
+
 bedrock_json::codes! {
     BAD_LAYER_NUMBER = error("bad-layer-number", "A layer is given a speed or a length that is negative or not finite.");
     DUPLICATE_LAYER = error("duplicate-layer", "Two layers have one name.");
@@ -7,3 +9,5 @@ bedrock_json::codes! {
     UNKNOWN_LAYER = warning("unknown-layer", "No layer has that name, so nothing changes.");
     UNKNOWN_LAYER_CLIP = warning("unknown-layer-clip", "A layer is asked for a clip that it cannot play, so nothing changes.");
 }
+
+pub(super) const REQUIRE: Require = Require(BAD_LAYER_NUMBER);

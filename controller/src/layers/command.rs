@@ -5,8 +5,8 @@ use bedrock_anim::codes::UNKNOWN_INTERPOLATION;
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use serde::{Deserialize, Serialize};
 
-use super::builder::clamp_weight;
 use super::{LayerStack, PlayMode};
+use crate::numbers::clamp_weight;
 
 /// An ordered list of calls, addressed by layer name. Any serde format can carry it.
 ///

@@ -4,10 +4,13 @@ use bedrock_anim::{BlendMode, Clip, Easing, LoopMode, Stage};
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use smallvec::SmallVec;
 
-use super::builder::{LayerBuilder, LayerConfig, clamp_weight};
+use super::builder::{LayerBuilder, LayerConfig};
+use super::codes::{self, REQUIRE};
 use super::imprint::Imprint;
+use super::repertoire::Repertoire;
 use super::sequence::Sequence;
-use super::{BoneMask, PlayMode, Repertoire, TICKS_PER_SECOND, amount, codes};
+use super::{BoneMask, PlayMode};
+use crate::numbers::{TICKS_PER_SECOND, clamp_weight};
 
 /// A clip player in a [`LayerStack`](super::LayerStack). A call that fails changes nothing.
 #[derive(Clone, Debug)]
@@ -238,7 +241,7 @@ impl Layer {
     }
 
     fn checked(&self, what: &str, number: f32) -> Result<f32, Diagnostic> {
-        amount(what, number).map_err(|error| error.in_definition(self.name()))
+        REQUIRE.not_negative(what, number).map_err(|error| error.in_definition(self.name()))
     }
 
     #[inline]

@@ -24,18 +24,3 @@ pub use mask::BoneMask;
 pub use repertoire::Repertoire;
 pub use sequence::PlayMode;
 pub use stack::LayerStack;
-
-use bedrock_json::Diagnostic;
-
-const TICKS_PER_SECOND: f32 = 20.0;
-
-/// A speed or a length, which is finite and not negative.
-fn amount(what: &str, number: f32) -> Result<f32, Diagnostic> {
-    if (0.0..f32::INFINITY).contains(&number) {
-        return Ok(number);
-    }
-    Err(Diagnostic::new(
-        codes::BAD_LAYER_NUMBER,
-        format!("{what} must be finite and not negative, but is {number}"),
-    ))
-}

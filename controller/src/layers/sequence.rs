@@ -4,8 +4,8 @@ use bedrock_anim::{Clip, LoopMode, Playhead, Stage, Step};
 use molang::lanes::Lanes;
 use smallvec::SmallVec;
 
-use super::TICKS_PER_SECOND;
 use super::repertoire::Playable;
+use crate::numbers::TICKS_PER_SECOND;
 
 /// What a clip does at its end, when a layer plays it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

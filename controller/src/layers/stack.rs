@@ -4,9 +4,12 @@ use bedrock_anim::{EffectId, Library, Pose, SkeletonId, Stage};
 use bedrock_json::{Diagnostic, Diagnostics, not_found, quoted};
 use smallvec::SmallVec;
 
+use super::codes::{self, REQUIRE};
 use super::imprint::Imprint;
+use super::repertoire::Repertoire;
 use super::rest::Aftermath;
-use super::{Keyframe, Layer, LayerConfig, Repertoire, TICKS_PER_SECOND, amount, codes};
+use super::{Keyframe, Layer, LayerConfig};
+use crate::numbers::TICKS_PER_SECOND;
 
 /// The layers of one entity, base first. Each is laid on what those before it left.
 #[derive(Clone, Debug)]
@@ -107,7 +110,7 @@ impl LayerStack {
     /// Sets the ticks in which a channel that no layer writes any more goes back to the pose beneath.
     /// The default is 1, and 0 snaps. It fails if they are negative or not finite.
     pub fn set_bone_reset_time(&mut self, ticks: f32) -> Result<(), Diagnostic> {
-        amount("the bone reset time", ticks).map(|ticks| self.reset_ticks = ticks)
+        REQUIRE.not_negative("the bone reset time", ticks).map(|ticks| self.reset_ticks = ticks)
     }
 
     /// Makes it an error to play a clip that names a bone which the geometry lacks. By default that

@@ -1,0 +1,55 @@
+//! What a trigger asks of the bearer.
+
+use std::sync::Arc;
+use std::{fmt, ops};
+
+use rand_pcg::Pcg32;
+
+use super::Bearer;
+
+type Predicate = dyn Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync;
+
+/// A predicate over a bearer. `!` negates it.
+#[derive(Clone)]
+pub struct Condition(Arc<Predicate>);
+
+impl Condition {
+    /// Holds when `predicate` does.
+    pub fn new(predicate: impl Fn(&Bearer) -> bool + Send + Sync + 'static) -> Self {
+        Self::with_dice(move |bearer, _| predicate(bearer))
+    }
+
+    /// Holds unless one of `conditions` does not.
+    pub fn all(conditions: Vec<Self>) -> Self {
+        Self::with_dice(move |bearer, dice| conditions.iter().all(|one| one.holds(bearer, dice)))
+    }
+
+    /// Holds if one of `conditions` does.
+    pub fn any(conditions: Vec<Self>) -> Self {
+        Self::with_dice(move |bearer, dice| conditions.iter().any(|one| one.holds(bearer, dice)))
+    }
+
+    pub(super) fn with_dice(
+        predicate: impl Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(predicate))
+    }
+
+    pub(super) fn holds(&self, bearer: &Bearer, dice: &mut Pcg32) -> bool {
+        (self.0)(bearer, dice)
+    }
+}
+
+impl ops::Not for Condition {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self::with_dice(move |bearer, dice| !self.holds(bearer, dice))
+    }
+}
+
+impl fmt::Debug for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Condition").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,24 @@
+//! Hints that list the names that would have done.
+
+use bedrock_json::{Diagnostic, nearest, quoted};
+
+const MOST_LISTED: usize = 32;
+
+/// Adds a hint that lists the `known` names, which are `sort`, after the one nearest to `name`.
+pub(super) fn listing<'a>(
+    finding: Diagnostic,
+    name: &str,
+    sort: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Diagnostic {
+    let shown: Vec<_> = known.clone().take(MOST_LISTED).map(quoted).collect();
+    let list = match known.clone().count() {
+        0 => format!("there are no {sort}"),
+        1..=MOST_LISTED => format!("the {sort} are {}", shown.join(", ")),
+        all => format!("the {sort} are {} and {} more", shown.join(", "), all - MOST_LISTED),
+    };
+    finding.with_hint(match nearest(name, known.take(512)).first() {
+        Some(near) => format!("did you mean {}? ({list})", quoted(near)),
+        None => list,
+    })
+}

@@ -1,0 +1,47 @@
+//! The units and ranges of the numbers that a host gives.
+
+use std::fmt::Display;
+
+use bedrock_json::{Code, Diagnostic};
+
+pub(crate) const TICKS_PER_SECOND: f32 = 20.0;
+
+/// Into 0..=1, where NaN is 0.
+pub(crate) fn clamp_weight(weight: f32) -> f32 {
+    if weight > 0.0 { weight.min(1.0) } else { 0.0 }
+}
+
+/// Refuses numbers under one front end's code. Each check wants a finite number.
+#[derive(Clone, Copy)]
+pub(crate) struct Require(pub Code);
+
+impl Require {
+    #[inline]
+    pub fn finite(self, what: impl Display, number: f32) -> Result<f32, Diagnostic> {
+        self.check(what, number, true, "finite")
+    }
+
+    #[inline]
+    pub fn not_negative(self, what: impl Display, number: f32) -> Result<f32, Diagnostic> {
+        self.check(what, number, number >= 0.0, "finite and not negative")
+    }
+
+    #[inline]
+    pub fn positive(self, what: impl Display, number: f32) -> Result<f32, Diagnostic> {
+        self.check(what, number, number > 0.0, "finite and above 0")
+    }
+
+    #[inline]
+    fn check(
+        self,
+        what: impl Display,
+        number: f32,
+        holds: bool,
+        rule: &str,
+    ) -> Result<f32, Diagnostic> {
+        if holds && number.is_finite() {
+            return Ok(number);
+        }
+        Err(Diagnostic::new(self.0, format!("{what} must be {rule}, but is {number}")))
+    }
+}
