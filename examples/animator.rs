@@ -34,13 +34,13 @@ fn dino_machine(pack: &Pack, geometry: &Geometry) -> Result<Machine, Diagnostic>
     let (pace, strike) = (machine.number("pace", 0.0), machine.trigger("strike"));
     // A tree's children share one clock, so the idle clip is cut to the length of a stride.
     let walk = Clip::from(clip("walk")?);
-    let idle = Clip::from(clip("idle")?).lasting(walk.duration());
+    let idle = Clip::from(clip("idle")?).with_duration(walk.duration());
     let roam = machine.state("roam", State::blend_1d(pace, [(0.0, idle), (1.0, walk)]));
-    let attack = machine.state("attack", State::new(clip("attack")?).plays(1));
+    let attack = machine.state("attack", State::new(clip("attack")?).with_plays(1));
     machine
         .geometry(geometry)
-        .transition(Transition::from_any(attack).when(strike).duration(0.2))
-        .transition(Transition::new(attack, roam).exit_time(1.1).duration(0.3));
+        .transition(Transition::from_any(attack).when(strike).with_duration(0.2))
+        .transition(Transition::new(attack, roam).with_exit_time(1.1).with_duration(0.3));
     machine.build()
 }
 
@@ -50,10 +50,10 @@ fn lamp_machine() -> Result<Machine, Diagnostic> {
     machine.boolean("danger", false);
     // With no track, this state shows the colour that the lamp had.
     machine.state("calm", Clip::new("calm"));
-    machine.state("alarm", Clip::new("alarm").track(red));
+    machine.state("alarm", Clip::new("alarm").with_track(red));
     machine
-        .transition(Transition::new("calm", "alarm").when("danger").duration(0.5))
-        .transition(Transition::new("alarm", "calm").when("danger == false").duration(1.0));
+        .transition(Transition::new("calm", "alarm").when("danger").with_duration(0.5))
+        .transition(Transition::new("alarm", "calm").when("danger == false").with_duration(1.0));
     machine.build()
 }
 
@@ -83,10 +83,10 @@ fn main() -> Result<(), Diagnostic> {
         if tick == 48 {
             dino.set_trigger("strike")?;
         }
-        dino.advance(DT, &mut bones, &bone_claims)?;
+        dino.update(DT, &mut bones, &bone_claims)?;
         listeners.dispatch(&mut heard, &dino);
         glow.set_boolean("danger", dino.current_state() == "attack")?;
-        glow.advance(DT, &mut lamp, &lamp_claims)?;
+        glow.update(DT, &mut lamp, &lamp_claims)?;
 
         if tick % 5 == 0 {
             let sample = bones.sample();

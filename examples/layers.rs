@@ -25,16 +25,16 @@ fn main() -> Result<(), Diagnostic> {
         Layer::builder("aim").mask(BoneMask::only(["upper_body"])).weight(0.0).build()?,
         Layer::builder("breathe").blend_mode(BlendMode::Additive).weight(0.6).build()?,
     ])?;
-    layers.layer("base")?.play("walk")?;
-    layers.layer("aim")?.play("aim")?;
-    layers.layer("breathe")?.play("breathe")?;
-    layers.layer("aim")?.fade_weight(1.0, 2.0)?;
+    layers.layer_mut("base")?.play("walk")?;
+    layers.layer_mut("aim")?.play("aim")?;
+    layers.layer_mut("breathe")?.play("breathe")?;
+    layers.layer_mut("aim")?.fade_weight(1.0, 2.0)?;
 
     for _tick in 0..3 {
         let frame = archer.update(0.05)?;
         let [arm, leg] =
             ["arm", "leg"].map(|name| frame.bone(name).map_or(0.0, |bone| bone.rotation.x));
-        println!("aim at {:.1}: arm {arm}, leg {leg}", archer.layers().layer("aim")?.weight());
+        println!("aim at {:.1}: arm {arm}, leg {leg}", archer.layers().layer_mut("aim")?.weight());
     }
     Ok(())
 }

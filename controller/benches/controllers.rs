@@ -4,7 +4,8 @@ use std::hint::black_box;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::{Clip, Linker, Scratch, SkeletonId, Stage};
-use bedrock_controller::{Animation, Controller, Entry, Player, Playlist};
+use bedrock_controller::internal::{Animation, Player, Playlist};
+use bedrock_controller::{Controller, Entry};
 use bedrock_json::Source;
 use criterion::{Criterion, Throughput};
 use molang::Compiler;

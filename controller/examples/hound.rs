@@ -1,21 +1,20 @@
 //! A hound stands, trots and stops. Prints its state, two bones and its sounds on each frame.
 
-use bedrock_anim::Clip;
-use bedrock_anim::geometry::Geometry;
-use bedrock_controller::{Animation, Controller, Runner};
-use bedrock_json::Source;
+use bedrock_controller::{Clip, Controller, Geometry, Runner, Source};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let source = Source::new("hound.json", include_str!("hound.json"));
     let (clips, controllers) = (Clip::parse_all(&source)?, Controller::parse_all(&source)?);
     let controller = controllers.get("move").ok_or("there is no controller `move`")?;
-    let mut hound = Runner::new(controller, &Geometry::parse(&source)?, |name| {
-        clips.get(name).cloned().map(Animation::Clip)
-    })?;
+    let geometry = Geometry::parse(&source)?;
+    let mut hound =
+        Runner::builder(controller).geometry(&geometry).clips(clips.values()).build()?;
 
     println!("frame  state    leg   tail  sounds");
     for frame in 0..16 {
-        hound.molang().set("q.ground_speed", if (4..12).contains(&frame) { 1.0 } else { 0.0 })?;
+        hound
+            .molang_mut()
+            .set("q.ground_speed", if (4..12).contains(&frame) { 1.0 } else { 0.0 })?;
         let pose = hound.update(0.125);
         let [leg, tail] =
             ["leg", "tail"].map(|name| pose.bone(name).map_or(0.0, |b| b.rotation.element_sum()));

@@ -7,10 +7,27 @@ pub mod codes;
 pub mod layers;
 mod machine;
 mod numbers;
-mod polyline;
 mod runner;
 
-pub use machine::{
-    Animation, Controller, Entry, Player, Playlist, State, Transition, TransitionLimit,
-};
-pub use runner::Runner;
+#[doc(no_inline)]
+pub use bedrock_anim::{BlendMode, Clip, Easing, Effect, EffectKind, Sample, geometry::Geometry};
+#[doc(no_inline)]
+pub use bedrock_json::{Diagnostic, Diagnostics, Source};
+pub use {bedrock_anim as anim, bedrock_anim::glam, bedrock_json as json, molang};
+
+// TRANSITIONAL: use internal::{Animation, Player, Playlist}
+#[doc(hidden)]
+pub use self::internal::{Animation, Player, Playlist};
+pub use self::machine::{Controller, Entry, State, Transition, TransitionLimit};
+pub use self::runner::{Runner, RunnerBuilder};
+
+/// What `blockrig` needs to play all this on its own stage. Like every hidden method, it is outside
+/// the stability promise, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::attachments::composition::{Composition, Side};
+    pub use crate::attachments::link::LinkedAttachment;
+    pub use crate::attachments::player::AttachmentPlayer;
+    pub use crate::layers::repertoire::Repertoire;
+    pub use crate::machine::{Animation, Player, Playlist};
+}

@@ -107,9 +107,9 @@ fn machine(clips: &[Vec<Keys>; 2]) -> Result<Machine> {
         let tracks = tracks.iter().map(|Keys { path, times, values }| {
             Track::new(path, times.iter().zip(values).map(|(&at, key)| (at, value_of(key, path))))
         });
-        machine.state(name, tracks.fold(Clip::new(name), Clip::track));
+        machine.state(name, tracks.fold(Clip::new(name), Clip::with_track));
     }
-    machine.transition(Transition::new("from", "to").duration(FADE));
+    machine.transition(Transition::new("from", "to").with_duration(FADE));
     Ok(machine.build()?)
 }
 
@@ -140,7 +140,7 @@ pub fn run(Bench { peers, report, .. }: &mut Bench) -> Result<()> {
         let mut animator = Animator::new(&machine);
         animator.play(&mut nodes, &mut claims)?;
         for dt in [0.0, start, DT] {
-            animator.advance(dt, &mut nodes, &claims)?;
+            animator.update(dt, &mut nodes, &claims)?;
         }
         let agree =
             nodes.0.iter().zip(&expected).all(|(ours, theirs)| gap(ours, theirs) <= TOLERANCE);
@@ -150,7 +150,7 @@ pub fn run(Bench { peers, report, .. }: &mut Bench) -> Result<()> {
 
     let mut advance = || {
         for (animator, nodes, claims) in &mut instances {
-            animator.advance(DT, std::hint::black_box(nodes), claims)?;
+            animator.update(DT, std::hint::black_box(nodes), claims)?;
         }
         Ok(())
     };

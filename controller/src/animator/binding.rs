@@ -42,7 +42,7 @@ impl Binding {
     }
 
     pub fn missing_target(&self) -> Diagnostic {
-        let message = format!("this step needs target {}, which was bound", self.target.0);
+        let message = format!("this step needs target {}, which was bound", self.target.get());
         Diagnostic::new(codes::WRONG_TARGET, message)
     }
 

@@ -92,7 +92,10 @@ impl MachineBuilder {
         self
     }
 
-    /// The machine, or the first mistake in it.
+    /// Checks the parts, and turns their names into indices.
+    ///
+    /// # Errors
+    /// The first mistake, under one of the [`codes`].
     pub fn build(self) -> Result<Machine, Diagnostic> {
         let (parameters, state_names) = (self.checked_parameters()?, self.checked_state_names()?);
         let mut clips = Clips::default();
@@ -112,7 +115,7 @@ impl MachineBuilder {
             clips: Vec::new(),
             keys: Vec::new(),
             bones: None,
-            warnings: Diagnostics::new(),
+            diagnostics: Diagnostics::new(),
         };
         self.link_clips(&clips.list, &mut definition)?;
         Ok(Machine(Arc::new(definition)))
@@ -160,7 +163,8 @@ impl MachineBuilder {
         if bedrock().next().is_some() {
             let (library, linked, warnings) =
                 BoneLibrary::link(bedrock(), &geometry, self.compiler.unwrap_or_default())?;
-            (machine.bones, machine.warnings, ids) = (Some(library), warnings, linked.into_iter());
+            (machine.bones, machine.diagnostics, ids) =
+                (Some(library), warnings, linked.into_iter());
         }
         for clip in clips {
             let bones = clip.0.bones.iter().flat_map(|clip| animated(clip, &geometry));

@@ -32,8 +32,12 @@ impl Claims {
         Self::default()
     }
 
-    /// A warning for each property that was taken from its writer since the last call. They are
-    /// logged too.
+    /// A warning for each property that was taken from its writer. They are logged too.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
+    }
+
+    /// Gives those warnings and forgets them, so that they do not pile up.
     pub fn take_warnings(&mut self) -> Diagnostics {
         std::mem::take(&mut self.warnings)
     }

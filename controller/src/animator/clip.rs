@@ -39,21 +39,21 @@ impl Clip {
         Self(Arc::new(Contents { name: name.into(), ..Contents::default() }))
     }
 
-    /// Adds a track. Of two on one path, the later wins.
-    pub fn track(mut self, track: Track) -> Self {
+    /// With one more track. Of two on one path, the later wins.
+    pub fn with_track(mut self, track: Track) -> Self {
         Arc::make_mut(&mut self.0).tracks.push(track);
         self
     }
 
-    /// Adds an event. Those of one time keep their order.
-    pub fn event(mut self, event: Event) -> Self {
+    /// With one more event. Those of one time keep their order.
+    pub fn with_event(mut self, event: Event) -> Self {
         let events = &mut Arc::make_mut(&mut self.0).events;
         events.insert(events.partition_point(|other| other.time <= event.time), event);
         self
     }
 
-    /// Sets its duration, in place of the time of its latest key or event.
-    pub fn lasting(mut self, seconds: f32) -> Self {
+    /// With a duration, in place of the time of its latest key or event.
+    pub fn with_duration(mut self, seconds: f32) -> Self {
         Arc::make_mut(&mut self.0).duration = Some(seconds);
         self
     }

@@ -34,6 +34,12 @@ impl<'a, H> From<&'a str> for Ref<'a, H> {
     }
 }
 
+impl<'a, H> From<&'a String> for Ref<'a, H> {
+    fn from(name: &'a String) -> Self {
+        name.as_str().into()
+    }
+}
+
 macro_rules! handles {
     ($($handle:ident: $what:literal),*) => {$(
         #[doc = concat!("A ", $what, " of one machine. It means nothing to another.")]

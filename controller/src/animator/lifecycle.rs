@@ -10,6 +10,7 @@ use super::{Channel, Claims, Target, TargetId, Value};
 
 /// Whether something is playing. A call that does not fit the state does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Playback {
     /// It has not been played.
     Idle,

@@ -22,7 +22,7 @@ pub struct Listeners<T: ?Sized> {
 pub struct ListenerId(u64);
 
 impl<T: ?Sized> Listeners<T> {
-    /// None.
+    /// With no listeners.
     pub fn new() -> Self {
         Self { on_event: Vec::new(), on_change: Vec::new(), added: 0 }
     }

@@ -32,7 +32,7 @@ pub(super) struct Definition {
     /// The values of all Boolean and discrete keys.
     pub keys: Vec<Value>,
     pub bones: Option<BoneLibrary>,
-    pub warnings: Diagnostics,
+    pub diagnostics: Diagnostics,
 }
 
 /// A linked transition.
@@ -52,7 +52,10 @@ impl Machine {
         &self.0.channels.list
     }
 
-    /// One of those, or an error for an index out of range.
+    /// The channel at a position.
+    ///
+    /// # Errors
+    /// If there is no such channel.
     pub fn channel(&self, index: usize) -> Result<&Channel, Diagnostic> {
         let channels = self.channels();
         channels.get(index).ok_or_else(|| out_of_range("channel", index, channels.len()))
@@ -64,28 +67,40 @@ impl Machine {
     }
 
     /// The handle of a state.
+    ///
+    /// # Errors
+    /// If no such state is declared.
     pub fn state(&self, name: &str) -> Result<StateId, Diagnostic> {
         find_state(&self.0.state_names, &Lookup::Name(name.into())).map(StateId)
     }
 
     /// The handle of a number parameter.
+    ///
+    /// # Errors
+    /// If no such number is declared.
     pub fn number(&self, name: &str) -> Result<NumberId, Diagnostic> {
         self.parameter(name, ParameterKind::Number).map(NumberId)
     }
 
     /// The handle of a Boolean parameter.
+    ///
+    /// # Errors
+    /// If no such Boolean is declared.
     pub fn boolean(&self, name: &str) -> Result<BooleanId, Diagnostic> {
         self.parameter(name, ParameterKind::Boolean).map(BooleanId)
     }
 
     /// The handle of a trigger.
+    ///
+    /// # Errors
+    /// If no such trigger is declared.
     pub fn trigger(&self, name: &str) -> Result<TriggerId, Diagnostic> {
         self.parameter(name, ParameterKind::Trigger).map(TriggerId)
     }
 
-    /// The warnings about its Bedrock clips, such as for a bone that the geometry lacks.
+    /// What building it found in its Bedrock clips, such as a bone that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
-        &self.0.warnings
+        &self.0.diagnostics
     }
 
     fn parameter(&self, name: &str, kind: ParameterKind) -> Result<usize, Diagnostic> {

@@ -25,17 +25,17 @@
 //! let mut machine = Machine::builder();
 //! let lit = machine.boolean("lit", false);
 //! let off = machine.state("off", Clip::new("off"));
-//! let on = machine.state("on", Clip::new("on").track(Track::new("power", [(0.0, 60.0)])));
-//! machine.transition(Transition::new(off, on).when(lit.is(true)).duration(2.0));
+//! let on = machine.state("on", Clip::new("on").with_track(Track::new("power", [(0.0, 60.0)])));
+//! machine.transition(Transition::new(off, on).when(lit.is(true)).with_duration(2.0));
 //!
 //! let (mut lamp, mut claims) = (Lamp(0.0), Claims::new());
 //! let mut animator = Animator::new(&machine.build()?);
 //! animator.play(&mut lamp, &mut claims)?;
 //! animator.set_boolean(lit, true)?;
-//! animator.advance(0.0, &mut lamp, &claims)?; // The fade begins.
-//! animator.advance(0.5, &mut lamp, &claims)?;
+//! animator.update(0.0, &mut lamp, &claims)?; // The fade begins.
+//! animator.update(0.5, &mut lamp, &claims)?;
 //! assert_eq!(lamp.0, 15.0);
-//! # Ok::<(), bedrock_json::Diagnostic>(())
+//! # Ok::<(), bedrock_controller::Diagnostic>(())
 //! ```
 
 mod bedrock;
@@ -80,7 +80,7 @@ pub use machine::Machine;
 pub use player::Animator;
 pub use stack::{Layer, Stack};
 pub use state::{State, Transition};
-pub use system::{Advanceable, Scene, System};
+pub use system::{Scene, System, Updatable};
 pub use target::{Target, TargetId};
 pub use track::Track;
 pub use value::{Kind, Value};

@@ -34,7 +34,7 @@ impl Animator {
 
     /// The same, with a name for warnings about claims.
     #[must_use]
-    pub fn named(mut self, name: &str) -> Self {
+    pub fn with_name(mut self, name: &str) -> Self {
         self.life.name = name.into();
         self
     }
@@ -60,7 +60,7 @@ impl Animator {
     ///
     /// # Errors
     /// If `dt` is negative or not finite, or the target's id is not the one that was bound.
-    pub fn advance(
+    pub fn update(
         &mut self,
         dt: f32,
         target: &mut (impl Target + ?Sized),
@@ -73,14 +73,17 @@ impl Animator {
         Ok(())
     }
 
-    /// As [`advance`](Self::advance), but the clip events that it passes are dropped for good.
+    /// As [`update`](Self::update), but the clip events that it passes are dropped for good.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
     pub fn seek(
         &mut self,
         dt: f32,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.advance(dt, target, claims).map(|()| self.drop_events())
+        self.update(dt, target, claims).map(|()| self.drop_events())
     }
 
     /// Suspends advancing.
@@ -118,7 +121,10 @@ impl Animator {
         self.speed
     }
 
-    /// Sets that, to a finite number above 0.
+    /// Sets what scales the time of its states and fades.
+    ///
+    /// # Errors
+    /// If it is not finite and above 0.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), Diagnostic> {
         REQUIRE.positive("the speed", speed).map(|speed| self.speed = speed)
     }
@@ -160,22 +166,36 @@ impl Animator {
 
     /// A channel's last value, written or not. It is `None` before `play`, and for a Boolean or
     /// discrete channel to which an additive layer adds nothing.
+    ///
+    /// # Errors
+    /// If there is no such channel.
     pub fn evaluated(&self, channel: usize) -> Result<Option<Value>, Diagnostic> {
         let channel = self.machine.channel(channel)?;
         Ok(self.value(channel).filter(|_| self.life.playback != Playback::Idle))
     }
 
-    /// The Molang state of its Bedrock clips, to set queries and variables in. `None` if it has none.
-    pub fn molang(&mut self) -> Option<&mut molang::State> {
+    /// The Molang state of its Bedrock clips, to read variables from. `None` if it has no such clip.
+    pub fn molang(&self) -> Option<&molang::State> {
+        self.run.poser.bones.as_ref().map(|bones| &bones.molang)
+    }
+
+    /// The same state, to set queries and variables in.
+    pub fn molang_mut(&mut self) -> Option<&mut molang::State> {
         self.run.poser.bones.as_mut().map(|bones| &mut bones.molang)
     }
 
     /// A number parameter.
+    ///
+    /// # Errors
+    /// If no such number is declared.
     pub fn number<'a>(&self, number: impl Into<Ref<'a, NumberId>>) -> Result<f32, Diagnostic> {
         Ok(self.run.parameters[self.find(number.into(), ParameterKind::Number)?])
     }
 
-    /// Sets a number parameter, to a finite value.
+    /// Sets a number parameter.
+    ///
+    /// # Errors
+    /// If no such number is declared, or the value is not finite.
     pub fn set_number<'a>(
         &mut self,
         number: impl Into<Ref<'a, NumberId>>,
@@ -189,11 +209,17 @@ impl Animator {
     }
 
     /// A Boolean parameter.
+    ///
+    /// # Errors
+    /// If no such Boolean is declared.
     pub fn boolean<'a>(&self, boolean: impl Into<Ref<'a, BooleanId>>) -> Result<bool, Diagnostic> {
         self.flag(boolean.into(), ParameterKind::Boolean)
     }
 
     /// Sets a Boolean parameter.
+    ///
+    /// # Errors
+    /// If no such Boolean is declared.
     pub fn set_boolean<'a>(
         &mut self,
         boolean: impl Into<Ref<'a, BooleanId>>,
@@ -203,6 +229,9 @@ impl Animator {
     }
 
     /// Whether a trigger is raised.
+    ///
+    /// # Errors
+    /// If no such trigger is declared.
     pub fn is_trigger_set<'a>(
         &self,
         trigger: impl Into<Ref<'a, TriggerId>>,
@@ -211,6 +240,9 @@ impl Animator {
     }
 
     /// Raises a trigger, until a transition that tests it fires.
+    ///
+    /// # Errors
+    /// If no such trigger is declared.
     pub fn set_trigger<'a>(
         &mut self,
         trigger: impl Into<Ref<'a, TriggerId>>,
@@ -219,6 +251,9 @@ impl Animator {
     }
 
     /// Lowers a trigger.
+    ///
+    /// # Errors
+    /// If no such trigger is declared.
     pub fn reset_trigger<'a>(
         &mut self,
         trigger: impl Into<Ref<'a, TriggerId>>,

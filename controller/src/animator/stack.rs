@@ -26,8 +26,8 @@ impl Layer {
         Self { machine: animator.machine.clone(), animator, weight: 1.0, is_additive: false }
     }
 
-    /// Sets its weight, which is not clamped.
-    pub fn weight(self, weight: f32) -> Self {
+    /// With a weight, which is not clamped.
+    pub fn with_weight(self, weight: f32) -> Self {
         Self { weight, ..self }
     }
 
@@ -48,7 +48,10 @@ pub struct Stack {
 }
 
 impl Stack {
-    /// Fails if there is no layer, or a weight is not finite.
+    /// An idle stack of these layers, the lowest first.
+    ///
+    /// # Errors
+    /// If there is no layer, or a weight is not finite.
     pub fn new(layers: impl IntoIterator<Item = Layer>) -> Result<Self, Diagnostic> {
         let layers: Box<[Layer]> = layers.into_iter().collect();
         if layers.is_empty() {
@@ -62,7 +65,7 @@ impl Stack {
 
     /// The same, with a name for warnings about claims.
     #[must_use]
-    pub fn named(mut self, name: &str) -> Self {
+    pub fn with_name(mut self, name: &str) -> Self {
         self.life.name = name.into();
         self
     }
@@ -108,8 +111,8 @@ impl Stack {
     /// Steps each animator in turn and then writes, if it is running.
     ///
     /// # Errors
-    /// As [`Animator::advance`]; and if an animator has been replaced by one of another machine.
-    pub fn advance(
+    /// As [`Animator::update`]; and if an animator has been replaced by one of another machine.
+    pub fn update(
         &mut self,
         dt: f32,
         target: &mut (impl Target + ?Sized),
@@ -131,14 +134,17 @@ impl Stack {
         Ok(())
     }
 
-    /// As [`advance`](Self::advance), but the clip events that it passes are dropped for good.
+    /// As [`update`](Self::update), but the clip events that it passes are dropped for good.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
     pub fn seek(
         &mut self,
         dt: f32,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.advance(dt, target, claims).map(|()| self.each(Animator::drop_events))
+        self.update(dt, target, claims).map(|()| self.each(Animator::drop_events))
     }
 
     /// Suspends it and its animators.
@@ -172,22 +178,44 @@ impl Stack {
         self.life.playback
     }
 
+    /// How many layers it has.
+    pub fn layer_count(&self) -> usize {
+        self.layers.len()
+    }
+
     /// The animator of each layer, to read events from.
-    pub fn layers(&self) -> impl ExactSizeIterator<Item = &Animator> {
+    pub fn animators(&self) -> impl ExactSizeIterator<Item = &Animator> {
         self.layers.iter().map(|layer| &layer.animator)
     }
 
+    /// The animator of a layer.
+    ///
+    /// # Errors
+    /// If there is no such layer.
+    pub fn animator(&self, layer: usize) -> Result<&Animator, Diagnostic> {
+        self.index(layer).map(|layer| &self.layers[layer].animator)
+    }
+
     /// The animator of a layer, to set parameters in.
-    pub fn layer_mut(&mut self, layer: usize) -> Result<&mut Animator, Diagnostic> {
+    ///
+    /// # Errors
+    /// If there is no such layer.
+    pub fn animator_mut(&mut self, layer: usize) -> Result<&mut Animator, Diagnostic> {
         self.index(layer).map(|layer| &mut self.layers[layer].animator)
     }
 
     /// A layer's weight.
+    ///
+    /// # Errors
+    /// If there is no such layer.
     pub fn weight(&self, layer: usize) -> Result<f32, Diagnostic> {
         self.index(layer).map(|layer| self.layers[layer].weight)
     }
 
-    /// Sets a layer's weight, to any finite number.
+    /// Sets a layer's weight, which is not clamped.
+    ///
+    /// # Errors
+    /// If there is no such layer, or the weight is not finite.
     pub fn set_weight(&mut self, layer: usize, weight: f32) -> Result<(), Diagnostic> {
         self.layers[self.index(layer)?].weight = checked_weight(layer, weight)?;
         Ok(())

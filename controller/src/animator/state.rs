@@ -18,7 +18,7 @@ pub struct State {
 }
 
 impl State {
-    fn with_points<C: Into<Clip>>(
+    fn from_points<C: Into<Clip>>(
         axes: Vec<Lookup<'static>>,
         points: impl IntoIterator<Item = ([f32; 2], C)>,
     ) -> Self {
@@ -28,7 +28,7 @@ impl State {
 
     /// Loops one clip.
     pub fn new(clip: impl Into<Clip>) -> Self {
-        Self::with_points(Vec::new(), [([0.0; 2], clip)])
+        Self::from_points(Vec::new(), [([0.0; 2], clip)])
     }
 
     /// Mixes the two clips whose values lie around a parameter's.
@@ -37,7 +37,7 @@ impl State {
         points: impl IntoIterator<Item = (f32, C)>,
     ) -> Self {
         let points = points.into_iter().map(|(value, clip)| ([value, 0.0], clip));
-        Self::with_points(vec![parameter.into().into_owned()], points)
+        Self::from_points(vec![parameter.into().into_owned()], points)
     }
 
     /// Mixes the three clips nearest to the point of two parameters, by inverse distance.
@@ -46,16 +46,16 @@ impl State {
         y: impl Into<Ref<'a, NumberId>>,
         points: impl IntoIterator<Item = ([f32; 2], C)>,
     ) -> Self {
-        Self::with_points(vec![x.into().into_owned(), y.into().into_owned()], points)
+        Self::from_points(vec![x.into().into_owned(), y.into().into_owned()], points)
     }
 
     /// Scales its clock, but not that of a fade.
-    pub fn speed(self, speed: f32) -> Self {
+    pub fn with_speed(self, speed: f32) -> Self {
         Self { speed, ..self }
     }
 
     /// Plays this many times in all, and then holds the final pose.
-    pub fn plays(self, plays: u32) -> Self {
+    pub fn with_plays(self, plays: u32) -> Self {
         Self { plays: Some(plays), ..self }
     }
 }
@@ -103,13 +103,13 @@ impl Transition {
     }
 
     /// Cross-fades for this long.
-    pub fn duration(mut self, seconds: f32) -> Self {
+    pub fn with_duration(mut self, seconds: f32) -> Self {
         self.rules.duration = seconds;
         self
     }
 
     /// Waits until the source has played for this long.
-    pub fn exit_time(mut self, seconds: f32) -> Self {
+    pub fn with_exit_time(mut self, seconds: f32) -> Self {
         self.rules.exit_time = seconds;
         self
     }

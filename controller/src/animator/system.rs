@@ -1,4 +1,4 @@
-//! Advancing many things by a fixed step.
+//! Updating many things by a fixed step.
 
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::codes::REQUIRE;
 use super::{Animator, Claims, Playback, Stack, Target, TargetId};
 
-/// Something that a [`System`] can advance, given the host's world `W`.
-pub trait Advanceable<W: ?Sized> {
+/// Something that a [`System`] can update, given the host's world `W`.
+pub trait Updatable<W: ?Sized> {
     /// Whether it is playing.
     fn playback(&self) -> Playback;
 
@@ -20,7 +20,10 @@ pub trait Advanceable<W: ?Sized> {
     }
 
     /// Takes one step.
-    fn advance(&mut self, dt: f32, world: &mut W) -> Result<(), Diagnostic>;
+    ///
+    /// # Errors
+    /// Whatever keeps it from doing so. The system passes that on, and keeps the item.
+    fn update(&mut self, dt: f32, world: &mut W) -> Result<(), Diagnostic>;
 }
 
 /// A world in which animators and stacks find their targets. `(target, claims)` is one.
@@ -29,29 +32,29 @@ pub trait Scene {
     type Target: Target + ?Sized;
 
     /// A target, with the claims on it.
-    fn target(&mut self, id: TargetId) -> Option<(&mut Self::Target, &Claims)>;
+    fn target_mut(&mut self, id: TargetId) -> Option<(&mut Self::Target, &Claims)>;
 }
 
 impl<T: Target> Scene for (T, Claims) {
     type Target = T;
 
-    fn target(&mut self, id: TargetId) -> Option<(&mut T, &Claims)> {
+    fn target_mut(&mut self, id: TargetId) -> Option<(&mut T, &Claims)> {
         (self.0.id() == id).then_some((&mut self.0, &self.1))
     }
 }
 
-macro_rules! advance_in_scenes {
+macro_rules! update_in_scenes {
     ($($writer:ty),*) => {$(
-        impl<W: Scene + ?Sized> Advanceable<W> for $writer {
+        impl<W: Scene + ?Sized> Updatable<W> for $writer {
             fn playback(&self) -> Playback {
                 self.playback()
             }
 
-            fn advance(&mut self, dt: f32, scene: &mut W) -> Result<(), Diagnostic> {
+            fn update(&mut self, dt: f32, scene: &mut W) -> Result<(), Diagnostic> {
                 REQUIRE.not_negative("dt", dt)?;
                 let Some(binding) = &self.life.binding else { return Ok(()) };
-                match scene.target(binding.target) {
-                    Some((target, claims)) => self.advance(dt, target, claims),
+                match scene.target_mut(binding.target) {
+                    Some((target, claims)) => self.update(dt, target, claims),
                     // The target may well be gone by now.
                     None if self.playback() == Playback::Stopped => Ok(()),
                     None => Err(binding.missing_target()),
@@ -61,10 +64,10 @@ macro_rules! advance_in_scenes {
     )*};
 }
 
-advance_in_scenes!(Animator, Stack);
+update_in_scenes!(Animator, Stack);
 
-/// Owns items `A` under the host's keys `K`, and advances them in the order in which they came. For
-/// items of several types, `A` is a `dyn Advanceable<W>`.
+/// Owns items `A` under the host's keys `K`, and updates them in the order in which they came. For
+/// items of several types, `A` is a `dyn Updatable<W>`.
 #[derive(Debug)]
 pub struct System<K, A: ?Sized = Animator> {
     dt: f32,
@@ -73,7 +76,10 @@ pub struct System<K, A: ?Sized = Animator> {
 }
 
 impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
-    /// With steps of `dt` seconds, which is finite and not negative.
+    /// With steps of `dt` seconds.
+    ///
+    /// # Errors
+    /// If `dt` is negative or not finite.
     pub fn new(dt: f32) -> Result<Self, Diagnostic> {
         let dt = REQUIRE.not_negative("dt", dt)?;
         Ok(Self { dt, order: Vec::new(), items: FxHashMap::default() })
@@ -95,6 +101,11 @@ impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
     /// Whether it has an item under a key.
     pub fn contains(&self, key: &K) -> bool {
         self.items.contains_key(key)
+    }
+
+    /// An item, to read.
+    pub fn get(&self, key: &K) -> Option<&A> {
+        self.items.get(key).map(|item| &**item)
     }
 
     /// An item, to set parameters in.
@@ -123,18 +134,18 @@ impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
         self.items.clear();
     }
 
-    /// Advances every item, and drops those that have finished or stopped.
+    /// Updates every item, and drops those that have finished or stopped.
     ///
     /// # Errors
-    /// The first that an item gives. The others still advance.
+    /// The first that an item gives. The others are still updated.
     pub fn step<W: ?Sized>(&mut self, world: &mut W) -> Result<(), Diagnostic>
     where
-        A: Advanceable<W>,
+        A: Updatable<W>,
     {
         let mut first_error = None;
         self.order.retain(|key| {
             let Some(item) = self.items.get_mut(key) else { return false };
-            let error = item.advance(self.dt, world).err();
+            let error = item.update(self.dt, world).err();
             first_error = first_error.take().or(error);
             let has_ended = item.is_finished() || item.playback() == Playback::Stopped;
             if has_ended {

@@ -21,4 +21,16 @@ pub trait Target {
 
 /// The host's own number for a target, such as the bits of an entity's handle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct TargetId(pub u64);
+pub struct TargetId(u64);
+
+impl TargetId {
+    /// The id with this number. The default is 0.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+
+    /// Its number.
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+}

@@ -110,8 +110,7 @@ impl From<String> for FactValue {
     }
 }
 
-/// The entity that wears attachments, as their triggers see it. At first it is in no state, and has
-/// no mood and no facts.
+/// The entity that wears attachments, as their triggers see it.
 #[derive(Clone, Debug, Default)]
 pub struct Bearer {
     states: u32,
@@ -120,6 +119,11 @@ pub struct Bearer {
 }
 
 impl Bearer {
+    /// In no state, with no mood and no facts.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Puts it in a state, or takes it out.
     pub fn set_state(&mut self, state: BearerState, is_on: bool) {
         let bit = 1 << state as u32;
@@ -132,7 +136,7 @@ impl Bearer {
     }
 
     /// Whether it is in a state.
-    pub fn is(&self, state: BearerState) -> bool {
+    pub fn is_in(&self, state: BearerState) -> bool {
         self.states & (1 << state as u32) != 0
     }
 

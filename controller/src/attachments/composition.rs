@@ -4,6 +4,7 @@ use bedrock_anim::{Pose, Skeleton};
 
 /// A source of motion that the host supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Motion {
     /// The shape of this bearer's own attachment. It comes first.
     Morphs,

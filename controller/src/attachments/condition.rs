@@ -20,12 +20,14 @@ impl Condition {
     }
 
     /// Holds unless one of `conditions` does not.
-    pub fn all(conditions: Vec<Self>) -> Self {
+    pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
+        let conditions = Vec::from_iter(conditions);
         Self::with_dice(move |bearer, dice| conditions.iter().all(|one| one.holds(bearer, dice)))
     }
 
     /// Holds if one of `conditions` does.
-    pub fn any(conditions: Vec<Self>) -> Self {
+    pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
+        let conditions = Vec::from_iter(conditions);
         Self::with_dice(move |bearer, dice| conditions.iter().any(|one| one.holds(bearer, dice)))
     }
 

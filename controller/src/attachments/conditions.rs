@@ -18,14 +18,14 @@ type Parser = dyn Fn(Node<'_>, ConditionReader<'_>) -> Result<Condition, Diagnos
 /// use bedrock_controller::attachments::{Bearer, Condition, Conditions};
 ///
 /// let mut conditions = Conditions::new();
-/// let health = conditions.number("game:health");
-/// let biome = conditions.fact();
+/// let health = conditions.register_number("game:health");
+/// let biome = conditions.add_fact();
 /// conditions.register("game:biome", move |node, _| {
 ///     let wanted = node.require("is")?.str()?.to_owned();
 ///     Ok(Condition::new(move |bearer| bearer.text(biome) == Some(&wanted)))
 /// });
 ///
-/// let mut bearer = Bearer::default();
+/// let mut bearer = Bearer::new();
 /// bearer.set(health, 20.0);
 /// bearer.set(biome, "taiga");
 /// ```
@@ -59,21 +59,21 @@ impl Conditions {
     }
 
     /// A new fact, for a predicate of the host's to read.
-    pub fn fact(&mut self) -> Fact {
+    pub fn add_fact(&mut self) -> Fact {
         self.facts += 1;
         Fact(self.facts - 1)
     }
 
     /// Adds a type with no fields, which holds while its fact is true.
-    pub fn flag(&mut self, name: &str) -> Fact {
-        let fact = self.fact();
+    pub fn register_flag(&mut self, name: &str) -> Fact {
+        let fact = self.add_fact();
         self.register(name, move |_, _| Ok(Condition::new(move |bearer| bearer.flag(fact))));
         fact
     }
 
     /// Adds a type that holds while its fact is a number from `min` to `max`. Both are optional.
-    pub fn number(&mut self, name: &str) -> Fact {
-        let fact = self.fact();
+    pub fn register_number(&mut self, name: &str) -> Fact {
+        let fact = self.add_fact();
         self.register(name, move |node, _| {
             let bounds = fields::bounds(node)?;
             Ok(Condition::new(move |bearer| {
@@ -81,6 +81,12 @@ impl Conditions {
             }))
         });
         fact
+    }
+
+    // TRANSITIONAL: use register_flag
+    #[doc(hidden)]
+    pub fn flag(&mut self, name: &str) -> Fact {
+        self.register_flag(name)
     }
 
     /// A warning for each type that was replaced.
@@ -101,7 +107,10 @@ pub struct ConditionReader<'a> {
 }
 
 impl ConditionReader<'_> {
-    /// A condition. It fails if that is unknown, malformed or nested more than 32 deep.
+    /// A condition.
+    ///
+    /// # Errors
+    /// If it is unknown, malformed or nested more than 32 deep.
     pub fn read(self, node: Node<'_>) -> Result<Condition, Diagnostic> {
         if self.depth == MAX_DEPTH {
             let message = format!("conditions nest at most {MAX_DEPTH} deep");

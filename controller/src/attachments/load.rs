@@ -24,6 +24,7 @@ impl Attachment {
     ///
     /// Every finding is labelled with `id`. The result is `None` only if the definition itself is
     /// missing or is no JSON object; any other error drops only its entry or geometry.
+    #[doc(hidden)]
     pub fn load(
         id: &str,
         read: &dyn Fn(&str) -> Option<Source>,
@@ -187,5 +188,5 @@ fn state(Member { name, key, .. }: Member<'_>) -> Result<Trigger, Diagnostic> {
         let known = BearerState::ALL.iter().map(|state| state.name());
         hint::listing(key.diagnostic(codes::UNKNOWN_BEARER_STATE, message), name, "states", known)
     })?;
-    Ok(Trigger::While(Condition::new(move |bearer| bearer.is(state))))
+    Ok(Trigger::While(Condition::new(move |bearer| bearer.is_in(state))))
 }

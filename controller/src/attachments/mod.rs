@@ -1,30 +1,31 @@
 //! Attachments: small worn models, such as a tail, whose clips are switched on by states, conditions
 //! and an idle pool.
 //!
-//! An [`Attachment`] is loaded with a registry of [`Conditions`], and linked once into a
-//! [`LinkedAttachment`]. Each wearer has a [`Bearer`] that the host fills in, and an
-//! [`AttachmentPlayer`]. A [`Composition`] puts the clips' pose among the host's own motion.
+//! A pack of the `blockrig` crate loads an [`Attachment`] with a registry of [`Conditions`], and its
+//! entities wear it. Each of those has a [`Bearer`] that the host fills in, and the triggers read.
 
 mod bearer;
 mod built_in;
 pub mod codes;
-mod composition;
+pub(crate) mod composition;
 mod condition;
 mod conditions;
 mod definition;
 mod dice;
 mod fields;
 mod hint;
-mod link;
+pub(crate) mod link;
 mod load;
-mod player;
+pub(crate) mod player;
 mod reference;
 mod shelf;
 
 pub use self::bearer::{Bearer, BearerState, Fact, FactValue, Mood};
-pub use self::composition::{Composition, Motion, Side};
+pub use self::composition::Motion;
 pub use self::condition::Condition;
 pub use self::conditions::{ConditionReader, Conditions};
 pub use self::definition::Attachment;
-pub use self::link::LinkedAttachment;
-pub use self::player::{AttachmentPlayer, EntryStatus};
+pub use self::player::EntryStatus;
+// TRANSITIONAL: use internal::{AttachmentPlayer, Composition, LinkedAttachment, Side}
+#[doc(hidden)]
+pub use crate::internal::{AttachmentPlayer, Composition, LinkedAttachment, Side};

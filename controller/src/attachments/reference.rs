@@ -49,6 +49,7 @@ impl<'a> FileName<'a> {
 
 impl super::Attachment {
     /// The id of the definition at a pack's `path`, if that is where one lies.
+    #[doc(hidden)]
     pub fn id_at(path: &str) -> Option<String> {
         let path = path.to_ascii_lowercase();
         let (namespace, rest) = path.strip_prefix("data/")?.split_once('/')?;

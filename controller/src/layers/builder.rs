@@ -44,7 +44,7 @@ impl LayerBuilder {
     }
 
     /// Has `handlers` call these for the layer's sound, particle and instruction keyframes.
-    pub fn keyframe_callbacks<T>(
+    pub fn keyframe_callbacks<T: ?Sized>(
         self,
         handlers: &mut Handlers<T>,
         callbacks: KeyframeCallbacks<T>,
@@ -78,7 +78,10 @@ impl LayerBuilder {
         Self(LayerConfig { mask, ..self.0 })
     }
 
-    /// It fails for a speed or a transition length that is negative or not finite.
+    /// Checks the settings.
+    ///
+    /// # Errors
+    /// For a speed or a transition length that is negative or not finite.
     pub fn build(self) -> Result<LayerConfig, Diagnostic> {
         let checked = REQUIRE
             .not_negative("a speed", self.0.speed)

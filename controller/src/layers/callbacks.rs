@@ -22,21 +22,24 @@ type Callback<T> = Box<dyn FnMut(&mut T, Keyframe<'_>) + Send + Sync>;
 
 /// What one layer calls, with the host's animated object `T`.
 #[must_use]
-pub struct KeyframeCallbacks<T>(Vec<(EffectKind, Callback<T>)>);
+pub struct KeyframeCallbacks<T: ?Sized>(Vec<(EffectKind, Callback<T>)>);
 
-impl<T> KeyframeCallbacks<T> {
-    /// None.
+impl<T: ?Sized> KeyframeCallbacks<T> {
+    /// With no callbacks.
     pub fn new() -> Self {
         Self(Vec::new())
     }
 
     /// With a callback for sounds.
-    pub fn sound(self, callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static) -> Self {
+    pub fn with_sound(
+        self,
+        callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
+    ) -> Self {
         self.with(EffectKind::Sound, Box::new(callback))
     }
 
     /// With a callback for particles.
-    pub fn particle(
+    pub fn with_particle(
         self,
         callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
     ) -> Self {
@@ -44,11 +47,35 @@ impl<T> KeyframeCallbacks<T> {
     }
 
     /// With a callback for the free-text `timeline` strings of GeckoLib's dialect.
-    pub fn instruction(
+    pub fn with_instruction(
         self,
         callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
     ) -> Self {
         self.with(EffectKind::Instruction, Box::new(callback))
+    }
+
+    // TRANSITIONAL: use with_sound
+    #[doc(hidden)]
+    pub fn sound(self, callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static) -> Self {
+        self.with_sound(callback)
+    }
+
+    // TRANSITIONAL: use with_particle
+    #[doc(hidden)]
+    pub fn particle(
+        self,
+        callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        self.with_particle(callback)
+    }
+
+    // TRANSITIONAL: use with_instruction
+    #[doc(hidden)]
+    pub fn instruction(
+        self,
+        callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        self.with_instruction(callback)
     }
 
     fn with(mut self, kind: EffectKind, callback: Callback<T>) -> Self {
@@ -58,10 +85,10 @@ impl<T> KeyframeCallbacks<T> {
 }
 
 /// The callbacks of all layers, by name. It is kept beside the entities, and one serves them all.
-pub struct Handlers<T>(NameMap<KeyframeCallbacks<T>>);
+pub struct Handlers<T: ?Sized>(NameMap<KeyframeCallbacks<T>>);
 
-impl<T> Handlers<T> {
-    /// None.
+impl<T: ?Sized> Handlers<T> {
+    /// With no callbacks.
     pub fn new() -> Self {
         Self(NameMap::new())
     }
@@ -88,25 +115,25 @@ impl<T> Handlers<T> {
 }
 
 // Derives would ask the same of `T`.
-impl<T> Default for Handlers<T> {
+impl<T: ?Sized> Default for Handlers<T> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<T> fmt::Debug for Handlers<T> {
+impl<T: ?Sized> fmt::Debug for Handlers<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Handlers").field(&self.0).finish()
     }
 }
 
-impl<T> Default for KeyframeCallbacks<T> {
+impl<T: ?Sized> Default for KeyframeCallbacks<T> {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl<T> fmt::Debug for KeyframeCallbacks<T> {
+impl<T: ?Sized> fmt::Debug for KeyframeCallbacks<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.0.iter().map(|(kind, _)| kind)).finish()
     }

@@ -3,40 +3,44 @@
 use bedrock_anim::Easing;
 use bedrock_anim::codes::UNKNOWN_INTERPOLATION;
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
+#[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
 use super::{LayerStack, PlayMode};
 use crate::numbers::clamp_weight;
 
-/// An ordered list of calls, addressed by layer name. Any serde format can carry it.
+/// An ordered list of calls, addressed by layer name. With the `serde` feature, any serde format can
+/// carry it. Each method appends the call of its name.
 ///
 /// ```
 /// use bedrock_controller::layers::Command;
 ///
 /// let command = Command::new().play("aim", "animation.aim").fade_weight("aim", 1.0, 5.0);
+/// # #[cfg(feature = "serde")]
 /// assert!(serde_json::to_string(&command)?.starts_with(r#"{"v1":[{"layer":"aim","action":{"play":"#));
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(transparent))]
 #[must_use]
 pub struct Command(Versioned);
 
 /// Binary formats store a variant's position, so variants are only ever added at the end.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 enum Versioned {
     V1(Vec<Order>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Order {
     layer: String,
     action: Action,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 enum Action {
     SetWeight(f32),
     FadeWeight { target: f32, ticks: f32 },
@@ -47,10 +51,11 @@ enum Action {
     SetEasing(Option<String>),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 struct Segment {
     clip: String,
-    #[serde(default)]
+    #[cfg_attr(feature = "serde", serde(default))]
     mode: PlayMode,
 }
 
@@ -130,7 +135,7 @@ impl LayerStack {
 
     fn obey(&mut self, Order { layer, action }: &Order) -> Result<(), Diagnostic> {
         let repertoire = self.repertoire.clone();
-        let layer = self.layer(layer)?;
+        let layer = self.layer_mut(layer)?;
         match action {
             Action::SetWeight(weight) => layer.set_weight(*weight),
             Action::FadeWeight { target, ticks } => layer.fade_weight(*target, *ticks)?,

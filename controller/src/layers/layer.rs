@@ -40,7 +40,7 @@ impl Layer {
     /// use bedrock_controller::layers::{BoneMask, Layer};
     ///
     /// let aim = Layer::builder("aim").weight(0.0).transition_length(4.0).mask(BoneMask::only(["arm"])).build()?;
-    /// # Ok::<(), bedrock_json::Diagnostic>(())
+    /// # Ok::<(), bedrock_controller::Diagnostic>(())
     /// ```
     pub fn builder(name: &str) -> LayerBuilder {
         LayerBuilder::new(name)
@@ -94,7 +94,10 @@ impl Layer {
         &self.config.name
     }
 
-    /// Plays a clip as it is authored. See [`play_sequence`](Self::play_sequence).
+    /// Plays a clip as it is authored.
+    ///
+    /// # Errors
+    /// As [`play_sequence`](Self::play_sequence).
     pub fn play(&mut self, clip: &str) -> Result<(), Diagnostic> {
         self.play_sequence(&[(clip, PlayMode::AsAuthored)])
     }
@@ -102,7 +105,9 @@ impl Layer {
     /// Plays clips one after another, each after a transition. Asking for what is playing changes
     /// nothing, so this may be called in every frame; asking after it has ended starts it again.
     ///
-    /// It fails for an unknown clip, and for one that follows a looping or holding one.
+    /// # Errors
+    /// For an unknown clip, and for one that follows a looping or holding one. For a missing bone, if
+    /// the stack is [set](super::LayerStack::set_fail_on_missing_bone) to fail.
     pub fn play_sequence(
         &mut self,
         clips: &[(impl AsRef<str>, PlayMode)],
@@ -151,7 +156,7 @@ impl Layer {
     }
 
     /// Whether it is moving into a clip.
-    pub fn is_in_transition(&self) -> bool {
+    pub fn is_transitioning(&self) -> bool {
         self.sequence.showing().is_some_and(|showing| showing.transition.is_some())
     }
 
@@ -168,7 +173,8 @@ impl Layer {
     /// Moves its weight linearly to a clamped target, in place of any running fade. The fade ignores
     /// the layer's speed. With 0 ticks or fewer the weight is set at once.
     ///
-    /// It fails if `ticks` is NaN or positive infinity.
+    /// # Errors
+    /// If `ticks` is NaN or positive infinity.
     pub fn fade_weight(&mut self, target: f32, ticks: f32) -> Result<(), Diagnostic> {
         if ticks <= 0.0 {
             self.set_weight(target);
@@ -190,7 +196,10 @@ impl Layer {
         self.config.speed
     }
 
-    /// Sets its speed from now on, with no jump. It fails if that is negative or not finite.
+    /// Sets its speed from now on, with no jump.
+    ///
+    /// # Errors
+    /// If it is negative or not finite.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), Diagnostic> {
         self.checked("a speed", speed).map(|speed| self.config.speed = speed)
     }
@@ -200,7 +209,10 @@ impl Layer {
         self.config.transition
     }
 
-    /// Sets those ticks. It fails if they are negative or not finite.
+    /// Sets the ticks that it takes to move into a clip.
+    ///
+    /// # Errors
+    /// If they are negative or not finite.
     pub fn set_transition_length(&mut self, ticks: f32) -> Result<(), Diagnostic> {
         self.checked("a transition length", ticks).map(|ticks| self.config.transition = ticks)
     }
@@ -210,7 +222,7 @@ impl Layer {
         self.config.easing.as_ref()
     }
 
-    /// Sets or clears that easing.
+    /// Sets or clears the easing that replaces those of the keyframes.
     pub fn set_easing(&mut self, easing: Option<Easing>) {
         self.config.easing = easing;
     }
@@ -220,7 +232,7 @@ impl Layer {
         self.config.mode
     }
 
-    /// Sets that.
+    /// Sets how it is laid on what lies beneath.
     pub fn set_blend_mode(&mut self, mode: BlendMode) {
         self.config.mode = mode;
     }
@@ -230,7 +242,7 @@ impl Layer {
         &self.config.mask
     }
 
-    /// Sets those.
+    /// Sets the bones that it may move.
     pub fn set_mask(&mut self, mask: BoneMask) {
         let skeletons = &self.repertoire.0.skeletons;
         self.imprints

@@ -1,26 +1,29 @@
 //! Layers: clip players that the host drives from code, stacked on one skeleton.
 //!
 //! This is the model of AzureLib's animation controllers. Lengths are in ticks of 1/20 s.
+//!
+//! Each entity of the `blockrig` crate has a [`LayerStack`], and updates it. A server needs this crate
+//! alone to make and send a [`Command`].
 
 mod builder;
 mod callbacks;
 pub mod codes;
-#[cfg(feature = "serde")]
 mod command;
 mod imprint;
 mod layer;
 mod mask;
-mod repertoire;
+pub(crate) mod repertoire;
 mod rest;
 mod sequence;
 mod stack;
 
 pub use builder::{LayerBuilder, LayerConfig};
 pub use callbacks::{Handlers, Keyframe, KeyframeCallbacks};
-#[cfg(feature = "serde")]
 pub use command::Command;
 pub use layer::Layer;
 pub use mask::BoneMask;
+// TRANSITIONAL: use internal::Repertoire
+#[doc(hidden)]
 pub use repertoire::Repertoire;
 pub use sequence::PlayMode;
 pub use stack::LayerStack;

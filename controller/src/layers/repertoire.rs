@@ -18,7 +18,6 @@ pub(super) struct Contents {
     names: NameMap<usize>,
     pub clips: Vec<Playable>,
     pub skeletons: Vec<Skeleton>,
-    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only commands name easings"))]
     pub easings: Easings,
 }
 
@@ -60,8 +59,7 @@ impl Repertoire {
         Ok(Self(Arc::new(Contents { names, clips: playable, skeletons, easings })))
     }
 
-    /// The names that can be played.
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+    pub(super) fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.0.names.names()
     }
 

@@ -29,6 +29,7 @@ pub struct LayerStack {
 
 impl LayerStack {
     /// A stack with no layers yet, for these clips.
+    #[doc(hidden)]
     pub fn new(repertoire: &Repertoire) -> Self {
         Self {
             repertoire: repertoire.clone(),
@@ -45,6 +46,7 @@ impl LayerStack {
 
     /// Moves to other clips, as after a reload. Each layer keeps its settings, and starts its
     /// present clip again. It gives a finding for each clip that is gone, and so is skipped.
+    #[doc(hidden)]
     pub fn relink(&mut self, repertoire: &Repertoire) -> Diagnostics {
         let mut missing = Diagnostics::new();
         let layers = self.layers.iter().map(|layer| layer.relinked(repertoire, &mut missing));
@@ -59,7 +61,10 @@ impl LayerStack {
         missing
     }
 
-    /// Adds layers on top, in order. It fails, adding none, if a name is taken.
+    /// Adds layers on top, in order.
+    ///
+    /// # Errors
+    /// If a name is taken. Then none is added.
     pub fn add(&mut self, layers: impl IntoIterator<Item = LayerConfig>) -> Result<(), Diagnostic> {
         let before = self.layers.len();
         for config in layers {
@@ -85,8 +90,11 @@ impl LayerStack {
         self.position(name).map(|position| &self.layers[position])
     }
 
-    /// The layer of a name, to control. The failure is a warning that suggests the nearest names.
-    pub fn layer(&mut self, name: &str) -> Result<&mut Layer, Diagnostic> {
+    /// The layer of a name, to control.
+    ///
+    /// # Errors
+    /// If there is none: a warning that suggests the nearest names.
+    pub fn layer_mut(&mut self, name: &str) -> Result<&mut Layer, Diagnostic> {
         match self.position(name) {
             Some(position) => Ok(&mut self.layers[position]),
             None => Err(not_found(
@@ -98,17 +106,26 @@ impl LayerStack {
         }
     }
 
+    // TRANSITIONAL: use layer_mut
+    #[doc(hidden)]
+    pub fn layer(&mut self, name: &str) -> Result<&mut Layer, Diagnostic> {
+        self.layer_mut(name)
+    }
+
     fn position(&self, name: &str) -> Option<usize> {
         self.layers.iter().position(|layer| layer.name().eq_ignore_ascii_case(name))
     }
 
-    /// The clips that its layers can play.
-    pub fn repertoire(&self) -> &Repertoire {
-        &self.repertoire
+    /// The names of the clips that its layers can play.
+    pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.repertoire.names()
     }
 
     /// Sets the ticks in which a channel that no layer writes any more goes back to the pose beneath.
-    /// The default is 1, and 0 snaps. It fails if they are negative or not finite.
+    /// The default is 1, and 0 snaps.
+    ///
+    /// # Errors
+    /// If they are negative or not finite.
     pub fn set_bone_reset_time(&mut self, ticks: f32) -> Result<(), Diagnostic> {
         REQUIRE.not_negative("the bone reset time", ticks).map(|ticks| self.reset_ticks = ticks)
     }
@@ -131,6 +148,7 @@ impl LayerStack {
     }
 
     /// The keyframes that the last update passed, in order, for [`Handlers::dispatch`](super::Handlers::dispatch).
+    #[doc(hidden)]
     pub fn keyframes<'a>(
         &'a self,
         library: &'a Library,
@@ -143,6 +161,7 @@ impl LayerStack {
     }
 
     /// Lets the stage's `dt` pass. The stage must have the library that the repertoire was linked in.
+    #[doc(hidden)]
     #[inline]
     pub fn advance(&mut self, stage: &mut Stage<'_>) {
         let seconds = if self.is_paused && !self.plays_while_paused { 0.0 } else { stage.dt()[0] };
@@ -161,6 +180,7 @@ impl LayerStack {
 
     /// Lays the layers on `pose`, once after each [`advance`](Self::advance). If an update skips
     /// this, the next has no last pose to move from, and starts from the one that it is given.
+    #[doc(hidden)]
     #[inline]
     pub fn pose(&mut self, skeleton: SkeletonId, stage: &mut Stage<'_>, pose: &mut Pose) {
         let (index, clips) = (skeleton.index(), &self.repertoire.0.clips);

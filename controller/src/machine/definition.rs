@@ -6,7 +6,7 @@ use bedrock_anim::read::{Script, Snippet};
 use bedrock_anim::{Clip, Effect, RotationPath};
 use bedrock_json::Place;
 
-use crate::polyline::Polyline;
+use super::polyline::Polyline;
 
 /// What an [`Entry`] can name.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ impl Controller {
         &self.0.states
     }
 
-    /// The position of the state that it starts in.
+    /// The state that it starts in, as a position in [`states`](Self::states).
     pub fn initial_state(&self) -> usize {
         self.0.initial
     }
@@ -125,6 +125,7 @@ impl State {
 
 impl Entry {
     /// An entry of weight 1. Findings about it are laid at `place`.
+    #[doc(hidden)]
     pub fn new(name: &str, place: Place) -> Self {
         Self { name: name.into(), place, weight: None }
     }
@@ -146,7 +147,7 @@ impl Entry {
 }
 
 impl Transition {
-    /// The position of the state that it leads to.
+    /// The state that it leads to, as a position in [`Controller::states`].
     pub fn target(&self) -> usize {
         self.target
     }

@@ -159,7 +159,7 @@ impl Playlist {
         Ok(Self { root, machines: resolver.machines, slots, asks_owner })
     }
 
-    /// How deep fades can nest, for [`Scratch::reserve`](bedrock_anim::Scratch::reserve).
+    /// How deep fades can nest, for `Scratch::reserve`.
     pub fn nested_fades(&self) -> usize {
         self.root.fades
     }

@@ -5,6 +5,7 @@ mod definition;
 mod finished;
 mod link;
 mod player;
+mod polyline;
 mod pose;
 mod read;
 

@@ -8,6 +8,7 @@ use super::link::{Extent, LinkedController, LinkedState, LinkedVariable, List, P
 
 /// How many transitions a controller may take in one update.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TransitionLimit {
     /// As many as it has states, so that a chain settles at once.
     #[default]

@@ -10,8 +10,8 @@ use bedrock_json::{
 use molang::Environment;
 
 use super::definition::{Controller, Definition, Entry, State, Transition, Variable};
+use super::polyline::Polyline;
 use crate::codes;
-use crate::polyline::Polyline;
 
 const STATE_FIELDS: [&str; 9] = [
     "animations",
@@ -36,8 +36,10 @@ const BEDROCK: Defaults = Defaults { initial_state: "default", fade: 0.0 };
 const VERSION_1: Defaults = Defaults { initial_state: "idle", fade: 0.2 };
 
 impl Controller {
-    /// Every controller of a file, by name. It fails at the first error; [`read_all`](Self::read_all)
-    /// reports them all and keeps the sound controllers.
+    /// Every controller of a file, by name.
+    ///
+    /// # Errors
+    /// The first in the file. A `blockrig` pack reports them all, and keeps the sound controllers.
     pub fn parse_all(source: &Source) -> Result<NameMap<Self>, Diagnostic> {
         let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
         let all = Self::read_all(
@@ -52,6 +54,7 @@ impl Controller {
     ///
     /// A file of format version 1 is a single controller, named after the file up to its first dot,
     /// and after `namespace` if there is one.
+    #[doc(hidden)]
     pub fn read_all(
         root: Node<'_>,
         namespace: Option<&str>,
@@ -97,6 +100,7 @@ impl Controller {
 
 impl Entry {
     /// A list of `"name"` and `{"name": weight}`. An object of several keys is several entries.
+    #[doc(hidden)]
     pub fn read_list(node: Node<'_>, reader: &mut Reader<'_>) -> Vec<Self> {
         let mut entries = Vec::new();
         for item in reader.ok(node.array()).into_iter().flatten() {

@@ -29,10 +29,10 @@ fn arm() -> Geometry {
 fn a_bedrock_clip_poses_as_the_sampler_does_and_fires_its_effects() {
     let (wave, mut bones, mut claims) = (clip("wave"), Bones::new(&arm()), Claims::new());
     let (mut animator, mut sampler) = (idle(&wave), Sampler::new([&wave], &arm()).unwrap());
-    animator.molang().unwrap().set("v.reach", 5.0).unwrap();
+    animator.molang_mut().unwrap().set("v.reach", 5.0).unwrap();
     sampler.state().set("v.reach", 5.0).unwrap();
     animator.play(&mut bones, &mut claims).unwrap();
-    animator.advance(2.0, &mut bones, &claims).unwrap();
+    animator.update(2.0, &mut bones, &claims).unwrap();
     assert_eq!(bones.sample().bone("arm").unwrap().rotation, Vec3::new(20.0, 5.0, 2.0));
     assert_eq!(bones.sample().matrices(), sampler.sample(2.0).matrices());
     let effects = animator.events().map(|fired| fired.event.effect().unwrap());
@@ -46,7 +46,7 @@ fn a_bedrock_clip_poses_as_the_sampler_does_and_fires_its_effects() {
 fn bedrock_clips_fade_on_a_geometry_without_allocating() {
     let scale = Track::new("arm.scale", [(0.0, Vec3::splat(3.0))]);
     let mut machine =
-        switchboard([Clip::from(&clip("wave")).track(scale), (&clip("shift")).into()]);
+        switchboard([Clip::from(&clip("wave")).with_track(scale), (&clip("shift")).into()]);
     machine.geometry(&arm());
     let (machine, mut bones, mut claims) =
         (machine.build().unwrap(), Bones::new(&arm()), Claims::new());
@@ -57,7 +57,7 @@ fn bedrock_clips_fade_on_a_geometry_without_allocating() {
     animator.play(&mut bones, &mut claims).unwrap();
     let used = allocation_counter::measure(|| {
         animator.set_trigger("b").unwrap();
-        [0.0, 2.0].into_iter().for_each(|dt| animator.advance(dt, &mut bones, &claims).unwrap());
+        [0.0, 2.0].into_iter().for_each(|dt| animator.update(dt, &mut bones, &claims).unwrap());
         let arm = bones.sample().bone("arm").unwrap();
         assert_eq!([arm.rotation.x, arm.position.x, arm.scale.x], [10.0, 4.0, 2.0]);
     });

@@ -37,9 +37,9 @@ fn bad_states() {
     }
     assert_error(with(|machine| _ = machine.initial("Rest")), UNKNOWN_STATE, "Rest");
     for speed in [0.0, -1.0, f32::INFINITY, f32::NAN] {
-        assert_error(odd(State::new(still(0.0)).speed(speed)), BAD_ANIMATOR_NUMBER, "odd");
+        assert_error(odd(State::new(still(0.0)).with_speed(speed)), BAD_ANIMATOR_NUMBER, "odd");
     }
-    assert_error(odd(State::new(still(0.0)).plays(0)), BAD_STATE, "odd");
+    assert_error(odd(State::new(still(0.0)).with_plays(0)), BAD_STATE, "odd");
     assert_error(odd(State::blend_1d::<Clip>("pace", [])), BAD_STATE, "odd");
     let tree = |parameter, at| odd(State::blend_2d("pace", parameter, [([0.0, at], still(0.0))]));
     assert_error(tree("pace", f32::NAN), BAD_ANIMATOR_NUMBER, "odd");
@@ -65,11 +65,11 @@ fn bad_clips() {
         Track::new("lamp", [(0.0, f32::NAN)]),
         Track::new("lamp", [(0.0, Value::Number(0.0)), (1.0, true.into())]),
     ] {
-        assert_error(lone(Clip::new("c").track(track)).build(), BAD_PROPERTY_CLIP, "lamp");
+        assert_error(lone(Clip::new("c").with_track(track)).build(), BAD_PROPERTY_CLIP, "lamp");
     }
     assert_error(lone(Clip::new("")).build(), BAD_PROPERTY_CLIP, "no name");
-    assert_error(lone(ramp(0.0).lasting(-1.0)).build(), BAD_ANIMATOR_NUMBER, "ramp");
-    let late = ramp(0.0).event(Event::new(f32::NAN, "late"));
+    assert_error(lone(ramp(0.0).with_duration(-1.0)).build(), BAD_ANIMATOR_NUMBER, "ramp");
+    let late = ramp(0.0).with_event(Event::new(f32::NAN, "late"));
     assert_error(lone(late).build(), BAD_ANIMATOR_NUMBER, "late");
 }
 
@@ -80,8 +80,8 @@ fn bad_transitions() {
     assert_error(build(Transition::new("gone", "rest")), UNKNOWN_STATE, "gone");
     assert_error(build(Transition::new("rest", "*")), UNKNOWN_STATE, "*");
     for seconds in [-1.0, f32::INFINITY, f32::NAN] {
-        assert_error(build(again().duration(seconds)), BAD_ANIMATOR_NUMBER, "rest");
-        assert_error(build(again().exit_time(seconds)), BAD_ANIMATOR_NUMBER, "rest");
+        assert_error(build(again().with_duration(seconds)), BAD_ANIMATOR_NUMBER, "rest");
+        assert_error(build(again().with_exit_time(seconds)), BAD_ANIMATOR_NUMBER, "rest");
     }
     for text in ["", "!armed", "pace = 1", "pace >", "pace > inf", "armed > true", "armed && jump"]
     {
@@ -100,7 +100,7 @@ fn a_failed_play_claims_nothing() {
     for (path, code) in [("", UNRESOLVED_PATH), ("a.b", UNRESOLVED_PATH), ("y", KIND_MISMATCH)] {
         let mut rig = Rig::new(lone(ramp(0.0)));
         rig.bag.0.push(("", true.into()));
-        let mut animator = idle(still(9.0).track(Track::new(path, [(0.0, true)])));
+        let mut animator = idle(still(9.0).with_track(Track::new(path, [(0.0, true)])));
         assert_error(animator.play(&mut rig.bag, &mut rig.claims), code, path);
         assert_eq!(
             (animator.playback(), rig.bag.number(0), rig.x(1.0)),
@@ -120,7 +120,7 @@ fn failed_calls_change_nothing() {
     assert_error(animator.set_speed(0.0), BAD_ANIMATOR_NUMBER, "speed");
     assert_error(animator.evaluated(1), OUT_OF_RANGE, "channel 1");
     for dt in [-1.0, f32::INFINITY, f32::NAN] {
-        assert_error(animator.advance(dt, &mut bag, &claims), BAD_ANIMATOR_NUMBER, "dt");
+        assert_error(animator.update(dt, &mut bag, &claims), BAD_ANIMATOR_NUMBER, "dt");
         assert_error(idle(still(0.0)).seek(dt, &mut bag, &claims), BAD_ANIMATOR_NUMBER, "dt");
     }
     assert_eq!(format!("{animator:?}"), before);

@@ -67,20 +67,20 @@ impl Rig {
         Self { animator, bag, claims }
     }
 
-    fn advance(&mut self, dt: f32) -> &Animator {
-        self.animator.advance(dt, &mut self.bag, &self.claims).unwrap();
+    fn update(&mut self, dt: f32) -> &Animator {
+        self.animator.update(dt, &mut self.bag, &self.claims).unwrap();
         &self.animator
     }
 
     /// The first property, after a step.
     fn x(&mut self, dt: f32) -> f32 {
-        self.advance(dt);
+        self.update(dt);
         self.bag.number(0)
     }
 
     /// The names of a step's events, run together.
     fn fired(&mut self, dt: f32) -> String {
-        self.advance(dt).events().map(|fired| fired.event.name()).collect()
+        self.update(dt).events().map(|fired| fired.event.name()).collect()
     }
 
     fn raise(&mut self, trigger: &str) -> &mut Self {
@@ -94,12 +94,12 @@ fn still(x: f32) -> Clip {
 }
 
 fn holding(path: &str, value: impl Into<Value>) -> Clip {
-    Clip::new("still").track(Track::new(path, [(0.0, value)]))
+    Clip::new("still").with_track(Track::new(path, [(0.0, value)]))
 }
 
 /// `x` gains 1 a second, for 8 seconds.
 fn ramp(from: f32) -> Clip {
-    Clip::new("ramp").track(Track::new("x", [(0.0, from), (8.0, from + 8.0)]))
+    Clip::new("ramp").with_track(Track::new("x", [(0.0, from), (8.0, from + 8.0)]))
 }
 
 fn lone(state: impl Into<State>) -> MachineBuilder {
@@ -117,7 +117,7 @@ fn switchboard<S: Into<State>>(states: impl IntoIterator<Item = S>) -> MachineBu
     let mut machine = Machine::builder();
     for (name, state) in ["a", "b", "c", "d"].into_iter().zip(states) {
         let (state, trigger) = (machine.state(name, state), machine.trigger(name));
-        machine.transition(Transition::from_any(state).when(trigger).duration(4.0));
+        machine.transition(Transition::from_any(state).when(trigger).with_duration(4.0));
     }
     machine
 }

@@ -38,15 +38,15 @@ fn a_missing_track_gives_the_baseline_in_every_step() {
     let mut rig = Rig::new(switchboard([still(4.0), holding("y", 3.0)]));
     assert_eq!(rig.bag.number(0), 4.0);
     rig.bag.set(1, 99.0.into());
-    rig.raise("b").advance(0.0);
+    rig.raise("b").update(0.0);
     assert_eq!(rig.bag.number(1), 7.0);
     assert_eq!([rig.x(1.0), rig.bag.number(1)], [3.0, 6.0]);
 }
 
 #[test]
 fn the_newer_writer_takes_only_the_property_that_it_claims() {
-    let mut old = Rig::new(lone(ramp(0.0).track(Track::new("y", [(0.0, 0.0), (8.0, 16.0)]))));
-    let mut new = idle(still(50.0)).named("new");
+    let mut old = Rig::new(lone(ramp(0.0).with_track(Track::new("y", [(0.0, 0.0), (8.0, 16.0)]))));
+    let mut new = idle(still(50.0)).with_name("new");
     new.play(&mut old.bag, &mut old.claims).unwrap();
     assert_eq!([old.x(1.0), old.bag.number(1)], [50.0, 2.0]);
     assert_eq!(old.animator.evaluated(0).unwrap(), Some(1.0.into()));
@@ -57,16 +57,16 @@ fn the_newer_writer_takes_only_the_property_that_it_claims() {
     old.animator.stop(&mut old.claims);
     idle(holding("y", 1.0)).play(&mut old.bag, &mut old.claims).unwrap();
     old.bag.set(0, 0.0.into());
-    new.advance(0.0, &mut old.bag, &old.claims).unwrap();
+    new.update(0.0, &mut old.bag, &old.claims).unwrap();
     assert_eq!((old.bag.number(0), old.claims.take_warnings().len()), (50.0, 0));
 }
 
 #[test]
 fn targets_with_different_ids_share_a_registry() {
-    let (mut rig, mut other) = (Rig::new(lone(ramp(0.0))), Bag(Bag::numbers().0, TargetId(1)));
+    let (mut rig, mut other) = (Rig::new(lone(ramp(0.0))), Bag(Bag::numbers().0, TargetId::new(1)));
     idle(still(5.0)).play(&mut other, &mut rig.claims).unwrap();
     assert_eq!((rig.x(1.0), rig.claims.take_warnings().len()), (1.0, 0));
-    let error = rig.animator.advance(1.0, &mut other, &rig.claims).unwrap_err();
+    let error = rig.animator.update(1.0, &mut other, &rig.claims).unwrap_err();
     assert_eq!((error.code(), rig.animator.state_time()), (codes::WRONG_TARGET, 1.0));
 }
 

@@ -11,14 +11,14 @@ use crate::*;
 fn busy() -> Rig {
     let clip = |x: f32| {
         Clip::new("busy")
-            .track(Track::new("x", [(0.0, x), (0.3, -x), (x, 1.0)]).cubic())
-            .track(Track::new("q", [(0.0, Quat::IDENTITY), (x, Quat::from_rotation_x(x))]))
-            .track(Track::new("any", [(0.0, Value::any(1)), (0.2, Value::any(2))]))
-            .event(Event::new(0.1, "e"))
+            .with_track(Track::new("x", [(0.0, x), (0.3, -x), (x, 1.0)]).cubic())
+            .with_track(Track::new("q", [(0.0, Quat::IDENTITY), (x, Quat::from_rotation_x(x))]))
+            .with_track(Track::new("any", [(0.0, Value::any(1)), (0.2, Value::any(2))]))
+            .with_event(Event::new(0.1, "e"))
     };
     let mut machine = switchboard([
-        State::new(clip(0.7)).speed(1.3),
-        State::new(ramp(0.0)).plays(1),
+        State::new(clip(0.7)).with_speed(1.3),
+        State::new(ramp(0.0)).with_plays(1),
         State::blend_1d("u", [0.5, 2.0].map(|x| (x, clip(x)))),
         State::blend_2d("u", "u", [0.4, 1.0, 2.5, 3.0].map(|x| ([x, 1.0], clip(x)))),
     ]);
@@ -34,7 +34,7 @@ fn act(rig: &mut Rig, (trigger, u, dt): (usize, f32, f32)) -> ([u32; 5], usize) 
     if let Some(trigger) = ["a", "b", "c", "d"].get(trigger) {
         rig.raise(trigger);
     }
-    let events = rig.advance(dt).events().count();
+    let events = rig.update(dt).events().count();
     let Value::Quaternion(q) = rig.bag.get(1) else { panic!("not a quaternion") };
     ([rig.bag.number(0), q.x, q.y, q.z, q.w].map(f32::to_bits), events)
 }
@@ -69,7 +69,7 @@ proptest! {
         let used = allocation_counter::measure(|| {
             for &action in &actions {
                 act(&mut rig, action);
-                stack.advance(action.2, &mut bag, &claims).unwrap();
+                stack.update(action.2, &mut bag, &claims).unwrap();
             }
             rig.animator.stop(&mut rig.claims);
             stack.stop(&mut claims);
@@ -87,11 +87,11 @@ proptest! {
     ) {
         let seconds = |ticks| f32::from(ticks) / 64.0;
         times.sort_unstable();
-        let clip = times.iter().fold(Clip::new("c"), |c, &at| c.event(Event::new(seconds(at), "e")));
-        let mut rig = Rig::new(lone(State::new(clip.lasting(seconds(length))).plays(plays.into())));
+        let clip = times.iter().fold(Clip::new("c"), |c, &at| c.with_event(Event::new(seconds(at), "e")));
+        let mut rig = Rig::new(lone(State::new(clip.with_duration(seconds(length))).with_plays(plays.into())));
         let mut fired = Vec::new();
         for &step in &steps {
-            fired.extend(rig.advance(seconds(step)).events().map(|fired| fired.index));
+            fired.extend(rig.update(seconds(step)).events().map(|fired| fired.index));
         }
         let (total, times): (u16, _) = (steps.iter().sum(), &times);
         let is_passed = move |lap, i: usize| times[i] <= length && lap * length + times[i] <= total;
@@ -105,8 +105,8 @@ proptest! {
         steps in vec(0.0..2.0_f32, 1..40),
     ) {
         let events = [(0.0, "a"), (length / 3.0, "b"), (length, "c")];
-        let clip = events.iter().fold(Clip::new("c"), |c, &(at, name)| c.event(Event::new(at, name)));
-        let mut rig = Rig::new(lone(State::new(clip).plays(7)));
+        let clip = events.iter().fold(Clip::new("c"), |c, &(at, name)| c.with_event(Event::new(at, name)));
+        let mut rig = Rig::new(lone(State::new(clip).with_plays(7)));
         let fired: String = steps.iter().chain(&[8.0]).map(|&dt| rig.fired(dt)).collect();
         prop_assert_eq!(fired, "abc".repeat(7));
     }

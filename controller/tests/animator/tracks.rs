@@ -5,7 +5,7 @@ use bedrock_anim::glam::{Quat, Vec2, Vec3, Vec4};
 use crate::*;
 
 fn at(track: Track, time: f32) -> f32 {
-    Rig::new(lone(Clip::new("clip").track(track).lasting(100.0))).x(time)
+    Rig::new(lone(Clip::new("clip").with_track(track).with_duration(100.0))).x(time)
 }
 
 #[test]
@@ -21,9 +21,9 @@ fn linear_kinds_mix_by_component_and_are_never_clamped() {
         let kind = make(0.0).kind();
         assert_eq!(kind.lerp(&make(1.0), &make(3.0), 2.0), make(5.0));
         assert_eq!(kind.add(&make(1.0), &make(3.0), 2.0), make(7.0));
-        let clip = Clip::new("c").track(Track::new("p", [(0.0, make(1.0)), (4.0, make(5.0))]));
+        let clip = Clip::new("c").with_track(Track::new("p", [(0.0, make(1.0)), (4.0, make(5.0))]));
         let mut rig = Rig::on(lone(clip), Bag::of([("p", make(0.0))]));
-        assert_eq!(rig.advance(1.0).evaluated(0).unwrap(), Some(make(2.0)));
+        assert_eq!(rig.update(1.0).evaluated(0).unwrap(), Some(make(2.0)));
     }
 }
 
@@ -40,10 +40,10 @@ fn quaternions_take_the_shorter_arc() {
         }
     }
     let clip = Clip::new("c")
-        .track(Track::new("q", [(0.0, turn(0.0)), (4.0, -turn(2.0))]))
-        .track(Track::new("x", [(0.0, 0.0), (0.5, 1.0), (3.0, 0.0)]));
+        .with_track(Track::new("q", [(0.0, turn(0.0)), (4.0, -turn(2.0))]))
+        .with_track(Track::new("x", [(0.0, 0.0), (0.5, 1.0), (3.0, 0.0)]));
     let bag = Bag::of([("q", Quat::IDENTITY.into()), ("x", 0.0.into())]);
-    assert_turn(&Rig::on(lone(clip), bag).advance(1.0).evaluated(0).unwrap().unwrap(), turn(0.5));
+    assert_turn(&Rig::on(lone(clip), bag).update(1.0).evaluated(0).unwrap().unwrap(), turn(0.5));
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn booleans_and_discrete_values_switch_at_the_end() {
     let machine = switchboard([Clip::new("none"), holding("icon", Value::any("sword"))]);
     let mut rig = Rig::on(machine, Bag::of([("icon", Value::any("fist"))]));
     let icons = [0.0, 3.9, 0.1].map(|dt| {
-        rig.raise("b").advance(dt);
+        rig.raise("b").update(dt);
         *rig.bag.get(0).downcast_ref::<&str>().unwrap()
     });
     assert_eq!(icons, ["fist", "fist", "sword"]);
@@ -79,16 +79,17 @@ fn interpolations() {
 #[test]
 fn a_clip_lasts_until_its_latest_key_or_event_and_its_later_track_wins() {
     assert_eq!(ramp(0.0).duration(), 8.0);
-    assert_eq!(ramp(0.0).event(Event::new(9.0, "e")).duration(), 9.0);
-    assert_eq!(ramp(0.0).lasting(2.0).duration(), 2.0);
-    assert_eq!(Rig::new(lone(ramp(0.0).track(Track::new("x", [(0.0, 5.0)])))).x(1.0), 5.0);
+    assert_eq!(ramp(0.0).with_event(Event::new(9.0, "e")).duration(), 9.0);
+    assert_eq!(ramp(0.0).with_duration(2.0).duration(), 2.0);
+    assert_eq!(Rig::new(lone(ramp(0.0).with_track(Track::new("x", [(0.0, 5.0)])))).x(1.0), 5.0);
 }
 
 #[test]
 fn a_sparse_clip_in_a_wide_machine_samples_the_same() {
     let names = Vec::from_iter((0..300).map(|i| &*format!("p{i}").leak()));
-    let wide =
-        names.iter().fold(Clip::new("wide"), |c, name| c.track(Track::new(name, [(0.0, 1.0)])));
+    let wide = names
+        .iter()
+        .fold(Clip::new("wide"), |c, name| c.with_track(Track::new(name, [(0.0, 1.0)])));
     let mut bag = Bag::numbers();
     bag.0.extend(names.iter().map(|&name| (name, 3.0.into())));
     let mut rig = Rig::on(switchboard([ramp(0.0), wide]), bag);
@@ -112,7 +113,7 @@ fn a_line_mixes_the_points_around_its_parameter() {
 
 #[test]
 fn children_share_the_time_of_the_longest() {
-    let short = Clip::new("short").track(Track::new("x", [(0.0, 0.0), (2.0, 2.0)]));
+    let short = Clip::new("short").with_track(Track::new("x", [(0.0, 0.0), (2.0, 2.0)]));
     let tree = State::blend_1d("u", [(0.0, short), (1.0, ramp(0.0))]);
     assert_eq!([1.0, 6.0, 9.0].map(|t| tree_at(tree.clone(), [0.5, 0.0], t)), [1.0, 4.0, 1.0]);
 }

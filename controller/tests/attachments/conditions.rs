@@ -31,7 +31,7 @@ fn each_state_triggers_its_own_entry() {
     }
     for (speed, is_moving) in [(0.11, true), (0.1, false)] {
         wearer.bearer.set_walk_speed(speed);
-        assert_eq!(wearer.bearer.is(BearerState::Moving), is_moving);
+        assert_eq!(wearer.bearer.is_in(BearerState::Moving), is_moving);
     }
 }
 
@@ -97,8 +97,11 @@ fn a_condition_that_does_not_parse_drops_its_entry() {
 #[test]
 fn a_host_adds_and_replaces_types() {
     let (mut conditions, mut bearer) = (Conditions::new(), Bearer::default());
-    let (wet, health, biome) =
-        (conditions.flag("g:wet"), conditions.number("g:health"), conditions.fact());
+    let (wet, health, biome) = (
+        conditions.register_flag("g:wet"),
+        conditions.register_number("g:health"),
+        conditions.add_fact(),
+    );
     conditions.register("g:biome", move |node, _| {
         let wanted = node.require("is")?.str()?.to_owned();
         Ok(Condition::new(move |bearer| bearer.text(biome) == Some(&wanted)))

@@ -5,9 +5,8 @@ mod loading;
 mod playing;
 
 use bedrock_anim::{BonePose, Library, Linker, Pose, Scratch, SkeletonId, Stage};
-use bedrock_controller::attachments::{
-    Attachment, AttachmentPlayer, Bearer, Conditions, EntryStatus, LinkedAttachment,
-};
+use bedrock_controller::attachments::{Attachment, Bearer, Conditions, EntryStatus};
+use bedrock_controller::internal::{AttachmentPlayer, LinkedAttachment};
 use bedrock_json::{Diagnostics, Source};
 use molang::{Compiler, Environment};
 

@@ -1,7 +1,8 @@
 use bedrock_anim::glam::{Vec3, vec3};
 use bedrock_anim::{Channel, Pose, SkeletonId};
 use bedrock_controller::attachments::BearerState::{Hurt, Moving};
-use bedrock_controller::attachments::{Composition, Motion, Side};
+use bedrock_controller::attachments::Motion;
+use bedrock_controller::internal::{Composition, Side};
 use proptest::prelude::*;
 
 use crate::{Wearer, assert_near};

@@ -2,7 +2,8 @@
 
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::{Library, Scratch, SkeletonId, Stage};
-use bedrock_controller::{Player, Playlist, TransitionLimit};
+use bedrock_controller::TransitionLimit;
+use bedrock_controller::internal::{Player, Playlist};
 use molang::State;
 use molang::lanes::{Lanes, column, simd_levels};
 use proptest::collection::vec;

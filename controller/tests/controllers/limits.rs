@@ -1,11 +1,11 @@
 //! Cycles, depth and size.
 
 use bedrock_anim::{Scratch, SkeletonId, Stage};
-use bedrock_controller::{Player, Runner};
+use bedrock_controller::internal::Player;
 use molang::lanes::Lanes;
 use serde_json::{Value, json};
 
-use crate::{Entity, geometry, link, parse, resolver};
+use crate::{Entity, geometry, link, runner};
 
 fn playing(entries: Value) -> Value {
     json!({"states": {"default": {"animations": entries}}})
@@ -35,8 +35,7 @@ fn the_controller_that_closes_a_cycle_is_left_out() {
     let pair = json!({"a": playing(json!(["b", "ten"])), "b": playing(json!(["a"]))});
     assert_eq!(findings(pair.clone(), "a"), ["controller-cycle in b"]);
     assert_eq!(Vec::from_iter(link(&pair, &["a"]).0.controllers().map(|c| c.name())), ["a"]);
-    let all = parse(pair);
-    let error = Runner::new(all.get("a").unwrap(), &geometry(), resolver(&all)).unwrap_err();
+    let error = runner(pair, "a").unwrap_err();
     assert_eq!(error.message(), "`a` is played from within itself");
 }
 

@@ -5,12 +5,14 @@ mod lanes;
 mod limits;
 mod nesting;
 mod reading;
+mod runner;
 mod states;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::{BonePose, Clip, Library, Linker};
-use bedrock_controller::{Animation, Controller, Entry, Playlist, Runner};
-use bedrock_json::{Diagnostics, NameMap, Source};
+use bedrock_controller::internal::{Animation, Playlist};
+use bedrock_controller::{Controller, Entry, Runner};
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, Source};
 use molang::Compiler;
 use serde_json::{Value, json};
 
@@ -45,8 +47,12 @@ fn parse(controllers: impl ToString) -> NameMap<Controller> {
     Controller::parse_all(&Source::new("f", file)).unwrap()
 }
 
+fn clips() -> NameMap<Clip> {
+    Clip::parse_all(&Source::new("clips", CLIPS)).unwrap()
+}
+
 fn resolver(controllers: &NameMap<Controller>) -> impl Fn(&str) -> Option<Animation> {
-    let clips = Clip::parse_all(&Source::new("clips", CLIPS)).unwrap();
+    let clips = clips();
     move |name| {
         let controller = || controllers.get(name).cloned().map(Animation::Controller);
         clips.get(name).cloned().map(Animation::Clip).or_else(controller)
@@ -62,13 +68,18 @@ fn link(controllers: impl ToString, roots: &[&str]) -> (Playlist, Library, Diagn
     (playlist, library, diagnostics)
 }
 
+fn runner(controllers: impl ToString, root: &str) -> Result<Runner, Diagnostic> {
+    let (all, clips) = (parse(controllers), clips());
+    let builder = Runner::builder(all.get(root).unwrap()).geometry(&geometry());
+    builder.controllers(all.values()).clips(clips.values()).build()
+}
+
 struct Entity(Runner);
 
 impl Entity {
     /// Runs the controller `main`.
     fn among(controllers: impl ToString) -> Self {
-        let all = parse(controllers);
-        Self(Runner::new(all.get("main").unwrap(), &geometry(), resolver(&all)).unwrap())
+        Self(runner(controllers, "main").unwrap())
     }
 
     fn new(states: Value) -> Self {
@@ -77,7 +88,7 @@ impl Entity {
 
     /// An update of a quarter second, with `q.x` set.
     fn update(&mut self, x: f32, bone: &str) -> BonePose {
-        self.0.molang().set("q.x", x).unwrap();
+        self.0.molang_mut().set("q.x", x).unwrap();
         self.0.update(0.25).bone(bone).unwrap()
     }
 
@@ -85,14 +96,14 @@ impl Entity {
     fn play(&mut self, inputs: &[i8]) -> Vec<String> {
         let each = |&x: &i8| {
             let angle = (self.update(x.into(), "arm").rotation.x * 100.0).round() / 100.0 + 0.0;
-            let states = Vec::from_iter(self.0.states().into_iter().map(|(_, state)| state.name()));
+            let states = Vec::from_iter(self.0.states().map(|(_, state)| state.name()));
             let line = format!("{} {angle}", states.join("/"));
             self.0.effects().fold(line, |line, effect| line + " " + effect.name())
         };
         inputs.iter().map(each).collect()
     }
 
-    fn variable(&mut self, name: &str) -> Option<f32> {
+    fn variable(&self, name: &str) -> Option<f32> {
         self.0.molang().get(name).map(|value| value.to_number())
     }
 }

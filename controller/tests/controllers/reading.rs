@@ -92,7 +92,7 @@ fn version_1_is_one_controller_that_starts_idle_and_fades() {
         let (all, said) = read(file, namespace);
         let rex = all.get(name).unwrap();
         assert!(said.is_empty());
-        assert_eq!(Runner::without_animations(rex).unwrap().current_state().name(), "idle");
+        assert_eq!(Runner::builder(rex).build().unwrap().current_state().name(), "idle");
         assert_eq!(Vec::from_iter(rex.states().iter().map(State::fade_duration)), [0.0, 0.2, 0.2]);
     }
     let (all, said) = read(json!({"format_version": 2, "states": states}), None);

@@ -156,7 +156,7 @@ fn a_state_in_a_chain_has_its_variables() {
         "a": {"variables": {"a": {"input": 3}}, "transitions": [{"b": "v.a == 3"}]},
         "b": {"variables": {"a": {"input": 4}}, "animations": ["show_a"]},
     }));
-    entity.0.molang().set("v.a", "text").unwrap();
+    entity.0.molang_mut().set("v.a", "text").unwrap();
     assert_eq!(entity.play(&[0]), ["b 4"]);
     assert_eq!(entity.0.molang().get("v.a").unwrap().as_str(), Some("text"));
 }

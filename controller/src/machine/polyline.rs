@@ -7,7 +7,7 @@ use crate::codes;
 
 /// Linear between its points, and flat beyond the first and the last.
 #[derive(Clone, Debug)]
-pub(crate) struct Polyline(Box<[[f32; 2]]>);
+pub(super) struct Polyline(Box<[[f32; 2]]>);
 
 impl Polyline {
     pub fn line(from: [f32; 2], to: [f32; 2]) -> Self {

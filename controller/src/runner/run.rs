@@ -1,0 +1,141 @@
+//! One controller for one entity, with all that it needs to run.
+
+use std::fmt;
+use std::sync::Arc;
+
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::Affine3;
+use bedrock_anim::{Effect, Fired, Library, Linker, Pose, Sample, Scratch, SkeletonId, Stage};
+use bedrock_json::{Diagnostic, Diagnostics};
+use molang::lanes::Lanes;
+use molang::{Compiler, Slot};
+
+use crate::machine::{Animation, Controller, Entry, Player, Playlist, State, TransitionLimit};
+
+/// Runs one controller for one entity. It starts from [`Runner::builder`].
+///
+/// Clones share what was compiled, so make one runner and clone it for each entity. A clone has the
+/// same random numbers until its [Molang state](Self::molang_mut) is seeded.
+#[derive(Clone)]
+pub struct Runner {
+    compiled: Arc<Compiled>,
+    player: Player,
+    molang: molang::State,
+    /// `None` before the first update.
+    life_time: Option<f32>,
+    scratch: Scratch,
+    fired: Vec<Fired>,
+    pose: Pose,
+    matrices: Vec<Affine3>,
+}
+
+struct Compiled {
+    controller: Controller,
+    library: Library,
+    playlist: Playlist,
+    life_time: Slot,
+    diagnostics: Diagnostics,
+}
+
+impl Runner {
+    pub(super) fn link(
+        controller: &Controller,
+        geometry: &Geometry,
+        compiler: Compiler,
+        mut resolve: impl FnMut(&str) -> Option<Animation>,
+    ) -> Result<Self, Diagnostic> {
+        let mut linker = Linker::new(compiler, std::slice::from_ref(geometry))?;
+        let root = Entry::new(controller.name(), controller.place().clone());
+        // The first name asked for is the root's, which `resolve` need not know.
+        let mut first = Some(Animation::Controller(controller.clone()));
+        let playlist =
+            Playlist::link(&[root], &mut linker, |name| first.take().or_else(|| resolve(name)))?;
+        let life_time = linker.slot("query.life_time")?;
+        let (library, diagnostics) = linker.finish();
+        if let Some(error) = diagnostics.errors().next() {
+            return Err(error.clone());
+        }
+        let mut scratch = Scratch::default();
+        scratch.reserve(&library, playlist.nested_fades());
+        let (controller, pose) = (controller.clone(), library.rest_pose(SkeletonId::FIRST));
+        Ok(Self {
+            player: Player::new(&playlist),
+            molang: library.state().clone(),
+            matrices: library.skeleton(SkeletonId::FIRST).model_matrices(&pose),
+            life_time: None,
+            fired: Vec::new(),
+            scratch,
+            pose,
+            compiled: Arc::new(Compiled { controller, library, playlist, life_time, diagnostics }),
+        })
+    }
+
+    /// What building it found: names that do not resolve, and bones that the geometry lacks.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.compiled.diagnostics
+    }
+
+    /// The Molang state, to read variables and the warnings of its scripts from.
+    pub fn molang(&self) -> &molang::State {
+        &self.molang
+    }
+
+    /// The Molang state, to set queries and variables in, or to seed.
+    pub fn molang_mut(&mut self) -> &mut molang::State {
+        &mut self.molang
+    }
+
+    /// Sets how many transitions each controller may take in one update.
+    pub fn set_transition_limit(&mut self, limit: TransitionLimit) {
+        self.player.set_transition_limit(Lanes::first(1), limit);
+    }
+
+    /// Lets `dt` seconds pass, and gives the pose. `query.life_time` reads their sum. No time passes
+    /// in the first update, or for a `dt` that is negative or not finite.
+    pub fn update(&mut self, dt: f32) -> Sample<'_> {
+        let (Compiled { library, playlist, .. }, lanes) = (&*self.compiled, Lanes::first(1));
+        self.fired.clear();
+        let stage = &mut Stage::new(library, &mut self.molang, &mut self.scratch, &mut self.fired)
+            .with_dt([self.life_time.map_or(0.0, |_| dt)]);
+        let life_time = (self.life_time.unwrap_or(0.0) + stage.dt()[0]).min(f32::MAX);
+        self.life_time = Some(life_time);
+        stage.state().write_column(self.compiled.life_time, &[life_time]);
+        self.player.advance(playlist, lanes, stage);
+        self.pose.reset(library.skeleton(SkeletonId::FIRST));
+        self.player.pose(playlist, SkeletonId::FIRST, lanes, stage, &mut self.pose);
+        stage.matrices(SkeletonId::FIRST, &self.pose, lanes, &mut self.matrices);
+        self.sample()
+    }
+
+    /// The pose and matrices of the last update; before the first, those at rest.
+    pub fn sample(&self) -> Sample<'_> {
+        Sample::new(self.compiled.library.skeleton(SkeletonId::FIRST), &self.pose, &self.matrices)
+    }
+
+    /// The state that the controller is in: the destination, during a fade.
+    pub fn current_state(&self) -> &State {
+        let controller = &self.compiled.controller;
+        let initial = &controller.states()[controller.initial_state()];
+        self.states().next().map_or(initial, |(_, state)| state)
+    }
+
+    /// The controller and those running within it, each with its current state. There are none
+    /// before the first update.
+    pub fn states(&self) -> impl Iterator<Item = (&Controller, &State)> {
+        self.player.states(&self.compiled.playlist, 0).into_iter()
+    }
+
+    /// The effects of the last update, in firing order.
+    pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> {
+        self.fired.iter().map(|fired| &self.compiled.library.effects()[fired.effect.index()])
+    }
+}
+
+impl fmt::Debug for Runner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runner")
+            .field("controller", &self.compiled.controller.name())
+            .field("state", &self.current_state().name())
+            .finish_non_exhaustive()
+    }
+}

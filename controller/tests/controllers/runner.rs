@@ -1,0 +1,59 @@
+//! Building, cloning and reading a runner.
+
+use bedrock_controller::{Runner, RunnerBuilder, animator, attachments, layers};
+use serde_json::json;
+
+use crate::{clips, parse};
+
+/// Plays `ten`, and then `short_name` once `q.x` is set.
+fn builder() -> RunnerBuilder {
+    let all = parse(json!({"main": {"states": {
+        "default": {"animations": ["ten"], "transitions": [{"next": "q.x"}]},
+        "next": {"animations": ["short_name"], "on_entry": ["v.entered = 1;"]},
+    }}}));
+    Runner::builder(all.get("main").unwrap()).clips(clips().values())
+}
+
+fn arm(runner: &Runner) -> f32 {
+    runner.sample().bone("arm").unwrap().rotation.x
+}
+
+#[test]
+fn an_alias_resolves_a_short_name() {
+    let unresolved = |builder: RunnerBuilder| {
+        let runner = builder.build().unwrap();
+        Vec::from_iter(runner.diagnostics().iter().map(|found| found.code().name()))
+    };
+    assert_eq!(unresolved(builder()), ["unknown-animation"]);
+    assert_eq!(unresolved(builder().alias("short_name", "absent")), ["unknown-animation"]);
+    assert!(unresolved(builder().alias("Short_Name", "FIFTY")).is_empty());
+}
+
+#[test]
+fn with_no_geometry_the_clips_name_the_bones() {
+    let mut runner = builder().build().unwrap();
+    assert_eq!((arm(&runner), runner.states().count()), (0.0, 0));
+    runner.update(0.0);
+    assert_eq!((arm(&runner), runner.sample().matrices().len()), (10.0, 2));
+}
+
+#[test]
+fn clones_go_their_own_ways() {
+    let mut first = builder().alias("short_name", "fifty").build().unwrap();
+    first.update(0.0);
+    let mut second = first.clone();
+    second.molang_mut().set("q.x", true).unwrap();
+    let seen = [&mut first, &mut second].map(|runner| {
+        runner.update(0.25);
+        (arm(runner), runner.molang().get("v.entered").map(|value| value.to_number()))
+    });
+    assert_eq!(seen, [(10.0, None), (50.0, Some(1.0))]);
+}
+
+const _: () = {
+    const fn is_plain_data<T: Clone + Send + Sync + std::fmt::Debug + 'static>() {}
+    is_plain_data::<Runner>();
+    is_plain_data::<(animator::Machine, animator::Animator, animator::Stack, animator::Claims)>();
+    is_plain_data::<(attachments::Attachment, attachments::Bearer, attachments::Conditions)>();
+    is_plain_data::<(layers::LayerStack, layers::LayerConfig, layers::Command)>();
+};
