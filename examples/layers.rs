@@ -34,7 +34,8 @@ fn main() -> Result<(), Diagnostic> {
         let frame = archer.update(0.05)?;
         let [arm, leg] =
             ["arm", "leg"].map(|name| frame.bone(name).map_or(0.0, |bone| bone.rotation.x));
-        println!("aim at {:.1}: arm {arm}, leg {leg}", archer.layers().layer_mut("aim")?.weight());
+        let aim = archer.layers().get("aim").map_or(0.0, Layer::weight);
+        println!("aim at {aim:.1}: arm {arm}, leg {leg}");
     }
     Ok(())
 }

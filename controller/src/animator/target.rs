@@ -13,7 +13,8 @@ pub trait Target {
     /// Writes a property. The value is of the property's kind, unless the track is discrete.
     fn set(&mut self, property: usize, value: Value);
 
-    /// Tells it from the other targets of one [`Claims`] or [`Scene`](super::Scene).
+    /// Tells it from the other targets of one [`Claims`](super::Claims) or
+    /// [`Scene`](super::Scene).
     fn id(&self) -> TargetId {
         TargetId::default()
     }

@@ -140,7 +140,13 @@ impl Entry {
         &self.place
     }
 
-    /// Its weight or condition; `None` for 1.
+    /// The Molang of its weight or condition; `None` for 1.
+    pub fn weight_text(&self) -> Option<&str> {
+        self.weight.as_ref().map(|weight| weight.expression().text())
+    }
+
+    /// That Molang, parsed and with its place.
+    #[doc(hidden)]
     pub fn weight(&self) -> Option<&Snippet> {
         self.weight.as_ref()
     }
@@ -152,7 +158,13 @@ impl Transition {
         self.target
     }
 
-    /// When it is taken.
+    /// The Molang that says when it is taken.
+    pub fn condition_text(&self) -> &str {
+        self.condition.expression().text()
+    }
+
+    /// That Molang, parsed and with its place.
+    #[doc(hidden)]
     pub fn condition(&self) -> &Snippet {
         &self.condition
     }

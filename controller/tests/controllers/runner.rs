@@ -50,6 +50,20 @@ fn clones_go_their_own_ways() {
     assert_eq!(seen, [(10.0, None), (50.0, Some(1.0))]);
 }
 
+#[test]
+fn a_state_tells_what_it_plays_and_where_it_leads() {
+    let all = parse(json!({"main": {"states": {
+        "default": {"animations": ["a", {"b": "q.y / 2"}], "transitions": [{"next": "q.x > 1"}]},
+        "next": {},
+    }}}));
+    let runner = Runner::builder(all.get("main").unwrap()).build().unwrap();
+    let state = runner.current_state();
+    let entries = state.entries().iter().map(|entry| (entry.name(), entry.weight_text()));
+    assert_eq!(Vec::from_iter(entries), [("a", None), ("b", Some("q.y / 2"))]);
+    let transition = &state.transitions()[0];
+    assert_eq!((transition.target(), transition.condition_text()), (1, "q.x > 1"));
+}
+
 const _: () = {
     const fn is_plain_data<T: Clone + Send + Sync + std::fmt::Debug + 'static>() {}
     is_plain_data::<Runner>();
