@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use bedrock_json::Diagnostic;
 
-use super::machine::Channels;
-use super::target::Binding;
-use super::{
-    Animator, Claims, Machine, Must, Playback, Target, TargetId, Value, codes, out_of_range,
-};
+use super::channel::Channels;
+use super::codes::{REQUIRE, out_of_range};
+use super::lifecycle::Lifecycle;
+use super::{Animator, Claims, Machine, Playback, Target, TargetId, Value, codes};
 
 /// An animator in a [`Stack`].
 #[derive(Clone, Debug)]
@@ -27,8 +26,8 @@ impl Layer {
         Self { machine: animator.machine.clone(), animator, weight: 1.0, is_additive: false }
     }
 
-    /// Sets its weight, which is not clamped.
-    pub fn weight(self, weight: f32) -> Self {
+    /// With a weight, which is not clamped.
+    pub fn with_weight(self, weight: f32) -> Self {
         Self { weight, ..self }
     }
 
@@ -43,15 +42,16 @@ impl Layer {
 #[derive(Clone, Debug)]
 pub struct Stack {
     layers: Box<[Layer]>,
-    name: Arc<str>,
-    playback: Playback,
-    pub(super) binding: Option<Binding>,
+    pub(super) life: Lifecycle,
     /// For each property, the layers that have it, and as which of their channels.
     sources: Vec<Vec<(usize, usize)>>,
 }
 
 impl Stack {
-    /// Fails if there is no layer, or a weight is not finite.
+    /// An idle stack of these layers, the lowest first.
+    ///
+    /// # Errors
+    /// If there is no layer, or a weight is not finite.
     pub fn new(layers: impl IntoIterator<Item = Layer>) -> Result<Self, Diagnostic> {
         let layers: Box<[Layer]> = layers.into_iter().collect();
         if layers.is_empty() {
@@ -60,14 +60,14 @@ impl Stack {
         for (index, layer) in layers.iter().enumerate() {
             checked_weight(index, layer.weight)?;
         }
-        let (name, playback) = ("stack".into(), Playback::Idle);
-        Ok(Self { layers, name, playback, binding: None, sources: Vec::new() })
+        Ok(Self { layers, life: Lifecycle::new("stack"), sources: Vec::new() })
     }
 
     /// The same, with a name for warnings about claims.
     #[must_use]
-    pub fn named(self, name: &str) -> Self {
-        Self { name: name.into(), ..self }
+    pub fn with_name(mut self, name: &str) -> Self {
+        self.life.name = name.into();
+        self
     }
 
     /// Adopts and plays each animator, claims all their channels as the one writer, and writes.
@@ -79,7 +79,7 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(), Diagnostic> {
-        if self.playback != Playback::Idle {
+        if self.life.playback != Playback::Idle {
             return Ok(());
         }
         self.check_layers("has been played", |layer| layer.animator.playback() == Playback::Idle)?;
@@ -93,7 +93,7 @@ impl Stack {
                 properties[index].push(property);
             }
         }
-        let (binding, baselines) = Binding::new(&self.name, &union.list, target, claims)?;
+        let baselines = self.life.play(&union.list, target, claims)?;
         for (index, (layer, properties)) in self.layers.iter_mut().zip(properties).enumerate() {
             layer.machine = layer.animator.machine.clone();
             layer.animator.start(properties.into_iter().map(|property| {
@@ -103,7 +103,7 @@ impl Stack {
                 Some(baselines[property].clone())
             }));
         }
-        (self.binding, self.sources, self.playback) = (Some(binding), sources, Playback::Running);
+        self.sources = sources;
         self.write(target, claims);
         Ok(())
     }
@@ -111,20 +111,21 @@ impl Stack {
     /// Steps each animator in turn and then writes, if it is running.
     ///
     /// # Errors
-    /// As [`Animator::advance`]; and if an animator has been replaced by one of another machine.
-    pub fn advance(
+    /// As [`Animator::update`]; and if an animator has been replaced by one of another machine.
+    pub fn update(
         &mut self,
         dt: f32,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        Must::NotBeNegative.check("dt", dt)?;
-        let Some(binding) = &self.binding else { return Ok(()) };
-        binding.check(target)?;
+        self.life.check_step(dt, target)?;
+        if self.life.playback == Playback::Idle {
+            return Ok(());
+        }
         self.check_layers("has been replaced", |layer| {
             Arc::ptr_eq(&layer.machine.0, &layer.animator.machine.0)
         })?;
-        if self.playback == Playback::Running {
+        if self.life.playback == Playback::Running {
             self.each(|animator| _ = animator.step(dt));
             self.write(target, claims);
         } else {
@@ -133,64 +134,88 @@ impl Stack {
         Ok(())
     }
 
-    /// As [`advance`](Self::advance), but the clip events that it passes are dropped for good.
+    /// As [`update`](Self::update), but the clip events that it passes are dropped for good.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
     pub fn seek(
         &mut self,
         dt: f32,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.advance(dt, target, claims).map(|()| self.each(Animator::drop_events))
+        self.update(dt, target, claims).map(|()| self.each(Animator::drop_events))
     }
 
     /// Suspends it and its animators.
     pub fn pause(&mut self) {
-        if self.playback.shift(&[Playback::Running], Playback::Paused) {
+        if self.life.pause() {
             self.each(Animator::pause);
         }
     }
 
     /// Lets it and its animators advance again.
     pub fn resume(&mut self) {
-        if self.playback.shift(&[Playback::Paused], Playback::Running) {
+        if self.life.resume() {
             self.each(Animator::resume);
         }
     }
 
     /// Stops its animators, releases its claims, and never writes again.
     pub fn stop(&mut self, claims: &mut Claims) {
-        if self.playback.shift(&[Playback::Running, Playback::Paused], Playback::Stopped) {
+        if self.life.stop(claims) {
             self.each(|animator| animator.stop(claims));
-            self.binding.iter().for_each(|binding| binding.release(claims));
         }
     }
 
     /// The target that it has bound.
     pub fn target(&self) -> Option<TargetId> {
-        self.binding.as_ref().map(|binding| binding.target)
+        self.life.target()
     }
 
     /// Whether it is playing.
     pub fn playback(&self) -> Playback {
-        self.playback
+        self.life.playback
+    }
+
+    /// How many layers it has.
+    pub fn layer_count(&self) -> usize {
+        self.layers.len()
     }
 
     /// The animator of each layer, to read events from.
-    pub fn layers(&self) -> impl ExactSizeIterator<Item = &Animator> {
+    pub fn animators(&self) -> impl ExactSizeIterator<Item = &Animator> {
         self.layers.iter().map(|layer| &layer.animator)
     }
 
+    /// The animator of a layer.
+    ///
+    /// # Errors
+    /// If there is no such layer.
+    pub fn animator(&self, layer: usize) -> Result<&Animator, Diagnostic> {
+        self.index(layer).map(|layer| &self.layers[layer].animator)
+    }
+
     /// The animator of a layer, to set parameters in.
-    pub fn layer_mut(&mut self, layer: usize) -> Result<&mut Animator, Diagnostic> {
+    ///
+    /// # Errors
+    /// If there is no such layer.
+    pub fn animator_mut(&mut self, layer: usize) -> Result<&mut Animator, Diagnostic> {
         self.index(layer).map(|layer| &mut self.layers[layer].animator)
     }
 
     /// A layer's weight.
+    ///
+    /// # Errors
+    /// If there is no such layer.
     pub fn weight(&self, layer: usize) -> Result<f32, Diagnostic> {
         self.index(layer).map(|layer| self.layers[layer].weight)
     }
 
-    /// Sets a layer's weight, to any finite number.
+    /// Sets a layer's weight, which is not clamped.
+    ///
+    /// # Errors
+    /// If there is no such layer, or the weight is not finite.
     pub fn set_weight(&mut self, layer: usize, weight: f32) -> Result<(), Diagnostic> {
         self.layers[self.index(layer)?].weight = checked_weight(layer, weight)?;
         Ok(())
@@ -212,7 +237,7 @@ impl Stack {
     }
 
     fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
-        let Some(binding) = &self.binding else { return };
+        let Some(binding) = &self.life.binding else { return };
         for (property, sources) in binding.held(&self.sources, claims) {
             if let Some(value) = self.mixed(sources) {
                 target.set(property, value);
@@ -235,5 +260,5 @@ impl Stack {
 }
 
 fn checked_weight(layer: usize, weight: f32) -> Result<f32, Diagnostic> {
-    Must::BeFinite.check(format_args!("the weight of layer {layer}"), weight)
+    REQUIRE.finite(format_args!("the weight of layer {layer}"), weight)
 }

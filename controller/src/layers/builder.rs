@@ -3,7 +3,9 @@
 use bedrock_anim::{BlendMode, Easing};
 use bedrock_json::Diagnostic;
 
-use super::{BoneMask, Handlers, KeyframeCallbacks, amount};
+use super::codes::REQUIRE;
+use super::{BoneMask, Handlers, KeyframeCallbacks};
+use crate::numbers::clamp_weight;
 
 /// A layer's checked settings, ready to be added to any number of [stacks](super::LayerStack).
 #[derive(Clone, Debug)]
@@ -42,7 +44,7 @@ impl LayerBuilder {
     }
 
     /// Has `handlers` call these for the layer's sound, particle and instruction keyframes.
-    pub fn keyframe_callbacks<T>(
+    pub fn keyframe_callbacks<T: ?Sized>(
         self,
         handlers: &mut Handlers<T>,
         callbacks: KeyframeCallbacks<T>,
@@ -76,14 +78,14 @@ impl LayerBuilder {
         Self(LayerConfig { mask, ..self.0 })
     }
 
-    /// It fails for a speed or a transition length that is negative or not finite.
+    /// Checks the settings.
+    ///
+    /// # Errors
+    /// For a speed or a transition length that is negative or not finite.
     pub fn build(self) -> Result<LayerConfig, Diagnostic> {
-        let checked =
-            amount("a speed", self.0.speed).and(amount("a transition length", self.0.transition));
+        let checked = REQUIRE
+            .not_negative("a speed", self.0.speed)
+            .and(REQUIRE.not_negative("a transition length", self.0.transition));
         checked.map_err(|error| error.in_definition(&self.0.name)).map(|_| self.0)
     }
-}
-
-pub(super) fn clamp_weight(weight: f32) -> f32 {
-    if weight > 0.0 { weight.min(1.0) } else { 0.0 }
 }

@@ -6,7 +6,7 @@ use bedrock_anim::read::{Script, Snippet};
 use bedrock_anim::{Clip, Effect, RotationPath};
 use bedrock_json::Place;
 
-use crate::polyline::Polyline;
+use super::polyline::Polyline;
 
 /// What an [`Entry`] can name.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ impl Controller {
         &self.0.states
     }
 
-    /// The position of the state that it starts in.
+    /// The state that it starts in, as a position in [`states`](Self::states).
     pub fn initial_state(&self) -> usize {
         self.0.initial
     }
@@ -125,6 +125,7 @@ impl State {
 
 impl Entry {
     /// An entry of weight 1. Findings about it are laid at `place`.
+    #[doc(hidden)]
     pub fn new(name: &str, place: Place) -> Self {
         Self { name: name.into(), place, weight: None }
     }
@@ -139,19 +140,31 @@ impl Entry {
         &self.place
     }
 
-    /// Its weight or condition; `None` for 1.
+    /// The Molang of its weight or condition; `None` for 1.
+    pub fn weight_text(&self) -> Option<&str> {
+        self.weight.as_ref().map(|weight| weight.expression().text())
+    }
+
+    /// That Molang, parsed and with its place.
+    #[doc(hidden)]
     pub fn weight(&self) -> Option<&Snippet> {
         self.weight.as_ref()
     }
 }
 
 impl Transition {
-    /// The position of the state that it leads to.
+    /// The state that it leads to, as a position in [`Controller::states`].
     pub fn target(&self) -> usize {
         self.target
     }
 
-    /// When it is taken.
+    /// The Molang that says when it is taken.
+    pub fn condition_text(&self) -> &str {
+        self.condition.expression().text()
+    }
+
+    /// That Molang, parsed and with its place.
+    #[doc(hidden)]
     pub fn condition(&self) -> &Snippet {
         &self.condition
     }
