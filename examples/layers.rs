@@ -19,7 +19,7 @@ fn main() -> Result<(), Diagnostic> {
     let clips = Clip::parse_all(&Source::new("archer.animation.json", CLIPS))?;
     let mut archer = Rig::builder(&geometry).clips(clips.values()).build()?.spawn();
 
-    let layers = archer.layers();
+    let layers = archer.layers_mut();
     layers.add([
         Layer::builder("base").build()?,
         Layer::builder("aim").mask(BoneMask::only(["upper_body"])).weight(0.0).build()?,
@@ -33,8 +33,8 @@ fn main() -> Result<(), Diagnostic> {
     for _tick in 0..3 {
         let frame = archer.update(0.05)?;
         let [arm, leg] =
-            ["arm", "leg"].map(|name| frame.bone(name).map_or(0.0, |bone| bone.rotation.x));
-        let aim = archer.layers().get("aim").map_or(0.0, Layer::weight);
+            ["arm", "leg"].map(|name| frame.bone_pose(name).map_or(0.0, |bone| bone.rotation.x));
+        let aim = archer.layers_mut().layer("aim").map_or(0.0, Layer::weight);
         println!("aim at {aim:.1}: arm {arm}, leg {leg}");
     }
     Ok(())

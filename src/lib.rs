@@ -38,8 +38,8 @@ pub use self::files::Files;
 pub use self::names::not_found;
 pub use self::pack::{Pack, PackBuilder, RigBuilder};
 pub use self::play::{
-    AttachmentMut, Crowd, Draw, Effect, Frame, GeometryBuffer, Herd, HerdMut, Instance, Member,
-    MemberMut, Worn,
+    AttachmentMut, Crowd, Draw, Effect, Frame, GeometryBuffer, Herd, HerdMut, HitBox, Instance,
+    Member, MemberMut, Worn,
 };
 pub use self::rig::{Mount, Rig};
 pub use self::scenario::{Run, Scenario};

@@ -2,7 +2,7 @@
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Vec3;
-use bedrock_query_api::{Catalog, declare_game_defaults};
+use bedrock_query_api::Catalog;
 use molang::{Declaration, Environment};
 
 const fn pitch(degrees: f32) -> Vec3 {
@@ -90,7 +90,7 @@ pub(crate) fn declare_defaults(
     catalog: &Catalog,
     environment: &mut Environment,
 ) -> Result<(), molang::Error> {
-    declare_game_defaults(catalog, environment);
+    catalog.declare_game_defaults(environment);
     for (_, name, rule) in
         DEFAULTS.iter().filter(|(entities, ..)| entities.is_empty() || is_among(entities, entity))
     {
@@ -98,8 +98,8 @@ pub(crate) fn declare_defaults(
             catalog.find(name).map_or_else(Declaration::any, |query| catalog.declaration(query));
         let rule = molang::parse(rule)?;
         let declaration = match rule.as_number() {
-            Some(number) => plain.or(number),
-            None => plain.or_rule(rule),
+            Some(number) => plain.with_default(number),
+            None => plain.with_default_rule(rule),
         };
         environment.declare(name, declaration)?;
     }

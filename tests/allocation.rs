@@ -81,10 +81,10 @@ fn read_overlays(frame: Frame<'_>) -> usize {
 fn layers_and_attachments_allocate_nothing() {
     let registry = dressed::registry();
     let mut dino = dressed_demo(&registry).spawn();
-    dressed::add_layers(dino.layers());
+    dressed::add_layers(dino.layers_mut());
     let mut play = || {
         let update = |number: usize| {
-            dressed::steer(dino.layers(), number / 10);
+            dressed::steer(dino.layers_mut(), number / 10);
             dino.bearer_mut().set_state(BearerState::Hurt, number % 20 < 10);
             read_overlays(dino.update_with(0.05, &registry, &1.0).unwrap())
         };
@@ -100,12 +100,13 @@ fn a_crowd_with_layers_and_attachments_allocates_nothing() {
     let rig = dressed_demo(&registry);
     let members: [_; 40] = std::array::from_fn(|_| crowd.spawn(&rig));
     let layered = || members.into_iter().step_by(2);
-    layered().for_each(|member| dressed::add_layers(crowd.member_mut(member).unwrap().layers()));
+    layered()
+        .for_each(|member| dressed::add_layers(crowd.member_mut(member).unwrap().layers_mut()));
     let mut play = || {
         let update = |number: usize| {
             for member in layered() {
                 let mut dino = crowd.member_mut(member).unwrap();
-                dressed::steer(dino.layers(), number / 10 + member.index());
+                dressed::steer(dino.layers_mut(), number / 10 + member.index());
                 dino.bearer_mut().set_state(BearerState::Hurt, number % 20 < 10);
             }
             crowd.update_with(0.05, &registry, &[1.0; 40]).unwrap();

@@ -69,7 +69,7 @@ fn a_wrapped_pack_loads_and_findings_name_the_archive() {
     let files: Vec<_> = pack.diagnostics().iter().map(|found| found.file()).collect();
     assert_eq!(files, [Some("x.mcpack/My Pack/animations/b.json")]);
     assert_eq!(clip_names(&pack), ["walk"]);
-    assert_eq!(*pack.texture("textures/a").unwrap(), *b"image");
+    assert_eq!(*pack.texture_file("textures/a").unwrap(), *b"image");
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_folder_is_parted_into_its_packs() {
     let describe = |files| {
         let pack = Pack::from_files(files);
         let names: Vec<_> =
-            pack.geometries().chain(clip_names(&pack)).chain(codes(pack.diagnostics())).collect();
+            pack.geometry_ids().chain(clip_names(&pack)).chain(codes(pack.diagnostics())).collect();
         names.join(" ")
     };
     let packs: Vec<_> = Files::open(&folder).unwrap().packs().into_iter().map(describe).collect();

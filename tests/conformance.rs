@@ -29,7 +29,7 @@ fn check(frame: Frame<'_>, expected: &Json, at: &str) {
         );
     }
     for (name, channels) in entries(expected, "bones") {
-        let bone = frame.bone(name).unwrap();
+        let bone = frame.bone_pose(name).unwrap();
         for (channel, got) in
             [("rotation", bone.rotation), ("position", bone.position), ("scale", bone.scale)]
         {

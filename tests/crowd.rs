@@ -2,7 +2,7 @@
 
 mod support;
 
-use blockrig::molang::lanes::simd_levels;
+use blockrig::molang::internal::simd_levels;
 use blockrig::queries::{Kind, Origin};
 use blockrig::{
     Crowd, Frame, Instance, Member, Pack, Query, Registry, Rig, TransitionLimit, demo, query,
@@ -18,9 +18,11 @@ use support::{clips, controllers, files, render_controllers};
 fn registry() -> Registry<f32> {
     let mut registry = Registry::new();
     registry
-        .number("lean", |state, ask| state + ask.seconds() * ask.argument(0).to_number())
+        .register_number("lean", |state, ask| state + ask.anim_time() * ask.argument(0).to_number())
         .unwrap();
-    registry.string("mood", |&state, _| if state > 1.0 { "wild" } else { "Tame" }).unwrap();
+    registry
+        .register_string("mood", |&state, _| if state > 1.0 { "wild" } else { "Tame" })
+        .unwrap();
     registry
 }
 
@@ -71,12 +73,7 @@ fn tricky_pack(registry: &Registry<f32>) -> Pack {
 /// All that a frame tells. `Debug` prints enough digits to tell any two numbers apart.
 fn describe(frame: Frame<'_>) -> (String, Vec<u32>) {
     let draws = frame.draws().map(|draw| {
-        (
-            draw,
-            draw.hidden().collect::<Vec<_>>(),
-            blockrig::Tint::ALL.map(|tint| draw.tint(tint)),
-            draw.uv_offset(),
-        )
+        (draw, draw.hidden().collect::<Vec<_>>(), Vec::from_iter(draw.tints()), draw.uv_offset())
     });
     let effects: Vec<_> = frame.effects().map(|effect| (effect, effect.transform())).collect();
     let states: Vec<_> = frame.states().map(|(_, state)| state.name()).collect();
@@ -111,8 +108,8 @@ impl Twins {
     fn join(&mut self, rig: &Rig) {
         let (mut instance, seed) = (rig.spawn(), self.random.next_u64());
         let member = self.crowd.spawn(rig);
-        self.crowd.member_mut(member).unwrap().seed(seed);
-        instance.seed(seed);
+        self.crowd.member_mut(member).unwrap().set_seed(seed);
+        instance.set_seed(seed);
         self.alone.push((member, instance));
     }
 

@@ -40,7 +40,7 @@ fn an_attachment_that_does_not_load_says_why() {
 #[test]
 fn the_doctor_checks_every_definition_and_its_queries() {
     let mut conditions = Conditions::new();
-    conditions.flag("pheno:mood");
+    conditions.register_flag("pheno:mood");
     let findings = Vec::from_iter(pack().doctor(&conditions));
     let found: Vec<_> = findings.iter().map(|one| (one.code().name(), one.definition())).collect();
     let unknown = ("unknown-query", Some("fox:tail"));

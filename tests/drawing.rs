@@ -78,7 +78,8 @@ fn colours_are_clamped_and_have_their_own_this() {
         let draw = mob.update(0.0).unwrap().draws().next().unwrap();
         let tints =
             [Some(Vec4::new(0.5, 1.0, 0.0, 1.0)), Some(Vec4::new(0.25, 0.0, 0.0, 0.0)), None, None];
-        assert_eq!(Tint::ALL.map(|tint| draw.tint(tint)), tints);
+        let all = [Tint::Color, Tint::Overlay, Tint::Hurt, Tint::OnFire];
+        assert_eq!(all.map(|tint| draw.tint(tint)), tints);
         assert_eq!((draw.uv_offset(), draw.uv_scale()), (Vec2::new(0.0, 0.5), Vec2::ONE));
         assert_eq!(
             (draw.light_multiplier(), draw.ignores_lighting(), draw.filters_lighting()),

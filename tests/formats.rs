@@ -1,7 +1,6 @@
 //! The folders of GeckoLib and AzureLib, and real mods and projects.
 
-use blockrig::anim::read::Timelines;
-use blockrig::anim::{Easings, Project};
+use blockrig::anim::{Easings, Project, Timelines};
 use blockrig::{Clip, Files, Geometry, Pack, Sampler};
 use serde_json::{Value, json};
 

@@ -11,7 +11,7 @@ fn turn(degrees: impl Into<serde_json::Value>) -> serde_json::Value {
 }
 
 fn head_pitch(pack: &Pack, entity: &str) -> f32 {
-    pack.rig(entity).unwrap().spawn().update(0.0).unwrap().bone("head").unwrap().rotation.x
+    pack.rig(entity).unwrap().spawn().update(0.0).unwrap().bone_pose("head").unwrap().rotation.x
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn what_does_not_resolve_warns_and_the_rest_plays() {
 
     let mut mob = pack.rig("test:x").unwrap().spawn();
     let frame = mob.update(0.0).unwrap();
-    assert_eq!(frame.bone("head").unwrap().rotation.x, 5.0);
+    assert_eq!(frame.bone_pose("head").unwrap().rotation.x, 5.0);
     assert_eq!(
         frame.effects().map(|effect| (effect.name(), effect.id())).collect::<Vec<_>>(),
         [("moo", None)]
@@ -112,7 +112,7 @@ fn a_higher_pack_replaces_definitions_and_keeps_the_rest() {
     )]);
     let pack = Pack::builder().base(&base).load(upper);
     assert_eq!((head_pitch(&base, "test:x"), head_pitch(&pack, "TEST:X")), (21.0, 320.0));
-    assert_eq!(pack.texture("textures/x").as_deref(), Some(&b"lower"[..]));
+    assert_eq!(pack.texture_file("textures/x").as_deref(), Some(&b"lower"[..]));
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn the_mod_layout_has_namespaces() {
         rex.update(0.0).unwrap().draws().flat_map(|draw| draw.textures()).collect::<String>()
     };
     assert_eq!(texture(&mut rex), "dino:textures/rex");
-    assert!(pack.texture("dino:textures/rex").is_some());
+    assert!(pack.texture_file("dino:textures/rex").is_some());
     rex.set(query::VARIANT_NAME, "Shared");
     assert_eq!(texture(&mut rex), "other:textures/skin");
 }

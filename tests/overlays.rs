@@ -13,11 +13,11 @@ use support::dressed::{self, TAIL};
 /// Beside a twin with no overlays, only the head differs, and the tail follows the body.
 fn walks_aims_and_wags(base: &Pack, entity: &str, leg: &str) -> Result<(), Diagnostic> {
     let pack = dressed::pack(base, &dressed::registry());
-    let mounts = [Mount::on("body"), Mount::on("body").mirrored().offset(Vec3::X)];
+    let mounts = [Mount::on("body"), Mount::on("body").mirrored().with_offset(Vec3::X)];
     let (mut mob, mut twin) =
         (dressed::rig(&pack, entity, mounts).spawn(), pack.rig(entity)?.spawn());
-    dressed::add_layers(mob.layers());
-    mob.layers().layer("aim")?.set_weight(0.5);
+    dressed::add_layers(mob.layers_mut());
+    mob.layers_mut().layer_mut("aim")?.set_weight(0.5);
     mob.bearer_mut().set_state(BearerState::Moving, true);
     let mut strides = Vec::new();
     for tick in 0..10 {
@@ -30,12 +30,13 @@ fn walks_aims_and_wags(base: &Pack, entity: &str, leg: &str) -> Result<(), Diagn
         let (frame, plain) = (mob.update(0.05)?, twin.update(0.05)?);
         assert!(frame.states().count() > 0);
         for bone in frame.geometry().unwrap().bones().iter().map(|bone| bone.name()) {
-            let [ours, beneath] = [frame, plain].map(|frame| frame.bone(bone).unwrap().rotation);
+            let [ours, beneath] =
+                [frame, plain].map(|frame| frame.bone_pose(bone).unwrap().rotation);
             let expected =
                 if bone == "head" { beneath.lerp(Vec3::X * -40.0, 0.5) } else { beneath };
             assert!(ours.abs_diff_eq(expected, 1e-4), "{bone} is {ours}, not {expected}");
         }
-        strides.push(frame.bone(leg).unwrap().rotation);
+        strides.push(frame.bone_pose(leg).unwrap().rotation);
 
         assert_eq!(frame.worn().count(), 2);
         for (worn, (side, offset)) in frame.worn().zip([(1.0, Vec3::ZERO), (-1.0, Vec3::X)]) {
@@ -65,7 +66,7 @@ fn a_vanilla_mob_walks_aims_and_wags() -> Result<(), Diagnostic> {
 fn a_tail_on_a_locator_takes_a_life_stage_and_the_hosts_deltas() -> Result<(), Diagnostic> {
     let pack = dressed::pack(&demo::pack(), &dressed::registry());
     let mut dino = dressed::rig(&pack, demo::ENTITY, [Mount::on("mouth").mirrored()]).spawn();
-    dressed::add_layers(dino.layers());
+    dressed::add_layers(dino.layers_mut());
     let tip_from_mouth = |frame: Frame<'_>| {
         let tip = frame.worn().next().unwrap().matrices()[1].translation;
         frame.locator("mouth").unwrap().inverse().transform_point3(tip)
@@ -76,9 +77,9 @@ fn a_tail_on_a_locator_takes_a_life_stage_and_the_hosts_deltas() -> Result<(), D
 
     let stem = dino.frame().worn().next().unwrap().geometry().bone_id("stem").unwrap();
     let mut tail = dino.attachment_mut(TAIL)?;
-    tail.delta(0, Motion::Morphs)?.set(stem, Channel::Scale, Vec3::splat(2.0));
-    tail.delta(0, Motion::Poses)?.set(stem, Channel::Rotation, Vec3::Y * 30.0);
-    tail.delta(0, Motion::Physics)?.set(stem, Channel::Rotation, Vec3::Y * 4.0);
+    tail.delta_mut(0, Motion::Morphs)?.set(stem, Channel::Scale, Vec3::splat(2.0));
+    tail.delta_mut(0, Motion::Poses)?.set(stem, Channel::Rotation, Vec3::Y * 30.0);
+    tail.delta_mut(0, Motion::Physics)?.set(stem, Channel::Rotation, Vec3::Y * 4.0);
     dino.bearer_mut().set_state(BearerState::Moving, true);
     dino.update(0.05)?;
     let frame = dino.update(0.05)?;
@@ -115,7 +116,7 @@ macro_rules! meddle {
     ($mob:expr, $choice:expr, $is_layered:expr, $stem:expr) => {{
         let (mob, is_on) = ($mob, $choice / 16 % 2 == 0);
         match $choice % 16 {
-            choice @ 0..6 if $is_layered => dressed::steer(mob.layers(), choice),
+            choice @ 0..6 if $is_layered => dressed::steer(mob.layers_mut(), choice),
             6 => mob.set(query::IS_MOVING, is_on),
             7 => mob.bearer_mut().set_state(BearerState::Moving, is_on),
             8 => mob.bearer_mut().set_state(BearerState::Hurt, is_on),
@@ -124,7 +125,7 @@ macro_rules! meddle {
             11 => {
                 let mut tail = mob.attachment_mut(TAIL)?;
                 let turn = Vec3::splat(($choice % 50) as f32);
-                tail.delta(is_on.into(), Motion::Physics)?.set($stem, Channel::Rotation, turn);
+                tail.delta_mut(is_on.into(), Motion::Physics)?.set($stem, Channel::Rotation, turn);
             }
             _ => {}
         }
@@ -156,11 +157,11 @@ fn a_crowd_matches_lone_instances(
                 continue;
             }
             let (member, mut alone, seed) = (crowd.spawn(&rig), rig.spawn(), below(1000) as u64);
-            crowd.member_mut(member)?.seed(seed);
-            alone.seed(seed);
+            crowd.member_mut(member)?.set_seed(seed);
+            alone.set_seed(seed);
             if below(3) > 0 {
-                dressed::add_layers(crowd.member_mut(member)?.layers());
-                dressed::add_layers(alone.layers());
+                dressed::add_layers(crowd.member_mut(member)?.layers_mut());
+                dressed::add_layers(alone.layers_mut());
             }
             twins.push((member, alone));
         }

@@ -172,7 +172,7 @@ fn an_override_in_a_controller_resets_only_its_own_bones() {
         });
         let mut mob = controlled(json!({"default": {"animations": ["a", "b"]}}), all);
         assert_eq!(arm_after(&mut mob, 0.1), expected);
-        assert_eq!(mob.frame().bone("head").unwrap().rotation.x, 5.0);
+        assert_eq!(mob.frame().bone_pose("head").unwrap().rotation.x, 5.0);
     }
 }
 

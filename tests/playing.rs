@@ -87,17 +87,17 @@ fn an_unknown_query_reads_zero_and_is_reported_once() {
 fn custom_queries_see_the_state_and_their_clips_seconds() {
     struct Bird(f32);
     let mut registry = Registry::<Bird>::new();
-    registry.number("wing_beat", |bird, ask| bird.0 * ask.seconds()).unwrap();
+    registry.register_number("wing_beat", |bird, ask| bird.0 * ask.anim_time()).unwrap();
     let clip = clips(json!({"flap": {"bones": {"arm": {"rotation": ["q.wing_beat", 0, 0]}}}}));
     let pack = Pack::builder()
         .queries(&registry)
         .load(files(json!({"scripts": {"animate": ["flap"]}}), &[clip]));
-    assert!(registry.number("late", |_, _| 0.0).is_err());
+    assert!(registry.register_number("late", |_, _| 0.0).is_err());
 
     let mut bird = pack.rig("test:x").unwrap().spawn();
     bird.update_with(0.0, &registry, &Bird(8.0)).unwrap();
     assert_eq!(
-        bird.update_with(0.5, &registry, &Bird(8.0)).unwrap().bone("arm").unwrap().rotation.x,
+        bird.update_with(0.5, &registry, &Bird(8.0)).unwrap().bone_pose("arm").unwrap().rotation.x,
         4.0
     );
     assert!(bird.update_with(0.5, &Registry::new(), &Bird(8.0)).is_err());

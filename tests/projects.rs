@@ -24,13 +24,13 @@ fn project(angle: f32) -> String {
 
 fn waving(pack: &Pack, entity: &str) -> Instance {
     let mut instance = pack.rig(entity).unwrap().spawn();
-    instance.layers().add([Layer::builder("base").weight(0.5).build().unwrap()]).unwrap();
-    instance.layers().layer("base").unwrap().play("wave").unwrap();
+    instance.layers_mut().add([Layer::builder("base").weight(0.5).build().unwrap()]).unwrap();
+    instance.layers_mut().layer_mut("base").unwrap().play("wave").unwrap();
     instance
 }
 
 fn angle(instance: &mut Instance) -> f32 {
-    instance.update(0.05).unwrap().bone("arm").unwrap().rotation.z
+    instance.update(0.05).unwrap().bone_pose("arm").unwrap().rotation.z
 }
 
 #[test]
@@ -42,8 +42,8 @@ fn each_project_is_an_entity_with_its_own_clips_and_textures() {
     assert_eq!([angle(&mut crab), angle(&mut eel)], [5.0, 15.0]);
 
     let draw = crab.frame().draws().next().unwrap();
-    let file = |slot| Some(pack.texture(draw.textures_in(slot).next()?)?.into_owned());
-    assert_eq!(draw.texture_slots(), 2);
+    let file = |slot| Some(pack.texture_file(draw.textures_in(slot).next()?)?.into_owned());
+    assert_eq!(draw.texture_slot_count(), 2);
     assert_eq!([0, 1, 2].map(file), [Some(b"one".to_vec()), Some(b"two".to_vec()), None]);
 }
 

@@ -76,7 +76,7 @@ fn what_the_game_would_supply_can_be_beaten_or_switched_off() {
     assert_eq!(texture(&mut pig), "textures/entity/pig/pig_v3");
     pig.set_keyed(query::PROPERTY, "minecraft:climate_variant", "warm");
     assert_eq!(texture(&mut pig), "textures/entity/pig/pig_warm");
-    assert!(pack.texture("textures/entity/pig/pig_warm").is_some());
+    assert!(pack.texture_file("textures/entity/pig/pig_warm").is_some());
     assert!(spawn(&pack, "slime").update(0.0).unwrap().scale().min_element() > 0.5);
     assert_eq!(
         pack.geometry("geometry.cat").unwrap().bone("body").unwrap().bind_pose_rotation().x,

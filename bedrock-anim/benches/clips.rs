@@ -7,8 +7,8 @@ use bedrock_anim::internal::{Linker, Scratch, SkeletonId, Stage};
 use bedrock_anim::{Clip, Geometry};
 use bedrock_json::Source;
 use criterion::{Criterion, Throughput};
-use molang::Compiler;
-use molang::lanes::{Lanes, column};
+use molang::internal::column;
+use molang::{Compiler, Lanes};
 
 const BONES: usize = 32;
 

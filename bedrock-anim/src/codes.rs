@@ -31,7 +31,7 @@ bedrock_json::codes! {
 /// Gives a diagnostic a place, if there is one.
 pub(crate) fn located(diagnostic: Diagnostic, place: Option<&Place>) -> Diagnostic {
     match place {
-        Some(place) => diagnostic.at(place.clone()),
+        Some(place) => diagnostic.with_place(place.clone()),
         None => diagnostic,
     }
 }

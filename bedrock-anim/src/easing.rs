@@ -91,7 +91,7 @@ impl Easing {
     /// `easingArgs` number. The spline needs neighbouring keys, so here it is linear.
     pub fn at(&self, progress: f32, argument: Option<f32>) -> f32 {
         let u = progress;
-        molang::math::finite(match self.0 {
+        molang::internal::finite(match self.0 {
             Kind::Linear | Kind::CatmullRom => u,
             Kind::Step => {
                 let steps = argument.map_or(2.0, f32::trunc).max(2.0);

@@ -15,9 +15,7 @@ pub mod mesh;
 mod play;
 mod pose;
 mod project;
-// TRANSITIONAL: use `internal`, and `Timelines` at the root; then make this module private
-#[doc(hidden)]
-pub mod read;
+mod read;
 mod solo;
 mod space;
 
@@ -29,16 +27,9 @@ pub use self::clip::{AnimatedBone, Clip, LoopMode, Track};
 pub use self::easing::{Easing, Easings};
 pub use self::effect::{Effect, EffectKind};
 pub use self::geometry::Geometry;
-// TRANSITIONAL: use the same names in `internal`
-#[doc(hidden)]
-pub use self::internal::{
-    Channels, ClipId, Crossfade, Cue, EffectId, FadeSide, Fired, Formula, Library, Linker,
-    Playhead, RotationPath, Sampling, Scratch, SkeletonId, Stage, Step,
-};
 pub use self::loader::Loader;
 pub use self::mesh::Mesh;
 pub use self::pose::{BlendMode, BonePose, Pose, Skeleton};
 pub use self::project::Project;
-#[doc(inline)]
 pub use self::read::Timelines;
-pub use self::solo::{Playback, Sample, Sampler};
+pub use self::solo::{ClipPlayer, Sample, Sampler};

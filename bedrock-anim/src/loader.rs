@@ -46,14 +46,14 @@ impl Loader {
     /// The clips of an animation file, by name, without those that it `includes` from other files.
     /// An error drops only the clip that it is in, unless it is one of JSON syntax.
     pub fn clips(&mut self, source: &Source) -> NameMap<Clip> {
-        let document = Document::parse(source, &mut self.diagnostics);
+        let document = Document::read(source, &mut self.diagnostics);
         document.map(|document| self.reader().clips(document.root())).unwrap_or_default()
     }
 
     /// The first geometry of a file, or `None` after an error in it. A
     /// [`GeometrySet`](crate::geometry::GeometrySet) reaches the others, and inherits across files.
     pub fn geometry(&mut self, source: &Source) -> Option<Geometry> {
-        let document = Document::parse(source, &mut self.diagnostics)?;
+        let document = Document::read(source, &mut self.diagnostics)?;
         let first = first_in_file(document.root(), &mut self.diagnostics);
         self.diagnostics.ok(first)?
     }
@@ -61,7 +61,7 @@ impl Loader {
     /// A `.bbmodel` file. An error in a clip, an element or a texture drops only that; any other
     /// gives `None`.
     pub fn project(&mut self, source: &Source) -> Option<Project> {
-        let document = Document::parse(source, &mut self.diagnostics)?;
+        let document = Document::read(source, &mut self.diagnostics)?;
         self.reader().project(document.root())
     }
 

@@ -14,7 +14,7 @@
 //! # Ok::<(), bedrock_anim::Diagnostic>(())
 //! ```
 
-use glam::{BVec3, Mat3, Vec2, Vec3, vec2};
+use glam::{Affine3, BVec3, Mat3, Vec2, Vec3, vec2};
 
 use crate::geometry::{Bone, BoneId, Cube, Face, FaceUv, Geometry};
 use crate::space::{MIRROR, rotation_matrix};
@@ -102,6 +102,27 @@ impl Quad {
     pub fn vertices(&self) -> [Vertex; 4] {
         let Self { positions, uvs, normal, bone, .. } = *self;
         std::array::from_fn(|at| Vertex { position: positions[at], normal, uv: uvs[at], bone })
+    }
+}
+
+/// The space that a cube takes up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cuboid {
+    /// Its centre and how it is turned, from the bone's pivot.
+    pub transform: Affine3,
+    /// How far it reaches from its centre along each of its axes. None is negative.
+    pub half_size: Vec3,
+}
+
+impl Bone {
+    /// The space of each of its cubes, with their inflation, whether or not they have faces.
+    pub fn cuboids(&self) -> impl ExactSizeIterator<Item = Cuboid> + Clone {
+        self.cubes().iter().map(|cube| {
+            let PlacedCube { low, high, turn, pivot, .. } = PlacedCube::new(cube, self);
+            let transform = Affine3::from_mat3_translation(turn, pivot + turn * low.midpoint(high));
+            Cuboid { transform, half_size: (high - low).abs() / 2.0 }
+        })
     }
 }
 

@@ -1,8 +1,7 @@
 //! Between a file's points and angles and those of the scene.
 
 use glam::{Mat3, Vec3};
-use molang::lanes::column;
-use molang::math::sin_cos_column;
+use molang::internal::{column, sin_cos_column};
 
 /// Between a file's points and the scene's.
 pub(crate) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);

@@ -27,18 +27,11 @@ impl Document {
         Some(document)
     }
 
-    // TRANSITIONAL: use read
-    #[doc(hidden)]
-    pub fn parse(source: &Source, diagnostics: &mut Diagnostics) -> Option<Document> {
-        Self::read(source, diagnostics)
-    }
-
-    // TRANSITIONAL: rename to `parse` once the alias above is gone
     /// Parses a file for a caller that has no use for notes and warnings.
     ///
     /// # Errors
     /// If the file is too large, is not text, or has broken syntax.
-    pub fn from_source(source: &Source) -> Result<Document, Diagnostic> {
+    pub fn parse(source: &Source) -> Result<Document, Diagnostic> {
         Ok(Document(Contents { source: source.clone(), tape: parse_source(source)?.tape }))
     }
 

@@ -39,7 +39,3 @@ pub mod internal {
     pub use crate::nearest::nearest;
     pub use crate::suggest::not_found;
 }
-
-// TRANSITIONAL: use internal::{nearest, not_found}
-#[doc(hidden)]
-pub use internal::{nearest, not_found};

@@ -36,12 +36,6 @@ impl Diagnostic {
             }
         }
     }
-
-    // TRANSITIONAL: use with_suggestions
-    #[doc(hidden)]
-    pub fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        self.with_suggestions(name, known)
-    }
 }
 
 fn listed<'a>(names: impl Iterator<Item = &'a str>, conjunction: &str) -> String {

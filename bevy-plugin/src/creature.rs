@@ -69,10 +69,10 @@ impl Creature {
         if before.is_some() {
             instance.switch_rig(&rig).iter().for_each(report::log);
         } else if let Some(clip) = &self.clip {
-            instance.layers().add([Layer::builder(Self::BASE_LAYER).build()?])?;
-            _ = instance.layers().layer(Self::BASE_LAYER)?.play(clip).inspect_err(report::log);
+            instance.layers_mut().add([Layer::builder(Self::BASE_LAYER).build()?])?;
+            _ = instance.layers_mut().layer_mut(Self::BASE_LAYER)?.play(clip).inspect_err(report::log);
         }
-        instance.seed(self.seed.unwrap_or(entity.to_bits()));
+        instance.set_seed(self.seed.unwrap_or(entity.to_bits()));
         Ok(Playback::new(instance, pack.clone()))
     }
 }

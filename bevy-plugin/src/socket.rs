@@ -62,7 +62,7 @@ impl Socket {
         if names.iter().any(|name| name.eq_ignore_ascii_case(&self.name)) {
             return Ok(());
         }
-        Err(not_found(sort, &self.name, names.into_iter()).in_definition(rig.identifier()))
+        Err(not_found(sort, &self.name, names.into_iter()).with_definition(rig.identifier()))
     }
 }
 

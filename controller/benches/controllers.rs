@@ -2,14 +2,15 @@
 
 use std::hint::black_box;
 
+use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Clip, Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Linker, Scratch, SkeletonId, Stage};
 use bedrock_controller::internal::{Animation, Player, Playlist};
 use bedrock_controller::{Controller, Entry};
 use bedrock_json::Source;
 use criterion::{Criterion, Throughput};
-use molang::Compiler;
-use molang::lanes::{Lanes, column};
+use molang::internal::column;
+use molang::{Compiler, Lanes};
 
 const FILE: &str = include_str!("../examples/hound.json");
 

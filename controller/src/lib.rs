@@ -15,9 +15,6 @@ pub use bedrock_anim::{BlendMode, Clip, Easing, Effect, EffectKind, Sample, geom
 pub use bedrock_json::{Diagnostic, Diagnostics, Source};
 pub use {bedrock_anim as anim, bedrock_anim::glam, bedrock_json as json, molang};
 
-// TRANSITIONAL: use internal::{Animation, Player, Playlist}
-#[doc(hidden)]
-pub use self::internal::{Animation, Player, Playlist};
 pub use self::machine::{Controller, Entry, State, Transition, TransitionLimit};
 pub use self::runner::{Runner, RunnerBuilder};
 

@@ -1,10 +1,9 @@
 //! Targets whose input is one file.
 
 use blockrig::anim::geometry::GeometrySet;
-use blockrig::anim::{Linker, Playhead, Project, Scratch, Stage, Step};
-use blockrig::controller::{Animation, Runner};
+use blockrig::anim::{ClipPlayer, Project};
+use blockrig::controller::{Entry, Runner, State};
 use blockrig::json::Document;
-use blockrig::molang::{Compiler, lanes::Lanes};
 use blockrig::{Clip, Controller, Diagnostic, Diagnostics, Geometry, Sampler, Source};
 
 use crate::{STEPS, assert_finite, print};
@@ -31,15 +30,10 @@ fn sample(mut sampler: Sampler) {
 }
 
 fn advance(clip: &Clip) -> Result<(), Diagnostic> {
-    let mut linker = Linker::new(Compiler::new(), &[])?;
-    let clip = linker.clip(clip)?;
-    let (library, _) = linker.finish();
-    let (mut state, mut playhead) = (library.state().clone(), Playhead::default());
-    let (mut scratch, mut fired) = (Scratch::default(), Vec::new());
+    let mut player = ClipPlayer::without_geometry(clip)?;
     for dt in STEPS {
-        let mut stage = Stage::new(&library, &mut state, &mut scratch, &mut fired).with_dt([dt]);
-        playhead.advance(clip, Step::new([dt], Lanes::first(1)), &mut stage);
-        assert!(playhead.time()[0].is_finite());
+        assert_finite(player.update(dt).matrices());
+        assert!(player.time().is_finite());
     }
     Ok(())
 }
@@ -55,7 +49,7 @@ pub fn clip(data: &[u8]) {
 
 /// A geometry file: each geometry is resolved and posed at rest.
 pub fn geometry(data: &[u8]) {
-    let Some(document) = ok(Document::from_source(&Source::from_bytes("f", data))) else { return };
+    let Some(document) = ok(Document::parse(&Source::from_bytes("f", data))) else { return };
     let (mut set, mut diagnostics) = (GeometrySet::new(), Diagnostics::new());
     set.read(document.root(), &mut diagnostics);
     for geometry in set.identifiers().filter_map(|name| set.resolve(name, &mut diagnostics)) {
@@ -72,17 +66,20 @@ pub fn controller(data: &[u8]) {
     let Some(all) = ok(Controller::parse_all(&Source::from_bytes("f", data))) else { return };
     let clips = Vec::from_iter(Clip::parse_all(&Source::new("c", CLIPS)).unwrap().into_values());
     let geometry = Geometry::from_bone_names(["arm"]).unwrap();
-    let resolve = |name: &str| match all.get(name) {
-        Some(controller) => Some(Animation::Controller(controller.clone())),
-        None => clips.get(name.len() % (clips.len() + 1)).cloned().map(Animation::Clip),
-    };
-    for controller in all.clone().into_values() {
-        let Some(mut runner) = ok(Runner::new(&controller, &geometry, resolve)) else { continue };
+    let entries = all.values().flat_map(Controller::states).flat_map(State::entries);
+    let names = entries.map(Entry::name).filter(|name| !all.contains(name));
+    let stand_in = |name: &str| clips.get(name.len() % (clips.len() + 1)).map(Clip::name);
+    for controller in all.values() {
+        let builder =
+            Runner::builder(controller).geometry(&geometry).controllers(all.values()).clips(&clips);
+        let aliases = names.clone().filter_map(|name| Some((name, stand_in(name)?)));
+        let builder = aliases.fold(builder, |builder, (name, clip)| builder.alias(name, clip));
+        let Some(mut runner) = ok(builder.build()) else { continue };
         print(runner.diagnostics().iter());
         let queries = Vec::from_iter(runner.molang().queries().map(|(_, slot)| slot));
         for (update, dt) in STEPS.into_iter().enumerate() {
             for (index, &slot) in queries.iter().enumerate() {
-                runner.molang().write(slot, ((update + index) % 3) as f32);
+                runner.molang_mut().write(slot, ((update + index) % 3) as f32);
             }
             assert_finite(runner.update(dt).matrices());
         }

@@ -19,7 +19,7 @@ fn run<const N: usize>(text: &str, first: usize) -> Option<[String; N]> {
     let queries = Vec::from_iter(state.queries().map(|(_, slot)| slot));
     for lane in 0..N {
         let (mut entity, number) = (state.entity_mut(lane), first + lane);
-        entity.seed(number as u64);
+        entity.set_seed(number as u64);
         for (index, &slot) in queries.iter().enumerate() {
             entity.write(slot, INPUTS[(number + index) % INPUTS.len()]);
         }
@@ -69,7 +69,7 @@ fn play(rig: &Rig) {
     let mut crowd = Crowd::new();
     let mut twins = [1, 2, 3].map(|seed| {
         let mut alone = rig.spawn();
-        alone.seed(seed);
+        alone.set_seed(seed);
         (crowd.insert(&alone), alone)
     });
     for (update, dt) in STEPS.into_iter().enumerate() {

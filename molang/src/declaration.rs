@@ -65,18 +65,6 @@ impl Declaration {
     pub fn with_function(self, function: FunctionId) -> Self {
         Self { function: Some(function), ..self }
     }
-
-    // TRANSITIONAL: use with_default
-    #[doc(hidden)]
-    pub fn or(self, default: impl Into<Value<'static>>) -> Self {
-        self.with_default(default)
-    }
-
-    // TRANSITIONAL: use with_default_rule
-    #[doc(hidden)]
-    pub fn or_rule(self, rule: Expression) -> Self {
-        self.with_default_rule(rule)
-    }
 }
 
 /// The host's own number for a function, as given to [`Declaration::with_function`].

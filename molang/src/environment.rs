@@ -61,12 +61,6 @@ impl Environment {
         self
     }
 
-    // TRANSITIONAL: use with_dialect(Dialect::YesSteveModel)
-    #[doc(hidden)]
-    pub fn yielding_last_statement(self) -> Self {
-        self.with_dialect(Dialect::YesSteveModel)
-    }
-
     /// The version that texts are read under.
     pub fn engine_version(&self) -> EngineVersion {
         self.language.version

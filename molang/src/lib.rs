@@ -5,12 +5,8 @@ mod compile;
 mod declaration;
 mod environment;
 mod error;
-// TRANSITIONAL: use molang::Lanes and molang::internal, then make this module private
-#[doc(hidden)]
-pub mod lanes;
-// TRANSITIONAL: use molang::internal, then make this module private
-#[doc(hidden)]
-pub mod math;
+mod lanes;
+mod math;
 mod name;
 mod run;
 mod span;

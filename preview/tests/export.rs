@@ -75,17 +75,17 @@ fn of_clip(body: &str) -> (Gltf, Sampler) {
     (Gltf::from_slice(&glb.finish().unwrap()).unwrap(), sampler)
 }
 
-fn of_run(pack: &Pack, scenario: &Scenario) -> Gltf {
+fn of_run(pack: &Pack, scenario: &Scenario) -> (Gltf, Recording) {
     let recording = Recording::of_run(pack, scenario.start(pack).unwrap()).unwrap();
     let mut glb = Glb::new(&recording).unwrap();
     glb.add_recording("run");
-    Gltf::from_slice(&glb.finish().unwrap()).unwrap()
+    (Gltf::from_slice(&glb.finish().unwrap()).unwrap(), recording)
 }
 
 #[test]
 fn the_demo_reads_back_with_our_matrices() {
     let (pack, scenario) = (demo::pack(), demo::scenario());
-    let (file, mut run) = (of_run(&pack, &scenario), scenario.start(&pack).unwrap());
+    let (file, mut run) = (of_run(&pack, &scenario).0, scenario.start(&pack).unwrap());
     while let Some((number, frame)) = run.next_frame() {
         if number % 23 == 0 {
             let matrices =

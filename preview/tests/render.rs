@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
-use blockrig::Texture;
-use blockrig::anim::read::Reader;
+use blockrig::anim::internal::Reader;
 use blockrig::glam::{Vec3, vec3};
 use blockrig::json::Document;
 use blockrig::molang::Environment;
-use blockrig::{Diagnostics, Files, Geometry, Pack, Sampler, Scenario, Source, demo};
+use blockrig::{Diagnostics, Files, Geometry, Pack, Sampler, Scenario, Source, Texture, demo};
 use blockrig_preview::{Picture, Recording, Renderer, Style, View};
 use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
@@ -38,7 +37,7 @@ fn flat_pictures_match_blockbench() {
         ("legacy", "move", vec3(36.0, 28.0, 34.0), 9.0),
     ] {
         let geometry = Geometry::parse(&source(format!("{model}.geo.json"))).unwrap();
-        let file = Document::from_source(&source(format!("{model}.animation.json"))).unwrap();
+        let file = Document::parse(&source(format!("{model}.animation.json"))).unwrap();
         let clips = Reader::new(&Environment::new(), &mut Diagnostics::new()).clips(file.root());
         let clip = clips.get(&format!("animation.{model}.{pose}"));
         let mut sampler = Sampler::new(clip, &geometry).unwrap();

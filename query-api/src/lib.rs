@@ -26,13 +26,3 @@ pub use registry::{Ask, Registry};
 pub mod internal {
     pub use crate::catalog::BONE_PIVOT;
 }
-
-// TRANSITIONAL: use internal::BONE_PIVOT
-#[doc(hidden)]
-pub use catalog::BONE_PIVOT;
-
-// TRANSITIONAL: use Catalog::declare_game_defaults
-#[doc(hidden)]
-pub fn declare_game_defaults(catalog: &Catalog, environment: &mut molang::Environment) {
-    catalog.declare_game_defaults(environment);
-}

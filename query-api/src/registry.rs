@@ -96,26 +96,6 @@ impl<S> Registry<S> {
         self.register(name, Kind::Any, Arc::new(function))
     }
 
-    // TRANSITIONAL: use register_number
-    #[doc(hidden)]
-    pub fn number(
-        &mut self,
-        name: &str,
-        function: impl Fn(&S, &Ask<'_>) -> f32 + Send + Sync + 'static,
-    ) -> Result<Query, RegisterError> {
-        self.register_number(name, function)
-    }
-
-    // TRANSITIONAL: use register_string
-    #[doc(hidden)]
-    pub fn string(
-        &mut self,
-        name: &str,
-        function: impl for<'a> Fn(&'a S, &Ask<'_>) -> &'a str + Send + Sync + 'static,
-    ) -> Result<Query, RegisterError> {
-        self.register_string(name, function)
-    }
-
     fn register(
         &mut self,
         name: &str,
@@ -200,12 +180,6 @@ impl<'a> Ask<'a> {
     /// What `query.anim_time` is where the query is read, in seconds.
     pub fn anim_time(&self) -> f32 {
         self.anim_time.map_or(0.0, |slot| self.call.read(slot).to_number())
-    }
-
-    // TRANSITIONAL: use anim_time
-    #[doc(hidden)]
-    pub fn seconds(&self) -> f32 {
-        self.anim_time()
     }
 
     /// An argument, or 0 if there are not so many.

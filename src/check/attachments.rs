@@ -1,7 +1,7 @@
 //! The doctor, which checks all of a pack's attachments.
 
 use bedrock_anim::Clip;
-use bedrock_anim::read::Inspector;
+use bedrock_anim::internal::Inspector;
 use bedrock_controller::attachments::{Attachment, Conditions};
 use bedrock_json::Diagnostics;
 
@@ -20,7 +20,7 @@ impl Pack {
             let attachment = self.load_attachment(&id, conditions, &mut findings);
             let clips = attachment.iter().flat_map(Attachment::clips);
             let unknown = distinct(clips.flat_map(|clip| unknown_queries(clip, &inspector)));
-            findings.extend(unknown.into_iter().map(|found| found.in_definition(&id)));
+            findings.extend(unknown.into_iter().map(|found| found.with_definition(&id)));
         }
         findings
     }

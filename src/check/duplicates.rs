@@ -73,7 +73,7 @@ impl Claims {
         };
         let message = format!("the {sort} {} is already defined at {earlier}", quoted(name));
         found.push(
-            place.diagnostic(DUPLICATE_DEFINITION, message).with_hint(hint).in_definition(name),
+            place.diagnostic(DUPLICATE_DEFINITION, message).with_hint(hint).with_definition(name),
         );
     }
 }

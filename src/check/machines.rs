@@ -37,7 +37,7 @@ pub(super) fn check(controller: &Controller, found: &mut Diagnostics) {
         );
         own.push(warning.with_hint("add a transition to it, or delete it"));
     }
-    found.extend(own.into_iter().map(|finding| finding.in_definition(controller.name())));
+    found.extend(own.into_iter().map(|finding| finding.with_definition(controller.name())));
 }
 
 /// The states that the transitions which can fire lead to. The others are reported.
@@ -75,8 +75,10 @@ fn live_targets(state: &State, states: &[State], found: &mut Diagnostics) -> Vec
 
 fn truth(condition: &Expression) -> Truth {
     let mut compiler = Compiler::new();
-    let Some(program) =
-        compiler.program(&[Part::Condition(condition)]).ok().filter(|program| program.is_pure())
+    let Some(program) = compiler
+        .compile_parts(&[Part::Condition(condition)])
+        .ok()
+        .filter(|program| program.is_pure())
     else {
         return Truth::Unsteady;
     };

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use bedrock_anim::Sampler;
 use bedrock_anim::codes::{LENIENT_MOLANG, MISSING_BONE};
-use bedrock_anim::read::Reader;
+use bedrock_anim::internal::Reader;
 use bedrock_controller::attachments::Conditions;
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
 use bedrock_json::{Code, Diagnostic, Diagnostics, Document, Severity, Source};
@@ -63,7 +63,6 @@ impl Checker {
         let mut all = [
             bedrock_json::codes::ALL,
             bedrock_anim::codes::ALL,
-            bedrock_anim::geometry::codes::ALL,
             bedrock_controller::codes::ALL,
             bedrock_controller::animator::codes::ALL,
             bedrock_controller::layers::codes::ALL,
@@ -83,7 +82,7 @@ impl Checker {
     /// The findings about one pack, by file and then by place.
     pub fn check_pack(&self, files: Files) -> Diagnostics {
         let mut options = self.options.clone();
-        options.dialect.inspector = Some(Arc::new(QueryInspector::new(options.catalog.clone())));
+        options.reading.inspector = Some(Arc::new(QueryInspector::new(options.catalog.clone())));
         let pack = options.load(files);
         let mut survey = Survey::new(&pack);
         survey.read_files();
@@ -126,7 +125,7 @@ impl<'a> Survey<'a> {
             || contents.iter().any(|(_, role)| role.content == Content::Entities);
         for (path, role) in contents {
             let Some(document) =
-                files.source(path).and_then(|source| Document::from_source(&source)).ok()
+                files.source(path).and_then(|source| Document::parse(&source)).ok()
             else {
                 continue;
             };
@@ -142,7 +141,7 @@ impl<'a> Survey<'a> {
             }
             if role.content == Content::Entities {
                 let (environment, mut reported) =
-                    (&self.pack.dialect().environment, Diagnostics::new());
+                    (&self.pack.reading().environment, Diagnostics::new());
                 let entity = ClientEntity::read(
                     root,
                     role.namespace,
@@ -185,8 +184,8 @@ impl<'a> Survey<'a> {
     }
 
     fn project(&mut self, source: &Source) {
-        let Some(document) = Document::parse(source, &mut self.found) else { return };
-        let Some(project) = self.pack.dialect().reader(&mut self.found).project(document.root())
+        let Some(document) = Document::read(source, &mut self.found) else { return };
+        let Some(project) = self.pack.reading().reader(&mut self.found).project(document.root())
         else {
             return;
         };

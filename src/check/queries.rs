@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use bedrock_anim::read::Inspector;
+use bedrock_anim::internal::Inspector;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Catalog, Origin};
 use molang::Expression;
@@ -38,7 +38,7 @@ impl QueryInspector {
                 .map(|query| self.catalog.name(query))
                 .take(if hints.len() < MAX_SUGGESTIONS { usize::MAX } else { 0 });
             let hint = hints.get_or_insert_with(name, || {
-                unknown.clone().suggesting(name, known).hint().map(Into::into)
+                unknown.clone().with_suggestions(name, known).hint().map(Into::into)
             });
             return Some(hint.iter().fold(unknown, Diagnostic::with_hint));
         };
@@ -70,7 +70,8 @@ impl Inspector for QueryInspector {
             {
                 let root = expression.path(name).split('.').next().unwrap_or_default();
                 found.extend(
-                    self.finding(root).map(|finding| finding.at(place(node.span().range()))),
+                    self.finding(root)
+                        .map(|finding| finding.with_place(place(node.span().range()))),
                 );
             }
         }

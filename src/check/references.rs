@@ -41,7 +41,7 @@ impl<'a> References<'a> {
         self.particles(rig, &mut own);
         self.locators(rig, &mut own);
         self.patterns(rig, &mut own);
-        found.extend(own.into_iter().map(|finding| finding.in_definition(rig.identifier())));
+        found.extend(own.into_iter().map(|finding| finding.with_definition(rig.identifier())));
     }
 
     fn suggest<'k>(
@@ -51,7 +51,7 @@ impl<'a> References<'a> {
         known: impl Iterator<Item = &'k str>,
     ) -> Diagnostic {
         self.suggestions += 1;
-        finding.suggesting(
+        finding.with_suggestions(
             name,
             known.take(if self.suggestions <= MAX_SUGGESTIONS { 8192 } else { 0 }),
         )
@@ -142,7 +142,7 @@ impl<'a> References<'a> {
                         value
                             .place()
                             .diagnostic(UNMATCHED_PATTERN, message)
-                            .in_definition(&controller.name),
+                            .with_definition(&controller.name),
                     );
                 }
             }
@@ -161,7 +161,7 @@ fn is_under(path: &str, folder: &str) -> bool {
 /// Particle files are not ours to judge, so one that cannot be read only goes unlisted.
 fn particle_ids(files: &Files) -> impl Iterator<Item = String> {
     files.paths().filter(|path| is_under(path, "particles/")).filter_map(|path| {
-        let document = Document::from_source(&files.source(path).ok()?).ok()?;
+        let document = Document::parse(&files.source(path).ok()?).ok()?;
         Some(
             document
                 .root()

@@ -2,7 +2,7 @@
 
 use bedrock_anim::Project;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::read::{Reader, Script, Snippet};
+use bedrock_anim::internal::{Reader, Script, Snippet};
 use bedrock_controller::Entry;
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
 use molang::EngineVersion;

@@ -15,7 +15,7 @@ use bedrock_json::{Diagnostic, NameMap, Node};
 
 pub use self::entity::{ClientEntity, EntityKind};
 use self::includes::ClipFiles;
-pub(crate) use self::read::{Dialect, Loader};
+pub(crate) use self::read::{PackReader, ReadOptions};
 use self::render_controller::RenderController;
 use crate::budget::weigh;
 

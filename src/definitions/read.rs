@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::Easings;
-use bedrock_anim::read::{Inspector, Reader, Timelines};
+use bedrock_anim::internal::{Inspector, Reader};
+use bedrock_anim::{Easings, Timelines};
 use bedrock_controller::Controller;
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source, quoted};
@@ -18,7 +18,7 @@ use crate::files::layout::{Content, Role};
 
 /// How the Molang and the keys of a pack are read.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Dialect {
+pub(crate) struct ReadOptions {
     pub environment: Environment,
     pub easings: Easings,
     pub timelines: Timelines,
@@ -28,7 +28,7 @@ pub(crate) struct Dialect {
     pub inspector: Option<Arc<dyn Inspector>>,
 }
 
-impl Dialect {
+impl ReadOptions {
     pub fn reader<'a>(&'a self, found: &'a mut Diagnostics) -> Reader<'a> {
         Reader::new(&self.environment, found)
             .with_easings(&self.easings)
@@ -37,43 +37,43 @@ impl Dialect {
 }
 
 /// Gathers the definitions of one pack, each later one over the earlier.
-pub(crate) struct Loader<'a> {
-    dialect: &'a mut Dialect,
+pub(crate) struct PackReader<'a> {
+    reading: &'a mut ReadOptions,
     budgets: &'a Budgets,
     definitions: Definitions,
     includes: Includes,
     diagnostics: Diagnostics,
 }
 
-impl<'a> Loader<'a> {
-    /// It leaves the `dialect` with the engine version of the last manifest.
-    pub fn new(dialect: &'a mut Dialect, budgets: &'a Budgets) -> Self {
+impl<'a> PackReader<'a> {
+    /// It leaves the `reading` with the engine version of the last manifest.
+    pub fn new(reading: &'a mut ReadOptions, budgets: &'a Budgets) -> Self {
         let (definitions, includes, diagnostics) = Default::default();
-        Self { dialect, budgets, definitions, includes, diagnostics }
+        Self { reading, budgets, definitions, includes, diagnostics }
     }
 
     /// The textures that projects embed join the `files`, as if each project were a folder.
     pub fn read(&mut self, files: &mut Files) {
-        let version = self.dialect.version.or_else(|| self.manifest_version(files));
-        let environment = std::mem::take(&mut self.dialect.environment);
-        self.dialect.environment = environment.with_engine_version(version.unwrap_or_default());
+        let version = self.reading.version.or_else(|| self.manifest_version(files));
+        let environment = std::mem::take(&mut self.reading.environment);
+        self.reading.environment = environment.with_engine_version(version.unwrap_or_default());
 
         let contents = files.contents();
         // Beside exported files, projects are only their sources. The checker reads all itself.
-        let plays_projects = contents.is_empty() && self.dialect.inspector.is_none();
+        let plays_projects = contents.is_empty() && self.reading.inspector.is_none();
         for (path, role) in contents {
             let Some(source) = self.open(files, path) else { break };
-            self.charged(|loader, found| {
-                found.ok(source).inspect(|source| loader.read_file(source, role, found));
+            self.charged(|reader, found| {
+                found.ok(source).inspect(|source| reader.read_file(source, role, found));
             });
         }
         let projects = files.projects().filter(|_| plays_projects);
         for path in projects.map(str::to_owned).collect::<Vec<_>>() {
             let Some(source) = self.open(files, &path) else { break };
-            self.charged(|loader, found| {
+            self.charged(|reader, found| {
                 found
                     .ok(source)
-                    .and_then(|source| loader.read_project(&source, &path, files, found));
+                    .and_then(|source| reader.read_project(&source, &path, files, found));
             });
         }
     }
@@ -90,7 +90,7 @@ impl<'a> Loader<'a> {
 
     fn manifest_version(&mut self, files: &Files) -> Option<EngineVersion> {
         let source = files.contains("manifest.json").then(|| files.source("manifest.json"))?;
-        let document = Document::parse(&self.diagnostics.ok(source)?, &mut self.diagnostics)?;
+        let document = Document::read(&self.diagnostics.ok(source)?, &mut self.diagnostics)?;
         let version = document.root().get("header")?.get("min_engine_version")?;
         self.diagnostics.ok(engine_version(version))
     }
@@ -115,7 +115,7 @@ impl<'a> Loader<'a> {
     }
 
     fn read_file(&mut self, source: &Source, role: Role<'_>, found: &mut Diagnostics) {
-        if let Some(document) = Document::parse(source, found)
+        if let Some(document) = Document::read(source, found)
             && let Some(weight) = found.ok(self.budgets.pay_for_file(document.root()))
         {
             self.add(document.root(), weight, role, found);
@@ -137,20 +137,20 @@ impl<'a> Loader<'a> {
             }
             Content::Entities => {
                 let entity =
-                    ClientEntity::read(root, role.namespace, &mut self.dialect.reader(found));
+                    ClientEntity::read(root, role.namespace, &mut self.reading.reader(found));
                 entity.into_iter().for_each(|entity| all.add_entity(entity));
             }
             Content::Clips => {
                 let timelines =
-                    if role.is_geckolib { Timelines::Text } else { self.dialect.timelines };
-                let clips = self.dialect.reader(found).with_timelines(timelines).clips(root);
+                    if role.is_geckolib { Timelines::Text } else { self.reading.timelines };
+                let clips = self.reading.reader(found).with_timelines(timelines).clips(root);
                 all.weigh_members(root.get("animations"));
                 all.add_clips(role.id(), clips);
                 self.includes.read(&role.id(), root, found);
             }
             Content::Controllers => {
                 let controllers =
-                    Controller::read_all(root, role.namespace, &mut self.dialect.reader(found));
+                    Controller::read_all(root, role.namespace, &mut self.reading.reader(found));
                 all.weigh_members(root.get("animation_controllers"));
                 if root.get("states").is_some() {
                     controllers.names().for_each(|name| all.note_weight(name, weight));
@@ -158,7 +158,7 @@ impl<'a> Loader<'a> {
                 overlay(&mut all.controllers, &controllers);
             }
             Content::RenderControllers => {
-                let reader = &mut self.dialect.reader(found);
+                let reader = &mut self.reading.reader(found);
                 let controllers = RenderController::read_all(root, reader, &self.budgets.reading);
                 all.weigh_members(root.get("render_controllers"));
                 overlay(&mut all.render_controllers, &controllers);
@@ -174,13 +174,13 @@ impl<'a> Loader<'a> {
         files: &mut Files,
         found: &mut Diagnostics,
     ) -> Option<()> {
-        let document = Document::parse(source, found)?;
+        let document = Document::read(source, found)?;
         let root = document.root();
         // Textures are not weighed: they are long strings that cost little.
         for part in ["elements", "outliner", "groups", "animations"] {
             found.ok(root.get(part).map(|part| self.budgets.pay_for_file(part)).transpose())?;
         }
-        let project = self.dialect.reader(found).project(root)?;
+        let project = self.reading.reader(found).project(root)?;
         for clip in root.get("animations").into_iter().flat_map(Node::items) {
             if let Some(name) = clip.get("name").and_then(Node::as_str) {
                 self.definitions.note_weight(name, weigh(clip).unwrap_or(0));

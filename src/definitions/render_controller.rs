@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::read::{Reader, Snippet};
+use bedrock_anim::internal::{Reader, Snippet};
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, quoted};
 
 use crate::budget::Budget;

@@ -152,7 +152,7 @@ impl Files {
             // Whatever it is taken for, reading it reports what is broken.
             let suspected = (self.extent == Extent::Lone).then_some(Content::Clips);
             let content = content_by_ending(path).or(suspected)?;
-            let is_broken = source.is_none_or(|source| Document::from_source(&source).is_err());
+            let is_broken = source.is_none_or(|source| Document::parse(&source).is_err());
             is_broken.then_some(content)
         })
     }

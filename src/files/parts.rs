@@ -89,7 +89,7 @@ impl Files {
 
     fn is_behaviour_pack(&self) -> bool {
         let manifest = self.contains("manifest.json").then(|| self.source("manifest.json"));
-        let manifest = manifest.and_then(|source| Document::from_source(&source.ok()?).ok());
+        let manifest = manifest.and_then(|source| Document::parse(&source.ok()?).ok());
         let modules = manifest.as_ref().and_then(|manifest| manifest.root().get("modules"));
         let types = modules.into_iter().flat_map(Node::items);
         let types: Vec<_> = types.filter_map(|module| module.get("type")?.as_str()).collect();

@@ -44,14 +44,14 @@ impl Pack {
             let source = self.highest_with(path)?.source(path);
             // A file that cannot be read is still there, so no project may answer for it.
             let source =
-                unreadable.borrow_mut().ok(source.map_err(|error| error.in_definition(id)));
+                unreadable.borrow_mut().ok(source.map_err(|error| error.with_definition(id)));
             Some(source.unwrap_or_else(|| Source::new(path, "")))
         };
         let attachment = Attachment::load(
             id,
             &read,
             conditions,
-            &self.0.options.dialect.environment,
+            &self.0.options.reading.environment,
             &mut found,
         );
         findings.extend(unreadable.into_inner().into_iter().chain(found));

@@ -1,7 +1,6 @@
 //! Loading a pack, with options.
 
-use bedrock_anim::Easings;
-use bedrock_anim::read::Timelines;
+use bedrock_anim::{Easings, Timelines};
 use bedrock_json::Diagnostic;
 use bedrock_query_api::{Catalog, Registry};
 use molang::{EngineVersion, Environment};
@@ -9,7 +8,7 @@ use molang::{EngineVersion, Environment};
 use super::Pack;
 use crate::budget::Budgets;
 use crate::codes;
-use crate::definitions::{Dialect, Loader};
+use crate::definitions::{PackReader, ReadOptions};
 use crate::files::Files;
 use crate::findings::abridged;
 
@@ -27,15 +26,15 @@ use crate::findings::abridged;
 pub struct PackBuilder {
     pub(crate) bases: Vec<Pack>,
     pub(crate) catalog: Catalog,
-    pub(crate) dialect: Dialect,
+    pub(crate) reading: ReadOptions,
     pub(super) knows_vanilla: bool,
     limit_scale: usize,
 }
 
 impl Default for PackBuilder {
     fn default() -> Self {
-        let (bases, catalog, dialect) = Default::default();
-        Self { bases, catalog, dialect, knows_vanilla: true, limit_scale: 1 }
+        let (bases, catalog, reading) = Default::default();
+        Self { bases, catalog, reading, knows_vanilla: true, limit_scale: 1 }
     }
 }
 
@@ -57,30 +56,30 @@ impl PackBuilder {
         let refusal = |error: molang::Error| {
             Diagnostic::new(codes::BAD_ARGUMENT, format!("the namespace {}", error.message()))
         };
-        self.dialect.environment.declare_namespace(name).map_err(refusal)?;
+        self.reading.environment.declare_namespace(name).map_err(refusal)?;
         Ok(self)
     }
 
     /// Reads Molang in this environment, which has the host's own functions, namespaces and
     /// dialect. It replaces any [`namespace`](Self::namespace) given before.
     pub fn environment(self, environment: Environment) -> Self {
-        Self { dialect: Dialect { environment, ..self.dialect }, ..self }
+        Self { reading: ReadOptions { environment, ..self.reading }, ..self }
     }
 
     /// Lets keys name the host's own easings, beside the built-in ones.
     pub fn easings(self, easings: Easings) -> Self {
-        Self { dialect: Dialect { easings, ..self.dialect }, ..self }
+        Self { reading: ReadOptions { easings, ..self.reading }, ..self }
     }
 
     /// Says what the timelines of clips are, where neither a file's folder nor its mark makes them
     /// free text.
     pub fn timelines(self, timelines: Timelines) -> Self {
-        Self { dialect: Dialect { timelines, ..self.dialect }, ..self }
+        Self { reading: ReadOptions { timelines, ..self.reading }, ..self }
     }
 
     /// Reads Molang as this version does, whatever the manifest's `min_engine_version`.
     pub fn engine_version(self, version: EngineVersion) -> Self {
-        Self { dialect: Dialect { version: Some(version), ..self.dialect }, ..self }
+        Self { reading: ReadOptions { version: Some(version), ..self.reading }, ..self }
     }
 
     /// Leaves out what is special to Mojang's own mobs: the values that the game supplies to them,
@@ -111,15 +110,15 @@ impl PackBuilder {
     /// file, and whose clips [layers](crate::layers) can play.
     pub fn load(mut self, all: Files) -> Pack {
         let (budgets, mut packs) = (Budgets::new(self.limit_scale), all.playable());
-        let mut loader = Loader::new(&mut self.dialect, &budgets);
-        packs.iter_mut().for_each(|files| loader.read(files));
-        let (own, found) = loader.finish(self.bases.iter().map(|base| &base.0.all));
-        let reading = abridged(all.refusals().cloned().chain(found));
+        let mut reader = PackReader::new(&mut self.reading, &budgets);
+        packs.iter_mut().for_each(|files| reader.read(files));
+        let (own, found) = reader.finish(self.bases.iter().map(|base| &base.0.all));
+        let found = abridged(all.refusals().cloned().chain(found));
         let files = packs.into_iter().reduce(|mut lower, upper| {
             lower.cover_with(upper);
             lower
         });
-        self.catalog.declare(&mut self.dialect.environment);
-        Pack::new(self, files.unwrap_or(all), own, reading, budgets)
+        self.catalog.declare(&mut self.reading.environment);
+        Pack::new(self, files.unwrap_or(all), own, found, budgets)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bedrock_json::{Diagnostic, Source};
 
 use super::Pack;
-use crate::definitions::{ClientEntity, Dialect};
+use crate::definitions::{ClientEntity, ReadOptions};
 use crate::files::layout;
 use crate::rig::Rig;
 
@@ -15,8 +15,8 @@ impl Pack {
         [self].into_iter().chain(self.0.options.bases.iter().rev().flat_map(Self::layers)).collect()
     }
 
-    pub(crate) fn dialect(&self) -> &Dialect {
-        &self.0.options.dialect
+    pub(crate) fn reading(&self) -> &ReadOptions {
+        &self.0.options.reading
     }
 
     /// Whether a file is one of its own, and not a base's.

@@ -159,7 +159,7 @@ impl Pack {
         let (geometry, findings) = Resources::geometry(self, &self.geometry_name(identifier));
         let cause = || findings.iter().next().cloned().or_else(|| self.file_error(identifier));
         geometry.ok_or_else(|| {
-            cause().unwrap_or_else(|| self.absence("geometry", identifier, self.geometries()))
+            cause().unwrap_or_else(|| self.absence("geometry", identifier, self.geometry_ids()))
         })
     }
 
@@ -184,7 +184,7 @@ impl Pack {
     }
 
     /// The identifiers of the geometries, with those of the bases.
-    pub fn geometries(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+    pub fn geometry_ids(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.0.all.geometries.identifiers()
     }
 
@@ -195,11 +195,13 @@ impl Pack {
 
     /// The PNG or TGA file of a texture, as a [`Draw`](crate::Draw) names it. It comes from the
     /// highest pack that has it.
-    pub fn texture(&self, texture: &str) -> Option<Cow<'_, [u8]>> {
+    pub fn texture_file(&self, texture: &str) -> Option<Cow<'_, [u8]>> {
         let path =
             layout::texture_files(texture).into_iter().find(|path| self.files().contains(path));
         let own = path.and_then(|path| self.files().read(&path).ok());
-        own.or_else(|| self.0.options.bases.iter().rev().find_map(|base| base.texture(texture)))
+        own.or_else(|| {
+            self.0.options.bases.iter().rev().find_map(|base| base.texture_file(texture))
+        })
     }
 
     /// The queries that its Molang may use.

@@ -17,7 +17,7 @@ impl Resources for Pack {
     }
 
     fn environment(&self, entity: &str) -> Result<molang::Environment, molang::Error> {
-        let mut environment = self.0.options.dialect.environment.clone();
+        let mut environment = self.0.options.reading.environment.clone();
         if self.0.options.knows_vanilla {
             vanilla::declare_defaults(entity, self.queries(), &mut environment)?;
         }
@@ -29,7 +29,7 @@ impl Resources for Pack {
     }
 
     fn easings(&self) -> &bedrock_anim::Easings {
-        &self.0.options.dialect.easings
+        &self.0.options.reading.easings
     }
 
     fn catalog(&self) -> &Catalog {
@@ -88,7 +88,7 @@ impl Pack {
         if !budget.spend(if is_heir { all.heaviest_geometry / 4 } else { 0 }) {
             let message = "the pack is too large to resolve this geometry too";
             findings.push(
-                place.diagnostic(bedrock_json::codes::LIMIT, message).in_definition(identifier),
+                place.diagnostic(bedrock_json::codes::LIMIT, message).with_definition(identifier),
             );
             return None;
         }

@@ -23,7 +23,7 @@ impl Pack {
                 warnings.push(unusable(path, "is one layer too many"));
                 break;
             }
-            let file = self.texture(path).ok_or_else(|| unusable(path, "is not in the pack"));
+            let file = self.texture_file(path).ok_or_else(|| unusable(path, "is not in the pack"));
             if let Some(layer) = warnings.ok(file.and_then(|file| Texture::decode(path, &file))) {
                 let stacked = stack.map(|below| below.under(&layer)).unwrap_or(layer);
                 painted += stacked.pixels().len();

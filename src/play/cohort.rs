@@ -1,10 +1,10 @@
 //! The state of `N` entities of one rig.
 
-use bedrock_anim::Fired;
-use bedrock_controller::Player;
+use bedrock_anim::internal::Fired;
+use bedrock_controller::internal::Player;
 use bedrock_query_api::Clocks;
-use molang::State;
-use molang::lanes::{Columns, Lanes};
+use molang::internal::Columns;
+use molang::{Lanes, State};
 
 use super::overlay::Overlay;
 use crate::rig::Compiled;

@@ -1,8 +1,9 @@
 //! Answers the queries that Molang asks by calling.
 
-use bedrock_anim::SkeletonId;
+use bedrock_anim::internal::SkeletonId;
 use bedrock_json::Diagnostic;
-use bedrock_query_api::{BONE_PIVOT, Bindings, Registry};
+use bedrock_query_api::internal::BONE_PIVOT;
+use bedrock_query_api::{Bindings, Registry};
 use molang::{Call, Host, Value};
 
 use crate::rig::Compiled;

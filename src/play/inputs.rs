@@ -59,9 +59,9 @@ macro_rules! inputs {
         }
 
         /// Restarts its random numbers. Equal seeds and inputs give equal bits, on any machine.
-        pub fn seed(&mut self, seed: u64) {
+        pub fn set_seed(&mut self, seed: u64) {
             let (_, cohort, lane) = self.parts();
-            cohort.state.entity_mut(lane).seed(seed);
+            cohort.state.entity_mut(lane).set_seed(seed);
             cohort.overlays[lane].iter_mut().for_each(|overlay| overlay.seed(seed));
         }
 
@@ -73,7 +73,7 @@ macro_rules! inputs {
         }
 
         /// Its layers, which lie on top of all that its own entries play. It has none until some are added.
-        pub fn layers(&mut self) -> &mut $crate::layers::LayerStack {
+        pub fn layers_mut(&mut self) -> &mut $crate::layers::LayerStack {
             let (rig, cohort, lane) = self.parts();
             cohort.layered.set(lane, true);
             let layers = &mut cohort.overlay(rig, lane).layers;
@@ -104,7 +104,7 @@ macro_rules! inputs {
         /// Sets how many transitions each of its controllers may take in one update.
         pub fn set_transition_limit(&mut self, limit: $crate::TransitionLimit) {
             let (_, cohort, lane) = self.parts();
-            cohort.player.set_transition_limit(molang::lanes::Lanes::only(lane), limit);
+            cohort.player.set_transition_limit(molang::Lanes::only(lane), limit);
         }
     };
 }

@@ -1,10 +1,11 @@
 //! One entity that plays a rig.
 
+use bedrock_anim::Pose;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Pose, Scratch, SkeletonId};
+use bedrock_anim::internal::{Scratch, SkeletonId};
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Registry;
-use molang::lanes::Lanes;
+use molang::Lanes;
 
 use super::cohort::Cohort;
 use super::frame::{Frame, Surfaces};
@@ -76,7 +77,10 @@ impl Instance {
     pub(crate) fn new(rig: &Rig) -> Self {
         let library = &rig.0.library;
         let surface = |id| {
-            (library.rest_pose(id), vec![Affine3::IDENTITY; library.skeleton(id).bones()].into())
+            (
+                library.rest_pose(id),
+                vec![Affine3::IDENTITY; library.skeleton(id).bone_count()].into(),
+            )
         };
         Self {
             rig: rig.clone(),
@@ -100,7 +104,7 @@ impl Instance {
         *self.bearer_mut() = overlay.bearer;
         let Some(mut layers) = overlay.layers else { return Diagnostics::new() };
         let missing = layers.relink(&rig.0.repertoire);
-        *self.layers() = layers;
+        *self.layers_mut() = layers;
         missing
     }
 

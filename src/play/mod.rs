@@ -13,7 +13,7 @@ mod wearing;
 mod workspace;
 
 pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, MemberMut};
-pub use self::frame::{Draw, Effect, Frame, Worn};
+pub use self::frame::{Draw, Effect, Frame, HitBox, Worn};
 pub use self::instance::Instance;
 pub use self::member::Member;
 pub(crate) use self::update::check_dt;

@@ -1,10 +1,10 @@
 //! One update, written once for one entity and for many.
 
+use bedrock_anim::Pose;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Fired, Pose, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Fired, Scratch, SkeletonId, Stage};
 use bedrock_json::Diagnostic;
-use molang::State;
-use molang::lanes::Lanes;
+use molang::{Lanes, State};
 
 use super::cohort::{Cohort, Outcome};
 use super::host::{Answers, RigHost};
@@ -263,7 +263,7 @@ fn row<'c, const N: usize>(
     skeleton: SkeletonId,
     lane: usize,
 ) -> &'c mut [Affine3] {
-    let bones = rig.library.skeleton(skeleton).bones();
+    let bones = rig.library.skeleton(skeleton).bone_count();
     &mut canvas.surface(skeleton).1[lane * bones..][..bones]
 }
 

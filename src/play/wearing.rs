@@ -1,7 +1,9 @@
 //! An entity's attachments, as they play.
 
-use bedrock_anim::{Easing, Library, Pose, SkeletonId, Stage};
-use bedrock_controller::attachments::{AttachmentPlayer, Composition, Motion};
+use bedrock_anim::internal::{Library, SkeletonId, Stage};
+use bedrock_anim::{Easing, Pose};
+use bedrock_controller::attachments::Motion;
+use bedrock_controller::internal::{AttachmentPlayer, Composition};
 use bedrock_json::Diagnostic;
 
 use crate::codes;
@@ -92,7 +94,7 @@ impl AttachmentMut<'_> {
 
     /// The host's own motion at a mount, for the geometry that shows. It holds until it is changed.
     /// Mounts count from 0, as they were given; it fails past the last.
-    pub fn delta(&mut self, mount: usize, motion: Motion) -> Result<&mut Pose, Diagnostic> {
+    pub fn delta_mut(&mut self, mount: usize, motion: Motion) -> Result<&mut Pose, Diagnostic> {
         let poses = self.wearing.poses.get_mut(mount);
         let poses = poses.ok_or_else(|| {
             Diagnostic::new(codes::BAD_ARGUMENT, format!("there is no mount {mount}"))

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::thread::LocalKey;
 
-use bedrock_anim::Scratch;
+use bedrock_anim::internal::Scratch;
 
 /// Lends a thread's workspace. It is taken only when a host's query is itself updating something,
 /// and that update gets a new one.

@@ -2,7 +2,8 @@
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
-use bedrock_controller::{Animation, Controller, Entry};
+use bedrock_controller::internal::Animation;
+use bedrock_controller::{Controller, Entry};
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, NameMap};
 

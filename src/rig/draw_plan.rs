@@ -1,12 +1,12 @@
 //! Compiles a render controller for one entity.
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::read::Snippet;
-use bedrock_anim::{Formula, Linker, SkeletonId};
+use bedrock_anim::internal::{Formula, Linker, SkeletonId, Snippet};
 use bedrock_json::{Diagnostic, NameMap, Place, quoted};
 use molang::Value;
 use molang::syntax::{Kind, Namespace};
 
+use super::limit;
 use super::readings::{Reading, Readings, named};
 use crate::budget::Budget;
 use crate::codes;
@@ -132,10 +132,8 @@ impl DrawPlan {
         let controller = controller.unwrap_or(&blank);
         report_unknown_resources(controller, entity, searching, linker);
         for (name, elements) in controller.arrays.iter() {
-            linker.compiler().define_array(
-                name,
-                elements.iter().map(|element| Value::resource(&element.name)).collect(),
-            );
+            let items = elements.iter().map(|element| Value::resource(&element.name));
+            linker.compiler().set_array(name, items).map_err(limit)?;
         }
         let mut all = Readings::builder(columns);
         let geometry = match &controller.geometry {
@@ -207,8 +205,10 @@ fn report_unknown_resources(
             let message = format!("{} declares no {}", quoted(declarer), quoted(resource));
             let warning = place()
                 .diagnostic(codes::UNKNOWN_RESOURCE, message)
-                .in_definition(&controller.name);
-            linker.report(warning.suggesting(short, searching.candidates(short, declared.names())));
+                .with_definition(&controller.name);
+            linker.report(
+                warning.with_suggestions(short, searching.candidates(short, declared.names())),
+            );
         }
     };
     for element in controller.arrays.values().flatten() {

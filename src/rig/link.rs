@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Clip, Effect, EffectKind, Formula, Linker, Project, SkeletonId};
+use bedrock_anim::internal::{Formula, Linker, SkeletonId};
+use bedrock_anim::{Clip, Effect, EffectKind, Project};
+use bedrock_controller::Entry;
 use bedrock_controller::attachments::Attachment;
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
-use bedrock_controller::layers::Repertoire;
-use bedrock_controller::{Animation, Entry, Playlist};
+use bedrock_controller::internal::{Animation, Playlist, Repertoire};
 use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Bindings, query};
 use molang::{Compiler, Part};
@@ -15,7 +16,7 @@ use molang::{Compiler, Part};
 use super::cost::Cost;
 use super::draw_plan::{DrawPlan, Looks};
 use super::readings::Readings;
-use super::{Compiled, Mount, Resources, Rig, WornAttachment};
+use super::{Compiled, Mount, Resources, Rig, WornAttachment, limit};
 use crate::codes;
 use crate::definitions::{ClientEntity, Definitions};
 use crate::findings::{abridged, distinct};
@@ -60,14 +61,10 @@ impl Rig {
         }
         .link(entity.clone());
         compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|error| match error.place() {
-            Some(_) => error.in_definition(entity.identifier()),
-            None => error.at(entity.place().clone()).in_definition(entity.identifier()),
+            Some(_) => error.with_definition(entity.identifier()),
+            None => error.with_place(entity.place().clone()).with_definition(entity.identifier()),
         })
     }
-}
-
-fn limit(error: molang::Error) -> Diagnostic {
-    Diagnostic::new(bedrock_json::codes::LIMIT, error.message())
 }
 
 impl Linking<'_> {
@@ -75,7 +72,8 @@ impl Linking<'_> {
         self.cost.add(256)?;
         let (catalog, scripts) = (self.pack.catalog().clone(), &entity.scripts);
         let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
-        let species = catalog.declaration(query::SPECIES).or(entity.identifier().to_owned());
+        let species =
+            catalog.declaration(query::SPECIES).with_default(entity.identifier().to_owned());
         environment.declare("query.species", species).map_err(limit)?;
         self.uses(entity.identifier(), entity.place());
         let (geometries, short_names) = self.geometries()?;
@@ -114,7 +112,7 @@ impl Linking<'_> {
         self.report_unmapped_effects(&library.effects()[..own_effects]);
         self.cost.findings(self.found.len())?;
         let found = abridged(distinct(self.found)).into_iter();
-        let diagnostics = found.map(|found| found.in_definition(entity.identifier())).collect();
+        let diagnostics = found.map(|found| found.with_definition(entity.identifier())).collect();
         Ok(Compiled {
             entity,
             library,
@@ -158,7 +156,7 @@ impl Linking<'_> {
             let warning =
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
             let candidates = self.pack.budgets().searching.candidates(name, known);
-            self.found.push(warning.suggesting(name, candidates));
+            self.found.push(warning.with_suggestions(name, candidates));
         } else {
             self.dropped.insert(name, ());
             self.found.extend(errors);
@@ -294,7 +292,7 @@ impl Linking<'_> {
                 let message =
                     format!("{} is not among the `animations` of {}", quoted(name), entity.title());
                 let warning = entry.place().diagnostic(UNKNOWN_ANIMATION, message);
-                return Err(Some(warning.suggesting(
+                return Err(Some(warning.with_suggestions(
                     name,
                     self.pack.budgets().searching.candidates(name, entity.animations.names()),
                 )));
@@ -338,10 +336,12 @@ impl Linking<'_> {
                     quoted(effect.name()),
                     quoted(self.entity.identifier())
                 );
-                self.found.push(place.diagnostic(codes::UNMAPPED_EFFECT, message).suggesting(
-                    effect.name(),
-                    self.pack.budgets().searching.candidates(effect.name(), mapped.names()),
-                ));
+                self.found.push(
+                    place.diagnostic(codes::UNMAPPED_EFFECT, message).with_suggestions(
+                        effect.name(),
+                        self.pack.budgets().searching.candidates(effect.name(), mapped.names()),
+                    ),
+                );
             }
         }
     }

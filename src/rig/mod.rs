@@ -11,9 +11,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Cue, Library};
-use bedrock_controller::layers::Repertoire;
-use bedrock_controller::{Controller, Playlist};
+use bedrock_anim::internal::{Cue, Library};
+use bedrock_controller::Controller;
+use bedrock_controller::internal::{Playlist, Repertoire};
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::{Bindings, Catalog, Query};
 use molang::WarningKind;
@@ -97,13 +97,14 @@ impl Rig {
     pub fn warnings(&self) -> Diagnostics {
         let catalog = self.queries();
         let finding = |warning: &molang::Warning| {
-            let plain =
-                |code| Diagnostic::new(code, warning.to_string()).in_definition(self.identifier());
+            let plain = |code| {
+                Diagnostic::new(code, warning.to_string()).with_definition(self.identifier())
+            };
             match warning.kind() {
                 WarningKind::UnknownQuery => {
                     let name = warning.name().trim_start_matches("query.");
                     plain(codes::UNKNOWN_QUERY)
-                        .suggesting(name, catalog.iter().map(|query| catalog.name(query)))
+                        .with_suggestions(name, catalog.iter().map(|query| catalog.name(query)))
                 }
                 WarningKind::Unset => plain(codes::UNSET_VARIABLE),
                 WarningKind::Unsupplied => {
@@ -114,6 +115,11 @@ impl Rig {
         };
         self.0.library.state().warnings().map(finding).chain(self.0.repertoire.warnings()).collect()
     }
+}
+
+/// Linking can fail in Molang only by having too much of it.
+fn limit(error: molang::Error) -> Diagnostic {
+    Diagnostic::new(bedrock_json::codes::LIMIT, error.message())
 }
 
 impl fmt::Debug for Rig {

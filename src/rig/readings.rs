@@ -1,11 +1,9 @@
 //! The numbers that an update works out for the host to read: scales, colours, choices.
 
-use bedrock_anim::read::Snippet;
-use bedrock_anim::{Linker, Stage};
+use bedrock_anim::internal::{Linker, Snippet, Stage};
 use bedrock_json::Diagnostic;
-use molang::lanes::Lanes;
 use molang::syntax::{Kind, Namespace};
-use molang::{Part, Program};
+use molang::{Lanes, Part, Program};
 
 /// A number that is the same for every entity, or that each keeps from its last update.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +36,7 @@ impl Readings {
 
     /// The first column after its own.
     pub fn end(&self) -> usize {
-        self.first + self.program.as_ref().map_or(0, Program::outputs)
+        self.first + self.program.as_ref().map_or(0, Program::output_count)
     }
 
     #[inline]
@@ -49,7 +47,7 @@ impl Readings {
         columns: &mut [[f32; N]],
     ) {
         let Some(program) = &self.program else { return };
-        let outputs = &mut columns[self.first..][..program.outputs()];
+        let outputs = &mut columns[self.first..][..program.output_count()];
         outputs.iter_mut().zip(&self.this).for_each(|(output, &this)| *output = [this; N]);
         stage.run(program, lanes, outputs);
     }

@@ -1,9 +1,11 @@
 //! Attachments, mounted on a rig.
 
+use bedrock_anim::Skeleton;
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec3};
-use bedrock_anim::{Linker, Skeleton, SkeletonId};
-use bedrock_controller::attachments::{Attachment, LinkedAttachment, Side};
+use bedrock_anim::internal::{Linker, SkeletonId};
+use bedrock_controller::attachments::Attachment;
+use bedrock_controller::internal::{LinkedAttachment, Side};
 use bedrock_json::{Diagnostic, quoted};
 
 use crate::{codes, not_found};
@@ -24,12 +26,12 @@ impl Mount {
     }
 
     /// The same, moved within the bone's frame, in scene space and model units.
-    pub fn offset(self, offset: Vec3) -> Self {
-        self.transformed(Affine3::from_translation(offset))
+    pub fn with_offset(self, offset: Vec3) -> Self {
+        self.with_transform(Affine3::from_translation(offset))
     }
 
     /// The same, then moved, turned or scaled.
-    pub fn transformed(self, transform: Affine3) -> Self {
+    pub fn with_transform(self, transform: Affine3) -> Self {
         Self { transform: self.transform * transform, ..self }
     }
 

@@ -1,5 +1,6 @@
 //! What a host would tell a mob that moves ahead at a steady pace.
 
+use bedrock_query_api::TICKS_PER_SECOND;
 use molang::Value;
 
 use crate::{Instance, Rig, vanilla};
@@ -7,7 +8,6 @@ use crate::{Instance, Rig, vanilla};
 /// A Molang name, and its value after so many seconds.
 type Signal = (&'static str, fn(f32) -> f32);
 
-const TICKS_PER_SECOND: f32 = 20.0;
 const BLOCKS_PER_SECOND: f32 = 2.5;
 /// How far the walk cycle advances in a tick, which is also how widely the limbs swing.
 const STRIDE: f32 = 4.0 * BLOCKS_PER_SECOND / TICKS_PER_SECOND;

@@ -110,7 +110,7 @@ impl Scenario {
     }
 
     /// How many frames it has.
-    pub fn frames(&self) -> u32 {
+    pub fn frame_count(&self) -> u32 {
         self.frames
     }
 }

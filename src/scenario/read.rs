@@ -1,6 +1,6 @@
 //! Scenario files.
 
-use bedrock_anim::read::Reader;
+use bedrock_anim::internal::Reader;
 use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source};
 use molang::Environment;
 
@@ -10,7 +10,7 @@ use crate::names::full_name;
 impl Scenario {
     /// Reads a scenario file.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let (document, mut scenario) = (Document::from_source(source)?, Self::default());
+        let (document, mut scenario) = (Document::parse(source)?, Self::default());
         let (environment, mut warnings) = (Environment::new(), Diagnostics::new());
         let reader = &mut Reader::new(&environment, &mut warnings);
         for member in document.root().object()? {

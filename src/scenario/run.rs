@@ -41,13 +41,13 @@ impl Scenario {
         for input in &self.inputs {
             match (trial.set_named(&input.name, input.value.clone()), &input.place) {
                 (Err(error), Some(place)) => {
-                    warnings.push(error.at(place.clone()).with_severity(Severity::Warning))
+                    warnings.push(error.with_place(place.clone()).with_severity(Severity::Warning))
                 }
                 (result, _) => result?,
             }
         }
         let mut instance = rig.spawn();
-        instance.seed(self.seed);
+        instance.set_seed(self.seed);
         let gait = if self.is_walking { Gait::of(rig) } else { Gait::default() };
         Ok(Run { scenario: self, instance, gait, inputs: &self.inputs, next: 0, warnings })
     }
@@ -87,7 +87,7 @@ impl Run<'_> {
     }
 
     /// The instance, to change between frames.
-    pub fn instance(&mut self) -> &mut Instance {
+    pub fn instance_mut(&mut self) -> &mut Instance {
         &mut self.instance
     }
 

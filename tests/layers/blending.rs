@@ -8,7 +8,7 @@ use super::*;
 
 fn turns(mob: &mut Instance) -> [f32; 3] {
     let frame = mob.update(TICK).unwrap();
-    ["body", "head", "arm"].map(|bone| frame.bone(bone).unwrap().rotation.x)
+    ["body", "head", "arm"].map(|bone| frame.bone_pose(bone).unwrap().rotation.x)
 }
 
 #[test]
@@ -39,15 +39,15 @@ fn bad_numbers_and_names_change_nothing() {
             refusal(layer(&mut mob, "base").set_speed(bad)),
             refusal(layer(&mut mob, "base").set_transition_length(bad)),
             refusal(layer(&mut mob, "base").fade_weight(0.0, bad.abs() * f32::INFINITY)),
-            refusal(mob.layers().set_bone_reset_time(bad)),
+            refusal(mob.layers_mut().set_bone_reset_time(bad)),
         ];
         assert_eq!(refusals, ["bad-layer-number"; 6]);
     }
-    assert_eq!(refusal(mob.layers().layer("bass")), "unknown-layer");
+    assert_eq!(refusal(mob.layers_mut().layer_mut("bass")), "unknown-layer");
     assert_eq!(refusal(layer(&mut mob, "base").play("spun")), "unknown-layer-clip");
     let both = [top(), base()].map(|layer| layer.build().unwrap());
-    assert_eq!(refusal(mob.layers().add(both)), "duplicate-layer");
-    assert!(mob.layers().get("top").is_none());
+    assert_eq!(refusal(mob.layers_mut().add(both)), "duplicate-layer");
+    assert!(mob.layers_mut().layer("top").is_none());
     expect(&mut mob, &[110.0, 120.0]);
 }
 
@@ -112,7 +112,7 @@ fn each_channel_blends_by_its_mode_and_absent_ones_stay() {
     {
         layer(&mut mob, "top").set_blend_mode(mode);
         let frame = mob.update(TICK).unwrap();
-        let [arm, head] = ["arm", "head"].map(|bone| frame.bone(bone).unwrap());
+        let [arm, head] = ["arm", "head"].map(|bone| frame.bone_pose(bone).unwrap());
         let channels = [arm.rotation, arm.position, arm.scale, head.position, head.scale];
         assert_eq!(channels, expected.map(Vec3::splat));
     }
@@ -140,7 +140,7 @@ fn a_channel_with_no_writer_goes_back_to_rest() {
             (Some(4.0), &[80.0, 60.0, 40.0, 20.0, 0.0, 0.0]),
         ] {
             let mut mob = spawn(&rig(), [(base(), "80")]);
-            ticks.inspect(|&ticks| mob.layers().set_bone_reset_time(ticks).unwrap());
+            ticks.inspect(|&ticks| mob.layers_mut().set_bone_reset_time(ticks).unwrap());
             expect(&mut mob, &[80.0]);
             leave(layer(&mut mob, "base"));
             expect(&mut mob, expected);
@@ -158,7 +158,7 @@ fn a_driven_entity_is_what_layers_blend_with_and_go_back_to() {
     }));
     let rig = Pack::from_files(support::files(description, &[clips])).rig("test:x").unwrap();
     let mut mob = spawn(&rig, [(base().weight(0.5), "up")]);
-    mob.layers().set_bone_reset_time(2.0).unwrap();
+    mob.layers_mut().set_bone_reset_time(2.0).unwrap();
     expect(&mut mob, &[50.0, 50.5]);
     layer(&mut mob, "base").stop();
     expect(&mut mob, &[50.5, 36.75, 24.0, 25.0]);
@@ -198,9 +198,9 @@ fn a_pause_halts_clips_and_fades_unless_told_not_to() {
     let mut mob = spawn(&rig(), [(base(), "spin")]);
     layer(&mut mob, "base").fade_weight(0.0, 10.0).unwrap();
     expect(&mut mob, &[100.0, 110.0 * 0.9]);
-    mob.layers().set_paused(true);
+    mob.layers_mut().set_paused(true);
     expect(&mut mob, &[110.0 * 0.9; 2]);
-    mob.layers().set_play_while_paused(true);
+    mob.layers_mut().set_play_while_paused(true);
     expect(&mut mob, &[120.0 * 0.8]);
 }
 
@@ -212,6 +212,6 @@ fn a_missing_bone_warns_once_or_fails() {
     let mut mob = spawn(&rig, [(base(), "fly"), (top(), "fly")]);
     expect(&mut mob, &[5.0]);
     assert_eq!(support::codes(&rig.warnings()), ["missing-bone"]);
-    mob.layers().set_fail_on_missing_bone(true);
+    mob.layers_mut().set_fail_on_missing_bone(true);
     assert!(layer(&mut mob, "top").play("fly").unwrap_err().is_error());
 }

@@ -37,7 +37,7 @@ fn applying_the_sample_equals_making_the_calls() -> Result<(), Diagnostic> {
     let mut sent = spawn(&rig(), [(base(), "20"), (stepping, "10"), (Layer::builder("old"), "80")]);
     expect(&mut sent, &[80.0]);
     let mut called = sent.clone();
-    assert!(sent.layers().apply(&sample()).is_empty());
+    assert!(sent.layers_mut().apply(&sample()).is_empty());
 
     let base = layer(&mut called, "base");
     base.set_speed(2.0)?;
@@ -79,7 +79,7 @@ fn what_fails_is_skipped_and_the_rest_is_done() {
     .unwrap();
     let mut mob = spawn(&rig(), [(base().weight(0.5), "20")]);
     assert_eq!(
-        support::codes(&mob.layers().apply(&command)),
+        support::codes(&mob.layers_mut().apply(&command)),
         ["unknown-layer", "unknown-layer-clip", "bad-layer-number", "unknown-interpolation"]
     );
     expect(&mut mob, &[100.0, 110.0]);

@@ -40,9 +40,9 @@ fn rig() -> Rig {
 fn spawn<const N: usize>(rig: &Rig, layers: [(LayerBuilder, &str); N]) -> Instance {
     let mut mob = rig.spawn();
     for (position, (layer, clip)) in layers.into_iter().enumerate() {
-        mob.layers().add([layer.build().unwrap()]).unwrap();
-        let name = mob.layers().layers()[position].name().to_owned();
-        mob.layers().layer(&name).unwrap().play(clip).unwrap();
+        mob.layers_mut().add([layer.build().unwrap()]).unwrap();
+        let name = mob.layers_mut().layers()[position].name().to_owned();
+        mob.layers_mut().layer_mut(&name).unwrap().play(clip).unwrap();
     }
     mob
 }
@@ -56,13 +56,13 @@ fn top() -> LayerBuilder {
 }
 
 fn layer<'a>(mob: &'a mut Instance, name: &str) -> &'a mut Layer {
-    mob.layers().layer(name).unwrap()
+    mob.layers_mut().layer_mut(name).unwrap()
 }
 
 /// The arm's turn about X in each of the next updates, within 0.001.
 #[track_caller]
 fn expect_at(dt: f32, mob: &mut Instance, expected: &[f32]) {
-    let turn = |_| mob.update(dt).unwrap().bone("arm").unwrap().rotation.x;
+    let turn = |_| mob.update(dt).unwrap().bone_pose("arm").unwrap().rotation.x;
     let turns: Vec<_> = expected.iter().map(turn).collect();
     let agree = turns.iter().zip(expected).all(|(turn, expected)| (turn - expected).abs() < 1e-3);
     assert!(agree, "{turns:?} is not {expected:?}");

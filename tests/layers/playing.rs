@@ -142,9 +142,9 @@ fn callbacks_fire_once_a_lap_at_any_weight_and_never_in_a_transition() {
         }
     };
     let callbacks = KeyframeCallbacks::new()
-        .sound(note("sound"))
-        .particle(note("particle"))
-        .instruction(note("do"));
+        .with_sound(note("sound"))
+        .with_particle(note("particle"))
+        .with_instruction(note("do"));
     let mut handlers = Handlers::new();
     let heard =
         base().weight(0.0).transition_length(2.0).keyframe_callbacks(&mut handlers, callbacks);

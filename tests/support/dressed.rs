@@ -10,7 +10,7 @@ pub const TAIL: &str = "test:tail";
 /// The host's state is one number, which `query.lean` reads.
 pub fn registry() -> Registry<f32> {
     let mut registry = Registry::new();
-    registry.number("lean", |&state, _| state).unwrap();
+    registry.register_number("lean", |&state, _| state).unwrap();
     registry
 }
 
@@ -64,12 +64,12 @@ pub fn add_layers(layers: &mut LayerStack) {
     let aim = Layer::builder("aim").mask(BoneMask::only(["head"]));
     let extra = Layer::builder("extra").blend_mode(BlendMode::Additive).transition_length(2.0);
     layers.add([aim, extra].map(|layer| layer.build().unwrap())).unwrap();
-    layers.layer("aim").unwrap().play("aim").unwrap();
+    layers.layer_mut("aim").unwrap().play("aim").unwrap();
 }
 
 /// One of six things that a host might do with those layers.
 pub fn steer(layers: &mut LayerStack, choice: usize) {
-    let layer = layers.layer(if choice % 6 < 3 { "aim" } else { "extra" }).unwrap();
+    let layer = layers.layer_mut(if choice % 6 < 3 { "aim" } else { "extra" }).unwrap();
     match choice % 6 {
         0 => layer.fade_weight(0.0, 3.0),
         1 => layer.fade_weight(0.8, 4.0),

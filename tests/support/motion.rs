@@ -31,7 +31,7 @@ pub fn started(files: Files) -> Instance {
 
 /// The arm's angle about x after an update, to three decimals.
 pub fn arm_after(mob: &mut Instance, dt: f32) -> f32 {
-    (mob.update(dt).unwrap().bone("arm").unwrap().rotation.x * 1000.0).round() / 1000.0
+    (mob.update(dt).unwrap().bone_pose("arm").unwrap().rotation.x * 1000.0).round() / 1000.0
 }
 
 /// The effects of an update.

@@ -33,6 +33,7 @@ pub(crate) struct Definition {
 
 /// What a clip does on reaching its length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum LoopMode {
     /// It ends, and contributes nothing more.
     #[default]

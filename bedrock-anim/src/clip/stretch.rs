@@ -115,7 +115,7 @@ impl Track {
         }
         [0, 1, 2].map(|axis| {
             let values = points.map(|point| point[axis]);
-            molang::math::finite(if stretch.shape == Shape::Bezier {
+            molang::internal::finite(if stretch.shape == Shape::Bezier {
                 let handles = [&self.handles(from).right, &self.handles(to).left];
                 Bezier::new(stretch.duration, [values[1], values[2]], handles, axis)
                     .value(time - stretch.start)

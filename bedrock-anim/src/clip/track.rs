@@ -58,7 +58,7 @@ impl Component {
 
     pub fn number(number: f32) -> Self {
         // The sum turns -0 into 0, so that equal numbers have equal bits.
-        Self((molang::math::finite(number) + 0.0).to_bits())
+        Self((molang::internal::finite(number) + 0.0).to_bits())
     }
 
     pub fn snippet(index: usize) -> Self {

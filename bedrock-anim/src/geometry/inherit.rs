@@ -1,6 +1,7 @@
 //! Lays a geometry over those that it inherits from.
 
-use bedrock_json::{Diagnostic, Diagnostics, NameMap, nearest, quoted};
+use bedrock_json::internal::nearest;
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, quoted};
 use glam::Vec3;
 
 use super::build::{BoneData, LocatorData};

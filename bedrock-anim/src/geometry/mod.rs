@@ -35,9 +35,3 @@ pub(crate) use model::Header;
 pub use model::{Geometry, VisibleBounds};
 pub use set::GeometrySet;
 pub(crate) use set::first_in_file;
-
-// TRANSITIONAL: use bedrock_anim::codes, whose `ALL` has the codes of geometry too
-#[doc(hidden)]
-pub mod codes {
-    pub const ALL: &[bedrock_json::Code] = &[];
-}

@@ -41,7 +41,7 @@ impl GeometrySet {
     /// Adds every geometry of one file, each replacing any earlier one with its identifier.
     /// An error drops only the geometry that it is in.
     pub fn add(&mut self, source: &Source, diagnostics: &mut Diagnostics) {
-        if let Some(document) = Document::parse(source, diagnostics) {
+        if let Some(document) = Document::read(source, diagnostics) {
             self.read(document.root(), diagnostics);
         }
     }
@@ -130,7 +130,7 @@ impl Geometry {
     /// If the file is not JSON or has no geometry, or if the first is broken or inherits from one
     /// that is not in the file.
     pub fn parse(source: &Source) -> Result<Geometry, Diagnostic> {
-        let (document, mut found) = (Document::from_source(source)?, Diagnostics::new());
+        let (document, mut found) = (Document::parse(source)?, Diagnostics::new());
         first_in_file(document.root(), &mut found)?.ok_or_else(|| {
             found.errors().next().cloned().unwrap_or_else(|| no_geometry(document.root()))
         })
@@ -154,7 +154,7 @@ pub(crate) fn first_in_file(
         .and_then(|bases| inherit::flatten(&first, &bases, diagnostics))
         .map(Some)
         .map_err(|fault| {
-            fault.with_severity(Severity::Error).in_definition(&first.header.identifier)
+            fault.with_severity(Severity::Error).with_definition(&first.header.identifier)
         })
 }
 

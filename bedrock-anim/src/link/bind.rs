@@ -107,7 +107,7 @@ impl BoundClip {
     /// The columns of scratch space that sampling needs.
     pub fn work_columns(&self) -> usize {
         self.programs()
-            .map(Program::outputs)
+            .map(Program::output_count)
             .chain(self.merged.as_ref().map(MergedTracks::work_columns))
             .max()
             .unwrap_or(0)
@@ -172,7 +172,7 @@ impl<'a> Binder<'a> {
         };
         let angles: Vec<Expression> = angles.iter().map(expression).collect();
         let program =
-            self.compiler.program(&angles.iter().map(Part::Number).collect::<Vec<_>>())?;
+            self.compiler.compile_parts(&angles.iter().map(Part::Number).collect::<Vec<_>>())?;
         self.bound.steps.push(Step::Turns { program, axes, targets });
         Ok(())
     }
@@ -184,7 +184,7 @@ impl<'a> Binder<'a> {
                 formulas.iter().map(|&(part, target, _)| (part, target)).unzip();
             let negated = (0..formulas.len()).filter(|&at| formulas[at].2.negates()).collect();
             Ok(Step::Formulas {
-                program: self.compiler.program(&parts)?,
+                program: self.compiler.compile_parts(&parts)?,
                 targets: targets.into(),
                 negated,
             })

@@ -1,7 +1,7 @@
 //! Running the Molang of clips.
 
-use molang::lanes::{Lanes, column};
-use molang::{Host, Program, Slot, State};
+use molang::internal::column;
+use molang::{Host, Lanes, Program, Slot, State};
 
 /// The queries that clips set for their own Molang.
 #[derive(Clone, Copy, Debug)]

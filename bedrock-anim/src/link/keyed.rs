@@ -1,8 +1,8 @@
 //! A track that is sampled by itself: one with Molang in its keys, an easing or a bezier, or
 //! one too large to merge.
 
-use molang::lanes::{Lanes, column};
-use molang::{Compiler, Error, Part, Program};
+use molang::internal::column;
+use molang::{Compiler, Error, Lanes, Part, Program};
 
 use super::evaluator::{Evaluator, negate};
 use crate::channel::Channel;
@@ -35,7 +35,8 @@ impl KeyedTrack {
                     .map(|snippet| Part::Number(clip.0.snippets[snippet].expression()))
                     .collect();
                 if !parts.is_empty() {
-                    programs.push((Point { key: index as u32, side }, compiler.program(&parts)?));
+                    programs
+                        .push((Point { key: index as u32, side }, compiler.compile_parts(&parts)?));
                 }
             }
         }

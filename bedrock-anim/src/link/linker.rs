@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use bedrock_json::{Diagnostic, Diagnostics, Place, nearest, quoted};
+use bedrock_json::internal::nearest;
+use bedrock_json::{Diagnostic, Diagnostics, Place, quoted};
 use molang::{Compiler, Expression, Part, Program, Slot};
 use rustc_hash::FxHashMap;
 
@@ -203,7 +204,7 @@ impl Linker {
         parts: &[Part<'_>],
         place: Option<&Place>,
     ) -> Result<Program, Diagnostic> {
-        self.compiler.program(parts).map_err(|error| too_large(&error, place))
+        self.compiler.compile_parts(parts).map_err(|error| too_large(&error, place))
     }
 
     /// The slot of a Molang name, made if need be.
@@ -269,7 +270,7 @@ impl Linker {
             );
             let hint = similar.first().map(|name| format!("did you mean {}?", quoted(name)));
             let warning =
-                bone.place().diagnostic(codes::MISSING_BONE, message).in_definition(clip.name());
+                bone.place().diagnostic(codes::MISSING_BONE, message).with_definition(clip.name());
             self.diagnostics.push(hint.into_iter().fold(warning, Diagnostic::with_hint));
         }
     }

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use molang::lanes::{Columns, Lanes, column};
+use molang::Lanes;
+use molang::internal::{Columns, column};
 
 use crate::clip::stretch::{Shape, cubic};
 use crate::clip::{Curve, Track};

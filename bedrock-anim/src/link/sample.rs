@@ -2,7 +2,8 @@
 
 use fearless_simd::Simd;
 use glam::{Mat3, Vec3};
-use molang::lanes::{Lanes, column};
+use molang::Lanes;
+use molang::internal::column;
 
 use super::bind::{BoundClip, Step, Target};
 use super::evaluator::{Evaluator, negate};

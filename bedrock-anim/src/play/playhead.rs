@@ -1,6 +1,7 @@
 //! A clip's clock: loop modes, delays, driven time and events.
 
-use molang::lanes::{Lanes, column};
+use molang::Lanes;
+use molang::internal::column;
 
 use super::stage::{Stage, elapsed, not_negative};
 use crate::clip::LoopMode;

@@ -1,6 +1,6 @@
 //! Sampling for one entity, with the masks and easings that layers need.
 
-use molang::lanes::Lanes;
+use molang::Lanes;
 
 use super::stage::Stage;
 use crate::easing::Easing;
@@ -20,7 +20,7 @@ pub struct Sampling<'a> {
 impl<'a> Sampling<'a> {
     /// At full weight, as its keys are written.
     pub fn new(clip: ClipId, skeleton: SkeletonId, time: f32) -> Self {
-        Self { clip, skeleton, time: [molang::math::finite(time)], weight: 1.0, easing: None }
+        Self { clip, skeleton, time: [molang::internal::finite(time)], weight: 1.0, easing: None }
     }
 
     /// The same, with this weight.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use fearless_simd::dispatch;
 use glam::Affine3;
-use molang::lanes::{Lanes, column};
-use molang::{Host, Program, State};
+use molang::internal::column;
+use molang::{Host, Lanes, Program, State};
 
 use super::fired::Fired;
 use crate::link::{ClipId, Cue, Evaluator, Formula, Library, Moment, Sheet, SkeletonId};
@@ -225,7 +225,7 @@ impl<'a, const N: usize> Stage<'a, N> {
 /// Seconds that a clock can gain.
 #[inline(always)]
 pub(crate) fn elapsed<const N: usize>(seconds: &[f32; N]) -> [f32; N] {
-    column(|lane| not_negative(molang::math::finite(seconds[lane])))
+    column(|lane| not_negative(molang::internal::finite(seconds[lane])))
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! Mixing two poses.
 
-use molang::lanes::{Lanes, column};
-use molang::math::wrap;
+use molang::Lanes;
+use molang::internal::{column, wrap};
 
 use super::planes::Pose;
 

@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
-use molang::lanes::Lanes;
-use molang::math::finite;
+use molang::Lanes;
+use molang::internal::finite;
 
 use super::channels::{BlendMode, Channels, blend, stacked};
 use super::layout::column_of;

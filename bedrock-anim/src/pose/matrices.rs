@@ -8,8 +8,8 @@ use std::ops::{Add, Mul};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 use glam::Affine3;
-use molang::lanes::{Lanes, column};
-use molang::math::finite;
+use molang::Lanes;
+use molang::internal::{column, finite};
 
 use super::layout::BONES_AT_ONCE;
 use super::planes::Pose;
@@ -34,15 +34,16 @@ impl Skeleton {
     }
 
     /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.
+    pub fn local_matrices(&self, pose: &Pose) -> Vec<Affine3> {
+        let mut out = vec![Affine3::IDENTITY; self.bone_count()];
+        self.write_local_matrices(pose, &mut Scratch::default(), &mut out);
+        out
+    }
+
+    /// The same into `out`, with no allocation once `scratch` is warm.
     #[doc(hidden)]
     pub fn write_local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
         local(self, pose, scratch, out);
-    }
-
-    // TRANSITIONAL: use write_local_matrices
-    #[doc(hidden)]
-    pub fn local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
-        self.write_local_matrices(pose, scratch, out);
     }
 }
 

@@ -1,8 +1,8 @@
 //! A pose, and its storage.
 
 use glam::Vec3;
-use molang::lanes::{Columns, Lanes};
-use molang::math::finite;
+use molang::Lanes;
+use molang::internal::{Columns, finite};
 
 use super::layout::{BONES_AT_ONCE, column_of};
 use super::skeleton::Skeleton;

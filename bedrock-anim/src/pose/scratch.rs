@@ -1,6 +1,6 @@
 //! Memory that posing borrows.
 
-use molang::lanes::Columns;
+use molang::internal::Columns;
 
 use super::planes::Pose;
 

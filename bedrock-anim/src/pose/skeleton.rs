@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3, Mat3, Vec3};
-use molang::math::finite;
+use molang::internal::finite;
 
 use super::layout::{BONES_AT_ONCE, column_of};
 use crate::channel::Channel;
@@ -48,13 +48,6 @@ impl Skeleton {
     #[inline]
     pub fn bone_count(&self) -> usize {
         self.parents.len()
-    }
-
-    // TRANSITIONAL: use bone_count
-    #[doc(hidden)]
-    #[inline]
-    pub fn bones(&self) -> usize {
-        self.bone_count()
     }
 
     /// Where a locator is and how it is turned, given the model matrices. It is the identity if

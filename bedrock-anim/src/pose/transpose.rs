@@ -1,7 +1,7 @@
 //! Between columns, which hold one number of many entities, and rows, which hold many of one.
 
 use fearless_simd::prelude::*;
-use molang::lanes::Lanes;
+use molang::Lanes;
 
 /// The first `LEN` vectors of this make a square tile.
 type Tile<S> = [<S as Simd>::f32s; 16];

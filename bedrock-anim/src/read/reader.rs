@@ -3,9 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use bedrock_json::{
-    Diagnostic, Diagnostics, Document, Member, Node, Place, Source, nearest, quoted,
-};
+use bedrock_json::internal::nearest;
+use bedrock_json::{Diagnostic, Diagnostics, Document, Member, Node, Place, Source, quoted};
 use molang::{Environment, Expression};
 
 use super::placeholders::Placeholders;
@@ -127,7 +126,7 @@ pub(crate) fn parse_file<T>(
     source: &Source,
     read: impl FnOnce(&mut Reader<'_>, Node<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
-    let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
+    let (document, mut diagnostics) = (Document::parse(source)?, Diagnostics::new());
     let value = read(&mut Reader::new(&Environment::new(), &mut diagnostics), document.root());
     diagnostics.into_iter().find(Diagnostic::is_error).map_or(value, Err)
 }

@@ -1,10 +1,10 @@
 //! One entity, with all that it needs to be posed.
 
-mod playback;
+mod player;
 mod puppet;
 mod sample;
 mod sampler;
 
-pub use self::playback::Playback;
+pub use self::player::ClipPlayer;
 pub use self::sample::Sample;
 pub use self::sampler::Sampler;

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, Diagnostics};
 use glam::Affine3;
-use molang::lanes::Lanes;
-use molang::{Slot, State};
+use molang::{Lanes, Slot, State};
 
 use super::sample::Sample;
 use crate::clip::Clip;

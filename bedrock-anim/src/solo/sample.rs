@@ -3,9 +3,9 @@
 use glam::Affine3;
 
 use crate::geometry::Geometry;
-use crate::pose::{BonePose, Pose, Scratch, Skeleton};
+use crate::pose::{BonePose, Pose, Skeleton};
 
-/// A posed geometry, as a [`Sampler`](crate::Sampler) or a [`Playback`](crate::Playback) gives it.
+/// A posed geometry, as a [`Sampler`](crate::Sampler) or a [`ClipPlayer`](crate::ClipPlayer) gives it.
 ///
 /// Names ignore ASCII case. Matrices are in scene space, as those of a [`Skeleton`] are.
 #[derive(Clone, Copy, Debug)]
@@ -44,9 +44,7 @@ impl<'a> Sample<'a> {
 
     /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.
     pub fn local_matrices(&self) -> Vec<Affine3> {
-        let mut out = vec![Affine3::IDENTITY; self.skeleton.bone_count()];
-        self.skeleton.write_local_matrices(self.pose, &mut Scratch::default(), &mut out);
-        out
+        self.skeleton.local_matrices(self.pose)
     }
 
     /// The deltas of a bone, by name.

@@ -11,7 +11,7 @@ use crate::link::{ClipId, Linker, SkeletonId};
 use crate::pose::BonePose;
 
 /// Stacks clips at any time that it is given, as Blockbench's preview does. It has no clock and
-/// fires no effect; a [`Playback`](crate::Playback) does.
+/// fires no effect; a [`ClipPlayer`](crate::ClipPlayer) does.
 ///
 /// A clone shares the compiled clips, and has a Molang state of its own.
 #[derive(Clone, Debug)]
@@ -75,16 +75,10 @@ impl Sampler {
         &mut self.puppet.state
     }
 
-    // TRANSITIONAL: use molang_mut, or molang to read
-    #[doc(hidden)]
-    pub fn state(&mut self) -> &mut State {
-        self.molang_mut()
-    }
-
     /// The pose at a clip time, which `query.anim_time` and `query.life_time` read. It never wraps,
     /// and a time that is not finite is 0.
     pub fn sample(&mut self, time: f32) -> Sample<'_> {
-        let time = molang::math::finite(time);
+        let time = molang::internal::finite(time);
         self.puppet.update(time, 0.0, |stage, pose| {
             for &clip in &self.clips {
                 stage.apply(clip, SkeletonId::FIRST, &[time], &[1.0], LANE, pose);

@@ -5,7 +5,7 @@ mod geckolib;
 mod keyframes;
 mod lanes;
 mod loading;
-mod playback;
+mod player;
 mod playhead;
 mod posing;
 mod projects;

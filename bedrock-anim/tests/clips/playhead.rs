@@ -2,8 +2,7 @@
 
 use bedrock_anim::internal::{ClipId, Library, Linker, Playhead, Scratch, SkeletonId, Stage, Step};
 use bedrock_anim::{EffectKind, LoopMode};
-use molang::lanes::Lanes;
-use molang::{Compiler, State};
+use molang::{Compiler, Lanes, State};
 use serde_json::{Value, json};
 
 use crate::{assert_near, clip, geometry, sampler};

@@ -12,7 +12,7 @@ use crate::recorded::source;
 
 fn read(version: &str, mut file: Value) -> (Option<Project>, Vec<&'static str>) {
     file["meta"]["format_version"] = version.into();
-    let document = Document::from_source(&Source::new("p", file.to_string())).unwrap();
+    let document = Document::parse(&Source::new("p", file.to_string())).unwrap();
     let mut found = Diagnostics::new();
     let project = Reader::new(&Environment::new(), &mut found).project(document.root());
     (project, found.iter().map(|own| own.code().name()).collect())

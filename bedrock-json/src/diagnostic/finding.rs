@@ -53,18 +53,6 @@ impl Diagnostic {
         self
     }
 
-    // TRANSITIONAL: use with_place
-    #[doc(hidden)]
-    pub fn at(self, place: Place) -> Self {
-        self.with_place(place)
-    }
-
-    // TRANSITIONAL: use with_definition
-    #[doc(hidden)]
-    pub fn in_definition(self, name: impl AsRef<str>) -> Self {
-        self.with_definition(name)
-    }
-
     /// Adds advice on how to mend it.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<String>) -> Self {

@@ -57,7 +57,7 @@ fn an_excerpt_is_one_short_line() {
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let source = Source::new("\u{7}", r#"{"\u001b[2J": "\u202e\u009b"}"#);
-    let document = Document::from_source(&source).unwrap();
+    let document = Document::parse(&source).unwrap();
     let member = document.root().members().next().unwrap();
     assert_eq!(
         member.value.expected("\n").with_definition(member.name).to_string(),

@@ -20,7 +20,7 @@ fn parse(bytes: impl Into<Vec<u8>>) -> (Option<Document>, String) {
 }
 
 fn document(text: &str) -> Document {
-    Document::from_source(&Source::new("f", text)).unwrap()
+    Document::parse(&Source::new("f", text)).unwrap()
 }
 
 /// Whether a node holds what `serde_json` read. Its numbers may be off in the last place.

@@ -15,7 +15,7 @@ pub fn in_pack(files: &Files) -> Vec<Expression> {
     let mut found = Vec::new();
     for path in files.paths().filter(|path| path.split('/').any(|part| FOLDERS.contains(&part))) {
         let source = files.read(path).map(|bytes| Source::from_bytes(path, bytes));
-        if let Ok(document) = source.and_then(|source| Document::from_source(&source)) {
+        if let Ok(document) = source.and_then(|source| Document::parse(&source)) {
             visit(document.root(), &mut found);
         }
     }

@@ -60,7 +60,8 @@ impl Group {
         let parsed = members.iter().map(|plain| environment.parse(&plain.text));
         let parsed = parsed.collect::<Result<Vec<_>, _>>()?;
         let mut compiler = Compiler::with_environment(environment);
-        let program = compiler.program(&parsed.iter().map(Part::Number).collect::<Vec<_>>())?;
+        let program =
+            compiler.compile_parts(&parsed.iter().map(Part::Number).collect::<Vec<_>>())?;
         let slots = names.iter().map(|name| compiler.slot(name)).collect::<Result<Vec<_>, _>>()?;
 
         let columns: Vec<_> = names.iter().map(|name| input_values(name)).collect();
@@ -105,7 +106,7 @@ impl<const N: usize> Runner<N> {
 
     /// Copies every entity's inputs in, and its results out.
     pub fn run(&mut self, outputs: &mut [f32]) {
-        let outputs = outputs.chunks_exact_mut(self.program.outputs() * N);
+        let outputs = outputs.chunks_exact_mut(self.program.output_count() * N);
         for (inputs, outputs) in self.inputs.chunks_exact(self.slots.len()).zip(outputs) {
             for (&slot, column) in self.slots.iter().zip(inputs) {
                 self.state.write_column(slot, column);
@@ -116,7 +117,7 @@ impl<const N: usize> Runner<N> {
 
     /// For each expression, what [`run`](Self::run) gives for each entity.
     pub(super) fn results(&mut self) -> Vec<[f32; ENTITIES]> {
-        let (mut outputs, count) = (Group::outputs(), self.program.outputs());
+        let (mut outputs, count) = (Group::outputs(), self.program.output_count());
         self.run(&mut outputs);
         let at = |output, entity| outputs[(entity / N * count + output) * N + entity % N];
         (0..count).map(|output| std::array::from_fn(|entity| at(output, entity))).collect()

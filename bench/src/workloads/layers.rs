@@ -55,10 +55,10 @@ fn contestants(count: usize) -> Result<[Vec<Instance>; 3]> {
 
 fn spawn_layered(rig: &Rig, index: usize, base: BlendMode) -> Result<Instance> {
     let mut instance = rig.spawn();
-    let layers = instance.layers();
+    let layers = instance.layers_mut();
     for (clip, mode) in CLIPS.into_iter().zip([base, BlendMode::Additive, BlendMode::Additive]) {
         layers.add([Layer::builder(clip).blend_mode(mode).weight(WEIGHT).build()?])?;
-        layers.layer(clip)?.play(clip)?;
+        layers.layer_mut(clip)?.play(clip)?;
     }
     instance.update(0.0)?;
     instance.update(start_time(index))?;

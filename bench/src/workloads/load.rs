@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use blockrig::anim::read::Reader;
-use blockrig::anim::{Library, Linker};
+use blockrig::anim::internal::{Library, Linker, Reader};
 use blockrig::json::{Document, NameMap};
 use blockrig::molang::{Compiler, Environment};
 use blockrig::{Clip, Diagnostics, Files, Geometry, Source};
@@ -72,7 +71,7 @@ fn time_each<T>(files: &[File], work: impl Fn(&File) -> Result<T>) -> Result<Dur
 
 fn read(path: &str, bytes: &[u8], environment: &Environment) -> Result<NameMap<Clip>> {
     let mut diagnostics = Diagnostics::new();
-    let document = Document::parse(&Source::from_bytes(path, bytes), &mut diagnostics)
+    let document = Document::read(&Source::from_bytes(path, bytes), &mut diagnostics)
         .with_context(|| format!("{path:?} does not parse"))?;
     Ok(Reader::new(environment, &mut diagnostics).clips(document.root()))
 }

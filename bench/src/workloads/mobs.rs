@@ -122,7 +122,7 @@ struct Apart {
 impl Apart {
     fn new(rigs: &[Rig], count: usize) -> Result<Self> {
         let mut instances: Vec<_> = rigs.iter().cycle().take(count).map(Rig::spawn).collect();
-        instances.iter_mut().zip(0..).for_each(|(instance, seed)| instance.seed(seed));
+        instances.iter_mut().zip(0..).for_each(|(instance, seed)| instance.set_seed(seed));
         let mut apart = Self { instances, frame: 0 };
         apart.play(WARM_UP_FRAMES)?;
         Ok(apart)

@@ -44,7 +44,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 fn vectorised_share(all: &[Expression]) -> Result<f64> {
     let mut count = 0;
     for expression in all {
-        count += usize::from(Compiler::new().program(&[Part::Number(expression)])?.is_vectorised());
+        count += usize::from(
+            Compiler::new().compile_parts(&[Part::Number(expression)])?.is_vectorised(),
+        );
     }
     Ok(count as f64 / all.len() as f64)
 }

@@ -73,7 +73,7 @@ fn texture_parts_and_paint_follow_the_render_controller() {
         let [surface] = all::<Surface>(&mut game).try_into().unwrap();
         let image =
             game.world().resource::<Assets<Image>>().get(&surface.texture.unwrap()).unwrap();
-        let expected = Texture::decode(path, &pack.texture(path).unwrap()).unwrap();
+        let expected = Texture::decode(path, &pack.texture_file(path).unwrap()).unwrap();
         assert!(image.data.as_deref() == Some(expected.pixels().as_flattened()), "{path}");
     }
 

@@ -102,8 +102,8 @@ fn a_layer_lies_on_the_controller() {
     let (mut game, dino) = Game::new().with_dino(walking());
     let mut walker = walker();
     for instance in [&mut walker, &mut game.world().get_mut::<Playback>(dino).unwrap()] {
-        instance.layers().add([Layer::builder("top").build().unwrap()]).unwrap();
-        instance.layers().layer("top").unwrap().play("graze").unwrap();
+        instance.layers_mut().add([Layer::builder("top").build().unwrap()]).unwrap();
+        instance.layers_mut().layer_mut("top").unwrap().play("graze").unwrap();
     }
     for _ in 0..10 {
         game.run(1);

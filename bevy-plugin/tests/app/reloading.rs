@@ -70,7 +70,7 @@ fn layers_outlive_a_reload() {
     game.write("crab.bbmodel", project(4.0));
     let entity = game.spawn(Creature::new(game.load("crab.bbmodel"), "crab").playing("rise"));
     let mut playback = game.world().get_mut::<Playback>(entity).unwrap();
-    playback.layers().layer(Creature::BASE_LAYER).unwrap().set_weight(0.5);
+    playback.layers_mut().layer_mut(Creature::BASE_LAYER).unwrap().set_weight(0.5);
     game.run(1);
     assert_eq!(game.lift(entity), 2.0);
 

@@ -110,7 +110,7 @@ impl Game {
 
     /// How far the `body` of a crab or a project is raised, in model units.
     pub fn lift(&self, entity: Entity) -> f32 {
-        self.get::<Playback>(entity).frame().bone("body").unwrap().position.y
+        self.get::<Playback>(entity).frame().bone_pose("body").unwrap().position.y
     }
 }
 

@@ -41,15 +41,16 @@ impl Eval {
         let environment = self.molang.environment(self.engine_version.unwrap_or_default())?;
         let mut compiler = self.molang.compiler(environment.clone())?;
         let source = Source::new("expression", &*self.expression);
-        let located =
-            |error: molang::Error| from_molang(BAD_MOLANG, &error).at(source.place(error.span()));
+        let located = |error: molang::Error| {
+            from_molang(BAD_MOLANG, &error).with_place(source.place(error.span()))
+        };
 
         let expression = environment.parse(source.text()).map_err(located)?;
         let lints: Vec<_> = expression.lints().iter().map(|lint| warning(lint, &source)).collect();
         reporter.report(&lints);
         let program = compiler.compile_expression(&expression).map_err(located)?;
         let mut state = compiler.state();
-        state.seed(self.seed);
+        state.set_seed(self.seed);
         self.molang.preset(&mut state)?;
         let value = program.eval(&mut state).into_owned();
         reporter.report(&warnings(&state));

@@ -31,7 +31,7 @@ impl List {
             ("attachables", sorted(pack.attachables().map(ClientEntity::identifier))),
             ("animations", sorted(pack.clips().map(Clip::name))),
             ("controllers", sorted(pack.controllers().map(Controller::name))),
-            ("geometries", sorted(pack.geometries())),
+            ("geometries", sorted(pack.geometry_ids())),
         ];
         self.format.print(|out| match self.format.format() {
             Format::Json => out.json(&Object::from_iter(sections)),

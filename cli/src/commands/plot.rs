@@ -43,7 +43,7 @@ impl Plot {
         let chart =
             self.bones.iter().try_fold(Chart::new(clip), |chart, bone| chart.with_bone(bone))?;
         let svg = self.until.into_iter().try_fold(chart, Chart::until)?.svg(&mut sampler);
-        reporter.report(&warnings(sampler.state()));
+        reporter.report(&warnings(sampler.molang_mut()));
         Ok(write_atomically(&self.output, |out| out.write_all(svg.as_bytes()))?)
     }
 }

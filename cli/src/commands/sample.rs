@@ -40,7 +40,7 @@ impl Sample {
                 Format::Text => Self::table(out, time, sampler.sample(time)),
             })
         })?;
-        reporter.report(&warnings(sampler.state()));
+        reporter.report(&warnings(sampler.molang_mut()));
         Ok(())
     }
 
@@ -102,7 +102,8 @@ const VECTOR_WIDTH: usize = 3 * CELL_WIDTH + 2;
 
 fn cells(vector: Vec3) -> String {
     let cell = |number: f32| {
-        let rounded = (f64::from(blockrig::molang::math::finite(number)) * 100.0).round() / 100.0;
+        let rounded =
+            (f64::from(blockrig::molang::internal::finite(number)) * 100.0).round() / 100.0;
         format!("{:>CELL_WIDTH$}", rounded as f32 + 0.0)
     };
     vector.to_array().map(cell).join(" ")

@@ -34,7 +34,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 pub fn seconds(text: &str) -> Result<f32, &'static str> {
-    blockrig::anim::read::seconds(text).ok_or("expected seconds, such as 0.5")
+    blockrig::anim::internal::seconds(text).ok_or("expected seconds, such as 0.5")
 }
 
 /// The first of some flags that is on the command line.

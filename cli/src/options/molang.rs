@@ -2,7 +2,9 @@
 
 use blockrig::codes::{BAD_ARGUMENT, BUDGET_SPENT, UNKNOWN_QUERY, UNSET_VARIABLE};
 use blockrig::json::quoted;
-use blockrig::molang::{self, Compiler, EngineVersion, Environment, State, Warning, WarningKind};
+use blockrig::molang::{
+    self, Compiler, Dialect, EngineVersion, Environment, State, Warning, WarningKind,
+};
 use blockrig::queries::Catalog;
 use blockrig::{Diagnostic, Diagnostics, Value, not_found};
 use clap::Args;
@@ -28,7 +30,11 @@ impl NamespaceArgs {
                 Diagnostic::new(BAD_ARGUMENT, format!("the namespace {}", error.message()))
             })?;
         }
-        Ok(if self.last_statement { environment.yielding_last_statement() } else { environment })
+        Ok(if self.last_statement {
+            environment.with_dialect(Dialect::YesSteveModel)
+        } else {
+            environment
+        })
     }
 }
 
@@ -61,7 +67,9 @@ impl MolangArgs {
                 return Err(Diagnostic::new(BAD_ARGUMENT, message)
                     .with_hint(r#"quote it for the shell: --set 'array.skins=["texture.a"]'"#));
             };
-            compiler.define_array(&array.name, items.clone());
+            compiler
+                .set_array(&array.name, items.clone())
+                .map_err(|error| from_molang(BAD_ARGUMENT, &error))?;
         }
         Ok(compiler)
     }

@@ -91,7 +91,7 @@ impl PlayArgs {
             _ => error,
         })?;
         if self.one_transition {
-            run.instance().set_transition_limit(TransitionLimit::One);
+            run.instance_mut().set_transition_limit(TransitionLimit::One);
         }
         reporter.report(run.diagnostics().iter().chain(run.rig().diagnostics()));
         Ok(run)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use blockrig::anim::Project;
 use blockrig::anim::geometry::GeometrySet;
-use blockrig::anim::read::Reader;
+use blockrig::anim::internal::Reader;
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::json::{Document, Node};
 use blockrig::molang::{EngineVersion, Environment};
@@ -100,7 +100,7 @@ impl ClipArgs {
         };
         let compiler = molang.compiler(environment)?;
         let mut sampler = Sampler::with_compiler(&clips, &geometry, compiler)?;
-        molang.preset(sampler.state())?;
+        molang.preset(sampler.molang_mut())?;
         reporter.report(sampler.diagnostics());
         Ok(Loaded { sampler, clips, textures })
     }
@@ -144,9 +144,9 @@ fn clip_names(root: Node<'_>) -> Result<Vec<&str>, Diagnostic> {
 
 fn document(path: &Path) -> Result<(Document, Diagnostics), Diagnostic> {
     let (source, mut found) = (read_source(path)?, Diagnostics::new());
-    match Document::parse(&source, &mut found) {
+    match Document::read(&source, &mut found) {
         Some(document) => Ok((document, found)),
-        None => Document::from_source(&source).map(|document| (document, found)),
+        None => Document::parse(&source).map(|document| (document, found)),
     }
 }
 

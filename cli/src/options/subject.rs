@@ -81,14 +81,14 @@ impl SubjectArgs {
             // The demo's tour ends in its death.
             scenario = scenario.with_frames(1);
         }
-        Recording::check_length(scenario.frames() as usize)?;
+        Recording::check_length(scenario.frame_count() as usize)?;
         let pack = source.open()?;
         let mut run = self.play.start(&scenario, &pack, reporter)?;
         let mut recorder = Recorder::new();
-        let progress = progress_bar("Playing", scenario.frames() as usize);
+        let progress = progress_bar("Playing", scenario.frame_count() as usize);
         while let Some((number, frame)) = run.next_frame() {
             progress.inc(1);
-            if extent == Extent::Motion || number + 1 == scenario.frames() {
+            if extent == Extent::Motion || number + 1 == scenario.frame_count() {
                 recorder.add_frame(&pack, frame)?;
             }
         }
@@ -119,7 +119,7 @@ impl SubjectArgs {
         let textures = textures.iter().map(|(name, file)| (&**name, &**file));
         let recording =
             Recording::of_samples(&mut sampler, &self.times(&clips, extent)?, textures)?;
-        reporter.report(&warnings(sampler.state()));
+        reporter.report(&warnings(sampler.molang_mut()));
         Ok(recording)
     }
 

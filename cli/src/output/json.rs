@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use blockrig::Value;
 use blockrig::json::printable;
-use blockrig::molang::math::finite;
+use blockrig::molang::internal::finite;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 

@@ -37,9 +37,9 @@ impl<'o> Timeline<'o> {
     /// Prints the headings.
     pub fn start(out: &'o mut Out, rig: &Rig, scenario: &Scenario) -> io::Result<Self> {
         let decimals = if (scenario.dt() * 100.0).fract() == 0.0 { 2 } else { 3 };
-        let end = f64::from(scenario.frames()) * f64::from(scenario.dt());
+        let end = f64::from(scenario.frame_count()) * f64::from(scenario.dt());
         let time_width = format!("{end:.decimals$}").len();
-        let frame_width = scenario.frames().to_string().len().max("frame".len());
+        let frame_width = scenario.frame_count().to_string().len().max("frame".len());
         let controllers = rig.controllers().map(|controller| short(controller.name()));
         let geometries = rig.geometries().map(|geometry| geometry.identifier());
         writeln!(out, "{BOLD}{}{BOLD:#}", printable(rig.identifier()))?;

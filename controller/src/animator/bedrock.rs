@@ -1,7 +1,8 @@
 //! Bedrock clips as sources of channels.
 
 use bedrock_anim::geometry::{BoneId, Geometry};
-use bedrock_anim::{Channel, ClipId, Library, Linker, Pose, Sampling, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{ClipId, Library, Linker, Sampling, Scratch, SkeletonId, Stage};
+use bedrock_anim::{Channel, Pose};
 use bedrock_json::{Diagnostic, Diagnostics};
 use molang::{Compiler, Slot};
 

@@ -2,7 +2,8 @@
 
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec3};
-use bedrock_anim::{Channel, Pose, Sample, Scratch, Skeleton};
+use bedrock_anim::internal::Scratch;
+use bedrock_anim::{Channel, Pose, Sample, Skeleton};
 
 use super::{Target, TargetId, Value};
 
@@ -27,7 +28,7 @@ impl Bones {
             id: TargetId::default(),
             properties: properties.collect(),
             pose: Pose::new(&skeleton),
-            matrices: vec![Affine3::IDENTITY; skeleton.bones()],
+            matrices: vec![Affine3::IDENTITY; skeleton.bone_count()],
             scratch: Scratch::default(),
             skeleton,
         };

@@ -100,7 +100,7 @@ impl MachineBuilder {
         let (parameters, state_names) = (self.checked_parameters()?, self.checked_state_names()?);
         let mut clips = Clips::default();
         let states = self.states.iter().map(|(name, state)| {
-            link_state(name, state, &parameters, &mut clips).map_err(|e| e.in_definition(name))
+            link_state(name, state, &parameters, &mut clips).map_err(|e| e.with_definition(name))
         });
         let states = states.collect::<Result<_, _>>()?;
         let edges = self.transitions.iter().map(|each| link_edge(each, &state_names, &parameters));
@@ -170,7 +170,7 @@ impl MachineBuilder {
             let bones = clip.0.bones.iter().flat_map(|clip| animated(clip, &geometry));
             let tracks = clip.0.tracks.iter().map(|track| (track.path.to_string(), track.kind));
             for (path, kind) in bones.map(|(path, ..)| (path, Kind::Vector3)).chain(tracks) {
-                machine.channels.add(&path, kind).map_err(|e| e.in_definition(clip.name()))?;
+                machine.channels.add(&path, kind).map_err(|e| e.with_definition(clip.name()))?;
             }
         }
         machine.channels.lay_out();
@@ -256,6 +256,6 @@ fn link_edge(
         REQUIRE.not_negative(format_args!("the {what} of {}", quoted(&label)), seconds)?;
     }
     let tests = conditions.iter().map(|condition| condition.link(parameters));
-    let tests = tests.collect::<Result<_, _>>().map_err(|error| error.in_definition(&label))?;
+    let tests = tests.collect::<Result<_, _>>().map_err(|error| error.with_definition(&label))?;
     Ok(Edge { from, to, tests, rules: *rules })
 }

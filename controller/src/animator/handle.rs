@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use bedrock_json::{Code, Diagnostic, not_found, quoted};
+use bedrock_json::internal::not_found;
+use bedrock_json::{Code, Diagnostic, quoted};
 use rustc_hash::FxHashMap;
 
 use super::codes;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use bedrock_anim::Pose;
 use bedrock_anim::geometry::{BoneId, Geometry};
-use bedrock_anim::{ClipId, Pose};
+use bedrock_anim::internal::ClipId;
 
 use super::bedrock::animated;
 use super::channel::Channels;

@@ -83,12 +83,6 @@ impl Conditions {
         fact
     }
 
-    // TRANSITIONAL: use register_flag
-    #[doc(hidden)]
-    pub fn flag(&mut self, name: &str) -> Fact {
-        self.register_flag(name)
-    }
-
     /// A warning for each type that was replaced.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
@@ -124,7 +118,7 @@ impl ConditionReader<'_> {
             hint::listing(unknown, name, "types", types.names())
         })?;
         let condition = parse(node, Self { depth: self.depth + 1, ..self }).map_err(|refusal| {
-            if refusal.place().is_some() { refusal } else { refusal.at(node.place()) }
+            if refusal.place().is_some() { refusal } else { refusal.with_place(node.place()) }
         })?;
         let is_inverted = node.get("inverted").map_or(Ok(false), Node::bool)?;
         Ok(if is_inverted { !condition } else { condition })

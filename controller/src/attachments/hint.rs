@@ -1,6 +1,7 @@
 //! Hints that list the names that would have done.
 
-use bedrock_json::{Diagnostic, nearest, quoted};
+use bedrock_json::internal::nearest;
+use bedrock_json::{Diagnostic, quoted};
 
 const MOST_LISTED: usize = 32;
 

@@ -1,6 +1,6 @@
 //! An attachment whose clips are compiled.
 
-use bedrock_anim::{ClipId, Linker, SkeletonId};
+use bedrock_anim::internal::{ClipId, Linker, SkeletonId};
 use bedrock_json::Diagnostic;
 
 use super::Attachment;

@@ -33,7 +33,7 @@ impl Attachment {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let name =
-            diagnostics.ok(FileName::parse(id, "").map_err(|error| error.in_definition(id)))?;
+            diagnostics.ok(FileName::parse(id, "").map_err(|error| error.with_definition(id)))?;
         let mut loader = Loader {
             shelf: Shelf::new(read, environment, name.namespace),
             conditions,
@@ -52,8 +52,8 @@ impl Attachment {
 /// The same finding under the attachment's id, though it may have named a clip or a geometry.
 fn labelled(found: &Diagnostic, id: &str) -> Diagnostic {
     let bare = Diagnostic::new(found.code(), found.message()).with_severity(found.severity());
-    let placed = found.place().into_iter().cloned().fold(bare, Diagnostic::at);
-    found.hint().into_iter().fold(placed, Diagnostic::with_hint).in_definition(id)
+    let placed = found.place().into_iter().cloned().fold(bare, Diagnostic::with_place);
+    found.hint().into_iter().fold(placed, Diagnostic::with_hint).with_definition(id)
 }
 
 struct Loader<'a> {
@@ -64,7 +64,7 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn read(&mut self, source: &Source) -> Option<()> {
-        let document = Document::parse(source, &mut self.shelf.findings)?;
+        let document = Document::read(source, &mut self.shelf.findings)?;
         let root = document.root();
         self.ok(root.object())?;
         self.geometries(root);

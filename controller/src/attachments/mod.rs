@@ -26,6 +26,3 @@ pub use self::condition::Condition;
 pub use self::conditions::{ConditionReader, Conditions};
 pub use self::definition::Attachment;
 pub use self::player::EntryStatus;
-// TRANSITIONAL: use internal::{AttachmentPlayer, Composition, LinkedAttachment, Side}
-#[doc(hidden)]
-pub use crate::internal::{AttachmentPlayer, Composition, LinkedAttachment, Side};

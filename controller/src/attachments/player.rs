@@ -1,7 +1,8 @@
 //! One bearer's clocks and fades for one attachment.
 
-use bedrock_anim::{ClipId, Easing, LoopMode, Playhead, Pose, Sampling, SkeletonId, Stage, Step};
-use molang::lanes::Lanes;
+use bedrock_anim::internal::{ClipId, Playhead, Sampling, SkeletonId, Stage, Step};
+use bedrock_anim::{Easing, LoopMode, Pose};
+use molang::Lanes;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 

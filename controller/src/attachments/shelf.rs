@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::read::Reader;
+use bedrock_anim::internal::Reader;
 use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source, quoted};
 use molang::Environment;
 use rustc_hash::FxHashMap;
@@ -94,7 +94,7 @@ impl<'a> Shelf<'a> {
         'a: 't,
     {
         let name = FileName::parse(text, self.namespace);
-        self.findings.ok(name.map_err(|error| error.at(reference.place())))
+        self.findings.ok(name.map_err(|error| error.with_place(reference.place())))
     }
 
     /// Only where there is no file at `path` does the project answer.
@@ -111,7 +111,7 @@ impl<'a> Shelf<'a> {
             .or_else(|| self.open(&project, |shelf, source| shelf.read_project(source, name.file)));
         self.findings.ok(contents.ok_or_else(|| {
             missing_file(&path)
-                .at(reference.place())
+                .with_place(reference.place())
                 .with_hint(format!("the project {} would also do", quoted(&project)))
         }))
     }
@@ -133,7 +133,7 @@ impl<'a> Shelf<'a> {
     }
 
     fn read_clips(&mut self, source: &Source) -> Option<Contents> {
-        let document = Document::parse(source, &mut self.findings)?;
+        let document = Document::read(source, &mut self.findings)?;
         let loaded = self.reader().clips(document.root());
         let written = document.root().get("animations")?.members();
         let clips = written.map(|clip| (clip.name.to_owned(), loaded.get(clip.name).cloned()));
@@ -141,7 +141,7 @@ impl<'a> Shelf<'a> {
     }
 
     fn read_project(&mut self, source: &Source, file: &str) -> Option<Contents> {
-        let document = Document::parse(source, &mut self.findings)?;
+        let document = Document::read(source, &mut self.findings)?;
         let project = self.reader().project(document.root())?;
         let written = document.root().get("animations").into_iter().flat_map(Node::items);
         let clips = written

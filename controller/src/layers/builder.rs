@@ -86,6 +86,6 @@ impl LayerBuilder {
         let checked = REQUIRE
             .not_negative("a speed", self.0.speed)
             .and(REQUIRE.not_negative("a transition length", self.0.transition));
-        checked.map_err(|error| error.in_definition(&self.0.name)).map(|_| self.0)
+        checked.map_err(|error| error.with_definition(&self.0.name)).map(|_| self.0)
     }
 }

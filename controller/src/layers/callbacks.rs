@@ -54,30 +54,6 @@ impl<T: ?Sized> KeyframeCallbacks<T> {
         self.with(EffectKind::Instruction, Box::new(callback))
     }
 
-    // TRANSITIONAL: use with_sound
-    #[doc(hidden)]
-    pub fn sound(self, callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static) -> Self {
-        self.with_sound(callback)
-    }
-
-    // TRANSITIONAL: use with_particle
-    #[doc(hidden)]
-    pub fn particle(
-        self,
-        callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
-    ) -> Self {
-        self.with_particle(callback)
-    }
-
-    // TRANSITIONAL: use with_instruction
-    #[doc(hidden)]
-    pub fn instruction(
-        self,
-        callback: impl FnMut(&mut T, Keyframe<'_>) + Send + Sync + 'static,
-    ) -> Self {
-        self.with_instruction(callback)
-    }
-
     fn with(mut self, kind: EffectKind, callback: Callback<T>) -> Self {
         self.0.push((kind, callback));
         self

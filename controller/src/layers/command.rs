@@ -156,7 +156,7 @@ impl LayerStack {
                 layer.set_easing(Some(easing.clone().unwrap_or_default()));
                 let message = || format!("there is no easing {}, so it is linear", quoted(name));
                 easing.ok_or_else(|| {
-                    Diagnostic::new(UNKNOWN_INTERPOLATION, message()).in_definition(layer.name())
+                    Diagnostic::new(UNKNOWN_INTERPOLATION, message()).with_definition(layer.name())
                 })?;
             }
         }

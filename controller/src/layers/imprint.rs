@@ -1,9 +1,8 @@
 //! What one layer writes on one skeleton.
 
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::{
-    BlendMode, Channels, ClipId, Easing, Pose, Sampling, Skeleton, SkeletonId, Stage,
-};
+use bedrock_anim::internal::{Channels, ClipId, Sampling, SkeletonId, Stage};
+use bedrock_anim::{BlendMode, Easing, Pose, Skeleton};
 
 use super::BoneMask;
 use super::builder::LayerConfig;
@@ -35,7 +34,7 @@ impl Imprint {
     pub fn new(skeleton: &Skeleton, mask: &BoneMask) -> Self {
         Self {
             allowed: mask.on(skeleton.geometry()),
-            channels: Channels::none(skeleton.bones()),
+            channels: Channels::none(skeleton.bone_count()),
             is_whole: false,
             values: Pose::new(skeleton),
             unkept: None,

@@ -1,6 +1,7 @@
 //! One layer, and its controls.
 
-use bedrock_anim::{BlendMode, Clip, Easing, LoopMode, Stage};
+use bedrock_anim::internal::Stage;
+use bedrock_anim::{BlendMode, Clip, Easing, LoopMode};
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use smallvec::SmallVec;
 
@@ -73,7 +74,7 @@ impl Layer {
         let stage = |&(clip, mode): &(usize, LoopMode)| {
             let old = &self.repertoire.0.clips[clip].definition;
             let is_as_authored = mode == old.loop_mode();
-            let clip = repertoire.find(old.name()).map_err(|e| e.in_definition(self.name()));
+            let clip = repertoire.find(old.name()).map_err(|e| e.with_definition(self.name()));
             let clip = missing.ok(clip)?;
             Some((
                 clip,
@@ -116,7 +117,7 @@ impl Layer {
         let stages = clips.iter().map(|(name, mode)| {
             let clip = repertoire
                 .find(name.as_ref())
-                .map_err(|unknown| unknown.in_definition(&self.config.name))?;
+                .map_err(|unknown| unknown.with_definition(&self.config.name))?;
             Ok::<_, Diagnostic>((clip, mode.of(&repertoire.0.clips[clip])))
         });
         for (position, stage) in stages.clone().enumerate() {
@@ -129,7 +130,7 @@ impl Layer {
                     codes::ENDLESS_STAGE,
                     format!("{endless} never ends, so {next} cannot follow it"),
                 );
-                return Err(error.with_hint("play it once").in_definition(&self.config.name));
+                return Err(error.with_hint("play it once").with_definition(&self.config.name));
             }
         }
         if self.sequence.clip().is_none()
@@ -253,7 +254,7 @@ impl Layer {
     }
 
     fn checked(&self, what: &str, number: f32) -> Result<f32, Diagnostic> {
-        REQUIRE.not_negative(what, number).map_err(|error| error.in_definition(self.name()))
+        REQUIRE.not_negative(what, number).map_err(|error| error.with_definition(self.name()))
     }
 
     #[inline]

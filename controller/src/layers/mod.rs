@@ -22,8 +22,5 @@ pub use callbacks::{Handlers, Keyframe, KeyframeCallbacks};
 pub use command::Command;
 pub use layer::Layer;
 pub use mask::BoneMask;
-// TRANSITIONAL: use internal::Repertoire
-#[doc(hidden)]
-pub use repertoire::Repertoire;
 pub use sequence::PlayMode;
 pub use stack::LayerStack;

@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bedrock_anim::codes::MISSING_BONE;
-use bedrock_anim::{Channels, Clip, ClipId, Easings, Linker, Skeleton};
-use bedrock_json::{Diagnostic, NameMap, Severity, not_found, quoted};
+use bedrock_anim::internal::{Channels, ClipId, Linker};
+use bedrock_anim::{Clip, Easings, Skeleton};
+use bedrock_json::internal::not_found;
+use bedrock_json::{Diagnostic, NameMap, Severity, quoted};
 
 use super::codes;
 
@@ -84,7 +86,7 @@ impl Repertoire {
 impl Playable {
     fn new(clip: &Clip, id: ClipId, skeletons: &[Skeleton]) -> Self {
         let channels = |skeleton: &Skeleton| {
-            let mut animated = vec![[false; 3]; skeleton.bones()];
+            let mut animated = vec![[false; 3]; skeleton.bone_count()];
             for (bone, own) in clip
                 .bones()
                 .iter()
@@ -94,7 +96,7 @@ impl Playable {
                     animated[bone.index()][channel as usize] |= own.animates(channel)
                 });
             }
-            Channels::matching(skeleton.bones(), |bone, channel| {
+            Channels::matching(skeleton.bone_count(), |bone, channel| {
                 animated[bone.index()][channel as usize]
             })
         };
@@ -118,7 +120,7 @@ impl Playable {
             quoted(clip),
             quoted(bone.name())
         );
-        Some(bone.place().diagnostic(MISSING_BONE, message).in_definition(clip))
+        Some(bone.place().diagnostic(MISSING_BONE, message).with_definition(clip))
     }
 
     /// Fails for a missing bone if `is_strict`; else warns of it, once.

@@ -2,7 +2,8 @@
 
 use bedrock_anim::geometry::BoneId;
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::{Channel, Channels, Pose, Skeleton};
+use bedrock_anim::internal::Channels;
+use bedrock_anim::{Channel, Pose, Skeleton};
 
 /// What the layers together did to one skeleton.
 #[derive(Clone, Debug)]
@@ -27,7 +28,7 @@ struct Return {
 impl Aftermath {
     pub fn new(skeleton: &Skeleton) -> Self {
         let (written, returning) =
-            (Channels::none(skeleton.bones()), Vec::with_capacity(3 * skeleton.bones()));
+            (Channels::none(skeleton.bone_count()), Vec::with_capacity(3 * skeleton.bone_count()));
         Self {
             last: Pose::new(skeleton),
             posed_in: None,

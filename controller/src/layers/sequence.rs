@@ -1,7 +1,8 @@
 //! A layer's clock: through each clip's transition, then the clip, then on to the next.
 
-use bedrock_anim::{Clip, LoopMode, Playhead, Stage, Step};
-use molang::lanes::Lanes;
+use bedrock_anim::internal::{Playhead, Stage, Step};
+use bedrock_anim::{Clip, LoopMode};
+use molang::Lanes;
 use smallvec::SmallVec;
 
 use super::repertoire::Playable;

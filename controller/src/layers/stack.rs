@@ -1,7 +1,9 @@
 //! The layers of one entity.
 
-use bedrock_anim::{EffectId, Library, Pose, SkeletonId, Stage};
-use bedrock_json::{Diagnostic, Diagnostics, not_found, quoted};
+use bedrock_anim::Pose;
+use bedrock_anim::internal::{EffectId, Library, SkeletonId, Stage};
+use bedrock_json::internal::not_found;
+use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use smallvec::SmallVec;
 
 use super::codes::{self, REQUIRE};
@@ -68,7 +70,7 @@ impl LayerStack {
     pub fn add(&mut self, layers: impl IntoIterator<Item = LayerConfig>) -> Result<(), Diagnostic> {
         let before = self.layers.len();
         for config in layers {
-            if self.get(&config.name).is_some() {
+            if self.layer(&config.name).is_some() {
                 self.layers.truncate(before);
                 return Err(Diagnostic::new(
                     codes::DUPLICATE_LAYER,
@@ -86,7 +88,7 @@ impl LayerStack {
     }
 
     /// The layer of a name, in any case.
-    pub fn get(&self, name: &str) -> Option<&Layer> {
+    pub fn layer(&self, name: &str) -> Option<&Layer> {
         self.position(name).map(|position| &self.layers[position])
     }
 
@@ -104,12 +106,6 @@ impl LayerStack {
                 self.layers.iter().map(Layer::name),
             )),
         }
-    }
-
-    // TRANSITIONAL: use layer_mut
-    #[doc(hidden)]
-    pub fn layer(&mut self, name: &str) -> Result<&mut Layer, Diagnostic> {
-        self.layer_mut(name)
     }
 
     fn position(&self, name: &str) -> Option<usize> {

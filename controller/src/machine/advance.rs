@@ -1,7 +1,8 @@
 //! The first half of an update: weights, clocks, scripts and transitions.
 
-use bedrock_anim::{FadeSide, Stage, Step};
-use molang::lanes::{Lanes, column};
+use bedrock_anim::internal::{FadeSide, Stage, Step};
+use molang::Lanes;
+use molang::internal::column;
 
 use super::link::{Extent, List, Playlist, Source};
 use super::player::{Owner, Player, Site};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::read::{Script, Snippet};
-use bedrock_anim::{Clip, Effect, RotationPath};
+use bedrock_anim::internal::{RotationPath, Script, Snippet};
+use bedrock_anim::{Clip, Effect};
 use bedrock_json::Place;
 
 use super::polyline::Polyline;

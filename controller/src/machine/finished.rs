@@ -1,7 +1,7 @@
 //! What a state tells its own expressions: its time, and whether its entries have finished.
 
-use bedrock_anim::{FadeSide, Stage};
-use molang::lanes::Lanes;
+use bedrock_anim::internal::{FadeSide, Stage};
+use molang::Lanes;
 
 use super::link::{Item, Playlist, Source};
 use super::player::{Owner, Player, Site};

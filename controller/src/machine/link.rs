@@ -3,7 +3,7 @@
 use std::ops::Add;
 use std::sync::Arc;
 
-use bedrock_anim::{ClipId, Cue, Formula, Linker};
+use bedrock_anim::internal::{ClipId, Cue, Formula, Linker};
 use bedrock_json::{Diagnostic, Place, quoted};
 use molang::{Part, Program, Slot};
 use rustc_hash::FxHashMap;
@@ -190,7 +190,9 @@ impl Resolver<'_> {
                 }
                 Err(finding) => {
                     let in_owner = |finding: Diagnostic| {
-                        owner.iter().fold(finding, |found, owner| found.in_definition(owner.name()))
+                        owner
+                            .iter()
+                            .fold(finding, |found, owner| found.with_definition(owner.name()))
                     };
                     finding.into_iter().for_each(|finding| self.linker.report(in_owner(finding)));
                     continue;
@@ -262,7 +264,7 @@ impl Resolver<'_> {
                 Some(self.machines.len() - 1)
             }
             Err(error) => {
-                self.linker.report(Diagnostic::in_definition(error, controller.name()));
+                self.linker.report(Diagnostic::with_definition(error, controller.name()));
                 None
             }
         };

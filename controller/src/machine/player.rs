@@ -1,7 +1,7 @@
 //! What entities are doing with a playlist: their clocks, weights and states.
 
-use bedrock_anim::{FadeSide, Playhead, Stage};
-use molang::lanes::Lanes;
+use bedrock_anim::internal::{FadeSide, Playhead, Stage};
+use molang::Lanes;
 
 use super::definition::{Controller, State};
 use super::link::{Extent, LinkedController, LinkedState, LinkedVariable, List, Playlist, Source};

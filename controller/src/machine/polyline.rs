@@ -1,6 +1,6 @@
 //! Curves of straight pieces: fades, and the remapping of state variables.
 
-use bedrock_anim::read::{seconds, time_hint};
+use bedrock_anim::internal::{seconds, time_hint};
 use bedrock_json::{Diagnostic, Node, quoted};
 
 use crate::codes;
@@ -42,7 +42,7 @@ impl Polyline {
         let (before, after) = self.0.split_at(self.0.partition_point(|point| point[0] <= x));
         match (before.last(), after.first()) {
             (Some([x0, y0]), Some([x1, y1])) => {
-                molang::math::finite(y0 + (y1 - y0) * ((x - x0) / (x1 - x0)))
+                molang::internal::finite(y0 + (y1 - y0) * ((x - x0) / (x1 - x0)))
             }
             (Some([_, y]), None) | (None, Some([_, y])) => *y,
             (None, None) => 0.0,

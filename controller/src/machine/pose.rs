@@ -1,7 +1,9 @@
 //! The second half of an update: stacking the clips that play.
 
-use bedrock_anim::{Crossfade, FadeSide, Pose, SkeletonId, Stage};
-use molang::lanes::{Lanes, column};
+use bedrock_anim::Pose;
+use bedrock_anim::internal::{Crossfade, FadeSide, SkeletonId, Stage};
+use molang::Lanes;
+use molang::internal::column;
 
 use super::link::{Extent, List, Playlist, Source};
 use super::player::{Owner, Player, Site};

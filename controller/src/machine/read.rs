@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::read::Reader;
-use bedrock_anim::{EffectKind, RotationPath};
+use bedrock_anim::EffectKind;
+use bedrock_anim::internal::{Reader, RotationPath};
+use bedrock_json::internal::nearest;
 use bedrock_json::{
-    Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Source, nearest, quoted,
+    Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Source, quoted,
 };
 use molang::Environment;
 
@@ -41,7 +42,7 @@ impl Controller {
     /// # Errors
     /// The first in the file. A `blockrig` pack reports them all, and keeps the sound controllers.
     pub fn parse_all(source: &Source) -> Result<NameMap<Self>, Diagnostic> {
-        let (document, mut diagnostics) = (Document::from_source(source)?, Diagnostics::new());
+        let (document, mut diagnostics) = (Document::parse(source)?, Diagnostics::new());
         let all = Self::read_all(
             document.root(),
             None,

@@ -2,8 +2,6 @@
 
 mod builder;
 mod run;
-// TRANSITIONAL: use Runner::builder
-mod transitional;
 
 pub use builder::RunnerBuilder;
 pub use run::Runner;

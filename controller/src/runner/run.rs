@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Effect, Fired, Library, Linker, Pose, Sample, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Fired, Library, Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::{Effect, Pose, Sample};
 use bedrock_json::{Diagnostic, Diagnostics};
-use molang::lanes::Lanes;
-use molang::{Compiler, Slot};
+use molang::{Compiler, Lanes, Slot};
 
 use crate::machine::{Animation, Controller, Entry, Player, Playlist, State, TransitionLimit};
 

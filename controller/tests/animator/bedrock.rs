@@ -30,7 +30,7 @@ fn a_bedrock_clip_poses_as_the_sampler_does_and_fires_its_effects() {
     let (wave, mut bones, mut claims) = (clip("wave"), Bones::new(&arm()), Claims::new());
     let (mut animator, mut sampler) = (idle(&wave), Sampler::new([&wave], &arm()).unwrap());
     animator.molang_mut().unwrap().set("v.reach", 5.0).unwrap();
-    sampler.state().set("v.reach", 5.0).unwrap();
+    sampler.molang_mut().set("v.reach", 5.0).unwrap();
     animator.play(&mut bones, &mut claims).unwrap();
     animator.update(2.0, &mut bones, &claims).unwrap();
     assert_eq!(bones.sample().bone("arm").unwrap().rotation, Vec3::new(20.0, 5.0, 2.0));

@@ -4,7 +4,8 @@ mod conditions;
 mod loading;
 mod playing;
 
-use bedrock_anim::{BonePose, Library, Linker, Pose, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Library, Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::{BonePose, Pose};
 use bedrock_controller::attachments::{Attachment, Bearer, Conditions, EntryStatus};
 use bedrock_controller::internal::{AttachmentPlayer, LinkedAttachment};
 use bedrock_json::{Diagnostics, Source};

@@ -1,5 +1,6 @@
 use bedrock_anim::glam::{Vec3, vec3};
-use bedrock_anim::{Channel, Pose, SkeletonId};
+use bedrock_anim::internal::SkeletonId;
+use bedrock_anim::{Channel, Pose};
 use bedrock_controller::attachments::BearerState::{Hurt, Moving};
 use bedrock_controller::attachments::Motion;
 use bedrock_controller::internal::{Composition, Side};

@@ -1,11 +1,11 @@
 //! 32 entities together get the bits that each gets alone.
 
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Library, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Library, Scratch, SkeletonId, Stage};
 use bedrock_controller::TransitionLimit;
 use bedrock_controller::internal::{Player, Playlist};
-use molang::State;
-use molang::lanes::{Lanes, column, simd_levels};
+use molang::internal::{column, simd_levels};
+use molang::{Lanes, State};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -79,7 +79,7 @@ fn play<const N: usize>(
 ) -> [Vec<String>; N] {
     let (mut player, mut scratch) = (Player::<N>::new(playlist), Scratch::default());
     let (mut seen, skeleton) = ([const { Vec::new() }; N], SkeletonId::FIRST);
-    (0..N).for_each(|lane| state.entity_mut(lane).seed((first + lane) as u64));
+    (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64));
     let stepwise = Lanes::matching::<N>(|lane| (first + lane).is_multiple_of(3));
     player.set_transition_limit(stepwise, TransitionLimit::One);
     for frame in frames {

@@ -1,8 +1,8 @@
 //! Cycles, depth and size.
 
-use bedrock_anim::{Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Scratch, SkeletonId, Stage};
 use bedrock_controller::internal::Player;
-use molang::lanes::Lanes;
+use molang::Lanes;
 use serde_json::{Value, json};
 
 use crate::{Entity, geometry, link, runner};

@@ -9,7 +9,8 @@ mod runner;
 mod states;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{BonePose, Clip, Library, Linker};
+use bedrock_anim::internal::{Library, Linker};
+use bedrock_anim::{BonePose, Clip};
 use bedrock_controller::internal::{Animation, Playlist};
 use bedrock_controller::{Controller, Entry, Runner};
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Source};

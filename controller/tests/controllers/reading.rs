@@ -1,6 +1,6 @@
 //! The two formats, and what is said of faulty files.
 
-use bedrock_anim::read::Reader;
+use bedrock_anim::internal::Reader;
 use bedrock_controller::{Controller, Runner, State};
 use bedrock_json::{Diagnostics, Document, NameMap, Source};
 use molang::Environment;
@@ -10,7 +10,7 @@ use crate::Entity;
 
 fn read(file: impl ToString, namespace: Option<&str>) -> (NameMap<Controller>, Diagnostics) {
     let source = Source::new("controllers/rex.controller.json", file.to_string());
-    let (document, mut said) = (Document::from_source(&source).unwrap(), Diagnostics::new());
+    let (document, mut said) = (Document::parse(&source).unwrap(), Diagnostics::new());
     let all = Controller::read_all(
         document.root(),
         namespace,

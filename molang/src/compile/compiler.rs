@@ -103,12 +103,6 @@ impl Compiler {
         })
     }
 
-    // TRANSITIONAL: use compile_parts
-    #[doc(hidden)]
-    pub fn program(&mut self, parts: &[Part<'_>]) -> Result<Program, Error> {
-        self.compile_parts(parts)
-    }
-
     fn build(
         &mut self,
         outputs: u32,
@@ -141,16 +135,6 @@ impl Compiler {
         let name = without_prefix(name, "array.").to_ascii_lowercase();
         self.context.arrays.insert(name.into(), array.tag);
         Ok(())
-    }
-
-    // TRANSITIONAL: use set_array
-    #[doc(hidden)]
-    pub fn define_array(&mut self, name: &str, items: Vec<Value<'_>>) {
-        let items = Value::Array(items);
-        let array = self.scope.edit(|layout| layout.symbols.constant(&items));
-        self.context
-            .arrays
-            .insert(without_prefix(name, "array.").to_ascii_lowercase().into(), array.tag);
     }
 
     /// Forgets every array, for the programs compiled from now on.

@@ -65,12 +65,6 @@ impl State {
     pub fn set_seed(&mut self, seed: u64) {
         self.entity_mut(0).set_seed(seed);
     }
-
-    // TRANSITIONAL: use set_seed
-    #[doc(hidden)]
-    pub fn seed(&mut self, seed: u64) {
-        self.set_seed(seed);
-    }
 }
 
 impl<const N: usize> State<N> {
@@ -257,12 +251,6 @@ impl<const N: usize> EntityMut<'_, N> {
     /// Restarts the generator behind `math.random` and its kin. Equal seeds give equal draws.
     pub fn set_seed(&mut self, seed: u64) {
         *self.random() = Pcg32::seed_from_u64(seed);
-    }
-
-    // TRANSITIONAL: use set_seed
-    #[doc(hidden)]
-    pub fn seed(&mut self, seed: u64) {
-        self.set_seed(seed);
     }
 
     /// Makes this entity a copy of another, from a state of the same compiler.

@@ -115,12 +115,6 @@ impl Program {
         self.outputs as usize
     }
 
-    // TRANSITIONAL: use output_count
-    #[doc(hidden)]
-    pub fn outputs(&self) -> usize {
-        self.output_count()
-    }
-
     /// Whether it assigns no variable, draws no random number and logs nothing, so that it may be
     /// skipped or repeated freely.
     pub fn is_pure(&self) -> bool {

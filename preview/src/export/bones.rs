@@ -1,8 +1,9 @@
 //! Bones as nodes, and poses as their translations, rotations and scales.
 
-use blockrig::anim::{Channel, Pose, Scratch, Skeleton};
+use blockrig::anim::internal::Scratch;
+use blockrig::anim::{Channel, Pose, Skeleton};
 use blockrig::glam::{Affine3, Quat, Vec3};
-use blockrig::molang::math::finite;
+use blockrig::molang::internal::finite;
 use blockrig::{BoneId, Geometry};
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node};
@@ -115,7 +116,7 @@ impl Splitter {
         self.unscaled.clone_from(pose);
         bones.clone().for_each(|bone| self.unscaled.set(bone, Channel::Scale, Vec3::ONE));
         self.matrices.resize(bones.len(), Affine3::IDENTITY);
-        skeleton.local_matrices(&self.unscaled, &mut self.scratch, &mut self.matrices);
+        skeleton.write_local_matrices(&self.unscaled, &mut self.scratch, &mut self.matrices);
         bones.zip(&self.matrices).map(|(bone, matrix)| {
             let rotation = Quat::from_mat3(&matrix.matrix3);
             let turned =

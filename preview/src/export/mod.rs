@@ -121,12 +121,12 @@ impl<'a> Glb<'a> {
         Recording::check_length(times.len())?;
         self.check_samples(times.len())?;
         let (Some(&start), Some(&end)) = (times.first(), times.last()) else { return Ok(()) };
-        let untouched = sampler.state().clone();
+        let untouched = sampler.molang_mut().clone();
         let geometry = sampler.sample(start).geometry();
         let armature = self.armatures.iter().find(|armature| armature.fits(geometry));
         let armature = armature
             .ok_or_else(|| Diagnostic::new(BAD_ARGUMENT, "the clip is sampled on another model"))?;
-        *sampler.state() = untouched;
+        *sampler.molang_mut() = untouched;
         let mut motion = Motion::new(armature);
         times.iter().for_each(|&time| motion.push(time - start, sampler.sample(time).pose()));
         let mut tracks = Tracks::new(&mut self.document);

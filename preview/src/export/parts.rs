@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use blockrig::anim::mesh::Quad;
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::molang::math::finite;
+use blockrig::molang::internal::finite;
 use blockrig::{BoneId, Diagnostic};
 use gltf_json::buffer::Target;
 use gltf_json::mesh::{Mode, Primitive, Semantic};

@@ -117,7 +117,7 @@ impl<'a> Plot<'a> {
 
     /// Those that move most, still in the file's order.
     fn liveliest(&self, panels: Vec<Panel<'a>>, sampler: &mut Sampler) -> Vec<Panel<'a>> {
-        let untouched = sampler.state().clone();
+        let untouched = sampler.molang_mut().clone();
         let mut ranges = vec![(Vec3::MAX, Vec3::MIN); panels.len()];
         for time in self.steps(COARSE_STEPS) {
             let sample = sampler.sample(time);
@@ -126,7 +126,7 @@ impl<'a> Plot<'a> {
                 (*low, *high) = (low.min(value), high.max(value));
             }
         }
-        *sampler.state() = untouched;
+        *sampler.molang_mut() = untouched;
         let motion = |&(index, ref panel): &(usize, Panel<'_>)| {
             // A quarter turn, a block and a doubling count alike.
             let unit = [90.0, 16.0, 1.0][panel.channel as usize];

@@ -59,9 +59,9 @@ impl Chart<'_> {
         write!(out, r#"<text x="20" y="48" font-size="12" {MUTED}>"#)?;
         match (self.clip.length(), self.clip.loop_mode()) {
             (0.0, _) => write!(out, "No length: the first {} s.", self.span)?,
-            (length, LoopMode::Once) => write!(out, "{length} s, once.")?,
             (length, LoopMode::Loop) => write!(out, "{length} s, looping.")?,
             (length, LoopMode::Hold) => write!(out, "{length} s, then held.")?,
+            (length, _) => write!(out, "{length} s, once.")?,
         }
         if self.clip.is_driven() {
             write!(out, " Its clip time follows anim_time_update.")?;

@@ -90,7 +90,9 @@ impl Recorder {
         let model = self.model(draw.geometry());
         Some(RecordedDraw {
             model,
-            textures: (0..draw.texture_slots()).map(|slot| self.stack(pack, draw, slot)).collect(),
+            textures: (0..draw.texture_slot_count())
+                .map(|slot| self.stack(pack, draw, slot))
+                .collect(),
             matrices: draw.matrices().to_vec(),
             pose: draw.pose().cloned(),
             hidden: bones.clone().map(|bone| !draw.is_visible(bone)).collect(),

@@ -3,12 +3,13 @@
 use std::fmt;
 use std::ops::Deref;
 
+use bedrock_anim::Pose;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Pose, SkeletonId};
+use bedrock_anim::internal::SkeletonId;
 use bedrock_json::Diagnostic;
 use bedrock_query_api::{Query, query};
-use molang::lanes::column;
+use molang::internal::column;
 
 use super::{Member, MemberMut, WIDTH, check_length};
 use crate::play::cohort::Cohort;
@@ -157,7 +158,7 @@ impl Herd {
 
 impl Surfaces for Herd {
     fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3] {
-        let bones = self.rig.0.library.skeleton(skeleton).bones();
+        let bones = self.rig.0.library.skeleton(skeleton).bone_count();
         &self.matrices[skeleton.index()][row * bones..][..bones]
     }
 

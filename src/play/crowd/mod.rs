@@ -98,7 +98,7 @@ impl Crowd {
     pub fn spawn(&mut self, rig: &Rig) -> Member {
         let (seed, member) = (self.serial, self.join(rig, None));
         let seat = self.seats[member.index()];
-        self.herds[seat.herd as usize].member_mut(seat.row as usize).seed(seed);
+        self.herds[seat.herd as usize].member_mut(seat.row as usize).set_seed(seed);
         member
     }
 
@@ -229,7 +229,7 @@ impl Crowd {
 
     /// Pins the instruction set of the present members, so that tests can try each.
     #[doc(hidden)]
-    pub fn set_simd_level(&mut self, level: molang::lanes::Level) {
+    pub fn set_simd_level(&mut self, level: molang::internal::Level) {
         self.herds
             .iter_mut()
             .flat_map(|herd| &mut herd.cohorts)

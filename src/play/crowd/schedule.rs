@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 
+use bedrock_anim::Pose;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Pose, Scratch, SkeletonId};
-use molang::lanes::Lanes;
+use bedrock_anim::internal::{Scratch, SkeletonId};
+use molang::Lanes;
 use smallvec::SmallVec;
 
 use super::{Herd, Member, WIDTH};
@@ -49,7 +50,7 @@ struct Easel<'a, 'm> {
 impl Canvas<WIDTH> for Easel<'_, '_> {
     #[inline]
     fn surface(&mut self, skeleton: SkeletonId) -> (&mut Pose<WIDTH>, &mut [Affine3]) {
-        let start = self.first_row * self.rig.library.skeleton(skeleton).bones();
+        let start = self.first_row * self.rig.library.skeleton(skeleton).bone_count();
         (self.pose, &mut self.matrices[skeleton.index()][start..])
     }
 
@@ -138,7 +139,7 @@ impl<'a> Share<'a> {
         let (cohorts, members) =
             (self.cohorts.split_at_mut(half), self.members.split_at(half * WIDTH));
         let bones =
-            rig.library.skeleton_ids().map(|skeleton| rig.library.skeleton(skeleton).bones());
+            rig.library.skeleton_ids().map(|skeleton| rig.library.skeleton(skeleton).bone_count());
         let (first, second) = self
             .matrices
             .into_iter()

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use bedrock_anim::Pose;
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec2, Vec4};
-use bedrock_anim::{Pose, SkeletonId};
+use bedrock_anim::internal::SkeletonId;
 
 use super::Frame;
 use crate::definitions::render_controller::Tint;
@@ -46,7 +47,7 @@ impl<'a> Draw<'a> {
         self.frame.pose_of(self.skeleton)
     }
 
-    /// The paths of the texture layers, lowest first. [`Pack::texture`](crate::Pack::texture) reads one.
+    /// The paths of the texture layers, lowest first. [`Pack::texture_file`](crate::Pack::texture_file) reads one.
     pub fn textures(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let (frame, textures) = (self.frame, &self.frame.rig.entity.textures);
         let variant = self.plan.name.is_none().then(|| {
@@ -62,13 +63,13 @@ impl<'a> Draw<'a> {
 
     /// How many textures its faces choose between, by [`Quad::texture`](crate::anim::mesh::Quad::texture).
     /// Only a Blockbench project has more than one.
-    pub fn texture_slots(&self) -> usize {
+    pub fn texture_slot_count(&self) -> usize {
         self.frame.rig.entity.project.as_ref().map_or(1, |project| project.textures().len().max(1))
     }
 
     /// The texture layers of the faces that choose a slot. Those of slot 0 are [`textures`](Self::textures).
     pub fn textures_in(&self, slot: usize) -> impl Iterator<Item = &'a str> + use<'a> {
-        let is_other = (1..self.texture_slots()).contains(&slot);
+        let is_other = (1..self.texture_slot_count()).contains(&slot);
         let other = self.frame.rig.entity.textures.get_index(slot).filter(|_| is_other);
         let first = (slot == 0).then(|| self.textures());
         first.into_iter().flatten().chain(other.map(|(_, texture)| &*texture.name))

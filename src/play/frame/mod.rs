@@ -2,21 +2,24 @@
 
 mod draw;
 mod effect;
+mod hit_box;
 mod worn;
 
 use std::fmt;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Affine3, Mat3, Vec3};
-use bedrock_anim::{BonePose, Fired, Pose, Scratch, SkeletonId};
+use bedrock_anim::internal::{Fired, SkeletonId};
+use bedrock_anim::{BonePose, Pose};
+use bedrock_controller::internal::Playlist;
 use bedrock_controller::layers::{Keyframe, LayerStack};
-use bedrock_controller::{Controller, Playlist, State};
+use bedrock_controller::{Controller, State};
 use bedrock_query_api::query;
-use molang::lanes::Lanes;
-use molang::{Slot, Value};
+use molang::{Lanes, Slot, Value};
 
 pub use self::draw::Draw;
 pub use self::effect::Effect;
+pub use self::hit_box::HitBox;
 pub use self::worn::Worn;
 use super::cohort::Cohort;
 use super::overlay::Overlay;
@@ -118,7 +121,7 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn scale(&self) -> Vec3 {
         let [all, x, y, z] = self.rig.scale.map(|axis| self.read(axis));
-        (all * Vec3::new(x, y, z)).map(molang::math::finite)
+        (all * Vec3::new(x, y, z)).map(molang::internal::finite)
     }
 
     /// Takes one of this frame's matrices to blocks from where the entity stands, at its
@@ -211,9 +214,7 @@ impl<'a> Frame<'a> {
     /// where there is no [`pose`](Self::pose).
     pub fn local_matrices(&self) -> Option<Vec<Affine3>> {
         let skeleton = self.rig.library.skeleton(self.draws().next()?.skeleton);
-        let mut matrices = vec![Affine3::IDENTITY; skeleton.bones()];
-        skeleton.local_matrices(self.pose()?, &mut Scratch::default(), &mut matrices);
-        Some(matrices)
+        Some(skeleton.local_matrices(self.pose()?))
     }
 
     /// The deltas of all bones over the rest pose. `None` if nothing is drawn or the entity is
@@ -224,7 +225,7 @@ impl<'a> Frame<'a> {
 
     /// The deltas of one bone, in the first drawn geometry that has it. `None` where there is no
     /// [`pose`](Self::pose).
-    pub fn bone(&self, name: &str) -> Option<BonePose> {
+    pub fn bone_pose(&self, name: &str) -> Option<BonePose> {
         self.draws().find_map(|draw| Some(draw.pose()?.bone(draw.geometry().bone_id(name)?)))
     }
 

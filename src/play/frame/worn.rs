@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use bedrock_anim::Pose;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::{Pose, SkeletonId};
+use bedrock_anim::internal::SkeletonId;
 use bedrock_controller::attachments::EntryStatus;
 
 use super::Frame;

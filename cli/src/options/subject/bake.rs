@@ -67,10 +67,10 @@ impl SubjectArgs {
         for clip in &clips {
             let compiler = molang.compiler(environment.clone())?;
             let mut sampler = Sampler::with_compiler([clip], &geometry, compiler)?;
-            molang.preset(sampler.state())?;
+            molang.preset(sampler.molang_mut())?;
             let times = self.baked_times(clip)?;
             glb.add_clip(clip.name(), &mut sampler, &times)?;
-            for warning in warnings(sampler.state()) {
+            for warning in warnings(sampler.molang_mut()) {
                 if met.iter().all(|known| known.message() != warning.message()) {
                     met.push(warning);
                 }

@@ -15,7 +15,7 @@ use crate::play::{Playhead, Step, elapsed};
 ///
 /// A clone shares the compiled clip, and has a clock and a Molang state of its own.
 #[derive(Clone, Debug)]
-pub struct Playback {
+pub struct ClipPlayer {
     puppet: Puppet,
     clip: ClipId,
     loop_mode: LoopMode,
@@ -24,7 +24,7 @@ pub struct Playback {
     life_time: Option<f32>,
 }
 
-impl Playback {
+impl ClipPlayer {
     /// For a clip on a geometry. It starts in the first update.
     ///
     /// # Errors

@@ -2,21 +2,21 @@
 
 use bedrock_anim::glam::{Affine3, Vec3};
 use bedrock_anim::{
-    Channel, Diagnostic, Loader, LoopMode, Playback, Pose, Project, Sampler, Skeleton,
+    Channel, ClipPlayer, Diagnostic, Loader, LoopMode, Pose, Project, Sampler, Skeleton,
 };
 use serde_json::{Value, json};
 
 use crate::{assert_near, clip, geometry, sampler};
 
 /// A second long, in which X goes from 2 to 10.
-fn slide(mut body: Value) -> Playback {
+fn slide(mut body: Value) -> ClipPlayer {
     body["bones"] = json!({"b": {"position": {"0": [2, 0, 0], "1": [10, 0, 0]}}});
     body["sound_effects"] = json!({"0": {"effect": "go"}, "0.5": {"effect": "half"}});
-    Playback::without_geometry(&clip(body)).unwrap()
+    ClipPlayer::without_geometry(&clip(body)).unwrap()
 }
 
 /// For each step: X, `!` once finished, and the effects.
-fn play(playback: &mut Playback, steps: &[f32]) -> Vec<String> {
+fn play(playback: &mut ClipPlayer, steps: &[f32]) -> Vec<String> {
     let each = |&dt| {
         let x = playback.update(dt).bone("b").unwrap().position.x.round();
         let line = format!("{x}{}", if playback.is_finished() { "!" } else { "" });
@@ -62,8 +62,8 @@ fn clones_are_driven_apart() {
 fn life_time_goes_on_through_laps_and_restarts() {
     let bones = json!({"b": {"position": ["q.life_time", "q.anim_time", "q.delta_time"]}});
     let body = json!({"loop": true, "animation_length": 1, "bones": bones});
-    let mut playback = Playback::without_geometry(&clip(body)).unwrap();
-    let step = |playback: &mut Playback, dt| playback.update(dt).bone("b").unwrap().position;
+    let mut playback = ClipPlayer::without_geometry(&clip(body)).unwrap();
+    let step = |playback: &mut ClipPlayer, dt| playback.update(dt).bone("b").unwrap().position;
     assert_near(step(&mut playback, 5.0), [0.0, 0.0, 0.0]);
     assert_near(step(&mut playback, 1.25), [1.25, 0.25, 1.25]);
     playback.restart();
@@ -73,7 +73,7 @@ fn life_time_goes_on_through_laps_and_restarts() {
 #[test]
 fn before_any_update_the_matrices_are_at_rest() {
     let model = geometry(json!([{"name": "b", "pivot": [1, 2, 3]}]));
-    let playback = Playback::new(&clip(json!({"bones": {"c": {"scale": 2}}})), &model).unwrap();
+    let playback = ClipPlayer::new(&clip(json!({"bones": {"c": {"scale": 2}}})), &model).unwrap();
     assert_near(playback.sample().matrix("b").unwrap().translation, [-1.0, 2.0, 3.0]);
     assert_eq!(playback.diagnostics().len(), 1);
 }
@@ -108,5 +108,5 @@ fn the_state_of_another_sampler_does_no_harm() {
 
 const _: () = {
     const fn is_shareable<T: Clone + Send + Sync + 'static>() {}
-    is_shareable::<(Playback, Sampler, Loader, Project, Pose, Skeleton, Diagnostic)>();
+    is_shareable::<(ClipPlayer, Sampler, Loader, Project, Pose, Skeleton, Diagnostic)>();
 };
