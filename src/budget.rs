@@ -67,7 +67,11 @@ impl Budgets {
 
     /// Pays for a file to be read, and gives its weight.
     pub fn pay_for_file(&self, root: Node<'_>) -> Result<usize, Diagnostic> {
-        let weight = weigh(root)?;
+        self.pay_for_weight(root, weigh(root)?)
+    }
+
+    /// The same, for a file that has been weighed.
+    pub fn pay_for_weight(&self, root: Node<'_>, weight: usize) -> Result<usize, Diagnostic> {
         if !self.reading.spend(weight) {
             return Err(root.diagnostic(LIMIT, "the pack is too large to read this file too"));
         }

@@ -53,7 +53,21 @@ fn a_broken_project_costs_only_itself() {
     let pack = Pack::from_files(Files::from_iter(files));
     let errors: Vec<_> = pack.diagnostics().errors().map(|error| error.file()).collect();
     assert_eq!(errors, [Some("bad.bbmodel")]);
-    assert!(pack.rig("good").is_ok());
+    assert!(pack.rig("good").is_ok_and(|rig| rig.diagnostics().is_empty()));
+    assert_eq!(pack.rig("Bad").unwrap_err().code().name(), "bad-json");
+}
+
+#[test]
+fn a_rig_has_the_findings_of_its_own_project() {
+    let flawed = project(7.0).replace("7.0", r#""math.sinn(1)""#);
+    let files =
+        [("a/x.bbmodel", project(0.0)), ("b/x.bbmodel", project(0.0)), ("y.bbmodel", flawed)];
+    let pack = Pack::from_files(Files::from_iter(files));
+    let codes = |name| {
+        Vec::from_iter(pack.rig(name).unwrap().diagnostics().iter().map(|it| it.code().name()))
+    };
+    assert_eq!([codes("x"), codes("y")], [["duplicate-definition"], ["bad-molang"]]);
+    assert_eq!(pack.diagnostics().len(), 2);
 }
 
 #[test]

@@ -70,7 +70,11 @@ impl Creature {
             instance.switch_rig(&rig).iter().for_each(report::log);
         } else if let Some(clip) = &self.clip {
             instance.layers_mut().add([Layer::builder(Self::BASE_LAYER).build()?])?;
-            _ = instance.layers_mut().layer_mut(Self::BASE_LAYER)?.play(clip).inspect_err(report::log);
+            _ = instance
+                .layers_mut()
+                .layer_mut(Self::BASE_LAYER)?
+                .play(clip)
+                .inspect_err(report::log);
         }
         instance.set_seed(self.seed.unwrap_or(entity.to_bits()));
         Ok(Playback::new(instance, pack.clone()))

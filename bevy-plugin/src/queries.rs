@@ -56,7 +56,7 @@ impl Queries {
     }
 
     /// Sets any Molang name: `q.position(1)`, `variable.size`, or a query of your own. One that the
-    /// creature cannot have is logged, once.
+    /// creature cannot have is logged, once. The value stays if this component is replaced or removed.
     pub fn set_named<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) {
         let is_it = |entry: &Entry| matches!(&entry.key, Key::Name(known) if **known == *name);
         let position = self.entries.iter().position(is_it);
@@ -124,7 +124,7 @@ pub(crate) fn supply(mut creatures: Query<(&mut Queries, &mut Playback)>) {
     });
 }
 
-/// When the component is replaced or removed, its queries go back to their defaults.
+/// When the component is replaced or removed, the queries set by handle go back to their defaults.
 pub(crate) fn withdraw(
     discarded: On<Discard, Queries>,
     mut creatures: Query<(&Queries, &mut Playback)>,

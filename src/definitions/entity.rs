@@ -4,7 +4,7 @@ use bedrock_anim::Project;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{Reader, Script, Snippet};
 use bedrock_controller::Entry;
-use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, Place, Source, quoted};
 use molang::EngineVersion;
 
 /// What a [`ClientEntity`] describes.
@@ -39,6 +39,8 @@ pub struct ClientEntity {
     pub(crate) scripts: Scripts,
     /// The Blockbench project that it stands for, which has its geometry and clips.
     pub(crate) project: Option<Project>,
+    /// What reading that project found. Its clips may share their names with another's.
+    pub(crate) findings: Diagnostics,
 }
 
 #[derive(Debug, Default)]
@@ -163,6 +165,10 @@ impl ClientEntity {
         Self { textures, project: Some(project), ..Self::blank(EntityKind::Entity, identifier) }
     }
 
+    pub(crate) fn with_findings(self, findings: Diagnostics) -> Self {
+        Self { findings, ..self }
+    }
+
     fn blank(kind: EntityKind, identifier: Reference) -> Self {
         let (geometries, textures, materials, animations, sounds, particles, emitters) =
             Default::default();
@@ -182,6 +188,7 @@ impl ClientEntity {
             controllers,
             scripts,
             project: None,
+            findings: Diagnostics::new(),
         }
     }
 

@@ -13,8 +13,9 @@ use super::entity::{Reference, engine_version};
 use super::includes::Includes;
 use super::{ClientEntity, Definitions, RenderController, overlay};
 use crate::budget::{Budgets, FINDING, weigh};
+use crate::codes;
 use crate::files::Files;
-use crate::files::layout::{Content, Role};
+use crate::files::layout::{Content, Role, project_name};
 
 /// How the Molang and the keys of a pack are read.
 #[derive(Clone, Debug, Default)]
@@ -177,9 +178,9 @@ impl<'a> PackReader<'a> {
         let document = Document::read(source, found)?;
         let root = document.root();
         // Textures are not weighed: they are long strings that cost little.
-        for part in ["elements", "outliner", "groups", "animations"] {
-            found.ok(root.get(part).map(|part| self.budgets.pay_for_file(part)).transpose())?;
-        }
+        let parts = root.members().filter(|part| part.name != "textures");
+        let weight = found.ok(parts.map(|part| weigh(part.value)).sum())?;
+        found.ok(self.budgets.pay_for_weight(root, weight))?;
         let project = self.reading.reader(found).project(root)?;
         for clip in root.get("animations").into_iter().flat_map(Node::items) {
             if let Some(name) = clip.get("name").and_then(Node::as_str) {
@@ -195,10 +196,16 @@ impl<'a> PackReader<'a> {
             files.insert(&texture, png);
             textures.push(texture);
         }
-        let file = path.rsplit('/').next().unwrap_or(path);
-        let name = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-        let identifier = Reference { name: name.into(), place: source.place(0..0) };
-        self.definitions.add_entity(ClientEntity::of_project(identifier, project, &textures));
+        let identifier = Reference { name: project_name(path).into(), place: source.place(0..0) };
+        if let Some(earlier) = self.definitions.entities.get(&identifier.name) {
+            let message = format!(
+                "this project takes the name of {}",
+                quoted(earlier.place().source().name())
+            );
+            found.push(identifier.place.diagnostic(codes::DUPLICATE_DEFINITION, message));
+        }
+        let entity = ClientEntity::of_project(identifier, project, &textures);
+        self.definitions.add_entity(entity.with_findings(found.clone()));
         Some(())
     }
 }

@@ -145,7 +145,7 @@ fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     rest.strip_prefix('/').filter(|_| start.eq_ignore_ascii_case(folder))
 }
 
-pub(super) fn has_extension(path: &str, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     let own = path.rsplit_once('.').map_or("", |(_, extension)| extension);
     extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
@@ -171,4 +171,10 @@ pub(crate) fn texture_files(texture: &str) -> [String; 3] {
     );
     // The game prefers a TGA where there are both.
     [".tga", ".png", ""].map(|extension| [&path, extension].concat())
+}
+
+/// The identifier of the entity that a Blockbench project is: its file's name, less the extension.
+pub(crate) fn project_name(path: &str) -> &str {
+    let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }

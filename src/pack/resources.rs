@@ -7,6 +7,7 @@ use bedrock_query_api::Catalog;
 use super::Pack;
 use crate::budget::{Budgets, FINDING};
 use crate::definitions::Definitions;
+use crate::files::layout::{has_extension, project_name};
 use crate::findings::abridged;
 use crate::rig::Resources;
 use crate::vanilla;
@@ -60,7 +61,10 @@ impl Resources for Pack {
         // A file that could not be read is taken to define the names that it mentions as keys or ids.
         let mentions = |error: &&Diagnostic| {
             error.place().is_some_and(|place| {
-                let text = place.source().text();
+                let (file, text) = (place.source().name(), place.source().text());
+                if has_extension(file, &["bbmodel"]) {
+                    return project_name(file).eq_ignore_ascii_case(name);
+                }
                 self.0.budgets.searching.spend(text.len() / 4)
                     && text.contains(&format!("\"{name}\""))
             })

@@ -1,7 +1,7 @@
 //! The handle of an entity in a crowd.
 
 /// The handle of an entity in a [`Crowd`](crate::Crowd). It stays valid until that is removed, and
-/// never comes to mean another. It holds in clones of its crowd too, and in no other.
+/// never comes to mean another. A clone of its crowd counts as that crowd; any other refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Member {
     pub(super) index: u32,

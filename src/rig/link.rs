@@ -54,7 +54,7 @@ impl Rig {
             entity,
             extras,
             pack,
-            found: Diagnostics::new(),
+            found: entity.findings.clone(),
             used: NameMap::new(),
             dropped: NameMap::new(),
             cost: Cost::new(entity, pack),
