@@ -56,6 +56,17 @@ mod tests {
     }
 
     #[test]
+    fn the_table_of_codes_is_fresh() {
+        let page = fs::read_to_string(in_repository("docs/diagnostics.md")).unwrap();
+        let (_, table) = page.split_once("| Code | Severity | Meaning |").unwrap();
+        let row = |code: &blockrig::json::Code| {
+            format!("| `{}` | {} | {} |", code.name(), code.severity(), code.summary())
+        };
+        let rows: Vec<_> = blockrig::Checker::codes().iter().map(row).collect();
+        assert!(table.lines().skip(2).eq(rows), "run `cargo xtask codes`");
+    }
+
+    #[test]
     fn every_link_leads_to_a_file_and_its_heading() {
         let slug = |heading: &str| {
             let kept = |c: char| c.is_alphanumeric() || " -_".contains(c);

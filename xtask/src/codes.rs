@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::cargo::{output, program};
@@ -18,14 +18,7 @@ struct Code {
     summary: String,
 }
 
-/// What to do about a page that is stale.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stale {
-    Rewrite,
-    Fail,
-}
-
-pub fn run(root: &Path, stale: Stale) -> Result<()> {
+pub fn run(root: &Path) -> Result<()> {
     let listing = output(program(root).args(["codes", "--json"]))?;
     let old = fs::read_to_string(root.join(PAGE))?;
     let (head, _) = old.split_once(MARK).with_context(|| format!("{PAGE} has lost its mark"))?;
@@ -34,6 +27,5 @@ pub fn run(root: &Path, stale: Stale) -> Result<()> {
         let Code { code, severity, summary } = code?;
         page += &format!("| `{code}` | {severity} | {summary} |\n");
     }
-    ensure!(stale == Stale::Rewrite || page == old, "{PAGE} is stale: run `cargo xtask codes`");
     Ok(fs::write(root.join(PAGE), page)?)
 }

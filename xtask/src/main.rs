@@ -26,11 +26,7 @@ enum Task {
         arguments: Vec<OsString>,
     },
     /// Write the table of diagnostic codes in the docs.
-    Codes {
-        /// Only fail if the table is stale.
-        #[arg(long)]
-        check: bool,
-    },
+    Codes,
     /// Fail if any modules import one another.
     Cycles,
     /// Draw the README's picture of the demo.
@@ -50,10 +46,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench { arguments } => bench::run(workspace_root(), &arguments),
-        Task::Codes { check } => codes::run(
-            workspace_root(),
-            if check { codes::Stale::Fail } else { codes::Stale::Rewrite },
-        ),
+        Task::Codes => codes::run(workspace_root()),
         Task::Cycles => cycles::run(workspace_root()),
         Task::Package => package::run(workspace_root()),
         Task::Wasm { rustc } => wasm::run(workspace_root(), rustc.as_deref()),

@@ -11,6 +11,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 pub fn run(root: &Path, rustc: Option<&Path>) -> Result<()> {
     let mut build = cargo(root);
     build.args(["build", "--locked", "--lib", "--no-default-features", "--target", TARGET]);
+    build.args(["--profile", "unoptimised"]);
     if let Some(rustc) = rustc {
         // Apart, so that the two compilers do not rebuild each other's macros.
         build.env("RUSTC", rustc).args(["--target-dir", "target/wasm"]);
