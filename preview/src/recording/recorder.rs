@@ -38,7 +38,7 @@ impl Recorder {
     pub fn with_textures<'t>(textures: impl IntoIterator<Item = (&'t str, &'t [u8])>) -> Self {
         let mut recorder = Self::new();
         let load =
-            |(name, file)| recorder.keep(|warnings| warnings.ok(Texture::decode(name, file)));
+            |(name, file)| recorder.keep(1, |warnings| warnings.ok(Texture::decode(name, file)));
         recorder.sample_textures = textures.into_iter().map(load).collect();
         recorder
     }
@@ -119,12 +119,18 @@ impl Recorder {
         if let Some(&known) = self.stacks.get(&paths) {
             return known;
         }
-        let kept = self.keep(|warnings| pack.decode_texture(draw.textures_in(slot), warnings));
+        let kept = self
+            .keep(paths.len(), |warnings| pack.decode_texture(draw.textures_in(slot), warnings));
         self.stacks.insert(paths, kept);
         kept
     }
 
-    fn keep(&mut self, decode: impl FnOnce(&mut Diagnostics) -> Option<Texture>) -> Option<usize> {
+    /// Each of the `layers` is charged as the whole stack, which is as large as the largest.
+    fn keep(
+        &mut self,
+        layers: usize,
+        decode: impl FnOnce(&mut Diagnostics) -> Option<Texture>,
+    ) -> Option<usize> {
         let (Recording { textures, warnings, .. }, mut found) =
             (&mut self.recording, Diagnostics::new());
         let texture = if self.texels > MAX_TEXELS {
@@ -139,8 +145,18 @@ impl Recorder {
             }
         }
         let texture = texture?;
-        self.texels += texture.pixels().len();
+        self.texels = self.texels.saturating_add(layers.saturating_mul(texture.pixels().len()));
         textures.push(texture);
         Some(textures.len() - 1)
     }
+}
+
+#[test]
+fn every_layer_of_a_stack_counts_towards_the_limit() {
+    let one_pixel = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8, 9, 9, 9, 255];
+    let decode = |found: &mut Diagnostics| found.ok(Texture::decode("dot", &one_pixel));
+    let mut recorder = Recorder::new();
+    let kept = [MAX_TEXELS, 1, 1].map(|layers| recorder.keep(layers, decode));
+    assert_eq!(kept, [Some(0), Some(1), None]);
+    assert_eq!(recorder.finish().diagnostics().len(), 1);
 }
