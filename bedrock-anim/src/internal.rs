@@ -11,3 +11,4 @@ pub use crate::link::{ClipId, Cue, EffectId, Formula, Library, Linker, SkeletonI
 pub use crate::play::{Fired, Playhead, Sampling, Stage, Step};
 pub use crate::pose::{Channels, Crossfade, FadeSide, RotationPath, Scratch};
 pub use crate::read::{Inspector, Reader, Script, Snippet, seconds, time_hint};
+pub use crate::solo::Puppet;

@@ -6,5 +6,6 @@ mod sample;
 mod sampler;
 
 pub use self::player::ClipPlayer;
+pub use self::puppet::Puppet;
 pub use self::sample::Sample;
 pub use self::sampler::Sampler;

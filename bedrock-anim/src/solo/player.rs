@@ -9,7 +9,7 @@ use crate::clip::{Clip, LoopMode};
 use crate::effect::Effect;
 use crate::geometry::Geometry;
 use crate::link::{ClipId, Linker, SkeletonId};
-use crate::play::{Playhead, Step, elapsed};
+use crate::play::{Playhead, Step};
 
 /// Plays one clip for one entity, with its loop mode, delays, driven time, scripts and effects.
 ///
@@ -20,8 +20,6 @@ pub struct ClipPlayer {
     clip: ClipId,
     loop_mode: LoopMode,
     playhead: Playhead,
-    /// `None` before the first update.
-    life_time: Option<f32>,
 }
 
 impl ClipPlayer {
@@ -57,7 +55,6 @@ impl ClipPlayer {
             puppet: Puppet::new(linker)?,
             loop_mode: clip.loop_mode(),
             playhead: Playhead::default(),
-            life_time: None,
         })
     }
 
@@ -69,7 +66,7 @@ impl ClipPlayer {
 
     /// What compiling found, such as bones that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
-        &self.puppet.diagnostics
+        self.puppet.diagnostics()
     }
 
     /// The Molang state, to read variables and [warnings](State::warnings) from.
@@ -87,11 +84,8 @@ impl ClipPlayer {
     ///
     /// The pose is at rest during a delay, and once a clip that plays once has ended.
     pub fn update(&mut self, dt: f32) -> Sample<'_> {
-        let [dt] = elapsed(&[self.life_time.map_or(0.0, |_| dt)]);
-        let life_time = (self.life_time.unwrap_or(0.0) + dt).min(f32::MAX);
-        self.life_time = Some(life_time);
-        let step = Step::new([dt], LANE).with_loop_mode(self.loop_mode);
-        self.puppet.update(life_time, dt, |stage, pose| {
+        self.puppet.advance(dt, |stage, pose| {
+            let step = Step::new(*stage.dt(), LANE).with_loop_mode(self.loop_mode);
             self.playhead.advance(self.clip, step, stage);
             let (time, posing) = (self.playhead.time(), self.playhead.posing());
             stage.apply(self.clip, SkeletonId::FIRST, time, &[1.0], posing, pose);
@@ -106,8 +100,7 @@ impl ClipPlayer {
 
     /// The effects of the last update, in firing order. Beyond 4,096 they are dropped.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> + Clone {
-        let all = self.puppet.library().effects();
-        self.puppet.fired.iter().map(|fired| &all[fired.effect.index()])
+        self.puppet.effects()
     }
 
     /// The clip time, in seconds.

@@ -1,4 +1,4 @@
-//! What sampling and playback share.
+//! What a sampler, a clip player and a lone controller share.
 
 use std::sync::Arc;
 
@@ -8,9 +8,10 @@ use molang::{Lanes, Slot, State};
 
 use super::sample::Sample;
 use crate::clip::Clip;
+use crate::effect::Effect;
 use crate::geometry::Geometry;
 use crate::link::{Library, Linker, SkeletonId};
-use crate::play::{Fired, Stage};
+use crate::play::{Fired, Stage, elapsed};
 use crate::pose::{Pose, Scratch};
 
 /// The lane of a lone entity.
@@ -18,13 +19,16 @@ pub(super) const LANE: Lanes = Lanes::first(1);
 
 /// One skeleton, its Molang state and its latest pose.
 #[derive(Clone, Debug)]
-pub(super) struct Puppet {
+pub struct Puppet {
     library: Arc<Library>,
-    pub diagnostics: Diagnostics,
+    diagnostics: Arc<Diagnostics>,
+    /// Its Molang state.
     pub state: State,
-    life_time: Slot,
+    life_time_slot: Slot,
+    /// `None` before it first advances.
+    life_time: Option<f32>,
     scratch: Scratch,
-    pub fired: Vec<Fired>,
+    fired: Vec<Fired>,
     pose: Pose,
     matrices: Vec<Affine3>,
 }
@@ -32,34 +36,51 @@ pub(super) struct Puppet {
 impl Puppet {
     /// At rest, on the linker's first skeleton.
     pub fn new(mut linker: Linker) -> Result<Self, Diagnostic> {
-        let life_time = linker.slot("query.life_time")?;
+        let life_time_slot = linker.slot("query.life_time")?;
         let (library, diagnostics) = linker.finish();
         let pose = library.rest_pose(SkeletonId::FIRST);
         Ok(Self {
             state: library.state().clone(),
             matrices: library.skeleton(SkeletonId::FIRST).model_matrices(&pose),
             library: Arc::new(library),
-            diagnostics,
-            life_time,
+            diagnostics: Arc::new(diagnostics),
+            life_time_slot,
+            life_time: None,
             scratch: Scratch::default(),
             fired: Vec::new(),
             pose,
         })
     }
 
-    pub fn library(&self) -> &Library {
-        &self.library
+    /// What linking found.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
+    }
+
+    /// Makes room for so many fades within one another, so that no update allocates.
+    pub fn reserve(&mut self, nested_fades: usize) {
+        self.scratch.reserve(&self.library, nested_fades);
+    }
+
+    /// An update by its own clock. No time passes in the first, or for a `dt` that is negative or
+    /// not finite.
+    #[inline]
+    pub fn advance(&mut self, dt: f32, play: impl FnOnce(&mut Stage<'_>, &mut Pose)) {
+        let [dt] = elapsed(&[self.life_time.map_or(0.0, |_| dt)]);
+        let life_time = (self.life_time.unwrap_or(0.0) + dt).min(f32::MAX);
+        self.life_time = Some(life_time);
+        self.update(life_time, dt, play);
     }
 
     /// One update, in which `play` stacks clips on the rest pose.
     #[inline]
-    pub fn update(
+    pub(super) fn update(
         &mut self,
         life_time: f32,
         dt: f32,
         play: impl FnOnce(&mut Stage<'_>, &mut Pose),
     ) {
-        self.state.write_column(self.life_time, &[life_time]);
+        self.state.write_column(self.life_time_slot, &[life_time]);
         self.pose.reset(self.library.skeleton(SkeletonId::FIRST));
         self.fired.clear();
         let mut stage =
@@ -69,6 +90,12 @@ impl Puppet {
         stage.matrices(SkeletonId::FIRST, &self.pose, LANE, &mut self.matrices);
     }
 
+    /// The effects of the last update, in firing order.
+    pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> + Clone {
+        self.fired.iter().map(|fired| &self.library.effects()[fired.effect.index()])
+    }
+
+    /// The pose of the last update.
     pub fn sample(&self) -> Sample<'_> {
         Sample::new(self.library.skeleton(SkeletonId::FIRST), &self.pose, &self.matrices)
     }

@@ -62,7 +62,7 @@ impl Sampler {
 
     /// What compiling found, such as bones that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
-        &self.puppet.diagnostics
+        self.puppet.diagnostics()
     }
 
     /// The Molang state, to read variables and [warnings](State::warnings) from.

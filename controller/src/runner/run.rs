@@ -4,11 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{Fired, Library, Linker, Scratch, SkeletonId, Stage};
-use bedrock_anim::{Effect, Pose, Sample};
+use bedrock_anim::internal::{Linker, Puppet, SkeletonId};
+use bedrock_anim::{Effect, Sample};
 use bedrock_json::{Diagnostic, Diagnostics};
-use molang::{Compiler, Lanes, Slot};
+use molang::{Compiler, Lanes};
 
 use crate::machine::{Animation, Controller, Entry, Player, Playlist, State, TransitionLimit};
 
@@ -20,21 +19,12 @@ use crate::machine::{Animation, Controller, Entry, Player, Playlist, State, Tran
 pub struct Runner {
     compiled: Arc<Compiled>,
     player: Player,
-    molang: molang::State,
-    /// `None` before the first update.
-    life_time: Option<f32>,
-    scratch: Scratch,
-    fired: Vec<Fired>,
-    pose: Pose,
-    matrices: Vec<Affine3>,
+    puppet: Puppet,
 }
 
 struct Compiled {
     controller: Controller,
-    library: Library,
     playlist: Playlist,
-    life_time: Slot,
-    diagnostics: Diagnostics,
 }
 
 impl Runner {
@@ -50,39 +40,31 @@ impl Runner {
         let mut first = Some(Animation::Controller(controller.clone()));
         let playlist =
             Playlist::link(&[root], &mut linker, |name| first.take().or_else(|| resolve(name)))?;
-        let life_time = linker.slot("query.life_time")?;
-        let (library, diagnostics) = linker.finish();
-        if let Some(error) = diagnostics.errors().next() {
+        let mut puppet = Puppet::new(linker)?;
+        if let Some(error) = puppet.diagnostics().errors().next() {
             return Err(error.clone());
         }
-        let mut scratch = Scratch::default();
-        scratch.reserve(&library, playlist.nested_fades());
-        let (controller, pose) = (controller.clone(), library.rest_pose(SkeletonId::FIRST));
+        puppet.reserve(playlist.nested_fades());
         Ok(Self {
             player: Player::new(&playlist),
-            molang: library.state().clone(),
-            matrices: library.skeleton(SkeletonId::FIRST).model_matrices(&pose),
-            life_time: None,
-            fired: Vec::new(),
-            scratch,
-            pose,
-            compiled: Arc::new(Compiled { controller, library, playlist, life_time, diagnostics }),
+            puppet,
+            compiled: Arc::new(Compiled { controller: controller.clone(), playlist }),
         })
     }
 
     /// What building it found: names that do not resolve, and bones that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
-        &self.compiled.diagnostics
+        self.puppet.diagnostics()
     }
 
     /// The Molang state, to read variables and the warnings of its scripts from.
     pub fn molang(&self) -> &molang::State {
-        &self.molang
+        &self.puppet.state
     }
 
     /// The Molang state, to set queries and variables in, or to seed.
     pub fn molang_mut(&mut self) -> &mut molang::State {
-        &mut self.molang
+        &mut self.puppet.state
     }
 
     /// Sets how many transitions each controller may take in one update.
@@ -93,23 +75,17 @@ impl Runner {
     /// Lets `dt` seconds pass, and gives the pose. `query.life_time` reads their sum. No time passes
     /// in the first update, or for a `dt` that is negative or not finite.
     pub fn update(&mut self, dt: f32) -> Sample<'_> {
-        let (Compiled { library, playlist, .. }, lanes) = (&*self.compiled, Lanes::first(1));
-        self.fired.clear();
-        let stage = &mut Stage::new(library, &mut self.molang, &mut self.scratch, &mut self.fired)
-            .with_dt([self.life_time.map_or(0.0, |_| dt)]);
-        let life_time = (self.life_time.unwrap_or(0.0) + stage.dt()[0]).min(f32::MAX);
-        self.life_time = Some(life_time);
-        stage.state().write_column(self.compiled.life_time, &[life_time]);
-        self.player.advance(playlist, lanes, stage);
-        self.pose.reset(library.skeleton(SkeletonId::FIRST));
-        self.player.pose(playlist, SkeletonId::FIRST, lanes, stage, &mut self.pose);
-        stage.matrices(SkeletonId::FIRST, &self.pose, lanes, &mut self.matrices);
+        let (playlist, lanes) = (&self.compiled.playlist, Lanes::first(1));
+        self.puppet.advance(dt, |stage, pose| {
+            self.player.advance(playlist, lanes, stage);
+            self.player.pose(playlist, SkeletonId::FIRST, lanes, stage, pose);
+        });
         self.sample()
     }
 
     /// The pose and matrices of the last update; before the first, those at rest.
     pub fn sample(&self) -> Sample<'_> {
-        Sample::new(self.compiled.library.skeleton(SkeletonId::FIRST), &self.pose, &self.matrices)
+        self.puppet.sample()
     }
 
     /// The state that the controller is in: the destination, during a fade.
@@ -127,7 +103,7 @@ impl Runner {
 
     /// The effects of the last update, in firing order.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> {
-        self.fired.iter().map(|fired| &self.compiled.library.effects()[fired.effect.index()])
+        self.puppet.effects()
     }
 }
 
