@@ -7,7 +7,7 @@ use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use blockrig::layers::Layer;
-use blockrig::{Diagnostic, Instance, Pack};
+use blockrig::{Diagnostic, Instance, Pack, Rig};
 
 use crate::{PackAsset, Playback, Queries, report};
 
@@ -57,6 +57,16 @@ impl Creature {
         &self.identifier
     }
 
+    fn spawn(&self, rig: &Rig) -> Result<Instance, Diagnostic> {
+        let mut instance = rig.spawn();
+        if let Some(clip) = &self.clip {
+            let layers = instance.layers_mut();
+            layers.add([Layer::builder(Self::BASE_LAYER).build()?])?;
+            _ = layers.layer_mut(Self::BASE_LAYER)?.play(clip).inspect_err(report::log);
+        }
+        Ok(instance)
+    }
+
     /// Starts on a version of its pack, taking over the layers of what played `before`.
     fn play(
         &self,
@@ -65,17 +75,14 @@ impl Creature {
         before: Option<&Playback>,
     ) -> Result<Playback, Diagnostic> {
         let rig = pack.rig(&self.identifier)?;
-        let mut instance = before.map_or_else(|| rig.spawn(), |before| Instance::clone(before));
-        if before.is_some() {
-            instance.switch_rig(&rig).iter().for_each(report::log);
-        } else if let Some(clip) = &self.clip {
-            instance.layers_mut().add([Layer::builder(Self::BASE_LAYER).build()?])?;
-            _ = instance
-                .layers_mut()
-                .layer_mut(Self::BASE_LAYER)?
-                .play(clip)
-                .inspect_err(report::log);
-        }
+        let mut instance = match before {
+            Some(before) => {
+                let mut instance = Instance::clone(before);
+                instance.switch_rig(&rig).iter().for_each(report::log);
+                instance
+            }
+            None => self.spawn(&rig)?,
+        };
         instance.set_seed(self.seed.unwrap_or(entity.to_bits()));
         Ok(Playback::new(instance, pack.clone()))
     }

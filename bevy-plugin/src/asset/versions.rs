@@ -35,20 +35,9 @@ impl Versions {
                 keep(last)
             }
             (Ok(pack), last) => {
-                let known: HashSet<_> =
-                    last.iter().flat_map(|last| last.diagnostics()).map(identity).collect();
-                let is_new = |found: &&Diagnostic| !known.contains(&identity(found));
-                pack.diagnostics().iter().filter(is_new).for_each(report::log);
-                // To mend a file that could not be read may bring out the errors that it hid.
-                let errors = last.iter().flat_map(|last| last.diagnostics().errors());
-                let unread: HashSet<_> =
-                    errors.filter(|it| it.definition().is_none()).map(Diagnostic::file).collect();
-                let is_worse = pack
-                    .diagnostics()
-                    .errors()
-                    .filter(is_new)
-                    .any(|error| !unread.contains(&error.file()));
-                if let Some(last) = last.filter(|_| is_worse) {
+                let new = new_findings(&pack, last.as_deref());
+                new.iter().copied().for_each(report::log);
+                if let Some(last) = last.filter(|last| is_worse(&new, last)) {
                     return keep(last);
                 }
                 let asset = PackAsset::from(pack);
@@ -57,6 +46,18 @@ impl Versions {
             }
         }
     }
+}
+
+fn new_findings<'a>(pack: &'a Pack, last: Option<&Pack>) -> Vec<&'a Diagnostic> {
+    let known: HashSet<_> = last.into_iter().flat_map(Pack::diagnostics).map(identity).collect();
+    pack.diagnostics().iter().filter(|found| !known.contains(&identity(found))).collect()
+}
+
+/// Errors in a file that `last` could not read do not count: mending it brings out those it hid.
+fn is_worse(new: &[&Diagnostic], last: &Pack) -> bool {
+    let of_files = last.diagnostics().errors().filter(|error| error.definition().is_none());
+    let unread: HashSet<_> = of_files.map(Diagnostic::file).collect();
+    new.iter().any(|found| found.is_error() && !unread.contains(&found.file()))
 }
 
 /// What stays the same when an edit elsewhere moves a finding to another line.

@@ -119,7 +119,7 @@ impl SubjectArgs {
         let textures = textures.iter().map(|(name, file)| (&**name, &**file));
         let recording =
             Recording::of_samples(&mut sampler, &self.times(&clips, extent)?, textures)?;
-        reporter.report(&warnings(sampler.molang_mut()));
+        reporter.report(&warnings(sampler.molang()));
         Ok(recording)
     }
 

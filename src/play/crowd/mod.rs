@@ -123,14 +123,17 @@ impl Crowd {
 
     /// An empty herd gives up its place, so that rigs which come and go are not kept for ever.
     fn found_herd(&mut self, rig: &Rig) -> usize {
-        let vacant = self.herds.iter().position(|herd| herd.members().is_empty());
-        let position = vacant.unwrap_or(self.herds.len());
-        match self.herds.get_mut(position) {
-            Some(herd) => {
-                _ = self.herd_of.remove(&std::mem::replace(herd, Herd::new(rig)).rig().address())
+        let position = match self.herds.iter().position(|herd| herd.members().is_empty()) {
+            Some(vacant) => {
+                self.herd_of.remove(&self.herds[vacant].rig().address());
+                self.herds[vacant] = Herd::new(rig);
+                vacant
             }
-            None => self.herds.push(Herd::new(rig)),
-        }
+            None => {
+                self.herds.push(Herd::new(rig));
+                self.herds.len() - 1
+            }
+        };
         self.herd_of.insert(rig.address(), position);
         position
     }

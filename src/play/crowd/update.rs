@@ -28,8 +28,7 @@ impl Crowd {
         registry: &Registry<S>,
         states: &[S],
     ) -> Result<(), Diagnostic> {
-        check_length("states", states.len(), self.column_len())?;
-        self.update_by(dt, registry, |member| states.get(member.index()))
+        self.step_with(dt, registry, states, Threads::Current)
     }
 
     /// As [`update_with`](Self::update_with), for states that are kept in a map or an ECS. A member
@@ -57,8 +56,7 @@ impl Crowd {
         registry: &Registry<S>,
         states: &[S],
     ) -> Result<(), Diagnostic> {
-        check_length("states", states.len(), self.column_len())?;
-        self.par_update_by(dt, registry, |member| states.get(member.index()))
+        self.step_with(dt, registry, states, Threads::Pool)
     }
 
     /// As [`update_by`](Self::update_by), on the threads of the current rayon pool.
@@ -70,6 +68,17 @@ impl Crowd {
         state_of: impl Fn(Member) -> Option<&'s S> + Sync,
     ) -> Result<(), Diagnostic> {
         self.step_by(dt, registry, state_of, Threads::Pool)
+    }
+
+    fn step_with<S: Sync>(
+        &mut self,
+        dt: f32,
+        registry: &Registry<S>,
+        states: &[S],
+        threads: Threads,
+    ) -> Result<(), Diagnostic> {
+        check_length("states", states.len(), self.column_len())?;
+        self.step_by(dt, registry, |member| states.get(member.index()), threads)
     }
 
     fn step_by<'s, S: Sync>(

@@ -70,7 +70,7 @@ impl SubjectArgs {
             molang.preset(sampler.molang_mut())?;
             let times = self.baked_times(clip)?;
             glb.add_clip(clip.name(), &mut sampler, &times)?;
-            for warning in warnings(sampler.molang_mut()) {
+            for warning in warnings(sampler.molang()) {
                 if met.iter().all(|known| known.message() != warning.message()) {
                     met.push(warning);
                 }
