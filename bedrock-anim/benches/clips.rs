@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Linker, Scratch, SkeletonId, UpdateContext};
 use bedrock_anim::{Clip, Geometry};
 use bedrock_json::Source;
 use criterion::{Criterion, Throughput};
@@ -48,7 +48,7 @@ fn pose<const N: usize>(criterion: &mut Criterion, name: &str, file: &Source) {
     let clip = linker.clip(Clip::parse_all(file).unwrap().get("a").unwrap()).unwrap();
     let (library, skeleton, lanes) = (linker.finish().0, SkeletonId::FIRST, Lanes::first(N));
     let (mut state, mut scratch, mut fired) = (library.state().fresh(), Scratch::default(), vec![]);
-    let mut stage = Stage::<N>::new(&library, &mut state, &mut scratch, &mut fired);
+    let mut context = UpdateContext::<N>::new(&library, &mut state, &mut scratch, &mut fired);
     let (mut pose, mut matrices) = (library.rest_pose(skeleton), vec![Affine3::ZERO; N * BONES]);
     let time = column(|lane| 0.3 + lane as f32 * 0.05);
 
@@ -57,11 +57,11 @@ fn pose<const N: usize>(criterion: &mut Criterion, name: &str, file: &Source) {
     group.bench_function("sample", |bencher| {
         bencher.iter(|| {
             pose.reset(library.skeleton(skeleton));
-            stage.apply(clip, skeleton, black_box(&time), &[1.0; N], lanes, black_box(&mut pose));
+            context.apply(clip, skeleton, black_box(&time), &[1.0; N], lanes, black_box(&mut pose));
         })
     });
     group.bench_function("matrices", |bencher| {
-        bencher.iter(|| stage.matrices(skeleton, &pose, lanes, black_box(&mut matrices)))
+        bencher.iter(|| context.matrices(skeleton, &pose, lanes, black_box(&mut matrices)))
     });
 }
 

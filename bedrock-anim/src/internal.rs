@@ -2,13 +2,15 @@
 //! hides, is outside the stability promise: any release may change it.
 //!
 //! A [`Reader`] turns JSON into definitions. A [`Linker`] compiles clips into a [`Library`], which
-//! any number of entities share. A [`Stage`] is one update, in which a [`Playhead`] advances and
+//! any number of entities share. A [`UpdateContext`] is one update, in which a [`Playhead`] advances and
 //! clips are stacked on a pose. Given a width, as in `Playhead<32>`, they work on that many entities
 //! in SIMD lanes, with the same bits as alone.
 
 pub use crate::geometry::limits::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
-pub use crate::link::{ClipId, Cue, EffectId, Formula, Library, Linker, SkeletonId};
-pub use crate::play::{Fired, Playhead, Sampling, Stage, Step};
-pub use crate::pose::{Channels, Crossfade, FadeSide, RotationPath, Scratch};
-pub use crate::read::{Inspector, Reader, Script, Snippet, seconds, time_hint};
-pub use crate::solo::Puppet;
+pub use crate::link::{
+    ClipId, CompiledScript, CompiledValue, EffectId, Library, Linker, SkeletonId,
+};
+pub use crate::play::{Fired, Playhead, Sampling, Step, UpdateContext};
+pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, Scratch};
+pub use crate::read::{Inspector, Reader, Script, SpannedExpression, seconds, time_hint};
+pub use crate::standalone::SingleEntity;

@@ -16,8 +16,8 @@ mod play;
 mod pose;
 mod project;
 mod read;
-mod solo;
 mod space;
+mod standalone;
 
 pub use bedrock_json::{self as json, Diagnostic, Diagnostics, NameMap, Place, Source};
 pub use {glam, molang};
@@ -32,4 +32,4 @@ pub use self::mesh::Mesh;
 pub use self::pose::{BlendMode, BonePose, Pose, Skeleton};
 pub use self::project::Project;
 pub use self::read::Timelines;
-pub use self::solo::{ClipPlayer, Sample, Sampler};
+pub use self::standalone::{ClipPlayer, Sample, Sampler};

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Linker, Scratch, SkeletonId, UpdateContext};
 use bedrock_controller::internal::{Animation, Player, Playlist};
 use bedrock_controller::{Controller, Entry};
 use bedrock_json::Source;
@@ -36,11 +36,11 @@ fn update<const N: usize>(criterion: &mut Criterion, name: &str, speed: fn(usize
             frame += 1;
             state.write_column(ground_speed, &column(|lane| speed(frame + 3 * lane)));
             fired.clear();
-            let stage = &mut Stage::new(&library, &mut state, &mut scratch, &mut fired)
+            let context = &mut UpdateContext::new(&library, &mut state, &mut scratch, &mut fired)
                 .with_dt([1.0 / 60.0; N]);
-            player.advance(&playlist, lanes, stage);
+            player.advance(&playlist, lanes, context);
             pose.reset(library.skeleton(skeleton));
-            player.pose(&playlist, skeleton, lanes, stage, black_box(&mut pose));
+            player.pose(&playlist, skeleton, lanes, context, black_box(&mut pose));
         })
     });
 }

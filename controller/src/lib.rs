@@ -25,6 +25,6 @@ pub mod internal {
     pub use crate::attachments::composition::{Composition, Side};
     pub use crate::attachments::link::LinkedAttachment;
     pub use crate::attachments::player::AttachmentPlayer;
-    pub use crate::layers::repertoire::Repertoire;
+    pub use crate::layers::clips::LayerClips;
     pub use crate::machine::{Animation, Player, Playlist};
 }

@@ -27,7 +27,7 @@ impl Pack {
 }
 
 fn unknown_queries(clip: &Clip, inspector: &QueryInspector) -> Diagnostics {
-    let values = clip.snippets().map(|snippet| (snippet.expression(), snippet.place()));
+    let values = clip.expressions().map(|snippet| (snippet.expression(), snippet.place()));
     let scripts = clip.scripts().filter_map(|script| Some((script.expression()?, clip.place())));
     let mut found = Diagnostics::new();
     for (expression, place) in values.chain(scripts) {

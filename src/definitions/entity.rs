@@ -2,7 +2,7 @@
 
 use bedrock_anim::Project;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Reader, Script, Snippet};
+use bedrock_anim::internal::{Reader, Script, SpannedExpression};
 use bedrock_controller::Entry;
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, Place, Source, quoted};
 use molang::EngineVersion;
@@ -49,7 +49,7 @@ pub(crate) struct Scripts {
     pub pre_animation: Script,
     pub animate: Option<Vec<Entry>>,
     /// For all axes, then for each.
-    pub scale: [Option<Snippet>; 4],
+    pub scale: [Option<SpannedExpression>; 4],
     pub public_variables: Vec<Box<str>>,
 }
 

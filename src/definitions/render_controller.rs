@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::internal::{Reader, Snippet};
+use bedrock_anim::internal::{Reader, SpannedExpression};
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, quoted};
 
 use crate::budget::Budget;
@@ -42,15 +42,15 @@ pub(crate) struct RenderController {
     pub place: Place,
     /// By lower-case full name. The elements are references, with nested arrays spliced in.
     pub arrays: NameMap<Vec<Element>>,
-    pub geometry: Option<Snippet>,
-    pub textures: Vec<Snippet>,
+    pub geometry: Option<SpannedExpression>,
+    pub textures: Vec<SpannedExpression>,
     /// Each with its bone pattern.
-    pub materials: Vec<(Box<str>, Snippet)>,
-    pub visibility: Vec<(Box<str>, Snippet)>,
-    pub tints: [Option<[Option<Snippet>; 4]>; 4],
+    pub materials: Vec<(Box<str>, SpannedExpression)>,
+    pub visibility: Vec<(Box<str>, SpannedExpression)>,
+    pub tints: [Option<[Option<SpannedExpression>; 4]>; 4],
     /// The offset, then the scale.
-    pub uv: [Option<Snippet>; 4],
-    pub light: Option<Snippet>,
+    pub uv: [Option<SpannedExpression>; 4],
+    pub light: Option<SpannedExpression>,
     pub flags: Flags,
 }
 
@@ -167,7 +167,7 @@ impl RenderController {
     }
 
     /// The expressions that choose a resource.
-    pub fn choices(&self) -> impl Iterator<Item = &Snippet> {
+    pub fn choices(&self) -> impl Iterator<Item = &SpannedExpression> {
         self.geometry
             .iter()
             .chain(&self.textures)
@@ -178,7 +178,7 @@ impl RenderController {
 fn by_pattern(
     node: Node<'_>,
     reader: &mut Reader<'_>,
-) -> Result<Vec<(Box<str>, Snippet)>, Diagnostic> {
+) -> Result<Vec<(Box<str>, SpannedExpression)>, Diagnostic> {
     let mut rules = Vec::new();
     for item in node.array()? {
         rules.extend(
@@ -191,7 +191,7 @@ fn by_pattern(
 fn uv_animation(
     node: Node<'_>,
     reader: &mut Reader<'_>,
-) -> Result<[Option<Snippet>; 4], Diagnostic> {
+) -> Result<[Option<SpannedExpression>; 4], Diagnostic> {
     node.object()?;
     let mut pair = |key| match node.get(key) {
         Some(pair) if pair.items().len() != 2 => Err(pair.expected("two values, for u and v")),

@@ -10,7 +10,7 @@ use crate::rig::Compiled;
 use crate::{Member, codes};
 
 /// A registry with the host's states, whose type stays out of the update.
-pub(crate) trait Answers {
+pub(crate) trait QuerySource {
     /// For a member of a crowd, or else for a lone entity.
     fn answer<'a>(
         &'a self,
@@ -20,18 +20,18 @@ pub(crate) trait Answers {
     ) -> Option<Value<'a>>;
 }
 
-impl Answers for () {
+impl QuerySource for () {
     fn answer<'a>(&'a self, _: Option<Member>, _: &Call<'_>, _: &Bindings) -> Option<Value<'a>> {
         None
     }
 }
 
-pub(crate) struct Asked<'s, S, F> {
+pub(crate) struct RegistryHost<'s, S, F> {
     pub registry: &'s Registry<S>,
     pub state_of: F,
 }
 
-impl<'s, S, F: Fn(Option<Member>) -> Option<&'s S>> Answers for Asked<'s, S, F> {
+impl<'s, S, F: Fn(Option<Member>) -> Option<&'s S>> QuerySource for RegistryHost<'s, S, F> {
     fn answer<'a>(
         &'a self,
         member: Option<Member>,
@@ -56,7 +56,7 @@ pub(crate) fn check_registry<S>(registry: &Registry<S>, rig: &Compiled) -> Resul
 
 pub(crate) struct RigHost<'a> {
     pub rig: &'a Compiled,
-    pub answers: &'a dyn Answers,
+    pub queries: &'a dyn QuerySource,
     /// Who is in each lane of a crowd; empty for a lone entity.
     pub members: &'a [Member],
     /// The skeleton being posed; else the first, which is the default one.
@@ -68,7 +68,7 @@ impl Host for RigHost<'_> {
         if call.function() == BONE_PIVOT {
             self.pivot(call)
         } else {
-            self.answers.answer(self.members.get(call.lane()).copied(), call, &self.rig.bindings)
+            self.queries.answer(self.members.get(call.lane()).copied(), call, &self.rig.bindings)
         }
     }
 }

@@ -4,19 +4,19 @@ use bedrock_json::Diagnostic;
 use bedrock_query_api::{Query, query};
 use molang::Value;
 
-use super::cohort::Cohort;
+use super::batch::EntityBatch;
 use crate::rig::Compiled;
 use crate::{codes, not_found};
 
-/// The setters, for a type whose `parts` gives its rig, cohort and lane.
+/// The setters, for a type whose `parts` gives its rig, batch and lane.
 macro_rules! inputs {
     () => {
         /// Supplies a query's value, which holds until it is changed. A number that is not finite is 0.
         #[inline]
         pub fn set<'v>(&mut self, query: $crate::Query, value: impl Into<$crate::Value<'v>>) {
-            let (rig, cohort, lane) = self.parts();
-            cohort.supplying(lane, query);
-            rig.bindings.set(&mut cohort.state, lane, query, value);
+            let (rig, batch, lane) = self.parts();
+            batch.supplying(lane, query);
+            rig.bindings.set(&mut batch.state, lane, query, value);
         }
 
         /// Supplies a query's value for one first argument, as in `query.position(1)` or
@@ -27,15 +27,15 @@ macro_rules! inputs {
             key: impl Into<$crate::Value<'k>>,
             value: impl Into<$crate::Value<'v>>,
         ) {
-            let (rig, cohort, lane) = self.parts();
-            cohort.set_keyed(rig, lane, query, key.into(), value.into());
+            let (rig, batch, lane) = self.parts();
+            batch.set_keyed(rig, lane, query, key.into(), value.into());
         }
 
         /// Takes back a query's value, so that its default or its rule holds again.
         pub fn unset(&mut self, query: $crate::Query) {
-            let (rig, cohort, lane) = self.parts();
-            cohort.supplying(lane, query);
-            rig.bindings.unset(&mut cohort.state, lane, query);
+            let (rig, batch, lane) = self.parts();
+            batch.supplying(lane, query);
+            rig.bindings.unset(&mut batch.state, lane, query);
         }
 
         /// Sets any Molang name: `is_moving`, `q.position(1)`, `variable.size`, `c.slot`. This is slower
@@ -47,43 +47,43 @@ macro_rules! inputs {
             name: &str,
             value: impl Into<$crate::Value<'v>>,
         ) -> Result<(), $crate::Diagnostic> {
-            let (rig, cohort, lane) = self.parts();
-            cohort.set_named(rig, lane, name, value.into())
+            let (rig, batch, lane) = self.parts();
+            batch.set_named(rig, lane, name, value.into())
         }
 
         /// Makes `query.action` read `name` from the next update, and `'none'` again after so many
         /// ticks of 1/20 s.
         pub fn start_action(&mut self, name: &str, ticks: f32) {
-            let (rig, cohort, lane) = self.parts();
-            cohort.clocks.start_action(&mut cohort.state, &rig.bindings, lane, name, ticks);
+            let (rig, batch, lane) = self.parts();
+            batch.clocks.start_action(&mut batch.state, &rig.bindings, lane, name, ticks);
         }
 
         /// Restarts its random numbers. Equal seeds and inputs give equal bits, on any machine.
         pub fn set_seed(&mut self, seed: u64) {
-            let (_, cohort, lane) = self.parts();
-            cohort.state.entity_mut(lane).set_seed(seed);
-            cohort.overlays[lane].iter_mut().for_each(|overlay| overlay.seed(seed));
+            let (_, batch, lane) = self.parts();
+            batch.state.entity_mut(lane).set_seed(seed);
+            batch.overlays[lane].iter_mut().for_each(|overlay| overlay.seed(seed));
         }
 
         /// While it is not seen, updates skip its matrices. Its clocks, scripts and effects go on.
         #[inline]
         pub fn set_seen(&mut self, seen: bool) {
-            let (_, cohort, lane) = self.parts();
-            cohort.unseen.set(lane, !seen);
+            let (_, batch, lane) = self.parts();
+            batch.unseen.set(lane, !seen);
         }
 
         /// Its layers, which lie on top of all that its own entries play. It has none until some are added.
         pub fn layers_mut(&mut self) -> &mut $crate::layers::LayerStack {
-            let (rig, cohort, lane) = self.parts();
-            cohort.layered.set(lane, true);
-            let layers = &mut cohort.overlay(rig, lane).layers;
-            layers.get_or_insert_with(|| $crate::layers::LayerStack::new(&rig.repertoire))
+            let (rig, batch, lane) = self.parts();
+            batch.layered.set(lane, true);
+            let layers = &mut batch.overlay(rig, lane).layers;
+            layers.get_or_insert_with(|| $crate::layers::LayerStack::new(&rig.layer_clips))
         }
 
         /// The states, mood and facts that trigger its attachments.
         pub fn bearer_mut(&mut self) -> &mut $crate::attachments::Bearer {
-            let (rig, cohort, lane) = self.parts();
-            &mut cohort.overlay(rig, lane).bearer
+            let (rig, batch, lane) = self.parts();
+            &mut batch.overlay(rig, lane).bearer
         }
 
         /// An attachment that it wears, by id, to control.
@@ -91,26 +91,26 @@ macro_rules! inputs {
             &mut self,
             id: &str,
         ) -> Result<$crate::AttachmentMut<'_>, $crate::Diagnostic> {
-            let (rig, cohort, lane) = self.parts();
+            let (rig, batch, lane) = self.parts();
             let ids = rig.worn.iter().map(|attachment| attachment.definition.id());
             let position = ids.clone().position(|known| known.eq_ignore_ascii_case(id));
             let position = position.ok_or_else(|| $crate::not_found("attachment", id, ids))?;
             Ok($crate::AttachmentMut {
                 attachment: &rig.worn[position],
-                wearing: &mut cohort.overlay(rig, lane).worn[position],
+                wearing: &mut batch.overlay(rig, lane).worn[position],
             })
         }
 
         /// Sets how many transitions each of its controllers may take in one update.
         pub fn set_transition_limit(&mut self, limit: $crate::TransitionLimit) {
-            let (_, cohort, lane) = self.parts();
-            cohort.player.set_transition_limit(molang::Lanes::only(lane), limit);
+            let (_, batch, lane) = self.parts();
+            batch.player.set_transition_limit(molang::Lanes::only(lane), limit);
         }
     };
 }
 pub(crate) use inputs;
 
-impl<const N: usize> Cohort<N> {
+impl<const N: usize> EntityBatch<N> {
     /// A supplied action replaces a timed one.
     #[inline]
     pub fn supplying(&mut self, lane: usize, query: Query) {

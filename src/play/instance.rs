@@ -7,12 +7,12 @@ use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Registry;
 use molang::Lanes;
 
-use super::cohort::Cohort;
-use super::frame::{Frame, Surfaces};
-use super::host::{Answers, Asked, check_registry};
+use super::batch::EntityBatch;
+use super::frame::{Frame, PoseSource};
+use super::host::{QuerySource, RegistryHost, check_registry};
 use super::inputs::inputs;
-use super::update::{Canvas, Lane, Lone, Tick, check_dt};
-use super::workspace::with_lone_scratch;
+use super::update::{Lane, LaneView, PoseTarget, UpdateInputs, check_dt};
+use super::workspace::with_single_scratch;
 use crate::Rig;
 use crate::rig::Compiled;
 
@@ -21,42 +21,42 @@ use crate::rig::Compiled;
 #[derive(Clone, Debug)]
 pub struct Instance {
     pub(crate) rig: Rig,
-    pub(crate) cohort: Cohort<1>,
-    pub(crate) surfaces: Posed,
+    pub(crate) batch: EntityBatch<1>,
+    pub(crate) poses: InstancePoses,
 }
 
 /// For each skeleton, a pose and its model matrices.
 #[derive(Clone, Debug)]
-pub(crate) struct Posed(Box<[(Pose, Box<[Affine3]>)]>);
+pub(crate) struct InstancePoses(Box<[(Pose, Box<[Affine3]>)]>);
 
-impl Canvas<1> for Posed {
+impl PoseTarget<1> for InstancePoses {
     #[inline]
-    fn surface(&mut self, skeleton: SkeletonId) -> (&mut Pose, &mut [Affine3]) {
+    fn buffers(&mut self, skeleton: SkeletonId) -> (&mut Pose, &mut [Affine3]) {
         let (pose, matrices) = &mut self.0[skeleton.index()];
         (pose, matrices)
     }
 
-    fn with_lone_scratch(scratch: &mut Scratch, work: impl FnOnce(&mut Scratch)) {
+    fn with_single_scratch(scratch: &mut Scratch, work: impl FnOnce(&mut Scratch)) {
         work(scratch);
     }
 
     #[inline]
-    fn single_out(
+    fn with_lane(
         &mut self,
         Lane { state, scratch, overlay, .. }: Lane<'_, 1>,
         skeleton: Option<SkeletonId>,
-        work: impl FnOnce(Lone<'_>),
+        work: impl FnOnce(LaneView<'_>),
     ) {
-        work(Lone {
+        work(LaneView {
             state,
             scratch,
             overlay,
-            pose: skeleton.map(|skeleton| self.surface(skeleton).0),
+            pose: skeleton.map(|skeleton| self.buffers(skeleton).0),
         });
     }
 }
 
-impl Surfaces for Posed {
+impl PoseSource for InstancePoses {
     fn matrices(&self, skeleton: SkeletonId, _: usize) -> &[Affine3] {
         &self.0[skeleton.index()].1
     }
@@ -76,7 +76,7 @@ impl Rig {
 impl Instance {
     pub(crate) fn new(rig: &Rig) -> Self {
         let library = &rig.0.library;
-        let surface = |id| {
+        let buffers = |id| {
             (
                 library.rest_pose(id),
                 vec![Affine3::IDENTITY; library.skeleton(id).bone_count()].into(),
@@ -84,8 +84,8 @@ impl Instance {
         };
         Self {
             rig: rig.clone(),
-            cohort: Cohort::newborn(&rig.0),
-            surfaces: Posed(library.skeleton_ids().map(surface).collect()),
+            batch: EntityBatch::initial(&rig.0),
+            poses: InstancePoses(library.skeleton_ids().map(buffers).collect()),
         }
     }
 
@@ -100,10 +100,10 @@ impl Instance {
     /// It gives a finding for each clip of a layer that the new rig lacks.
     pub fn switch_rig(&mut self, rig: &Rig) -> Diagnostics {
         let old = std::mem::replace(self, Self::new(rig));
-        let [Some(overlay)] = old.cohort.overlays else { return Diagnostics::new() };
+        let [Some(overlay)] = old.batch.overlays else { return Diagnostics::new() };
         *self.bearer_mut() = overlay.bearer;
         let Some(mut layers) = overlay.layers else { return Diagnostics::new() };
-        let missing = layers.relink(&rig.0.repertoire);
+        let missing = layers.relink(&rig.0.layer_clips);
         *self.layers_mut() = layers;
         missing
     }
@@ -128,26 +128,27 @@ impl Instance {
         state: &S,
     ) -> Result<Frame<'_>, Diagnostic> {
         check_registry(registry, &self.rig.0)?;
-        self.step(dt, &Asked { registry, state_of: |_| Some(state) })?;
+        self.step(dt, &RegistryHost { registry, state_of: |_| Some(state) })?;
         Ok(self.frame())
     }
 
-    fn step(&mut self, dt: f32, answers: &dyn Answers) -> Result<(), Diagnostic> {
+    fn step(&mut self, dt: f32, queries: &dyn QuerySource) -> Result<(), Diagnostic> {
         check_dt(dt)?;
-        let tick = Tick { rig: &self.rig.0, dt, lanes: Lanes::first(1), answers, members: &[] };
-        with_lone_scratch(|scratch| self.cohort.update(tick, scratch, &mut self.surfaces));
+        let inputs =
+            UpdateInputs { rig: &self.rig.0, dt, lanes: Lanes::first(1), queries, members: &[] };
+        with_single_scratch(|scratch| self.batch.update(inputs, scratch, &mut self.poses));
         Ok(())
     }
 
     /// What the last update gave. Before the first there are no draws.
     #[inline]
     pub fn frame(&self) -> Frame<'_> {
-        Frame::new(&self.rig.0, &self.cohort, &self.surfaces, 0)
+        Frame::new(&self.rig.0, &self.batch, &self.poses, 0)
     }
 
     #[inline]
-    fn parts(&mut self) -> (&Compiled, &mut Cohort<1>, usize) {
-        (&self.rig.0, &mut self.cohort, 0)
+    fn parts(&mut self) -> (&Compiled, &mut EntityBatch<1>, usize) {
+        (&self.rig.0, &mut self.batch, 0)
     }
 
     inputs!();

@@ -1,6 +1,6 @@
 //! Playing rigs. One update is written once, in [`update`], for one entity and for many.
 
-mod cohort;
+mod batch;
 mod crowd;
 mod frame;
 mod host;

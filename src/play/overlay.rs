@@ -17,14 +17,14 @@ pub(crate) struct Overlay {
     /// For each of the rig's attachments.
     pub worn: Vec<Wearing>,
     /// In a crowd, where the entity's lane is copied out to.
-    pub double: Option<(State, Pose)>,
+    pub lane_copy: Option<(State, Pose)>,
 }
 
 impl Overlay {
     pub fn new(rig: &Compiled) -> Self {
         let worn =
             rig.worn.iter().map(|attachment| Wearing::new(attachment, &rig.library)).collect();
-        let mut overlay = Self { layers: None, bearer: Bearer::default(), worn, double: None };
+        let mut overlay = Self { layers: None, bearer: Bearer::default(), worn, lane_copy: None };
         overlay.seed(0);
         overlay
     }

@@ -1,6 +1,6 @@
 //! An entity's attachments, as they play.
 
-use bedrock_anim::internal::{Library, SkeletonId, Stage};
+use bedrock_anim::internal::{Library, SkeletonId, UpdateContext};
 use bedrock_anim::{Easing, Pose};
 use bedrock_controller::attachments::Motion;
 use bedrock_controller::internal::{AttachmentPlayer, Composition};
@@ -45,7 +45,7 @@ impl Wearing {
     }
 
     /// Samples the clips once, and composes each mount's pose from them.
-    pub fn pose(&mut self, attachment: &WornAttachment, stage: &mut Stage<'_>) {
+    pub fn pose(&mut self, attachment: &WornAttachment, stage: &mut UpdateContext<'_>) {
         let skeleton = attachment.points[0].skeletons[self.stage];
         self.clips.reset(stage.library().skeleton(skeleton));
         self.player.pose(&attachment.linked, skeleton, stage, &mut self.clips);

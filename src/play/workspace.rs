@@ -20,7 +20,7 @@ pub(crate) fn borrow<T: Default>(
 
 /// Lends the scratch space for one entity at a time.
 #[inline]
-pub(crate) fn with_lone_scratch(work: impl FnOnce(&mut Scratch)) {
+pub(crate) fn with_single_scratch(work: impl FnOnce(&mut Scratch)) {
     thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
     borrow(&SCRATCH, work);
 }

@@ -1,13 +1,13 @@
 //! Compiles a render controller for one entity.
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Formula, Linker, SkeletonId, Snippet};
+use bedrock_anim::internal::{CompiledValue, Linker, SkeletonId, SpannedExpression};
 use bedrock_json::{Diagnostic, NameMap, Place, quoted};
 use molang::Value;
 use molang::syntax::{Kind, Namespace};
 
+use super::draw_values::{DrawValue, DrawValues, named};
 use super::limit;
-use super::readings::{Reading, Readings, named};
 use crate::budget::Budget;
 use crate::codes;
 use crate::definitions::render_controller::{Flags, RenderController, Tint};
@@ -15,13 +15,13 @@ use crate::definitions::{ClientEntity, pattern};
 
 /// An entity's geometries, textures and materials, by the ids that Molang gives them.
 #[derive(Debug, Default)]
-pub(crate) struct Looks {
+pub(crate) struct ResourceTables {
     pub skeletons: Vec<(f32, SkeletonId)>,
     pub textures: Vec<(f32, Box<str>)>,
     pub materials: Vec<(f32, Box<str>)>,
 }
 
-impl Looks {
+impl ResourceTables {
     /// `skeletons` has the short names of the geometries that resolved.
     pub fn link(
         entity: &ClientEntity,
@@ -69,32 +69,32 @@ impl Looks {
 pub(crate) struct DrawPlan {
     /// `None` for the default draw.
     pub name: Option<Box<str>>,
-    pub condition: Formula,
-    pub readings: Readings,
-    pub geometry: Reading,
-    pub textures: Vec<Reading>,
+    pub condition: CompiledValue,
+    pub values: DrawValues,
+    pub geometry: DrawValue,
+    pub textures: Vec<DrawValue>,
     pub materials: ByBone,
     pub visibility: ByBone,
-    pub tints: [Option<[Reading; 4]>; 4],
-    pub uv: [Reading; 4],
-    pub light: Reading,
+    pub tints: [Option<[DrawValue; 4]>; 4],
+    pub uv: [DrawValue; 4],
+    pub light: DrawValue,
     pub flags: Flags,
 }
 
 /// The readings of a list of bone patterns, and for each bone of each skeleton the last that fits.
 #[derive(Debug)]
 pub(crate) struct ByBone {
-    pub readings: Vec<Reading>,
-    otherwise: Reading,
+    pub values: Vec<DrawValue>,
+    otherwise: DrawValue,
     /// Empty if there is no pattern.
     rules: Vec<Box<[u32]>>,
 }
 
 impl ByBone {
     fn new(
-        patterns: &[(Box<str>, Snippet)],
-        readings: Vec<Reading>,
-        otherwise: Reading,
+        patterns: &[(Box<str>, SpannedExpression)],
+        values: Vec<DrawValue>,
+        otherwise: DrawValue,
         geometries: &[Geometry],
     ) -> Self {
         let last_fit =
@@ -107,12 +107,12 @@ impl ByBone {
                 .map(|bone| last_fit(bone.name()).map_or(u32::MAX, |rule| rule as u32))
                 .collect()
         });
-        Self { readings, otherwise, rules: rules.collect() }
+        Self { values, otherwise, rules: rules.collect() }
     }
 
-    pub fn of(&self, skeleton: SkeletonId, bone: usize) -> Reading {
+    pub fn of(&self, skeleton: SkeletonId, bone: usize) -> DrawValue {
         let rule = self.rules.get(skeleton.index()).and_then(|rules| rules.get(bone));
-        rule.and_then(|&rule| self.readings.get(rule as usize)).copied().unwrap_or(self.otherwise)
+        rule.and_then(|&rule| self.values.get(rule as usize)).copied().unwrap_or(self.otherwise)
     }
 }
 
@@ -120,7 +120,7 @@ impl DrawPlan {
     /// With no `controller`, the default draw. Its readings follow the `columns` that are taken.
     pub fn link(
         controller: Option<&RenderController>,
-        condition: Formula,
+        condition: CompiledValue,
         (entity, geometries, searching): (&ClientEntity, &[Geometry], &Budget),
         columns: usize,
         linker: &mut Linker,
@@ -135,7 +135,7 @@ impl DrawPlan {
             let items = elements.iter().map(|element| Value::resource(&element.name));
             linker.compiler().set_array(name, items).map_err(limit)?;
         }
-        let mut all = Readings::builder(columns);
+        let mut all = DrawValues::builder(columns);
         let geometry = match &controller.geometry {
             Some(choice) => all.resource(choice, linker),
             None => named("geometry.default", linker),
@@ -156,7 +156,7 @@ impl DrawPlan {
         let visibility =
             controller.visibility.iter().map(|(_, condition)| all.condition(condition)).collect();
         let visibility =
-            ByBone::new(&controller.visibility, visibility, Reading::Constant(1.0), geometries);
+            ByBone::new(&controller.visibility, visibility, DrawValue::Constant(1.0), geometries);
         let tints = Tint::ALL.map(|tint| {
             let (parts, this) =
                 (controller.tints[tint as usize].as_ref()?, f32::from(tint == Tint::Color));
@@ -168,12 +168,12 @@ impl DrawPlan {
         let uv = [0, 1, 2, 3]
             .map(|part| all.number(controller.uv[part].as_ref(), f32::from(part >= 2), 0.0));
         let light = all.number(controller.light.as_ref(), 1.0, 0.0);
-        let (readings, flags) = (all.build(linker)?, controller.flags);
+        let (values, flags) = (all.build(linker)?, controller.flags);
         linker.compiler().clear_arrays();
         Ok(Self {
             name,
             condition,
-            readings,
+            values,
             geometry,
             textures,
             materials,

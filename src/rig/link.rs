@@ -3,19 +3,19 @@
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Formula, Linker, SkeletonId};
+use bedrock_anim::internal::{CompiledValue, Linker, SkeletonId};
 use bedrock_anim::{Clip, Effect, EffectKind, Project};
 use bedrock_controller::Entry;
 use bedrock_controller::attachments::Attachment;
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
-use bedrock_controller::internal::{Animation, Playlist, Repertoire};
+use bedrock_controller::internal::{Animation, LayerClips, Playlist};
 use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Bindings, query};
 use molang::{Compiler, Part};
 
 use super::cost::Cost;
-use super::draw_plan::{DrawPlan, Looks};
-use super::readings::Readings;
+use super::draw_plan::{DrawPlan, ResourceTables};
+use super::draw_values::DrawValues;
 use super::{Compiled, Mount, Resources, Rig, WornAttachment, limit};
 use crate::codes;
 use crate::definitions::{ClientEntity, Definitions};
@@ -81,20 +81,20 @@ impl Linking<'_> {
 
         let (initialize, pre_animation) =
             (linker.script(&scripts.initialize)?, linker.script(&scripts.pre_animation)?);
-        let mut scale_readings = Readings::builder(0);
+        let mut scale_values = DrawValues::builder(0);
         let scale =
-            scripts.scale.each_ref().map(|scale| scale_readings.number(scale.as_ref(), 1.0, 1.0));
-        let scale_readings = scale_readings.build(&mut linker)?;
+            scripts.scale.each_ref().map(|scale| scale_values.number(scale.as_ref(), 1.0, 1.0));
+        let scale_values = scale_values.build(&mut linker)?;
         let ids: Vec<SkeletonId> = linker.skeleton_ids().collect();
-        let looks = Looks::link(
+        let resources = ResourceTables::link(
             &entity,
             &short_names.iter().map(|(short, &index)| (short, ids[index])).collect(),
             &mut linker,
         );
-        let draws = self.draws(&geometries, scale_readings.end(), &mut linker)?;
+        let draws = self.draws(&geometries, scale_values.end(), &mut linker)?;
         let playlist = self.playlist(&mut linker)?;
         let own_effects = linker.effects().len();
-        let repertoire = self.repertoire(&mut linker)?;
+        let layer_clips = self.layer_clips(&mut linker)?;
         let worn = self
             .extras
             .worn
@@ -122,10 +122,10 @@ impl Linking<'_> {
             initialize,
             pre_animation,
             scale,
-            scale_readings,
+            scale_values,
             draws,
-            looks,
-            repertoire,
+            resources,
+            layer_clips,
             worn,
             diagnostics,
         })
@@ -234,18 +234,18 @@ impl Linking<'_> {
             }
             let condition =
                 match entry.weight().map(|snippet| (snippet.expression().as_number(), snippet)) {
-                    None => Formula::Constant(1.0),
-                    Some((Some(number), _)) => Formula::Constant(number),
-                    Some((None, snippet)) => Formula::Program(linker.program(
+                    None => CompiledValue::Constant(1.0),
+                    Some((Some(number), _)) => CompiledValue::Constant(number),
+                    Some((None, snippet)) => CompiledValue::Program(linker.program(
                         &[Part::Condition(snippet.expression())],
                         Some(snippet.place()),
                     )?),
                 };
             let draw = DrawPlan::link(controller, condition, subject, columns, linker)?;
-            columns = draw.readings.end();
+            columns = draw.values.end();
             draws.push(draw);
         }
-        draws.push(DrawPlan::link(None, Formula::Constant(1.0), subject, columns, linker)?);
+        draws.push(DrawPlan::link(None, CompiledValue::Constant(1.0), subject, columns, linker)?);
         Ok(draws)
     }
 
@@ -308,7 +308,7 @@ impl Linking<'_> {
     }
 
     /// What layers can play. Only the clips that the host asked for are checked now.
-    fn repertoire(&mut self, linker: &mut Linker) -> Result<Repertoire, Diagnostic> {
+    fn layer_clips(&mut self, linker: &mut Linker) -> Result<LayerClips, Diagnostic> {
         let of_project = self.entity.project.iter().flat_map(|project| project.clips().values());
         of_project.clone().try_for_each(|clip| self.cost.clip(clip))?;
         let asked_for = of_project.chain(&self.extras.clips);
@@ -317,7 +317,7 @@ impl Linking<'_> {
         let own =
             self.entity.animations().filter_map(|(short, full)| Some((short, clips.get(full)?)));
         own.clone().try_for_each(|(_, clip)| self.cost.clip(clip))?;
-        Repertoire::link(
+        LayerClips::link(
             own.chain(asked_for.map(|clip| (clip.name(), clip))),
             self.pack.easings().clone(),
             linker,

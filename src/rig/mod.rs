@@ -2,8 +2,8 @@
 
 mod cost;
 pub(crate) mod draw_plan;
+pub(crate) mod draw_values;
 mod link;
-pub(crate) mod readings;
 mod resources;
 mod worn;
 
@@ -11,16 +11,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Cue, Library};
+use bedrock_anim::internal::{CompiledScript, Library};
 use bedrock_controller::Controller;
-use bedrock_controller::internal::{Playlist, Repertoire};
+use bedrock_controller::internal::{LayerClips, Playlist};
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::{Bindings, Catalog, Query};
 use molang::WarningKind;
 
-use self::draw_plan::{DrawPlan, Looks};
+use self::draw_plan::{DrawPlan, ResourceTables};
+use self::draw_values::{DrawValue, DrawValues};
 pub(crate) use self::link::Extras;
-use self::readings::{Reading, Readings};
 pub(crate) use self::resources::Resources;
 pub use self::worn::Mount;
 pub(crate) use self::worn::WornAttachment;
@@ -38,15 +38,15 @@ pub(crate) struct Compiled {
     pub playlist: Playlist,
     pub catalog: Catalog,
     pub bindings: Bindings,
-    pub initialize: Cue,
-    pub pre_animation: Cue,
+    pub initialize: CompiledScript,
+    pub pre_animation: CompiledScript,
     /// For all axes, then for each.
-    pub scale: [Reading; 4],
-    pub scale_readings: Readings,
+    pub scale: [DrawValue; 4],
+    pub scale_values: DrawValues,
     /// The last is the default draw, for when no other applies.
     pub draws: Vec<DrawPlan>,
-    pub looks: Looks,
-    pub repertoire: Repertoire,
+    pub resources: ResourceTables,
+    pub layer_clips: LayerClips,
     pub worn: Vec<WornAttachment>,
     diagnostics: Diagnostics,
 }
@@ -113,7 +113,13 @@ impl Rig {
                 _ => plain(codes::BUDGET_SPENT),
             }
         };
-        self.0.library.state().warnings().map(finding).chain(self.0.repertoire.warnings()).collect()
+        self.0
+            .library
+            .state()
+            .warnings()
+            .map(finding)
+            .chain(self.0.layer_clips.warnings())
+            .collect()
     }
 }
 

@@ -7,7 +7,7 @@ use bedrock_json::Place;
 use super::track::{Component, Track};
 use crate::channel::Channel;
 use crate::effect::{Effect, EffectKind};
-use crate::read::{Script, Snippet};
+use crate::read::{Script, SpannedExpression};
 
 /// An animation: keyframes for bones, and events. It never changes, and is cheap to clone.
 #[derive(Clone, Debug)]
@@ -20,15 +20,15 @@ pub(crate) struct Definition {
     pub length: f32,
     pub loop_mode: LoopMode,
     pub overrides: bool,
-    pub start_delay: Option<Snippet>,
-    pub loop_delay: Option<Snippet>,
-    pub time_update: Option<Snippet>,
-    pub blend_weight: Option<Snippet>,
+    pub start_delay: Option<SpannedExpression>,
+    pub loop_delay: Option<SpannedExpression>,
+    pub time_update: Option<SpannedExpression>,
+    pub blend_weight: Option<SpannedExpression>,
     pub bones: Vec<AnimatedBone>,
     /// By time; then the timeline, sounds and particles; then as in the file.
     pub events: Vec<(f32, Event)>,
     /// The Molang of the keys, each text once.
-    pub snippets: Vec<Snippet>,
+    pub expressions: Vec<SpannedExpression>,
 }
 
 /// What a clip does on reaching its length.
@@ -107,10 +107,10 @@ impl Clip {
 
     /// Its Molang values: those that steer its clock and weight, then those of its keys, each text once.
     #[doc(hidden)]
-    pub fn snippets(&self) -> impl Iterator<Item = &Snippet> {
+    pub fn expressions(&self) -> impl Iterator<Item = &SpannedExpression> {
         let clip = &*self.0;
         let own = [&clip.start_delay, &clip.loop_delay, &clip.time_update, &clip.blend_weight];
-        own.into_iter().flatten().chain(&clip.snippets)
+        own.into_iter().flatten().chain(&clip.expressions)
     }
 
     /// The scripts of its timeline and its effects, in firing order.
@@ -159,7 +159,7 @@ impl Definition {
             blend_weight: None,
             bones: Vec::new(),
             events: Vec::new(),
-            snippets: Vec::new(),
+            expressions: Vec::new(),
         }
     }
 

@@ -2,13 +2,13 @@
 
 pub(crate) mod bezier;
 mod definition;
-mod doubts;
+mod lints;
 mod read;
 pub(crate) mod read_track;
-pub(crate) mod stretch;
+pub(crate) mod segment;
 mod track;
 
 pub use self::definition::{AnimatedBone, Clip, LoopMode};
 pub(crate) use self::definition::{Definition, Event};
 pub use self::track::Track;
-pub(crate) use self::track::{Component, Curve, Key, Shaping, Side};
+pub(crate) use self::track::{Component, Curve, Key, KeyEasing, Side};

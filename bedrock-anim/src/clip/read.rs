@@ -4,7 +4,7 @@ use bedrock_json::internal::not_found;
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Source, Value};
 
 use super::definition::{Clip, Definition, Event, LoopMode};
-use super::doubts::CLIP_FIELDS;
+use super::lints::CLIP_FIELDS;
 use super::read_track::TrackReader;
 use crate::codes;
 use crate::effect::{Effect, EffectKind};
@@ -71,14 +71,14 @@ impl Reader<'_> {
                     let bones = self.ok(value.object()).into_iter().flatten();
                     let mut tracks = TrackReader::new(self);
                     clip.bones = bones.filter_map(|bone| tracks.bone(bone)).collect();
-                    clip.snippets = tracks.into_snippets();
+                    clip.expressions = tracks.into_expressions();
                 }
                 "timeline" => self.events(value, None, &mut clip.events),
                 "sound_effects" => self.events(value, Some(EffectKind::Sound), &mut clip.events),
                 "particle_effects" => {
                     self.events(value, Some(EffectKind::Particle), &mut clip.events)
                 }
-                _ => self.stray(member, &CLIP_FIELDS),
+                _ => self.report_misplaced(member, &CLIP_FIELDS),
             }
         }
         Ok(clip.finish())

@@ -4,36 +4,36 @@ use bedrock_json::{Member, Node, Value, quoted};
 use rustc_hash::FxHashMap;
 
 use super::definition::AnimatedBone;
-use super::doubts::{BONE_FIELDS, CLIP_FIELDS, KEY_FIELDS};
-use super::track::{Component, Curve, Key, Shaping, Track};
+use super::lints::{BONE_FIELDS, CLIP_FIELDS, KEY_FIELDS};
+use super::track::{Component, Curve, Key, KeyEasing, Track};
 use crate::channel::Channel;
 use crate::codes;
 use crate::easing::{Easing, Kind};
-use crate::read::{Reader, Snippet};
+use crate::read::{Reader, SpannedExpression};
 
 /// Reads the bones of one clip. Mistakes are reported and read as nothing.
 pub(crate) struct TrackReader<'r, 'a, 'd> {
     pub reader: &'r mut Reader<'a>,
-    snippets: Vec<Snippet>,
+    expressions: Vec<SpannedExpression>,
     /// A repeated text is parsed once, and keys can then be compared by their components alone.
     known: FxHashMap<&'d str, Option<Component>>,
 }
 
 impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
     pub fn new(reader: &'r mut Reader<'a>) -> Self {
-        Self { reader, snippets: Vec::new(), known: FxHashMap::default() }
+        Self { reader, expressions: Vec::new(), known: FxHashMap::default() }
     }
 
-    pub fn into_snippets(mut self) -> Vec<Snippet> {
-        self.snippets.shrink_to_fit();
-        self.snippets
+    pub fn into_expressions(mut self) -> Vec<SpannedExpression> {
+        self.expressions.shrink_to_fit();
+        self.expressions
     }
 
     pub fn bone(&mut self, entry: Member<'d>) -> Option<AnimatedBone> {
         let Member { name, key, value: node } = entry;
         // A bone may be called `loop`, so what the entry holds decides.
         if CLIP_FIELDS.contains(&name) && BONE_FIELDS.iter().all(|own| node.get(own).is_none()) {
-            self.reader.stray(entry, &[]);
+            self.reader.report_misplaced(entry, &[]);
             return None;
         }
         let (tracks, turns) = Default::default();
@@ -56,7 +56,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
                 (None, "relative_to") => {
                     bone.in_entity_space = self.relative_to(value).unwrap_or(false)
                 }
-                _ => self.reader.stray(member, &BONE_FIELDS),
+                _ => self.reader.report_misplaced(member, &BONE_FIELDS),
             }
         }
         Some(bone)
@@ -96,13 +96,13 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
         if !keys.is_sorted_by(|a, b| a.0.time < b.0.time) {
             self.reader.repeated_times(node);
         }
-        Track::new(keys).map(|track| track.with_steps_decoded().without_idle_shapings())
+        Track::new(keys).map(|track| track.with_steps_decoded().without_unused_easings())
     }
 
-    fn key(&mut self, time: f32, node: Node<'d>, channel: Channel) -> Option<(Key, Shaping)> {
+    fn key(&mut self, time: f32, node: Node<'d>, channel: Channel) -> Option<(Key, KeyEasing)> {
         if !node.is_object() {
             let value = self.vector(node, channel)?;
-            return Some((Key::new(time, value, value, Curve::Linear), Shaping::default()));
+            return Some((Key::new(time, value, value, Curve::Linear), KeyEasing::default()));
         }
         let (mut pre, mut post, mut vector, mut curve) = (None, None, None, Curve::Linear);
         for member in node.members() {
@@ -111,25 +111,25 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
                 "post" => post = Some(self.vector(member.value, channel)),
                 "vector" => vector = Some(self.vector(member.value, channel)),
                 "lerp_mode" => curve = self.curve(member.value).unwrap_or_default(),
-                _ => self.reader.stray(member, &KEY_FIELDS),
+                _ => self.reader.report_misplaced(member, &KEY_FIELDS),
             }
         }
         // An easing stands beside a `vector`, which may be inside `pre` or `post`.
         let holders = [Some(node), node.get("pre"), node.get("post")];
         let eased = holders.into_iter().flatten().find(|holder| holder.get("easing").is_some());
-        let shaping = self.shaping(eased.unwrap_or(node));
-        let curve = if shaping.easing.is_some() { Curve::Linear } else { curve };
+        let key_easing = self.key_easing(eased.unwrap_or(node));
+        let curve = if key_easing.easing.is_some() { Curve::Linear } else { curve };
         let post = post.or(vector);
         match (pre.or(post), post.or(pre)) {
             (Some(arriving), Some(leaving)) => {
-                Some((Key::new(time, arriving?, leaving?, curve), shaping))
+                Some((Key::new(time, arriving?, leaving?, curve), key_easing))
             }
             _ => self.reader.ok(node.require("post")).and(None),
         }
     }
 
     /// The `easing` and `easingArgs` of a key.
-    pub fn shaping(&mut self, key: Node<'_>) -> Shaping {
+    pub fn key_easing(&mut self, key: Node<'_>) -> KeyEasing {
         let given = |name| key.get(name).filter(|value| !value.is_null());
         let easing = given("easing").and_then(|name| self.easing(name));
         let first = given("easingArgs").and_then(|all| self.reader.ok(all.array())?.next());
@@ -141,7 +141,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
             let message = format!("the easing `step` needs at least 2 steps, not {steps}");
             self.reader.report(first.diagnostic(codes::BAD_EASING, message));
         }
-        Shaping { easing, argument, handles: None }
+        KeyEasing { easing, argument, handles: None }
     }
 
     fn easing(&mut self, node: Node<'_>) -> Option<Easing> {
@@ -204,13 +204,13 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
             if let Some(number) = snippet.expression().as_number() {
                 return Some(Component::number(number));
             }
-            if self.snippets.len() == Component::MAX_SNIPPETS {
+            if self.expressions.len() == Component::MAX_EXPRESSIONS {
                 let error = node
                     .diagnostic(bedrock_json::codes::LIMIT, "this clip has too many Molang keys");
                 return self.reader.ok(Err(error));
             }
-            self.snippets.push(snippet);
-            Some(Component::snippet(self.snippets.len() - 1))
+            self.expressions.push(snippet);
+            Some(Component::snippet(self.expressions.len() - 1))
         })
     }
 }

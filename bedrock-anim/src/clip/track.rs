@@ -8,12 +8,12 @@ use crate::easing::Easing;
 pub struct Track {
     pub(crate) keys: Box<[Key]>,
     /// One for each key, or none at all: few tracks have any, and keys stay small this way.
-    shapings: Box<[Shaping]>,
+    key_easings: Box<[KeyEasing]>,
 }
 
 /// What bends the segments beside a key, beyond its [`Curve`].
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Shaping {
+pub(crate) struct KeyEasing {
     /// Of the segment that arrives at the key.
     pub easing: Option<Easing>,
     pub argument: Option<f32>,
@@ -54,7 +54,7 @@ pub(crate) struct Component(u32);
 impl Component {
     const SNIPPET: u32 = 0x7f80_0000;
     const SIGN: u32 = 1 << 31;
-    pub const MAX_SNIPPETS: usize = 1 << 23;
+    pub const MAX_EXPRESSIONS: usize = 1 << 23;
 
     pub fn number(number: f32) -> Self {
         // The sum turns -0 into 0, so that equal numbers have equal bits.
@@ -96,7 +96,7 @@ impl Key {
     }
 }
 
-impl Shaping {
+impl KeyEasing {
     fn has_parameters(&self) -> bool {
         self.argument.is_some() || self.handles.is_some()
     }
@@ -104,14 +104,14 @@ impl Shaping {
 
 impl Track {
     /// `None` for no keys.
-    pub(crate) fn new(mut keys: Vec<(Key, Shaping)>) -> Option<Self> {
+    pub(crate) fn new(mut keys: Vec<(Key, KeyEasing)>) -> Option<Self> {
         if !keys.is_sorted_by(|a, b| a.0.time <= b.0.time) {
             keys.sort_by(|a, b| a.0.time.total_cmp(&b.0.time));
         }
         let is_shaped = keys.iter().any(|(_, own)| own.easing.is_some() || own.has_parameters());
         (!keys.is_empty()).then(|| Self {
             keys: keys.iter().map(|&(key, _)| key).collect(),
-            shapings: if is_shaped {
+            key_easings: if is_shaped {
                 keys.into_iter().map(|(_, own)| own).collect()
             } else {
                 [].into()
@@ -120,14 +120,14 @@ impl Track {
     }
 
     /// Drops easings that only say `linear` of straight lines, so that the track can be merged.
-    pub(crate) fn without_idle_shapings(mut self) -> Self {
-        let is_idle = |(own, key): (&Shaping, &Key)| {
+    pub(crate) fn without_unused_easings(mut self) -> Self {
+        let is_idle = |(own, key): (&KeyEasing, &Key)| {
             key.curve == Curve::Linear
                 && !own.has_parameters()
                 && own.easing.as_ref().is_none_or(Easing::is_linear)
         };
-        if self.shapings.iter().zip(&self.keys).all(is_idle) {
-            self.shapings = [].into();
+        if self.key_easings.iter().zip(&self.keys).all(is_idle) {
+            self.key_easings = [].into();
         }
         self
     }
@@ -156,26 +156,29 @@ impl Track {
     pub(crate) fn only_value(&self) -> Option<[Component; 3]> {
         let value = self.keys[0].arriving;
         let is_steady = |key: &Key| key.arriving == value && key.leaving == value;
-        let may_move = || self.has_molang() || self.shapings.iter().any(|s| s.handles.is_some());
+        let may_move = || self.has_molang() || self.key_easings.iter().any(|s| s.handles.is_some());
         (self.keys.iter().all(is_steady) && (self.keys.len() == 1 || !may_move())).then_some(value)
     }
 
     /// Whether every segment is a polynomial in time.
     pub(crate) fn is_polynomial(&self) -> bool {
-        self.shapings.is_empty() && self.keys.iter().all(|key| key.curve != Curve::Bezier)
+        self.key_easings.is_empty() && self.keys.iter().all(|key| key.curve != Curve::Bezier)
     }
 
     #[inline]
     pub(crate) fn easing(&self, key: usize) -> Option<&Easing> {
-        self.shapings.get(key)?.easing.as_ref()
+        self.key_easings.get(key)?.easing.as_ref()
     }
 
     pub(crate) fn easing_argument(&self, key: usize) -> Option<f32> {
-        self.shapings.get(key)?.argument
+        self.key_easings.get(key)?.argument
     }
 
     pub(crate) fn handles(&self, key: usize) -> &Handles {
-        self.shapings.get(key).and_then(|own| own.handles.as_deref()).unwrap_or(&Handles::DEFAULT)
+        self.key_easings
+            .get(key)
+            .and_then(|own| own.handles.as_deref())
+            .unwrap_or(&Handles::DEFAULT)
     }
 
     pub(crate) fn has_molang(&self) -> bool {

@@ -155,7 +155,7 @@ impl<'a> Binder<'a> {
     }
 
     fn expression(&self, snippet: usize) -> &'a Expression {
-        self.clip.0.snippets[snippet].expression()
+        self.clip.0.expressions[snippet].expression()
     }
 
     fn keyed(&mut self, index: usize, channel: Channel, targets: [Target; 3]) -> Result<(), Error> {

@@ -6,14 +6,14 @@ use super::ids::EffectId;
 
 /// A compiled value of a file. A plain number needs no program.
 #[derive(Clone, Debug)]
-pub enum Formula {
+pub enum CompiledValue {
     /// The same for every entity.
     Constant(f32),
     /// A program with one output.
     Program(Program),
 }
 
-impl Formula {
+impl CompiledValue {
     /// Its program, if it has one.
     pub fn program(&self) -> Option<&Program> {
         if let Self::Program(program) = self { Some(program) } else { None }
@@ -22,12 +22,12 @@ impl Formula {
 
 /// A compiled script or effect: Molang to run, then effects to queue.
 #[derive(Clone, Debug, Default)]
-pub struct Cue {
+pub struct CompiledScript {
     pub(crate) program: Option<Program>,
     pub(crate) effects: Vec<EffectId>,
 }
 
-impl Cue {
+impl CompiledScript {
     /// Its Molang, if it has any.
     pub fn program(&self) -> Option<&Program> {
         self.program.as_ref()

@@ -6,7 +6,7 @@ use molang::{Compiler, Error, Lanes, Part, Program};
 
 use super::evaluator::{Evaluator, negate};
 use crate::channel::Channel;
-use crate::clip::stretch::{Point, Stretch};
+use crate::clip::segment::{Point, Segment};
 use crate::clip::{Clip, LoopMode, Side, Track};
 use crate::easing::Easing;
 
@@ -30,9 +30,10 @@ impl KeyedTrack {
             clip.bones()[bone].track(channel).iter().flat_map(|track| &track.keys).enumerate()
         {
             for side in [Side::Arriving].into_iter().chain(key.is_split.then_some(Side::Leaving)) {
-                let snippets = key.value(side).iter().filter_map(|component| component.get().err());
-                let parts: Vec<_> = snippets
-                    .map(|snippet| Part::Number(clip.0.snippets[snippet].expression()))
+                let expressions =
+                    key.value(side).iter().filter_map(|component| component.get().err());
+                let parts: Vec<_> = expressions
+                    .map(|snippet| Part::Number(clip.0.expressions[snippet].expression()))
                     .collect();
                 if !parts.is_empty() {
                     programs
@@ -60,22 +61,22 @@ impl KeyedTrack {
     ) -> [[f32; N]; 3] {
         let mut axes = [[0.0; N]; 3];
         let Some(track) = clip.bones()[self.bone as usize].track(self.channel) else { return axes };
-        let mut stretches = [Stretch::default(); N];
+        let mut segments = [Segment::default(); N];
         let mut points = [[[0.0; 3]; 4]; N];
         for lane in lanes.iter() {
-            stretches[lane] = track.stretch(time[lane], clip.loop_mode() == LoopMode::Loop, easing);
-            points[lane] = stretches[lane].points.map(|point| track.numbers(point));
+            segments[lane] = track.segment(time[lane], clip.loop_mode() == LoopMode::Loop, easing);
+            points[lane] = segments[lane].points.map(|point| track.numbers(point));
         }
         if !self.programs.is_empty() {
             let progress = evaluator.slots.key_frame_lerp_time;
             evaluator
                 .state
-                .write_column(progress, &column(|lane| stretches[lane].progress(time[lane])));
-            self.evaluate(track, &stretches, lanes, this, evaluator, &mut points);
+                .write_column(progress, &column(|lane| segments[lane].progress(time[lane])));
+            self.evaluate(track, &segments, lanes, this, evaluator, &mut points);
             evaluator.state.write_column(progress, &[0.0; N]);
         }
         for lane in lanes.iter() {
-            let value = track.value(&stretches[lane], time[lane], &points[lane], easing);
+            let value = track.value(&segments[lane], time[lane], &points[lane], easing);
             (0..3).for_each(|axis| axes[axis][lane] = value[axis]);
         }
         axes
@@ -85,21 +86,20 @@ impl KeyedTrack {
     fn evaluate<const N: usize>(
         &self,
         track: &Track,
-        stretches: &[Stretch; N],
+        segments: &[Segment; N],
         lanes: Lanes,
         this: &[[f32; N]; 3],
         evaluator: &mut Evaluator<'_, N>,
         points: &mut [[[f32; 3]; 4]; N],
     ) {
-        let needed = || lanes.iter().flat_map(|lane| stretches[lane].points);
+        let needed = || lanes.iter().flat_map(|lane| segments[lane].points);
         let mut last = None;
         while let Some(point) = needed().filter(|&point| Some(point) > last).min() {
             last = Some(point);
             let Ok(found) = self.programs.binary_search_by_key(&point, |&(point, _)| point) else {
                 continue;
             };
-            let users =
-                lanes & Lanes::matching::<N>(|lane| stretches[lane].points.contains(&point));
+            let users = lanes & Lanes::matching::<N>(|lane| segments[lane].points.contains(&point));
             let value = track.keys[point.key as usize].value(point.side);
             let axes = || (0..3).filter(|&axis| value[axis].get().is_err());
             let mut outputs = [[0.0; N]; 3];
@@ -113,7 +113,7 @@ impl KeyedTrack {
             for lane in users.iter() {
                 for (numbers, _) in points[lane]
                     .iter_mut()
-                    .zip(stretches[lane].points)
+                    .zip(segments[lane].points)
                     .filter(|&(_, own)| own == point)
                 {
                     outputs

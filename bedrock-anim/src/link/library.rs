@@ -3,7 +3,7 @@
 use molang::{Program, State};
 
 use super::bind::BoundClip;
-use super::compiled::{Cue, Formula};
+use super::compiled::{CompiledScript, CompiledValue};
 use super::evaluator::ClockSlots;
 use super::ids::{ClipId, EffectId, SkeletonId};
 use crate::clip::Clip;
@@ -14,11 +14,11 @@ use crate::pose::{Pose, Scratch, Skeleton};
 pub(crate) struct LinkedClip {
     pub definition: Clip,
     pub length: f32,
-    pub start_delay: Option<Formula>,
-    pub loop_delay: Option<Formula>,
-    pub time_update: Option<Formula>,
-    pub blend_weight: Option<Formula>,
-    pub events: Vec<(f32, Cue)>,
+    pub start_delay: Option<CompiledValue>,
+    pub loop_delay: Option<CompiledValue>,
+    pub time_update: Option<CompiledValue>,
+    pub blend_weight: Option<CompiledValue>,
+    pub events: Vec<(f32, CompiledScript)>,
     /// One for each skeleton.
     pub bound: Vec<BoundClip>,
 }
@@ -47,7 +47,7 @@ pub(crate) struct Needs {
 
 impl LinkedClip {
     pub(super) fn posing_programs(&self) -> impl Iterator<Item = &Program> {
-        let weight = self.blend_weight.iter().filter_map(Formula::program);
+        let weight = self.blend_weight.iter().filter_map(CompiledValue::program);
         weight.chain(self.bound.iter().flat_map(BoundClip::programs))
     }
 }

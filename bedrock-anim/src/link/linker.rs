@@ -8,7 +8,7 @@ use molang::{Compiler, Expression, Part, Program, Slot};
 use rustc_hash::FxHashMap;
 
 use super::bind::BoundClip;
-use super::compiled::{Cue, Formula};
+use super::compiled::{CompiledScript, CompiledValue};
 use super::evaluator::ClockSlots;
 use super::ids::{ClipId, EffectId, SkeletonId};
 use super::library::{Library, LinkedClip, Needs};
@@ -19,7 +19,7 @@ use crate::effect::{Effect, EffectKind};
 use crate::geometry::Geometry;
 use crate::pose::Skeleton;
 use crate::pose::matrices::work_columns;
-use crate::read::{Script, Snippet};
+use crate::read::{Script, SpannedExpression};
 
 /// The memory that the merged timelines of one library may take, in bytes.
 const MERGED_BYTES: usize = 16 << 20;
@@ -115,21 +115,21 @@ impl Linker {
         if let Some(&id) = self.linked.get(&address) {
             return Ok(id);
         }
-        let mut formula = |snippet: &Option<Snippet>| {
-            snippet.as_ref().map(|snippet| self.formula(snippet)).transpose()
+        let mut value = |snippet: &Option<SpannedExpression>| {
+            snippet.as_ref().map(|snippet| self.value(snippet)).transpose()
         };
         let (start_delay, loop_delay) =
-            (formula(&definition.start_delay)?, formula(&definition.loop_delay)?);
+            (value(&definition.start_delay)?, value(&definition.loop_delay)?);
         let (time_update, blend_weight) =
-            (formula(&definition.time_update)?, formula(&definition.blend_weight)?);
+            (value(&definition.time_update)?, value(&definition.blend_weight)?);
         let mut events = Vec::with_capacity(definition.events.len());
         for (time, event) in &definition.events {
-            let cue = match event {
+            let script = match event {
                 Event::Script(script) => self.script(script)?,
                 Event::Effect(effect) => self.effect(effect)?,
             };
-            cue.effects.iter().for_each(|effect| self.effect_times[effect.index()] = *time);
-            events.push((*time, cue));
+            script.effects.iter().for_each(|effect| self.effect_times[effect.index()] = *time);
+            events.push((*time, script));
         }
         let mut bound = Vec::new();
         for &skeleton in skeletons {
@@ -163,39 +163,39 @@ impl Linker {
         let Some(clip) = self.clips.get(clip.0 as usize) else { return false };
         let formulas =
             [&clip.start_delay, &clip.loop_delay, &clip.time_update].into_iter().flatten();
-        let scripts = clip.events.iter().filter_map(|(_, cue)| cue.program());
+        let scripts = clip.events.iter().filter_map(|(_, script)| script.program());
         formulas
-            .filter_map(Formula::program)
+            .filter_map(CompiledValue::program)
             .chain(scripts)
             .chain(clip.posing_programs())
             .any(|program| program.reads(slot))
     }
 
     /// Compiles a value.
-    pub fn formula(&mut self, snippet: &Snippet) -> Result<Formula, Diagnostic> {
+    pub fn value(&mut self, snippet: &SpannedExpression) -> Result<CompiledValue, Diagnostic> {
         Ok(match snippet.expression().as_number() {
-            Some(number) => Formula::Constant(number),
-            None => Formula::Program(
+            Some(number) => CompiledValue::Constant(number),
+            None => CompiledValue::Program(
                 self.program(&[Part::Number(snippet.expression())], Some(snippet.place()))?,
             ),
         })
     }
 
     /// Compiles a script.
-    pub fn script(&mut self, script: &Script) -> Result<Cue, Diagnostic> {
+    pub fn script(&mut self, script: &Script) -> Result<CompiledScript, Diagnostic> {
         let compile = |expression: &Expression| self.program(&[Part::Effect(expression)], None);
         let program = script.expression().map(compile).transpose()?;
         let commands = script
             .commands()
             .map(|command| self.add_effect(Effect::text(EffectKind::Command, command)));
-        Ok(Cue { program, effects: commands.collect() })
+        Ok(CompiledScript { program, effects: commands.collect() })
     }
 
     /// Compiles an effect, with its script.
-    pub fn effect(&mut self, effect: &Effect) -> Result<Cue, Diagnostic> {
-        let mut cue = self.script(effect.script())?;
-        cue.effects.push(self.add_effect(effect.clone()));
-        Ok(cue)
+    pub fn effect(&mut self, effect: &Effect) -> Result<CompiledScript, Diagnostic> {
+        let mut script = self.script(effect.script())?;
+        script.effects.push(self.add_effect(effect.clone()));
+        Ok(script)
     }
 
     /// Compiles a program. It fails only if the library has too many names; that is laid at `place`.

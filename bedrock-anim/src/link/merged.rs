@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use molang::Lanes;
 use molang::internal::{Columns, column};
 
-use crate::clip::stretch::{Shape, cubic};
+use crate::clip::segment::{Shape, cubic};
 use crate::clip::{Curve, Track};
 use crate::easing::Easing;
 use crate::pose::transpose::rows_to_columns;
@@ -45,10 +45,10 @@ struct Timeline {
     index: Box<[[f32; RUN]]>,
 }
 
-/// The stretches that a run of axes are in: when each began, its progress a second, and its
+/// The segments that a run of axes are in: when each began, its progress a second, and its
 /// polynomial in that progress.
 #[derive(Clone, Copy, Default)]
-struct Stretches {
+struct Segments {
     start: [f32; RUN],
     rate: [f32; RUN],
     polynomial: [[f32; RUN]; 4],
@@ -87,14 +87,14 @@ impl MergedTracks {
             .map(|(_, columns)| columns.map(|own| axes.partition_point(|&other| other < own)))
             .collect();
         let (mut coefficients, mut current) =
-            (Columns::<RUN>::new(columns), vec![Stretches::default(); runs]);
+            (Columns::<RUN>::new(columns), vec![Segments::default(); runs]);
         for (changes, row) in rows().zip(coefficients.chunks_exact_mut(runs * powers)) {
             let start = changes[0].0;
             for &(_, index) in changes {
-                Stretches::enter(&mut current, tracks[index].0, positions[index], start, loops);
+                Segments::enter(&mut current, tracks[index].0, positions[index], start, loops);
             }
-            for (stretches, run) in current.iter().zip(row.chunks_exact_mut(powers)) {
-                run.copy_from_slice(&stretches.in_seconds_since(start)[..powers]);
+            for (segments, run) in current.iter().zip(row.chunks_exact_mut(powers)) {
+                run.copy_from_slice(&segments.in_seconds_since(start)[..powers]);
             }
         }
         let is_tame = |all: bool, coefficient: &f32| all & (coefficient.abs() < MAX_COEFFICIENT);
@@ -207,17 +207,17 @@ impl Timeline {
     }
 }
 
-impl Stretches {
-    /// Puts a track's three axes in the stretch that holds from `time`.
+impl Segments {
+    /// Puts a track's three axes in the segment that holds from `time`.
     fn enter(runs: &mut [Self], track: &Track, positions: [usize; 3], time: f32, loops: bool) {
-        let stretch = track.stretch(time, loops, None);
-        let points = stretch.points.map(|point| track.numbers(point));
-        let rate = if stretch.shape == Shape::Hold { 0.0 } else { stretch.duration.recip() };
+        let segment = track.segment(time, loops, None);
+        let points = segment.points.map(|point| track.numbers(point));
+        let rate = if segment.shape == Shape::Hold { 0.0 } else { segment.duration.recip() };
         for (axis, position) in positions.into_iter().enumerate() {
             let (run, at) = (&mut runs[position / RUN], position % RUN);
-            (run.start[at], run.rate[at]) = (stretch.start, rate);
+            (run.start[at], run.rate[at]) = (segment.start, rate);
             for (power, coefficient) in
-                run.polynomial.iter_mut().zip(stretch.polynomial(points.map(|point| point[axis])))
+                run.polynomial.iter_mut().zip(segment.polynomial(points.map(|point| point[axis])))
             {
                 power[at] = coefficient;
             }

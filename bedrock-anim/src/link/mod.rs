@@ -10,10 +10,10 @@ mod linker;
 mod merged;
 mod sample;
 
-pub use self::compiled::{Cue, Formula};
+pub use self::compiled::{CompiledScript, CompiledValue};
 pub(crate) use self::evaluator::Evaluator;
 pub use self::ids::{ClipId, EffectId, SkeletonId};
 pub use self::library::Library;
 pub(crate) use self::library::LinkedClip;
 pub use self::linker::Linker;
-pub(crate) use self::sample::{Moment, Sheet};
+pub(crate) use self::sample::{SampleOutput, SampleRequest};

@@ -10,14 +10,14 @@ use super::evaluator::{Evaluator, negate};
 use crate::channel::Channel;
 use crate::clip::Clip;
 use crate::easing::Easing;
-use crate::pose::{Channels, Pose, stacked};
+use crate::pose::{ChannelMask, Pose, stacked};
 use crate::space::{euler_angles, rotation_matrix};
 
 /// Where sampled values go.
 struct Stack<'a, const N: usize> {
     pose: &'a mut [[f32; N]],
     /// If there is one, it takes the values as they are, and the pose is only read.
-    sheet: Option<&'a mut [[f32; N]]>,
+    output_values: Option<&'a mut [[f32; N]]>,
     weight: &'a [f32; N],
     scales: usize,
 }
@@ -26,8 +26,8 @@ impl<const N: usize> Stack<'_, N> {
     /// The columns are all scales, or none is.
     #[inline(always)]
     fn put(&mut self, first: usize, values: &[[f32; N]]) {
-        match &mut self.sheet {
-            Some(sheet) => sheet[first..][..values.len()].copy_from_slice(values),
+        match &mut self.output_values {
+            Some(output_values) => output_values[first..][..values.len()].copy_from_slice(values),
             None if first < self.scales => self.stack::<false>(first, values),
             None => self.stack::<true>(first, values),
         }
@@ -64,7 +64,7 @@ impl<const N: usize> Stack<'_, N> {
 }
 
 /// One clip at one moment. The weight is above 0 in `lanes`, and 0 elsewhere.
-pub(crate) struct Moment<'a, const N: usize> {
+pub(crate) struct SampleRequest<'a, const N: usize> {
     pub clip: &'a Clip,
     pub time: &'a [f32; N],
     pub weight: &'a [f32; N],
@@ -74,9 +74,9 @@ pub(crate) struct Moment<'a, const N: usize> {
 }
 
 /// Takes a clip's values in place of the pose, for some channels. Others may be written too.
-pub(crate) struct Sheet<'a, const N: usize> {
+pub(crate) struct SampleOutput<'a, const N: usize> {
     pub values: &'a mut Pose<N>,
-    pub channels: &'a Channels,
+    pub channels: &'a ChannelMask,
 }
 
 impl BoundClip {
@@ -84,14 +84,15 @@ impl BoundClip {
     pub fn apply<S: Simd, const N: usize>(
         &self,
         simd: S,
-        &Moment { clip, time, weight, lanes, easing }: &Moment<'_, N>,
+        &SampleRequest { clip, time, weight, lanes, easing }: &SampleRequest<'_, N>,
         evaluator: &mut Evaluator<'_, N>,
         work: &mut [[f32; N]],
         pose: &mut Pose<N>,
-        sheet: Option<Sheet<'_, N>>,
+        output_values: Option<SampleOutput<'_, N>>,
     ) {
-        let (sheet, wanted) =
-            sheet.map(|sheet| (sheet.values.columns_mut(), sheet.channels)).unzip();
+        let (output_values, wanted) = output_values
+            .map(|output_values| (output_values.values.columns_mut(), output_values.channels))
+            .unzip();
         for &bone in self.overridden.iter().filter(|_| wanted.is_none()) {
             pose.rest_bone(bone, lanes);
         }
@@ -101,7 +102,7 @@ impl BoundClip {
             }
         }
         let mut stack =
-            Stack { pose: pose.columns_mut(), sheet, weight, scales: self.scales as usize };
+            Stack { pose: pose.columns_mut(), output_values, weight, scales: self.scales as usize };
         for &(column, value) in &self.constants {
             stack.put(column as usize, &[[value; N]]);
         }

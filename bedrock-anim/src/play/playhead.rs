@@ -3,9 +3,9 @@
 use molang::Lanes;
 use molang::internal::column;
 
-use super::stage::{Stage, elapsed, not_negative};
+use super::context::{UpdateContext, elapsed, not_negative};
 use crate::clip::LoopMode;
-use crate::link::{ClipId, Formula, LinkedClip};
+use crate::link::{ClipId, CompiledValue, LinkedClip};
 
 /// A step that would wrap more often than this is cut short, so that no `dt` can hang an update.
 const MAX_WRAPS: usize = 64;
@@ -29,7 +29,7 @@ pub struct Playhead<const N: usize = 1> {
 pub struct Step<const N: usize = 1> {
     seconds: [f32; N],
     lanes: Lanes,
-    heard: Lanes,
+    weighted: Lanes,
     loop_mode: Option<LoopMode>,
 }
 
@@ -38,14 +38,14 @@ impl<const N: usize> Step<N> {
     #[inline]
     pub fn new(seconds: [f32; N], lanes: Lanes) -> Self {
         let lanes = lanes & Lanes::first(N);
-        Self { seconds: elapsed(&seconds), lanes, heard: lanes, loop_mode: None }
+        Self { seconds: elapsed(&seconds), lanes, weighted: lanes, loop_mode: None }
     }
 
-    /// Outside `heard` a clip keeps time but is silent: it does not start, and its events are dropped.
+    /// Outside `weighted` a clip keeps time but is silent: it does not start, and its events are dropped.
     #[must_use]
     #[inline]
-    pub fn heard_in(self, heard: Lanes) -> Self {
-        Self { heard: heard & self.lanes, ..self }
+    pub fn with_weighted_lanes(self, weighted: Lanes) -> Self {
+        Self { weighted: weighted & self.lanes, ..self }
     }
 
     /// Plays the clip in this mode, whatever its file says.
@@ -112,13 +112,13 @@ impl<const N: usize> Playhead<N> {
     /// Moves on through a clip, running the scripts and queueing the effects that it passes. In the
     /// step that starts it, no time passes.
     #[inline]
-    pub fn advance(&mut self, clip: ClipId, mut step: Step<N>, stage: &mut Stage<'_, N>) {
-        let clip = stage.library().linked(clip);
-        let starting = step.heard - self.started;
+    pub fn advance(&mut self, clip: ClipId, mut step: Step<N>, context: &mut UpdateContext<'_, N>) {
+        let clip = context.library().linked(clip);
+        let starting = step.weighted - self.started;
         if starting.any() {
             self.started |= starting;
             starting.assign(&mut step.seconds, |_| 0.0);
-            self.rewind(&clip.start_delay, starting, stage);
+            self.rewind(&clip.start_delay, starting, context);
         }
         let mode = step.loop_mode.unwrap_or(clip.definition.loop_mode());
         let mut going = (step.lanes & self.started) - self.ended;
@@ -129,22 +129,22 @@ impl<const N: usize> Playhead<N> {
             if going.is_empty() {
                 return;
             }
-            let reached = self.reach(clip, &step.seconds, going, stage);
+            let reached = self.reach(clip, &step.seconds, going, context);
             if clip.length == 0.0 {
                 self.finished |= going;
-                return self.move_to(clip, &reached, going, step.heard, stage);
+                return self.move_to(clip, &reached, going, step.weighted, context);
             }
             let crossed = going & Lanes::matching::<N>(|lane| reached[lane] >= clip.length);
             self.finished |= crossed;
             if crossed.any() && mode == LoopMode::Loop && clip.time_update.is_some() {
-                return self.wrap_driven(clip, &reached, going, step.heard, stage);
+                return self.wrap_driven(clip, &reached, going, step.weighted, context);
             }
             self.move_to(
                 clip,
                 &column(|lane| least(reached[lane], clip.length)),
                 going,
-                step.heard,
-                stage,
+                step.weighted,
+                context,
             );
             if mode == LoopMode::Once {
                 self.ended |= crossed;
@@ -152,7 +152,7 @@ impl<const N: usize> Playhead<N> {
             if mode != LoopMode::Loop || crossed.is_empty() {
                 return;
             }
-            self.rewind(&clip.loop_delay, crossed, stage);
+            self.rewind(&clip.loop_delay, crossed, context);
             step.seconds =
                 column(|lane| if wraps < MAX_WRAPS { reached[lane] - clip.length } else { 0.0 });
             going = crossed;
@@ -160,10 +160,15 @@ impl<const N: usize> Playhead<N> {
     }
 
     /// Goes back to time 0, with a delay pending.
-    fn rewind(&mut self, delay: &Option<Formula>, lanes: Lanes, stage: &mut Stage<'_, N>) {
+    fn rewind(
+        &mut self,
+        delay: &Option<CompiledValue>,
+        lanes: Lanes,
+        context: &mut UpdateContext<'_, N>,
+    ) {
         if let Some(delay) = delay {
-            stage.set_anim_time(&self.time);
-            let seconds = stage.evaluate(delay, lanes);
+            context.set_anim_time(&self.time);
+            let seconds = context.evaluate(delay, lanes);
             lanes.assign(&mut self.delay, |lane| not_negative(seconds[lane]));
         }
         lanes.assign(&mut self.time, |_| 0.0);
@@ -185,16 +190,16 @@ impl<const N: usize> Playhead<N> {
         clip: &LinkedClip,
         seconds: &[f32; N],
         lanes: Lanes,
-        stage: &mut Stage<'_, N>,
+        context: &mut UpdateContext<'_, N>,
     ) -> [f32; N] {
         let Some(update) = &clip.time_update else {
             return column(|lane| least(self.time[lane] + seconds[lane], f32::MAX));
         };
-        let (delta_time, dt) = (stage.evaluator.slots.delta_time, *stage.dt());
-        stage.set_anim_time(&self.time);
-        stage.state().write_column(delta_time, seconds);
-        let time = stage.evaluate(update, lanes);
-        stage.state().write_column(delta_time, &dt);
+        let (delta_time, dt) = (context.evaluator.slots.delta_time, *context.dt());
+        context.set_anim_time(&self.time);
+        context.state().write_column(delta_time, seconds);
+        let time = context.evaluate(update, lanes);
+        context.state().write_column(delta_time, &dt);
         column(|lane| not_negative(time[lane]))
     }
 
@@ -204,8 +209,8 @@ impl<const N: usize> Playhead<N> {
         clip: &LinkedClip,
         reached: &[f32; N],
         lanes: Lanes,
-        heard: Lanes,
-        stage: &mut Stage<'_, N>,
+        weighted: Lanes,
+        context: &mut UpdateContext<'_, N>,
     ) {
         let mut landing = [0.0; N];
         lanes.iter().for_each(|lane| landing[lane] = libm::fmodf(reached[lane], clip.length));
@@ -214,12 +219,12 @@ impl<const N: usize> Playhead<N> {
                 (reached[lane] >= clip.length) & (landing[lane] < self.time[lane])
             });
         if wrapped.any() {
-            self.move_to(clip, &[clip.length; N], wrapped, heard, stage);
-            self.rewind(&clip.loop_delay, wrapped, stage);
-            wrapped.assign(&mut stage.driven_time, |_| 0.0);
+            self.move_to(clip, &[clip.length; N], wrapped, weighted, context);
+            self.rewind(&clip.loop_delay, wrapped, context);
+            wrapped.assign(&mut context.driven_time, |_| 0.0);
         }
         let waiting = wrapped & Lanes::matching::<N>(|lane| self.delay[lane] > 0.0);
-        self.move_to(clip, &landing, lanes - waiting, heard, stage);
+        self.move_to(clip, &landing, lanes - waiting, weighted, context);
     }
 
     #[inline]
@@ -228,31 +233,31 @@ impl<const N: usize> Playhead<N> {
         clip: &LinkedClip,
         time: &[f32; N],
         lanes: Lanes,
-        heard: Lanes,
-        stage: &mut Stage<'_, N>,
+        weighted: Lanes,
+        context: &mut UpdateContext<'_, N>,
     ) {
         if !clip.events.is_empty() {
-            (lanes & heard)
+            (lanes & weighted)
                 .iter()
-                .for_each(|lane| self.fire(clip, lane, least(time[lane], clip.length), stage));
+                .for_each(|lane| self.fire(clip, lane, least(time[lane], clip.length), context));
         }
         lanes.assign(&mut self.time, |lane| time[lane]);
         self.fresh -= lanes;
         if clip.time_update.is_some() {
-            lanes.assign(&mut stage.driven_time, |lane| time[lane]);
+            lanes.assign(&mut context.driven_time, |lane| time[lane]);
         }
     }
 
     /// Fires what lies after the present time, up to and including `until`.
     #[inline]
-    fn fire(&self, clip: &LinkedClip, lane: usize, until: f32, stage: &mut Stage<'_, N>) {
+    fn fire(&self, clip: &LinkedClip, lane: usize, until: f32, context: &mut UpdateContext<'_, N>) {
         let (now, is_fresh) = (self.time[lane], self.fresh.contains(lane));
         let next = clip
             .events
             .partition_point(|&(time, _)| if is_fresh { time < 0.0 } else { time <= now });
-        for (time, cue) in clip.events[next..].iter().take_while(|(time, _)| *time <= until) {
-            stage.set_anim_time(&[*time; N]);
-            stage.cue(cue, Lanes::only(lane));
+        for (time, script) in clip.events[next..].iter().take_while(|(time, _)| *time <= until) {
+            context.set_anim_time(&[*time; N]);
+            context.run_script(script, Lanes::only(lane));
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use molang::Lanes;
 
-use super::stage::Stage;
+use super::context::UpdateContext;
 use crate::easing::Easing;
-use crate::link::{ClipId, Moment, Sheet, SkeletonId};
-use crate::pose::{BlendMode, Channels, Pose};
+use crate::link::{ClipId, SampleOutput, SampleRequest, SkeletonId};
+use crate::pose::{BlendMode, ChannelMask, Pose};
 
 /// One clip at one time, for one entity.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ impl<'a> Sampling<'a> {
     }
 }
 
-impl Stage<'_> {
+impl UpdateContext<'_> {
     /// As [`apply`](Self::apply), for one entity and with the choice of an easing.
     pub fn stack(&mut self, sampling: Sampling<'_>, pose: &mut Pose) {
         self.sample_one(sampling, pose, None);
@@ -49,12 +49,12 @@ impl Stage<'_> {
     pub fn sample_over(
         &mut self,
         sampling: Sampling<'_>,
-        channels: &Channels,
+        channels: &ChannelMask,
         so_far: &mut Pose,
         values: &mut Pose,
     ) -> f32 {
         values.reset(self.library.skeleton(sampling.skeleton));
-        self.sample_one(sampling, so_far, Some(Sheet { values, channels }))
+        self.sample_one(sampling, so_far, Some(SampleOutput { values, channels }))
     }
 
     /// Samples `channels` of a clip and blends them into `pose`, keeping nothing. It gives the weight
@@ -62,7 +62,7 @@ impl Stage<'_> {
     pub fn lay(
         &mut self,
         sampling: Sampling<'_>,
-        channels: &Channels,
+        channels: &ChannelMask,
         mode: BlendMode,
         pose: &mut Pose,
     ) -> f32 {
@@ -80,13 +80,14 @@ impl Stage<'_> {
         &mut self,
         sampling: Sampling<'_>,
         pose: &mut Pose,
-        sheet: Option<Sheet<'_, 1>>,
+        output_values: Option<SampleOutput<'_, 1>>,
     ) -> f32 {
         let Sampling { clip, skeleton, ref time, weight, easing } = sampling;
         let (mut weight, mut lanes) = ([weight], Lanes::first((weight > 0.0).into()));
-        self.weigh(clip, time, &mut weight, &mut lanes);
-        let moment = Moment { clip: self.library.clip(clip), time, weight: &weight, lanes, easing };
-        self.sample(clip, skeleton, &moment, pose, sheet);
+        self.apply_blend_weight(clip, time, &mut weight, &mut lanes);
+        let request =
+            SampleRequest { clip: self.library.clip(clip), time, weight: &weight, lanes, easing };
+        self.sample(clip, skeleton, &request, pose, output_values);
         weight[0]
     }
 }

@@ -5,8 +5,8 @@ use glam::Vec3;
 use molang::Lanes;
 use molang::internal::finite;
 
-use super::channels::{BlendMode, Channels, blend, stacked};
 use super::layout::column_of;
+use super::mask::{BlendMode, ChannelMask, blend, stacked};
 use super::planes::Pose;
 use crate::channel::Channel;
 use crate::geometry::BoneId;
@@ -45,7 +45,7 @@ impl Pose {
     /// Lays some channels of `values` on this. All three must be of one skeleton, or nothing happens.
     #[inline]
     #[doc(hidden)]
-    pub fn blend(&mut self, values: &Self, channels: &Channels, mode: BlendMode, weight: f32) {
+    pub fn blend(&mut self, values: &Self, channels: &ChannelMask, mode: BlendMode, weight: f32) {
         dispatch!(Level::new(), _ => blend(self, values, channels, mode, weight));
     }
 

@@ -59,12 +59,12 @@ fn dot<const W: usize>([a, b, c]: [&[f32; W]; 3], [x, y, z]: [&[f32; W]; 3]) -> 
 }
 
 /// A pose on its skeleton, read a tile at a time.
-struct Posed<'a, const N: usize, const W: usize> {
+struct PoseTiles<'a, const N: usize, const W: usize> {
     skeleton: &'a Skeleton,
     pose: &'a Pose<N>,
 }
 
-impl<const N: usize, const W: usize> Posed<'_, N, W> {
+impl<const N: usize, const W: usize> PoseTiles<'_, N, W> {
     const BONES: usize = W / N;
 
     /// A plane of the pose, with the rest pose added.
@@ -168,7 +168,7 @@ fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out: &mut [Aff
     if pose.bones != skeleton.bone_count() {
         return;
     }
-    let posed = Posed::<1, BONES_AT_ONCE> { skeleton, pose };
+    let posed = PoseTiles::<1, BONES_AT_ONCE> { skeleton, pose };
     let (tiles, _) = posed.rotations(scratch.values.scratch(work_columns(pose.bones)));
     tiles.iter_mut().enumerate().for_each(|(index, tile)| posed.finish(index, tile));
     for (bone, matrix) in out.iter_mut().enumerate().take(pose.bones) {
@@ -203,9 +203,9 @@ pub(crate) fn model<const N: usize>(
     let (work, out) = (scratch.values.scratch(work_columns(bones)), bytemuck::cast_slice_mut(out));
     if lanes.is_empty() {
     } else if N == 1 {
-        dispatch!(level, simd => model_alone(simd, &Posed { skeleton, pose }, work, out));
+        dispatch!(level, simd => model_alone(simd, &PoseTiles { skeleton, pose }, work, out));
     } else {
-        dispatch!(level, simd => model_together(simd, &Posed { skeleton, pose }, lanes, work, out));
+        dispatch!(level, simd => model_together(simd, &PoseTiles { skeleton, pose }, lanes, work, out));
     }
 }
 
@@ -213,7 +213,7 @@ pub(crate) fn model<const N: usize>(
 #[inline(always)]
 fn model_alone<S: Simd, const N: usize>(
     simd: S,
-    posed: &Posed<'_, N, BONES_AT_ONCE>,
+    posed: &PoseTiles<'_, N, BONES_AT_ONCE>,
     work: &mut [[f32; N]],
     out: &mut [f32],
 ) {
@@ -265,7 +265,7 @@ fn model_alone<S: Simd, const N: usize>(
 #[inline(always)]
 fn model_together<S: Simd, const N: usize>(
     simd: S,
-    posed: &Posed<'_, N, N>,
+    posed: &PoseTiles<'_, N, N>,
     lanes: Lanes,
     work: &mut [[f32; N]],
     out: &mut [f32],

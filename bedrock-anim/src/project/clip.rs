@@ -8,7 +8,7 @@ use crate::channel::Channel;
 use crate::clip::bezier::{Handle, Handles};
 use crate::clip::read_track::TrackReader;
 use crate::clip::{
-    AnimatedBone, Clip, Component, Curve, Definition, Event, Key, LoopMode, Shaping, Track,
+    AnimatedBone, Clip, Component, Curve, Definition, Event, Key, KeyEasing, LoopMode, Track,
 };
 use crate::codes;
 use crate::effect::EffectKind;
@@ -71,7 +71,7 @@ impl<'d> Context<'d> {
                     _ => {}
                 }
             }
-            clip.snippets = tracks.into_snippets();
+            clip.expressions = tracks.into_expressions();
             Ok(clip.finish())
         })
     }
@@ -102,7 +102,7 @@ impl<'d> Context<'d> {
         Ok(Some(AnimatedBone {
             name,
             place: animator.key.place(),
-            tracks: keys.map(|keys| Track::new(keys).map(Track::without_idle_shapings)),
+            tracks: keys.map(|keys| Track::new(keys).map(Track::without_unused_easings)),
             turns: Vec::new(),
             in_entity_space,
         }))
@@ -113,7 +113,7 @@ impl<'d> Context<'d> {
         node: Node<'d>,
         channel: Channel,
         tracks: &mut TrackReader<'_, '_, 'd>,
-    ) -> Result<(Key, Shaping), Diagnostic> {
+    ) -> Result<(Key, KeyEasing), Diagnostic> {
         let flipped = self.signs.flipped_axes(channel);
         let points = node.require("data_points")?;
         let mut values = points.array()?.take(2).map(|point| {
@@ -148,10 +148,10 @@ impl<'d> Context<'d> {
             )?,
         };
         let handles = (handles != Handles::DEFAULT).then(|| Box::new(handles));
-        let mut shaping = Shaping { handles, ..tracks.shaping(node) };
+        let mut key_easing = KeyEasing { handles, ..tracks.key_easing(node) };
         // GeckoLib's plugin marks every key as linear, whatever its interpolation.
-        shaping.easing.take_if(|easing| easing.is_linear());
-        Ok((Key { is_split: leaving.is_some(), ..key }, shaping))
+        key_easing.easing.take_if(|easing| easing.is_linear());
+        Ok((Key { is_split: leaving.is_some(), ..key }, key_easing))
     }
 }
 

@@ -7,7 +7,7 @@ use molang::Expression;
 use molang::syntax::LintKind;
 
 use super::reader::Reader;
-use super::snippet::Snippet;
+use super::spanned::SpannedExpression;
 use crate::codes;
 
 /// Whether anything uses the value of a text.
@@ -20,7 +20,7 @@ pub(super) enum Purpose {
 impl Reader<'_> {
     /// A number, a Boolean or a Molang string. A blank string or `null` is no value, and so is a
     /// mistake, which is reported.
-    pub fn value(&mut self, node: Node<'_>) -> Option<Snippet> {
+    pub fn value(&mut self, node: Node<'_>) -> Option<SpannedExpression> {
         let expression = match node.value() {
             Value::Null => return None,
             Value::String(text) if text.trim().is_empty() => return None,
@@ -31,7 +31,7 @@ impl Reader<'_> {
             Value::Number(_) => self.ok(node.f32())?.into(),
             _ => return self.ok(Err(node.expected("a number or a Molang string"))),
         };
-        Some(Snippet::new(expression, node.place()))
+        Some(SpannedExpression::new(expression, node.place()))
     }
 
     pub(super) fn parse(

@@ -4,7 +4,7 @@ mod expression;
 mod placeholders;
 mod reader;
 mod script;
-mod snippet;
+mod spanned;
 mod time;
 
 pub(crate) use self::placeholders::Placeholders;
@@ -12,5 +12,5 @@ pub(crate) use self::reader::parse_file;
 pub use self::reader::{Inspector, Reader, Timelines};
 pub use self::script::Script;
 pub(crate) use self::script::strings;
-pub use self::snippet::Snippet;
+pub use self::spanned::SpannedExpression;
 pub use self::time::{seconds, time_hint};

@@ -1,6 +1,6 @@
 //! The dialect of GeckoLib and AzureLib.
 
-use bedrock_anim::internal::{Linker, Sampling, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Linker, Sampling, Scratch, SkeletonId, UpdateContext};
 use bedrock_anim::{Clip, Easing, Easings, EffectKind, Loader, LoopMode, Sampler, Timelines};
 use bedrock_json::{Diagnostics, Source};
 use molang::Compiler;
@@ -114,7 +114,7 @@ fn a_given_easing_replaces_that_of_every_segment() {
         let id = linker.clip(&clip(moving(channel.clone()))).unwrap();
         let (library, easing) = (linker.finish().0, Easing::named(easing));
         let (mut state, mut pose) = (library.state().clone(), library.rest_pose(SkeletonId::FIRST));
-        Stage::new(&library, &mut state, &mut Scratch::default(), &mut Vec::new())
+        UpdateContext::new(&library, &mut state, &mut Scratch::default(), &mut Vec::new())
             .stack(Sampling::new(id, SkeletonId::FIRST, time).eased(easing.as_ref()), &mut pose);
         assert_near([pose.bone(model.bone_id("b").unwrap()).position.x], [expected]);
     }

@@ -3,7 +3,7 @@
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::{
     ClipId, Crossfade, FadeSide, Library, Linker, Playhead, RotationPath, Scratch, SkeletonId,
-    Stage, Step,
+    Step, UpdateContext,
 };
 use molang::internal::{column, simd_levels};
 use molang::{Compiler, Lanes, State};
@@ -112,21 +112,30 @@ fn play<const N: usize>(
         }
         let (dt, weight) = (column(|lane| input[lane].dt), column(|lane| input[lane].weight));
         let lanes = Lanes::matching::<N>(|lane| !input[lane].is_idle);
-        let step = Step::new(dt, lanes).heard_in(Lanes::matching::<N>(|lane| weight[lane] > 0.0));
-        let stage = &mut Stage::new(library, &mut state, &mut scratch, &mut fired).with_dt(dt);
-        heads.iter_mut().zip(clips).for_each(|(head, clip)| head.advance(clip, step, stage));
+        let step = Step::new(dt, lanes)
+            .with_weighted_lanes(Lanes::matching::<N>(|lane| weight[lane] > 0.0));
+        let context =
+            &mut UpdateContext::new(library, &mut state, &mut scratch, &mut fired).with_dt(dt);
+        heads.iter_mut().zip(clips).for_each(|(head, clip)| head.advance(clip, step, context));
 
-        let apply = |index: usize, stage: &mut Stage<'_, N>, pose: &mut _| {
+        let apply = |index: usize, context: &mut UpdateContext<'_, N>, pose: &mut _| {
             let head = &heads[index];
-            stage.apply(clips[index], skeleton, head.time(), &weight, lanes & head.posing(), pose);
+            context.apply(
+                clips[index],
+                skeleton,
+                head.time(),
+                &weight,
+                lanes & head.posing(),
+                pose,
+            );
         };
         let (mut pose, mut matrices) =
             (library.rest_pose(skeleton), vec![Affine3::ZERO; N * BONES]);
-        apply(0, stage, &mut pose);
-        stage.fade(&fade, &mut pose, |stage, side, pose| {
-            apply(if side == FadeSide::Outgoing { 1 } else { 2 }, stage, pose);
+        apply(0, context, &mut pose);
+        context.fade(&fade, &mut pose, |context, side, pose| {
+            apply(if side == FadeSide::Outgoing { 1 } else { 2 }, context, pose);
         });
-        stage.matrices(skeleton, &pose, lanes, &mut matrices);
+        context.matrices(skeleton, &pose, lanes, &mut matrices);
 
         for (lane, seen) in seen.iter_mut().enumerate() {
             let mut numbers = Vec::from(heads.map(|head| head.time()[lane]));

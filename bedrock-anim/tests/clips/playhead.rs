@@ -1,6 +1,8 @@
 //! Clocks and events.
 
-use bedrock_anim::internal::{ClipId, Library, Linker, Playhead, Scratch, SkeletonId, Stage, Step};
+use bedrock_anim::internal::{
+    ClipId, Library, Linker, Playhead, Scratch, SkeletonId, Step, UpdateContext,
+};
 use bedrock_anim::{EffectKind, LoopMode};
 use molang::{Compiler, Lanes, State};
 use serde_json::{Value, json};
@@ -27,8 +29,8 @@ impl Entity {
     /// The time (or `-` with no pose), `!` once finished, and the effects.
     fn step(&mut self, dt: f32, adjust: impl Fn(Step) -> Step) -> String {
         let (mut scratch, mut fired) = (Scratch::default(), Vec::new());
-        let stage = Stage::new(&self.library, &mut self.state, &mut scratch, &mut fired);
-        self.playhead.advance(self.clip, adjust(Step::new([dt], LANE)), &mut stage.with_dt([dt]));
+        let context = UpdateContext::new(&self.library, &mut self.state, &mut scratch, &mut fired);
+        self.playhead.advance(self.clip, adjust(Step::new([dt], LANE)), &mut context.with_dt([dt]));
         let time = (self.playhead.time()[0] * 1e4).round() / 1e4;
         let mut line = if self.playhead.posing().any() { time.to_string() } else { "-".into() };
         line += if self.playhead.finished().any() { "!" } else { "" };
@@ -58,8 +60,9 @@ impl Entity {
     fn x(&mut self) -> f32 {
         let (mut scratch, mut fired, skeleton) = (Scratch::default(), vec![], SkeletonId::FIRST);
         let (mut pose, head) = (self.library.rest_pose(skeleton), self.playhead);
-        let mut stage = Stage::new(&self.library, &mut self.state, &mut scratch, &mut fired);
-        stage.apply(self.clip, skeleton, head.time(), &[1.0], head.posing(), &mut pose);
+        let mut context =
+            UpdateContext::new(&self.library, &mut self.state, &mut scratch, &mut fired);
+        context.apply(self.clip, skeleton, head.time(), &[1.0], head.posing(), &mut pose);
         assert!(fired.is_empty(), "posing fired an effect");
         pose.bone(self.library.skeleton(skeleton).geometry().bone_id("b").unwrap()).position.x
     }
@@ -144,7 +147,8 @@ fn a_loop_delay_is_evaluated_at_each_wrap() {
 fn a_silent_clip_does_not_start_but_once_started_keeps_time() {
     let mut entity = second(json!({"timeline": {"0.5": "v.ran = 1;"}}));
     let lines = [false, true, false, false, true, true].map(|is_heard| {
-        entity.step(0.25, |step| step.heard_in(if is_heard { LANE } else { Lanes::NONE }))
+        entity
+            .step(0.25, |step| step.with_weighted_lanes(if is_heard { LANE } else { Lanes::NONE }))
     });
     assert_eq!(lines, ["-", "0 a", "0.25", "0.5", "0.75", "-! z"]);
     assert!(entity.state.get("v.ran").is_none());

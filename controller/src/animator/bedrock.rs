@@ -1,7 +1,9 @@
 //! Bedrock clips as sources of channels.
 
 use bedrock_anim::geometry::{BoneId, Geometry};
-use bedrock_anim::internal::{ClipId, Library, Linker, Sampling, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{
+    ClipId, Library, Linker, Sampling, Scratch, SkeletonId, UpdateContext,
+};
 use bedrock_anim::{Channel, Pose};
 use bedrock_json::{Diagnostic, Diagnostics};
 use molang::{Compiler, Slot};
@@ -67,7 +69,7 @@ impl BoneSampler {
         let (BoneLibrary { library, life_time }, mut no_effects) = (compiled, Vec::new());
         self.molang.write_column(*life_time, &[(self.life_time as f32).min(f32::MAX)]);
         self.pose.reset(library.skeleton(SkeletonId::FIRST));
-        Stage::new(library, &mut self.molang, &mut self.scratch, &mut no_effects)
+        UpdateContext::new(library, &mut self.molang, &mut self.scratch, &mut no_effects)
             .with_dt([self.dt])
             .stack(Sampling::new(clip, SkeletonId::FIRST, time), &mut self.pose);
         &self.pose

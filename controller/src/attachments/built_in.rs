@@ -2,8 +2,8 @@
 
 use bedrock_json::{Diagnostic, Node, quoted};
 
-use super::dice::uniform;
 use super::fields::{bounds, number};
+use super::rng::uniform;
 use super::{Condition, ConditionReader, Conditions, Mood, codes, hint};
 
 impl Conditions {
@@ -35,7 +35,7 @@ fn register(conditions: &mut Conditions) {
     });
     conditions.register("pheno:chance", |node, _| {
         let chance = f64::from(number(node, "chance", 0.5)?);
-        Ok(Condition::with_dice(move |_, dice| uniform(dice) < chance))
+        Ok(Condition::with_rng(move |_, rng| uniform(rng) < chance))
     });
     conditions.register("pheno:mood", |node, _| {
         let (moods, bounds) = (node.get("is").map(moods).transpose()?, bounds(node)?);

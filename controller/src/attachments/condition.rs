@@ -16,29 +16,29 @@ pub struct Condition(Arc<Predicate>);
 impl Condition {
     /// Holds when `predicate` does.
     pub fn new(predicate: impl Fn(&Bearer) -> bool + Send + Sync + 'static) -> Self {
-        Self::with_dice(move |bearer, _| predicate(bearer))
+        Self::with_rng(move |bearer, _| predicate(bearer))
     }
 
     /// Holds unless one of `conditions` does not.
     pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
         let conditions = Vec::from_iter(conditions);
-        Self::with_dice(move |bearer, dice| conditions.iter().all(|one| one.holds(bearer, dice)))
+        Self::with_rng(move |bearer, rng| conditions.iter().all(|one| one.holds(bearer, rng)))
     }
 
     /// Holds if one of `conditions` does.
     pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
         let conditions = Vec::from_iter(conditions);
-        Self::with_dice(move |bearer, dice| conditions.iter().any(|one| one.holds(bearer, dice)))
+        Self::with_rng(move |bearer, rng| conditions.iter().any(|one| one.holds(bearer, rng)))
     }
 
-    pub(super) fn with_dice(
+    pub(super) fn with_rng(
         predicate: impl Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self(Arc::new(predicate))
     }
 
-    pub(super) fn holds(&self, bearer: &Bearer, dice: &mut Pcg32) -> bool {
-        (self.0)(bearer, dice)
+    pub(super) fn holds(&self, bearer: &Bearer, rng: &mut Pcg32) -> bool {
+        (self.0)(bearer, rng)
     }
 }
 
@@ -46,7 +46,7 @@ impl ops::Not for Condition {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self::with_dice(move |bearer, dice| !self.holds(bearer, dice))
+        Self::with_rng(move |bearer, rng| !self.holds(bearer, rng))
     }
 }
 

@@ -8,8 +8,8 @@ use molang::Environment;
 
 use super::definition::{Definition, Entry, Trigger};
 use super::fields::number;
+use super::file_cache::{FileCache, missing_file};
 use super::reference::FileName;
-use super::shelf::{Shelf, missing_file};
 use super::{Attachment, BearerState, Condition, Conditions, codes, hint};
 
 /// The most named states, stages, or entries of one list.
@@ -35,15 +35,15 @@ impl Attachment {
         let name =
             diagnostics.ok(FileName::parse(id, "").map_err(|error| error.with_definition(id)))?;
         let mut loader = Loader {
-            shelf: Shelf::new(read, environment, name.namespace),
+            cache: FileCache::new(read, environment, name.namespace),
             conditions,
             definition: Definition { id: id.to_owned(), ..Definition::default() },
         };
         let path = name.definition();
         let source = loader.ok(read(&path).ok_or_else(|| missing_file(&path)));
         let loaded = source.and_then(|source| loader.read(&source));
-        let Loader { shelf, mut definition, .. } = loader;
-        definition.diagnostics = shelf.findings.iter().map(|found| labelled(found, id)).collect();
+        let Loader { cache, mut definition, .. } = loader;
+        definition.diagnostics = cache.findings.iter().map(|found| labelled(found, id)).collect();
         diagnostics.extend(definition.diagnostics.iter().cloned());
         loaded.map(|()| Self(Arc::new(definition)))
     }
@@ -57,14 +57,14 @@ fn labelled(found: &Diagnostic, id: &str) -> Diagnostic {
 }
 
 struct Loader<'a> {
-    shelf: Shelf<'a>,
+    cache: FileCache<'a>,
     conditions: &'a Conditions,
     definition: Definition,
 }
 
 impl Loader<'_> {
     fn read(&mut self, source: &Source) -> Option<()> {
-        let document = Document::read(source, &mut self.shelf.findings)?;
+        let document = Document::read(source, &mut self.cache.findings)?;
         let root = document.root();
         self.ok(root.object())?;
         self.geometries(root);
@@ -78,11 +78,11 @@ impl Loader<'_> {
         let stages = root.get("stages").map(|node| self.bounded(node, node.object()));
         if stages.is_none() || root.get("geometry").is_some() {
             let reference = self.ok(root.require("geometry"));
-            self.definition.geometry = reference.and_then(|node| self.shelf.geometry(node));
+            self.definition.geometry = reference.and_then(|node| self.cache.geometry(node));
         }
         for stage in stages.into_iter().flatten() {
             if let Some(geometry) =
-                stage.value.get("geometry").and_then(|node| self.shelf.geometry(node))
+                stage.value.get("geometry").and_then(|node| self.cache.geometry(node))
             {
                 self.definition.stages.push((stage.name.to_owned(), geometry));
             }
@@ -123,10 +123,10 @@ impl Loader<'_> {
         trigger: impl Fn(Node<'_>) -> Result<Trigger, Diagnostic>,
     ) {
         let Some(members) = self.ok(node.object()) else { return };
-        members.for_each(|member| self.shelf.reader().unknown_field(member, &ENTRY_FIELDS));
+        members.for_each(|member| self.cache.reader().unknown_field(member, &ENTRY_FIELDS));
         let trigger = self.ok(trigger(node));
         let transition = self.ok(number(node, "transition", 3.0));
-        let clip = self.ok(node.require("animation")).and_then(|node| self.shelf.clip(node));
+        let clip = self.ok(node.require("animation")).and_then(|node| self.cache.clip(node));
         let Some((clip_name, clip)) = clip else { return };
         self.check_once(&clip_name, &clip);
         if let (Some(trigger), Some(transition)) = (trigger, transition) {
@@ -135,7 +135,7 @@ impl Loader<'_> {
     }
 
     fn check_once(&mut self, name: &str, clip: &Clip) {
-        let (definition, findings) = (&mut self.definition, &mut self.shelf.findings);
+        let (definition, findings) = (&mut self.definition, &mut self.cache.findings);
         if definition.clips.iter().any(|known| std::ptr::eq(known.place(), clip.place())) {
             return;
         }
@@ -172,13 +172,13 @@ impl Loader<'_> {
         if children.len() > MAX_ITEMS {
             let message =
                 format!("only the first {MAX_ITEMS} of these {} are read", children.len());
-            self.shelf.findings.push(node.diagnostic(bedrock_json::codes::LIMIT, message));
+            self.cache.findings.push(node.diagnostic(bedrock_json::codes::LIMIT, message));
         }
         children.take(MAX_ITEMS).collect()
     }
 
     fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        self.shelf.findings.ok(result)
+        self.cache.findings.ok(result)
     }
 }
 

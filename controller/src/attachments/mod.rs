@@ -11,14 +11,14 @@ pub(crate) mod composition;
 mod condition;
 mod conditions;
 mod definition;
-mod dice;
 mod fields;
+mod file_cache;
 mod hint;
 pub(crate) mod link;
 mod load;
 pub(crate) mod player;
 mod reference;
-mod shelf;
+mod rng;
 
 pub use self::bearer::{Bearer, BearerState, Fact, FactValue, Mood};
 pub use self::composition::Motion;

@@ -1,6 +1,6 @@
 //! One bearer's clocks and fades for one attachment.
 
-use bedrock_anim::internal::{ClipId, Playhead, Sampling, SkeletonId, Stage, Step};
+use bedrock_anim::internal::{ClipId, Playhead, Sampling, SkeletonId, Step, UpdateContext};
 use bedrock_anim::{Easing, LoopMode, Pose};
 use molang::Lanes;
 use rand_pcg::Pcg32;
@@ -8,8 +8,8 @@ use rand_pcg::rand_core::SeedableRng;
 
 use super::Bearer;
 use super::definition::{Entry, Trigger};
-use super::dice::uniform;
 use super::link::LinkedAttachment;
+use super::rng::uniform;
 use crate::numbers::TICKS_PER_SECOND;
 
 /// In ticks. Steps such as 0.01 s are a little short in binary, and must still add up to a tick.
@@ -23,8 +23,8 @@ const ROLL_TICKS: [f64; 2] = [40.0, 120.0];
 #[derive(Clone, Debug)]
 pub struct AttachmentPlayer {
     /// One for each entry.
-    voices: Vec<Voice>,
-    dice: Pcg32,
+    states: Vec<EntryState>,
+    rng: Pcg32,
     easing: Option<Easing>,
     /// How far it is into the present tick; `None` before the first update.
     phase: Option<f64>,
@@ -33,7 +33,7 @@ pub struct AttachmentPlayer {
 
 /// What one entry is doing.
 #[derive(Clone, Copy, Debug, Default)]
-struct Voice {
+struct EntryState {
     playhead: Playhead,
     ticks_played: f64,
     fade: f32,
@@ -60,11 +60,11 @@ pub struct EntryStatus<'a> {
 impl AttachmentPlayer {
     /// With every entry quiet. `seed` decides the idle pool's rolls and `pheno:chance`.
     pub fn new(linked: &LinkedAttachment, seed: u64) -> Self {
-        let mut dice = Pcg32::seed_from_u64(seed);
+        let mut rng = Pcg32::seed_from_u64(seed);
         Self {
-            voices: vec![Voice::default(); linked.entries().len()],
-            ticks_to_roll: ticks_to_roll(&mut dice),
-            dice,
+            states: vec![EntryState::default(); linked.entries().len()],
+            ticks_to_roll: ticks_to_roll(&mut rng),
+            rng,
             easing: Some(Easing::LINEAR),
             phase: None,
         }
@@ -72,8 +72,8 @@ impl AttachmentPlayer {
 
     /// Seeds it anew. Before the first update, that is as if it had been made with this seed.
     pub fn seed(&mut self, seed: u64) {
-        self.dice = Pcg32::seed_from_u64(seed);
-        let first_roll = ticks_to_roll(&mut self.dice);
+        self.rng = Pcg32::seed_from_u64(seed);
+        let first_roll = ticks_to_roll(&mut self.rng);
         if self.phase.is_none() {
             self.ticks_to_roll = first_roll;
         }
@@ -87,24 +87,29 @@ impl AttachmentPlayer {
 
     /// Lets the stage's `dt` pass. Triggers are tested in the first update, and then in each that
     /// reaches a new tick.
-    pub fn advance(&mut self, linked: &LinkedAttachment, bearer: &Bearer, stage: &mut Stage<'_>) {
-        let [seconds] = *stage.dt();
+    pub fn advance(
+        &mut self,
+        linked: &LinkedAttachment,
+        bearer: &Bearer,
+        context: &mut UpdateContext<'_>,
+    ) {
+        let [seconds] = *context.dt();
         let ticks = f64::from(seconds) * f64::from(TICKS_PER_SECOND);
-        for (voice, (entry, clip)) in self.voices.iter_mut().zip(linked.entries()) {
-            if !voice.is_quiet() {
-                voice.ticks_played += ticks;
-                voice.run(entry, clip, seconds, stage);
+        for (state, (entry, clip)) in self.states.iter_mut().zip(linked.entries()) {
+            if !state.is_quiet() {
+                state.ticks_played += ticks;
+                state.run(entry, clip, seconds, context);
             }
         }
         self.ticks_to_roll -= ticks;
         if self.reaches_tick(ticks) {
-            self.test_triggers(linked, bearer, stage);
-            if self.ticks_to_roll <= SLACK && self.voices.iter().all(Voice::is_quiet) {
-                self.roll(linked, stage);
+            self.test_triggers(linked, bearer, context);
+            if self.ticks_to_roll <= SLACK && self.states.iter().all(EntryState::is_quiet) {
+                self.roll(linked, context);
             }
         }
-        for (voice, (entry, _)) in self.voices.iter_mut().zip(linked.entries()) {
-            voice.move_fade(entry.transition, ticks);
+        for (state, (entry, _)) in self.states.iter_mut().zip(linked.entries()) {
+            state.move_fade(entry.transition, ticks);
         }
     }
 
@@ -113,13 +118,13 @@ impl AttachmentPlayer {
         &self,
         linked: &LinkedAttachment,
         skeleton: SkeletonId,
-        stage: &mut Stage<'_>,
+        context: &mut UpdateContext<'_>,
         pose: &mut Pose,
     ) {
-        for (voice, (_, clip)) in self.voices.iter().zip(linked.entries()) {
-            if voice.fade > 0.0 && voice.playhead.posing().any() {
-                let sampling = Sampling::new(clip, skeleton, voice.playhead.time()[0]);
-                stage.stack(sampling.weighted(voice.fade).eased(self.easing.as_ref()), pose);
+        for (state, (_, clip)) in self.states.iter().zip(linked.entries()) {
+            if state.fade > 0.0 && state.playhead.posing().any() {
+                let sampling = Sampling::new(clip, skeleton, state.playhead.time()[0]);
+                context.stack(sampling.weighted(state.fade).eased(self.easing.as_ref()), pose);
             }
         }
     }
@@ -129,12 +134,12 @@ impl AttachmentPlayer {
         &'a self,
         linked: &'a LinkedAttachment,
     ) -> impl ExactSizeIterator<Item = EntryStatus<'a>> + Clone + use<'a> {
-        self.voices.iter().zip(linked.entries()).map(|(voice, (entry, _))| EntryStatus {
+        self.states.iter().zip(linked.entries()).map(|(state, (entry, _))| EntryStatus {
             label: &entry.label,
             clip: &entry.clip_name,
-            is_playing: voice.is_playing,
-            fade: voice.fade,
-            time: voice.playhead.time()[0],
+            is_playing: state.is_playing,
+            fade: state.fade,
+            time: state.playhead.time()[0],
         })
     }
 
@@ -144,23 +149,28 @@ impl AttachmentPlayer {
         self.phase.replace(phase - whole).is_none() || whole >= 1.0
     }
 
-    fn test_triggers(&mut self, linked: &LinkedAttachment, bearer: &Bearer, stage: &mut Stage<'_>) {
-        for (voice, (entry, clip)) in self.voices.iter_mut().zip(linked.entries()) {
-            let has_ended = voice.is_playing && voice.has_played_through();
+    fn test_triggers(
+        &mut self,
+        linked: &LinkedAttachment,
+        bearer: &Bearer,
+        context: &mut UpdateContext<'_>,
+    ) {
+        for (state, (entry, clip)) in self.states.iter_mut().zip(linked.entries()) {
+            let has_ended = state.is_playing && state.has_played_through();
             match &entry.trigger {
                 Trigger::While(condition) => {
-                    let is_triggered = condition.holds(bearer, &mut self.dice);
-                    if is_triggered && !voice.was_triggered {
-                        voice.start(entry, clip, stage);
+                    let is_triggered = condition.holds(bearer, &mut self.rng);
+                    if is_triggered && !state.was_triggered {
+                        state.start(entry, clip, context);
                     } else if !is_triggered
                         || (has_ended && entry.clip.loop_mode() == LoopMode::Once)
                     {
-                        voice.is_playing = false;
+                        state.is_playing = false;
                     }
-                    voice.was_triggered = is_triggered;
+                    state.was_triggered = is_triggered;
                 }
                 Trigger::Idle { cooldown, .. } if has_ended => {
-                    voice.is_playing = false;
+                    state.is_playing = false;
                     self.ticks_to_roll = self.ticks_to_roll.max(f64::from(*cooldown));
                 }
                 Trigger::Idle { .. } => {}
@@ -168,29 +178,29 @@ impl AttachmentPlayer {
         }
     }
 
-    fn roll(&mut self, linked: &LinkedAttachment, stage: &mut Stage<'_>) {
+    fn roll(&mut self, linked: &LinkedAttachment, context: &mut UpdateContext<'_>) {
         let weight = |entry: &Entry| match entry.trigger {
             Trigger::Idle { weight, .. } => f64::from(weight),
             Trigger::While(_) => 0.0,
         };
-        self.ticks_to_roll = ticks_to_roll(&mut self.dice);
+        self.ticks_to_roll = ticks_to_roll(&mut self.rng);
         let total: f64 = linked.entries().map(|(entry, _)| weight(entry)).sum();
-        let (drawn, mut reached) = (uniform(&mut self.dice) * total, 0.0);
-        for (voice, (entry, clip)) in self.voices.iter_mut().zip(linked.entries()) {
+        let (drawn, mut reached) = (uniform(&mut self.rng) * total, 0.0);
+        for (state, (entry, clip)) in self.states.iter_mut().zip(linked.entries()) {
             reached += weight(entry);
             if drawn < reached {
-                return voice.start(entry, clip, stage);
+                return state.start(entry, clip, context);
             }
         }
     }
 }
 
-fn ticks_to_roll(dice: &mut Pcg32) -> f64 {
+fn ticks_to_roll(rng: &mut Pcg32) -> f64 {
     let [least, most] = ROLL_TICKS;
-    least + (most - least) * uniform(dice)
+    least + (most - least) * uniform(rng)
 }
 
-impl Voice {
+impl EntryState {
     fn is_quiet(&self) -> bool {
         !self.is_playing && self.fade == 0.0
     }
@@ -200,12 +210,12 @@ impl Voice {
         self.playhead.finished().any() && self.ticks_played + SLACK >= 1.0
     }
 
-    fn start(&mut self, entry: &Entry, clip: ClipId, stage: &mut Stage<'_>) {
+    fn start(&mut self, entry: &Entry, clip: ClipId, context: &mut UpdateContext<'_>) {
         *self = Self { fade: self.fade, is_playing: true, ..Self::default() };
-        self.run(entry, clip, 0.0, stage);
+        self.run(entry, clip, 0.0, context);
     }
 
-    fn run(&mut self, entry: &Entry, clip: ClipId, seconds: f32, stage: &mut Stage<'_>) {
+    fn run(&mut self, entry: &Entry, clip: ClipId, seconds: f32, context: &mut UpdateContext<'_>) {
         // What does not cycle holds, so that it fades out on its final frame.
         let mode = match (&entry.trigger, entry.clip.loop_mode()) {
             (Trigger::While(_), LoopMode::Loop) => LoopMode::Loop,
@@ -214,7 +224,7 @@ impl Voice {
         self.playhead.advance(
             clip,
             Step::new([seconds], Lanes::first(1)).with_loop_mode(mode),
-            stage,
+            context,
         );
     }
 

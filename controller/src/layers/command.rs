@@ -130,10 +130,10 @@ impl LayerStack {
     /// Makes a command's calls, in order. Those that fail are skipped, and their findings are given.
     /// An unknown easing is linear, with a warning.
     pub fn apply(&mut self, Command(Versioned::V1(orders)): &Command) -> Diagnostics {
-        orders.iter().filter_map(|order| self.obey(order).err()).collect()
+        orders.iter().filter_map(|order| self.apply_order(order).err()).collect()
     }
 
-    fn obey(&mut self, Order { layer, action }: &Order) -> Result<(), Diagnostic> {
+    fn apply_order(&mut self, Order { layer, action }: &Order) -> Result<(), Diagnostic> {
         let repertoire = self.repertoire.clone();
         let layer = self.layer_mut(layer)?;
         match action {

@@ -1,14 +1,14 @@
 //! One layer, and its controls.
 
-use bedrock_anim::internal::Stage;
+use bedrock_anim::internal::UpdateContext;
 use bedrock_anim::{BlendMode, Clip, Easing, LoopMode};
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use smallvec::SmallVec;
 
 use super::builder::{LayerBuilder, LayerConfig};
+use super::clips::LayerClips;
 use super::codes::{self, REQUIRE};
-use super::imprint::Imprint;
-use super::repertoire::Repertoire;
+use super::output::LayerOutput;
 use super::sequence::Sequence;
 use super::{BoneMask, PlayMode};
 use crate::numbers::{TICKS_PER_SECOND, clamp_weight};
@@ -19,10 +19,10 @@ pub struct Layer {
     pub(super) config: LayerConfig,
     pub(super) sequence: Sequence,
     /// One for each skeleton.
-    pub(super) imprints: SmallVec<[Imprint; 1]>,
+    pub(super) outputs: SmallVec<[LayerOutput; 1]>,
     pub(super) fails_on_missing_bone: bool,
     fade: Option<Fade>,
-    repertoire: Repertoire,
+    repertoire: LayerClips,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,19 +49,19 @@ impl Layer {
 
     pub(super) fn new(
         config: LayerConfig,
-        repertoire: &Repertoire,
+        repertoire: &LayerClips,
         fails_on_missing_bone: bool,
     ) -> Self {
-        let imprints = repertoire
+        let outputs = repertoire
             .0
             .skeletons
             .iter()
-            .map(|skeleton| Imprint::new(skeleton, &config.mask))
+            .map(|skeleton| LayerOutput::new(skeleton, &config.mask))
             .collect();
         Self {
             config,
             sequence: Sequence::default(),
-            imprints,
+            outputs,
             fails_on_missing_bone,
             fade: None,
             repertoire: repertoire.clone(),
@@ -69,7 +69,7 @@ impl Layer {
     }
 
     /// The same settings with other clips, playing from the start of its present clip.
-    pub(super) fn relinked(&self, repertoire: &Repertoire, missing: &mut Diagnostics) -> Self {
+    pub(super) fn relinked(&self, repertoire: &LayerClips, missing: &mut Diagnostics) -> Self {
         let mut layer = Self::new(self.config.clone(), repertoire, self.fails_on_missing_bone);
         let stage = |&(clip, mode): &(usize, LoopMode)| {
             let old = &self.repertoire.0.clips[clip].definition;
@@ -114,13 +114,13 @@ impl Layer {
         clips: &[(impl AsRef<str>, PlayMode)],
     ) -> Result<(), Diagnostic> {
         let repertoire = &self.repertoire;
-        let stages = clips.iter().map(|(name, mode)| {
+        let segments = clips.iter().map(|(name, mode)| {
             let clip = repertoire
                 .find(name.as_ref())
                 .map_err(|unknown| unknown.with_definition(&self.config.name))?;
             Ok::<_, Diagnostic>((clip, mode.of(&repertoire.0.clips[clip])))
         });
-        for (position, stage) in stages.clone().enumerate() {
+        for (position, stage) in segments.clone().enumerate() {
             let (clip, mode) = stage?;
             repertoire.0.clips[clip].check_bones(self.fails_on_missing_bone)?;
             if mode != LoopMode::Once && position + 1 < clips.len() {
@@ -134,9 +134,9 @@ impl Layer {
             }
         }
         if self.sequence.clip().is_none()
-            || !stages.clone().flatten().eq(self.sequence.stages.iter().copied())
+            || !segments.clone().flatten().eq(self.sequence.segments.iter().copied())
         {
-            self.sequence.restart(stages.flatten());
+            self.sequence.restart(segments.flatten());
         }
         Ok(())
     }
@@ -153,12 +153,12 @@ impl Layer {
 
     /// The time in that clip, in seconds; 0 during its transition.
     pub fn time(&self) -> f32 {
-        self.sequence.showing().map_or(0.0, |showing| showing.time)
+        self.sequence.current().map_or(0.0, |current| current.time)
     }
 
     /// Whether it is moving into a clip.
     pub fn is_transitioning(&self) -> bool {
-        self.sequence.showing().is_some_and(|showing| showing.transition.is_some())
+        self.sequence.current().is_some_and(|current| current.transition.is_some())
     }
 
     /// Its weight, from 0 to 1.
@@ -246,10 +246,10 @@ impl Layer {
     /// Sets the bones that it may move.
     pub fn set_mask(&mut self, mask: BoneMask) {
         let skeletons = &self.repertoire.0.skeletons;
-        self.imprints
+        self.outputs
             .iter_mut()
             .zip(skeletons)
-            .for_each(|(imprint, skeleton)| imprint.set_mask(skeleton, &mask));
+            .for_each(|(output, skeleton)| output.set_mask(skeleton, &mask));
         self.config.mask = mask;
     }
 
@@ -258,7 +258,7 @@ impl Layer {
     }
 
     #[inline]
-    pub(super) fn advance(&mut self, seconds: f32, stage: &mut Stage<'_>) {
+    pub(super) fn advance(&mut self, seconds: f32, stage: &mut UpdateContext<'_>) {
         if let Some(fade) = &mut self.fade {
             let passed = *fade
                 .passed
@@ -271,7 +271,7 @@ impl Layer {
         }
         let seconds = (seconds * self.config.speed).min(f32::MAX);
         if self.sequence.advance(seconds, self.config.transition, &self.repertoire.0.clips, stage) {
-            self.imprints.iter_mut().for_each(Imprint::begin_clip);
+            self.outputs.iter_mut().for_each(LayerOutput::begin_clip);
         }
     }
 }

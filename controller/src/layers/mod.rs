@@ -7,13 +7,13 @@
 
 mod builder;
 mod callbacks;
+pub(crate) mod clips;
 pub mod codes;
 mod command;
-mod imprint;
 mod layer;
 mod mask;
-pub(crate) mod repertoire;
-mod rest;
+mod output;
+mod reset;
 mod sequence;
 mod stack;
 

@@ -1,11 +1,11 @@
 //! A layer's clock: through each clip's transition, then the clip, then on to the next.
 
-use bedrock_anim::internal::{Playhead, Stage, Step};
+use bedrock_anim::internal::{Playhead, Step, UpdateContext};
 use bedrock_anim::{Clip, LoopMode};
 use molang::Lanes;
 use smallvec::SmallVec;
 
-use super::repertoire::Playable;
+use super::clips::LayerClip;
 use crate::numbers::TICKS_PER_SECOND;
 
 /// What a clip does at its end, when a layer plays it.
@@ -29,7 +29,7 @@ pub enum PlayMode {
 }
 
 impl PlayMode {
-    pub(super) fn of(self, clip: &Playable) -> LoopMode {
+    pub(super) fn of(self, clip: &LayerClip) -> LoopMode {
         match self {
             Self::AsAuthored => clip.definition.loop_mode(),
             Self::PlayOnce => LoopMode::Once,
@@ -42,7 +42,7 @@ impl PlayMode {
 /// Clips, by their positions in the repertoire.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sequence {
-    pub stages: SmallVec<[(usize, LoopMode); 1]>,
+    pub segments: SmallVec<[(usize, LoopMode); 1]>,
     position: usize,
     phase: Phase,
     playhead: Playhead,
@@ -60,7 +60,7 @@ enum Phase {
 
 /// What a layer shows.
 #[derive(Clone, Copy)]
-pub(super) struct Showing {
+pub(super) struct CurrentClip {
     pub clip: usize,
     pub time: f32,
     /// The ticks of the transition that have passed, while it lasts.
@@ -68,28 +68,30 @@ pub(super) struct Showing {
 }
 
 impl Sequence {
-    pub fn restart(&mut self, stages: impl Iterator<Item = (usize, LoopMode)>) {
-        self.stages.clear();
-        self.stages.extend(stages);
+    pub fn restart(&mut self, segments: impl Iterator<Item = (usize, LoopMode)>) {
+        self.segments.clear();
+        self.segments.extend(segments);
         (self.position, self.phase) = (0, Phase::Due);
     }
 
     /// The present stage, and those after it.
     pub fn remaining(&self) -> &[(usize, LoopMode)] {
-        &self.stages[self.position..]
+        &self.segments[self.position..]
     }
 
     /// The present clip; `None` after the last.
     pub fn clip(&self) -> Option<usize> {
-        self.stages.get(self.position).map(|&(clip, _)| clip)
+        self.segments.get(self.position).map(|&(clip, _)| clip)
     }
 
-    pub fn showing(&self) -> Option<Showing> {
+    pub fn current(&self) -> Option<CurrentClip> {
         let clip = self.clip()?;
         match self.phase {
             Phase::Due => None,
-            Phase::Transition(ticks) => Some(Showing { clip, time: 0.0, transition: Some(ticks) }),
-            Phase::Running => self.playhead.posing().any().then(|| Showing {
+            Phase::Transition(ticks) => {
+                Some(CurrentClip { clip, time: 0.0, transition: Some(ticks) })
+            }
+            Phase::Running => self.playhead.posing().any().then(|| CurrentClip {
                 clip,
                 time: self.playhead.time()[0],
                 transition: None,
@@ -102,14 +104,14 @@ impl Sequence {
         &mut self,
         mut seconds: f32,
         transition: f32,
-        clips: &[Playable],
-        stage: &mut Stage<'_>,
+        clips: &[LayerClip],
+        stage: &mut UpdateContext<'_>,
     ) -> bool {
         let mut has_begun = false;
         if self.phase == Phase::Due && self.clip().is_some() {
             (self.phase, seconds, has_begun) = (Phase::Transition(0.0), 0.0, true);
         }
-        while let Some(&(clip, mode)) = self.stages.get(self.position) {
+        while let Some(&(clip, mode)) = self.segments.get(self.position) {
             let clip = &clips[clip];
             let mut play = |playhead: &mut Playhead, seconds| {
                 let step = Step::new([seconds], Lanes::first(1)).with_loop_mode(mode);
@@ -134,7 +136,7 @@ impl Sequence {
             }
             // A last clip with no length is a still pose, which stays as it does anywhere else.
             let is_still =
-                clip.definition.length() == 0.0 && self.position + 1 == self.stages.len();
+                clip.definition.length() == 0.0 && self.position + 1 == self.segments.len();
             if mode != LoopMode::Once || self.playhead.finished().is_empty() || is_still {
                 break;
             }

@@ -1,25 +1,25 @@
 //! The layers of one entity.
 
 use bedrock_anim::Pose;
-use bedrock_anim::internal::{EffectId, Library, SkeletonId, Stage};
+use bedrock_anim::internal::{EffectId, Library, SkeletonId, UpdateContext};
 use bedrock_json::internal::not_found;
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use smallvec::SmallVec;
 
+use super::clips::LayerClips;
 use super::codes::{self, REQUIRE};
-use super::imprint::Imprint;
-use super::repertoire::Repertoire;
-use super::rest::Aftermath;
+use super::output::LayerOutput;
+use super::reset::ResetBlend;
 use super::{Keyframe, Layer, LayerConfig};
 use crate::numbers::TICKS_PER_SECOND;
 
 /// The layers of one entity, base first. Each is laid on what those before it left.
 #[derive(Clone, Debug)]
 pub struct LayerStack {
-    pub(super) repertoire: Repertoire,
+    pub(super) repertoire: LayerClips,
     layers: Vec<Layer>,
     /// One for each skeleton.
-    aftermaths: SmallVec<[Aftermath; 1]>,
+    resets: SmallVec<[ResetBlend; 1]>,
     /// What the last update passed, with the position of the layer.
     keyframes: Vec<(usize, EffectId)>,
     updates: u64,
@@ -32,11 +32,11 @@ pub struct LayerStack {
 impl LayerStack {
     /// A stack with no layers yet, for these clips.
     #[doc(hidden)]
-    pub fn new(repertoire: &Repertoire) -> Self {
+    pub fn new(repertoire: &LayerClips) -> Self {
         Self {
             repertoire: repertoire.clone(),
             layers: Vec::new(),
-            aftermaths: repertoire.0.skeletons.iter().map(Aftermath::new).collect(),
+            resets: repertoire.0.skeletons.iter().map(ResetBlend::new).collect(),
             keyframes: Vec::with_capacity(8),
             updates: 0,
             reset_ticks: 1.0,
@@ -49,7 +49,7 @@ impl LayerStack {
     /// Moves to other clips, as after a reload. Each layer keeps its settings, and starts its
     /// present clip again. It gives a finding for each clip that is gone, and so is skipped.
     #[doc(hidden)]
-    pub fn relink(&mut self, repertoire: &Repertoire) -> Diagnostics {
+    pub fn relink(&mut self, repertoire: &LayerClips) -> Diagnostics {
         let mut missing = Diagnostics::new();
         let layers = self.layers.iter().map(|layer| layer.relinked(repertoire, &mut missing));
         *self = Self {
@@ -159,51 +159,53 @@ impl LayerStack {
     /// Lets the stage's `dt` pass. The stage must have the library that the repertoire was linked in.
     #[doc(hidden)]
     #[inline]
-    pub fn advance(&mut self, stage: &mut Stage<'_>) {
-        let seconds = if self.is_paused && !self.plays_while_paused { 0.0 } else { stage.dt()[0] };
+    pub fn advance(&mut self, context: &mut UpdateContext<'_>) {
+        let seconds =
+            if self.is_paused && !self.plays_while_paused { 0.0 } else { context.dt()[0] };
         self.updates += 1;
         self.keyframes.clear();
         for (position, layer) in self.layers.iter_mut().enumerate() {
-            let earlier = stage.fired().len();
-            layer.advance(seconds, stage);
+            let earlier = context.fired().len();
+            layer.advance(seconds, context);
             self.keyframes
-                .extend(stage.fired()[earlier..].iter().map(|fired| (position, fired.effect)));
+                .extend(context.fired()[earlier..].iter().map(|fired| (position, fired.effect)));
         }
-        self.aftermaths
-            .iter_mut()
-            .for_each(|aftermath| aftermath.advance(seconds * TICKS_PER_SECOND));
+        self.resets.iter_mut().for_each(|reset| reset.advance(seconds * TICKS_PER_SECOND));
     }
 
     /// Lays the layers on `pose`, once after each [`advance`](Self::advance). If an update skips
     /// this, the next has no last pose to move from, and starts from the one that it is given.
     #[doc(hidden)]
     #[inline]
-    pub fn pose(&mut self, skeleton: SkeletonId, stage: &mut Stage<'_>, pose: &mut Pose) {
+    pub fn pose(&mut self, skeleton: SkeletonId, context: &mut UpdateContext<'_>, pose: &mut Pose) {
         let (index, clips) = (skeleton.index(), &self.repertoire.0.clips);
-        let Some(aftermath) = self.aftermaths.get_mut(index) else { return };
-        if aftermath.posed_in.replace(self.updates).is_none_or(|last| last + 1 < self.updates) {
-            aftermath.forget(pose);
-            self.layers.iter_mut().for_each(|layer| _ = layer.imprints[index].fall_silent());
+        let Some(reset) = self.resets.get_mut(index) else { return };
+        if reset.posed_in.replace(self.updates).is_none_or(|last| last + 1 < self.updates) {
+            reset.forget(pose);
+            self.layers.iter_mut().for_each(|layer| _ = layer.outputs[index].clear_written());
         }
         let mut have_writers_changed = false;
         for layer in &mut self.layers {
-            let imprint = &mut layer.imprints[index];
-            have_writers_changed |= match layer.sequence.showing() {
-                Some(showing) => imprint.write(
+            let output = &mut layer.outputs[index];
+            have_writers_changed |= match layer.sequence.current() {
+                Some(current) => output.write(
                     &layer.config,
-                    (&clips[showing.clip], showing),
-                    (skeleton, &aftermath.last),
-                    stage,
+                    (&clips[current.clip], current),
+                    (skeleton, &reset.last),
+                    context,
                     pose,
                 ),
-                None => imprint.fall_silent(),
+                None => output.clear_written(),
             };
         }
         if have_writers_changed {
-            aftermath.change_writers(
-                self.layers.iter().map(|layer| &layer.imprints[index]).filter_map(Imprint::written),
+            reset.change_writers(
+                self.layers
+                    .iter()
+                    .map(|layer| &layer.outputs[index])
+                    .filter_map(LayerOutput::written),
             );
         }
-        aftermath.finish(self.reset_ticks, pose);
+        reset.finish(self.reset_ticks, pose);
     }
 }

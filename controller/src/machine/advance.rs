@@ -1,11 +1,11 @@
 //! The first half of an update: weights, clocks, scripts and transitions.
 
-use bedrock_anim::internal::{FadeSide, Stage, Step};
+use bedrock_anim::internal::{FadeSide, Step, UpdateContext};
 use molang::Lanes;
 use molang::internal::column;
 
 use super::link::{Extent, List, Playlist, Source};
-use super::player::{Owner, Player, Site};
+use super::player::{ActiveState, ControllerRef, Player};
 
 /// Nested controllers that all keep switching multiply one another's work. Past this many
 /// transitions in one update, an entity takes no more.
@@ -14,7 +14,7 @@ const MAX_TRANSITIONS: u16 = 4096;
 struct Advance<'a, 's, const N: usize> {
     player: &'a mut Player<N>,
     playlist: &'a Playlist,
-    stage: &'a mut Stage<'s, N>,
+    context: &'a mut UpdateContext<'s, N>,
     transitions: [u16; N],
 }
 
@@ -22,125 +22,138 @@ impl<const N: usize> Player<N> {
     /// Lets the stage's `dt` pass in some lanes: evaluates weights, moves clocks, takes transitions,
     /// runs scripts and queues effects.
     #[inline]
-    pub fn advance(&mut self, playlist: &Playlist, lanes: Lanes, stage: &mut Stage<'_, N>) {
+    pub fn advance(
+        &mut self,
+        playlist: &Playlist,
+        lanes: Lanes,
+        context: &mut UpdateContext<'_, N>,
+    ) {
         let lanes = lanes & Lanes::first(N);
-        Advance { player: self, playlist, stage, transitions: [0; N] }.list(
+        Advance { player: self, playlist, context, transitions: [0; N] }.list(
             &playlist.root,
             None,
             lanes,
         );
-        if playlist.asks_owner {
-            self.announce(playlist, None, lanes, stage);
+        if playlist.reads_state_queries {
+            self.write_state_queries(playlist, None, lanes, context);
         }
     }
 }
 
 impl<'a, const N: usize> Advance<'a, '_, N> {
-    fn list(&mut self, list: &List, owner: Option<Owner<'_>>, lanes: Lanes) {
-        let base = owner.map_or(Extent::default(), |owner| owner.bank);
-        let mut tally = list.asks_owner.then(|| self.player.tally(self.playlist, owner, lanes));
+    fn list(&mut self, list: &List, active: Option<ActiveState<'_>>, lanes: Lanes) {
+        let base = active.map_or(Extent::default(), |active| active.bank);
+        let mut finished_count = list
+            .reads_state_queries
+            .then(|| self.player.finished_count(self.playlist, active, lanes));
         for item in &list.items {
-            if let Some(tally) = &mut tally {
-                self.player.announce_tally(self.playlist, tally, self.stage);
-                tally.remove(self.player, self.playlist, item);
+            if let Some(finished_count) = &mut finished_count {
+                self.player.write_counted_state_queries(
+                    self.playlist,
+                    finished_count,
+                    self.context,
+                );
+                finished_count.remove(self.player, self.playlist, item);
             }
             if item.weight.program().is_some() {
-                self.stage.set_anim_time(self.player.time_in(owner));
+                self.context.set_anim_time(self.player.time_in(active));
             }
-            let (weight, at) = (self.stage.evaluate(&item.weight, lanes), base + item.at);
-            let heard = lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
+            let (weight, at) = (self.context.evaluate(&item.weight, lanes), base + item.at);
+            let weighted = lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
             let weight = |lane: usize| if weight[lane] > 0.0 { weight[lane] } else { 0.0 };
             match item.source {
                 Source::Clip(clip) => {
-                    let voice = &mut self.player.voices[at.voices];
-                    lanes.assign(&mut voice.weight, weight);
-                    voice.playhead.advance(
+                    let slot = &mut self.player.clips[at.clips];
+                    lanes.assign(&mut slot.weight, weight);
+                    slot.playhead.advance(
                         clip,
-                        Step::new(*self.stage.dt(), lanes).heard_in(heard),
-                        self.stage,
+                        Step::new(*self.context.dt(), lanes).with_weighted_lanes(weighted),
+                        self.context,
                     );
                 }
                 Source::Controller(index) => {
-                    lanes.assign(&mut self.player.machines[at.machines].weight, weight);
-                    if heard.any() {
+                    lanes.assign(&mut self.player.controllers[at.controllers].weight, weight);
+                    if weighted.any() {
                         self.controller(
-                            Site { controller: &self.playlist.machines[index], at },
-                            heard,
+                            ControllerRef { linked: &self.playlist.controllers[index], at },
+                            weighted,
                         );
                     }
                 }
             }
-            if let Some(tally) = &mut tally {
-                tally.add(self.player, self.playlist, item);
+            if let Some(finished_count) = &mut finished_count {
+                finished_count.add(self.player, self.playlist, item);
             }
         }
     }
 
-    fn controller(&mut self, site: Site<'a>, lanes: Lanes) {
-        let (machine, dt) = (&mut self.player.machines[site.at.machines], *self.stage.dt());
-        let starting = lanes - machine.started;
+    fn controller(&mut self, controller: ControllerRef<'a>, lanes: Lanes) {
+        let (slot, dt) =
+            (&mut self.player.controllers[controller.at.controllers], *self.context.dt());
+        let starting = lanes - slot.started;
         let tick = |clock: &mut [f32; N], lanes: Lanes| {
             let now = *clock;
             lanes.assign(clock, |lane| (now[lane] + dt[lane]).min(f32::MAX));
         };
-        tick(&mut machine.current.time, lanes);
-        if (machine.fading & lanes).any() {
-            tick(&mut machine.outgoing.time, lanes);
-            tick(&mut machine.fade_time, lanes);
-            self.run_outgoing(site, lanes);
+        tick(&mut slot.current.time, lanes);
+        if (slot.fading & lanes).any() {
+            tick(&mut slot.outgoing.time, lanes);
+            tick(&mut slot.fade_time, lanes);
+            self.run_outgoing(controller, lanes);
         }
         if starting.any() {
-            let machine = &mut self.player.machines[site.at.machines];
-            machine.started |= starting;
-            starting.assign(&mut machine.current.state, |_| {
-                site.controller.definition.initial_state() as u32
+            let slot = &mut self.player.controllers[controller.at.controllers];
+            slot.started |= starting;
+            starting.assign(&mut slot.current.state, |_| {
+                controller.linked.definition.initial_state() as u32
             });
             self.enter(
-                site.owner(site.controller.definition.initial_state(), FadeSide::Incoming),
+                controller.active(controller.linked.definition.initial_state(), FadeSide::Incoming),
                 starting,
             );
         }
         let mut moved = Lanes::NONE;
-        for (owner, group) in self.player.groups(site, FadeSide::Incoming, lanes) {
-            self.run(owner, group);
-            let leaving = self.leave(site, owner, group);
+        for (active, group) in self.player.groups(controller, FadeSide::Incoming, lanes) {
+            self.run(active, group);
+            let leaving = self.leave(controller, active, group);
             if leaving.any() {
                 // A controller's first update never fades.
-                self.begin_fade(site, owner, leaving, leaving - starting);
+                self.begin_fade(controller, active, leaving, leaving - starting);
                 moved |= leaving;
             }
         }
         if moved.any() {
-            self.settle(site, moved);
+            self.settle(controller, moved);
         }
     }
 
     /// Ends the fades that are over, and runs the states that are still being left.
-    fn run_outgoing(&mut self, site: Site<'a>, lanes: Lanes) {
-        let fading = lanes & self.player.machines[site.at.machines].fading;
-        for (owner, group) in self.player.groups(site, FadeSide::Outgoing, fading) {
-            let (machine, duration) =
-                (&mut self.player.machines[site.at.machines], owner.definition.fade_duration());
-            machine.fading -=
-                group & Lanes::matching::<N>(|lane| machine.fade_time[lane] >= duration);
-            let group = group & machine.fading;
+    fn run_outgoing(&mut self, controller: ControllerRef<'a>, lanes: Lanes) {
+        let fading = lanes & self.player.controllers[controller.at.controllers].fading;
+        for (active, group) in self.player.groups(controller, FadeSide::Outgoing, fading) {
+            let (slot, duration) = (
+                &mut self.player.controllers[controller.at.controllers],
+                active.definition.fade_duration(),
+            );
+            slot.fading -= group & Lanes::matching::<N>(|lane| slot.fade_time[lane] >= duration);
+            let group = group & slot.fading;
             if group.any() {
-                self.run(owner, group);
+                self.run(active, group);
             }
         }
     }
 
     /// Follows a chain from the first transition on. The states passed through never play.
-    fn settle(&mut self, site: Site<'a>, moved: Lanes) {
+    fn settle(&mut self, controller: ControllerRef<'a>, moved: Lanes) {
         let mut arriving = moved;
         for taken in 1.. {
-            let may_go_on = taken < site.controller.states.len();
+            let may_go_on = taken < controller.linked.states.len();
             let mut leaving = Lanes::NONE;
-            for (owner, group) in self.player.groups(site, FadeSide::Incoming, arriving) {
-                self.enter(owner, group);
-                self.evaluate_variables(owner, group);
+            for (active, group) in self.player.groups(controller, FadeSide::Incoming, arriving) {
+                self.enter(active, group);
+                self.evaluate_variables(active, group);
                 if may_go_on {
-                    leaving |= self.leave(site, owner, group - self.player.stepwise);
+                    leaving |= self.leave(controller, active, group - self.player.stepwise);
                 }
             }
             arriving = leaving;
@@ -148,99 +161,112 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
                 break;
             }
         }
-        for (owner, group) in self.player.groups(site, FadeSide::Incoming, moved) {
-            self.run_entries(owner, group);
+        for (active, group) in self.player.groups(controller, FadeSide::Incoming, moved) {
+            self.run_entries(active, group);
         }
     }
 
-    fn begin_fade(&mut self, site: Site<'a>, owner: Owner<'a>, leaving: Lanes, may_fade: Lanes) {
-        let fading = if owner.definition.fade.is_some() { may_fade } else { Lanes::NONE };
-        let machine = &mut self.player.machines[site.at.machines];
-        machine.fading = (machine.fading - leaving) | fading;
+    fn begin_fade(
+        &mut self,
+        controller: ControllerRef<'a>,
+        active: ActiveState<'a>,
+        leaving: Lanes,
+        may_fade: Lanes,
+    ) {
+        let fading = if active.definition.fade.is_some() { may_fade } else { Lanes::NONE };
+        let slot = &mut self.player.controllers[controller.at.controllers];
+        slot.fading = (slot.fading - leaving) | fading;
         if fading.any() {
-            let time = machine.current.time;
-            fading.assign(&mut machine.outgoing.state, |_| owner.index as u32);
-            fading.assign(&mut machine.outgoing.time, |lane| time[lane]);
-            fading.assign(&mut machine.fade_time, |_| 0.0);
-            self.player.copy_bank(owner, site.bank(FadeSide::Outgoing), fading);
+            let time = slot.current.time;
+            fading.assign(&mut slot.outgoing.state, |_| active.index as u32);
+            fading.assign(&mut slot.outgoing.time, |lane| time[lane]);
+            fading.assign(&mut slot.fade_time, |_| 0.0);
+            self.player.copy_bank(active, controller.bank(FadeSide::Outgoing), fading);
         }
     }
 
-    fn enter(&mut self, owner: Owner<'a>, lanes: Lanes) {
-        lanes.assign(&mut self.player.machines[owner.machine].current.time, |_| 0.0);
-        self.player.reset(owner, lanes);
-        self.speak_as(owner, lanes);
-        owner.state.on_entry.iter().for_each(|cue| self.stage.cue(cue, lanes));
+    fn enter(&mut self, active: ActiveState<'a>, lanes: Lanes) {
+        lanes.assign(&mut self.player.controllers[active.slot].current.time, |_| 0.0);
+        self.player.reset(active, lanes);
+        self.enter_state_scope(active, lanes);
+        active.state.on_entry.iter().for_each(|script| self.context.run_script(script, lanes));
     }
 
     /// Tries a state's transitions. The lanes that take one run its exit script and are given their
     /// target, which they are yet to enter.
     #[inline]
-    fn leave(&mut self, site: Site<'a>, owner: Owner<'a>, lanes: Lanes) -> Lanes {
-        let Some(choice) = owner.state.choice.as_ref().filter(|_| lanes.any()) else {
+    fn leave(
+        &mut self,
+        controller: ControllerRef<'a>,
+        active: ActiveState<'a>,
+        lanes: Lanes,
+    ) -> Lanes {
+        let Some(choice) = active.state.choice.as_ref().filter(|_| lanes.any()) else {
             return Lanes::NONE;
         };
-        self.player.open_scope(owner, self.stage);
-        self.speak_as(owner, lanes);
+        self.player.open_scope(active, self.context);
+        self.enter_state_scope(active, lanes);
         let mut chosen = [[0.0; N]];
-        self.stage.run(choice, lanes, &mut chosen);
+        self.context.run(choice, lanes, &mut chosen);
         let mut leaving = lanes & Lanes::matching::<N>(|lane| chosen[0][lane] > 0.0);
         for lane in leaving.iter() {
-            let target = owner.definition.transitions[chosen[0][lane] as usize - 1].target;
-            if target == owner.index || self.transitions[lane] == MAX_TRANSITIONS {
+            let target = active.definition.transitions[chosen[0][lane] as usize - 1].target;
+            if target == active.index || self.transitions[lane] == MAX_TRANSITIONS {
                 leaving.set(lane, false);
             } else {
                 self.transitions[lane] += 1;
-                self.player.machines[site.at.machines].current.state[lane] = target as u32;
+                self.player.controllers[controller.at.controllers].current.state[lane] =
+                    target as u32;
             }
         }
         if leaving.any() {
-            self.stage.cue(&owner.state.on_exit, leaving);
+            self.context.run_script(&active.state.on_exit, leaving);
         }
-        self.player.close_scope(owner, lanes, self.stage);
+        self.player.close_scope(active, lanes, self.context);
         leaving
     }
 
     #[inline]
-    fn run(&mut self, owner: Owner<'a>, lanes: Lanes) {
-        self.evaluate_variables(owner, lanes);
-        self.run_entries(owner, lanes);
+    fn run(&mut self, active: ActiveState<'a>, lanes: Lanes) {
+        self.evaluate_variables(active, lanes);
+        self.run_entries(active, lanes);
     }
 
     #[inline]
-    fn run_entries(&mut self, owner: Owner<'a>, lanes: Lanes) {
-        if !owner.state.list.items.is_empty() {
-            self.player.open_scope(owner, self.stage);
-            self.list(&owner.state.list, Some(owner), lanes);
-            self.player.close_scope(owner, lanes, self.stage);
+    fn run_entries(&mut self, active: ActiveState<'a>, lanes: Lanes) {
+        if !active.state.list.items.is_empty() {
+            self.player.open_scope(active, self.context);
+            self.list(&active.state.list, Some(active), lanes);
+            self.player.close_scope(active, lanes, self.context);
         }
     }
 
     /// Each variable sees those before it.
     #[inline]
-    fn evaluate_variables(&mut self, owner: Owner<'a>, lanes: Lanes) {
-        if owner.state.variables.is_empty() {
+    fn evaluate_variables(&mut self, active: ActiveState<'a>, lanes: Lanes) {
+        if active.state.variables.is_empty() {
             return;
         }
-        self.speak_as(owner, lanes);
-        for (variable, definition) in owner.state.variables.iter().zip(&owner.definition.variables)
+        self.enter_state_scope(active, lanes);
+        for (variable, definition) in
+            active.state.variables.iter().zip(&active.definition.variables)
         {
-            let input = self.stage.evaluate(&variable.input, lanes);
+            let input = self.context.evaluate(&variable.input, lanes);
             let value = definition
                 .remap
                 .as_ref()
                 .map_or(input, |curve| column(|lane| curve.at(input[lane])));
-            variable.shadow(&value, self.stage);
+            variable.shadow(&value, self.context);
         }
-        self.player.close_scope(owner, lanes, self.stage);
+        self.player.close_scope(active, lanes, self.context);
     }
 
     /// Sets the queries that a state's own expressions read.
     #[inline]
-    fn speak_as(&mut self, owner: Owner<'a>, lanes: Lanes) {
-        self.stage.set_anim_time(self.player.time_in(Some(owner)));
-        if owner.state.asks_self {
-            self.player.announce(self.playlist, Some(owner), lanes, self.stage);
+    fn enter_state_scope(&mut self, active: ActiveState<'a>, lanes: Lanes) {
+        self.context.set_anim_time(self.player.time_in(Some(active)));
+        if active.state.reads_state_queries {
+            self.player.write_state_queries(self.playlist, Some(active), lanes, self.context);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::internal::{RotationPath, Script, Snippet};
+use bedrock_anim::internal::{RotationPath, Script, SpannedExpression};
 use bedrock_anim::{Clip, Effect};
 use bedrock_json::Place;
 
@@ -51,21 +51,21 @@ pub struct State {
 pub struct Entry {
     pub(super) name: Box<str>,
     pub(super) place: Place,
-    pub(super) weight: Option<Snippet>,
+    pub(super) weight: Option<SpannedExpression>,
 }
 
 /// A way out of a [`State`].
 #[derive(Debug)]
 pub struct Transition {
     pub(super) target: usize,
-    pub(super) condition: Snippet,
+    pub(super) condition: SpannedExpression,
 }
 
 #[derive(Debug)]
 pub(super) struct Variable {
     /// With its `variable.`.
     pub name: String,
-    pub input: Snippet,
+    pub input: SpannedExpression,
     pub remap: Option<Polyline>,
 }
 
@@ -147,7 +147,7 @@ impl Entry {
 
     /// That Molang, parsed and with its place.
     #[doc(hidden)]
-    pub fn weight(&self) -> Option<&Snippet> {
+    pub fn weight(&self) -> Option<&SpannedExpression> {
         self.weight.as_ref()
     }
 }
@@ -165,7 +165,7 @@ impl Transition {
 
     /// That Molang, parsed and with its place.
     #[doc(hidden)]
-    pub fn condition(&self) -> &Snippet {
+    pub fn condition(&self) -> &SpannedExpression {
         &self.condition
     }
 }

@@ -1,15 +1,15 @@
 //! What a state tells its own expressions: its time, and whether its entries have finished.
 
-use bedrock_anim::internal::{FadeSide, Stage};
+use bedrock_anim::internal::{FadeSide, UpdateContext};
 use molang::Lanes;
 
 use super::link::{Item, Playlist, Source};
-use super::player::{Owner, Player, Site};
+use super::player::{ActiveState, ControllerRef, Player};
 
 /// Counts a state's entries. Each may ask about all the others as it advances, and a count that is
 /// kept up keeps that from taking quadratic time.
-pub(super) struct Tally<'a, const N: usize> {
-    owner: Option<Owner<'a>>,
+pub(super) struct FinishedCount<'a, const N: usize> {
+    active: Option<ActiveState<'a>>,
     lanes: Lanes,
     /// The entries in which something has not finished.
     unfinished: [i32; N],
@@ -17,7 +17,7 @@ pub(super) struct Tally<'a, const N: usize> {
     finished: [i32; N],
 }
 
-impl<const N: usize> Tally<'_, N> {
+impl<const N: usize> FinishedCount<'_, N> {
     pub fn add(&mut self, player: &Player<N>, playlist: &Playlist, item: &Item) {
         self.count(player, playlist, item, 1);
     }
@@ -28,8 +28,8 @@ impl<const N: usize> Tally<'_, N> {
 
     #[inline]
     fn count(&mut self, player: &Player<N>, playlist: &Playlist, item: &Item, change: i32) {
-        let Some(owner) = self.owner else { return };
-        let [all, any] = player.item_finished(playlist, owner, item, self.lanes);
+        let Some(active) = self.active else { return };
+        let [all, any] = player.item_finished(playlist, active, item, self.lanes);
         let (unfinished, finished) = (self.unfinished, self.finished);
         (self.lanes - all).assign(&mut self.unfinished, |lane| unfinished[lane] + change);
         any.assign(&mut self.finished, |lane| finished[lane] + change);
@@ -37,54 +37,56 @@ impl<const N: usize> Tally<'_, N> {
 }
 
 impl<const N: usize> Player<N> {
-    pub(super) fn tally<'a>(
+    pub(super) fn finished_count<'a>(
         &self,
         playlist: &Playlist,
-        owner: Option<Owner<'a>>,
+        active: Option<ActiveState<'a>>,
         lanes: Lanes,
-    ) -> Tally<'a, N> {
-        let mut tally = Tally { owner, lanes, unfinished: [0; N], finished: [0; N] };
-        for item in owner.iter().flat_map(|owner| &owner.state.list.items) {
-            tally.add(self, playlist, item);
+    ) -> FinishedCount<'a, N> {
+        let mut finished_count =
+            FinishedCount { active, lanes, unfinished: [0; N], finished: [0; N] };
+        for item in active.iter().flat_map(|active| &active.state.list.items) {
+            finished_count.add(self, playlist, item);
         }
-        tally
+        finished_count
     }
 
     /// Sets `query.state_time` and the two finished queries.
-    pub(super) fn announce(
+    pub(super) fn write_state_queries(
         &self,
         playlist: &Playlist,
-        owner: Option<Owner<'_>>,
+        active: Option<ActiveState<'_>>,
         lanes: Lanes,
-        stage: &mut Stage<'_, N>,
+        context: &mut UpdateContext<'_, N>,
     ) {
         let finished =
-            owner.map_or([Lanes::NONE; 2], |owner| self.finished(playlist, owner, lanes));
-        self.write_queries(playlist, owner, finished, stage);
+            active.map_or([Lanes::NONE; 2], |active| self.finished(playlist, active, lanes));
+        self.write_queries(playlist, active, finished, context);
     }
 
     /// The same, from a count.
-    pub(super) fn announce_tally(
+    pub(super) fn write_counted_state_queries(
         &self,
         playlist: &Playlist,
-        tally: &Tally<'_, N>,
-        stage: &mut Stage<'_, N>,
+        finished_count: &FinishedCount<'_, N>,
+        context: &mut UpdateContext<'_, N>,
     ) {
-        let all =
-            Lanes::matching::<N>(|lane| tally.owner.is_some() & (tally.unfinished[lane] == 0));
-        let any = Lanes::matching::<N>(|lane| tally.finished[lane] > 0);
-        self.write_queries(playlist, tally.owner, [all, any], stage);
+        let all = Lanes::matching::<N>(|lane| {
+            finished_count.active.is_some() & (finished_count.unfinished[lane] == 0)
+        });
+        let any = Lanes::matching::<N>(|lane| finished_count.finished[lane] > 0);
+        self.write_queries(playlist, finished_count.active, [all, any], context);
     }
 
     fn write_queries(
         &self,
         playlist: &Playlist,
-        owner: Option<Owner<'_>>,
+        active: Option<ActiveState<'_>>,
         [all, any]: [Lanes; 2],
-        stage: &mut Stage<'_, N>,
+        context: &mut UpdateContext<'_, N>,
     ) {
-        let (slots, state) = (playlist.slots, stage.state());
-        state.write_column(slots.state_time, self.time_in(owner));
+        let (slots, state) = (playlist.slots, context.state());
+        state.write_column(slots.state_time, self.time_in(active));
         for (slot, lanes) in [(slots.all_finished, all), (slots.any_finished, any)] {
             let mut flags = [0.0; N];
             lanes.assign(&mut flags, |_| 1.0);
@@ -93,9 +95,9 @@ impl<const N: usize> Player<N> {
     }
 
     /// Where all of a state's entries have finished, and where any has.
-    fn finished(&self, playlist: &Playlist, owner: Owner<'_>, lanes: Lanes) -> [Lanes; 2] {
-        owner.state.list.items.iter().fold([lanes, Lanes::NONE], |[all, any], item| {
-            let [own_all, own_any] = self.item_finished(playlist, owner, item, lanes);
+    fn finished(&self, playlist: &Playlist, active: ActiveState<'_>, lanes: Lanes) -> [Lanes; 2] {
+        active.state.list.items.iter().fold([lanes, Lanes::NONE], |[all, any], item| {
+            let [own_all, own_any] = self.item_finished(playlist, active, item, lanes);
             [all & own_all, any | own_any]
         })
     }
@@ -105,16 +107,16 @@ impl<const N: usize> Player<N> {
     fn item_finished(
         &self,
         playlist: &Playlist,
-        owner: Owner<'_>,
+        active: ActiveState<'_>,
         item: &Item,
         lanes: Lanes,
     ) -> [Lanes; 2] {
-        let at = owner.bank + item.at;
+        let at = active.bank + item.at;
         match item.source {
-            Source::Clip(_) => [self.voices[at.voices].playhead.finished() & lanes; 2],
+            Source::Clip(_) => [self.clips[at.clips].playhead.finished() & lanes; 2],
             Source::Controller(index) => self
                 .groups(
-                    Site { controller: &playlist.machines[index], at },
+                    ControllerRef { linked: &playlist.controllers[index], at },
                     FadeSide::Incoming,
                     lanes,
                 )

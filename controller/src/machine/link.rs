@@ -3,7 +3,7 @@
 use std::ops::Add;
 use std::sync::Arc;
 
-use bedrock_anim::internal::{ClipId, Cue, Formula, Linker};
+use bedrock_anim::internal::{ClipId, CompiledScript, CompiledValue, Linker};
 use bedrock_json::{Diagnostic, Place, quoted};
 use molang::{Part, Program, Slot};
 use rustc_hash::FxHashMap;
@@ -21,15 +21,15 @@ const MAX_PLAYING: usize = 16_384;
 #[derive(Debug)]
 pub struct Playlist {
     pub(super) root: List,
-    pub(super) machines: Vec<LinkedController>,
-    pub(super) slots: OwnerSlots,
+    pub(super) controllers: Vec<LinkedController>,
+    pub(super) slots: StateQuerySlots,
     /// Whether any Molang reads one of `slots`.
-    pub(super) asks_owner: bool,
+    pub(super) reads_state_queries: bool,
 }
 
 /// The queries that tell of the state that owns an expression.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct OwnerSlots {
+pub(super) struct StateQuerySlots {
     pub state_time: Slot,
     pub all_finished: Slot,
     pub any_finished: Slot,
@@ -38,8 +38,8 @@ pub(super) struct OwnerSlots {
 /// A size, or a position, in a player's three arrays.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Extent {
-    pub voices: usize,
-    pub machines: usize,
+    pub clips: usize,
+    pub controllers: usize,
     pub values: usize,
 }
 
@@ -48,7 +48,7 @@ pub(super) struct List {
     pub items: Vec<Item>,
     pub extent: Extent,
     /// Whether its weights or clips ask about the state that owns them.
-    pub asks_owner: bool,
+    pub reads_state_queries: bool,
     /// The most controllers that lie within one another here, and the most of those that fade.
     nesting: usize,
     fades: usize,
@@ -56,7 +56,7 @@ pub(super) struct List {
 
 #[derive(Debug)]
 pub(super) struct Item {
-    pub weight: Formula,
+    pub weight: CompiledValue,
     pub source: Source,
     /// Where its clocks are, from the start of the list's.
     pub at: Extent,
@@ -85,12 +85,12 @@ pub(super) struct LinkedState {
     pub list: List,
     /// Outputs the position, from 1, of the transition to take.
     pub choice: Option<Program>,
-    pub on_entry: Vec<Cue>,
-    pub on_exit: Cue,
+    pub on_entry: Vec<CompiledScript>,
+    pub on_exit: CompiledScript,
     /// Their values are the first of the state's bank.
     pub variables: Vec<LinkedVariable>,
     /// Whether its variables, transitions or scripts ask about it.
-    pub asks_self: bool,
+    pub reads_state_queries: bool,
 }
 
 #[derive(Debug)]
@@ -98,14 +98,14 @@ pub(super) struct LinkedVariable {
     pub slot: Slot,
     /// Keeps what the variable holds outside the state.
     pub outer: Slot,
-    pub input: Formula,
+    pub input: CompiledValue,
 }
 
 struct Resolver<'a> {
     linker: &'a mut Linker,
     resolve: &'a mut dyn FnMut(&Entry) -> Result<Animation, Option<Diagnostic>>,
-    slots: OwnerSlots,
-    machines: Vec<LinkedController>,
+    slots: StateQuerySlots,
+    controllers: Vec<LinkedController>,
     /// By the address of the definition. The definition is kept so that the address stays its own.
     seen: FxHashMap<usize, (Controller, Progress)>,
     depth: usize,
@@ -144,19 +144,19 @@ impl Playlist {
         linker: &mut Linker,
         mut resolve: impl FnMut(&Entry) -> Result<Animation, Option<Diagnostic>>,
     ) -> Result<Self, Diagnostic> {
-        let slots = OwnerSlots {
+        let slots = StateQuerySlots {
             state_time: linker.slot("query.state_time")?,
             all_finished: linker.slot("query.all_animations_finished")?,
             any_finished: linker.slot("query.any_animation_finished")?,
         };
-        let (machines, seen) = Default::default();
+        let (controllers, seen) = Default::default();
         let mut resolver =
-            Resolver { linker, resolve: &mut resolve, slots, machines, seen, depth: 0 };
+            Resolver { linker, resolve: &mut resolve, slots, controllers, seen, depth: 0 };
         let root = resolver.list(entries, Extent::default(), None)?;
-        let mut states = resolver.machines.iter().flat_map(|machine| &machine.states);
-        let asks_owner =
-            root.asks_owner || states.any(|state| state.asks_self || state.list.asks_owner);
-        Ok(Self { root, machines: resolver.machines, slots, asks_owner })
+        let mut states = resolver.controllers.iter().flat_map(|slot| &slot.states);
+        let reads_state_queries = root.reads_state_queries
+            || states.any(|state| state.reads_state_queries || state.list.reads_state_queries);
+        Ok(Self { root, controllers: resolver.controllers, slots, reads_state_queries })
     }
 
     /// How deep fades can nest, for `Scratch::reserve`.
@@ -166,7 +166,7 @@ impl Playlist {
 
     /// Every controller that it can reach.
     pub fn controllers(&self) -> impl ExactSizeIterator<Item = &Controller> {
-        self.machines.iter().map(|machine| &machine.definition)
+        self.controllers.iter().map(|slot| &slot.definition)
     }
 }
 
@@ -176,7 +176,7 @@ impl Resolver<'_> {
         &mut self,
         entries: &[Entry],
         extent: Extent,
-        owner: Option<&Controller>,
+        active: Option<&Controller>,
     ) -> Result<List, Diagnostic> {
         let mut list = List { extent, ..List::default() };
         for entry in entries {
@@ -190,9 +190,9 @@ impl Resolver<'_> {
                 }
                 Err(finding) => {
                     let in_owner = |finding: Diagnostic| {
-                        owner
+                        active
                             .iter()
-                            .fold(finding, |found, owner| found.with_definition(owner.name()))
+                            .fold(finding, |found, active| found.with_definition(active.name()))
                     };
                     finding.into_iter().for_each(|finding| self.linker.report(in_owner(finding)));
                     continue;
@@ -200,10 +200,10 @@ impl Resolver<'_> {
             };
             let weight = entry
                 .weight()
-                .map_or(Ok(Formula::Constant(1.0)), |weight| self.linker.formula(weight))?;
+                .map_or(Ok(CompiledValue::Constant(1.0)), |weight| self.linker.value(weight))?;
             self.add(&mut list, weight, source);
-            let Extent { voices, machines, values } = list.extent;
-            if voices + machines + values > MAX_PLAYING {
+            let Extent { clips, controllers, values } = list.extent;
+            if clips + controllers + values > MAX_PLAYING {
                 return Err(limit(
                     entry.place(),
                     format!("more than {MAX_PLAYING} clips and controllers could play at once"),
@@ -216,23 +216,23 @@ impl Resolver<'_> {
         Ok(list)
     }
 
-    fn add(&self, list: &mut List, weight: Formula, source: Source) {
+    fn add(&self, list: &mut List, weight: CompiledValue, source: Source) {
         let size = match source {
             Source::Clip(clip) => {
-                list.asks_owner |=
+                list.reads_state_queries |=
                     self.slots.all().into_iter().any(|slot| self.linker.clip_reads(clip, slot));
-                Extent { voices: 1, ..Extent::default() }
+                Extent { clips: 1, ..Extent::default() }
             }
             Source::Controller(index) => {
-                let nested = &self.machines[index];
+                let nested = &self.controllers[index];
                 (list.nesting, list.fades) =
                     (list.nesting.max(nested.nesting), list.fades.max(nested.fades));
-                Extent::MACHINE
+                Extent::CONTROLLER
                     + nested.bank
                     + if nested.can_fade { nested.bank } else { Extent::default() }
             }
         };
-        list.asks_owner |= self.slots.are_read(weight.program());
+        list.reads_state_queries |= self.slots.are_read(weight.program());
         list.items.push(Item { weight, source, at: list.extent });
         list.extent = list.extent + size;
     }
@@ -260,8 +260,8 @@ impl Resolver<'_> {
         self.depth -= 1;
         let index = match states {
             Ok(states) => {
-                self.machines.push(LinkedController::new(controller, states));
-                Some(self.machines.len() - 1)
+                self.controllers.push(LinkedController::new(controller, states));
+                Some(self.controllers.len() - 1)
             }
             Err(error) => {
                 self.linker.report(Diagnostic::with_definition(error, controller.name()));
@@ -275,11 +275,11 @@ impl Resolver<'_> {
         Ok(index)
     }
 
-    fn state(&mut self, state: &State, owner: &Controller) -> Result<LinkedState, Diagnostic> {
+    fn state(&mut self, state: &State, active: &Controller) -> Result<LinkedState, Diagnostic> {
         let list = self.list(
             &state.entries,
             Extent { values: state.variables.len(), ..Extent::default() },
-            Some(owner),
+            Some(active),
         )?;
         let linker = &mut *self.linker;
         let conditions: Vec<_> =
@@ -298,17 +298,17 @@ impl Resolver<'_> {
             Ok(LinkedVariable {
                 slot: linker.slot(&variable.name)?,
                 outer,
-                input: linker.formula(&variable.input)?,
+                input: linker.value(&variable.input)?,
             })
         });
         let variables = variables.collect::<Result<Vec<_>, Diagnostic>>()?;
         let (choice, on_exit) = (choice.transpose()?, linker.script(&state.on_exit)?);
-        let scripts = on_entry.iter().chain([&on_exit]).map(Cue::program);
+        let scripts = on_entry.iter().chain([&on_exit]).map(CompiledScript::program);
         let own = scripts
             .chain(variables.iter().map(|variable| variable.input.program()))
             .chain([choice.as_ref()]);
-        let asks_self = own.into_iter().any(|program| self.slots.are_read(program));
-        Ok(LinkedState { list, choice, on_entry, on_exit, variables, asks_self })
+        let reads_state_queries = own.into_iter().any(|program| self.slots.are_read(program));
+        Ok(LinkedState { list, choice, on_entry, on_exit, variables, reads_state_queries })
     }
 }
 
@@ -325,8 +325,8 @@ impl LinkedController {
         let most =
             |of: fn(&List) -> usize| states.iter().map(|state| of(&state.list)).max().unwrap_or(0);
         let bank = Extent {
-            voices: most(|list| list.extent.voices),
-            machines: most(|list| list.extent.machines),
+            clips: most(|list| list.extent.clips),
+            controllers: most(|list| list.extent.controllers),
             values: most(|list| list.extent.values),
         };
         let can_fade = definition
@@ -339,7 +339,7 @@ impl LinkedController {
     }
 }
 
-impl OwnerSlots {
+impl StateQuerySlots {
     pub fn all(self) -> [Slot; 3] {
         [self.state_time, self.all_finished, self.any_finished]
     }
@@ -350,7 +350,7 @@ impl OwnerSlots {
 }
 
 impl Extent {
-    pub const MACHINE: Self = Self { voices: 0, machines: 1, values: 0 };
+    pub const CONTROLLER: Self = Self { clips: 0, controllers: 1, values: 0 };
 }
 
 impl Add for Extent {
@@ -359,8 +359,8 @@ impl Add for Extent {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self {
-            voices: self.voices + other.voices,
-            machines: self.machines + other.machines,
+            clips: self.clips + other.clips,
+            controllers: self.controllers + other.controllers,
             values: self.values + other.values,
         }
     }

@@ -1,6 +1,6 @@
 //! What entities are doing with a playlist: their clocks, weights and states.
 
-use bedrock_anim::internal::{FadeSide, Playhead, Stage};
+use bedrock_anim::internal::{FadeSide, Playhead, UpdateContext};
 use molang::Lanes;
 
 use super::definition::{Controller, State};
@@ -22,8 +22,8 @@ pub enum TransitionLimit {
 /// Every call must be given the playlist that the player was made for, and panics otherwise.
 #[derive(Clone, Debug)]
 pub struct Player<const N: usize = 1> {
-    pub(super) voices: Box<[Voice<N>]>,
-    pub(super) machines: Box<[Machine<N>]>,
+    pub(super) clips: Box<[ClipSlot<N>]>,
+    pub(super) controllers: Box<[ControllerSlot<N>]>,
     /// The state variables.
     pub(super) values: Box<[[f32; N]]>,
     /// The lanes under [`TransitionLimit::One`].
@@ -32,17 +32,17 @@ pub struct Player<const N: usize = 1> {
 
 /// A clip entry.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Voice<const N: usize> {
+pub(super) struct ClipSlot<const N: usize> {
     pub weight: [f32; N],
     pub playhead: Playhead<N>,
 }
 
 /// A controller entry.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Machine<const N: usize> {
+pub(super) struct ControllerSlot<const N: usize> {
     pub weight: [f32; N],
-    pub current: Stay<N>,
-    pub outgoing: Stay<N>,
+    pub current: StateClock<N>,
+    pub outgoing: StateClock<N>,
     pub fade_time: [f32; N],
     pub started: Lanes,
     pub fading: Lanes,
@@ -50,59 +50,66 @@ pub(super) struct Machine<const N: usize> {
 
 /// Which state each lane is in, and for how long it has been.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stay<const N: usize> {
+pub(super) struct StateClock<const N: usize> {
     pub state: [u32; N],
     pub time: [f32; N],
 }
 
 /// One controller entry of a playlist.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
-    pub controller: &'a LinkedController,
+pub(super) struct ControllerRef<'a> {
+    pub linked: &'a LinkedController,
     pub at: Extent,
 }
 
 /// A state as some lanes play it. It owns the expressions of its entries.
 #[derive(Clone, Copy)]
-pub(super) struct Owner<'a> {
+pub(super) struct ActiveState<'a> {
     pub index: usize,
     pub definition: &'a State,
     pub state: &'a LinkedState,
-    pub machine: usize,
+    pub slot: usize,
     pub side: FadeSide,
     pub bank: Extent,
 }
 
-impl<'a> Site<'a> {
+impl<'a> ControllerRef<'a> {
     #[inline]
     pub fn bank(self, side: FadeSide) -> Extent {
-        let first = self.at + Extent::MACHINE;
-        if side == FadeSide::Incoming { first } else { first + self.controller.bank }
+        let first = self.at + Extent::CONTROLLER;
+        if side == FadeSide::Incoming { first } else { first + self.linked.bank }
     }
 
     #[inline]
-    pub fn owner(self, index: usize, side: FadeSide) -> Owner<'a> {
+    pub fn active(self, index: usize, side: FadeSide) -> ActiveState<'a> {
         let (definition, state) =
-            (&self.controller.definition.states()[index], &self.controller.states[index]);
-        Owner { index, definition, state, machine: self.at.machines, side, bank: self.bank(side) }
+            (&self.linked.definition.states()[index], &self.linked.states[index]);
+        ActiveState {
+            index,
+            definition,
+            state,
+            slot: self.at.controllers,
+            side,
+            bank: self.bank(side),
+        }
     }
 }
 
 impl LinkedVariable {
     /// Gives the variable a value until its scope closes, which restores every lane.
-    pub fn shadow<const N: usize>(&self, value: &[f32; N], stage: &mut Stage<'_, N>) {
-        stage.state().copy(self.slot, self.outer, Lanes::first(N));
-        stage.state().write_column(self.slot, value);
+    pub fn shadow<const N: usize>(&self, value: &[f32; N], context: &mut UpdateContext<'_, N>) {
+        context.state().copy(self.slot, self.outer, Lanes::first(N));
+        context.state().write_column(self.slot, value);
     }
 }
 
-impl<const N: usize> Machine<N> {
+impl<const N: usize> ControllerSlot<N> {
     const UNSTARTED: Self = {
-        let stay = Stay { state: [0; N], time: [0.0; N] };
+        let clock = StateClock { state: [0; N], time: [0.0; N] };
         Self {
             weight: [0.0; N],
-            current: stay,
-            outgoing: stay,
+            current: clock,
+            outgoing: clock,
             fade_time: [0.0; N],
             started: Lanes::NONE,
             fading: Lanes::NONE,
@@ -110,11 +117,16 @@ impl<const N: usize> Machine<N> {
     };
 
     #[inline]
-    pub fn stay(&self, side: FadeSide) -> &Stay<N> {
+    pub fn clock(&self, side: FadeSide) -> &StateClock<N> {
         if side == FadeSide::Incoming { &self.current } else { &self.outgoing }
     }
 
-    fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Machine<M>, from_lane: usize) {
+    fn copy_lane<const M: usize>(
+        &mut self,
+        lane: usize,
+        from: &ControllerSlot<M>,
+        from_lane: usize,
+    ) {
         for (own, other) in
             [(&mut self.current, &from.current), (&mut self.outgoing, &from.outgoing)]
         {
@@ -127,8 +139,8 @@ impl<const N: usize> Machine<N> {
     }
 }
 
-impl<const N: usize> Voice<N> {
-    fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Voice<M>, from_lane: usize) {
+impl<const N: usize> ClipSlot<N> {
+    fn copy_lane<const M: usize>(&mut self, lane: usize, from: &ClipSlot<M>, from_lane: usize) {
         self.weight[lane] = from.weight[from_lane];
         self.playhead.copy_lane(lane, &from.playhead, from_lane);
     }
@@ -137,10 +149,10 @@ impl<const N: usize> Voice<N> {
 impl<const N: usize> Player<N> {
     /// A player in which nothing has started.
     pub fn new(playlist: &Playlist) -> Self {
-        let Extent { voices, machines, values } = playlist.root.extent;
+        let Extent { clips, controllers, values } = playlist.root.extent;
         Self {
-            voices: vec![Voice { weight: [0.0; N], playhead: Playhead::default() }; voices].into(),
-            machines: vec![Machine::UNSTARTED; machines].into(),
+            clips: vec![ClipSlot { weight: [0.0; N], playhead: Playhead::default() }; clips].into(),
+            controllers: vec![ControllerSlot::UNSTARTED; controllers].into(),
             values: vec![[0.0; N]; values].into(),
             stepwise: Lanes::NONE,
         }
@@ -158,13 +170,13 @@ impl<const N: usize> Player<N> {
     /// Makes one lane as a lane of another player of the same playlist.
     pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Player<M>, from_lane: usize) {
         let (lane, from_lane) = (lane % N, from_lane % M);
-        self.voices
+        self.clips
             .iter_mut()
-            .zip(&from.voices)
+            .zip(&from.clips)
             .for_each(|(own, other)| own.copy_lane(lane, other, from_lane));
-        self.machines
+        self.controllers
             .iter_mut()
-            .zip(&from.machines)
+            .zip(&from.controllers)
             .for_each(|(own, other)| own.copy_lane(lane, other, from_lane));
         self.values
             .iter_mut()
@@ -195,10 +207,11 @@ impl<const N: usize> Player<N> {
     ) {
         for item in &list.items {
             let Source::Controller(index) = item.source else { continue };
-            let site = Site { controller: &playlist.machines[index], at: base + item.at };
-            for (owner, _) in self.groups(site, FadeSide::Incoming, Lanes::only(lane)) {
-                found.push((&site.controller.definition, owner.definition));
-                self.gather_states(playlist, &owner.state.list, owner.bank, lane, found);
+            let controller =
+                ControllerRef { linked: &playlist.controllers[index], at: base + item.at };
+            for (active, _) in self.groups(controller, FadeSide::Incoming, Lanes::only(lane)) {
+                found.push((&controller.linked.definition, active.definition));
+                self.gather_states(playlist, &active.state.list, active.bank, lane, found);
             }
         }
     }
@@ -207,33 +220,33 @@ impl<const N: usize> Player<N> {
     #[inline]
     pub(super) fn groups<'p>(
         &self,
-        site: Site<'p>,
+        controller: ControllerRef<'p>,
         side: FadeSide,
         lanes: Lanes,
-    ) -> impl Iterator<Item = (Owner<'p>, Lanes)> + use<'p, N> {
-        let machine = &self.machines[site.at.machines];
-        let (states, mut left) = (machine.stay(side).state, lanes & machine.started);
+    ) -> impl Iterator<Item = (ActiveState<'p>, Lanes)> + use<'p, N> {
+        let slot = &self.controllers[controller.at.controllers];
+        let (states, mut left) = (slot.clock(side).state, lanes & slot.started);
         std::iter::from_fn(move || {
             let state = states[left.iter().next()? % N];
             let group = left & Lanes::matching::<N>(|lane| states[lane] == state);
             left = if N == 1 { Lanes::NONE } else { left - group };
-            Some((site.owner(state as usize, side), group))
+            Some((controller.active(state as usize, side), group))
         })
     }
 
     /// Gives some lanes new, unstarted players for a state's entries.
-    pub(super) fn reset(&mut self, owner: Owner<'_>, lanes: Lanes) {
-        let (at, size) = (owner.bank, owner.state.list.extent);
-        for voice in &mut self.voices[at.voices..][..size.voices] {
-            voice.playhead.copy_lanes(&Playhead::default(), lanes);
+    pub(super) fn reset(&mut self, active: ActiveState<'_>, lanes: Lanes) {
+        let (at, size) = (active.bank, active.state.list.extent);
+        for slot in &mut self.clips[at.clips..][..size.clips] {
+            slot.playhead.copy_lanes(&Playhead::default(), lanes);
         }
-        for machine in &mut self.machines[at.machines..][..size.machines] {
-            (machine.started, machine.fading) = (machine.started - lanes, machine.fading - lanes);
+        for slot in &mut self.controllers[at.controllers..][..size.controllers] {
+            (slot.started, slot.fading) = (slot.started - lanes, slot.fading - lanes);
         }
     }
 
     /// Copies a state's clocks in some lanes to the bank at `to`, which lies after its own.
-    pub(super) fn copy_bank(&mut self, owner: Owner<'_>, to: Extent, lanes: Lanes) {
+    pub(super) fn copy_bank(&mut self, active: ActiveState<'_>, to: Extent, lanes: Lanes) {
         fn pairs<T>(
             all: &mut [T],
             from: usize,
@@ -243,11 +256,13 @@ impl<const N: usize> Player<N> {
             let (before, after) = all.split_at_mut(to);
             before[from..][..count].iter().zip(after)
         }
-        let (from, size) = (owner.bank, owner.state.list.extent);
-        for (from, to) in pairs(&mut self.voices, from.voices, to.voices, size.voices) {
+        let (from, size) = (active.bank, active.state.list.extent);
+        for (from, to) in pairs(&mut self.clips, from.clips, to.clips, size.clips) {
             lanes.iter().for_each(|lane| to.copy_lane(lane, from, lane));
         }
-        for (from, to) in pairs(&mut self.machines, from.machines, to.machines, size.machines) {
+        for (from, to) in
+            pairs(&mut self.controllers, from.controllers, to.controllers, size.controllers)
+        {
             lanes.iter().for_each(|lane| to.copy_lane(lane, from, lane));
         }
         for (from, to) in pairs(&mut self.values, from.values, to.values, size.values) {
@@ -257,25 +272,30 @@ impl<const N: usize> Player<N> {
 
     /// The time in a state; 0 outside any.
     #[inline]
-    pub(super) fn time_in(&self, owner: Option<Owner<'_>>) -> &[f32; N] {
-        owner.map_or(&[0.0; N], |owner| &self.machines[owner.machine].stay(owner.side).time)
+    pub(super) fn time_in(&self, active: Option<ActiveState<'_>>) -> &[f32; N] {
+        active.map_or(&[0.0; N], |active| &self.controllers[active.slot].clock(active.side).time)
     }
 
     /// Makes a state's variables visible, setting aside what their names held.
     #[inline]
-    pub(super) fn open_scope(&self, owner: Owner<'_>, stage: &mut Stage<'_, N>) {
-        for (index, variable) in owner.state.variables.iter().enumerate() {
-            variable.shadow(&self.values[owner.bank.values + index], stage);
+    pub(super) fn open_scope(&self, active: ActiveState<'_>, context: &mut UpdateContext<'_, N>) {
+        for (index, variable) in active.state.variables.iter().enumerate() {
+            variable.shadow(&self.values[active.bank.values + index], context);
         }
     }
 
     /// Keeps what scripts have made of a state's variables, and brings back the outer values.
     #[inline]
-    pub(super) fn close_scope(&mut self, owner: Owner<'_>, lanes: Lanes, stage: &mut Stage<'_, N>) {
-        for (index, variable) in owner.state.variables.iter().enumerate().rev() {
-            let value = stage.state().column(variable.slot);
-            lanes.assign(&mut self.values[owner.bank.values + index], |lane| value[lane]);
-            stage.state().copy(variable.outer, variable.slot, Lanes::first(N));
+    pub(super) fn close_scope(
+        &mut self,
+        active: ActiveState<'_>,
+        lanes: Lanes,
+        context: &mut UpdateContext<'_, N>,
+    ) {
+        for (index, variable) in active.state.variables.iter().enumerate().rev() {
+            let value = context.state().column(variable.slot);
+            lanes.assign(&mut self.values[active.bank.values + index], |lane| value[lane]);
+            context.state().copy(variable.outer, variable.slot, Lanes::first(N));
         }
     }
 }

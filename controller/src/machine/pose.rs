@@ -1,12 +1,12 @@
 //! The second half of an update: stacking the clips that play.
 
 use bedrock_anim::Pose;
-use bedrock_anim::internal::{Crossfade, FadeSide, SkeletonId, Stage};
+use bedrock_anim::internal::{Crossfade, FadeSide, SkeletonId, UpdateContext};
 use molang::Lanes;
 use molang::internal::column;
 
 use super::link::{Extent, List, Playlist, Source};
-use super::player::{Owner, Player, Site};
+use super::player::{ActiveState, ControllerRef, Player};
 
 struct Posing<'a, const N: usize> {
     player: &'a mut Player<N>,
@@ -16,7 +16,7 @@ struct Posing<'a, const N: usize> {
 
 /// Some lanes, and the product of the weights that enclose an entry there.
 #[derive(Clone, Copy)]
-struct Share<'a, const N: usize> {
+struct WeightedLanes<'a, const N: usize> {
     weight: &'a [f32; N],
     lanes: Lanes,
 }
@@ -29,13 +29,19 @@ impl<const N: usize> Player<N> {
         playlist: &Playlist,
         skeleton: SkeletonId,
         lanes: Lanes,
-        stage: &mut Stage<'_, N>,
+        context: &mut UpdateContext<'_, N>,
         pose: &mut Pose<N>,
     ) {
-        let share = Share { weight: &[1.0; N], lanes: lanes & Lanes::first(N) };
-        Posing { player: self, playlist, skeleton }.list(&playlist.root, None, share, stage, pose);
-        if playlist.asks_owner {
-            self.announce(playlist, None, lanes, stage);
+        let weighted = WeightedLanes { weight: &[1.0; N], lanes: lanes & Lanes::first(N) };
+        Posing { player: self, playlist, skeleton }.list(
+            &playlist.root,
+            None,
+            weighted,
+            context,
+            pose,
+        );
+        if playlist.reads_state_queries {
+            self.write_state_queries(playlist, None, lanes, context);
         }
     }
 }
@@ -44,39 +50,46 @@ impl<const N: usize> Posing<'_, N> {
     fn list(
         &mut self,
         list: &List,
-        owner: Option<Owner<'_>>,
-        share: Share<'_, N>,
-        stage: &mut Stage<'_, N>,
+        active: Option<ActiveState<'_>>,
+        weighted: WeightedLanes<'_, N>,
+        context: &mut UpdateContext<'_, N>,
         pose: &mut Pose<N>,
     ) {
-        let base = owner.map_or(Extent::default(), |owner| owner.bank);
-        let times = |own: &[f32; N]| column(|lane| share.weight[lane] * own[lane]);
-        let tally = list.asks_owner.then(|| self.player.tally(self.playlist, owner, share.lanes));
+        let base = active.map_or(Extent::default(), |active| active.bank);
+        let times = |own: &[f32; N]| column(|lane| weighted.weight[lane] * own[lane]);
+        let finished_count = list
+            .reads_state_queries
+            .then(|| self.player.finished_count(self.playlist, active, weighted.lanes));
         for item in &list.items {
             let at = base + item.at;
             match item.source {
                 Source::Clip(clip) => {
-                    let voice = &self.player.voices[at.voices];
-                    let lanes = share.lanes & voice.playhead.posing();
+                    let slot = &self.player.clips[at.clips];
+                    let lanes = weighted.lanes & slot.playhead.posing();
                     if lanes.any() {
-                        if let Some(tally) = &tally {
-                            self.player.announce_tally(self.playlist, tally, stage);
+                        if let Some(finished_count) = &finished_count {
+                            self.player.write_counted_state_queries(
+                                self.playlist,
+                                finished_count,
+                                context,
+                            );
                         }
-                        stage.apply(
+                        context.apply(
                             clip,
                             self.skeleton,
-                            voice.playhead.time(),
-                            &times(&voice.weight),
+                            slot.playhead.time(),
+                            &times(&slot.weight),
                             lanes,
                             pose,
                         );
                     }
                 }
                 Source::Controller(index) => {
-                    let weight = &times(&self.player.machines[at.machines].weight);
-                    let lanes = share.lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
-                    let site = Site { controller: &self.playlist.machines[index], at };
-                    self.controller(site, Share { weight, lanes }, stage, pose);
+                    let weight = &times(&self.player.controllers[at.controllers].weight);
+                    let lanes = weighted.lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
+                    let controller =
+                        ControllerRef { linked: &self.playlist.controllers[index], at };
+                    self.controller(controller, WeightedLanes { weight, lanes }, context, pose);
                 }
             }
         }
@@ -84,43 +97,49 @@ impl<const N: usize> Posing<'_, N> {
 
     fn controller(
         &mut self,
-        site: Site<'_>,
-        share: Share<'_, N>,
-        stage: &mut Stage<'_, N>,
+        controller: ControllerRef<'_>,
+        weighted: WeightedLanes<'_, N>,
+        context: &mut UpdateContext<'_, N>,
         pose: &mut Pose<N>,
     ) {
-        let machine = &self.player.machines[site.at.machines];
-        let fading = share.lanes & machine.fading;
+        let slot = &self.player.controllers[controller.at.controllers];
+        let fading = weighted.lanes & slot.fading;
         if fading.is_empty() {
-            return self.states(site, FadeSide::Incoming, share, stage, pose);
+            return self.states(controller, FadeSide::Incoming, weighted, context, pose);
         }
         let mut fade = Crossfade::default();
         for lane in fading.iter() {
             let outgoing =
-                &site.controller.definition.states()[machine.outgoing.state[lane] as usize];
+                &controller.linked.definition.states()[slot.outgoing.state[lane] as usize];
             let remaining =
-                outgoing.fade.as_ref().map_or(0.0, |curve| curve.at(machine.fade_time[lane]));
+                outgoing.fade.as_ref().map_or(0.0, |curve| curve.at(slot.fade_time[lane]));
             fade.set(lane, 1.0 - remaining, outgoing.path);
         }
-        stage.fade(&fade, pose, |stage, side, pose| {
-            let lanes = if side == FadeSide::Outgoing { fading } else { share.lanes };
-            self.states(site, side, Share { lanes, ..share }, stage, pose);
+        context.fade(&fade, pose, |context, side, pose| {
+            let lanes = if side == FadeSide::Outgoing { fading } else { weighted.lanes };
+            self.states(controller, side, WeightedLanes { lanes, ..weighted }, context, pose);
         });
     }
 
     #[inline]
     fn states(
         &mut self,
-        site: Site<'_>,
+        controller: ControllerRef<'_>,
         side: FadeSide,
-        share: Share<'_, N>,
-        stage: &mut Stage<'_, N>,
+        weighted: WeightedLanes<'_, N>,
+        context: &mut UpdateContext<'_, N>,
         pose: &mut Pose<N>,
     ) {
-        for (owner, lanes) in self.player.groups(site, side, share.lanes) {
-            self.player.open_scope(owner, stage);
-            self.list(&owner.state.list, Some(owner), Share { lanes, ..share }, stage, pose);
-            self.player.close_scope(owner, lanes, stage);
+        for (active, lanes) in self.player.groups(controller, side, weighted.lanes) {
+            self.player.open_scope(active, context);
+            self.list(
+                &active.state.list,
+                Some(active),
+                WeightedLanes { lanes, ..weighted },
+                context,
+                pose,
+            );
+            self.player.close_scope(active, lanes, context);
         }
     }
 }

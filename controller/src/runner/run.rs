@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Linker, Puppet, SkeletonId};
+use bedrock_anim::internal::{Linker, SingleEntity, SkeletonId};
 use bedrock_anim::{Effect, Sample};
 use bedrock_json::{Diagnostic, Diagnostics};
 use molang::{Compiler, Lanes};
@@ -19,7 +19,7 @@ use crate::machine::{Animation, Controller, Entry, Player, Playlist, State, Tran
 pub struct Runner {
     compiled: Arc<Compiled>,
     player: Player,
-    puppet: Puppet,
+    entity: SingleEntity,
 }
 
 struct Compiled {
@@ -40,31 +40,31 @@ impl Runner {
         let mut first = Some(Animation::Controller(controller.clone()));
         let playlist =
             Playlist::link(&[root], &mut linker, |name| first.take().or_else(|| resolve(name)))?;
-        let mut puppet = Puppet::new(linker)?;
-        if let Some(error) = puppet.diagnostics().errors().next() {
+        let mut entity = SingleEntity::new(linker)?;
+        if let Some(error) = entity.diagnostics().errors().next() {
             return Err(error.clone());
         }
-        puppet.reserve(playlist.nested_fades());
+        entity.reserve(playlist.nested_fades());
         Ok(Self {
             player: Player::new(&playlist),
-            puppet,
+            entity,
             compiled: Arc::new(Compiled { controller: controller.clone(), playlist }),
         })
     }
 
     /// What building it found: names that do not resolve, and bones that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
-        self.puppet.diagnostics()
+        self.entity.diagnostics()
     }
 
     /// The Molang state, to read variables and the warnings of its scripts from.
     pub fn molang(&self) -> &molang::State {
-        &self.puppet.state
+        &self.entity.state
     }
 
     /// The Molang state, to set queries and variables in, or to seed.
     pub fn molang_mut(&mut self) -> &mut molang::State {
-        &mut self.puppet.state
+        &mut self.entity.state
     }
 
     /// Sets how many transitions each controller may take in one update.
@@ -76,16 +76,16 @@ impl Runner {
     /// in the first update, or for a `dt` that is negative or not finite.
     pub fn update(&mut self, dt: f32) -> Sample<'_> {
         let (playlist, lanes) = (&self.compiled.playlist, Lanes::first(1));
-        self.puppet.advance(dt, |stage, pose| {
-            self.player.advance(playlist, lanes, stage);
-            self.player.pose(playlist, SkeletonId::FIRST, lanes, stage, pose);
+        self.entity.advance(dt, |context, pose| {
+            self.player.advance(playlist, lanes, context);
+            self.player.pose(playlist, SkeletonId::FIRST, lanes, context, pose);
         });
         self.sample()
     }
 
     /// The pose and matrices of the last update; before the first, those at rest.
     pub fn sample(&self) -> Sample<'_> {
-        self.puppet.sample()
+        self.entity.sample()
     }
 
     /// The state that the controller is in: the destination, during a fade.
@@ -103,7 +103,7 @@ impl Runner {
 
     /// The effects of the last update, in firing order.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> {
-        self.puppet.effects()
+        self.entity.effects()
     }
 }
 

@@ -4,7 +4,7 @@ mod conditions;
 mod loading;
 mod playing;
 
-use bedrock_anim::internal::{Library, Linker, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Library, Linker, Scratch, SkeletonId, UpdateContext};
 use bedrock_anim::{BonePose, Pose};
 use bedrock_controller::attachments::{Attachment, Bearer, Conditions, EntryStatus};
 use bedrock_controller::internal::{AttachmentPlayer, LinkedAttachment};
@@ -99,8 +99,9 @@ impl Wearer {
     /// One update, which gives the tail's turn about X.
     fn step(&mut self, ticks: f32) -> f32 {
         let fired = &mut Vec::new();
-        let stage = &mut Stage::new(&self.library, &mut self.molang, &mut self.scratch, fired)
-            .with_dt([ticks / 20.0]);
+        let stage =
+            &mut UpdateContext::new(&self.library, &mut self.molang, &mut self.scratch, fired)
+                .with_dt([ticks / 20.0]);
         self.player.advance(&self.linked, &self.bearer, stage);
         self.pose.reset(self.library.skeleton(SkeletonId::FIRST));
         self.player.pose(&self.linked, SkeletonId::FIRST, stage, &mut self.pose);

@@ -1,7 +1,7 @@
 //! 32 entities together get the bits that each gets alone.
 
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{Library, Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Library, Scratch, SkeletonId, UpdateContext};
 use bedrock_controller::TransitionLimit;
 use bedrock_controller::internal::{Player, Playlist};
 use molang::internal::{column, simd_levels};
@@ -87,12 +87,12 @@ fn play<const N: usize>(
         (0..N)
             .for_each(|lane| state.entity_mut(lane).set("q.x", f32::from(input[lane].1)).unwrap());
         let lanes = Lanes::matching::<N>(|lane| input[lane].2);
-        let stage = &mut Stage::new(library, &mut state, &mut scratch, &mut fired)
+        let context = &mut UpdateContext::new(library, &mut state, &mut scratch, &mut fired)
             .with_dt(column(|lane| input[lane].0));
         let (mut pose, mut matrices) = (library.rest_pose(skeleton), [[Affine3::ZERO; 2]; N]);
-        player.advance(playlist, lanes, stage);
-        player.pose(playlist, skeleton, lanes, stage, &mut pose);
-        stage.matrices(skeleton, &pose, lanes, matrices.as_flattened_mut());
+        player.advance(playlist, lanes, context);
+        player.pose(playlist, skeleton, lanes, context, &mut pose);
+        context.matrices(skeleton, &pose, lanes, matrices.as_flattened_mut());
         for (lane, seen) in seen.iter_mut().enumerate() {
             let states =
                 Vec::from_iter(player.states(playlist, lane).iter().map(|(_, s)| s.name()));

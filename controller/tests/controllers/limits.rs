@@ -1,6 +1,6 @@
 //! Cycles, depth and size.
 
-use bedrock_anim::internal::{Scratch, SkeletonId, Stage};
+use bedrock_anim::internal::{Scratch, SkeletonId, UpdateContext};
 use bedrock_controller::internal::Player;
 use molang::Lanes;
 use serde_json::{Value, json};
@@ -58,10 +58,11 @@ fn angle<const N: usize>(controllers: &Value, frames: usize) -> f32 {
     let (playlist, library, said) = link(controllers, &["0"]);
     assert!(said.is_empty(), "{said:?}");
     let (mut state, mut scratch, mut fired) = (library.state().fresh(), Scratch::default(), vec![]);
-    let stage = &mut Stage::new(&library, &mut state, &mut scratch, &mut fired).with_dt([0.25; N]);
+    let context =
+        &mut UpdateContext::new(&library, &mut state, &mut scratch, &mut fired).with_dt([0.25; N]);
     let (mut player, mut pose) = (Player::new(&playlist), library.rest_pose(SkeletonId::FIRST));
-    (0..frames).for_each(|_| player.advance(&playlist, Lanes::first(N), stage));
-    player.pose(&playlist, SkeletonId::FIRST, Lanes::first(N), stage, &mut pose);
+    (0..frames).for_each(|_| player.advance(&playlist, Lanes::first(N), context));
+    player.pose(&playlist, SkeletonId::FIRST, Lanes::first(N), context, &mut pose);
     pose.bone_in(N - 1, geometry().bone_id("arm").unwrap()).rotation.x
 }
 

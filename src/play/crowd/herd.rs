@@ -12,8 +12,8 @@ use bedrock_query_api::{Query, query};
 use molang::internal::column;
 
 use super::{Member, MemberMut, WIDTH, check_length};
-use crate::play::cohort::Cohort;
-use crate::play::frame::Surfaces;
+use crate::play::batch::EntityBatch;
+use crate::play::frame::PoseSource;
 use crate::{Effect, Frame, Instance, Rig};
 
 /// The members of a [`Crowd`](super::Crowd) that share a rig, packed in rows with no gaps.
@@ -22,12 +22,12 @@ pub struct Herd {
     pub(super) rig: Rig,
     /// By row.
     pub(super) members: Vec<Member>,
-    /// Row `r` is lane `r % WIDTH` of cohort `r / WIDTH`.
-    pub(super) cohorts: Vec<Cohort<WIDTH>>,
+    /// Row `r` is lane `r % WIDTH` of batch `r / WIDTH`.
+    pub(super) batches: Vec<EntityBatch<WIDTH>>,
     /// For each skeleton, all its bones for each row in turn.
     pub(super) matrices: Box<[Vec<Affine3>]>,
     /// An entity that has not played yet.
-    newborn: Cohort<1>,
+    initial: EntityBatch<1>,
 }
 
 impl Herd {
@@ -36,9 +36,9 @@ impl Herd {
         Self {
             rig: rig.clone(),
             members: Vec::new(),
-            cohorts: Vec::new(),
+            batches: Vec::new(),
             matrices,
-            newborn: Cohort::newborn(&rig.0),
+            initial: EntityBatch::initial(&rig.0),
         }
     }
 
@@ -69,9 +69,10 @@ impl Herd {
     }
 
     pub(super) fn effects(&self) -> impl Iterator<Item = (Member, Effect<'_>)> {
-        let rows = self.cohorts.iter().enumerate().flat_map(|(index, cohort)| {
-            cohort.firing().iter().map(move |lane| index * WIDTH + lane)
-        });
+        let rows =
+            self.batches.iter().enumerate().flat_map(|(index, batch)| {
+                batch.firing().iter().map(move |lane| index * WIDTH + lane)
+            });
         rows.flat_map(move |row| {
             self.frame(row).effects().map(move |effect| (self.members[row], effect))
         })
@@ -79,23 +80,23 @@ impl Herd {
 
     #[inline]
     pub(super) fn frame(&self, row: usize) -> Frame<'_> {
-        Frame::new(&self.rig.0, &self.cohorts[row / WIDTH], self, row)
+        Frame::new(&self.rig.0, &self.batches[row / WIDTH], self, row)
     }
 
     #[inline]
     pub(super) fn member_mut(&mut self, row: usize) -> MemberMut<'_> {
-        MemberMut { rig: &self.rig.0, cohort: &mut self.cohorts[row / WIDTH], lane: row % WIDTH }
+        MemberMut { rig: &self.rig.0, batch: &mut self.batches[row / WIDTH], lane: row % WIDTH }
     }
 
     /// Gives the new row.
     pub(super) fn push(&mut self, member: Member, original: Option<&Instance>) -> usize {
         let row = self.members.len();
-        if row == self.cohorts.len() * WIDTH {
-            self.cohorts.push(Cohort::new(&self.rig.0));
+        if row == self.batches.len() * WIDTH {
+            self.batches.push(EntityBatch::new(&self.rig.0));
         }
-        self.cohorts[row / WIDTH].copy_lane(
+        self.batches[row / WIDTH].copy_lane(
             row % WIDTH,
-            original.map_or(&self.newborn, |original| &original.cohort),
+            original.map_or(&self.initial, |original| &original.batch),
             0,
         );
         self.members.push(member);
@@ -106,9 +107,7 @@ impl Herd {
             .zip(self.rig.0.library.skeleton_ids())
         {
             match original {
-                Some(original) => {
-                    matrices.extend_from_slice(original.surfaces.matrices(skeleton, 0))
-                }
+                Some(original) => matrices.extend_from_slice(original.poses.matrices(skeleton, 0)),
                 None => matrices.resize((row + 1) * geometry.bones().len(), Affine3::IDENTITY),
             }
         }
@@ -119,13 +118,13 @@ impl Herd {
     pub(super) fn swap_remove(&mut self, row: usize) -> Option<Member> {
         let last = self.members.len() - 1;
         if row != last {
-            // The two rows may be in one cohort, so the lane goes by way of a lone entity.
-            let mut moving = Cohort::<1>::new(&self.rig.0);
-            moving.copy_lane(0, &self.cohorts[last / WIDTH], last % WIDTH);
-            self.cohorts[row / WIDTH].copy_lane(row % WIDTH, &moving, 0);
+            // The two rows may be in one batch, so the lane goes by way of a lone entity.
+            let mut moving = EntityBatch::<1>::new(&self.rig.0);
+            moving.copy_lane(0, &self.batches[last / WIDTH], last % WIDTH);
+            self.batches[row / WIDTH].copy_lane(row % WIDTH, &moving, 0);
         }
-        self.cohorts[last / WIDTH].copy_lane(last % WIDTH, &self.newborn, 0);
-        self.cohorts.truncate(last.div_ceil(WIDTH));
+        self.batches[last / WIDTH].copy_lane(last % WIDTH, &self.initial, 0);
+        self.batches.truncate(last.div_ceil(WIDTH));
         for (matrices, geometry) in self.matrices.iter_mut().zip(self.rig.geometries()) {
             let bones = geometry.bones().len();
             matrices.copy_within(last * bones.., row * bones);
@@ -141,22 +140,22 @@ impl Herd {
         });
     }
 
-    /// `values` is given the first row of a cohort, and its members.
+    /// `values` is given the first row of a batch, and its members.
     #[inline]
     fn write_columns(&mut self, query: Query, values: impl Fn(usize, &[Member]) -> [f32; WIDTH]) {
         let Some(slot) = self.rig.0.bindings.slot(query) else { return };
-        for (index, (cohort, members)) in
-            self.cohorts.iter_mut().zip(self.members.chunks(WIDTH)).enumerate()
+        for (index, (batch, members)) in
+            self.batches.iter_mut().zip(self.members.chunks(WIDTH)).enumerate()
         {
             if query == query::ACTION {
-                (0..WIDTH).for_each(|lane| cohort.supplying(lane, query));
+                (0..WIDTH).for_each(|lane| batch.supplying(lane, query));
             }
-            cohort.state.write_column(slot, &values(index * WIDTH, members));
+            batch.state.write_column(slot, &values(index * WIDTH, members));
         }
     }
 }
 
-impl Surfaces for Herd {
+impl PoseSource for Herd {
     fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3] {
         let bones = self.rig.0.library.skeleton(skeleton).bone_count();
         &self.matrices[skeleton.index()][row * bones..][..bones]
@@ -229,9 +228,9 @@ impl<'a> GeometryBuffer<'a> {
     /// The rows that are seen and drawn with this geometry.
     pub fn posed_rows(&self) -> impl Iterator<Item = usize> + use<'a> {
         let skeleton = self.skeleton.index();
-        let cohorts = self.herd.cohorts.iter().enumerate();
-        cohorts.flat_map(move |(index, cohort)| {
-            cohort.outcome.posed[skeleton].iter().map(move |lane| index * WIDTH + lane)
+        let batches = self.herd.batches.iter().enumerate();
+        batches.flat_map(move |(index, batch)| {
+            batch.output.posed[skeleton].iter().map(move |lane| index * WIDTH + lane)
         })
     }
 }

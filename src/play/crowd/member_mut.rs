@@ -3,21 +3,21 @@
 use std::fmt;
 
 use super::WIDTH;
-use crate::play::cohort::Cohort;
+use crate::play::batch::EntityBatch;
 use crate::play::inputs::inputs;
 use crate::rig::Compiled;
 
 /// A member of a crowd, to give inputs to.
 pub struct MemberMut<'a> {
     pub(super) rig: &'a Compiled,
-    pub(super) cohort: &'a mut Cohort<WIDTH>,
+    pub(super) batch: &'a mut EntityBatch<WIDTH>,
     pub(super) lane: usize,
 }
 
 impl MemberMut<'_> {
     #[inline]
-    fn parts(&mut self) -> (&Compiled, &mut Cohort<WIDTH>, usize) {
-        (self.rig, self.cohort, self.lane)
+    fn parts(&mut self) -> (&Compiled, &mut EntityBatch<WIDTH>, usize) {
+        (self.rig, self.batch, self.lane)
     }
 
     inputs!();

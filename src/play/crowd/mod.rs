@@ -46,8 +46,8 @@ pub struct Crowd {
     /// By the address of the rig, which its herd keeps alive.
     herd_of: FxHashMap<usize, usize>,
     /// By [`Member::index`].
-    seats: Vec<Seat>,
-    free_seats: Vec<u32>,
+    slots: Vec<Slot>,
+    free_slots: Vec<u32>,
     /// How many have ever joined.
     serial: u64,
 }
@@ -64,8 +64,8 @@ impl Default for CrowdId {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Seat {
-    /// That of the member here, from 1; or 0 if the seat is free.
+struct Slot {
+    /// That of the member here, from 1; or 0 if the slot is free.
     serial: u64,
     herd: u32,
     row: u32,
@@ -79,7 +79,7 @@ impl Crowd {
 
     /// How many members it has.
     pub fn len(&self) -> usize {
-        self.seats.len() - self.free_seats.len()
+        self.slots.len() - self.free_slots.len()
     }
 
     /// Whether it has none.
@@ -90,15 +90,15 @@ impl Crowd {
     /// One more than the highest [`Member::index`] given so far: the length of a column, and of a
     /// slice of states.
     pub fn column_len(&self) -> usize {
-        self.seats.len()
+        self.slots.len()
     }
 
     /// Adds a new entity. Its seed is the number of those that joined before it, so that each draws
     /// random numbers of its own.
     pub fn spawn(&mut self, rig: &Rig) -> Member {
         let (seed, member) = (self.serial, self.join(rig, None));
-        let seat = self.seats[member.index()];
-        self.herds[seat.herd as usize].member_mut(seat.row as usize).set_seed(seed);
+        let slot = self.slots[member.index()];
+        self.herds[slot.herd as usize].member_mut(slot.row as usize).set_seed(seed);
         member
     }
 
@@ -108,21 +108,20 @@ impl Crowd {
     }
 
     fn join(&mut self, rig: &Rig, original: Option<&Instance>) -> Member {
-        let herd =
-            self.herd_of.get(&rig.address()).copied().unwrap_or_else(|| self.found_herd(rig));
-        let index = self.free_seats.pop().unwrap_or_else(|| {
-            self.seats.push(Seat::default());
-            self.seats.len() as u32 - 1
+        let herd = self.herd_of.get(&rig.address()).copied().unwrap_or_else(|| self.add_herd(rig));
+        let index = self.free_slots.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.slots.len() as u32 - 1
         });
         self.serial += 1;
         let member = Member { index, crowd: self.id.0, serial: self.serial };
         let row = self.herds[herd].push(member, original) as u32;
-        self.seats[index as usize] = Seat { serial: member.serial, herd: herd as u32, row };
+        self.slots[index as usize] = Slot { serial: member.serial, herd: herd as u32, row };
         member
     }
 
     /// An empty herd gives up its place, so that rigs which come and go are not kept for ever.
-    fn found_herd(&mut self, rig: &Rig) -> usize {
+    fn add_herd(&mut self, rig: &Rig) -> usize {
         let position = match self.herds.iter().position(|herd| herd.members().is_empty()) {
             Some(vacant) => {
                 self.herd_of.remove(&self.herds[vacant].rig().address());
@@ -142,12 +141,12 @@ impl Crowd {
     ///
     /// Like every call that takes a member, it fails if that has been removed.
     pub fn remove(&mut self, member: Member) -> Result<(), Diagnostic> {
-        let Seat { herd, row, .. } = self.seat(member)?;
+        let Slot { herd, row, .. } = self.slot(member)?;
         if let Some(moved) = self.herds[herd as usize].swap_remove(row as usize) {
-            self.seats[moved.index()].row = row;
+            self.slots[moved.index()].row = row;
         }
-        self.seats[member.index()] = Seat::default();
-        self.free_seats.push(member.index);
+        self.slots[member.index()] = Slot::default();
+        self.free_slots.push(member.index);
         Ok(())
     }
 
@@ -157,13 +156,13 @@ impl Crowd {
     }
 
     #[inline]
-    fn find(&self, member: Member) -> Option<Seat> {
-        let seat = *self.seats.get(member.index())?;
-        (seat.serial == member.serial && member.crowd == self.id.0).then_some(seat)
+    fn find(&self, member: Member) -> Option<Slot> {
+        let slot = *self.slots.get(member.index())?;
+        (slot.serial == member.serial && member.crowd == self.id.0).then_some(slot)
     }
 
     #[inline]
-    fn seat(&self, member: Member) -> Result<Seat, Diagnostic> {
+    fn slot(&self, member: Member) -> Result<Slot, Diagnostic> {
         self.find(member)
             .ok_or_else(|| Diagnostic::new(codes::BAD_ARGUMENT, "this member is not in the crowd"))
     }
@@ -181,15 +180,15 @@ impl Crowd {
     /// A member, to give inputs to.
     #[inline]
     pub fn member_mut(&mut self, member: Member) -> Result<MemberMut<'_>, Diagnostic> {
-        let seat = self.seat(member)?;
-        Ok(self.herds[seat.herd as usize].member_mut(seat.row as usize))
+        let slot = self.slot(member)?;
+        Ok(self.herds[slot.herd as usize].member_mut(slot.row as usize))
     }
 
     /// What the last update gave a member.
     #[inline]
     pub fn frame(&self, member: Member) -> Result<Frame<'_>, Diagnostic> {
-        let seat = self.seat(member)?;
-        Ok(self.herds[seat.herd as usize].frame(seat.row as usize))
+        let slot = self.slot(member)?;
+        Ok(self.herds[slot.herd as usize].frame(slot.row as usize))
     }
 
     /// Supplies a query to every member, from `values[member.index()]`. A number that is not finite
@@ -235,8 +234,8 @@ impl Crowd {
     pub fn set_simd_level(&mut self, level: molang::internal::Level) {
         self.herds
             .iter_mut()
-            .flat_map(|herd| &mut herd.cohorts)
-            .for_each(|cohort| cohort.state.set_simd_level(level));
+            .flat_map(|herd| &mut herd.batches)
+            .for_each(|batch| batch.state.set_simd_level(level));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Hands a crowd's cohorts, each with its own part of the matrix buffers, to one thread or several.
+//! Hands a crowd's batches, each with its own part of the matrix buffers, to one thread or several.
 
 use std::cell::RefCell;
 
@@ -9,10 +9,10 @@ use molang::Lanes;
 use smallvec::SmallVec;
 
 use super::{Herd, Member, WIDTH};
-use crate::play::cohort::Cohort;
-use crate::play::host::Answers;
-use crate::play::update::{Canvas, Lane, Lone, Tick};
-use crate::play::workspace::{borrow, with_lone_scratch};
+use crate::play::batch::EntityBatch;
+use crate::play::host::QuerySource;
+use crate::play::update::{Lane, LaneView, PoseTarget, UpdateInputs};
+use crate::play::workspace::{borrow, with_single_scratch};
 use crate::rig::Compiled;
 
 #[derive(Clone, Copy)]
@@ -26,55 +26,60 @@ pub(super) enum Threads {
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     pub dt: f32,
-    pub answers: &'a (dyn Answers + Sync),
+    pub queries: &'a (dyn QuerySource + Sync),
     pub threads: Threads,
 }
 
-/// Some neighbouring cohorts of a herd.
-struct Share<'a> {
+/// Some neighbouring batches of a herd.
+struct Task<'a> {
     rig: &'a Compiled,
     members: &'a [Member],
-    cohorts: &'a mut [Cohort<WIDTH>],
-    /// For each skeleton, the rows of these cohorts.
+    batches: &'a mut [EntityBatch<WIDTH>],
+    /// For each skeleton, the rows of these batches.
     matrices: SmallVec<[&'a mut [Affine3]; 16]>,
 }
 
-/// A crowd keeps no poses, so one serves all the cohorts of a thread.
-struct Easel<'a, 'm> {
+/// A crowd keeps no poses, so one serves all the batches of a thread.
+struct CrowdTarget<'a, 'm> {
     rig: &'a Compiled,
     pose: &'a mut Pose<WIDTH>,
     matrices: &'a mut [&'m mut [Affine3]],
     first_row: usize,
 }
 
-impl Canvas<WIDTH> for Easel<'_, '_> {
+impl PoseTarget<WIDTH> for CrowdTarget<'_, '_> {
     #[inline]
-    fn surface(&mut self, skeleton: SkeletonId) -> (&mut Pose<WIDTH>, &mut [Affine3]) {
+    fn buffers(&mut self, skeleton: SkeletonId) -> (&mut Pose<WIDTH>, &mut [Affine3]) {
         let start = self.first_row * self.rig.library.skeleton(skeleton).bone_count();
         (self.pose, &mut self.matrices[skeleton.index()][start..])
     }
 
-    fn with_lone_scratch(_: &mut Scratch<WIDTH>, work: impl FnOnce(&mut Scratch)) {
-        with_lone_scratch(work);
+    fn with_single_scratch(_: &mut Scratch<WIDTH>, work: impl FnOnce(&mut Scratch)) {
+        with_single_scratch(work);
     }
 
     /// The lane is copied out to the overlay's double, and back.
-    fn single_out(
+    fn with_lane(
         &mut self,
         Lane { index, state, overlay, .. }: Lane<'_, WIDTH>,
         skeleton: Option<SkeletonId>,
-        work: impl FnOnce(Lone<'_>),
+        work: impl FnOnce(LaneView<'_>),
     ) {
         let (mut alone, mut pose) =
-            overlay.double.take().unwrap_or_else(|| (state.fresh(), Pose::default()));
+            overlay.lane_copy.take().unwrap_or_else(|| (state.fresh(), Pose::default()));
         state.swap_lane(index, &mut alone);
         skeleton.inspect(|_| pose.copy_lane(0, self.pose, index));
-        with_lone_scratch(|scratch| {
-            work(Lone { state: &mut alone, scratch, overlay, pose: skeleton.and(Some(&mut pose)) })
+        with_single_scratch(|scratch| {
+            work(LaneView {
+                state: &mut alone,
+                scratch,
+                overlay,
+                pose: skeleton.and(Some(&mut pose)),
+            })
         });
         skeleton.inspect(|_| self.pose.copy_lane(index, &pose, 0));
         state.swap_lane(index, &mut alone);
-        overlay.double = Some((alone, pose));
+        overlay.lane_copy = Some((alone, pose));
     }
 }
 
@@ -85,59 +90,64 @@ thread_local! {
 impl Job<'_> {
     pub fn run(self, herds: &mut [Herd]) {
         match self.threads {
-            Threads::Current => herds.iter_mut().for_each(|herd| self.update(Share::of(herd))),
+            Threads::Current => herds.iter_mut().for_each(|herd| self.update(Task::of(herd))),
             #[cfg(feature = "rayon")]
             Threads::Pool => {
                 use rayon::prelude::*;
-                herds.par_iter_mut().with_max_len(1).for_each(|herd| self.divide(Share::of(herd)));
+                herds.par_iter_mut().with_max_len(1).for_each(|herd| self.divide(Task::of(herd)));
             }
         }
     }
 
     #[cfg(feature = "rayon")]
-    fn divide(self, share: Share<'_>) {
-        /// So many cohorts take some tens of microseconds, which is worth a task.
-        const COHORTS_A_TASK: usize = 8;
-        if share.cohorts.len() <= COHORTS_A_TASK {
+    fn divide(self, share: Task<'_>) {
+        /// So many batches take some tens of microseconds, which is worth a task.
+        const BATCHES_PER_TASK: usize = 8;
+        if share.batches.len() <= BATCHES_PER_TASK {
             return self.update(share);
         }
         let (first, second) = share.halve();
         rayon::join(|| self.divide(first), || self.divide(second));
     }
 
-    fn update(self, Share { rig, members, cohorts, mut matrices }: Share<'_>) {
+    fn update(self, Task { rig, members, batches, mut matrices }: Task<'_>) {
         borrow(&WORKSPACE, |(scratch, pose)| {
-            for (index, (cohort, members)) in
-                cohorts.iter_mut().zip(members.chunks(WIDTH)).enumerate()
+            for (index, (batch, members)) in
+                batches.iter_mut().zip(members.chunks(WIDTH)).enumerate()
             {
-                let tick = Tick {
+                let inputs = UpdateInputs {
                     rig,
                     dt: self.dt,
                     lanes: Lanes::first(members.len()),
-                    answers: self.answers,
+                    queries: self.queries,
                     members,
                 };
-                cohort.update(
-                    tick,
+                batch.update(
+                    inputs,
                     scratch,
-                    &mut Easel { rig, pose, matrices: &mut matrices, first_row: index * WIDTH },
+                    &mut CrowdTarget {
+                        rig,
+                        pose,
+                        matrices: &mut matrices,
+                        first_row: index * WIDTH,
+                    },
                 );
             }
         });
     }
 }
 
-impl<'a> Share<'a> {
+impl<'a> Task<'a> {
     fn of(herd: &'a mut Herd) -> Self {
         let matrices = herd.matrices.iter_mut().map(Vec::as_mut_slice).collect();
-        Self { rig: &herd.rig.0, members: &herd.members, cohorts: &mut herd.cohorts, matrices }
+        Self { rig: &herd.rig.0, members: &herd.members, batches: &mut herd.batches, matrices }
     }
 
     #[cfg(feature = "rayon")]
     fn halve(self) -> (Self, Self) {
-        let (rig, half) = (self.rig, self.cohorts.len() / 2);
-        let (cohorts, members) =
-            (self.cohorts.split_at_mut(half), self.members.split_at(half * WIDTH));
+        let (rig, half) = (self.rig, self.batches.len() / 2);
+        let (batches, members) =
+            (self.batches.split_at_mut(half), self.members.split_at(half * WIDTH));
         let bones =
             rig.library.skeleton_ids().map(|skeleton| rig.library.skeleton(skeleton).bone_count());
         let (first, second) = self
@@ -147,8 +157,8 @@ impl<'a> Share<'a> {
             .map(|(all, bones)| all.split_at_mut(half * WIDTH * bones))
             .unzip();
         (
-            Self { rig, members: members.0, cohorts: cohorts.0, matrices: first },
-            Self { rig, members: members.1, cohorts: cohorts.1, matrices: second },
+            Self { rig, members: members.0, batches: batches.0, matrices: first },
+            Self { rig, members: members.1, batches: batches.1, matrices: second },
         )
     }
 }

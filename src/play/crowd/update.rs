@@ -5,7 +5,7 @@ use bedrock_query_api::Registry;
 
 use super::schedule::{Job, Threads};
 use super::{Crowd, Member, check_length};
-use crate::play::host::{Answers, Asked, check_registry};
+use crate::play::host::{QuerySource, RegistryHost, check_registry};
 use crate::play::update::check_dt;
 
 impl Crowd {
@@ -88,20 +88,20 @@ impl Crowd {
         state_of: impl Fn(Member) -> Option<&'s S> + Sync,
         threads: Threads,
     ) -> Result<(), Diagnostic> {
-        let mut peopled = self.herds.iter().filter(|herd| !herd.members().is_empty());
-        peopled.try_for_each(|herd| check_registry(registry, &herd.rig().0))?;
+        let mut non_empty = self.herds.iter().filter(|herd| !herd.members().is_empty());
+        non_empty.try_for_each(|herd| check_registry(registry, &herd.rig().0))?;
         let state_of = |member: Option<Member>| state_of(member?);
-        self.step(dt, &Asked { registry, state_of }, threads)
+        self.step(dt, &RegistryHost { registry, state_of }, threads)
     }
 
     fn step(
         &mut self,
         dt: f32,
-        answers: &(dyn Answers + Sync),
+        queries: &(dyn QuerySource + Sync),
         threads: Threads,
     ) -> Result<(), Diagnostic> {
         check_dt(dt)?;
-        Job { dt, answers, threads }.run(&mut self.herds);
+        Job { dt, queries, threads }.run(&mut self.herds);
         Ok(())
     }
 }

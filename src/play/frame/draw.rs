@@ -9,8 +9,8 @@ use bedrock_anim::internal::SkeletonId;
 
 use super::Frame;
 use crate::definitions::render_controller::Tint;
-use crate::rig::draw_plan::{DrawPlan, Looks};
-use crate::rig::readings::Reading;
+use crate::rig::draw_plan::{DrawPlan, ResourceTables};
+use crate::rig::draw_values::DrawValue;
 use crate::transparency::Transparency;
 
 /// One thing to draw: a posed geometry, with its textures, materials and colours.
@@ -54,10 +54,9 @@ impl<'a> Draw<'a> {
             let variant = frame.variant_name();
             variant.as_str().and_then(|name| textures.get(name)).or_else(|| textures.get("default"))
         });
-        let layers =
-            self.plan.textures.iter().filter_map(move |&layer| {
-                Looks::find(&frame.rig.looks.textures, frame.read(layer))
-            });
+        let layers = self.plan.textures.iter().filter_map(move |&layer| {
+            ResourceTables::find(&frame.rig.resources.textures, frame.read(layer))
+        });
         variant.flatten().map(|texture| &texture.name).into_iter().chain(layers).map(|path| &**path)
     }
 
@@ -79,7 +78,7 @@ impl<'a> Draw<'a> {
     /// does the [`material`](Self::material) of every bone.
     pub fn materials(&self) -> impl Iterator<Item = Option<&'a str>> + use<'a> {
         let draw = *self;
-        self.plan.materials.readings.iter().map(move |&reading| draw.material_of(reading))
+        self.plan.materials.values.iter().map(move |&value| draw.material_of(value))
     }
 
     /// The name of a bone's material, such as `entity_alphatest`.
@@ -87,8 +86,9 @@ impl<'a> Draw<'a> {
         self.material_of(self.plan.materials.of(self.skeleton, bone.index()))
     }
 
-    fn material_of(&self, reading: Reading) -> Option<&'a str> {
-        Looks::find(&self.frame.rig.looks.materials, self.frame.read(reading)).map(|name| &**name)
+    fn material_of(&self, value: DrawValue) -> Option<&'a str> {
+        ResourceTables::find(&self.frame.rig.resources.materials, self.frame.read(value))
+            .map(|name| &**name)
     }
 
     /// What alpha means in a bone's material.

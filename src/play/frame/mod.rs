@@ -21,12 +21,12 @@ pub use self::draw::Draw;
 pub use self::effect::Effect;
 pub use self::hit_box::HitBox;
 pub use self::worn::Worn;
-use super::cohort::Cohort;
+use super::batch::EntityBatch;
 use super::overlay::Overlay;
 use crate::UNITS_PER_BLOCK;
 use crate::rig::Compiled;
-use crate::rig::draw_plan::Looks;
-use crate::rig::readings::Reading;
+use crate::rig::draw_plan::ResourceTables;
+use crate::rig::draw_values::DrawValue;
 
 /// One entity after an update: its pose, what to draw, and the effects that fired.
 ///
@@ -35,22 +35,22 @@ use crate::rig::readings::Reading;
 #[derive(Clone, Copy)]
 pub struct Frame<'a> {
     pub(crate) rig: &'a Compiled,
-    cohort: &'a dyn AnyCohort,
-    surfaces: &'a dyn Surfaces,
-    /// Its row among the surfaces, and its lane in the cohort.
+    batch: &'a dyn AnyBatch,
+    poses: &'a dyn PoseSource,
+    /// Its row among the surfaces, and its lane in the batch.
     row: usize,
     lane: usize,
 }
 
 /// Where an update left its poses and matrices.
-pub(crate) trait Surfaces: Sync {
+pub(crate) trait PoseSource: Sync {
     fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3];
     fn pose(&self, skeleton: SkeletonId) -> Option<&Pose>;
 }
 
-/// A cohort of any width.
-trait AnyCohort: Sync {
-    fn reading(&self, column: usize, lane: usize) -> f32;
+/// A batch of any width.
+trait AnyBatch: Sync {
+    fn value(&self, column: usize, lane: usize) -> f32;
     /// The lanes of each draw, and those of each posed skeleton.
     fn chosen(&self) -> (&[Lanes], &[Lanes]);
     fn fired(&self) -> &[Fired];
@@ -62,17 +62,17 @@ trait AnyCohort: Sync {
     fn states<'p>(&self, playlist: &'p Playlist, lane: usize) -> Vec<(&'p Controller, &'p State)>;
 }
 
-impl<const N: usize> AnyCohort for Cohort<N> {
-    fn reading(&self, column: usize, lane: usize) -> f32 {
-        self.outcome.readings[column][lane]
+impl<const N: usize> AnyBatch for EntityBatch<N> {
+    fn value(&self, column: usize, lane: usize) -> f32 {
+        self.output.values[column][lane]
     }
 
     fn chosen(&self) -> (&[Lanes], &[Lanes]) {
-        (&self.outcome.drawn, &self.outcome.posed)
+        (&self.output.drawn, &self.output.posed)
     }
 
     fn fired(&self) -> &[Fired] {
-        &self.outcome.fired
+        &self.output.fired
     }
 
     fn overlay(&self, lane: usize) -> Option<&Overlay> {
@@ -104,16 +104,16 @@ impl<'a> Frame<'a> {
     #[inline]
     pub(crate) fn new<const N: usize>(
         rig: &'a Compiled,
-        cohort: &'a Cohort<N>,
-        surfaces: &'a dyn Surfaces,
+        batch: &'a EntityBatch<N>,
+        poses: &'a dyn PoseSource,
         row: usize,
     ) -> Self {
-        Self { rig, cohort, surfaces, row, lane: row % N }
+        Self { rig, batch, poses, row, lane: row % N }
     }
 
     /// The seconds since the entity's first update.
     pub fn time(&self) -> f64 {
-        self.cohort.age(self.lane)
+        self.batch.age(self.lane)
     }
 
     /// What the entity's scripts scale the whole model by. It is not in the matrices. A host
@@ -141,10 +141,11 @@ impl<'a> Frame<'a> {
             .rig
             .draws
             .iter()
-            .zip(self.cohort.chosen().0)
+            .zip(self.batch.chosen().0)
             .filter(move |(_, lanes)| lanes.contains(frame.lane));
         plans.filter_map(move |(plan, _)| {
-            let skeleton = *Looks::find(&frame.rig.looks.skeletons, frame.read(plan.geometry))?;
+            let skeleton =
+                *ResourceTables::find(&frame.rig.resources.skeletons, frame.read(plan.geometry))?;
             Some(Draw { frame, plan, skeleton })
         })
     }
@@ -153,7 +154,7 @@ impl<'a> Frame<'a> {
     pub fn effects(&self) -> impl Iterator<Item = Effect<'a>> + Clone + use<'a> {
         let frame = *self;
         let own =
-            self.cohort.fired().iter().filter(move |fired| usize::from(fired.lane) == frame.lane);
+            self.batch.fired().iter().filter(move |fired| usize::from(fired.lane) == frame.lane);
         own.map(move |fired| Effect {
             frame,
             definition: &frame.rig.library.effects()[fired.effect.index()],
@@ -162,7 +163,7 @@ impl<'a> Frame<'a> {
 
     /// Its layers, if it has any.
     pub fn layers(&self) -> Option<&'a LayerStack> {
-        self.cohort.overlay(self.lane)?.layers.as_ref()
+        self.batch.overlay(self.lane)?.layers.as_ref()
     }
 
     /// Those of the effects that come from layers, for [`Handlers::dispatch`](crate::layers::Handlers::dispatch).
@@ -173,7 +174,7 @@ impl<'a> Frame<'a> {
 
     /// Its attachments, at each of their mounts.
     pub fn worn(&self) -> impl Iterator<Item = Worn<'a>> + use<'a> {
-        let (frame, overlay) = (*self, self.cohort.overlay(self.lane));
+        let (frame, overlay) = (*self, self.batch.overlay(self.lane));
         let all = self.rig.worn.iter().zip(overlay.into_iter().flat_map(|overlay| &overlay.worn));
         all.flat_map(move |(attachment, wearing)| {
             (0..attachment.points.len()).map(move |mount| Worn {
@@ -240,7 +241,7 @@ impl<'a> Frame<'a> {
     /// The controllers that have started, each with its current state: the destination, during a
     /// fade. Those within a current state follow it.
     pub fn states(&self) -> impl Iterator<Item = (&'a Controller, &'a State)> + use<'a> {
-        self.cohort.states(&self.rig.playlist, self.lane).into_iter()
+        self.batch.states(&self.rig.playlist, self.lane).into_iter()
     }
 
     /// The name of a controller's current state, by the controller's full name.
@@ -252,19 +253,19 @@ impl<'a> Frame<'a> {
 
     /// Every variable that is set, by its lower-case name without `variable.`.
     pub fn variables(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
-        self.cohort.variables(self.lane).into_iter()
+        self.batch.variables(self.lane).into_iter()
     }
 
     /// What a Molang name such as `variable.size` or `v.pos.x` holds; `None` if it is unset.
     pub fn get(&self, name: &str) -> Option<Value<'a>> {
-        self.cohort.get(name, self.lane)
+        self.batch.get(name, self.lane)
     }
 
     #[inline]
-    pub(crate) fn read(&self, reading: Reading) -> f32 {
-        match reading {
-            Reading::Constant(number) => number,
-            Reading::Column(column) => self.cohort.reading(column as usize, self.lane),
+    pub(crate) fn read(&self, value: DrawValue) -> f32 {
+        match value {
+            DrawValue::Constant(number) => number,
+            DrawValue::Column(column) => self.batch.value(column as usize, self.lane),
         }
     }
 
@@ -272,22 +273,22 @@ impl<'a> Frame<'a> {
         self.rig
             .bindings
             .slot(query::VARIANT_NAME)
-            .and_then(|slot| self.cohort.read(slot, self.lane))
+            .and_then(|slot| self.batch.read(slot, self.lane))
             .unwrap_or_default()
     }
 
     #[inline]
     pub(crate) fn matrices_of(&self, skeleton: SkeletonId) -> &'a [Affine3] {
-        if self.is_posed(skeleton) { self.surfaces.matrices(skeleton, self.row) } else { &[] }
+        if self.is_posed(skeleton) { self.poses.matrices(skeleton, self.row) } else { &[] }
     }
 
     pub(crate) fn pose_of(&self, skeleton: SkeletonId) -> Option<&'a Pose> {
-        self.surfaces.pose(skeleton).filter(|_| self.is_posed(skeleton))
+        self.poses.pose(skeleton).filter(|_| self.is_posed(skeleton))
     }
 
     #[inline]
     fn is_posed(&self, skeleton: SkeletonId) -> bool {
-        self.cohort.chosen().1[skeleton.index()].contains(self.lane)
+        self.batch.chosen().1[skeleton.index()].contains(self.lane)
     }
 }
 

@@ -8,15 +8,18 @@ use molang::internal::column;
 use molang::{Host, Lanes, Program, State};
 
 use super::fired::Fired;
-use crate::link::{ClipId, Cue, Evaluator, Formula, Library, Moment, Sheet, SkeletonId};
+use crate::link::{
+    ClipId, CompiledScript, CompiledValue, Evaluator, Library, SampleOutput, SampleRequest,
+    SkeletonId,
+};
 use crate::pose::{Crossfade, FadeSide, Pose, Scratch, matrices};
 
 /// The most scripts that one stage runs for an entity, and the most effects that it queues. Laps,
 /// events and players multiply, and the rest are dropped.
-const MAX_CUES: u16 = 4096;
+const MAX_SCRIPTS: u16 = 4096;
 
 /// One update of `N` entities: their library, Molang state and host, and where effects go.
-pub struct Stage<'a, const N: usize = 1> {
+pub struct UpdateContext<'a, const N: usize = 1> {
     pub(super) library: &'a Library,
     pub(super) evaluator: Evaluator<'a, N>,
     pub(super) scratch: &'a mut Scratch<N>,
@@ -27,7 +30,7 @@ pub struct Stage<'a, const N: usize = 1> {
     effects_queued: [u16; N],
 }
 
-impl<'a, const N: usize> Stage<'a, N> {
+impl<'a, const N: usize> UpdateContext<'a, N> {
     /// An update in which no time passes and no host answers calls. `state` must come from
     /// [`Library::state`]. Effects are added to `fired`, in order.
     #[inline]
@@ -100,10 +103,10 @@ impl<'a, const N: usize> Stage<'a, N> {
 
     /// A finite value in each of `lanes`, and rubbish elsewhere.
     #[inline]
-    pub fn evaluate(&mut self, formula: &Formula, lanes: Lanes) -> [f32; N] {
+    pub fn evaluate(&mut self, formula: &CompiledValue, lanes: Lanes) -> [f32; N] {
         match formula {
-            Formula::Constant(number) => [*number; N],
-            Formula::Program(program) => {
+            CompiledValue::Constant(number) => [*number; N],
+            CompiledValue::Program(program) => {
                 let mut value = [[0.0; N]];
                 self.run(program, lanes, &mut value);
                 value[0]
@@ -114,13 +117,13 @@ impl<'a, const N: usize> Stage<'a, N> {
     /// Runs a script, and queues its effects. A stage does so for 4,096 of each for an entity, and
     /// drops the rest.
     #[inline]
-    pub fn cue(&mut self, cue: &Cue, lanes: Lanes) {
+    pub fn run_script(&mut self, script: &CompiledScript, lanes: Lanes) {
         let lanes = lanes & Lanes::first(N);
-        if let Some(program) = &cue.program {
+        if let Some(program) = &script.program {
             let lanes = admit(&mut self.scripts_run, lanes);
             self.run(program, lanes, &mut []);
         }
-        for &effect in &cue.effects {
+        for &effect in &script.effects {
             let lanes = admit(&mut self.effects_queued, lanes);
             if lanes.is_empty() {
                 return;
@@ -146,15 +149,20 @@ impl<'a, const N: usize> Stage<'a, N> {
         if lanes.is_empty() {
             return;
         }
-        self.weigh(clip, time, &mut weight, &mut lanes);
-        let moment =
-            Moment { clip: self.library.clip(clip), time, weight: &weight, lanes, easing: None };
-        self.sample(clip, skeleton, &moment, pose, None);
+        self.apply_blend_weight(clip, time, &mut weight, &mut lanes);
+        let request = SampleRequest {
+            clip: self.library.clip(clip),
+            time,
+            weight: &weight,
+            lanes,
+            easing: None,
+        };
+        self.sample(clip, skeleton, &request, pose, None);
     }
 
     /// Multiplies in a clip's own `blend_weight`. The lanes left with no weight are dropped.
     #[inline]
-    pub(super) fn weigh(
+    pub(super) fn apply_blend_weight(
         &mut self,
         clip: ClipId,
         time: &[f32; N],
@@ -175,14 +183,14 @@ impl<'a, const N: usize> Stage<'a, N> {
         &mut self,
         clip: ClipId,
         skeleton: SkeletonId,
-        moment: &Moment<'_, N>,
+        request: &SampleRequest<'_, N>,
         pose: &mut Pose<N>,
-        sheet: Option<Sheet<'_, N>>,
+        output_values: Option<SampleOutput<'_, N>>,
     ) {
         let bound = self.library.linked(clip).bound.get(skeleton.index());
-        if let Some(bound) = bound.filter(|_| moment.lanes.any()) {
+        if let Some(bound) = bound.filter(|_| request.lanes.any()) {
             let (level, work) = (self.evaluator.state.simd_level(), &mut *self.scratch.values);
-            dispatch!(level, simd => bound.apply(simd, moment, &mut self.evaluator, work, pose, sheet));
+            dispatch!(level, simd => bound.apply(simd, request, &mut self.evaluator, work, pose, output_values));
         }
     }
 
@@ -236,14 +244,14 @@ pub(super) fn not_negative(x: f32) -> f32 {
 /// Those of `lanes` whose count is below the limit, each of which it raises.
 #[inline]
 fn admit<const N: usize>(counts: &mut [u16; N], lanes: Lanes) -> Lanes {
-    let admitted = lanes & Lanes::matching::<N>(|lane| counts[lane] < MAX_CUES);
+    let admitted = lanes & Lanes::matching::<N>(|lane| counts[lane] < MAX_SCRIPTS);
     *counts = std::array::from_fn(|lane| counts[lane] + u16::from(admitted.contains(lane)));
     admitted
 }
 
-impl<const N: usize> fmt::Debug for Stage<'_, N> {
+impl<const N: usize> fmt::Debug for UpdateContext<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Stage")
+        f.debug_struct("UpdateContext")
             .field("dt", &self.dt)
             .field("fired", &self.fired)
             .finish_non_exhaustive()

@@ -18,7 +18,7 @@ pub(crate) struct Point {
 
 /// A span of time over which one formula gives a track's value.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stretch {
+pub(crate) struct Segment {
     pub shape: Shape,
     /// The neighbour before, the two ends, and the neighbour after. What the shape does not use
     /// repeats an end.
@@ -51,13 +51,13 @@ impl Track {
     /// In a looping clip a spline takes its missing neighbours from the other end. `easing`
     /// replaces that of every segment.
     #[inline]
-    pub(crate) fn stretch(&self, time: f32, loops: bool, easing: Option<&Easing>) -> Stretch {
+    pub(crate) fn segment(&self, time: f32, loops: bool, easing: Option<&Easing>) -> Segment {
         let keys = &*self.keys;
         let point = |index: usize, side| Point {
             key: index as u32,
             side: if keys[index].is_split { side } else { Side::Arriving },
         };
-        let hold = |index, side| Stretch { points: [point(index, side); 4], ..Stretch::default() };
+        let hold = |index, side| Segment { points: [point(index, side); 4], ..Segment::default() };
         let next = keys.partition_point(|key| key.time < time);
         let Some(last) = next.checked_sub(1) else { return hold(0, Side::Arriving) };
         let a = &keys[last];
@@ -77,7 +77,7 @@ impl Track {
             _ => Shape::Line,
         };
         let (from, to) = (point(last, Side::Leaving), point(next, Side::Arriving));
-        let mut stretch = Stretch {
+        let mut segment = Segment {
             shape,
             points: [from, from, to, to],
             start: a.time,
@@ -91,41 +91,41 @@ impl Track {
                 .then_some(next + 1)
                 .or(wraps.then_some(1))
                 .filter(|_| !b.is_split);
-            stretch.points[0] = before.map_or(from, |index| point(index, Side::Leaving));
-            stretch.points[3] = after.map_or(to, |index| point(index, Side::Arriving));
+            segment.points[0] = before.map_or(from, |index| point(index, Side::Leaving));
+            segment.points[3] = after.map_or(to, |index| point(index, Side::Arriving));
         }
-        stretch
+        segment
     }
 
-    /// The value within a stretch that was found with the same `easing`, given its points' values.
+    /// The value within a segment that was found with the same `easing`, given its points' values.
     #[inline]
     pub(crate) fn value(
         &self,
-        stretch: &Stretch,
+        segment: &Segment,
         time: f32,
         points: &[[f32; 3]; 4],
         easing: Option<&Easing>,
     ) -> [f32; 3] {
-        let [_, from, to, _] = stretch.points.map(|point| point.key as usize);
-        let mut progress = stretch.progress(time);
-        if stretch.shape == Shape::Eased
+        let [_, from, to, _] = segment.points.map(|point| point.key as usize);
+        let mut progress = segment.progress(time);
+        if segment.shape == Shape::Eased
             && let Some(easing) = easing.or_else(|| self.easing(to))
         {
             progress = easing.at(progress, self.easing_argument(to));
         }
         [0, 1, 2].map(|axis| {
             let values = points.map(|point| point[axis]);
-            molang::internal::finite(if stretch.shape == Shape::Bezier {
+            molang::internal::finite(if segment.shape == Shape::Bezier {
                 let handles = [&self.handles(from).right, &self.handles(to).left];
-                Bezier::new(stretch.duration, [values[1], values[2]], handles, axis)
-                    .value(time - stretch.start)
+                Bezier::new(segment.duration, [values[1], values[2]], handles, axis)
+                    .value(time - segment.start)
             } else {
-                cubic(stretch.polynomial(values), progress)
+                cubic(segment.polynomial(values), progress)
             })
         })
     }
 
-    /// The times at which it passes from one stretch to another, in no order.
+    /// The times at which it passes from one segment to another, in no order.
     pub(crate) fn breaks(&self) -> impl Iterator<Item = f32> {
         // Where two keys snap at once, each takes over just after its own time.
         let close = self.keys.windows(2).filter(|pair| pair[1].snap()[0] < pair[0].snap()[1]);
@@ -141,7 +141,7 @@ impl Track {
     }
 }
 
-impl Stretch {
+impl Segment {
     /// How far along it `time` is, from 0 to 1; 0 where a value is held.
     #[inline]
     pub fn progress(&self, time: f32) -> f32 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bedrock_anim::codes::MISSING_BONE;
-use bedrock_anim::internal::{Channels, ClipId, Linker};
+use bedrock_anim::internal::{ChannelMask, ClipId, Linker};
 use bedrock_anim::{Clip, Easings, Skeleton};
 use bedrock_json::internal::not_found;
 use bedrock_json::{Diagnostic, NameMap, Severity, quoted};
@@ -13,30 +13,30 @@ use super::codes;
 
 /// The compiled clips that a [`LayerStack`](super::LayerStack) can play, by name. It is cheap to clone.
 #[derive(Clone, Debug)]
-pub struct Repertoire(pub(super) Arc<Contents>);
+pub struct LayerClips(pub(super) Arc<Contents>);
 
 #[derive(Debug)]
 pub(super) struct Contents {
     names: NameMap<usize>,
-    pub clips: Vec<Playable>,
+    pub clips: Vec<LayerClip>,
     pub skeletons: Vec<Skeleton>,
     pub easings: Easings,
 }
 
 #[derive(Debug)]
-pub(super) struct Playable {
+pub(super) struct LayerClip {
     pub definition: Clip,
     pub id: ClipId,
     /// What it animates, on each skeleton.
-    pub channels: Vec<Channels>,
+    pub channels: Vec<ChannelMask>,
     /// Whether it has no Molang, and so gives the same values whenever it is asked for a time.
     pub is_plain: bool,
     /// The position of a bone of its own that no skeleton has.
-    stray_bone: Option<usize>,
+    missing_bone_index: Option<usize>,
     has_warned: AtomicBool,
 }
 
-impl Repertoire {
+impl LayerClips {
     /// Compiles clips for the linker's geometries. Each answers to the name given and to its own; of
     /// two with one name, the later wins. `easings` are those that commands may name.
     pub fn link<'a>(
@@ -46,13 +46,13 @@ impl Repertoire {
     ) -> Result<Self, Diagnostic> {
         let ids: Vec<_> = linker.skeleton_ids().collect();
         let skeletons: Vec<_> = ids.iter().map(|&id| linker.skeleton(id).clone()).collect();
-        let (mut names, mut playable) = (NameMap::new(), Vec::<Playable>::new());
+        let (mut names, mut playable) = (NameMap::new(), Vec::<LayerClip>::new());
         for (name, clip) in clips {
             let id = linker.clip_on(clip, &ids)?;
             let known =
                 names.get(clip.name()).copied().filter(|&index: &usize| playable[index].id == id);
             if known.is_none() {
-                playable.push(Playable::new(clip, id, &skeletons));
+                playable.push(LayerClip::new(clip, id, &skeletons));
             }
             names.extend(
                 [clip.name(), name].map(|name| (name, known.unwrap_or(playable.len() - 1))),
@@ -71,7 +71,7 @@ impl Repertoire {
             .clips
             .iter()
             .filter(|clip| clip.has_warned.load(Relaxed))
-            .filter_map(Playable::missing_bone)
+            .filter_map(LayerClip::missing_bone)
     }
 
     pub(super) fn find(&self, name: &str) -> Result<usize, Diagnostic> {
@@ -83,7 +83,7 @@ impl Repertoire {
     }
 }
 
-impl Playable {
+impl LayerClip {
     fn new(clip: &Clip, id: ClipId, skeletons: &[Skeleton]) -> Self {
         let channels = |skeleton: &Skeleton| {
             let mut animated = vec![[false; 3]; skeleton.bone_count()];
@@ -96,25 +96,26 @@ impl Playable {
                     animated[bone.index()][channel as usize] |= own.animates(channel)
                 });
             }
-            Channels::matching(skeleton.bone_count(), |bone, channel| {
+            ChannelMask::matching(skeleton.bone_count(), |bone, channel| {
                 animated[bone.index()][channel as usize]
             })
         };
-        let is_stray =
+        let is_missing =
             |name| skeletons.iter().all(|skeleton| skeleton.geometry().bone_id(name).is_none());
-        let stray_bone = clip.bones().iter().position(|bone| is_stray(bone.name()));
+        let missing_bone_index = clip.bones().iter().position(|bone| is_missing(bone.name()));
         Self {
             definition: clip.clone(),
             id,
             channels: skeletons.iter().map(channels).collect(),
-            is_plain: clip.snippets().next().is_none(),
-            stray_bone,
+            is_plain: clip.expressions().next().is_none(),
+            missing_bone_index,
             has_warned: false.into(),
         }
     }
 
     fn missing_bone(&self) -> Option<Diagnostic> {
-        let (clip, bone) = (self.definition.name(), &self.definition.bones()[self.stray_bone?]);
+        let (clip, bone) =
+            (self.definition.name(), &self.definition.bones()[self.missing_bone_index?]);
         let message = format!(
             "{} animates bone {}, which the geometry lacks",
             quoted(clip),

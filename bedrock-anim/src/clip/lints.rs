@@ -26,7 +26,7 @@ pub(super) const KEY_FIELDS: [&str; 6] =
 
 impl Reader<'_> {
     /// A key that is none of `fields` may belong at another depth, as after a lost brace.
-    pub(super) fn stray(&mut self, member: Member<'_>, fields: &[&str]) {
+    pub(super) fn report_misplaced(&mut self, member: Member<'_>, fields: &[&str]) {
         let holds = |field: &&str| member.value.get(field).is_some();
         let home = match member.name {
             name if fields.contains(&name) => return,

@@ -2,18 +2,18 @@
 
 use bedrock_anim::geometry::BoneId;
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::internal::Channels;
+use bedrock_anim::internal::ChannelMask;
 use bedrock_anim::{Channel, Pose, Skeleton};
 
 /// What the layers together did to one skeleton.
 #[derive(Clone, Debug)]
-pub(super) struct Aftermath {
+pub(super) struct ResetBlend {
     /// The final pose of the last update.
     pub last: Pose,
     /// The number of the update that it was last posed in.
     pub posed_in: Option<u64>,
-    written: Channels,
-    previous: Channels,
+    written: ChannelMask,
+    previous: ChannelMask,
     returning: Vec<Return>,
 }
 
@@ -25,10 +25,12 @@ struct Return {
     ticks: f32,
 }
 
-impl Aftermath {
+impl ResetBlend {
     pub fn new(skeleton: &Skeleton) -> Self {
-        let (written, returning) =
-            (Channels::none(skeleton.bone_count()), Vec::with_capacity(3 * skeleton.bone_count()));
+        let (written, returning) = (
+            ChannelMask::none(skeleton.bone_count()),
+            Vec::with_capacity(3 * skeleton.bone_count()),
+        );
         Self {
             last: Pose::new(skeleton),
             posed_in: None,
@@ -51,7 +53,7 @@ impl Aftermath {
     }
 
     /// Takes note of what each layer writes now. Channels that have lost their writers set out.
-    pub fn change_writers<'a>(&mut self, writers: impl Iterator<Item = &'a Channels>) {
+    pub fn change_writers<'a>(&mut self, writers: impl Iterator<Item = &'a ChannelMask>) {
         std::mem::swap(&mut self.written, &mut self.previous);
         self.written.assign(|_, _| false);
         writers.for_each(|channels| self.written.union_with(channels));

@@ -3,8 +3,8 @@
 use bedrock_json::{Diagnostic, Diagnostics, NameMap};
 use molang::{Compiler, State};
 
-use super::puppet::{LANE, Puppet, bare_geometry};
 use super::sample::Sample;
+use super::single_entity::{LANE, SingleEntity, bare_geometry};
 use crate::clip::Clip;
 use crate::geometry::Geometry;
 use crate::link::{ClipId, Linker, SkeletonId};
@@ -16,7 +16,7 @@ use crate::pose::BonePose;
 /// A clone shares the compiled clips, and has a Molang state of its own.
 #[derive(Clone, Debug)]
 pub struct Sampler {
-    puppet: Puppet,
+    entity: SingleEntity,
     clips: Vec<ClipId>,
 }
 
@@ -57,34 +57,34 @@ impl Sampler {
     ) -> Result<Self, Diagnostic> {
         let mut linker = Linker::new(compiler, std::slice::from_ref(geometry))?;
         let clips = clips.into_iter().map(|clip| linker.clip(clip)).collect::<Result<_, _>>()?;
-        Ok(Self { puppet: Puppet::new(linker)?, clips })
+        Ok(Self { entity: SingleEntity::new(linker)?, clips })
     }
 
     /// What compiling found, such as bones that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
-        self.puppet.diagnostics()
+        self.entity.diagnostics()
     }
 
     /// The Molang state, to read variables and [warnings](State::warnings) from.
     pub fn molang(&self) -> &State {
-        &self.puppet.state
+        &self.entity.state
     }
 
     /// The Molang state, to [set](State::set) queries and variables in.
     pub fn molang_mut(&mut self) -> &mut State {
-        &mut self.puppet.state
+        &mut self.entity.state
     }
 
     /// The pose at a clip time, which `query.anim_time` and `query.life_time` read. It never wraps,
     /// and a time that is not finite is 0.
     pub fn sample(&mut self, time: f32) -> Sample<'_> {
         let time = molang::internal::finite(time);
-        self.puppet.update(time, 0.0, |stage, pose| {
+        self.entity.update(time, 0.0, |context, pose| {
             for &clip in &self.clips {
-                stage.apply(clip, SkeletonId::FIRST, &[time], &[1.0], LANE, pose);
+                context.apply(clip, SkeletonId::FIRST, &[time], &[1.0], LANE, pose);
             }
         });
-        self.puppet.sample()
+        self.entity.sample()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::clip::Clip;
 use crate::effect::Effect;
 use crate::geometry::Geometry;
 use crate::link::{Library, Linker, SkeletonId};
-use crate::play::{Fired, Stage, elapsed};
+use crate::play::{Fired, UpdateContext, elapsed};
 use crate::pose::{Pose, Scratch};
 
 /// The lane of a lone entity.
@@ -19,7 +19,7 @@ pub(super) const LANE: Lanes = Lanes::first(1);
 
 /// One skeleton, its Molang state and its latest pose.
 #[derive(Clone, Debug)]
-pub struct Puppet {
+pub struct SingleEntity {
     library: Arc<Library>,
     diagnostics: Arc<Diagnostics>,
     /// Its Molang state.
@@ -33,7 +33,7 @@ pub struct Puppet {
     matrices: Vec<Affine3>,
 }
 
-impl Puppet {
+impl SingleEntity {
     /// At rest, on the linker's first skeleton.
     pub fn new(mut linker: Linker) -> Result<Self, Diagnostic> {
         let life_time_slot = linker.slot("query.life_time")?;
@@ -65,7 +65,7 @@ impl Puppet {
     /// An update by its own clock. No time passes in the first, or for a `dt` that is negative or
     /// not finite.
     #[inline]
-    pub fn advance(&mut self, dt: f32, play: impl FnOnce(&mut Stage<'_>, &mut Pose)) {
+    pub fn advance(&mut self, dt: f32, play: impl FnOnce(&mut UpdateContext<'_>, &mut Pose)) {
         let [dt] = elapsed(&[self.life_time.map_or(0.0, |_| dt)]);
         let life_time = (self.life_time.unwrap_or(0.0) + dt).min(f32::MAX);
         self.life_time = Some(life_time);
@@ -78,16 +78,16 @@ impl Puppet {
         &mut self,
         life_time: f32,
         dt: f32,
-        play: impl FnOnce(&mut Stage<'_>, &mut Pose),
+        play: impl FnOnce(&mut UpdateContext<'_>, &mut Pose),
     ) {
         self.state.write_column(self.life_time_slot, &[life_time]);
         self.pose.reset(self.library.skeleton(SkeletonId::FIRST));
         self.fired.clear();
-        let mut stage =
-            Stage::new(&self.library, &mut self.state, &mut self.scratch, &mut self.fired)
+        let mut context =
+            UpdateContext::new(&self.library, &mut self.state, &mut self.scratch, &mut self.fired)
                 .with_dt([dt]);
-        play(&mut stage, &mut self.pose);
-        stage.matrices(SkeletonId::FIRST, &self.pose, LANE, &mut self.matrices);
+        play(&mut context, &mut self.pose);
+        context.matrices(SkeletonId::FIRST, &self.pose, LANE, &mut self.matrices);
     }
 
     /// The effects of the last update, in firing order.

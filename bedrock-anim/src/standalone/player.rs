@@ -3,8 +3,8 @@
 use bedrock_json::{Diagnostic, Diagnostics};
 use molang::{Compiler, State};
 
-use super::puppet::{LANE, Puppet, bare_geometry};
 use super::sample::Sample;
+use super::single_entity::{LANE, SingleEntity, bare_geometry};
 use crate::clip::{Clip, LoopMode};
 use crate::effect::Effect;
 use crate::geometry::Geometry;
@@ -16,7 +16,7 @@ use crate::play::{Playhead, Step};
 /// A clone shares the compiled clip, and has a clock and a Molang state of its own.
 #[derive(Clone, Debug)]
 pub struct ClipPlayer {
-    puppet: Puppet,
+    entity: SingleEntity,
     clip: ClipId,
     loop_mode: LoopMode,
     playhead: Playhead,
@@ -52,7 +52,7 @@ impl ClipPlayer {
         let mut linker = Linker::new(compiler, std::slice::from_ref(geometry))?;
         Ok(Self {
             clip: linker.clip(clip)?,
-            puppet: Puppet::new(linker)?,
+            entity: SingleEntity::new(linker)?,
             loop_mode: clip.loop_mode(),
             playhead: Playhead::default(),
         })
@@ -66,17 +66,17 @@ impl ClipPlayer {
 
     /// What compiling found, such as bones that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
-        self.puppet.diagnostics()
+        self.entity.diagnostics()
     }
 
     /// The Molang state, to read variables and [warnings](State::warnings) from.
     pub fn molang(&self) -> &State {
-        &self.puppet.state
+        &self.entity.state
     }
 
     /// The Molang state, to [set](State::set) queries and variables in.
     pub fn molang_mut(&mut self) -> &mut State {
-        &mut self.puppet.state
+        &mut self.entity.state
     }
 
     /// Lets `dt` seconds pass, and gives the pose. `query.life_time` reads their sum. No time passes
@@ -84,23 +84,23 @@ impl ClipPlayer {
     ///
     /// The pose is at rest during a delay, and once a clip that plays once has ended.
     pub fn update(&mut self, dt: f32) -> Sample<'_> {
-        self.puppet.advance(dt, |stage, pose| {
-            let step = Step::new(*stage.dt(), LANE).with_loop_mode(self.loop_mode);
-            self.playhead.advance(self.clip, step, stage);
+        self.entity.advance(dt, |context, pose| {
+            let step = Step::new(*context.dt(), LANE).with_loop_mode(self.loop_mode);
+            self.playhead.advance(self.clip, step, context);
             let (time, posing) = (self.playhead.time(), self.playhead.posing());
-            stage.apply(self.clip, SkeletonId::FIRST, time, &[1.0], posing, pose);
+            context.apply(self.clip, SkeletonId::FIRST, time, &[1.0], posing, pose);
         });
         self.sample()
     }
 
     /// The pose of the last update, to be held beside its [`effects`](Self::effects).
     pub fn sample(&self) -> Sample<'_> {
-        self.puppet.sample()
+        self.entity.sample()
     }
 
     /// The effects of the last update, in firing order. Beyond 4,096 they are dropped.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> + Clone {
-        self.puppet.effects()
+        self.entity.effects()
     }
 
     /// The clip time, in seconds.

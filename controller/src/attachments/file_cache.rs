@@ -22,7 +22,7 @@ struct Contents {
 }
 
 /// The files that one definition refers to.
-pub(super) struct Shelf<'a> {
+pub(super) struct FileCache<'a> {
     read: &'a dyn Fn(&str) -> Option<Source>,
     environment: &'a Environment,
     namespace: &'a str,
@@ -30,7 +30,7 @@ pub(super) struct Shelf<'a> {
     pub findings: Diagnostics,
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> FileCache<'a> {
     pub fn new(
         read: &'a dyn Fn(&str) -> Option<Source>,
         environment: &'a Environment,
@@ -108,7 +108,7 @@ impl<'a> Shelf<'a> {
         let project = name.project();
         let contents = self
             .open(&path, parse)
-            .or_else(|| self.open(&project, |shelf, source| shelf.read_project(source, name.file)));
+            .or_else(|| self.open(&project, |cache, source| cache.read_project(source, name.file)));
         self.findings.ok(contents.ok_or_else(|| {
             missing_file(&path)
                 .with_place(reference.place())

@@ -1,27 +1,27 @@
 //! What one layer writes on one skeleton.
 
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::internal::{Channels, ClipId, Sampling, SkeletonId, Stage};
+use bedrock_anim::internal::{ChannelMask, ClipId, Sampling, SkeletonId, UpdateContext};
 use bedrock_anim::{BlendMode, Easing, Pose, Skeleton};
 
 use super::BoneMask;
 use super::builder::LayerConfig;
-use super::repertoire::Playable;
-use super::sequence::Showing;
+use super::clips::LayerClip;
+use super::sequence::CurrentClip;
 
 #[derive(Clone, Debug)]
-pub(super) struct Imprint {
+pub(super) struct LayerOutput {
     /// For each bone, whether the mask lets it move.
     allowed: Vec<bool>,
     /// What the present clip animates within the mask.
-    channels: Channels,
+    channels: ChannelMask,
     /// Whether the mask takes nothing from that.
     is_whole: bool,
-    /// The last values, unless they can be had again from `unkept`.
+    /// The last values, unless they can be had again from `resample_from`.
     values: Pose,
     /// The plain clip, time and easing of the last update. Sampling those once more at the next
     /// transition costs less than keeping the values in every update.
-    unkept: Option<(ClipId, f32, Option<Easing>)>,
+    resample_from: Option<(ClipId, f32, Option<Easing>)>,
     /// Where the transition starts from.
     frozen: Pose,
     /// Whether `values` were written in the last update.
@@ -30,14 +30,14 @@ pub(super) struct Imprint {
     are_channels_stale: bool,
 }
 
-impl Imprint {
+impl LayerOutput {
     pub fn new(skeleton: &Skeleton, mask: &BoneMask) -> Self {
         Self {
             allowed: mask.on(skeleton.geometry()),
-            channels: Channels::none(skeleton.bone_count()),
+            channels: ChannelMask::none(skeleton.bone_count()),
             is_whole: false,
             values: Pose::new(skeleton),
-            unkept: None,
+            resample_from: None,
             frozen: Pose::new(skeleton),
             has_written: false,
             must_freeze: false,
@@ -54,12 +54,12 @@ impl Imprint {
     }
 
     /// The channels that it wrote in the last update.
-    pub fn written(&self) -> Option<&Channels> {
+    pub fn written(&self) -> Option<&ChannelMask> {
         self.has_written.then_some(&self.channels)
     }
 
     /// Notes that it writes nothing, and says whether that is a change.
-    pub fn fall_silent(&mut self) -> bool {
+    pub fn clear_written(&mut self) -> bool {
         std::mem::take(&mut self.has_written)
     }
 
@@ -69,17 +69,19 @@ impl Imprint {
     pub fn write(
         &mut self,
         layer: &LayerConfig,
-        (clip, showing): (&Playable, Showing),
+        (clip, current): (&LayerClip, CurrentClip),
         (skeleton, last): (SkeletonId, &Pose),
-        stage: &mut Stage<'_>,
+        context: &mut UpdateContext<'_>,
         pose: &mut Pose,
     ) -> bool {
         let animated = &clip.channels[skeleton.index()];
-        if std::mem::take(&mut self.must_freeze) && showing.transition.is_some() {
-            if let Some((clip, time, easing)) = self.unkept.take().filter(|_| self.has_written) {
+        if std::mem::take(&mut self.must_freeze) && current.transition.is_some() {
+            if let Some((clip, time, easing)) =
+                self.resample_from.take().filter(|_| self.has_written)
+            {
                 // `frozen` only stands in for the pose so far, which a plain clip does not read.
                 let sampling = Sampling::new(clip, skeleton, time).eased(easing.as_ref());
-                stage.sample_over(sampling, &self.channels, &mut self.frozen, &mut self.values);
+                context.sample_over(sampling, &self.channels, &mut self.frozen, &mut self.values);
             }
             self.freeze(animated, layer.mode, last);
         }
@@ -92,23 +94,23 @@ impl Imprint {
         }
         // The repertoire's copy is shared, and so more likely in the cache.
         let channels = if self.is_whole { animated } else { &self.channels };
-        let sampling = Sampling::new(clip.id, skeleton, showing.time)
+        let sampling = Sampling::new(clip.id, skeleton, current.time)
             .weighted(layer.weight)
             .eased(layer.easing.as_ref());
-        self.unkept = (clip.is_plain && showing.transition.is_none())
-            .then(|| (clip.id, showing.time, layer.easing.clone()));
+        self.resample_from = (clip.is_plain && current.transition.is_none())
+            .then(|| (clip.id, current.time, layer.easing.clone()));
         let is_stacked = layer.mode == BlendMode::Additive
             && self.is_whole
             && !clip.definition.overrides_previous();
-        let weight = match (&self.unkept, is_stacked) {
+        let weight = match (&self.resample_from, is_stacked) {
             (Some(_), true) => {
-                stage.stack(sampling, pose);
+                context.stack(sampling, pose);
                 layer.weight
             }
-            (Some(_), false) => stage.lay(sampling, channels, layer.mode, pose),
+            (Some(_), false) => context.lay(sampling, channels, layer.mode, pose),
             (None, _) => {
-                let weight = stage.sample_over(sampling, channels, pose, &mut self.values);
-                if let Some(passed) = showing.transition {
+                let weight = context.sample_over(sampling, channels, pose, &mut self.values);
+                if let Some(passed) = current.transition {
                     let progress = (passed / layer.transition).min(1.0);
                     let progress =
                         layer.easing.as_ref().map_or(progress, |easing| easing.at(progress, None));
@@ -121,13 +123,13 @@ impl Imprint {
             }
         };
         if weight == 0.0 {
-            return self.fall_silent();
+            return self.clear_written();
         }
         !std::mem::replace(&mut self.has_written, true) || was_stale
     }
 
     /// A channel starts from the layer's own last value if it has one, or else from where it is.
-    fn freeze(&mut self, animated: &Channels, mode: BlendMode, last: &Pose) {
+    fn freeze(&mut self, animated: &ChannelMask, mode: BlendMode, last: &Pose) {
         for (bone, channel) in animated.iter() {
             let value = match mode {
                 _ if self.has_written && self.channels.contains(bone, channel) => {

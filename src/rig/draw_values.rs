@@ -1,37 +1,37 @@
 //! The numbers that an update works out for the host to read: scales, colours, choices.
 
-use bedrock_anim::internal::{Linker, Snippet, Stage};
+use bedrock_anim::internal::{Linker, SpannedExpression, UpdateContext};
 use bedrock_json::Diagnostic;
 use molang::syntax::{Kind, Namespace};
 use molang::{Lanes, Part, Program};
 
 /// A number that is the same for every entity, or that each keeps from its last update.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Reading {
+pub(crate) enum DrawValue {
     Constant(f32),
     Column(u32),
 }
 
 /// A program whose outputs are some of an entity's readings.
 #[derive(Debug)]
-pub(crate) struct Readings {
+pub(crate) struct DrawValues {
     program: Option<Program>,
     first: usize,
     /// What `this` is for each output; empty if nothing reads it.
     this: Vec<f32>,
 }
 
-/// Gathers the expressions of a [`Readings`].
-pub(crate) struct ReadingsBuilder<'a> {
+/// Gathers the expressions of a [`DrawValues`].
+pub(crate) struct DrawValuesBuilder<'a> {
     first: usize,
     parts: Vec<Part<'a>>,
     this: Vec<f32>,
 }
 
-impl Readings {
+impl DrawValues {
     /// Its columns follow the `columns` that are taken.
-    pub fn builder<'a>(columns: usize) -> ReadingsBuilder<'a> {
-        ReadingsBuilder { first: columns, parts: Vec::new(), this: Vec::new() }
+    pub fn builder<'a>(columns: usize) -> DrawValuesBuilder<'a> {
+        DrawValuesBuilder { first: columns, parts: Vec::new(), this: Vec::new() }
     }
 
     /// The first column after its own.
@@ -43,34 +43,39 @@ impl Readings {
     pub fn evaluate<const N: usize>(
         &self,
         lanes: Lanes,
-        stage: &mut Stage<'_, N>,
+        context: &mut UpdateContext<'_, N>,
         columns: &mut [[f32; N]],
     ) {
         let Some(program) = &self.program else { return };
         let outputs = &mut columns[self.first..][..program.output_count()];
         outputs.iter_mut().zip(&self.this).for_each(|(output, &this)| *output = [this; N]);
-        stage.run(program, lanes, outputs);
+        context.run(program, lanes, outputs);
     }
 }
 
-impl<'a> ReadingsBuilder<'a> {
-    pub fn number(&mut self, snippet: Option<&'a Snippet>, default: f32, this: f32) -> Reading {
-        let Some(expression) = snippet.map(Snippet::expression) else {
-            return Reading::Constant(default);
+impl<'a> DrawValuesBuilder<'a> {
+    pub fn number(
+        &mut self,
+        snippet: Option<&'a SpannedExpression>,
+        default: f32,
+        this: f32,
+    ) -> DrawValue {
+        let Some(expression) = snippet.map(SpannedExpression::expression) else {
+            return DrawValue::Constant(default);
         };
         expression
             .as_number()
-            .map_or_else(|| self.add(Part::Number(expression), this), Reading::Constant)
+            .map_or_else(|| self.add(Part::Number(expression), this), DrawValue::Constant)
     }
 
-    pub fn condition(&mut self, snippet: &'a Snippet) -> Reading {
-        snippet
-            .expression()
-            .as_number()
-            .map_or_else(|| self.add(Part::Condition(snippet.expression()), 0.0), Reading::Constant)
+    pub fn condition(&mut self, snippet: &'a SpannedExpression) -> DrawValue {
+        snippet.expression().as_number().map_or_else(
+            || self.add(Part::Condition(snippet.expression()), 0.0),
+            DrawValue::Constant,
+        )
     }
 
-    pub fn resource(&mut self, snippet: &'a Snippet, linker: &mut Linker) -> Reading {
+    pub fn resource(&mut self, snippet: &'a SpannedExpression, linker: &mut Linker) -> DrawValue {
         let expression = snippet.expression();
         match expression[expression.root()].kind() {
             Kind::Name(name) if name.namespace() == Namespace::Resource => {
@@ -80,21 +85,21 @@ impl<'a> ReadingsBuilder<'a> {
         }
     }
 
-    fn add(&mut self, part: Part<'a>, this: f32) -> Reading {
+    fn add(&mut self, part: Part<'a>, this: f32) -> DrawValue {
         self.parts.push(part);
         self.this.push(this);
-        Reading::Column((self.first + self.parts.len() - 1) as u32)
+        DrawValue::Column((self.first + self.parts.len() - 1) as u32)
     }
 
-    pub fn build(self, linker: &mut Linker) -> Result<Readings, Diagnostic> {
+    pub fn build(self, linker: &mut Linker) -> Result<DrawValues, Diagnostic> {
         let program =
             (!self.parts.is_empty()).then(|| linker.program(&self.parts, None)).transpose()?;
         let this =
             if program.as_ref().is_some_and(Program::reads_this) { self.this } else { Vec::new() };
-        Ok(Readings { program, first: self.first, this })
+        Ok(DrawValues { program, first: self.first, this })
     }
 }
 
-pub(super) fn named(resource: &str, linker: &mut Linker) -> Reading {
-    Reading::Constant(linker.compiler().resource_id(resource) as f32)
+pub(super) fn named(resource: &str, linker: &mut Linker) -> DrawValue {
+    DrawValue::Constant(linker.compiler().resource_id(resource) as f32)
 }

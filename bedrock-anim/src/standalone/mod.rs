@@ -1,11 +1,11 @@
 //! One entity, with all that it needs to be posed.
 
 mod player;
-mod puppet;
 mod sample;
 mod sampler;
+mod single_entity;
 
 pub use self::player::ClipPlayer;
-pub use self::puppet::Puppet;
 pub use self::sample::Sample;
 pub use self::sampler::Sampler;
+pub use self::single_entity::SingleEntity;

@@ -21,14 +21,14 @@ pub enum BlendMode {
 
 /// Some of the rotations, positions and scales of one skeleton's bones. Changing it never allocates.
 #[derive(Debug, Default, PartialEq)]
-pub struct Channels {
+pub struct ChannelMask {
     /// By channel, then by bone.
     members: FixedBitSet,
     /// The runs of neighbouring bones, none of which crosses from one channel to the next.
     runs: Vec<(Channel, Range<u16>)>,
 }
 
-impl Clone for Channels {
+impl Clone for ChannelMask {
     fn clone(&self) -> Self {
         let mut copy = Self::none(self.bones());
         copy.union_with(self);
@@ -36,7 +36,7 @@ impl Clone for Channels {
     }
 }
 
-impl Channels {
+impl ChannelMask {
     /// No channel of so many bones.
     pub fn none(bones: usize) -> Self {
         Self {
@@ -134,7 +134,7 @@ pub(crate) fn stacked(is_scale: bool, total: f32, value: f32, weight: f32) -> f3
 pub(super) fn blend(
     pose: &mut Pose,
     values: &Pose,
-    channels: &Channels,
+    channels: &ChannelMask,
     mode: BlendMode,
     weight: f32,
 ) {

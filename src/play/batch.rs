@@ -10,7 +10,7 @@ use super::overlay::Overlay;
 use crate::rig::Compiled;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Cohort<const N: usize> {
+pub(crate) struct EntityBatch<const N: usize> {
     pub state: State<N>,
     pub player: Player<N>,
     pub clocks: Clocks<N>,
@@ -23,13 +23,13 @@ pub(crate) struct Cohort<const N: usize> {
     /// The lanes that have an overlay, and those of them that have layers.
     pub overlaid: Lanes,
     pub layered: Lanes,
-    pub outcome: Outcome<N>,
+    pub output: UpdateOutput<N>,
 }
 
 /// What the last update chose, apart from the poses.
 #[derive(Clone, Debug)]
-pub(crate) struct Outcome<const N: usize> {
-    pub readings: Columns<N>,
+pub(crate) struct UpdateOutput<const N: usize> {
+    pub values: Columns<N>,
     /// For each of the rig's draws, the lanes that it applies to.
     pub drawn: Box<[Lanes]>,
     /// For each skeleton, the lanes whose matrices were written.
@@ -37,21 +37,21 @@ pub(crate) struct Outcome<const N: usize> {
     pub fired: Vec<Fired>,
 }
 
-impl Cohort<1> {
+impl EntityBatch<1> {
     /// An entity that has not played yet, wearing the rig's attachments.
-    pub fn newborn(rig: &Compiled) -> Self {
-        let mut cohort = Self::new(rig);
+    pub fn initial(rig: &Compiled) -> Self {
+        let mut batch = Self::new(rig);
         if !rig.worn.is_empty() {
-            cohort.overlay(rig, 0);
+            batch.overlay(rig, 0);
         }
-        cohort
+        batch
     }
 }
 
-impl<const N: usize> Cohort<N> {
+impl<const N: usize> EntityBatch<N> {
     pub fn new(rig: &Compiled) -> Self {
-        let outcome = Outcome {
-            readings: Columns::new(rig.draws.last().map_or(0, |last| last.readings.end())),
+        let output = UpdateOutput {
+            values: Columns::new(rig.draws.last().map_or(0, |last| last.values.end())),
             drawn: vec![Lanes::NONE; rig.draws.len()].into(),
             posed: vec![Lanes::NONE; rig.library.skeleton_ids().len()].into(),
             fired: Vec::with_capacity(N * rig.library.effects().len().min(16)),
@@ -67,22 +67,27 @@ impl<const N: usize> Cohort<N> {
             overlays: [const { None }; N],
             overlaid: Lanes::NONE,
             layered: Lanes::NONE,
-            outcome,
+            output,
         }
     }
 
-    /// Makes a lane as a lane of another cohort of the same rig, last outcome included.
-    pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Cohort<M>, from_lane: usize) {
+    /// Makes a lane as a lane of another batch of the same rig, last outcome included.
+    pub fn copy_lane<const M: usize>(
+        &mut self,
+        lane: usize,
+        from: &EntityBatch<M>,
+        from_lane: usize,
+    ) {
         self.state.entity_mut(lane).copy_from(from.state.entity(from_lane));
         self.player.copy_lane(lane, &from.player, from_lane);
         self.clocks.copy_lane(lane, &from.clocks, from_lane);
         self.driven_time[lane] = from.driven_time[from_lane];
         self.overlays[lane].clone_from(&from.overlays[from_lane]);
-        let (own, other) = (&mut self.outcome, &from.outcome);
-        own.readings
+        let (own, other) = (&mut self.output, &from.output);
+        own.values
             .iter_mut()
-            .zip(&*other.readings)
-            .for_each(|(to, reading)| to[lane] = reading[from_lane]);
+            .zip(&*other.values)
+            .for_each(|(to, value)| to[lane] = value[from_lane]);
         let sets = own.drawn.iter_mut().chain(&mut own.posed).chain([
             &mut self.started,
             &mut self.unseen,
@@ -104,7 +109,7 @@ impl<const N: usize> Cohort<N> {
 
     /// The lanes for which the last update queued an effect.
     pub fn firing(&self) -> Lanes {
-        self.outcome
+        self.output
             .fired
             .iter()
             .fold(Lanes::NONE, |lanes, fired| lanes | Lanes::only(fired.lane.into()))

@@ -5,12 +5,12 @@ use molang::Expression;
 
 /// A number or a Molang expression from a file.
 #[derive(Clone, Debug)]
-pub struct Snippet {
+pub struct SpannedExpression {
     expression: Expression,
     place: Place,
 }
 
-impl Snippet {
+impl SpannedExpression {
     pub(crate) fn new(expression: Expression, place: Place) -> Self {
         Self { expression, place }
     }
