@@ -8,9 +8,11 @@ mod error;
 mod lanes;
 mod math;
 mod name;
+mod owner;
 mod run;
 mod span;
 pub mod syntax;
+pub mod time;
 mod value;
 mod version;
 
@@ -34,6 +36,7 @@ pub mod internal {
     pub use crate::lanes::{Columns, Level, column, simd_levels};
     pub use crate::math::{finite, sin_cos_column, wrap};
     pub use crate::name::is_word;
+    pub use crate::owner::OwnerId;
 }
 
 /// Evaluates a text once, with nothing set. It fails if the text does not compile.

@@ -10,6 +10,7 @@ mod messages;
 mod pitfalls;
 mod states;
 mod surface;
+mod time;
 
 use molang::{Compiler, State, Value};
 
