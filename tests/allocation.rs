@@ -36,9 +36,9 @@ fn the_demo_allocates_nothing_through_states_fades_and_effects() {
     assert_eq!(measure(|| assert!(play(&mut dino, 200..600) > 0)).count_total, 0);
 }
 
-#[test]
+#[corpus::test]
 fn no_vanilla_entity_allocates() {
-    let Some(pack) = support::vanilla() else { return };
+    let pack = support::vanilla();
     let allocating = pack.entities().map(|entity| entity.identifier()).filter(|identifier| {
         let mut mob = pack.rig(identifier).unwrap().spawn();
         play(&mut mob, 0..200);

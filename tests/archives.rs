@@ -191,7 +191,7 @@ fn links_neither_loop_nor_leave_nor_fan_out() {
     assert!(Files::open(&folder).unwrap_err().message().contains("1024 links"));
 }
 
-#[test]
+#[corpus::test]
 fn the_corpus_is_parted_into_its_packs() {
     for (name, count) in [
         ("vanilla", 1),
@@ -200,7 +200,7 @@ fn the_corpus_is_parted_into_its_packs() {
         ("geckolib-examples", 1),
         ("ms-samples", 22),
     ] {
-        let Some(path) = support::corpus(name) else { return };
+        let path = support::corpus(name);
         let packs = Files::open(path).unwrap().packs();
         assert_eq!(packs.len(), count, "{name}");
         for files in packs {

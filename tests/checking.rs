@@ -137,9 +137,9 @@ fn codes_have_distinct_names() {
     assert!(Checker::codes().windows(2).all(|pair| pair[0].name() < pair[1].name()));
 }
 
-#[test]
+#[corpus::test]
 fn vanilla_has_just_its_known_faults() {
-    let Some(path) = support::corpus("vanilla") else { return };
+    let path = support::corpus("vanilla");
     let mut counts = BTreeMap::new();
     for found in Checker::default()
         .check(&Files::open(path).unwrap())

@@ -236,10 +236,10 @@ fn a_herd_that_is_split_between_threads_matches_too() {
     play_side_by_side(&[tricky_pack(&registry).rig("test:x").unwrap()], &registry, 1100, 6, 2);
 }
 
-#[test]
+#[corpus::test]
 fn all_of_vanilla_matches() {
-    let (Some(path), registry) = (support::corpus("vanilla"), registry()) else { return };
-    let pack = Pack::builder().queries(&registry).open(path).unwrap();
+    let registry = registry();
+    let pack = Pack::builder().queries(&registry).open(support::corpus("vanilla")).unwrap();
     let rigs: Vec<_> =
         pack.entities().map(|entity| pack.rig(entity.identifier()).unwrap()).collect();
     play_side_by_side(&rigs, &registry, 7, 40, 3);

@@ -120,7 +120,7 @@ fn a_chain_of_inclusions_has_a_limit() {
 }
 
 #[cfg(feature = "fs")]
-#[test]
+#[corpus::test]
 fn real_mods_and_projects_load_and_sample() {
     fn check(clips: &blockrig::json::NameMap<Clip>, geometry: &Geometry) -> usize {
         for clip in clips.values() {
@@ -132,9 +132,7 @@ fn real_mods_and_projects_load_and_sample() {
         }
         clips.len()
     }
-    let Some(corpus) = std::env::var_os("BLOCKRIG_CORPUS").map(std::path::PathBuf::from) else {
-        return;
-    };
+    let corpus = corpus::root!();
     let pack = Pack::open(corpus.join("geckolib-examples")).unwrap();
     assert!(!pack.diagnostics().has_errors(), "{}", pack.diagnostics());
     let of_mod = pack.clip_files().map(|file| {

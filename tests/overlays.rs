@@ -56,10 +56,9 @@ fn the_demo_walks_aims_and_wags() -> Result<(), Diagnostic> {
     walks_aims_and_wags(&demo::pack(), demo::ENTITY, "leg_back_left")
 }
 
-#[test]
+#[corpus::test]
 fn a_vanilla_mob_walks_aims_and_wags() -> Result<(), Diagnostic> {
-    support::vanilla()
-        .map_or(Ok(()), |pack| walks_aims_and_wags(&pack, "minecraft:creeper", "leg0"))
+    walks_aims_and_wags(&support::vanilla(), "minecraft:creeper", "leg0")
 }
 
 #[test]
@@ -188,8 +187,8 @@ fn a_crowd_of_the_demo_gives_the_same_bits() -> Result<(), Diagnostic> {
     a_crowd_matches_lone_instances(&demo::pack(), demo::ENTITY, "mouth")
 }
 
-#[test]
+#[corpus::test]
 fn a_crowd_of_a_vanilla_mob_gives_the_same_bits() -> Result<(), Diagnostic> {
-    let Some(pack) = support::vanilla() else { return Ok(()) };
+    let pack = support::vanilla();
     a_crowd_matches_lone_instances(&pack, "minecraft:creeper", "head")
 }

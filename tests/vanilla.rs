@@ -15,9 +15,9 @@ fn walk(mob: &mut Instance, frame: u32) {
     mob.set(query::IS_ON_GROUND, true);
 }
 
-#[test]
+#[corpus::test]
 fn it_loads_without_error_and_every_entity_plays_with_finite_matrices() {
-    let Some(pack) = support::vanilla() else { return };
+    let pack = support::vanilla();
     assert_eq!(pack.diagnostics().errors().map(ToString::to_string).collect::<Vec<_>>(), [""; 0]);
     assert_eq!(pack.entities().len(), 130);
     let mut boneless = Vec::new();
@@ -45,9 +45,9 @@ fn leg_rotations(draw: Draw<'_>) -> impl Iterator<Item = Vec3> {
     legs.map(move |(id, _)| draw.pose().unwrap().bone(id).rotation)
 }
 
-#[test]
+#[corpus::test]
 fn the_walkers_move_their_legs() {
-    let Some(pack) = support::vanilla() else { return };
+    let pack = support::vanilla();
     let walkers = "armadillo bogged cat cave_spider chicken copper_golem cow creeper donkey drowned enderman \
         evocation_illager fox goat hoglin horse husk iron_golem llama mooshroom mule ocelot panda pig piglin \
         piglin_brute pillager player polar_bear ravager sheep skeleton sniffer spider stray strider villager_v2 \
@@ -66,9 +66,9 @@ fn the_walkers_move_their_legs() {
     assert_eq!(still.collect::<Vec<_>>(), [""; 0]);
 }
 
-#[test]
+#[corpus::test]
 fn what_the_game_would_supply_can_be_beaten_or_switched_off() {
-    let Some(pack) = support::vanilla() else { return };
+    let pack = support::vanilla();
     let texture = |pig: &mut Instance| {
         pig.update(0.0).unwrap().draws().last().unwrap().textures().collect::<String>()
     };
@@ -83,10 +83,8 @@ fn what_the_game_would_supply_can_be_beaten_or_switched_off() {
         90.0
     );
 
-    let plain = Pack::builder()
-        .without_vanilla_defaults()
-        .open(support::corpus("vanilla").unwrap())
-        .unwrap();
+    let plain =
+        Pack::builder().without_vanilla_defaults().open(support::corpus("vanilla")).unwrap();
     assert_eq!(texture(&mut spawn(&plain, "pig")), "textures/entity/pig/pig_cold");
     assert_eq!(
         plain.geometry("geometry.cat").unwrap().bone("body").unwrap().bind_pose_rotation().x,

@@ -1,7 +1,6 @@
 //! Geometry files in, bones, cubes and diagnostics out.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::fs;
 
 use bedrock_anim::Geometry;
 use bedrock_anim::geometry::{Face, GeometrySet};
@@ -329,10 +328,9 @@ fn any_parents_make_a_tree_that_loses_only_the_reported_links() {
     }
 }
 
-/// Runs only when `BLOCKRIG_CORPUS` names a folder of real packs.
-#[test]
+#[corpus::test]
 fn every_geometry_of_the_corpus_resolves() {
-    let mut pending = Vec::from_iter(env::var_os("BLOCKRIG_CORPUS").map(PathBuf::from));
+    let mut pending = vec![corpus::root!()];
     let (mut all, mut by_file) = (GeometrySet::new(), Vec::new());
     let mut diagnostics = Diagnostics::new();
     while let Some(path) = pending.pop() {
@@ -357,6 +355,6 @@ fn every_geometry_of_the_corpus_resolves() {
             resolved += 1;
         }
     }
-    println!("{diagnostics}{resolved} geometries resolved");
-    assert!(!diagnostics.has_errors());
+    assert!(resolved > 100, "only {resolved} geometries were found");
+    assert!(!diagnostics.has_errors(), "{diagnostics}");
 }

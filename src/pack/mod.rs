@@ -264,10 +264,9 @@ impl fmt::Debug for Pack {
 
 #[cfg(all(test, feature = "fs"))]
 mod tests {
-    #[test]
+    #[corpus::test]
     fn mojangs_pack_leaves_most_of_each_budget() {
-        let Some(corpus) = std::env::var_os("BLOCKRIG_CORPUS") else { return };
-        let pack = super::Pack::open(std::path::Path::new(&corpus).join("vanilla")).unwrap();
+        let pack = super::Pack::open(corpus::root!().join("vanilla")).unwrap();
         pack.diagnostics();
         let spent = pack.0.budgets.spent();
         assert!(spent.iter().all(|&share| share < 0.25), "{spent:?}");

@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use blockrig::{Diagnostics, Files, Pack};
 use serde_json::{Value as Json, json};
 
-/// A pack of the corpus, if `BLOCKRIG_CORPUS` names that.
-pub fn corpus(pack: &str) -> Option<PathBuf> {
-    std::env::var_os("BLOCKRIG_CORPUS").map(|root| PathBuf::from(root).join(pack))
+/// A pack of the corpus, for a `#[corpus::test]`.
+pub fn corpus(pack: &str) -> PathBuf {
+    corpus::root!().join(pack)
 }
 
-pub fn vanilla() -> Option<Pack> {
-    corpus("vanilla").map(|path| Pack::open(path).unwrap())
+pub fn vanilla() -> Pack {
+    Pack::open(corpus("vanilla")).unwrap()
 }
 
 /// The files of entity `test:x`, whose `description` is laid over a plain one. Its geometry has a

@@ -1,13 +1,13 @@
 //! Real files, when `BLOCKRIG_CORPUS` names a folder of them.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::fs;
 
 use crate::{agrees, parse};
 
-#[test]
+#[corpus::test]
 fn every_file_parses_as_serde_json_would() {
-    let mut pending = Vec::from_iter(env::var_os("BLOCKRIG_CORPUS").map(PathBuf::from));
+    let mut pending = vec![corpus::root!()];
+    let mut compared = 0;
     while let Some(path) = pending.pop() {
         if path.is_dir() {
             pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
@@ -17,7 +17,9 @@ fn every_file_parses_as_serde_json_would() {
             let document = document.unwrap_or_else(|| panic!("{path:?}: {diagnostics}"));
             if let Ok(expected) = serde_json::from_slice(&bytes) {
                 assert!(agrees(document.root(), &expected), "{path:?}");
+                compared += 1;
             }
         }
     }
+    assert!(compared > 500, "only {compared} files were compared");
 }

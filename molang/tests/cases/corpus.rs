@@ -1,7 +1,6 @@
 //! Mojang's own pack, when `BLOCKRIG_CORPUS` names a folder that has it as `vanilla`.
 
-use std::path::PathBuf;
-use std::{env, fs};
+use std::fs;
 
 use serde_json::Value as Json;
 
@@ -46,9 +45,9 @@ fn without_comments(json: &str) -> String {
     json.lines().map(|line| line.split("//").next().unwrap_or(line)).collect()
 }
 
-#[test]
+#[corpus::test]
 fn every_expression_of_vanilla_compiles() {
-    let Some(corpus) = env::var_os("BLOCKRIG_CORPUS").map(PathBuf::from) else { return };
+    let corpus = corpus::root!();
     let folders =
         ["animations", "animation_controllers", "attachables", "entity", "render_controllers"];
     let mut texts = Vec::new();
