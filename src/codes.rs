@@ -1,5 +1,7 @@
 //! The findings about packs and entities. The lower crates have codes of their own.
 
+pub use bedrock_anim::codes::{BUDGET_SPENT, UNKNOWN_QUERY, UNSET_VARIABLE};
+
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
     BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");
@@ -10,9 +12,6 @@ bedrock_json::codes! {
     UNKNOWN_RESOURCE = warning("unknown-resource", "A render controller names a geometry, texture, material or array that is not declared.");
     UNUSABLE_TEXTURE = warning("unusable-texture", "A texture is missing, broken or too large, so the model is shown without it.");
     UNMAPPED_EFFECT = warning("unmapped-effect", "The entity does not map a sound's or particle's short name, so it fires with no id.");
-    UNKNOWN_QUERY = warning("unknown-query", "A query is neither built in, Mojang's nor registered, and reads 0.");
-    UNSET_VARIABLE = warning("unset-variable", "A name was read before it was set, and gave 0.");
-    BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget, and gave 0.");
     DUPLICATE_DEFINITION = warning("duplicate-definition", "A pack defines one name twice, and the later definition wins.");
     UNREACHABLE_STATE = warning("unreachable-state", "No transition that can fire leads to a state.");
     DEAD_TRANSITION = warning("dead-transition", "A transition can never fire.");

@@ -11,7 +11,7 @@ pub fn not_found<'a>(
     name: &str,
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Diagnostic {
-    bedrock_json::internal::not_found(bedrock_anim::codes::UNKNOWN_NAME, sort, name, known)
+    Diagnostic::not_found(bedrock_anim::codes::UNKNOWN_NAME, sort, name, known)
 }
 
 /// A Molang name with its namespace spelt out. A bare one is a query.

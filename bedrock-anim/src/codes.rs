@@ -6,6 +6,10 @@ bedrock_json::codes! {
     BAD_MOLANG = error("bad-molang", "A Molang text does not compile.");
     LENIENT_MOLANG = warning("lenient-molang", "Molang that plays here and in Blockbench, but that the game refuses or misreads.");
     DOUBTFUL_MOLANG = warning("doubtful-molang", "Valid Molang that is unlikely to do what was meant.");
+    UNKNOWN_QUERY = warning("unknown-query", "A query is neither built in, Mojang's nor registered, and reads 0.");
+    UNSET_VARIABLE = warning("unset-variable", "A name was read before it was set, and gave 0.");
+    BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget, and gave 0.");
+    UNEVALUATED_MOLANG = warning("unevaluated-molang", "Molang could not be evaluated as the host set it up, and gave 0.");
     UNKNOWN_FIELD = warning("unknown-field", "A key looks like a misspelt field, and is ignored.");
     BAD_TIME = warning("bad-time", "A keyframe or event has a time that is not a number, and is skipped.");
     DOUBTFUL_TIME = warning("doubtful-time", "A keyframe or event lies before 0, or two keyframes of a channel have one time.");

@@ -12,5 +12,7 @@ pub use crate::link::{
 };
 pub use crate::play::{Fired, Playhead, Sampling, Step, UpdateContext};
 pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, Scratch};
-pub use crate::read::{Inspector, Reader, Script, SpannedExpression, seconds, time_hint};
+pub use crate::read::{
+    Inspector, ReadOptions, Reader, Script, SpannedExpression, seconds, time_hint,
+};
 pub use crate::standalone::SingleEntity;

@@ -4,6 +4,7 @@
 mod channel;
 mod clip;
 pub mod codes;
+pub mod diagnose;
 mod easing;
 mod effect;
 pub mod geometry;

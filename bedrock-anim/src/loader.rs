@@ -7,15 +7,13 @@ use crate::clip::Clip;
 use crate::easing::Easings;
 use crate::geometry::{Geometry, first_in_file};
 use crate::project::Project;
-use crate::read::{Reader, Timelines};
+use crate::read::{ReadOptions, Reader, Timelines};
 
 /// Reads files as the `parse` functions do, but keeps what is sound and gathers every error, warning
 /// and note in [`diagnostics`](Self::diagnostics). It also takes the host's options.
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
-    environment: Environment,
-    easings: Easings,
-    timelines: Timelines,
+    options: ReadOptions,
     diagnostics: Diagnostics,
 }
 
@@ -28,19 +26,19 @@ impl Loader {
     /// The same, parsing Molang in the host's environment.
     #[must_use]
     pub fn with_environment(self, environment: Environment) -> Self {
-        Self { environment, ..self }
+        Self { options: ReadOptions { environment, ..self.options }, ..self }
     }
 
     /// The same, knowing the host's easings beside the built-in ones.
     #[must_use]
     pub fn with_easings(self, easings: Easings) -> Self {
-        Self { easings, ..self }
+        Self { options: ReadOptions { easings, ..self.options }, ..self }
     }
 
     /// The same, reading timelines in this way.
     #[must_use]
     pub fn with_timelines(self, timelines: Timelines) -> Self {
-        Self { timelines, ..self }
+        Self { options: ReadOptions { timelines, ..self.options }, ..self }
     }
 
     /// The clips of an animation file, by name, without those that it `includes` from other files.
@@ -70,9 +68,13 @@ impl Loader {
         &self.diagnostics
     }
 
+    /// For the loaders of other crates, which read more kinds of file.
+    #[doc(hidden)]
+    pub fn options_and_diagnostics(&mut self) -> (&ReadOptions, &mut Diagnostics) {
+        (&self.options, &mut self.diagnostics)
+    }
+
     fn reader(&mut self) -> Reader<'_> {
-        Reader::new(&self.environment, &mut self.diagnostics)
-            .with_easings(&self.easings)
-            .with_timelines(self.timelines)
+        self.options.reader(&mut self.diagnostics)
     }
 }

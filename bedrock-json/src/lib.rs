@@ -37,5 +37,4 @@ pub use source::Source;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::nearest::nearest;
-    pub use crate::suggest::not_found;
 }

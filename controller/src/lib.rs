@@ -5,6 +5,7 @@ pub mod animator;
 pub mod attachments;
 pub mod codes;
 pub mod layers;
+mod loader;
 mod machine;
 mod numbers;
 mod runner;
@@ -15,6 +16,7 @@ pub use bedrock_anim::{BlendMode, Clip, Easing, Effect, EffectKind, Sample, geom
 pub use bedrock_json::{Diagnostic, Diagnostics, Source};
 pub use {bedrock_anim as anim, bedrock_anim::glam, bedrock_json as json, molang};
 
+pub use self::loader::Loader;
 pub use self::machine::{Controller, Entry, State, Transition, TransitionLimit};
 pub use self::runner::{Runner, RunnerBuilder};
 

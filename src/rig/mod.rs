@@ -16,7 +16,6 @@ use bedrock_controller::Controller;
 use bedrock_controller::internal::{LayerClips, Playlist};
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::{Bindings, Catalog, Query};
-use molang::WarningKind;
 
 use self::draw_plan::{DrawPlan, ResourceTables};
 use self::draw_values::{DrawValue, DrawValues};
@@ -24,7 +23,6 @@ pub(crate) use self::link::Extras;
 pub(crate) use self::resources::Resources;
 pub use self::worn::Mount;
 pub(crate) use self::worn::WornAttachment;
-use crate::codes;
 use crate::definitions::ClientEntity;
 
 /// A client entity with all its clips, controllers and scripts compiled. It never changes, is cheap
@@ -96,30 +94,12 @@ impl Rig {
     /// to [`log`], once.
     pub fn warnings(&self) -> Diagnostics {
         let catalog = self.queries();
-        let finding = |warning: &molang::Warning| {
-            let plain = |code| {
-                Diagnostic::new(code, warning.to_string()).with_definition(self.identifier())
-            };
-            match warning.kind() {
-                WarningKind::UnknownQuery => {
-                    let name = warning.name().trim_start_matches("query.");
-                    plain(codes::UNKNOWN_QUERY)
-                        .with_suggestions(name, catalog.iter().map(|query| catalog.name(query)))
-                }
-                WarningKind::Unset => plain(codes::UNSET_VARIABLE),
-                WarningKind::Unsupplied => {
-                    plain(codes::UNSET_VARIABLE).with_severity(crate::Severity::Note)
-                }
-                _ => plain(codes::BUDGET_SPENT),
-            }
+        let diagnose = |warning| {
+            let queries = catalog.iter().map(|query| catalog.name(query));
+            bedrock_anim::diagnose::warning(warning, queries).with_definition(self.identifier())
         };
-        self.0
-            .library
-            .state()
-            .warnings()
-            .map(finding)
-            .chain(self.0.layer_clips.warnings())
-            .collect()
+        let of_molang = self.0.library.state().warnings().map(diagnose);
+        of_molang.chain(self.0.layer_clips.warnings()).collect()
     }
 }
 

@@ -1,6 +1,5 @@
 //! Reading an animation file.
 
-use bedrock_json::internal::not_found;
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Source, Value};
 
 use super::definition::{Clip, Definition, Event, LoopMode};
@@ -30,7 +29,7 @@ impl Clip {
     pub fn parse_named(source: &Source, name: &str) -> Result<Clip, Diagnostic> {
         let clips = Self::parse_all(source)?;
         clips.get(name).cloned().ok_or_else(|| {
-            not_found(codes::UNKNOWN_NAME, "animation", name, clips.names())
+            Diagnostic::not_found(codes::UNKNOWN_NAME, "animation", name, clips.names())
                 .with_place(source.place(0..0))
         })
     }

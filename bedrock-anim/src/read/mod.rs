@@ -1,12 +1,14 @@
 //! Reading the parts that all pack files share: Molang values, scripts and timestamps.
 
 mod expression;
+mod options;
 mod placeholders;
 mod reader;
 mod script;
 mod spanned;
 mod time;
 
+pub use self::options::ReadOptions;
 pub(crate) use self::placeholders::Placeholders;
 pub(crate) use self::reader::parse_file;
 pub use self::reader::{Inspector, Reader, Timelines};

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use bedrock_json::internal::not_found;
 use bedrock_json::{Code, Diagnostic, quoted};
 use rustc_hash::FxHashMap;
 
@@ -83,11 +82,9 @@ impl Names {
             Lookup::Index(index) => {
                 Err(Diagnostic::new(code, format!("{what} {index} is of another machine")))
             }
-            Lookup::Name(name) => {
-                self.positions.get(&**name).copied().ok_or_else(|| {
-                    not_found(code, what, name, self.list.iter().map(|name| &**name))
-                })
-            }
+            Lookup::Name(name) => self.positions.get(&**name).copied().ok_or_else(|| {
+                Diagnostic::not_found(code, what, name, self.list.iter().map(|name| &**name))
+            }),
         }
     }
 }

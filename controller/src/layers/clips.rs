@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use bedrock_anim::codes::MISSING_BONE;
 use bedrock_anim::internal::{ChannelMask, ClipId, Linker};
 use bedrock_anim::{Clip, Easings, Skeleton};
-use bedrock_json::internal::not_found;
 use bedrock_json::{Diagnostic, NameMap, Severity, quoted};
 
 use super::codes;
@@ -75,11 +74,9 @@ impl LayerClips {
     }
 
     pub(super) fn find(&self, name: &str) -> Result<usize, Diagnostic> {
-        self.0
-            .names
-            .get(name)
-            .copied()
-            .ok_or_else(|| not_found(codes::UNKNOWN_LAYER_CLIP, "clip", name, self.names()))
+        self.0.names.get(name).copied().ok_or_else(|| {
+            Diagnostic::not_found(codes::UNKNOWN_LAYER_CLIP, "clip", name, self.names())
+        })
     }
 }
 

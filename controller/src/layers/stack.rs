@@ -2,7 +2,6 @@
 
 use bedrock_anim::Pose;
 use bedrock_anim::internal::{EffectId, Library, SkeletonId, UpdateContext};
-use bedrock_json::internal::not_found;
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use smallvec::SmallVec;
 
@@ -99,7 +98,7 @@ impl LayerStack {
     pub fn layer_mut(&mut self, name: &str) -> Result<&mut Layer, Diagnostic> {
         match self.position(name) {
             Some(position) => Ok(&mut self.layers[position]),
-            None => Err(not_found(
+            None => Err(Diagnostic::not_found(
                 codes::UNKNOWN_LAYER,
                 "layer",
                 name,

@@ -6,10 +6,11 @@ mod playing;
 
 use bedrock_anim::internal::{Library, Linker, Scratch, SkeletonId, UpdateContext};
 use bedrock_anim::{BonePose, Pose};
+use bedrock_controller::Loader;
 use bedrock_controller::attachments::{Attachment, Bearer, Conditions, EntryStatus};
 use bedrock_controller::internal::{AttachmentPlayer, LinkedAttachment};
 use bedrock_json::{Diagnostics, Source};
-use molang::{Compiler, Environment};
+use molang::Compiler;
 
 const GEOMETRY: &str = r#"{"geometry.tail": {"bones": [{"name": "tail"}]}}"#;
 /// Each ramp turns one degree a tick.
@@ -44,8 +45,8 @@ fn load(
         let (_, text) = files.iter().chain(&usual).find(|(name, _)| *name == short)?;
         Some(Source::new(path, *text))
     };
-    let mut findings = Diagnostics::new();
-    (Attachment::load("fox:tail", &read, conditions, &Environment::new(), &mut findings), findings)
+    let mut loader = Loader::new();
+    (loader.attachment("fox:tail", read, conditions), loader.diagnostics().clone())
 }
 
 fn definition(block: &str) -> String {
