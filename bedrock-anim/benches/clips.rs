@@ -1,14 +1,9 @@
-//! Loading, sampling and matrices, for one entity and for 32 at once.
+//! Reading a clip of 32 bones, compiling it, and posing it with a `Sampler` and a `ClipPlayer`.
 
 use std::hint::black_box;
 
-use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{Linker, Scratch, SkeletonId, UpdateContext};
-use bedrock_anim::{Clip, Geometry};
-use bedrock_json::Source;
-use criterion::{Criterion, Throughput};
-use molang::internal::column;
-use molang::{Compiler, Lanes};
+use bedrock_anim::{Clip, ClipPlayer, Geometry, Sampler, Source};
+use criterion::Criterion;
 
 const BONES: usize = 32;
 
@@ -30,7 +25,10 @@ fn geometry() -> Geometry {
 
 fn clip_file(rotation: impl Fn(usize) -> String) -> Source {
     let bones = list(BONES, |bone| format!(r#""b{bone}": {{"rotation": {}}}"#, rotation(bone)));
-    Source::new("clip", format!(r#"{{"animations": {{"a": {{"bones": {{{bones}}}}}}}}}"#))
+    Source::new(
+        "clip",
+        format!(r#"{{"animations": {{"a": {{"loop": true, "bones": {{{bones}}}}}}}}}"#),
+    )
 }
 
 fn keyframes(mode: &str) -> Source {
@@ -43,25 +41,27 @@ fn keyframes(mode: &str) -> Source {
     })
 }
 
-fn pose<const N: usize>(criterion: &mut Criterion, name: &str, file: &Source) {
-    let mut linker = Linker::new(Compiler::new(), &[geometry()]).unwrap();
-    let clip = linker.clip(Clip::parse_all(file).unwrap().get("a").unwrap()).unwrap();
-    let (library, skeleton, lanes) = (linker.finish().0, SkeletonId::FIRST, Lanes::first(N));
-    let (mut state, mut scratch, mut fired) = (library.state().fresh(), Scratch::default(), vec![]);
-    let mut context = UpdateContext::<N>::new(&library, &mut state, &mut scratch, &mut fired);
-    let (mut pose, mut matrices) = (library.rest_pose(skeleton), vec![Affine3::ZERO; N * BONES]);
-    let time = column(|lane| 0.3 + lane as f32 * 0.05);
+fn clip(criterion: &mut Criterion, name: &str, file: &Source) {
+    let geometry = geometry();
+    let clips = Clip::parse_all(file).unwrap();
+    let clip = clips.get("a").unwrap();
 
-    let mut group = criterion.benchmark_group(format!("{name}/{N}"));
-    group.throughput(Throughput::Elements(N as u64));
-    group.bench_function("sample", |bencher| {
+    let mut group = criterion.benchmark_group(name);
+    group.bench_function("read", |bencher| bencher.iter(|| Clip::parse_all(file)));
+    group.bench_function("compile", |bencher| bencher.iter(|| Sampler::new([clip], &geometry)));
+
+    let mut sampler = Sampler::new([clip], &geometry).unwrap();
+    group.bench_function("sampler", |bencher| {
         bencher.iter(|| {
-            pose.reset(library.skeleton(skeleton));
-            context.apply(clip, skeleton, black_box(&time), &[1.0; N], lanes, black_box(&mut pose));
+            black_box(sampler.sample(black_box(0.3)).matrices());
         })
     });
-    group.bench_function("matrices", |bencher| {
-        bencher.iter(|| context.matrices(skeleton, &pose, lanes, black_box(&mut matrices)))
+
+    let mut player = ClipPlayer::new(clip, &geometry).unwrap();
+    group.bench_function("player", |bencher| {
+        bencher.iter(|| {
+            black_box(player.update(1.0 / 60.0).matrices());
+        })
     });
 }
 
@@ -69,14 +69,8 @@ fn main() {
     let criterion = &mut Criterion::default().configure_from_args();
     let formulas =
         clip_file(|bone| format!(r#"["math.sin(q.anim_time * 90 + {bone}) * 20", 0, 0]"#));
-    for (name, file) in
-        [("linear", keyframes("linear")), ("smooth", keyframes("catmullrom")), ("molang", formulas)]
-    {
-        criterion.bench_function(&format!("{name}/read"), |bencher| {
-            bencher.iter(|| Clip::parse_all(&file))
-        });
-        pose::<1>(criterion, name, &file);
-        pose::<32>(criterion, name, &file);
-    }
+    clip(criterion, "linear", &keyframes("linear"));
+    clip(criterion, "smooth", &keyframes("catmullrom"));
+    clip(criterion, "molang", &formulas);
     criterion.final_summary();
 }

@@ -44,7 +44,7 @@ fn main() -> Result<()> {
     let Options { pack, json, only } = Options::parse();
     let pack = pack.map_or_else(|| Ok(blockrig::demo::pack()), Pack::open)?;
     let keys = if only.is_empty() { Key::value_variants().to_vec() } else { only };
-    let mut bench = Bench { pack, peers: Peers::start()?, report: Report::new(keys) };
+    let mut bench = Bench { pack, peers: Peers::default(), report: Report::new(keys) };
     for (keys, run) in workloads::ALL {
         if keys.iter().any(|&key| bench.report.wants(key)) {
             run(&mut bench)?;

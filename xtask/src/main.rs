@@ -7,6 +7,7 @@ mod cycles;
 mod demo_gif;
 mod demo_texture;
 mod package;
+mod public_api;
 mod wasm;
 
 use std::ffi::OsString;
@@ -18,7 +19,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Time blockrig beside its peers from npm.
+    /// Time whole workloads, most of them beside peers from npm.
     #[command(disable_help_flag = true)]
     Bench {
         /// The benchmark's own options, which `--help` lists.
@@ -35,6 +36,11 @@ enum Task {
     DemoTexture,
     /// Package every published crate, then install the program from the packages and run it.
     Package,
+    /// Fail if anything but the library crates uses a hidden item.
+    PublicApi {
+        #[arg(value_enum, default_value = "main")]
+        workspace: public_api::Workspace,
+    },
     /// Build the libraries for wasm32-unknown-unknown, without default features.
     Wasm {
         /// A compiler that has that target, if the usual one lacks it.
@@ -49,6 +55,7 @@ fn main() -> anyhow::Result<()> {
         Task::Codes => codes::run(workspace_root()),
         Task::Cycles => cycles::run(workspace_root()),
         Task::Package => package::run(workspace_root()),
+        Task::PublicApi { workspace } => public_api::run(workspace_root(), workspace),
         Task::Wasm { rustc } => wasm::run(workspace_root(), rustc.as_deref()),
         Task::DemoGif => demo_gif::run(workspace_root()),
         Task::DemoTexture => demo_texture::run(workspace_root()),

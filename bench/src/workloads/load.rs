@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use blockrig::anim::internal::{Library, Linker, Reader};
-use blockrig::json::{Document, NameMap};
+use anyhow::{Result, ensure};
+use blockrig::anim::Loader;
+use blockrig::json::NameMap;
 use blockrig::molang::{Compiler, Environment};
-use blockrig::{Clip, Diagnostics, Files, Geometry, Source};
+use blockrig::{Clip, Files, Geometry, Sampler, Source};
 use blockrig_bench::timing::{race, time};
 use serde_json::Value as Json;
 
@@ -29,12 +29,12 @@ pub fn run(Bench { pack, report, .. }: &mut Bench) -> Result<()> {
     let files = largest(pack.files(), &environment)?;
     let bytes = files.iter().map(|file| file.bytes.len()).sum();
     let read_again = |file: &File| read(&file.path, &file.bytes, &environment);
-    let load = |file: &File| link(&read_again(file)?, &environment);
+    let load = |file: &File| link(&read_again(file), &environment);
     let [whole, reading, linking, json] = race(
         bytes,
         [
             &mut || time_each(&files, load),
-            &mut || time_each(&files, read_again),
+            &mut || time_each(&files, |file| Ok(read_again(file))),
             &mut || time_each(&files, |file| link(&file.clips, &environment)),
             &mut || time_each(&files, |file| Ok(serde_json::from_slice::<Json>(&file.bytes)?)),
         ],
@@ -47,7 +47,7 @@ pub fn run(Bench { pack, report, .. }: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// Of the files that `serde_json` accepts, which are those without comments.
+/// The largest of the clip files that `serde_json` accepts, which are those without comments.
 fn largest(files: &Files, environment: &Environment) -> Result<Vec<File>> {
     let mut strict = Vec::new();
     for path in files.paths().filter(|path| path.split('/').any(|part| part == "animations")) {
@@ -58,7 +58,7 @@ fn largest(files: &Files, environment: &Environment) -> Result<Vec<File>> {
     ensure!(!strict.is_empty(), "the pack has no clip file in strict JSON");
     strict.sort_by_key(|(_, bytes, _)| Reverse(bytes.len()));
     let checked = strict.into_iter().take(FILES).map(|(path, bytes, expected)| {
-        let clips = read(path, &bytes, environment)?;
+        let clips = read(path, &bytes, environment);
         ensure!(clips.len() == expected, "{path:?}: {} of {expected} clips load", clips.len());
         Ok(File { path: path.into(), bytes, clips })
     });
@@ -69,20 +69,14 @@ fn time_each<T>(files: &[File], work: impl Fn(&File) -> Result<T>) -> Result<Dur
     files.iter().map(|file| time(|| work(file))).sum()
 }
 
-fn read(path: &str, bytes: &[u8], environment: &Environment) -> Result<NameMap<Clip>> {
-    let mut diagnostics = Diagnostics::new();
-    let document = Document::read(&Source::from_bytes(path, bytes), &mut diagnostics)
-        .with_context(|| format!("{path:?} does not parse"))?;
-    Ok(Reader::new(environment, &mut diagnostics).clips(document.root()))
+fn read(path: &str, bytes: &[u8], environment: &Environment) -> NameMap<Clip> {
+    Loader::new().with_environment(environment.clone()).clips(&Source::from_bytes(path, bytes))
 }
 
 /// Links a file's clips as one entity would, on a geometry of the bones that they name.
-fn link(clips: &NameMap<Clip>, environment: &Environment) -> Result<Library> {
+fn link(clips: &NameMap<Clip>, environment: &Environment) -> Result<Sampler> {
     let bones = clips.values().flat_map(Clip::bones).map(|bone| bone.name());
     let geometry = Geometry::from_bone_names(bones)?;
-    let mut linker = Linker::new(Compiler::with_environment(environment.clone()), &[geometry])?;
-    for clip in clips.values() {
-        linker.clip(clip)?;
-    }
-    Ok(linker.finish().0)
+    let compiler = Compiler::with_environment(environment.clone());
+    Ok(Sampler::with_compiler(clips.values(), &geometry, compiler)?)
 }

@@ -18,34 +18,34 @@ const FRAMES_A_PASS: u32 = 6;
 const WARM_UP_FRAMES: u32 = 60;
 
 /// What a mob does: it walks and rests, turns its head, and now and then fights or swims.
-struct Life {
+struct Behaviour {
     /// Its own clock, which is out of step with the others'.
     seconds: f32,
     /// From 0 to 1, and fixed.
-    nature: f32,
+    temperament: f32,
 }
 
-type Input = (Query, fn(&Life) -> f32);
+type Input = (Query, fn(&Behaviour) -> f32);
 
 const INPUTS: [Input; 10] = [
-    (query::MODIFIED_DISTANCE_MOVED, |life| life.seconds * 4.0),
-    (query::MODIFIED_MOVE_SPEED, Life::speed),
-    (query::GROUND_SPEED, |life| life.speed() * 4.0),
-    (query::IS_MOVING, |life| (life.speed() > 0.0).into()),
-    (query::TARGET_X_ROTATION, |life| life.cycle(3.1) * 40.0 - 20.0),
-    (query::TARGET_Y_ROTATION, |life| life.cycle(4.3) * 120.0 - 60.0),
-    (query::HAS_TARGET, |life| (life.cycle(11.0) < 0.2).into()),
-    (query::IS_IN_WATER, |life| (life.cycle(17.0) < 0.1).into()),
-    (query::IS_ON_GROUND, |life| (life.cycle(17.0) >= 0.1).into()),
-    (query::IS_BABY, |life| (life.nature < 0.1).into()),
+    (query::MODIFIED_DISTANCE_MOVED, |mob| mob.seconds * 4.0),
+    (query::MODIFIED_MOVE_SPEED, Behaviour::speed),
+    (query::GROUND_SPEED, |mob| mob.speed() * 4.0),
+    (query::IS_MOVING, |mob| (mob.speed() > 0.0).into()),
+    (query::TARGET_X_ROTATION, |mob| mob.cycle(3.1) * 40.0 - 20.0),
+    (query::TARGET_Y_ROTATION, |mob| mob.cycle(4.3) * 120.0 - 60.0),
+    (query::HAS_TARGET, |mob| (mob.cycle(11.0) < 0.2).into()),
+    (query::IS_IN_WATER, |mob| (mob.cycle(17.0) < 0.1).into()),
+    (query::IS_ON_GROUND, |mob| (mob.cycle(17.0) >= 0.1).into()),
+    (query::IS_BABY, |mob| (mob.temperament < 0.1).into()),
 ];
 
-impl Life {
+impl Behaviour {
     fn of(mob: usize, frame: u32) -> Self {
         let scatter = |odd: u32| ((mob as u32).wrapping_mul(odd) >> 8) as f32 / (1 << 24) as f32;
         Self {
             seconds: scatter(0x9e37_79b9) * 60.0 + frame as f32 * DT,
-            nature: scatter(0x85eb_ca6b),
+            temperament: scatter(0x85eb_ca6b),
         }
     }
 
@@ -54,18 +54,18 @@ impl Life {
     }
 
     fn speed(&self) -> f32 {
-        if self.cycle(5.0) < 0.6 { 0.3 + self.nature / 2.0 } else { 0.0 }
+        if self.cycle(5.0) < 0.6 { 0.3 + self.temperament / 2.0 } else { 0.0 }
     }
 }
 
 /// Mob `i` has rig `i % rigs.len()`, and seed `i`.
-struct Together {
+struct CrowdMobs {
     crowd: Crowd,
     members: Vec<Member>,
     frame: u32,
 }
 
-impl Together {
+impl CrowdMobs {
     fn new(rigs: &[Rig], count: usize) -> Result<Self> {
         let mut crowd = Crowd::new();
         let members = rigs.iter().cycle().take(count).map(|rig| crowd.spawn(rig)).collect();
@@ -83,7 +83,10 @@ impl Together {
         let mut total = Duration::ZERO;
         for _ in 0..frames {
             let column = |members: &[Member], (_, value): Input| -> Vec<f32> {
-                members.iter().map(|member| value(&Life::of(member.index(), self.frame))).collect()
+                members
+                    .iter()
+                    .map(|member| value(&Behaviour::of(member.index(), self.frame)))
+                    .collect()
             };
             let columns: Vec<_> = self
                 .crowd
@@ -114,12 +117,12 @@ impl Together {
 }
 
 /// The same mobs, as instances.
-struct Apart {
+struct InstanceMobs {
     instances: Vec<Instance>,
     frame: u32,
 }
 
-impl Apart {
+impl InstanceMobs {
     fn new(rigs: &[Rig], count: usize) -> Result<Self> {
         let mut instances: Vec<_> = rigs.iter().cycle().take(count).map(Rig::spawn).collect();
         instances.iter_mut().zip(0..).for_each(|(instance, seed)| instance.set_seed(seed));
@@ -131,7 +134,8 @@ impl Apart {
     fn play(&mut self, frames: u32) -> Result<Duration> {
         let mut total = Duration::ZERO;
         for _ in 0..frames {
-            let row = |mob| INPUTS.map(|(query, value)| (query, value(&Life::of(mob, self.frame))));
+            let row =
+                |mob| INPUTS.map(|(query, value)| (query, value(&Behaviour::of(mob, self.frame))));
             let rows: Vec<_> = (0..self.instances.len()).map(row).collect();
             total += time(|| {
                 for (instance, row) in self.instances.iter_mut().zip(&rows) {
@@ -157,20 +161,20 @@ fn rigs(pack: &Pack) -> Result<Vec<Rig>> {
 
 pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
     let rigs = rigs(pack)?;
-    let (mut together, mut apart) = (Together::new(&rigs, MOBS)?, Apart::new(&rigs, MOBS)?);
+    let (mut together, mut apart) = (CrowdMobs::new(&rigs, MOBS)?, InstanceMobs::new(&rigs, MOBS)?);
     for (&member, instance) in together.members.iter().zip(&apart.instances) {
         let is_same =
             together.crowd.frame(member)?.matrix_arrays() == instance.frame().matrix_arrays();
         ensure!(is_same, "{} is posed differently in a crowd", instance.rig().identifier());
     }
-    let (bones, updates) =
-        (together.posed_bones() as f64 / MOBS as f64, MOBS * FRAMES_A_PASS as usize);
+    let bones = together.posed_bones() as f64 / MOBS as f64;
+    let updates = MOBS * FRAMES_A_PASS as usize;
     report.note(format!(
         "mobs: {} rigs, {bones:.1} posed bones a mob, the same matrices alone and in a crowd",
         rigs.len()
     ));
 
-    if report.wants(Key::MobsVsThree) || report.wants(Key::CrowdVsSingle) {
+    if report.wants(Key::MobsVsThree) {
         three::load(&Skeleton::default(), peers)?;
         let [ours, alone, three] = race(
             1,
@@ -180,15 +184,24 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
                 &mut || peers.time(three::PASS),
             ],
         )?;
-        let ([ours, alone], three) =
-            ([ours, alone].map(|pass| pass / updates as f64), three / (INSTANCES * BONES) as f64);
+        let [ours, alone] = [ours, alone].map(|pass| pass / updates as f64);
+        let three = three / (INSTANCES * BONES) as f64;
         report.add(Key::MobsVsThree, Row::speedup("ns/bone", ours / bones, ("three", three)));
+        report.add(Key::CrowdVsSingle, Row::speedup("ns/mob", ours, ("instances", alone)));
+    } else if report.wants(Key::CrowdVsSingle) {
+        // This key has no peer, so by itself it runs without Node.js.
+        let [ours, alone] = race(
+            updates,
+            [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
+                apart.play(FRAMES_A_PASS)
+            }],
+        )?;
         report.add(Key::CrowdVsSingle, Row::speedup("ns/mob", ours, ("instances", alone)));
     }
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build()?;
     if report.wants(Key::TwoThreads) {
-        let mut twin = Together::new(&rigs, MOBS)?;
+        let mut twin = CrowdMobs::new(&rigs, MOBS)?;
         let [one, two] = race(
             updates,
             [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
@@ -199,7 +212,7 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
     }
 
     if report.wants(Key::Scale10x) {
-        let mut large = Together::new(&rigs, 10 * MOBS)?;
+        let mut large = CrowdMobs::new(&rigs, 10 * MOBS)?;
         let [small, tenfold] = race(
             updates,
             [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
