@@ -1,27 +1,30 @@
-//! The two halves of making a GIF, for one 512-pixel frame of the demo's tour.
+//! Drawing the demo's tour at 512 pixels, alone and into a GIF. The throughput counts frames.
 #![allow(missing_docs, reason = "criterion's macros make public functions")]
 
+use std::hint::black_box;
 use std::io;
-use std::time::Duration;
 
 use blockrig::demo;
-use blockrig_preview::{GifEncoder, Recording, Renderer, View};
-use criterion::{BatchSize, Criterion, criterion_group, criterion_main};
+use blockrig_preview::{Recording, Renderer, View};
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 
-fn frame(criterion: &mut Criterion) {
+fn tour(criterion: &mut Criterion) {
     let (pack, scenario) = (demo::pack(), demo::scenario());
     let recording = Recording::of_run(&pack, scenario.start(&pack).unwrap()).unwrap();
     let mut renderer = Renderer::new(&recording, &View::default()).unwrap();
-    let mut frames = (0..recording.frame_count()).cycle();
-    let mut draw = || renderer.picture(frames.next().unwrap()).unwrap();
+    let frames = recording.frame_count();
 
-    criterion.bench_function("rasterise", |bencher| bencher.iter(&mut draw));
-    let mut encoder = GifEncoder::new(io::sink(), 512).unwrap();
-    let mut encode = |picture| encoder.add(&picture, Duration::from_millis(50)).unwrap();
-    criterion.bench_function("encode_gif", |bencher| {
-        bencher.iter_batched(&mut draw, &mut encode, BatchSize::PerIteration)
+    let mut group = criterion.benchmark_group("tour");
+    group.sampling_mode(SamplingMode::Flat).sample_size(10);
+    group.throughput(Throughput::Elements(frames as u64));
+    group.bench_function("rasterise", |bencher| {
+        bencher
+            .iter(|| (0..frames).filter_map(|frame| renderer.picture(frame)).map(black_box).count())
+    });
+    group.bench_function("rasterise and encode", |bencher| {
+        bencher.iter(|| renderer.write_gif(io::sink(), |_| {}).unwrap())
     });
 }
 
-criterion_group!(benches, frame);
+criterion_group!(benches, tour);
 criterion_main!(benches);

@@ -8,7 +8,5 @@ mod recording;
 mod render;
 mod text;
 
-pub use self::recording::{Recorder, Recording};
-#[doc(hidden)]
-pub use self::render::GifEncoder;
+pub use self::recording::{Recorder, Recording, frame_times};
 pub use self::render::{Picture, Renderer, Style, View};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::{Clip, Diagnostic, Scenario};
-use blockrig_preview::{Recorder, Recording};
+use blockrig_preview::{Recorder, Recording, frame_times};
 use clap::Args;
 
 use super::first_given;
@@ -81,10 +81,9 @@ impl SubjectArgs {
             // The demo's tour ends in its death.
             scenario = scenario.with_frames(1);
         }
-        Recording::check_length(scenario.frame_count() as usize)?;
+        let mut recorder = Recorder::with_capacity(scenario.frame_count() as usize)?;
         let pack = source.open()?;
         let mut run = self.play.start(&scenario, &pack, reporter)?;
-        let mut recorder = Recorder::new();
         let progress = progress_bar("Playing", scenario.frame_count() as usize);
         while let Some((number, frame)) = run.next_frame() {
             progress.inc(1);
@@ -138,8 +137,7 @@ impl SubjectArgs {
                 let length = if longest > 0.0 { longest } else { ENDLESS_CLIP_SECONDS };
                 let whole = ((length / dt).round() as usize).saturating_add(1);
                 let frames = self.play.frames.map_or(whole, |frames| frames as usize);
-                Recording::check_length(frames)?;
-                Ok((0..frames).map(|frame| frame as f32 * dt).collect())
+                frame_times(frames, dt)
             }
             (_, []) => Ok(vec![0.0]),
         }

@@ -21,7 +21,7 @@ use self::document::Document;
 use self::parts::Part;
 use self::tracks::Tracks;
 use crate::plot::BESIDE_KEY;
-use crate::recording::{MAX_FRAMES, Recording};
+use crate::recording::{MAX_FRAMES, Recording, check_frame_count};
 
 /// Half a turn about Y, from facing -Z to facing +Z.
 const HALF_TURN: Vec3 = vec3(-1.0, 1.0, -1.0);
@@ -49,7 +49,9 @@ pub struct Glb<'a> {
     /// One for each of the recording's models.
     armatures: Vec<Armature>,
     /// The parts that some frames do not show.
-    passing_parts: Vec<Part>,
+    toggled_parts: Vec<Part>,
+    /// How many samples the clips added so far have in all.
+    samples: usize,
 }
 
 impl<'a> Glb<'a> {
@@ -77,8 +79,8 @@ impl<'a> Glb<'a> {
             Armature::new(&model.geometry, pose, entity, &mut document)
         });
         let armatures: Vec<_> = armatures.collect();
-        let passing_parts = parts::add(recording, &armatures, &mut document)?;
-        Ok(Self { recording, document, entity, armatures, passing_parts })
+        let toggled_parts = parts::add(recording, &armatures, &mut document)?;
+        Ok(Self { recording, document, entity, armatures, toggled_parts, samples: 0 })
     }
 
     /// Adds the recording's frames as an animation that starts at 0.
@@ -99,7 +101,7 @@ impl<'a> Glb<'a> {
             }
             motion.write(&mut tracks);
         }
-        for part in &self.passing_parts {
+        for part in &self.toggled_parts {
             tracks.visibility(
                 part.node,
                 part.switches(frames.len()).map(|(frame, is_shown)| (times[frame], is_shown)),
@@ -111,24 +113,28 @@ impl<'a> Glb<'a> {
     /// Adds what a sampler gives at rising `times`, as an animation that starts at 0.
     ///
     /// # Errors
-    /// If the recording does not draw the sampler's geometry, or the times are too many.
+    /// If the recording does not draw the sampler's geometry, or there are too many times: over
+    /// 10,000 in this clip, or over 2²⁴ bones times samples in all the clips added.
     pub fn add_clip(
         &mut self,
         name: &str,
         sampler: &mut Sampler,
         times: &[f32],
     ) -> Result<(), Diagnostic> {
-        Recording::check_length(times.len())?;
-        self.check_samples(times.len())?;
+        check_frame_count(times.len())?;
+        self.check_samples(self.samples + times.len())?;
         let (Some(&start), Some(&end)) = (times.first(), times.last()) else { return Ok(()) };
-        let untouched = sampler.molang_mut().clone();
+        let molang_before = sampler.molang_mut().clone();
         let geometry = sampler.sample(start).geometry();
         let armature = self.armatures.iter().find(|armature| armature.fits(geometry));
         let armature = armature
             .ok_or_else(|| Diagnostic::new(BAD_ARGUMENT, "the clip is sampled on another model"))?;
-        *sampler.molang_mut() = untouched;
+        *sampler.molang_mut() = molang_before;
+        self.samples += times.len();
         let mut motion = Motion::new(armature);
-        times.iter().for_each(|&time| motion.push(time - start, sampler.sample(time).pose()));
+        for &time in times {
+            motion.push(time - start, sampler.sample(time).pose());
+        }
         let mut tracks = Tracks::new(&mut self.document);
         motion.write(&mut tracks);
         tracks.finish(name, self.entity, end - start);
@@ -136,8 +142,7 @@ impl<'a> Glb<'a> {
     }
 
     /// Refuses a number of samples, over all clips, that is too large for this model.
-    #[doc(hidden)]
-    pub fn check_samples(&self, samples: usize) -> Result<(), Diagnostic> {
+    fn check_samples(&self, samples: usize) -> Result<(), Diagnostic> {
         let bones: usize = self.armatures.iter().map(Armature::bones).sum();
         if samples.saturating_mul(bones.max(1)) <= MAX_BAKED_BONES {
             return Ok(());
@@ -166,7 +171,7 @@ pub fn sample_times(clip: &Clip, end: f32, dt: f32) -> Result<Vec<f32>, Diagnost
         return Err(Diagnostic::new(BAD_ARGUMENT, "the time between samples must be above 0"));
     }
     let steps = (end / dt).ceil() as usize;
-    Recording::check_length(steps.saturating_add(1)).map_err(|error| {
+    check_frame_count(steps.saturating_add(1)).map_err(|error| {
         error.with_hint(format!("{} is sampled for {end} s, every {dt} s", quoted(clip.name())))
     })?;
     let even: Vec<_> =

@@ -8,10 +8,12 @@ use blockrig::anim::Pose;
 use blockrig::anim::mesh::{Mesh, Quad};
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::glam::{Affine3, Vec2, Vec3, Vec4};
-use blockrig::{Diagnostic, Diagnostics, Geometry, Pack, Run, Sampler, Tint};
+use blockrig::molang::time::Seconds;
+use blockrig::{
+    Diagnostic, Diagnostics, Geometry, Pack, Run, Sampler, Texture, Tint, Transparency,
+};
 
 pub use self::recorder::Recorder;
-use blockrig::{Texture, Transparency};
 
 /// The most frames that a [`Recording`] holds.
 pub(crate) const MAX_FRAMES: usize = 10_000;
@@ -77,8 +79,7 @@ impl Recording {
     /// # Errors
     /// If it has more than 10,000 frames, or too many bones for so many.
     pub fn of_run(pack: &Pack, mut run: Run<'_>) -> Result<Self, Diagnostic> {
-        Self::check_length(run.frames_left() as usize)?;
-        let mut recorder = Recorder::new();
+        let mut recorder = Recorder::with_capacity(run.frames_left() as usize)?;
         while let Some((_, frame)) = run.next_frame() {
             recorder.add_frame(pack, frame)?;
         }
@@ -95,22 +96,12 @@ impl Recording {
         times: &[f32],
         textures: impl IntoIterator<Item = (&'t str, &'t [u8])>,
     ) -> Result<Self, Diagnostic> {
-        Self::check_length(times.len())?;
+        check_frame_count(times.len())?;
         let mut recorder = Recorder::with_textures(textures);
         for &time in times {
             recorder.add_sample(time, sampler.sample(time))?;
         }
         Ok(recorder.finish())
-    }
-
-    /// Refuses a number of frames over 10,000.
-    #[doc(hidden)]
-    pub fn check_length(frames: usize) -> Result<(), Diagnostic> {
-        if frames <= MAX_FRAMES {
-            return Ok(());
-        }
-        let message = format!("{frames} frames are too many to record: the most is {MAX_FRAMES}");
-        Err(Diagnostic::new(BAD_ARGUMENT, message))
     }
 
     /// How many frames it has.
@@ -149,4 +140,23 @@ impl RecordedDraw {
     pub fn tint(&self, tint: Tint) -> Option<Vec4> {
         self.tints.iter().find(|(known, _)| *known == tint).map(|&(_, colour)| colour)
     }
+}
+
+/// The times of `frames` frames that are `dt` seconds apart, from 0, for [`Recording::of_samples`].
+///
+/// # Errors
+/// If there are more than the 10,000 frames that a recording holds.
+pub fn frame_times(frames: usize, dt: impl Into<Seconds>) -> Result<Vec<f32>, Diagnostic> {
+    check_frame_count(frames)?;
+    let dt = dt.into().as_f32();
+    Ok((0..frames).map(|frame| frame as f32 * dt).collect())
+}
+
+/// Refuses more frames than a recording holds.
+pub(crate) fn check_frame_count(frames: usize) -> Result<(), Diagnostic> {
+    if frames <= MAX_FRAMES {
+        return Ok(());
+    }
+    let message = format!("{frames} frames are too many to record: the most is {MAX_FRAMES}");
+    Err(Diagnostic::new(BAD_ARGUMENT, message))
 }

@@ -9,7 +9,7 @@ use blockrig::glam::{Vec2, Vec3};
 use blockrig::{Diagnostic, Diagnostics, Draw, Frame, Geometry, Pack, Sample};
 use blockrig::{Texture, Transparency};
 
-use super::{Model, RecordedDraw, RecordedFrame, Recording};
+use super::{Model, RecordedDraw, RecordedFrame, Recording, check_frame_count};
 
 /// Over all frames. Each takes about 100 bytes.
 const MAX_POSED_BONES: usize = 1 << 22;
@@ -32,6 +32,17 @@ impl Recorder {
     /// With no frames.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// With room for `frames` frames, so that a run that is too long is refused before it is played.
+    ///
+    /// # Errors
+    /// If that is more than the 10,000 frames that a recording holds.
+    pub fn with_capacity(frames: usize) -> Result<Self, Diagnostic> {
+        check_frame_count(frames)?;
+        let mut recorder = Self::new();
+        recorder.recording.frames.reserve(frames);
+        Ok(recorder)
     }
 
     /// With the names and the PNG or TGA files of the textures that samples show.
@@ -74,7 +85,7 @@ impl Recorder {
 
     fn push(&mut self, frame: RecordedFrame) -> Result<(), Diagnostic> {
         let frames = self.recording.frames.len();
-        Recording::check_length(frames + 1)?;
+        check_frame_count(frames + 1)?;
         self.posed_bones += frame.draws.iter().map(|draw| draw.matrices.len()).sum::<usize>();
         if self.posed_bones > MAX_POSED_BONES {
             let message = format!("the model has too many bones to record over {frames} frames");

@@ -1,7 +1,6 @@
 //! Animated GIF files, in which a frame holds only the pixels that changed.
 
 use std::collections::HashMap;
-use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -24,7 +23,7 @@ const LESSONS: usize = 8000;
 const UNNOTICED: u8 = 14;
 
 /// Writes [`Picture`]s of one size and style as a GIF that loops.
-pub struct GifEncoder<W: Write> {
+pub(super) struct GifEncoder<W: Write> {
     encoder: Encoder<W>,
     side: u16,
     /// What each pixel was meant to be when it was last written.
@@ -154,10 +153,4 @@ pub(super) fn schedule(times: &[f64]) -> Vec<(usize, Duration)> {
         }
     }
     shown
-}
-
-impl<W: Write> fmt::Debug for GifEncoder<W> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GifEncoder").field("side", &self.side).finish_non_exhaustive()
-    }
 }

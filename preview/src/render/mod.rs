@@ -18,7 +18,7 @@ use blockrig::codes::BAD_ARGUMENT;
 
 use self::camera::Camera;
 use self::canvas::Canvas;
-pub use self::gif::GifEncoder;
+use self::gif::GifEncoder;
 pub use self::picture::Picture;
 use self::scene::Scene;
 pub use self::view::{Style, View};

@@ -58,12 +58,8 @@ impl SubjectArgs {
         reporter.report(rest.diagnostics());
         let mut glb = Glb::new(&rest)?;
 
-        let samples = clips.iter().try_fold(0, |sum, clip| {
-            let sum = sum + self.baked_times(clip)?.len();
-            glb.check_samples(sum).map(|()| sum)
-        })?;
         let environment = molang.environment(EngineVersion::default())?;
-        let (progress, mut met) = (progress_bar("Baking", samples), Diagnostics::new());
+        let (progress, mut met) = (progress_bar("Baking", clips.len()), Diagnostics::new());
         for clip in &clips {
             let compiler = molang.compiler(environment.clone())?;
             let mut sampler = Sampler::with_compiler([clip], &geometry, compiler)?;
@@ -75,7 +71,7 @@ impl SubjectArgs {
                     met.push(warning);
                 }
             }
-            progress.inc(times.len() as u64);
+            progress.inc(1);
         }
         drop(progress);
         reporter.report(&met);
