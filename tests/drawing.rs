@@ -67,6 +67,18 @@ fn the_last_pattern_that_fits_a_bone_wins() {
 }
 
 #[test]
+fn a_bone_of_another_geometry_has_no_material_and_does_not_show() {
+    let mut mob = spawn(json!({"materials": [{"*": "Material.default"}]}));
+    let draw = mob.update(0.0).unwrap().draws().next().unwrap();
+    let facts = |bone| (draw.material(bone), draw.is_visible(bone), draw.try_is_visible(bone));
+    let first_of =
+        |name| blockrig::Geometry::from_bone_names([name]).unwrap().bone_id(name).unwrap();
+    assert_eq!(facts(first_of("fin")), (None, false, None));
+    let own = draw.geometry().bones()[0].name();
+    assert_eq!(facts(first_of(own)), (Some("entity"), true, Some(true)));
+}
+
+#[test]
 fn colours_are_clamped_and_have_their_own_this() {
     let mut mob = spawn(json!({
         "color": {"r": "this * 0.5", "g": 7},

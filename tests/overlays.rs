@@ -76,9 +76,9 @@ fn a_tail_on_a_locator_takes_a_life_stage_and_the_hosts_deltas() -> Result<(), D
 
     let stem = dino.frame().worn().next().unwrap().geometry().bone_id("stem").unwrap();
     let mut tail = dino.attachment_mut(TAIL)?;
-    tail.delta_mut(0, Motion::Morphs)?.set(stem, Channel::Scale, Vec3::splat(2.0));
-    tail.delta_mut(0, Motion::Poses)?.set(stem, Channel::Rotation, Vec3::Y * 30.0);
-    tail.delta_mut(0, Motion::Physics)?.set(stem, Channel::Rotation, Vec3::Y * 4.0);
+    tail.delta_mut(0, Motion::Morphs)?.set(stem, Channel::Scale, Vec3::splat(2.0))?;
+    tail.delta_mut(0, Motion::Poses)?.set(stem, Channel::Rotation, Vec3::Y * 30.0)?;
+    tail.delta_mut(0, Motion::Physics)?.set(stem, Channel::Rotation, Vec3::Y * 4.0)?;
     dino.bearer_mut().set_state(BearerState::Moving, true);
     dino.update(0.05)?;
     let frame = dino.update(0.05)?;
@@ -124,7 +124,11 @@ macro_rules! meddle {
             11 => {
                 let mut tail = mob.attachment_mut(TAIL)?;
                 let turn = Vec3::splat(($choice % 50) as f32);
-                tail.delta_mut(is_on.into(), Motion::Physics)?.set($stem, Channel::Rotation, turn);
+                tail.delta_mut(is_on.into(), Motion::Physics)?.set(
+                    $stem,
+                    Channel::Rotation,
+                    turn,
+                )?;
             }
             _ => {}
         }

@@ -30,6 +30,7 @@ bedrock_json::codes! {
     DUPLICATE_BONE = warning("duplicate-bone", "Two bones of a geometry have one name, and are merged.");
     DUPLICATE_LOCATOR = warning("duplicate-locator", "Two locators of a geometry have one name, and the last one wins.");
     BAD_UV = warning("bad-uv", "A texture size, face name or UV rotation is invalid, and is ignored.");
+    WRONG_GEOMETRY = error("wrong-geometry", "A bone's id or a pose is given to a geometry that has other bones.");
 }
 
 /// Gives a diagnostic a place, if there is one.

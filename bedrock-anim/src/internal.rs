@@ -11,7 +11,7 @@ pub use crate::link::{
     ClipId, CompiledScript, CompiledValue, EffectId, Library, Linker, SkeletonId,
 };
 pub use crate::play::{Fired, Playhead, Sampling, Step, UpdateContext};
-pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, Scratch};
+pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch};
 pub use crate::read::{
     Inspector, ReadOptions, Reader, Script, SpannedExpression, seconds, time_hint,
 };

@@ -30,7 +30,7 @@ pub use self::effect::{Effect, EffectKind};
 pub use self::geometry::Geometry;
 pub use self::loader::Loader;
 pub use self::mesh::Mesh;
-pub use self::pose::{BlendMode, BonePose, Pose, Skeleton};
+pub use self::pose::{BlendMode, BonePose, MatrixBuffer, Pose, Skeleton};
 pub use self::project::Project;
 pub use self::read::Timelines;
 pub use self::standalone::{ClipPlayer, Sample, Sampler};

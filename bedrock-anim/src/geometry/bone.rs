@@ -1,26 +1,48 @@
 //! Bones, and the locators that hang on them.
 
+use std::fmt;
+use std::hash::Hasher;
+
 use glam::Vec3;
+use rustc_hash::FxHasher;
 
 use super::cube::Cube;
 use super::limits::MAX_BONES;
 
-/// The position of a bone in [`Geometry::bones`](super::Geometry::bones). Given to the pose of
-/// another geometry, it means the bone at that position, or none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct BoneId(u16);
+/// A bone, by its position in [`Geometry::bones`](super::Geometry::bones) and its name.
+///
+/// An id serves every geometry that has a bone of that name at that position, such as a second load
+/// of the same file. Any other geometry [lacks](super::Geometry::has_bone) the bone.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BoneId(u64);
+
+/// The bits of an id that hold a hash of the name. The index is above them, so ids sort by index.
+const NAME_BITS: u32 = 48;
 
 impl BoneId {
-    #[inline]
-    pub(crate) fn new(index: usize) -> Self {
+    pub(super) fn new(index: usize, name: &str) -> Self {
         debug_assert!(index < MAX_BONES);
-        Self(index as u16)
+        let mut hasher = FxHasher::default();
+        hasher.write(name.to_ascii_lowercase().as_bytes());
+        Self((index as u64) << NAME_BITS | hasher.finish() & ((1 << NAME_BITS) - 1))
+    }
+
+    /// Whether it is one of a geometry's ids, which are given in order.
+    #[inline(always)]
+    pub(crate) fn is_among(self, ids: &[Self]) -> bool {
+        ids.get(self.index()) == Some(&self)
     }
 
     /// The index into the bones, or into anything that is kept for each bone.
     #[inline]
     pub fn index(self) -> usize {
-        usize::from(self.0)
+        (self.0 >> NAME_BITS) as usize
+    }
+}
+
+impl fmt::Debug for BoneId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("BoneId").field(&self.index()).finish()
     }
 }
 
@@ -38,7 +60,7 @@ pub struct Bone {
 }
 
 impl Bone {
-    /// The name, as first spelt.
+    /// The name, in the letter case of its first definition.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -68,7 +90,7 @@ impl Bone {
         !self.never_render
     }
 
-    /// The Molang text that names the bone of its holder to which an attachable's bone is tied.
+    /// For a bone of an attachable, the Molang text that names the holder's bone which it follows.
     pub fn binding(&self) -> Option<&str> {
         self.binding.as_deref()
     }

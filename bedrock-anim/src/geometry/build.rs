@@ -59,7 +59,7 @@ impl Geometry {
     }
 
     /// Checks the limits, breaks cycles and puts parents first. Bones that are in that order
-    /// already keep their indices. Of two bones with one name, the first answers to it.
+    /// already keep their indices. If two bones have one name, a lookup finds the first.
     pub(crate) fn build(
         header: Header,
         mut bones: Vec<BoneData>,
@@ -74,7 +74,12 @@ impl Geometry {
         let mut model = Model {
             header,
             bones: Vec::with_capacity(bones.len()),
-            bone_ids: NameMap::with_capacity(bones.len()),
+            bone_ids: order
+                .iter()
+                .enumerate()
+                .map(|(position, &index)| BoneId::new(position, &bones[index].name))
+                .collect(),
+            bones_by_name: NameMap::with_capacity(bones.len()),
             locators: Vec::new(),
             locator_indices: NameMap::new(),
         };
@@ -95,8 +100,8 @@ impl Model {
         parent: Option<BoneId>,
         diagnostics: &mut Diagnostics,
     ) -> BoneId {
-        let id = BoneId::new(self.bones.len());
-        self.bone_ids.get_or_insert_with(&data.name, || id);
+        let id = self.bone_ids[self.bones.len()];
+        self.bones_by_name.get_or_insert_with(&data.name, || id);
         self.bones.push(Bone {
             name: data.name,
             parent,
@@ -133,7 +138,7 @@ fn parents_first(bones: &mut [BoneData], diagnostics: &mut Diagnostics) -> Vec<u
     let mut order = Vec::with_capacity(bones.len());
     let mut is_visited = vec![false; bones.len()];
     for first in 0..bones.len() {
-        let climb_start = order.len();
+        let walk_start = order.len();
         let mut next = Some(first);
         while let Some(index) = next.filter(|&index| !is_visited[index]) {
             is_visited[index] = true;
@@ -141,11 +146,11 @@ fn parents_first(bones: &mut [BoneData], diagnostics: &mut Diagnostics) -> Vec<u
             next = bones[index].parent;
         }
 
-        // A climb that ends on one of its own bones has gone round a cycle, and its last step
-        // is the one to cut.
-        let climb = &mut order[climb_start..];
-        if let (Some(parent), Some(&top)) = (next, climb.last())
-            && climb.contains(&parent)
+        // A walk up the parents that reaches a bone of the same walk has found a cycle. Cutting its
+        // last link breaks that.
+        let walk = &mut order[walk_start..];
+        if let (Some(parent), Some(&top)) = (next, walk.last())
+            && walk.contains(&parent)
         {
             let relation = if parent == top { "parent" } else { "ancestor" };
             let bone = &mut bones[top];
@@ -155,7 +160,7 @@ fn parents_first(bones: &mut [BoneData], diagnostics: &mut Diagnostics) -> Vec<u
             diagnostics.push(located(warning, bone.parent_place.as_ref()));
             bone.parent = None;
         }
-        climb.reverse();
+        walk.reverse();
     }
     order
 }

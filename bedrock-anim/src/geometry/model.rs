@@ -22,12 +22,14 @@ pub struct Geometry(pub(super) Arc<Model>);
 pub(super) struct Model {
     pub header: Header,
     pub bones: Vec<Bone>,
-    pub bone_ids: NameMap<BoneId>,
+    /// The id of each bone, in order. Poses share this list, to know which ids are theirs.
+    pub bone_ids: Arc<[BoneId]>,
+    pub bones_by_name: NameMap<BoneId>,
     pub locators: Vec<Locator>,
     pub locator_indices: NameMap<usize>,
 }
 
-/// What a geometry says of itself, apart from its bones.
+/// A geometry's description: everything but its bones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Header {
     pub identifier: String,
@@ -71,12 +73,24 @@ impl Geometry {
 
     /// The id of each bone, in order.
     pub fn bone_ids(&self) -> impl ExactSizeIterator<Item = BoneId> + Clone + use<> {
-        (0..self.bones().len()).map(BoneId::new)
+        let ids = Arc::clone(&self.0.bone_ids);
+        (0..ids.len()).map(move |index| ids[index])
+    }
+
+    pub(crate) fn shared_bone_ids(&self) -> &Arc<[BoneId]> {
+        &self.0.bone_ids
+    }
+
+    /// Whether an id is that of one of its bones. Only then is [`BoneId::index`] a position in its
+    /// bones and matrices.
+    #[inline]
+    pub fn has_bone(&self, bone: BoneId) -> bool {
+        bone.is_among(&self.0.bone_ids)
     }
 
     /// The id of the bone with a name.
     pub fn bone_id(&self, name: &str) -> Option<BoneId> {
-        self.0.bone_ids.get(name).copied()
+        self.0.bones_by_name.get(name).copied()
     }
 
     /// The bone with a name.
@@ -104,22 +118,22 @@ impl Geometry {
     /// some models to `format_version` 1.21.0.
     ///
     /// A geometry of another version stays as it is. So does a bone that is rotated already, or
-    /// has a rotated cube, since its author has mended it.
+    /// has a rotated cube, since its author has corrected it.
     #[must_use]
     #[doc(hidden)]
     pub fn with_lost_bind_poses(&self, poses: &[(&str, Vec3)]) -> Geometry {
-        let mut mended = self.clone();
+        let mut restored = self.clone();
         if self.0.header.format_version != Some(LOSSY_VERSION) {
-            return mended;
+            return restored;
         }
         for &(name, rotation) in poses {
             if let Some(id) = self.bone_id(name)
                 && !self.bones()[id.index()].is_rotated()
             {
-                Arc::make_mut(&mut mended.0).bones[id.index()].bind_pose_rotation = rotation;
+                Arc::make_mut(&mut restored.0).bones[id.index()].bind_pose_rotation = rotation;
             }
         }
-        mended
+        restored
     }
 }
 

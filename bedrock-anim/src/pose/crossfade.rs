@@ -40,18 +40,21 @@ impl<const N: usize> Default for Crossfade<N> {
 
 impl<const N: usize> Crossfade<N> {
     /// Makes a lane fade. At a `progress` of 0 it shows the outgoing pose, and at 1 the incoming.
+    ///
+    /// # Panics
+    /// If the lane is not below `N`.
     #[inline]
     pub fn set(&mut self, lane: usize, progress: f32, path: RotationPath) {
-        self.progress[lane % N] = progress;
-        self.lanes.set(lane % N, true);
-        self.shortest.set(lane % N, path == RotationPath::Shortest);
+        self.progress[lane] = progress;
+        self.lanes.set(lane, true);
+        self.shortest.set(lane, path == RotationPath::Shortest);
     }
 
     /// `to` becomes `from + (to - from) * progress` on every axis, scale included.
     #[inline(always)]
     pub(crate) fn mix(&self, from: &Pose<N>, to: &mut Pose<N>) {
         let Self { progress, lanes, shortest } = self;
-        let rotations = if shortest.any() { 3 * to.bones } else { 0 };
+        let rotations = if shortest.any() { 3 * to.bone_count() } else { 0 };
         let mut pairs = to.columns_mut().iter_mut().zip(from.columns());
         for (to, from) in pairs.by_ref().take(rotations) {
             let mut turn: [f32; N] = column(|lane| to[lane] - from[lane]);

@@ -1,14 +1,16 @@
 //! Changing the pose of one entity directly.
 
+use bedrock_json::Diagnostic;
 use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 use molang::Lanes;
 use molang::internal::finite;
 
-use super::layout::column_of;
+use super::layout::column_at;
 use super::mask::{BlendMode, ChannelMask, blend, stacked};
 use super::planes::Pose;
 use crate::channel::Channel;
+use crate::codes;
 use crate::geometry::BoneId;
 
 impl Pose {
@@ -18,22 +20,52 @@ impl Pose {
         self.channel_in(0, bone, channel)
     }
 
-    /// Sets one channel of a bone, in the signs of the files. A number that is not finite is 0, and
-    /// a bone that the skeleton lacks is ignored.
+    /// One channel of a bone, or `None` if the skeleton lacks it.
     #[inline]
-    pub fn set(&mut self, bone: BoneId, channel: Channel, value: Vec3) {
-        for axis in (0..3).filter(|_| bone.index() < self.bones) {
-            self.columns[column_of(self.bones, bone, channel, axis)] = [finite(value[axis])];
+    pub fn try_get(&self, bone: BoneId, channel: Channel) -> Option<Vec3> {
+        self.has_bone(bone).then(|| self.get_at(bone.index(), channel))
+    }
+
+    /// Sets one channel of a bone, in the signs of the files. A number that is not finite is 0.
+    ///
+    /// # Errors
+    /// If the skeleton lacks the bone.
+    #[inline]
+    pub fn set(&mut self, bone: BoneId, channel: Channel, value: Vec3) -> Result<(), Diagnostic> {
+        if !self.has_bone(bone) {
+            return Err(foreign_bone(bone));
+        }
+        self.set_at(bone.index(), channel, value);
+        Ok(())
+    }
+
+    /// As [`get`](Self::get), for the index of one of the skeleton's bones.
+    #[inline]
+    #[doc(hidden)]
+    pub fn get_at(&self, bone: usize, channel: Channel) -> Vec3 {
+        debug_assert!(bone < self.bone_count());
+        self.channel_at(0, bone, channel)
+    }
+
+    /// As [`set`](Self::set), for the index of one of the skeleton's bones.
+    #[inline]
+    #[doc(hidden)]
+    pub fn set_at(&mut self, bone: usize, channel: Channel, value: Vec3) {
+        let bones = self.bone_count();
+        debug_assert!(bone < bones);
+        for axis in 0..3 {
+            self.columns[column_at(bones, bone, channel, axis)] = [finite(value[axis])];
         }
     }
 
-    /// Stacks another pose of the same skeleton on this: rotations and positions add, and scales multiply.
+    /// Stacks another pose on this: rotations and positions add, and scales multiply. A pose of
+    /// other bones adds nothing.
     #[doc(hidden)]
     pub fn stack(&mut self, delta: &Self) {
-        if delta.bones != self.bones {
+        if !self.has_bones(&delta.bones) {
             return;
         }
-        let scales = 6 * self.bones;
+        let scales = 6 * self.bone_count();
         for (column, ([total], [value])) in
             self.columns_mut().iter_mut().zip(delta.columns()).enumerate()
         {
@@ -42,7 +74,7 @@ impl Pose {
         delta.entity_space.iter().for_each(|&(bone, lanes)| self.take_in_entity_space(bone, lanes));
     }
 
-    /// Lays some channels of `values` on this. All three must be of one skeleton, or nothing happens.
+    /// Blends some channels of `values` into this. All three must be of one skeleton.
     #[inline]
     #[doc(hidden)]
     pub fn blend(&mut self, values: &Self, channels: &ChannelMask, mode: BlendMode, weight: f32) {
@@ -52,17 +84,20 @@ impl Pose {
     /// Mirrors the motion across X: a rotation becomes (x, -y, -z), and a position (-x, y, z).
     #[doc(hidden)]
     pub fn mirror(&mut self) {
-        let bones = self.bones;
+        let bones = self.bone_count();
         self.columns[bones..4 * bones].iter_mut().for_each(|[value]| *value = 0.0 - *value);
     }
 }
 
 #[doc(hidden)]
 impl<const N: usize> Pose<N> {
-    /// Makes one lane as a lane of a pose of any width, and takes on that one's skeleton.
+    /// Copies a lane of a pose of any width into one of its own, and takes on that pose's skeleton.
+    ///
+    /// # Panics
+    /// If either lane is out of range.
     pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Pose<M>, from_lane: usize) {
-        let (lane, from_lane) = (lane % N, from_lane % M);
-        self.resize(from.bones);
+        assert!(lane < N && from_lane < M, "a lane is out of range");
+        self.set_bones(&from.bones);
         self.columns_mut()
             .iter_mut()
             .zip(from.columns())
@@ -75,4 +110,11 @@ impl<const N: usize> Pose<N> {
             self.take_in_entity_space(bone, Lanes::only(lane));
         }
     }
+}
+
+#[cold]
+fn foreign_bone(bone: BoneId) -> Diagnostic {
+    let message = format!("the id of bone {} is from another geometry", bone.index());
+    Diagnostic::new(codes::WRONG_GEOMETRY, message)
+        .with_hint("look the bone up by name in the geometry that is posed")
 }

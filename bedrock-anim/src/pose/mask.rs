@@ -1,14 +1,16 @@
 //! Sets of channels, and blending through them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
 use super::planes::Pose;
+use super::skeleton::Skeleton;
 use crate::channel::Channel;
 use crate::geometry::BoneId;
 
-/// How values are laid on the pose so far, `b`, with weight `w`. Rotations never wrap.
+/// How values `v` are blended into the pose so far, `b`, with weight `w`. Rotations never wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BlendMode {
@@ -22,6 +24,7 @@ pub enum BlendMode {
 /// Some of the rotations, positions and scales of one skeleton's bones. Changing it never allocates.
 #[derive(Debug, Default, PartialEq)]
 pub struct ChannelMask {
+    bones: Arc<[BoneId]>,
     /// By channel, then by bone.
     members: FixedBitSet,
     /// The runs of neighbouring bones, none of which crosses from one channel to the next.
@@ -30,33 +33,38 @@ pub struct ChannelMask {
 
 impl Clone for ChannelMask {
     fn clone(&self) -> Self {
-        let mut copy = Self::none(self.bones());
+        let mut copy = Self::empty(&self.bones);
         copy.union_with(self);
         copy
     }
 }
 
 impl ChannelMask {
-    /// No channel of so many bones.
-    pub fn none(bones: usize) -> Self {
+    /// No channel of a skeleton.
+    pub fn none(skeleton: &Skeleton) -> Self {
+        Self::empty(&skeleton.bones)
+    }
+
+    fn empty(bones: &Arc<[BoneId]>) -> Self {
         Self {
-            members: FixedBitSet::with_capacity(3 * bones),
-            runs: Vec::with_capacity(3 * bones.div_ceil(2)),
+            bones: Arc::clone(bones),
+            members: FixedBitSet::with_capacity(3 * bones.len()),
+            runs: Vec::with_capacity(3 * bones.len().div_ceil(2)),
         }
     }
 
     /// The channels that pass `test`.
-    pub fn matching(bones: usize, test: impl Fn(BoneId, Channel) -> bool) -> Self {
-        let mut set = Self::none(bones);
+    pub fn matching(skeleton: &Skeleton, test: impl Fn(BoneId, Channel) -> bool) -> Self {
+        let mut set = Self::none(skeleton);
         set.assign(test);
         set
     }
 
     /// Becomes the channels that pass `test`.
     pub fn assign(&mut self, test: impl Fn(BoneId, Channel) -> bool) {
-        let bones = self.bones();
+        let bones = self.bone_count();
         for index in 0..3 * bones {
-            self.members.set(index, test(BoneId::new(index % bones), Channel::ALL[index / bones]));
+            self.members.set(index, test(self.bones[index % bones], Channel::ALL[index / bones]));
         }
         self.find_runs();
     }
@@ -70,8 +78,8 @@ impl ChannelMask {
     /// Whether it has a channel of a bone.
     #[inline]
     pub fn contains(&self, bone: BoneId, channel: Channel) -> bool {
-        bone.index() < self.bones()
-            && self.members.contains(channel as usize * self.bones() + bone.index())
+        bone.is_among(&self.bones)
+            && self.members.contains(channel as usize * self.bone_count() + bone.index())
     }
 
     /// Whether it has nothing.
@@ -82,22 +90,22 @@ impl ChannelMask {
     /// Its channels.
     pub fn iter(&self) -> impl Iterator<Item = (BoneId, Channel)> {
         self.runs.iter().flat_map(|(channel, bones)| {
-            bones.clone().map(|bone| (BoneId::new(bone.into()), *channel))
+            bones.clone().map(|bone| (self.bones[usize::from(bone)], *channel))
         })
     }
 
     /// Whether it has the channel that a pose's column belongs to.
     pub(crate) fn has_column(&self, column: usize) -> bool {
-        let bones = self.bones();
+        let bones = self.bone_count();
         self.members.contains(column / (3 * bones) * bones + column % bones)
     }
 
-    fn bones(&self) -> usize {
-        self.members.len() / 3
+    fn bone_count(&self) -> usize {
+        self.bones.len()
     }
 
     fn find_runs(&mut self) {
-        let bones = self.bones();
+        let bones = self.bone_count();
         self.runs.clear();
         for (channel, bone) in
             self.members.ones().map(|index| (Channel::ALL[index / bones], (index % bones) as u16))
@@ -112,7 +120,7 @@ impl ChannelMask {
     /// Calls `each` with the columns of a pose, a run at a time.
     #[inline(always)]
     fn for_each_span(&self, mut each: impl FnMut(Channel, Range<usize>)) {
-        let bones = self.bones();
+        let bones = self.bone_count();
         for (channel, run) in &self.runs {
             let first = 3 * *channel as usize * bones + usize::from(run.start);
             // The three planes of a whole channel lie side by side.
@@ -138,7 +146,7 @@ pub(super) fn blend(
     mode: BlendMode,
     weight: f32,
 ) {
-    if pose.bones != channels.bones() || values.bones != channels.bones() {
+    if pose.bone_count() != channels.bone_count() || values.bone_count() != channels.bone_count() {
         return;
     }
     let (totals, values) = (pose.columns_mut().as_flattened_mut(), values.columns().as_flattened());

@@ -19,8 +19,9 @@ use super::transpose::columns_to_rows;
 use crate::space::{Tile, rotate};
 
 impl Skeleton {
-    /// Each bone's matrix in the model's space. For a pose with another number of bones, they are
-    /// all the identity.
+    /// Each bone's matrix in the model's space. For a pose that does not [fit](Pose::fits), they
+    /// are all the identity. A [`MatrixBuffer`](crate::MatrixBuffer) gives an error instead, and
+    /// does not allocate.
     pub fn model_matrices(&self, pose: &Pose) -> Vec<Affine3> {
         let mut out = vec![Affine3::IDENTITY; self.bone_count()];
         self.write_model_matrices(pose, &mut Scratch::default(), &mut out);
@@ -33,21 +34,16 @@ impl Skeleton {
         model(Level::new(), self, pose, Lanes::first(1), scratch, out);
     }
 
-    /// Each bone's matrix in its parent's space, for an engine that has a hierarchy of its own.
+    /// As [`model_matrices`](Self::model_matrices), but each is in its parent's space, for an engine
+    /// that has a hierarchy of its own.
     pub fn local_matrices(&self, pose: &Pose) -> Vec<Affine3> {
         let mut out = vec![Affine3::IDENTITY; self.bone_count()];
-        self.write_local_matrices(pose, &mut Scratch::default(), &mut out);
+        local(self, pose, &mut Scratch::default(), &mut out);
         out
-    }
-
-    /// The same into `out`, with no allocation once `scratch` is warm.
-    #[doc(hidden)]
-    pub fn write_local_matrices(&self, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
-        local(self, pose, scratch, out);
     }
 }
 
-/// One entry of a product of matrices, or as vectors one whole axis.
+/// A dot product. On numbers it gives one entry of a matrix product, and on vectors one whole axis.
 #[inline(always)]
 fn product<T: Copy + Add<Output = T> + Mul<Output = T>>(a: [T; 3], b: [T; 3]) -> T {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
@@ -58,7 +54,7 @@ fn dot<const W: usize>([a, b, c]: [&[f32; W]; 3], [x, y, z]: [&[f32; W]; 3]) -> 
     column(|i| product([a[i], b[i], c[i]], [x[i], y[i], z[i]]))
 }
 
-/// A pose on its skeleton, read a tile at a time.
+/// A pose on its skeleton, read a tile at a time. A tile is `W` matrices, stored entry by entry.
 struct PoseTiles<'a, const N: usize, const W: usize> {
     skeleton: &'a Skeleton,
     pose: &'a Pose<N>,
@@ -99,7 +95,7 @@ impl<const N: usize, const W: usize> PoseTiles<'_, N, W> {
         (tiles(columns), rest.as_flattened_mut())
     }
 
-    /// One axis of the local matrices, or as a fourth their translation, given their rotations.
+    /// One axis of the local matrices, given their rotations. Axis 3 is the translation.
     #[inline(always)]
     fn local(&self, axis: usize, index: usize, tile: &Tile<W>) -> [[f32; W]; 3] {
         if axis == 3 {
@@ -121,7 +117,7 @@ impl<const N: usize, const W: usize> PoseTiles<'_, N, W> {
     /// Takes the rotations of a bone's ancestors out of its own, for `relative_to`.
     #[inline(always)]
     fn cancel_ancestors(&self, bone: usize, lanes: Lanes, work: &mut [[f32; N]]) {
-        let parent = |bone: usize| self.skeleton.parents[bone].map(|parent| parent.index());
+        let parent = |bone: usize| self.skeleton.parents[bone].map(usize::from);
         let Some(mut ancestor) = parent(bone) else { return };
         let entry = |bone: usize, entry: usize| {
             (bone / Self::BONES * 12 + entry) * Self::BONES + bone % Self::BONES
@@ -164,14 +160,15 @@ fn run<const W: usize>(numbers: &[f32], start: usize) -> &[f32; W] {
     &numbers[start..start + W].as_chunks().0[0]
 }
 
-fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
-    if pose.bones != skeleton.bone_count() {
+/// Writes the local matrices to `out`, unless the pose does not fit the skeleton.
+pub(super) fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out: &mut [Affine3]) {
+    if !pose.fits(skeleton) {
         return;
     }
     let posed = PoseTiles::<1, BONES_AT_ONCE> { skeleton, pose };
-    let (tiles, _) = posed.rotations(scratch.values.scratch(work_columns(pose.bones)));
+    let (tiles, _) = posed.rotations(scratch.values.scratch(work_columns(pose.bone_count())));
     tiles.iter_mut().enumerate().for_each(|(index, tile)| posed.finish(index, tile));
-    for (bone, matrix) in out.iter_mut().enumerate().take(pose.bones) {
+    for (bone, matrix) in out.iter_mut().enumerate().take(pose.bone_count()) {
         *matrix = Affine3::from_cols_array(
             &tiles[bone / BONES_AT_ONCE].map(|entry| finite(entry[bone % BONES_AT_ONCE])),
         );
@@ -195,21 +192,23 @@ pub(crate) fn model<const N: usize>(
     out: &mut [Affine3],
 ) {
     let bones = skeleton.bone_count();
-    if bones == 0 || pose.bones != bones {
+    if bones == 0 || !pose.has_bones(&skeleton.bones) {
         return;
     }
     let room = if N == 1 { (out.len() >= bones).into() } else { N.min(out.len() / bones) };
     let lanes = lanes & Lanes::first(room);
     let (work, out) = (scratch.values.scratch(work_columns(bones)), bytemuck::cast_slice_mut(out));
     if lanes.is_empty() {
-    } else if N == 1 {
+        return;
+    }
+    if N == 1 {
         dispatch!(level, simd => model_alone(simd, &PoseTiles { skeleton, pose }, work, out));
     } else {
         dispatch!(level, simd => model_together(simd, &PoseTiles { skeleton, pose }, lanes, work, out));
     }
 }
 
-/// Each axis of a matrix is one vector of four.
+/// The model matrices of one entity. Each axis of a matrix is one SIMD vector of four numbers.
 #[inline(always)]
 fn model_alone<S: Simd, const N: usize>(
     simd: S,
@@ -228,7 +227,7 @@ fn model_alone<S: Simd, const N: usize>(
         let (tile, at) = (&tiles[bone / BONES_AT_ONCE], bone % BONES_AT_ONCE);
         let mut world = [f32x4::splat(simd, 0.0); 4];
         if let Some(parent) = parent {
-            let [a, b, c, origin] = &worlds[parent.index()];
+            let [a, b, c, origin] = &worlds[usize::from(*parent)];
             let outer = [
                 f32x4::load_array_ref(simd, a),
                 f32x4::load_array_ref(simd, b),
@@ -261,7 +260,8 @@ fn model_alone<S: Simd, const N: usize>(
     make_finite(out);
 }
 
-/// Each entry of a matrix is a column of entities, until they are parted at the end.
+/// The model matrices of several entities. Each entry of a matrix is a column with a lane for each
+/// entity, and a last transposition gives each entity its own matrices.
 #[inline(always)]
 fn model_together<S: Simd, const N: usize>(
     simd: S,
@@ -274,7 +274,7 @@ fn model_together<S: Simd, const N: usize>(
     for (bone, parent) in posed.skeleton.parents.iter().enumerate() {
         let (earlier, later) = tiles.split_at_mut(bone);
         let tile = &mut later[0];
-        let Some(parent) = parent.map(|parent| &earlier[parent.index()]) else {
+        let Some(parent) = parent.map(|parent| &earlier[usize::from(parent)]) else {
             posed.finish(bone, tile);
             continue;
         };
@@ -291,7 +291,7 @@ fn model_together<S: Simd, const N: usize>(
     columns_to_rows(simd, tiles.as_flattened(), lanes, out);
 }
 
-/// Looking costs less than writing, and almost never finds anything.
+/// Replaces infinities and NaNs by 0. They are rare, so it checks for any before it writes.
 #[inline(always)]
 fn make_finite(numbers: &mut [f32]) {
     let largest = numbers.iter().fold(0, |largest, number| number.abs().to_bits().max(largest));

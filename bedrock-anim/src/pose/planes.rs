@@ -1,10 +1,12 @@
 //! A pose, and its storage.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use molang::Lanes;
 use molang::internal::{Columns, finite};
 
-use super::layout::{BONES_AT_ONCE, column_of};
+use super::layout::{BONES_AT_ONCE, column_at, column_of};
 use super::skeleton::Skeleton;
 use crate::channel::Channel;
 use crate::geometry::BoneId;
@@ -21,16 +23,18 @@ pub struct BonePose {
     pub scale: Vec3,
 }
 
-/// What the animations have done to each bone of one [`Skeleton`].
+/// What the animations have done to each bone of one [`Skeleton`]. It also fits any other skeleton
+/// whose bones have the same names in the same order.
 ///
-/// Leave `N` at its default. Other widths serve blockrig's crowds, and are outside the stability
-/// promise.
+/// Write the type as `Pose`. Its parameter is the width of blockrig's own crowds, and is outside the
+/// stability promise.
 #[derive(Clone, Debug, Default)]
 pub struct Pose<const N: usize = 1> {
     /// Nine planes (three channels of three axes), each with a column for every bone. One entity is
     /// thus worked on several bones at a time, and a crowd several entities at a time.
     pub(super) columns: Columns<N>,
-    pub(super) bones: usize,
+    /// The bones of its skeleton, in order.
+    pub(super) bones: Arc<[BoneId]>,
     /// The bones whose rotation is taken in entity space, in order, and for which lanes.
     pub(super) entity_space: Vec<(BoneId, Lanes)>,
 }
@@ -47,11 +51,22 @@ impl Pose {
     pub fn bone(&self, bone: BoneId) -> BonePose {
         self.bone_in(0, bone)
     }
+
+    /// The deltas of a bone, or `None` if the skeleton lacks it.
+    pub fn try_bone(&self, bone: BoneId) -> Option<BonePose> {
+        self.has_bone(bone).then(|| self.bone(bone))
+    }
+
+    /// Whether it is a pose of this skeleton's bones.
+    #[inline]
+    pub fn fits(&self, skeleton: &Skeleton) -> bool {
+        self.has_bones(&skeleton.bones)
+    }
 }
 
 #[doc(hidden)]
 impl<const N: usize> Pose<N> {
-    /// The deltas of a bone in one lane.
+    /// The deltas of a bone in one lane, which must be below `N`.
     pub fn bone_in(&self, lane: usize, bone: BoneId) -> BonePose {
         let [rotation, position, scale] =
             Channel::ALL.map(|channel| self.channel_in(lane, bone, channel));
@@ -60,19 +75,24 @@ impl<const N: usize> Pose<N> {
 
     #[inline]
     pub(super) fn channel_in(&self, lane: usize, bone: BoneId, channel: Channel) -> Vec3 {
-        let axis =
-            |axis| finite(self.columns[column_of(self.bones, bone, channel, axis)][lane % N]);
-        if bone.index() < self.bones {
-            Vec3::from([0, 1, 2].map(axis))
+        if self.has_bone(bone) {
+            self.channel_at(lane, bone.index(), channel)
         } else {
             Vec3::splat(channel.rest())
         }
     }
 
+    #[inline]
+    pub(super) fn channel_at(&self, lane: usize, bone: usize, channel: Channel) -> Vec3 {
+        let axis =
+            |axis| finite(self.columns[column_at(self.bone_count(), bone, channel, axis)][lane]);
+        Vec3::new(axis(0), axis(1), axis(2))
+    }
+
     /// Becomes the rest pose of a skeleton, keeping its storage.
     #[inline]
     pub fn reset(&mut self, skeleton: &Skeleton) {
-        self.resize(skeleton.bone_count());
+        self.set_bones(&skeleton.bones);
         let (sums, products) = self.planes_mut();
         sums.as_flattened_mut().fill(0.0);
         products.as_flattened_mut().fill(1.0);
@@ -81,39 +101,67 @@ impl<const N: usize> Pose<N> {
 
     /// Becomes a copy of another pose, keeping its storage.
     pub fn copy_from(&mut self, other: &Self) {
-        self.resize(other.bones);
+        self.set_bones(&other.bones);
         self.columns_mut().copy_from_slice(other.columns());
         self.entity_space.clone_from(&other.entity_space);
     }
 
-    /// Makes room ahead of need, so that no later update allocates.
+    /// Makes room ahead of need, so that no later update allocates. The values are lost.
     pub(crate) fn reserve(&mut self, bones: usize, entity_space_bones: usize) {
-        self.resize(bones);
+        self.grow(bones);
         self.entity_space.clear();
         self.entity_space.reserve_exact(entity_space_bones);
     }
 
+    /// Makes it a pose of these bones. If they are not its present ones, its values are undefined.
     #[inline]
-    pub(super) fn resize(&mut self, bones: usize) {
+    pub(super) fn set_bones(&mut self, bones: &Arc<[BoneId]>) {
+        if !Arc::ptr_eq(&self.bones, bones) {
+            self.change_bones(bones);
+        }
+    }
+
+    #[inline(never)]
+    fn change_bones(&mut self, bones: &Arc<[BoneId]>) {
+        self.grow(bones.len());
+        self.bones = Arc::clone(bones);
+    }
+
+    fn grow(&mut self, bones: usize) {
         // The last run of bones may read past the last plane.
         self.columns.scratch(9 * bones + if N == 1 { BONES_AT_ONCE } else { 0 });
-        self.bones = bones;
+    }
+
+    #[inline(always)]
+    pub(super) fn bone_count(&self) -> usize {
+        self.bones.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn has_bone(&self, bone: BoneId) -> bool {
+        bone.is_among(&self.bones)
+    }
+
+    /// Whether its bones are exactly these. Within one geometry, that is one comparison.
+    #[inline(always)]
+    pub(super) fn has_bones(&self, bones: &Arc<[BoneId]>) -> bool {
+        Arc::ptr_eq(&self.bones, bones) || are_equal(&self.bones, bones)
     }
 
     #[inline(always)]
     pub(crate) fn columns(&self) -> &[[f32; N]] {
-        &self.columns[..9 * self.bones]
+        &self.columns[..9 * self.bones.len()]
     }
 
     #[inline(always)]
     pub(crate) fn columns_mut(&mut self) -> &mut [[f32; N]] {
-        &mut self.columns[..9 * self.bones]
+        &mut self.columns[..9 * self.bones.len()]
     }
 
-    /// Rotation and position, which add; and scale, which multiplies.
+    /// The planes of rotation and position, which add, and those of scale, which multiplies.
     #[inline(always)]
     fn planes_mut(&mut self) -> (&mut [[f32; N]], &mut [[f32; N]]) {
-        let sums = 6 * self.bones;
+        let sums = 6 * self.bone_count();
         self.columns_mut().split_at_mut(sums)
     }
 
@@ -121,9 +169,10 @@ impl<const N: usize> Pose<N> {
     pub(crate) fn rest_bone(&mut self, bone: BoneId, lanes: Lanes) {
         for channel in Channel::ALL {
             for axis in 0..3 {
-                lanes.assign(&mut self.columns[column_of(self.bones, bone, channel, axis)], |_| {
-                    channel.rest()
-                });
+                lanes.assign(
+                    &mut self.columns[column_of(self.bones.len(), bone, channel, axis)],
+                    |_| channel.rest(),
+                );
             }
         }
         if let Ok(flagged) = self.entity_space.binary_search_by_key(&bone, |&(bone, _)| bone) {
@@ -138,4 +187,9 @@ impl<const N: usize> Pose<N> {
             Err(position) => self.entity_space.insert(position, (bone, lanes)),
         }
     }
+}
+
+#[cold]
+fn are_equal(ours: &[BoneId], theirs: &[BoneId]) -> bool {
+    ours == theirs
 }

@@ -17,7 +17,9 @@ use crate::space::{MIRROR, rotation_matrix};
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     geometry: Geometry,
-    pub(super) parents: Arc<[Option<BoneId>]>,
+    pub(super) bones: Arc<[BoneId]>,
+    /// The index of each bone's parent.
+    pub(super) parents: Arc<[Option<u16>]>,
     /// Laid out as a pose is: the rest rotation, then the pivot less the parent's pivot.
     pub(super) rest: Arc<[f32]>,
 }
@@ -35,8 +37,9 @@ impl Skeleton {
                 rest[column_of(bones.len(), id, Channel::Position, axis)] = offset[axis];
             }
         }
-        let parents = bones.iter().map(|bone| bone.parent()).collect();
-        Self { geometry: geometry.clone(), parents, rest: rest.into() }
+        let parents = bones.iter().map(|bone| bone.parent().map(|id| id.index() as u16)).collect();
+        let bones = Arc::clone(geometry.shared_bone_ids());
+        Self { geometry: geometry.clone(), bones, parents, rest: rest.into() }
     }
 
     /// The geometry that it was made from.
@@ -47,17 +50,24 @@ impl Skeleton {
     /// How many bones it has.
     #[inline]
     pub fn bone_count(&self) -> usize {
-        self.parents.len()
+        self.bones.len()
     }
 
     /// Where a locator is and how it is turned, given the model matrices. It is the identity if
-    /// the skeleton or the matrices lack its bone.
+    /// the geometry lacks the locator, or the matrices are too few.
     pub fn locator_matrix(&self, locator: &Locator, matrices: &[Affine3]) -> Affine3 {
+        self.try_locator_matrix(locator, matrices).unwrap_or(Affine3::IDENTITY)
+    }
+
+    /// The same, or `None` if the geometry lacks the locator or the matrices are too few.
+    pub fn try_locator_matrix(&self, locator: &Locator, matrices: &[Affine3]) -> Option<Affine3> {
+        let is_own = self.geometry.locators().as_ptr_range().contains(&std::ptr::from_ref(locator))
+            || self.geometry.locator(locator.name()) == Some(locator);
+        if !is_own {
+            return None;
+        }
         let index = locator.bone().index();
-        let (Some(bone), Some(matrix)) = (self.geometry.bones().get(index), matrices.get(index))
-        else {
-            return Affine3::IDENTITY;
-        };
+        let (bone, matrix) = (&self.geometry.bones()[index], matrices.get(index)?);
         let translation = (locator.offset() - bone.pivot()) * MIRROR;
         let own = Affine3 { matrix3: rotation_matrix(locator.rotation()), translation };
         let mut placed = Affine3::from_cols_array(&(*matrix * own).to_cols_array().map(finite));
@@ -69,7 +79,7 @@ impl Skeleton {
                 z_axis.normalize_or(Vec3::Z),
             );
         }
-        placed
+        Some(placed)
     }
 
     /// What `this` reads on an axis that no clip has moved. A root's position counts from the

@@ -7,6 +7,7 @@ mod lanes;
 mod loading;
 mod player;
 mod playhead;
+mod poses;
 mod posing;
 mod projects;
 mod recorded;

@@ -1,9 +1,6 @@
 //! One entity, through the documented API alone.
 
-use bedrock_anim::glam::{Affine3, Vec3};
-use bedrock_anim::{
-    Channel, ClipPlayer, Diagnostic, Loader, LoopMode, Pose, Project, Sampler, Skeleton,
-};
+use bedrock_anim::{ClipPlayer, Diagnostic, Loader, LoopMode, Pose, Project, Sampler, Skeleton};
 use serde_json::{Value, json};
 
 use crate::{assert_near, clip, geometry, sampler};
@@ -84,18 +81,6 @@ fn a_warm_update_allocates_nothing() {
     play(&mut playback, &[0.0, 1.0]);
     let warm = allocation_counter::measure(|| (0..9).for_each(|_| _ = playback.update(0.4)));
     assert_eq!(warm.count_total, 0);
-}
-
-#[test]
-fn parts_of_another_geometry_do_no_harm() {
-    let large = geometry(json!([{"name": "a"}, {"name": "b", "locators": {"tip": [1, 1, 1]}}]));
-    let small = Skeleton::new(&geometry(json!([{"name": "a", "pivot": [1, 1, 1]}])));
-    let (mut pose, foreign) = (Pose::new(&small), large.bone_id("b").unwrap());
-    pose.set(foreign, Channel::Scale, Vec3::ZERO);
-    assert_eq!(pose.bone(foreign).scale, Vec3::ONE);
-    let matrices = small.model_matrices(&Pose::new(&Skeleton::new(&large)));
-    assert_eq!(matrices, [Affine3::IDENTITY]);
-    assert_eq!(small.locator_matrix(&large.locators()[0], &matrices), Affine3::IDENTITY);
 }
 
 #[test]

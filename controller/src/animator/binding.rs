@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, quoted};
+use molang::internal::OwnerId;
 
 use super::claims::Writer;
 use super::{Channel, Claims, Kind, Target, TargetId, Value, codes};
@@ -11,6 +12,8 @@ use super::{Channel, Claims, Kind, Target, TargetId, Value, codes};
 #[derive(Clone, Debug)]
 pub(super) struct Binding {
     pub target: TargetId,
+    /// The id of the [`Claims`] that it claimed in.
+    claims: OwnerId,
     writer: Writer,
     /// [`Claims::losses`] when it had just claimed.
     losses: u64,
@@ -26,19 +29,32 @@ impl Binding {
         target: &(impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(Self, Vec<Value>), Diagnostic> {
-        let found = channels.iter().map(|channel| resolve(channel, target));
-        let (properties, baselines): (Vec<_>, _) = found.collect::<Result<_, _>>()?;
-        let (target, writer) = (target.id(), claims.enrol(name));
+        let resolved = channels.iter().map(|channel| resolve(channel, target));
+        let (properties, baselines): (Vec<_>, _) = resolved.collect::<Result<_, _>>()?;
+        let target = target.id();
+        let writer = Writer::new(name);
         let properties = properties.into_iter().zip(channels).map(|(property, channel)| {
             (property, claims.claim(&writer, (target, property), channel.path()))
         });
         let properties = properties.collect();
-        Ok((Self { properties, target, writer, losses: claims.losses() }, baselines))
+        Ok((
+            Self { properties, target, claims: claims.id, writer, losses: claims.losses() },
+            baselines,
+        ))
     }
 
     #[inline]
-    pub fn check(&self, target: &(impl Target + ?Sized)) -> Result<(), Diagnostic> {
+    pub fn check_target(&self, target: &(impl Target + ?Sized)) -> Result<(), Diagnostic> {
         if target.id() == self.target { Ok(()) } else { Err(self.missing_target()) }
+    }
+
+    #[inline]
+    pub fn check_claims(&self, claims: &Claims) -> Result<(), Diagnostic> {
+        if claims.id == self.claims {
+            return Ok(());
+        }
+        let message = "this step needs the claims that were given to `play`";
+        Err(Diagnostic::new(codes::WRONG_TARGET, message))
     }
 
     pub fn missing_target(&self) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! A skeleton's pose as a target.
 
-use bedrock_anim::geometry::{BoneId, Geometry};
+use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Affine3, Vec3};
 use bedrock_anim::internal::Scratch;
 use bedrock_anim::{Channel, Pose, Sample, Skeleton};
@@ -13,7 +13,8 @@ use super::{Target, TargetId, Value};
 pub struct Bones {
     id: TargetId,
     skeleton: Skeleton,
-    properties: Box<[(BoneId, Channel)]>,
+    /// The bone's index and the channel of each property.
+    properties: Box<[(u16, Channel)]>,
     pose: Pose,
     matrices: Vec<Affine3>,
     scratch: Scratch,
@@ -23,7 +24,8 @@ impl Bones {
     /// A geometry at rest.
     pub fn new(geometry: &Geometry) -> Self {
         let skeleton = Skeleton::new(geometry);
-        let properties = geometry.bone_ids().flat_map(|bone| Channel::ALL.map(|of| (bone, of)));
+        let properties =
+            geometry.bone_ids().flat_map(|bone| Channel::ALL.map(|of| (bone.index() as u16, of)));
         let mut bones = Self {
             id: TargetId::default(),
             properties: properties.collect(),
@@ -63,8 +65,8 @@ impl Target for Bones {
     }
 
     fn get(&self, property: usize) -> Value {
-        let found = self.properties.get(property);
-        found.map_or(Vec3::ZERO, |&(bone, channel)| self.pose.get(bone, channel)).into()
+        let place = self.properties.get(property);
+        place.map_or(Vec3::ZERO, |&(bone, channel)| self.pose.get_at(bone.into(), channel)).into()
     }
 
     #[inline]
@@ -72,7 +74,7 @@ impl Target for Bones {
         if let (Some(&(bone, channel)), Value::Vector3(value)) =
             (self.properties.get(property), value)
         {
-            self.pose.set(bone, channel, value);
+            self.pose.set_at(bone.into(), channel, value);
         }
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::bedrock::{BoneLibrary, animated};
 use super::channel::Channels;
 use super::codes::REQUIRE;
-use super::handle::{Lookup, Names, ParameterKind, Parameters};
+use super::handle::{Handle, Lookup, Names, ParameterKind, Parameters};
 use super::machine::{Definition, Edge, find_state};
 use super::motion::{Motion, Tree};
 use super::sampling::LinkedClip;
@@ -58,7 +58,7 @@ impl MachineBuilder {
     /// Declares a state: a [`Clip`], a Bedrock clip or a [`State`].
     pub fn state(&mut self, name: &str, state: impl Into<State>) -> StateId {
         self.states.push((name.into(), state.into()));
-        StateId(self.states.len() - 1)
+        StateId(Handle::new(self.states.len() - 1, name))
     }
 
     /// Starts in this state, and not in the first.
@@ -121,9 +121,9 @@ impl MachineBuilder {
         Ok(Machine(Arc::new(definition)))
     }
 
-    fn declare(&mut self, name: &str, kind: ParameterKind, value: f32) -> usize {
+    fn declare(&mut self, name: &str, kind: ParameterKind, value: f32) -> Handle {
         self.parameters.push((name.into(), kind, value));
-        self.parameters.len() - 1
+        Handle::new(self.parameters.len() - 1, name)
     }
 
     fn checked_parameters(&self) -> Result<Parameters, Diagnostic> {

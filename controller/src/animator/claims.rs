@@ -3,27 +3,35 @@
 use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use molang::internal::OwnerId;
 use rustc_hash::FxHashMap;
 
 use super::{TargetId, codes};
 
-/// Gives each property at most one writer: the newest. Writers that may meet share one of these, and
-/// each must always be handed the one that it was played with.
+/// Gives each property at most one writer: the newest. Writers that may animate the same target
+/// share one of these, and each must always be handed the one that it was played with, or a clone.
 #[derive(Clone, Debug, Default)]
 pub struct Claims {
+    /// A clone keeps it, so that claims can be rolled back together with their animators.
+    pub(super) id: OwnerId,
     positions: FxHashMap<(TargetId, usize), usize>,
     holders: Vec<Option<Writer>>,
     /// Positions in `holders` to use again.
     free: Vec<usize>,
-    writers: u64,
     losses: u64,
     warnings: Diagnostics,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Writer {
-    id: u64,
+    id: OwnerId,
     name: Arc<str>,
+}
+
+impl Writer {
+    pub fn new(name: &Arc<str>) -> Self {
+        Self { id: OwnerId::unique(), name: name.clone() }
+    }
 }
 
 impl Claims {
@@ -42,17 +50,12 @@ impl Claims {
         std::mem::take(&mut self.warnings)
     }
 
-    pub(super) fn enrol(&mut self, name: &Arc<str>) -> Writer {
-        self.writers += 1;
-        Writer { id: self.writers, name: name.clone() }
-    }
-
     /// Takes a property, and gives the claim's position.
     pub(super) fn claim(&mut self, writer: &Writer, key: (TargetId, usize), path: &str) -> usize {
         let claim = *self.positions.entry(key).or_insert_with(|| {
             self.free.pop().unwrap_or_else(|| {
                 self.holders.push(None);
-                // So that releasing never allocates.
+                // This room lets `release` run without allocating.
                 self.free.reserve(self.holders.len());
                 self.holders.len() - 1
             })

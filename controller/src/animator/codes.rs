@@ -15,7 +15,7 @@ bedrock_json::codes! {
     WRONG_PARAMETER_KIND = error("wrong-parameter-kind", "A number, Boolean or trigger is used as one of the others.");
     KIND_MISMATCH = error("kind-mismatch", "Tracks, layers or the target disagree on the kind of a property.");
     UNRESOLVED_PATH = error("unresolved-path", "A path is empty, or the target has no such property.");
-    WRONG_TARGET = error("wrong-target", "A step is not given the target that was bound.");
+    WRONG_TARGET = error("wrong-target", "A step is not given the target or the claims that `play` was.");
     BAD_STACK = error("bad-stack", "A stack has no layers, or a layer's animator has been played or replaced.");
     OUT_OF_RANGE = error("out-of-range", "There is no channel or layer at an index.");
     CLAIM_TAKEN = warning("claim-taken", "A property had a writer, and a newer one has taken it.");

@@ -3,7 +3,7 @@
 use bedrock_json::{Diagnostic, quoted};
 
 use super::codes::REQUIRE;
-use super::handle::{Lookup, ParameterKind, Parameters};
+use super::handle::{Handle, Lookup, ParameterKind, Parameters};
 use super::{BooleanId, NumberId, TriggerId, codes};
 
 /// One test of one parameter: `speed.greater(0.1)`, `grounded.is(true)`, a trigger's handle, or text
@@ -13,7 +13,7 @@ pub struct Condition(Form);
 
 #[derive(Clone, Debug)]
 enum Form {
-    Typed(ParameterKind, Test),
+    Typed { kind: ParameterKind, parameter: Handle, comparison: Comparison, constant: f32 },
     Text(Box<str>),
 }
 
@@ -50,17 +50,22 @@ impl Test {
 }
 
 impl Condition {
-    fn typed(kind: ParameterKind, parameter: usize, comparison: Comparison, constant: f32) -> Self {
-        Self(Form::Typed(kind, Test { parameter, comparison, constant }))
+    fn typed(
+        kind: ParameterKind,
+        parameter: Handle,
+        comparison: Comparison,
+        constant: f32,
+    ) -> Self {
+        Self(Form::Typed { kind, parameter, comparison, constant })
     }
 
     pub(super) fn link(&self, parameters: &Parameters) -> Result<Test, Diagnostic> {
         match &self.0 {
-            Form::Typed(kind, test) => {
-                let index = parameters.find(&Lookup::Index(test.parameter), &[*kind])?;
-                let name = quoted(parameters.names.get(index));
-                REQUIRE.finite(format_args!("what {name} is compared to"), test.constant)?;
-                Ok(*test)
+            &Form::Typed { kind, parameter, comparison, constant } => {
+                let parameter = parameters.find(&Lookup::Handle(parameter), &[kind])?;
+                let name = quoted(parameters.names.get(parameter));
+                REQUIRE.finite(format_args!("what {name} is compared to"), constant)?;
+                Ok(Test { parameter, comparison, constant })
             }
             Form::Text(text) => {
                 let (name, kinds, comparison, constant) = parse(text).ok_or_else(|| {

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 
 use bedrock_json::{Code, Diagnostic, quoted};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::codes;
 
@@ -15,14 +16,27 @@ pub struct Ref<'a, H>(pub(super) Lookup<'a>, PhantomData<H>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Lookup<'a> {
-    Index(usize),
+    Handle(Handle),
     Name(Cow<'a, str>),
+}
+
+/// A position among a machine's states or parameters, with a hash of the name that must be there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Handle {
+    index: usize,
+    name_hash: u64,
+}
+
+impl Handle {
+    pub fn new(index: usize, name: &str) -> Self {
+        Self { index, name_hash: FxBuildHasher.hash_one(name) }
+    }
 }
 
 impl<H> Ref<'_, H> {
     pub(super) fn into_owned(self) -> Lookup<'static> {
         match self.0 {
-            Lookup::Index(index) => Lookup::Index(index),
+            Lookup::Handle(handle) => Lookup::Handle(handle),
             Lookup::Name(name) => Lookup::Name(name.into_owned().into()),
         }
     }
@@ -42,14 +56,17 @@ impl<'a, H> From<&'a String> for Ref<'a, H> {
 
 macro_rules! handles {
     ($($handle:ident: $what:literal),*) => {$(
-        #[doc = concat!("A ", $what, " of one machine. It means nothing to another.")]
+        #[doc = concat!("A ", $what, " of a machine.")]
+        ///
+        /// It also serves a machine that declares the same name at the same position, such as one
+        /// that the same code builds again. Any other refuses it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub struct $handle(pub(super) usize);
+        pub struct $handle(pub(super) Handle);
 
         impl From<$handle> for Ref<'_, $handle> {
             #[inline]
             fn from(handle: $handle) -> Self {
-                Self(Lookup::Index(handle.0), PhantomData)
+                Self(Lookup::Handle(handle.0), PhantomData)
             }
         }
     )*};
@@ -61,12 +78,14 @@ handles!(StateId: "state", NumberId: "number parameter", BooleanId: "Boolean par
 #[derive(Clone, Debug, Default)]
 pub(super) struct Names {
     list: Vec<Box<str>>,
+    handles: Vec<Handle>,
     positions: FxHashMap<Box<str>, usize>,
 }
 
 impl Names {
     /// Adds a name, and says whether it is new.
     pub fn push(&mut self, name: &str) -> bool {
+        self.handles.push(Handle::new(self.list.len(), name));
         self.list.push(name.into());
         self.positions.insert(name.into(), self.list.len() - 1).is_none()
     }
@@ -75,11 +94,17 @@ impl Names {
         &self.list[index]
     }
 
+    pub fn handle(&self, index: usize) -> Handle {
+        self.handles[index]
+    }
+
     #[inline]
     pub fn find(&self, key: &Lookup<'_>, code: Code, what: &str) -> Result<usize, Diagnostic> {
         match key {
-            Lookup::Index(index) if *index < self.list.len() => Ok(*index),
-            Lookup::Index(index) => {
+            Lookup::Handle(handle) if self.handles.get(handle.index) == Some(handle) => {
+                Ok(handle.index)
+            }
+            Lookup::Handle(Handle { index, .. }) => {
                 Err(Diagnostic::new(code, format!("{what} {index} is of another machine")))
             }
             Lookup::Name(name) => self.positions.get(&**name).copied().ok_or_else(|| {

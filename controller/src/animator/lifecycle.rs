@@ -50,9 +50,17 @@ impl Lifecycle {
     }
 
     #[inline]
-    pub fn check_step(&self, dt: f32, target: &(impl Target + ?Sized)) -> Result<(), Diagnostic> {
+    pub fn check_step(
+        &self,
+        dt: f32,
+        target: &(impl Target + ?Sized),
+        claims: &Claims,
+    ) -> Result<(), Diagnostic> {
         REQUIRE.not_negative("dt", dt)?;
-        self.binding.iter().try_for_each(|binding| binding.check(target))
+        let Some(binding) = &self.binding else { return Ok(()) };
+        binding.check_target(target)?;
+        // A stopped writer has no claims any more.
+        if self.playback == Playback::Stopped { Ok(()) } else { binding.check_claims(claims) }
     }
 
     /// Says whether the call fitted the state, as do `resume` and `stop`.

@@ -1,11 +1,13 @@
-//! Closures that are told of a step afterwards.
+//! Callbacks that are given the events of a step after it has ended.
 
 use std::fmt;
+
+use molang::internal::OwnerId;
 
 use super::{Animator, Fired, StateChange};
 
 /// The most events that one dispatch delivers, so that no `dt` can hang it.
-const MOST_EVENTS: usize = 1 << 16;
+const MAX_EVENTS: usize = 1 << 16;
 
 type OnEvent<T> = Box<dyn FnMut(&mut T, Fired<'_>) + Send + Sync>;
 type OnChange<T> = Box<dyn FnMut(&mut T, StateChange<'_>) + Send + Sync>;
@@ -14,17 +16,16 @@ type OnChange<T> = Box<dyn FnMut(&mut T, StateChange<'_>) + Send + Sync>;
 pub struct Listeners<T: ?Sized> {
     on_event: Vec<(ListenerId, OnEvent<T>)>,
     on_change: Vec<(ListenerId, OnChange<T>)>,
-    added: u64,
 }
 
-/// The means to remove a listener.
+/// Identifies a listener, to remove it. No two are equal, even from different sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ListenerId(u64);
+pub struct ListenerId(OwnerId);
 
 impl<T: ?Sized> Listeners<T> {
     /// With no listeners.
     pub fn new() -> Self {
-        Self { on_event: Vec::new(), on_change: Vec::new(), added: 0 }
+        Self { on_event: Vec::new(), on_change: Vec::new() }
     }
 
     /// Adds a listener for clip events.
@@ -32,7 +33,7 @@ impl<T: ?Sized> Listeners<T> {
         &mut self,
         listener: impl FnMut(&mut T, Fired<'_>) + Send + Sync + 'static,
     ) -> ListenerId {
-        let id = self.next_id();
+        let id = ListenerId(OwnerId::unique());
         self.on_event.push((id, Box::new(listener)));
         id
     }
@@ -42,7 +43,7 @@ impl<T: ?Sized> Listeners<T> {
         &mut self,
         listener: impl FnMut(&mut T, StateChange<'_>) + Send + Sync + 'static,
     ) -> ListenerId {
-        let id = self.next_id();
+        let id = ListenerId(OwnerId::unique());
         self.on_change.push((id, Box::new(listener)));
         id
     }
@@ -55,22 +56,17 @@ impl<T: ?Sized> Listeners<T> {
 
     /// Tells the listeners of an animator's last step: its events, and then its transition.
     ///
-    /// It says whether it delivered every event, for it stops at 65,536. [`Animator::events`] has
+    /// It stops at 65,536 events, and returns `false` if there were more. [`Animator::events`] has
     /// no such limit.
     pub fn dispatch(&mut self, host: &mut T, animator: &Animator) -> bool {
         let mut events = animator.events();
-        for fired in events.by_ref().take(MOST_EVENTS) {
+        for fired in events.by_ref().take(MAX_EVENTS) {
             self.on_event.iter_mut().for_each(|(_, listener)| listener(host, fired));
         }
         if let Some(change) = animator.state_change() {
             self.on_change.iter_mut().for_each(|(_, listener)| listener(host, change));
         }
         events.next().is_none()
-    }
-
-    fn next_id(&mut self) -> ListenerId {
-        self.added += 1;
-        ListenerId(self.added)
     }
 }
 

@@ -8,7 +8,7 @@ use super::bedrock::BoneLibrary;
 use super::channel::{Channel, Channels};
 use super::codes::out_of_range;
 use super::condition::Test;
-use super::handle::{Lookup, Names, ParameterKind, Parameters};
+use super::handle::{Handle, Lookup, Names, ParameterKind, Parameters};
 use super::motion::Motion;
 use super::sampling::LinkedClip;
 use super::state::Rules;
@@ -71,7 +71,8 @@ impl Machine {
     /// # Errors
     /// If no such state is declared.
     pub fn state(&self, name: &str) -> Result<StateId, Diagnostic> {
-        find_state(&self.0.state_names, &Lookup::Name(name.into())).map(StateId)
+        let names = &self.0.state_names;
+        Ok(StateId(names.handle(find_state(names, &Lookup::Name(name.into()))?)))
     }
 
     /// The handle of a number parameter.
@@ -103,8 +104,9 @@ impl Machine {
         &self.0.diagnostics
     }
 
-    fn parameter(&self, name: &str, kind: ParameterKind) -> Result<usize, Diagnostic> {
-        self.0.parameters.find(&Lookup::Name(name.into()), &[kind])
+    fn parameter(&self, name: &str, kind: ParameterKind) -> Result<Handle, Diagnostic> {
+        let parameters = &self.0.parameters;
+        Ok(parameters.names.handle(parameters.find(&Lookup::Name(name.into()), &[kind])?))
     }
 }
 

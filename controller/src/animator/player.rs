@@ -12,7 +12,10 @@ use super::{
 };
 
 /// One run of a [`Machine`]. It borrows nothing, and allocates nothing after [`play`](Self::play). A
-/// call that fails changes nothing. A clone is the same writer, as a snapshot is.
+/// call that fails changes nothing.
+///
+/// A clone shares the original's claims. Use it to go back to an earlier moment, not to drive a
+/// second target.
 #[derive(Clone, Debug)]
 pub struct Animator {
     pub(super) machine: Machine,
@@ -59,14 +62,15 @@ impl Animator {
     /// Takes one step, if it is running. Then read its [`events`](Self::events).
     ///
     /// # Errors
-    /// If `dt` is negative or not finite, or the target's id is not the one that was bound.
+    /// If `dt` is negative or not finite, or the target or the claims are not those that it was
+    /// played with.
     pub fn update(
         &mut self,
         dt: f32,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.life.check_step(dt, target)?;
+        self.life.check_step(dt, target, claims)?;
         if self.step(dt) {
             self.write(target, claims);
         }
@@ -96,7 +100,8 @@ impl Animator {
         self.life.resume();
     }
 
-    /// Releases its claims, and never writes again. The values stay as they are.
+    /// Releases its claims, and never writes again. The values stay as they are. Given other
+    /// claims than it was played with, it stops but releases nothing.
     pub fn stop(&mut self, claims: &mut Claims) {
         self.life.stop(claims);
     }
@@ -134,9 +139,9 @@ impl Animator {
         self.machine.0.state_names.get(self.run.active.state)
     }
 
-    /// Whether a state is the active one.
+    /// Whether a state is the active one. A state of another machine never is.
     pub fn is_in(&self, state: StateId) -> bool {
-        self.run.active.state == state.0
+        self.machine.0.state_names.handle(self.run.active.state) == state.0
     }
 
     /// The name of the state that is fading out. A frozen pose has none.

@@ -101,7 +101,7 @@ impl LinkedClip {
     /// Takes the channels that its Bedrock clip sets from a pose of that clip.
     pub fn copy_bones(&self, pose: &Pose, out: &mut Values) {
         for &(bone, channel, offset) in &self.bones {
-            pose.get(bone, channel).write_to_slice(&mut out.numbers[offset..]);
+            pose.get_at(bone.index(), channel).write_to_slice(&mut out.numbers[offset..]);
         }
     }
 }

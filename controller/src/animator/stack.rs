@@ -118,7 +118,7 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.life.check_step(dt, target)?;
+        self.life.check_step(dt, target, claims)?;
         if self.life.playback == Playback::Idle {
             return Ok(());
         }

@@ -1,6 +1,9 @@
-//! What the host says of the entity that wears an attachment.
+//! The host's description of the entity that wears an attachment.
 
 use std::borrow::Cow;
+
+use molang::internal::OwnerId;
+use rustc_hash::FxHashMap;
 
 /// Defines an enum whose variants files write by name.
 macro_rules! named {
@@ -68,16 +71,17 @@ named! {
     }
 }
 
-/// Something of the host's own that conditions read. It comes from [`Conditions`](super::Conditions),
-/// and has a meaning only for attachments loaded with those.
+/// A value of the host's own that conditions read. It comes from [`Conditions`](super::Conditions),
+/// and only attachments that were loaded with those, or a clone of them, read it. No two facts are
+/// equal, so one bearer can hold the facts of several registries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Fact(pub(super) usize);
+pub struct Fact(pub(super) OwnerId);
 
 /// The value of a [`Fact`]. A flag is 1 or 0.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum FactValue {
-    /// The host has not said.
+    /// The host has not set it.
     #[default]
     Unset,
     /// A number.
@@ -111,11 +115,12 @@ impl From<String> for FactValue {
 }
 
 /// The entity that wears attachments, as their triggers see it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
+#[doc(alias = "wearer", alias = "host entity")]
 pub struct Bearer {
     states: u32,
     mood: Option<(Mood, f32)>,
-    facts: Vec<FactValue>,
+    facts: FxHashMap<Fact, FactValue>,
 }
 
 impl Bearer {
@@ -157,10 +162,7 @@ impl Bearer {
 
     /// Sets a fact to a flag, a number or a string.
     pub fn set(&mut self, fact: Fact, value: impl Into<FactValue>) {
-        if self.facts.len() <= fact.0 {
-            self.facts.resize(fact.0 + 1, FactValue::Unset);
-        }
-        self.facts[fact.0] = value.into();
+        self.facts.insert(fact, value.into());
     }
 
     /// Whether a fact is a number other than 0.
@@ -170,11 +172,11 @@ impl Bearer {
 
     /// A fact, if it is a number.
     pub fn number(&self, fact: Fact) -> Option<f32> {
-        if let FactValue::Number(number) = self.facts.get(fact.0)? { Some(*number) } else { None }
+        if let FactValue::Number(number) = self.facts.get(&fact)? { Some(*number) } else { None }
     }
 
     /// A fact, if it is a string.
     pub fn text(&self, fact: Fact) -> Option<&str> {
-        if let FactValue::Text(text) = self.facts.get(fact.0)? { Some(text) } else { None }
+        if let FactValue::Text(text) = self.facts.get(&fact)? { Some(text) } else { None }
     }
 }

@@ -1,4 +1,4 @@
-//! What a trigger asks of the bearer.
+//! The test of the bearer that switches a trigger on.
 
 use std::sync::Arc;
 use std::{fmt, ops};
@@ -19,7 +19,7 @@ impl Condition {
         Self::with_rng(move |bearer, _| predicate(bearer))
     }
 
-    /// Holds unless one of `conditions` does not.
+    /// Holds if all of `conditions` do, or there are none.
     pub fn all(conditions: impl IntoIterator<Item = Self>) -> Self {
         let conditions = Vec::from_iter(conditions);
         Self::with_rng(move |bearer, rng| conditions.iter().all(|one| one.holds(bearer, rng)))

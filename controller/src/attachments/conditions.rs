@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, quoted};
+use molang::internal::OwnerId;
 
 use super::{Condition, Fact, codes, fields, hint};
 
@@ -32,13 +33,12 @@ type Parser = dyn Fn(Node<'_>, ConditionReader<'_>) -> Result<Condition, Diagnos
 #[derive(Clone)]
 pub struct Conditions {
     types: NameMap<Arc<Parser>>,
-    facts: usize,
     warnings: Diagnostics,
 }
 
 impl Conditions {
     pub(super) fn empty() -> Self {
-        Self { types: NameMap::new(), facts: 0, warnings: Diagnostics::new() }
+        Self { types: NameMap::new(), warnings: Diagnostics::new() }
     }
 
     /// Adds a type. At load, `parse` is given each such condition's object, and a reader for any
@@ -60,8 +60,7 @@ impl Conditions {
 
     /// A new fact, for a predicate of the host's to read.
     pub fn add_fact(&mut self) -> Fact {
-        self.facts += 1;
-        Fact(self.facts - 1)
+        Fact(OwnerId::unique())
     }
 
     /// Adds a type with no fields, which holds while its fact is true.
@@ -117,8 +116,8 @@ impl ConditionReader<'_> {
             let unknown = kind.diagnostic(codes::UNKNOWN_CONDITION, message);
             hint::listing(unknown, name, "types", types.names())
         })?;
-        let condition = parse(node, Self { depth: self.depth + 1, ..self }).map_err(|refusal| {
-            if refusal.place().is_some() { refusal } else { refusal.with_place(node.place()) }
+        let condition = parse(node, Self { depth: self.depth + 1, ..self }).map_err(|error| {
+            if error.place().is_some() { error } else { error.with_place(node.place()) }
         })?;
         let is_inverted = node.get("inverted").map_or(Ok(false), Node::bool)?;
         Ok(if is_inverted { !condition } else { condition })

@@ -93,7 +93,7 @@ impl LayerClip {
                     animated[bone.index()][channel as usize] |= own.animates(channel)
                 });
             }
-            ChannelMask::matching(skeleton.bone_count(), |bone, channel| {
+            ChannelMask::matching(skeleton, |bone, channel| {
                 animated[bone.index()][channel as usize]
             })
         };

@@ -34,7 +34,7 @@ impl LayerOutput {
     pub fn new(skeleton: &Skeleton, mask: &BoneMask) -> Self {
         Self {
             allowed: mask.on(skeleton.geometry()),
-            channels: ChannelMask::none(skeleton.bone_count()),
+            channels: ChannelMask::none(skeleton),
             is_whole: false,
             values: Pose::new(skeleton),
             resample_from: None,
@@ -138,7 +138,7 @@ impl LayerOutput {
                 BlendMode::Additive => Vec3::splat(channel.rest()),
                 _ => last.get(bone, channel),
             };
-            self.frozen.set(bone, channel, value);
+            self.frozen.set_at(bone.index(), channel, value);
         }
     }
 }

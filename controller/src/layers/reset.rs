@@ -27,10 +27,8 @@ struct Return {
 
 impl ResetBlend {
     pub fn new(skeleton: &Skeleton) -> Self {
-        let (written, returning) = (
-            ChannelMask::none(skeleton.bone_count()),
-            Vec::with_capacity(3 * skeleton.bone_count()),
-        );
+        let (written, returning) =
+            (ChannelMask::none(skeleton), Vec::with_capacity(3 * skeleton.bone_count()));
         Self {
             last: Pose::new(skeleton),
             posed_in: None,
@@ -74,8 +72,8 @@ impl ResetBlend {
     pub fn finish(&mut self, reset_ticks: f32, pose: &mut Pose) {
         self.returning.retain(|returning| returning.ticks < reset_ticks);
         for &Return { bone, channel, from, ticks } in &self.returning {
-            pose.set(
-                bone,
+            pose.set_at(
+                bone.index(),
                 channel,
                 from + (pose.get(bone, channel) - from) * (ticks / reset_ticks),
             );

@@ -125,3 +125,51 @@ fn failed_calls_change_nothing() {
     }
     assert_eq!(format!("{animator:?}"), before);
 }
+
+#[test]
+fn the_handles_of_another_machine_are_refused() {
+    // Each has the position and the kind of one that `base` declares.
+    let mut other = Machine::builder();
+    let fly = other.state("fly", still(0.0));
+    let height = other.number("height", 0.0);
+    let (wet, dive) = (other.boolean("wet", true), other.trigger("dive"));
+
+    let build = |transition| with(|machine| _ = machine.transition(transition));
+    assert_error(with(|machine| _ = machine.initial(fly)), UNKNOWN_STATE, "another");
+    assert_error(build(Transition::new(fly, "rest")), UNKNOWN_STATE, "another");
+    assert_error(build(Transition::from_any(fly)), UNKNOWN_STATE, "another");
+    for condition in [height.less(1.0), wet.is(true), dive.into()] {
+        let transition = Transition::from_any("rest").when(condition);
+        assert_error(build(transition), UNKNOWN_PARAMETER, "another");
+    }
+    let tree = State::blend_1d(height, [(0.0, still(0.0))]);
+    assert_error(with(|machine| machine.state("odd", tree)), UNKNOWN_PARAMETER, "another");
+
+    let mut animator = Rig::new(base()).animator;
+    assert_error(animator.set_number(height, 5.0), UNKNOWN_PARAMETER, "another");
+    assert_error(animator.boolean(wet), UNKNOWN_PARAMETER, "another");
+    assert_error(animator.set_trigger(dive), UNKNOWN_PARAMETER, "another");
+    assert!(!animator.is_in(fly));
+
+    let rebuilt = base().build().unwrap();
+    assert!(animator.is_in(rebuilt.state("rest").unwrap()));
+    assert_eq!(animator.number(rebuilt.number("pace").unwrap()).unwrap(), 1.0);
+}
+
+#[test]
+fn a_listener_is_not_removed_by_the_id_of_another() {
+    let (mut ours, mut theirs) = (Listeners::<()>::new(), Listeners::<()>::new());
+    let (own, foreign) = (ours.on_event(|_, _| {}), theirs.on_event(|_, _| {}));
+    assert!(!ours.remove(foreign));
+    assert!(ours.remove(own));
+}
+
+#[test]
+fn the_claims_of_another_writer_are_refused_and_left_alone() {
+    let (mut ours, mut theirs) = (Rig::new(lone(ramp(0.0))), Rig::new(lone(ramp(0.0))));
+    assert_error(ours.animator.update(1.0, &mut ours.bag, &theirs.claims), WRONG_TARGET, "claims");
+    ours.claims = ours.claims.clone();
+    assert_eq!(ours.x(1.0), 1.0);
+    ours.animator.stop(&mut theirs.claims);
+    assert_eq!(theirs.x(2.0), 2.0);
+}

@@ -122,3 +122,19 @@ fn a_host_adds_and_replaces_types() {
     assert_eq!(tests.map(|test| holds(test, &conditions, &bearer)), [false, false, true]);
     assert_eq!(codes(conditions.warnings()), ["replaced-condition"]);
 }
+
+#[test]
+fn the_facts_of_two_registries_are_kept_apart() {
+    let (mut ours, mut theirs) = (Conditions::new(), Conditions::new());
+    let mut cloned = ours.clone();
+    let wet = ours.register_flag("game:wet");
+    let mut bearer = Bearer::new();
+    for foreign in [theirs.register_flag("mod:burning"), cloned.add_fact()] {
+        bearer.set(foreign, true);
+        assert!(bearer.flag(foreign) && !bearer.flag(wet));
+    }
+    assert!(!holds(r#"{"type": "game:wet"}"#, &ours, &bearer));
+    assert!(holds(r#"{"type": "mod:burning"}"#, &theirs, &bearer));
+    bearer.set(wet, true);
+    assert!(holds(r#"{"type": "game:wet"}"#, &ours.clone(), &bearer));
+}

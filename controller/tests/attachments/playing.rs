@@ -160,9 +160,12 @@ fn only_clips_are_mirrored_and_physics_comes_last() {
     let skeleton = wearer.library.skeleton(SkeletonId::FIRST);
     let (mut composition, mut pose) = (Composition::new(skeleton), Pose::new(skeleton));
     let tail = skeleton.geometry().bone_id("tail").unwrap();
-    composition.delta_mut(Motion::Morphs).set(tail, Channel::Scale, Vec3::splat(2.0));
-    composition.delta_mut(Motion::Poses).set(tail, Channel::Rotation, vec3(-40.0, 1.0, 0.0));
-    composition.delta_mut(Motion::Physics).set(tail, Channel::Position, Vec3::X * 5.0);
+    composition.delta_mut(Motion::Morphs).set(tail, Channel::Scale, Vec3::splat(2.0)).unwrap();
+    composition
+        .delta_mut(Motion::Poses)
+        .set(tail, Channel::Rotation, vec3(-40.0, 1.0, 0.0))
+        .unwrap();
+    composition.delta_mut(Motion::Physics).set(tail, Channel::Position, Vec3::X * 5.0).unwrap();
     for (side, sign) in [(Side::Plain, 1.0), (Side::Mirrored, -1.0)] {
         composition.before_physics(&wearer.pose, side, &mut pose);
         assert_eq!(pose.bone(tail).rotation, vec3(-30.0, 1.0 + 20.0 * sign, 30.0 * sign));

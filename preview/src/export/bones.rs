@@ -1,8 +1,7 @@
 //! Bones as nodes, and poses as their translations, rotations and scales.
 
-use blockrig::anim::internal::Scratch;
-use blockrig::anim::{Channel, Pose, Skeleton};
-use blockrig::glam::{Affine3, Quat, Vec3};
+use blockrig::anim::{Channel, MatrixBuffer, Pose, Skeleton};
+use blockrig::glam::{Quat, Vec3};
 use blockrig::molang::internal::finite;
 use blockrig::{BoneId, Geometry};
 use gltf_json::scene::UnitQuaternion;
@@ -38,8 +37,7 @@ struct Transform {
 #[derive(Default)]
 struct Splitter {
     unscaled: Pose,
-    matrices: Vec<Affine3>,
-    scratch: Scratch,
+    matrices: MatrixBuffer,
 }
 
 impl Armature {
@@ -83,7 +81,7 @@ impl Armature {
 
     pub fn fits(&self, geometry: &Geometry) -> bool {
         let own = self.skeleton.geometry();
-        own.identifier() == geometry.identifier() && self.bones() == geometry.bones().len()
+        own.identifier() == geometry.identifier() && own.bone_ids().eq(geometry.bone_ids())
     }
 }
 
@@ -114,10 +112,12 @@ impl Splitter {
     fn split(&mut self, skeleton: &Skeleton, pose: &Pose) -> impl Iterator<Item = Transform> {
         let bones = skeleton.geometry().bone_ids();
         self.unscaled.clone_from(pose);
-        bones.clone().for_each(|bone| self.unscaled.set(bone, Channel::Scale, Vec3::ONE));
-        self.matrices.resize(bones.len(), Affine3::IDENTITY);
-        skeleton.write_local_matrices(&self.unscaled, &mut self.scratch, &mut self.matrices);
-        bones.zip(&self.matrices).map(|(bone, matrix)| {
+        let matrices = bones
+            .clone()
+            .try_for_each(|bone| self.unscaled.set(bone, Channel::Scale, Vec3::ONE))
+            .and_then(|()| self.matrices.local_matrices(skeleton, &self.unscaled))
+            .expect("an armature is only given the poses of geometries that fit it");
+        bones.zip(matrices).map(|(bone, matrix)| {
             let rotation = Quat::from_mat3(&matrix.matrix3);
             let turned =
                 Quat::from_vec4((rotation.xyz() * HALF_TURN).extend(rotation.w)).normalize();

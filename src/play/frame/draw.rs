@@ -81,8 +81,12 @@ impl<'a> Draw<'a> {
         self.plan.materials.values.iter().map(move |&value| draw.material_of(value))
     }
 
-    /// The name of a bone's material, such as `entity_alphatest`.
+    /// The name of a bone's material, such as `entity_alphatest`. A bone that the geometry lacks has
+    /// none.
     pub fn material(&self, bone: BoneId) -> Option<&'a str> {
+        if !self.geometry().has_bone(bone) {
+            return None;
+        }
         self.material_of(self.plan.materials.of(self.skeleton, bone.index()))
     }
 
@@ -96,9 +100,17 @@ impl<'a> Draw<'a> {
         self.material(bone).map(Transparency::of_material).unwrap_or_default()
     }
 
-    /// Whether a bone's own cubes show. Its children decide for themselves.
+    /// Whether a bone's own cubes show. Its children decide for themselves. A bone that the geometry
+    /// lacks does not show.
     pub fn is_visible(&self, bone: BoneId) -> bool {
-        self.frame.read(self.plan.visibility.of(self.skeleton, bone.index())) != 0.0
+        self.try_is_visible(bone).unwrap_or(false)
+    }
+
+    /// The same, or `None` if the geometry lacks the bone.
+    pub fn try_is_visible(&self, bone: BoneId) -> Option<bool> {
+        let is_visible =
+            || self.frame.read(self.plan.visibility.of(self.skeleton, bone.index())) != 0.0;
+        self.geometry().has_bone(bone).then(is_visible)
     }
 
     /// The bones that `part_visibility` hides.
