@@ -15,8 +15,8 @@ pub(super) struct Binding {
     /// The id of the [`Claims`] that it claimed in.
     claims: OwnerId,
     writer: Writer,
-    /// [`Claims::losses`] when it had just claimed.
-    losses: u64,
+    /// [`Claims::revocations`] just after it claimed.
+    revocations: u64,
     /// For each channel, its property and its claim.
     properties: Box<[(usize, usize)]>,
 }
@@ -38,7 +38,13 @@ impl Binding {
         });
         let properties = properties.collect();
         Ok((
-            Self { properties, target, claims: claims.id, writer, losses: claims.losses() },
+            Self {
+                properties,
+                target,
+                claims: claims.id,
+                writer,
+                revocations: claims.revocations(),
+            },
             baselines,
         ))
     }
@@ -69,7 +75,7 @@ impl Binding {
         sources: &'a [S],
         claims: &Claims,
     ) -> impl Iterator<Item = (usize, &'a S)> {
-        let holds_all = claims.losses() == self.losses;
+        let holds_all = claims.revocations() == self.revocations;
         let all = self.properties.iter().zip(sources);
         all.filter(move |((_, claim), _)| holds_all || claims.holds(&self.writer, *claim))
             .map(|(&(property, _), source)| (property, source))

@@ -39,7 +39,7 @@ impl Bones {
         bones
     }
 
-    /// The same, told apart from other targets.
+    /// The same, with an id that tells it from other targets.
     #[must_use]
     pub fn with_id(self, id: TargetId) -> Self {
         Self { id, ..self }
@@ -65,8 +65,10 @@ impl Target for Bones {
     }
 
     fn get(&self, property: usize) -> Value {
-        let place = self.properties.get(property);
-        place.map_or(Vec3::ZERO, |&(bone, channel)| self.pose.get_at(bone.into(), channel)).into()
+        self.properties
+            .get(property)
+            .map_or(Vec3::ZERO, |&(bone, channel)| self.pose.get_at(bone.into(), channel))
+            .into()
     }
 
     #[inline]

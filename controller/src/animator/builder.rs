@@ -11,8 +11,8 @@ use super::bedrock::{BoneLibrary, animated};
 use super::channel::Channels;
 use super::codes::REQUIRE;
 use super::handle::{Handle, Lookup, Names, ParameterKind, Parameters};
-use super::machine::{Definition, Edge, find_state};
-use super::motion::{Motion, Tree};
+use super::linked_state::{LinkedState, Tree};
+use super::machine::{Definition, LinkedTransition, find_state};
 use super::sampling::LinkedClip;
 use super::state::ANY;
 use super::{
@@ -61,19 +61,19 @@ impl MachineBuilder {
         StateId(Handle::new(self.states.len() - 1, name))
     }
 
-    /// Starts in this state, and not in the first.
+    /// Starts in this state instead of the first.
     pub fn initial<'a>(&mut self, state: impl Into<Ref<'a, StateId>>) -> &mut Self {
         self.initial = Some(state.into().into_owned());
         self
     }
 
-    /// Adds a transition. Of those that can fire, the first does.
+    /// Adds a transition. If several can fire, the one that was added first does.
     pub fn transition(&mut self, transition: Transition) -> &mut Self {
         self.transitions.push(transition);
         self
     }
 
-    /// Makes the first interruption of a fade keep both its states playing, and not freeze them.
+    /// Makes the first interruption of a fade keep both its states playing instead of freezing them.
     pub fn live_interrupt(&mut self) -> &mut Self {
         self.has_live_interrupt = true;
         self
@@ -97,15 +97,17 @@ impl MachineBuilder {
     /// # Errors
     /// The first mistake, under one of the [`codes`].
     pub fn build(self) -> Result<Machine, Diagnostic> {
-        let (parameters, state_names) = (self.checked_parameters()?, self.checked_state_names()?);
+        let parameters = self.checked_parameters()?;
+        let state_names = self.checked_state_names()?;
         let mut clips = Clips::default();
         let states = self.states.iter().map(|(name, state)| {
             link_state(name, state, &parameters, &mut clips).map_err(|e| e.with_definition(name))
         });
         let states = states.collect::<Result<_, _>>()?;
-        let edges = self.transitions.iter().map(|each| link_edge(each, &state_names, &parameters));
+        let transitions =
+            self.transitions.iter().map(|each| link_transition(each, &state_names, &parameters));
         let mut definition = Definition {
-            edges: edges.collect::<Result<_, _>>()?,
+            transitions: transitions.collect::<Result<_, _>>()?,
             initial: self.initial.as_ref().map_or(Ok(0), |key| find_state(&state_names, key))?,
             parameters,
             state_names,
@@ -201,8 +203,8 @@ impl Clips {
     }
 }
 
-fn bad_state(name: &str, fault: &str) -> Diagnostic {
-    Diagnostic::new(codes::BAD_STATE, format!("state {} {fault}", quoted(name)))
+fn bad_state(name: &str, problem: &str) -> Diagnostic {
+    Diagnostic::new(codes::BAD_STATE, format!("state {} {problem}", quoted(name)))
 }
 
 fn link_state(
@@ -210,13 +212,14 @@ fn link_state(
     state: &State,
     parameters: &Parameters,
     clips: &mut Clips,
-) -> Result<Motion, Diagnostic> {
+) -> Result<LinkedState, Diagnostic> {
     if state.points.is_empty() {
         return Err(bad_state(name, "is a tree with no points"));
     } else if state.plays == Some(0) {
         return Err(bad_state(name, "must play at least once"));
     }
-    let (name, mut points) = (quoted(name), Vec::new());
+    let name = quoted(name);
+    let mut points = Vec::new();
     for (point, clip) in &state.points {
         let [x, y] = point.map(|x| REQUIRE.finite(format_args!("a point of {name}"), x));
         // Adding 0 makes -0 sort as the 0 that it equals.
@@ -234,28 +237,30 @@ fn link_state(
             points: points.iter().map(|&(point, _)| point).collect(),
         },
     };
-    Ok(Motion {
+    let duration = state.points.iter().map(|(_, clip)| clip.duration()).fold(0.0, f32::max);
+    Ok(LinkedState {
         tree,
         clips: points.iter().map(|&(_, clip)| clip).collect(),
-        duration: state.points.iter().map(|(_, clip)| clip.duration()).fold(0.0, f32::max),
+        duration,
+        period: duration.into(),
         speed: REQUIRE.positive(format_args!("the speed of state {name}"), state.speed)?,
         plays: state.plays.map_or(f64::INFINITY, f64::from),
     })
 }
 
-fn link_edge(
+fn link_transition(
     transition: &Transition,
     states: &Names,
     parameters: &Parameters,
-) -> Result<Edge, Diagnostic> {
-    let Transition { from, to, conditions, rules } = transition;
+) -> Result<LinkedTransition, Diagnostic> {
+    let Transition { from, to, conditions, options } = transition;
     let from = (*from != Lookup::Name(ANY.into())).then(|| find_state(states, from)).transpose()?;
     let to = find_state(states, to)?;
     let label = format!("{} -> {}", from.map_or(ANY, |from| states.get(from)), states.get(to));
-    for (what, seconds) in [("duration", rules.duration), ("exit time", rules.exit_time)] {
+    for (what, seconds) in [("duration", options.duration), ("exit time", options.exit_time)] {
         REQUIRE.not_negative(format_args!("the {what} of {}", quoted(&label)), seconds)?;
     }
     let tests = conditions.iter().map(|condition| condition.link(parameters));
     let tests = tests.collect::<Result<_, _>>().map_err(|error| error.with_definition(&label))?;
-    Ok(Edge { from, to, tests, rules: *rules })
+    Ok(LinkedTransition { from, to, tests, options: *options })
 }

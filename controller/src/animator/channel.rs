@@ -11,7 +11,7 @@ use super::{Kind, codes};
 pub struct Channel {
     path: Box<str>,
     kind: Kind,
-    /// Where it is among the numbers, or else among the choices.
+    /// Its index in `Values::numbers` or, for a Boolean or discrete channel, in `Values::choices`.
     pub(super) offset: usize,
 }
 
@@ -53,11 +53,12 @@ impl Channels {
     /// Gives each channel its place in the buffers.
     pub fn lay_out(&mut self) {
         let mut place = |start: usize, belongs: fn(Kind) -> bool| {
-            let members = self.list.iter_mut().filter(|channel| belongs(channel.kind));
-            members.fold(start, |offset, channel| {
+            let mut offset = start;
+            for channel in self.list.iter_mut().filter(|channel| belongs(channel.kind)) {
                 channel.offset = offset;
-                offset + channel.kind.width().max(1)
-            })
+                offset += channel.kind.width().max(1);
+            }
+            offset
         };
         let linear = place(0, Kind::is_linear);
         let rotations = place(linear, |kind| kind == Kind::Quaternion) - linear;

@@ -18,7 +18,7 @@ pub struct Claims {
     holders: Vec<Option<Writer>>,
     /// Positions in `holders` to use again.
     free: Vec<usize>,
-    losses: u64,
+    revocations: u64,
     warnings: Diagnostics,
 }
 
@@ -50,7 +50,7 @@ impl Claims {
         std::mem::take(&mut self.warnings)
     }
 
-    /// Takes a property, and gives the claim's position.
+    /// Claims a property for a writer, and returns the claim's index in `holders`.
     pub(super) fn claim(&mut self, writer: &Writer, key: (TargetId, usize), path: &str) -> usize {
         let claim = *self.positions.entry(key).or_insert_with(|| {
             self.free.pop().unwrap_or_else(|| {
@@ -68,15 +68,16 @@ impl Claims {
                 Diagnostic::new(codes::CLAIM_TAKEN, format!("{new} takes {path} from {old}"));
             log::warn!("{warning}");
             self.warnings.push(warning);
-            self.losses += 1;
+            self.revocations += 1;
         }
         claim
     }
 
-    /// How many claims have been taken or released. While it stays the same, none needs checking.
+    /// How many claims have been taken over or released. While this stays the same, a writer still
+    /// holds all of its claims and need not check each.
     #[inline]
-    pub(super) fn losses(&self) -> u64 {
-        self.losses
+    pub(super) fn revocations(&self) -> u64 {
+        self.revocations
     }
 
     #[inline]
@@ -91,7 +92,7 @@ impl Claims {
             self.positions.remove(&key);
             self.holders[claim] = None;
             self.free.push(claim);
-            self.losses += 1;
+            self.revocations += 1;
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bedrock_anim::Effect;
 use bedrock_json::{Diagnostic, quoted};
+use molang::time::Seconds;
 
 use super::codes::REQUIRE;
 use super::{Track, Value, codes};
@@ -45,7 +46,7 @@ impl Clip {
         self
     }
 
-    /// With one more event. Those of one time keep their order.
+    /// With one more event. Events at the same time keep their order.
     pub fn with_event(mut self, event: Event) -> Self {
         let events = &mut Arc::make_mut(&mut self.0).events;
         events.insert(events.partition_point(|other| other.time <= event.time), event);
@@ -53,8 +54,8 @@ impl Clip {
     }
 
     /// With a duration, in place of the time of its latest key or event.
-    pub fn with_duration(mut self, seconds: f32) -> Self {
-        Arc::make_mut(&mut self.0).duration = Some(seconds);
+    pub fn with_duration(mut self, seconds: impl Into<Seconds>) -> Self {
+        Arc::make_mut(&mut self.0).duration = Some(seconds.into().as_f32());
         self
     }
 
@@ -95,21 +96,25 @@ impl Clip {
 
 impl From<&bedrock_anim::Clip> for Clip {
     fn from(clip: &bedrock_anim::Clip) -> Self {
-        // A Bedrock clip's length is its own, and what lies outside it never fires.
+        // In Bedrock an effect outside the clip's length never fires, and does not lengthen it.
         let events = clip.effects().filter(|(time, _)| (0.0..=clip.length()).contains(time)).map(
             |(time, effect)| {
                 Event::new(time, effect.name()).with_payload(Value::any(effect.clone()))
             },
         );
-        let (name, bones) = (clip.name().into(), Some(clip.clone()));
-        Self(Arc::new(Contents { name, bones, events: events.collect(), ..Contents::default() }))
+        Self(Arc::new(Contents {
+            name: clip.name().into(),
+            bones: Some(clip.clone()),
+            events: events.collect(),
+            ..Contents::default()
+        }))
     }
 }
 
 impl Event {
     /// At a time in the clip, with no payload.
-    pub fn new(time: f32, name: &str) -> Self {
-        Self { time, name: name.into(), payload: None }
+    pub fn new(time: impl Into<Seconds>, name: &str) -> Self {
+        Self { time: time.into().as_f32(), name: name.into(), payload: None }
     }
 
     /// The same, with a value for the listeners.

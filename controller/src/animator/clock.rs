@@ -1,70 +1,95 @@
 //! A playing state's clock.
 //!
-//! A Bedrock `Playhead` runs scripts as it goes, and so bounds the laps of a step. This one only
-//! says what it crossed, in the same few bytes however long the step.
+//! A Bedrock `Playhead` runs scripts on every lap, so it limits the laps of one step. This clock only
+//! records the interval that a step crossed, which takes the same time and space for any step.
+
+use molang::time::Seconds;
 
 use super::Event;
-use super::motion::Motion;
+use super::linked_state::LinkedState;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clock {
     pub state: usize,
-    /// Kept apart from the time within the lap, so that old age costs no precision.
+    pub progress: Progress,
+}
+
+/// How far a state has played.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Progress {
+    /// The time since it was entered, up to the end of its last play.
+    pub time: Seconds,
+    /// The time within the present play.
+    pub local_time: Seconds,
+    /// How many times it has wrapped.
     laps: f64,
-    local: f64,
     has_stepped: bool,
 }
 
-/// The stretch of a state that one step passed over.
+/// The interval of a state that one step crossed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crossing {
-    /// Where it began, which is not passed again. `None` is before time 0.
+    /// The local time before the step, whose events have fired already. `None` for the first step.
     after: Option<f32>,
     wraps: u64,
+    /// The local time after the step.
     until: f32,
 }
 
 impl Clock {
     pub fn entering(state: usize) -> Self {
-        Self { state, laps: 0.0, local: 0.0, has_stepped: false }
+        Self { state, progress: Progress::default() }
     }
 
     pub fn local_time(&self) -> f32 {
-        self.local as f32
+        self.progress.local_time.as_f32()
+    }
+}
+
+impl Progress {
+    #[inline]
+    pub fn advance(&mut self, state: &LinkedState, step: Seconds) -> Crossing {
+        let after = self.has_stepped.then(|| self.local_time.as_f32());
+        self.has_stepped = true;
+        let step = step.scaled(state.speed);
+        self.time += step;
+        self.local_time += step;
+        let wraps = if self.local_time.has_reached(state.duration) { self.wrap(state) } else { 0 };
+        Crossing { after, wraps, until: self.local_time.as_f32() }
     }
 
-    pub fn time(&self, motion: &Motion) -> f32 {
-        ((self.laps * f64::from(motion.duration) + self.local) as f32).min(f32::MAX)
-    }
-
-    pub fn advance(&mut self, motion: &Motion, step: f64) -> Crossing {
-        let after = std::mem::replace(&mut self.has_stepped, true).then(|| self.local_time());
-        let (duration, mut wraps) = (f64::from(motion.duration), 0.0);
-        self.local += step * f64::from(motion.speed);
-        if duration == 0.0 {
-            self.local = 0.0;
-        } else if self.local_time() >= motion.duration {
-            // Times are compared as the host sees them, so three steps of 0.1 reach 0.3.
-            let reached = self.local.max(duration);
-            self.local = libm::fmod(reached, duration);
-            wraps = libm::round((reached - self.local) / duration);
-            let wraps_left = motion.plays - 1.0 - self.laps;
-            if wraps > wraps_left {
-                (wraps, self.local) = (wraps_left, duration);
-            }
-            self.laps += wraps;
+    /// Wraps a local time that has reached the duration, or holds the end of the last play. It
+    /// returns the number of wraps.
+    fn wrap(&mut self, state: &LinkedState) -> u64 {
+        if state.duration == 0.0 {
+            self.time = Seconds::ZERO;
+            self.local_time = Seconds::ZERO;
+            return 0;
         }
-        Crossing { after, wraps: wraps as u64, until: self.local_time() }
+        // The end is due once it is the nearest `f32`, which can be just before the exact time.
+        let reached = if self.local_time > state.period { self.local_time } else { state.period };
+        let (rest, mut wraps) = reached.wrapped(state.period);
+        let wraps_left = state.plays - 1.0 - self.laps;
+        if wraps > wraps_left {
+            wraps = wraps_left;
+            self.time = state.end();
+            self.local_time = state.period;
+        } else {
+            self.local_time = rest;
+        }
+        self.laps += wraps;
+        wraps as u64
     }
 }
 
 impl Crossing {
-    /// The positions of the events passed, lap by lap, in a state of this duration.
+    /// The indices of the events that it crossed, lap by lap, in a state of this duration.
     pub fn passed(self, events: &[Event], duration: f32) -> impl Iterator<Item = usize> + use<> {
         let up_to = |time| events.partition_point(|event| event.time() <= time);
-        let (first, last, in_lap) =
-            (self.after.map_or(0, up_to), up_to(self.until), up_to(duration));
-        // Empty laps would take time and yield nothing.
+        let first = self.after.map_or(0, up_to);
+        let last = up_to(self.until);
+        let in_lap = up_to(duration);
+        // Laps with no events are skipped, since there may be billions.
         let wraps = if in_lap == 0 { 0 } else { self.wraps };
         (0..=wraps).flat_map(move |lap| {
             (if lap == 0 { first } else { 0 })..(if lap == wraps { last } else { in_lap })

@@ -1,7 +1,8 @@
-//! The findings about animators. A state that is not declared is
+//! The codes of the diagnostics about animators. A state that is not declared is
 //! [`UNKNOWN_STATE`](crate::codes::UNKNOWN_STATE), as in a controller.
 
 use bedrock_json::Diagnostic;
+use molang::time::Seconds;
 
 use crate::numbers::Require;
 
@@ -22,6 +23,17 @@ bedrock_json::codes! {
 }
 
 pub(super) const REQUIRE: Require = Require(BAD_ANIMATOR_NUMBER);
+
+#[inline]
+pub(super) fn check_dt(dt: Seconds) -> Result<(), Diagnostic> {
+    if dt.is_valid_step() { Ok(()) } else { Err(bad_dt(dt)) }
+}
+
+#[cold]
+fn bad_dt(dt: Seconds) -> Diagnostic {
+    let message = format!("dt must be finite and not negative, but is {}", dt.as_f32());
+    Diagnostic::new(BAD_ANIMATOR_NUMBER, message)
+}
 
 pub(super) fn out_of_range(what: &str, index: usize, count: usize) -> Diagnostic {
     Diagnostic::new(OUT_OF_RANGE, format!("there is no {what} {index}, of {count}"))

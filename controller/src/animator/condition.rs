@@ -1,4 +1,4 @@
-//! What a transition asks of the parameters.
+//! The tests of parameters that let a transition fire.
 
 use bedrock_json::{Diagnostic, quoted};
 

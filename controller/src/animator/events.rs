@@ -1,5 +1,6 @@
 //! What a step did.
 
+use super::step::StateStep;
 use super::{Animator, Clip, Event};
 
 /// An event that a step passed.
@@ -22,7 +23,7 @@ pub struct Fired<'a> {
 pub struct StateChange<'a> {
     /// The name of the state that is now active.
     pub to: &'a str,
-    /// The name of the state that was.
+    /// The name of the state that was active.
     pub from: &'a str,
 }
 
@@ -31,20 +32,24 @@ impl Animator {
     /// come once for each lap, and are worked out as they are read, so a huge step may have billions.
     pub fn events(&self) -> impl Iterator<Item = Fired<'_>> {
         let machine = &*self.machine.0;
-        self.run.queue.crossings.iter().flatten().flat_map(move |&(state, mix, crossing)| {
-            let (duration, state) =
-                (machine.states[state].duration, machine.state_names.get(state));
-            mix.into_iter().flatten().flat_map(move |(clip, _)| {
-                let clip = &machine.clips[clip].definition;
-                let fired = move |index| Fired { event: &clip.events()[index], index, clip, state };
-                crossing.passed(clip.events(), duration).map(fired)
-            })
-        })
+        self.run.events.states.iter().flatten().flat_map(
+            move |&StateStep { state, clips, crossing }| {
+                let duration = machine.states[state].duration;
+                let state = machine.state_names.get(state);
+                clips.into_iter().flatten().flat_map(move |(clip, _)| {
+                    let clip = &machine.clips[clip].definition;
+                    let fired =
+                        move |index| Fired { event: &clip.events()[index], index, clip, state };
+                    crossing.passed(clip.events(), duration).map(fired)
+                })
+            },
+        )
     }
 
     /// The transition that the last step took.
     pub fn state_change(&self) -> Option<StateChange<'_>> {
-        let (names, (from, to)) = (&self.machine.0.state_names, self.run.queue.change?);
+        let (from, to) = self.run.events.change?;
+        let names = &self.machine.0.state_names;
         Some(StateChange { to: names.get(to), from: names.get(from) })
     }
 }

@@ -1,11 +1,12 @@
-//! From idle to stopped, as an animator and a stack both go.
+//! The playback states that an animator and a stack share, from idle to stopped.
 
 use std::sync::Arc;
 
 use bedrock_json::Diagnostic;
+use molang::time::Seconds;
 
 use super::binding::Binding;
-use super::codes::REQUIRE;
+use super::codes::check_dt;
 use super::{Channel, Claims, Target, TargetId, Value};
 
 /// Whether something is playing. A call that does not fit the state does nothing.
@@ -45,48 +46,51 @@ impl Lifecycle {
         claims: &mut Claims,
     ) -> Result<Vec<Value>, Diagnostic> {
         let (binding, baselines) = Binding::new(&self.name, channels, target, claims)?;
-        (self.binding, self.playback) = (Some(binding), Playback::Running);
+        self.binding = Some(binding);
+        self.playback = Playback::Running;
         Ok(baselines)
     }
 
     #[inline]
     pub fn check_step(
         &self,
-        dt: f32,
+        dt: Seconds,
         target: &(impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        REQUIRE.not_negative("dt", dt)?;
+        check_dt(dt)?;
         let Some(binding) = &self.binding else { return Ok(()) };
         binding.check_target(target)?;
         // A stopped writer has no claims any more.
         if self.playback == Playback::Stopped { Ok(()) } else { binding.check_claims(claims) }
     }
 
-    /// Says whether the call fitted the state, as do `resume` and `stop`.
+    /// Returns whether the playback state changed, as do `resume` and `stop`.
     pub fn pause(&mut self) -> bool {
-        self.shift(&[Playback::Running], Playback::Paused)
+        self.switch(&[Playback::Running], Playback::Paused)
     }
 
     pub fn resume(&mut self) -> bool {
-        self.shift(&[Playback::Paused], Playback::Running)
+        self.switch(&[Playback::Paused], Playback::Running)
     }
 
     pub fn stop(&mut self, claims: &mut Claims) -> bool {
-        let fits = self.shift(&[Playback::Running, Playback::Paused], Playback::Stopped);
-        self.binding.iter().filter(|_| fits).for_each(|binding| binding.release(claims));
-        fits
+        let applies = self.switch(&[Playback::Running, Playback::Paused], Playback::Stopped);
+        if applies && let Some(binding) = &self.binding {
+            binding.release(claims);
+        }
+        applies
     }
 
     pub fn target(&self) -> Option<TargetId> {
         self.binding.as_ref().map(|binding| binding.target)
     }
 
-    fn shift(&mut self, from: &[Playback], to: Playback) -> bool {
-        let fits = from.contains(&self.playback);
-        if fits {
+    fn switch(&mut self, from: &[Playback], to: Playback) -> bool {
+        let applies = from.contains(&self.playback);
+        if applies {
             self.playback = to;
         }
-        fits
+        applies
     }
 }

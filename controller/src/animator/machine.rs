@@ -9,9 +9,9 @@ use super::channel::{Channel, Channels};
 use super::codes::out_of_range;
 use super::condition::Test;
 use super::handle::{Handle, Lookup, Names, ParameterKind, Parameters};
-use super::motion::Motion;
+use super::linked_state::LinkedState;
 use super::sampling::LinkedClip;
-use super::state::Rules;
+use super::state::TransitionOptions;
 use super::{BooleanId, NumberId, StateId, TriggerId, Value};
 
 /// Checked states, transitions and parameters. It never changes and is cheap to clone, so any number
@@ -23,9 +23,9 @@ pub struct Machine(pub(super) Arc<Definition>);
 pub(super) struct Definition {
     pub parameters: Parameters,
     pub state_names: Names,
-    pub states: Vec<Motion>,
+    pub states: Vec<LinkedState>,
     pub initial: usize,
-    pub edges: Vec<Edge>,
+    pub transitions: Vec<LinkedTransition>,
     pub has_live_interrupt: bool,
     pub channels: Channels,
     pub clips: Vec<LinkedClip>,
@@ -37,12 +37,12 @@ pub(super) struct Definition {
 
 /// A linked transition.
 #[derive(Debug)]
-pub(super) struct Edge {
+pub(super) struct LinkedTransition {
     /// `None` for any state.
     pub from: Option<usize>,
     pub to: usize,
     pub tests: Box<[Test]>,
-    pub rules: Rules,
+    pub options: TransitionOptions,
 }
 
 impl Machine {
@@ -99,7 +99,7 @@ impl Machine {
         self.parameter(name, ParameterKind::Trigger).map(TriggerId)
     }
 
-    /// What building it found in its Bedrock clips, such as a bone that the geometry lacks.
+    /// The diagnostics about its Bedrock clips, such as a bone that the geometry lacks.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.0.diagnostics
     }

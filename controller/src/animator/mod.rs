@@ -1,7 +1,7 @@
 //! A state machine that is built in code, is driven by parameters, and animates any typed property.
 //!
-//! A [`Machine`] is the shared definition, and an [`Animator`] runs it on a [`Target`]. All times
-//! are in seconds, and names are case-sensitive.
+//! A [`Machine`] is the shared definition, and an [`Animator`] runs it on a [`Target`]. A time
+//! is in seconds or a `Duration`, and names are case-sensitive.
 //!
 //! ```
 //! use bedrock_controller::animator::*;
@@ -51,9 +51,9 @@ mod condition;
 mod events;
 mod handle;
 mod lifecycle;
+mod linked_state;
 mod listeners;
 mod machine;
-mod motion;
 mod player;
 mod sampling;
 mod slerp;

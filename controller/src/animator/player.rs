@@ -1,11 +1,12 @@
 //! A running machine, as the host sees it.
 
 use bedrock_json::{Diagnostic, quoted};
+use molang::time::Seconds;
 
 use super::codes::REQUIRE;
 use super::handle::ParameterKind;
 use super::lifecycle::{Lifecycle, Playback};
-use super::step::{Queue, Run};
+use super::step::{RunState, StepEvents};
 use super::{
     BooleanId, Channel, Claims, Kind, Machine, NumberId, Ref, StateId, Target, TargetId, TriggerId,
     Value,
@@ -19,8 +20,8 @@ use super::{
 #[derive(Clone, Debug)]
 pub struct Animator {
     pub(super) machine: Machine,
-    pub(super) run: Run,
-    pub(super) life: Lifecycle,
+    pub(super) run: RunState,
+    pub(super) lifecycle: Lifecycle,
     speed: f32,
 }
 
@@ -29,8 +30,8 @@ impl Animator {
     pub fn new(machine: &Machine) -> Self {
         Self {
             machine: machine.clone(),
-            run: Run::new(&machine.0),
-            life: Lifecycle::new("animator"),
+            run: RunState::new(&machine.0),
+            lifecycle: Lifecycle::new("animator"),
             speed: 1.0,
         }
     }
@@ -38,7 +39,7 @@ impl Animator {
     /// The same, with a name for warnings about claims.
     #[must_use]
     pub fn with_name(mut self, name: &str) -> Self {
-        self.life.name = name.into();
+        self.lifecycle.name = name.into();
         self
     }
 
@@ -51,26 +52,28 @@ impl Animator {
         target: &mut (impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(), Diagnostic> {
-        if self.life.playback == Playback::Idle {
-            let baselines = self.life.play(self.machine.channels(), target, claims)?;
+        if self.lifecycle.playback == Playback::Idle {
+            let baselines = self.lifecycle.play(self.machine.channels(), target, claims)?;
             self.start(baselines.into_iter().map(Some));
             self.write(target, claims);
         }
         Ok(())
     }
 
-    /// Takes one step, if it is running. Then read its [`events`](Self::events).
+    /// Takes one step of `dt`, in seconds or as a `Duration`, if it is running. Then read its
+    /// [`events`](Self::events).
     ///
     /// # Errors
     /// If `dt` is negative or not finite, or the target or the claims are not those that it was
     /// played with.
     pub fn update(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.life.check_step(dt, target, claims)?;
+        let dt = dt.into();
+        self.lifecycle.check_step(dt, target, claims)?;
         if self.step(dt) {
             self.write(target, claims);
         }
@@ -83,27 +86,29 @@ impl Animator {
     /// As [`update`](Self::update).
     pub fn seek(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.update(dt, target, claims).map(|()| self.drop_events())
+        self.update(dt, target, claims)?;
+        self.drop_events();
+        Ok(())
     }
 
     /// Suspends advancing.
     pub fn pause(&mut self) {
-        self.life.pause();
+        self.lifecycle.pause();
     }
 
     /// Lets it advance again.
     pub fn resume(&mut self) {
-        self.life.resume();
+        self.lifecycle.resume();
     }
 
     /// Releases its claims, and never writes again. The values stay as they are. Given other
     /// claims than it was played with, it stops but releases nothing.
     pub fn stop(&mut self, claims: &mut Claims) {
-        self.life.stop(claims);
+        self.lifecycle.stop(claims);
     }
 
     /// What it runs, which lists the channels.
@@ -113,25 +118,26 @@ impl Animator {
 
     /// The target that it has bound.
     pub fn target(&self) -> Option<TargetId> {
-        self.life.target()
+        self.lifecycle.target()
     }
 
     /// Whether it is playing.
     pub fn playback(&self) -> Playback {
-        self.life.playback
+        self.lifecycle.playback
     }
 
-    /// What scales the time of its states and fades.
+    /// The multiplier for the time of its states and fades.
     pub fn speed(&self) -> f32 {
         self.speed
     }
 
-    /// Sets what scales the time of its states and fades.
+    /// Sets the multiplier for the time of its states and fades.
     ///
     /// # Errors
     /// If it is not finite and above 0.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), Diagnostic> {
-        REQUIRE.positive("the speed", speed).map(|speed| self.speed = speed)
+        self.speed = REQUIRE.positive("the speed", speed)?;
+        Ok(())
     }
 
     /// The active state's name: the destination, during a fade.
@@ -161,7 +167,7 @@ impl Animator {
 
     /// How long the active state has played, up to the end of its last play.
     pub fn state_time(&self) -> f32 {
-        self.run.active.time(&self.machine.0.states[self.run.active.state])
+        self.run.active.progress.time.as_f32()
     }
 
     /// The time within the present play. The end of the last reads as the duration.
@@ -176,17 +182,17 @@ impl Animator {
     /// If there is no such channel.
     pub fn evaluated(&self, channel: usize) -> Result<Option<Value>, Diagnostic> {
         let channel = self.machine.channel(channel)?;
-        Ok(self.value(channel).filter(|_| self.life.playback != Playback::Idle))
+        Ok(self.value(channel).filter(|_| self.lifecycle.playback != Playback::Idle))
     }
 
     /// The Molang state of its Bedrock clips, to read variables from. `None` if it has no such clip.
     pub fn molang(&self) -> Option<&molang::State> {
-        self.run.poser.bones.as_ref().map(|bones| &bones.molang)
+        self.run.sampler.bones.as_ref().map(|bones| &bones.molang)
     }
 
     /// The same state, to set queries and variables in.
     pub fn molang_mut(&mut self) -> Option<&mut molang::State> {
-        self.run.poser.bones.as_mut().map(|bones| &mut bones.molang)
+        self.run.sampler.bones.as_mut().map(|bones| &mut bones.molang)
     }
 
     /// A number parameter.
@@ -280,26 +286,28 @@ impl Animator {
         kind: ParameterKind,
         value: bool,
     ) -> Result<(), Diagnostic> {
-        self.find(key, kind).map(|index| self.run.parameters[index] = value.into())
+        let index = self.find(key, kind)?;
+        self.run.parameters[index] = value.into();
+        Ok(())
     }
 
     pub(super) fn start(&mut self, baselines: impl Iterator<Item = Option<Value>>) {
-        self.life.playback = Playback::Running;
+        self.lifecycle.playback = Playback::Running;
         self.run.start(&self.machine.0, baselines);
     }
 
     /// Forgets the last step's events, and takes a step if it is running.
-    pub(super) fn step(&mut self, dt: f32) -> bool {
-        self.run.queue = Queue::default();
-        let is_running = self.life.playback == Playback::Running;
+    pub(super) fn step(&mut self, dt: Seconds) -> bool {
+        self.run.events = StepEvents::default();
+        let is_running = self.lifecycle.playback == Playback::Running;
         if is_running {
-            self.run.step(&self.machine.0, f64::from(dt) * f64::from(self.speed));
+            self.run.step(&self.machine.0, dt.scaled(self.speed));
         }
         is_running
     }
 
     pub(super) fn drop_events(&mut self) {
-        self.run.queue.crossings = Default::default();
+        self.run.events.states = Default::default();
     }
 
     #[inline]
@@ -308,10 +316,10 @@ impl Animator {
     }
 
     fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
-        let Some(binding) = &self.life.binding else { return };
+        let Some(binding) = &self.lifecycle.binding else { return };
         for (property, channel) in binding.held(self.machine.channels(), claims) {
             let numbers = || self.run.numbers(channel);
-            // With a call for each kind, the target's own match on the value folds away.
+            // A separate call for each kind lets the compiler remove the target's match on the value.
             match channel.kind() {
                 Kind::Number => target.set(property, Kind::Number.value(numbers())),
                 Kind::Vector2 => target.set(property, Kind::Vector2.value(numbers())),
@@ -320,7 +328,9 @@ impl Animator {
                 Kind::Color => target.set(property, Kind::Color.value(numbers())),
                 Kind::Quaternion => target.set(property, Kind::Quaternion.value(numbers())),
                 Kind::Boolean | Kind::Discrete => {
-                    self.value(channel).into_iter().for_each(|value| target.set(property, value))
+                    if let Some(value) = self.value(channel) {
+                        target.set(property, value);
+                    }
                 }
             }
         }

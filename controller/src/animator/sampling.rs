@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bedrock_anim::Pose;
-use bedrock_anim::geometry::{BoneId, Geometry};
+use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::ClipId;
 
 use super::bedrock::animated;
@@ -25,12 +25,27 @@ pub(super) struct LinkedClip {
     rows: Vec<f32>,
     /// The numbers that the rows do not set.
     gaps: Vec<Range<usize>>,
-    /// The other tracks: their position in the clip, and their offset.
-    separate: Vec<(usize, usize)>,
-    /// Boolean and discrete tracks: the same, and where their keys begin among the machine's.
-    switching: Vec<(usize, usize, usize)>,
+    /// The numeric tracks that are not merged into the rows.
+    separate: Vec<PlacedTrack>,
+    /// The Boolean and discrete tracks, each with the index of its first key among the machine's.
+    switching: Vec<(PlacedTrack, usize)>,
     pub bedrock: Option<ClipId>,
-    bones: Vec<(BoneId, bedrock_anim::Channel, usize)>,
+    bones: Vec<PlacedBoneChannel>,
+}
+
+/// A track, by its index in the clip, and the offset of its channel in the buffers.
+#[derive(Clone, Copy, Debug)]
+struct PlacedTrack {
+    index: usize,
+    offset: usize,
+}
+
+/// A channel of a bone that a Bedrock clip sets, and its offset in the buffers.
+#[derive(Clone, Copy, Debug)]
+struct PlacedBoneChannel {
+    bone: usize,
+    channel: bedrock_anim::Channel,
+    offset: usize,
 }
 
 impl LinkedClip {
@@ -42,20 +57,26 @@ impl LinkedClip {
         keys: &mut Vec<Value>,
     ) -> Self {
         let tracks = &clip.0.tracks;
-        let winners: BTreeMap<&str, usize> =
+        let last_by_path: BTreeMap<&str, usize> =
             tracks.iter().enumerate().map(|(index, track)| (&*track.path, index)).collect();
-        let (mut plain, mut separate, mut switching) = (Vec::new(), Vec::new(), Vec::new());
-        for (path, &index) in &winners {
-            let (track, offset) = (&tracks[index], channels.offset(path));
+        let mut plain = Vec::new();
+        let mut separate = Vec::new();
+        let mut switching = Vec::new();
+        for (path, &index) in &last_by_path {
+            let track = &tracks[index];
+            let placed = PlacedTrack { index, offset: channels.offset(path) };
             if track.kind.width() == 0 {
-                switching.push((index, offset, keys.len()));
+                switching.push((placed, keys.len()));
                 keys.extend_from_slice(&track.values);
+            } else if track.is_plain() {
+                plain.push(placed);
             } else {
-                if track.is_plain() { &mut plain } else { &mut separate }.push((index, offset));
+                separate.push(placed);
             }
         }
         let width = channels.layout.numbers;
-        let mut times = Vec::from_iter(plain.iter().flat_map(|&(i, _)| &tracks[i].times).copied());
+        let mut times =
+            Vec::from_iter(plain.iter().flat_map(|placed| &tracks[placed.index].times).copied());
         let budget = times.len() * MERGED_NUMBERS_PER_KEY;
         times.sort_by(f32::total_cmp);
         times.dedup();
@@ -69,11 +90,18 @@ impl LinkedClip {
         }
         let bones = (clip.0.bones.iter().zip(bedrock))
             .flat_map(|(clip, (_, geometry))| animated(clip, geometry))
-            .filter(|(path, ..)| !winners.contains_key(path.as_str()))
-            .map(|(path, bone, channel)| (bone, channel, channels.offset(&path)))
+            .filter(|(path, ..)| !last_by_path.contains_key(path.as_str()))
+            .map(|(path, bone, channel)| PlacedBoneChannel {
+                bone: bone.index(),
+                channel,
+                offset: channels.offset(&path),
+            })
             .collect();
-        let set = plain.iter().map(|&(index, offset)| offset..offset + tracks[index].kind.width());
-        let (gaps, bedrock) = (gaps(set.collect(), width), bedrock.map(|(id, _)| id));
+        let set = plain
+            .iter()
+            .map(|&PlacedTrack { index, offset }| offset..offset + tracks[index].kind.width());
+        let gaps = gaps(set.collect(), width);
+        let bedrock = bedrock.map(|(id, _)| id);
         Self { definition: clip.clone(), times, rows, gaps, separate, switching, bedrock, bones }
     }
 
@@ -93,24 +121,26 @@ impl LinkedClip {
         let tracks = &self.definition.0.tracks;
         sample_each(tracks, &self.separate, time, &mut out.numbers);
         out.choices.fill(BASELINE);
-        for &(index, offset, first_key) in &self.switching {
+        for &(PlacedTrack { index, offset }, first_key) in &self.switching {
             out.choices[offset] = first_key + locate(&tracks[index].times, time).0;
         }
     }
 
     /// Takes the channels that its Bedrock clip sets from a pose of that clip.
     pub fn copy_bones(&self, pose: &Pose, out: &mut Values) {
-        for &(bone, channel, offset) in &self.bones {
-            pose.get_at(bone.index(), channel).write_to_slice(&mut out.numbers[offset..]);
+        for &PlacedBoneChannel { bone, channel, offset } in &self.bones {
+            pose.get_at(bone, channel).write_to_slice(&mut out.numbers[offset..]);
         }
     }
 }
 
-fn sample_each(tracks: &[Track], chosen: &[(usize, usize)], time: f32, out: &mut [f32]) {
-    chosen.iter().for_each(|&(index, offset)| tracks[index].sample(time, &mut out[offset..]));
+fn sample_each(tracks: &[Track], chosen: &[PlacedTrack], time: f32, out: &mut [f32]) {
+    for &PlacedTrack { index, offset } in chosen {
+        tracks[index].sample(time, &mut out[offset..]);
+    }
 }
 
-/// What some disjoint ranges leave of `0..end`.
+/// The parts of `0..end` that some disjoint ranges do not cover.
 fn gaps(mut ranges: Vec<Range<usize>>, end: usize) -> Vec<Range<usize>> {
     ranges.sort_by_key(|range| range.start);
     ranges.push(end..end);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bedrock_json::Diagnostic;
+use molang::time::Seconds;
 
 use super::channel::Channels;
 use super::codes::{REQUIRE, out_of_range};
@@ -42,7 +43,7 @@ impl Layer {
 #[derive(Clone, Debug)]
 pub struct Stack {
     layers: Box<[Layer]>,
-    pub(super) life: Lifecycle,
+    pub(super) lifecycle: Lifecycle,
     /// For each property, the layers that have it, and as which of their channels.
     sources: Vec<Vec<(usize, usize)>>,
 }
@@ -60,13 +61,13 @@ impl Stack {
         for (index, layer) in layers.iter().enumerate() {
             checked_weight(index, layer.weight)?;
         }
-        Ok(Self { layers, life: Lifecycle::new("stack"), sources: Vec::new() })
+        Ok(Self { layers, lifecycle: Lifecycle::new("stack"), sources: Vec::new() })
     }
 
     /// The same, with a name for warnings about claims.
     #[must_use]
     pub fn with_name(mut self, name: &str) -> Self {
-        self.life.name = name.into();
+        self.lifecycle.name = name.into();
         self
     }
 
@@ -79,7 +80,7 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(), Diagnostic> {
-        if self.life.playback != Playback::Idle {
+        if self.lifecycle.playback != Playback::Idle {
             return Ok(());
         }
         self.check_layers("has been played", |layer| layer.animator.playback() == Playback::Idle)?;
@@ -93,7 +94,7 @@ impl Stack {
                 properties[index].push(property);
             }
         }
-        let baselines = self.life.play(&union.list, target, claims)?;
+        let baselines = self.lifecycle.play(&union.list, target, claims)?;
         for (index, (layer, properties)) in self.layers.iter_mut().zip(properties).enumerate() {
             layer.machine = layer.animator.machine.clone();
             layer.animator.start(properties.into_iter().map(|property| {
@@ -114,22 +115,23 @@ impl Stack {
     /// As [`Animator::update`]; and if an animator has been replaced by one of another machine.
     pub fn update(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.life.check_step(dt, target, claims)?;
-        if self.life.playback == Playback::Idle {
+        let dt = dt.into();
+        self.lifecycle.check_step(dt, target, claims)?;
+        if self.lifecycle.playback == Playback::Idle {
             return Ok(());
         }
         self.check_layers("has been replaced", |layer| {
             Arc::ptr_eq(&layer.machine.0, &layer.animator.machine.0)
         })?;
-        if self.life.playback == Playback::Running {
+        if self.lifecycle.playback == Playback::Running {
             self.each(|animator| _ = animator.step(dt));
             self.write(target, claims);
         } else {
-            self.each(|animator| animator.run.queue = Default::default());
+            self.each(|animator| animator.run.events = Default::default());
         }
         Ok(())
     }
@@ -140,42 +142,44 @@ impl Stack {
     /// As [`update`](Self::update).
     pub fn seek(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.update(dt, target, claims).map(|()| self.each(Animator::drop_events))
+        self.update(dt, target, claims)?;
+        self.each(Animator::drop_events);
+        Ok(())
     }
 
     /// Suspends it and its animators.
     pub fn pause(&mut self) {
-        if self.life.pause() {
+        if self.lifecycle.pause() {
             self.each(Animator::pause);
         }
     }
 
     /// Lets it and its animators advance again.
     pub fn resume(&mut self) {
-        if self.life.resume() {
+        if self.lifecycle.resume() {
             self.each(Animator::resume);
         }
     }
 
     /// Stops its animators, releases its claims, and never writes again.
     pub fn stop(&mut self, claims: &mut Claims) {
-        if self.life.stop(claims) {
+        if self.lifecycle.stop(claims) {
             self.each(|animator| animator.stop(claims));
         }
     }
 
     /// The target that it has bound.
     pub fn target(&self) -> Option<TargetId> {
-        self.life.target()
+        self.lifecycle.target()
     }
 
     /// Whether it is playing.
     pub fn playback(&self) -> Playback {
-        self.life.playback
+        self.lifecycle.playback
     }
 
     /// How many layers it has.
@@ -230,14 +234,17 @@ impl Stack {
         self.layers.iter_mut().map(|layer| &mut layer.animator).for_each(act);
     }
 
-    fn check_layers(&self, fault: &str, is_sound: fn(&Layer) -> bool) -> Result<(), Diagnostic> {
-        self.layers.iter().position(|layer| !is_sound(layer)).map_or(Ok(()), |index| {
-            Err(Diagnostic::new(codes::BAD_STACK, format!("the animator of layer {index} {fault}")))
+    fn check_layers(&self, problem: &str, is_valid: fn(&Layer) -> bool) -> Result<(), Diagnostic> {
+        self.layers.iter().position(|layer| !is_valid(layer)).map_or(Ok(()), |index| {
+            Err(Diagnostic::new(
+                codes::BAD_STACK,
+                format!("the animator of layer {index} {problem}"),
+            ))
         })
     }
 
     fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
-        let Some(binding) = &self.life.binding else { return };
+        let Some(binding) = &self.lifecycle.binding else { return };
         for (property, sources) in binding.held(&self.sources, claims) {
             if let Some(value) = self.mixed(sources) {
                 target.set(property, value);

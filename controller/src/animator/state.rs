@@ -1,5 +1,7 @@
 //! States and transitions, as a host declares them.
 
+use molang::time::Seconds;
+
 use super::handle::Lookup;
 use super::{Clip, Condition, NumberId, Ref, StateId};
 
@@ -73,11 +75,11 @@ pub struct Transition {
     pub(super) from: Lookup<'static>,
     pub(super) to: Lookup<'static>,
     pub(super) conditions: Vec<Condition>,
-    pub(super) rules: Rules,
+    pub(super) options: TransitionOptions,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Rules {
+pub(super) struct TransitionOptions {
     pub duration: f32,
     pub exit_time: f32,
     pub is_uninterruptible: bool,
@@ -85,10 +87,10 @@ pub(super) struct Rules {
 }
 
 impl Transition {
-    /// Between two states, by handle or by name. If they are one, it restarts that state.
+    /// Between two states, by handle or by name. If they are the same, it restarts that state.
     pub fn new<'a>(from: impl Into<Ref<'a, StateId>>, to: impl Into<Ref<'a, StateId>>) -> Self {
         let (from, to) = (from.into().into_owned(), to.into().into_owned());
-        Self { from, to, conditions: Vec::new(), rules: Rules::default() }
+        Self { from, to, conditions: Vec::new(), options: TransitionOptions::default() }
     }
 
     /// From any state but `to`. This is the same as from `"*"`.
@@ -103,26 +105,26 @@ impl Transition {
     }
 
     /// Cross-fades for this long.
-    pub fn with_duration(mut self, seconds: f32) -> Self {
-        self.rules.duration = seconds;
+    pub fn with_duration(mut self, seconds: impl Into<Seconds>) -> Self {
+        self.options.duration = seconds.into().as_f32();
         self
     }
 
     /// Waits until the source has played for this long.
-    pub fn with_exit_time(mut self, seconds: f32) -> Self {
-        self.rules.exit_time = seconds;
+    pub fn with_exit_time(mut self, seconds: impl Into<Seconds>) -> Self {
+        self.options.exit_time = seconds.into().as_f32();
         self
     }
 
     /// Lets no transition fire until its fade has ended.
     pub fn uninterruptible(mut self) -> Self {
-        self.rules.is_uninterruptible = true;
+        self.options.is_uninterruptible = true;
         self
     }
 
-    /// Lets a transition from any state leave its own destination too.
+    /// Lets a transition from any state fire in its own destination too, which restarts it.
     pub fn allow_self(mut self) -> Self {
-        self.rules.allows_self = true;
+        self.options.allows_self = true;
         self
     }
 }

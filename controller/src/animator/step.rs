@@ -1,25 +1,31 @@
 //! One step of a machine: clocks, events, transitions and the pose. It knows no target.
 
+use molang::time::Seconds;
+
 use super::bedrock::{BoneLibrary, BoneSampler};
 use super::clock::{Clock, Crossing};
 use super::handle::ParameterKind;
-use super::machine::{Definition, Edge};
-use super::motion::Mix;
+use super::linked_state::Mix;
+use super::machine::{Definition, LinkedTransition};
+use super::state::TransitionOptions;
 use super::values::Values;
 use super::{Channel, Value};
 
 /// All that changes as a machine runs.
 #[derive(Clone, Debug)]
-pub(super) struct Run {
+pub(super) struct RunState {
     pub parameters: Box<[f32]>,
     pub active: Clock,
     pub fade: Option<Fade>,
-    pub queue: Queue,
-    pub poser: Poser,
+    pub events: StepEvents,
+    pub sampler: StateSampler,
     /// The baselines of the Boolean and discrete channels. `None` adds nothing.
     baseline_choices: Box<[Option<Value>]>,
+    /// The last evaluated pose.
     values: Values,
+    /// Scratch space for the state that is fading in.
     incoming: Values,
+    /// The pose at which a fade was interrupted.
     frozen: Values,
 }
 
@@ -27,45 +33,55 @@ pub(super) struct Run {
 pub(super) struct Fade {
     /// The state that fades out; `None` for the frozen pose.
     pub outgoing: Option<Clock>,
-    /// After a live interruption, what `outgoing` was fading in over, and the weight it had reached.
+    /// After a live interruption, the state that `outgoing` was fading from, and the weight that
+    /// `outgoing` had reached.
     older: Option<(Clock, f32)>,
-    time: f64,
+    time: Seconds,
     duration: f32,
     is_uninterruptible: bool,
 }
 
 /// What the last step did.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Queue {
-    /// For each playing state: which it is, its clips, and what it passed.
-    pub crossings: [Option<(usize, Mix, Crossing)>; 3],
-    /// From one state to another.
+pub(super) struct StepEvents {
+    /// The active state, the outgoing one, and the older one of a live interruption.
+    pub states: [Option<StateStep>; 3],
+    /// The source and the destination of the transition that fired.
     pub change: Option<(usize, usize)>,
 }
 
-/// Samples states.
+/// What one playing state did in a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StateStep {
+    pub state: usize,
+    pub clips: Mix,
+    pub crossing: Crossing,
+}
+
+/// What it takes to sample a state into [`Values`].
 #[derive(Clone, Debug)]
-pub(super) struct Poser {
+pub(super) struct StateSampler {
     baseline: Box<[f32]>,
+    /// Scratch space for the second and third clips of a tree.
     child: Values,
     pub bones: Option<Box<BoneSampler>>,
 }
 
 impl Fade {
     pub fn weight(&self) -> f32 {
-        self.time as f32 / self.duration
+        self.time.as_f32() / self.duration
     }
 }
 
-impl Run {
+impl RunState {
     pub fn new(machine: &Definition) -> Self {
         let values = Values::new(machine.channels.layout);
         Self {
             parameters: machine.parameters.initial.as_slice().into(),
             active: Clock::entering(machine.initial),
             fade: None,
-            queue: Queue::default(),
-            poser: Poser {
+            events: StepEvents::default(),
+            sampler: StateSampler {
                 baseline: values.numbers.clone(),
                 child: values.clone(),
                 bones: machine.bones.as_ref().map(BoneLibrary::sampler).map(Box::new),
@@ -81,7 +97,7 @@ impl Run {
     pub fn start(&mut self, machine: &Definition, baselines: impl Iterator<Item = Option<Value>>) {
         for (channel, baseline) in machine.channels.list.iter().zip(baselines) {
             match (channel.kind().width(), baseline) {
-                (width @ 1.., Some(value)) => self.poser.baseline[channel.offset..][..width]
+                (width @ 1.., Some(value)) => self.sampler.baseline[channel.offset..][..width]
                     .copy_from_slice(&value.numbers().to_array()[..width]),
                 (1.., None) => {}
                 (0, choice) => self.baseline_choices[channel.offset] = choice,
@@ -90,18 +106,18 @@ impl Run {
         self.evaluate(machine);
     }
 
-    pub fn step(&mut self, machine: &Definition, step: f64) {
+    pub fn step(&mut self, machine: &Definition, step: Seconds) {
         self.move_clocks(machine, step);
-        self.fade.take_if(|fade| fade.time as f32 >= fade.duration);
+        self.fade.take_if(|fade| fade.time.has_reached(fade.duration));
         if !self.fade.is_some_and(|fade| fade.is_uninterruptible)
-            && let Some(edge) = self.ready_edge(machine)
+            && let Some(transition) = self.ready_transition(machine)
         {
-            self.fire(machine, edge);
+            self.fire(machine, transition);
         }
         self.evaluate(machine);
     }
 
-    /// The last numbers, from those of a channel that has a width on.
+    /// The last evaluated numbers, starting at those of a numeric channel.
     #[inline]
     pub fn numbers(&self, channel: &Channel) -> &[f32] {
         &self.values.numbers[channel.offset..]
@@ -117,44 +133,53 @@ impl Run {
         key.or(self.baseline_choices[channel.offset].as_ref()).cloned()
     }
 
-    fn move_clocks(&mut self, machine: &Definition, step: f64) {
+    fn move_clocks(&mut self, machine: &Definition, step: Seconds) {
         let advance = |clock: &mut Clock| {
-            let motion = &machine.states[clock.state];
-            (clock.state, motion.mix(&self.parameters), clock.advance(motion, step))
+            let state = &machine.states[clock.state];
+            let crossing = clock.progress.advance(state, step);
+            StateStep { state: clock.state, clips: state.mix(&self.parameters), crossing }
         };
-        self.queue.crossings[0] = Some(advance(&mut self.active));
+        self.events.states[0] = Some(advance(&mut self.active));
         if let Some(fade) = &mut self.fade {
             fade.time += step;
-            self.queue.crossings[1] = fade.outgoing.as_mut().map(advance);
-            self.queue.crossings[2] = fade.older.as_mut().map(|(clock, _)| advance(clock));
+            self.events.states[1] = fade.outgoing.as_mut().map(advance);
+            self.events.states[2] = fade.older.as_mut().map(|(clock, _)| advance(clock));
         }
-        if let Some(bones) = &mut self.poser.bones {
-            bones.advance(step);
+        if let Some(bones) = &mut self.sampler.bones {
+            bones.advance(step.as_f64());
         }
     }
 
-    fn ready_edge<'m>(&self, machine: &'m Definition) -> Option<&'m Edge> {
+    fn ready_transition<'m>(&self, machine: &'m Definition) -> Option<&'m LinkedTransition> {
         let state = self.active.state;
-        let time = self.active.time(&machine.states[state]);
-        machine.edges.iter().find(|edge| {
-            edge.from.map_or(edge.to != state || edge.rules.allows_self, |from| from == state)
-                && time >= edge.rules.exit_time
-                && edge.tests.iter().all(|test| test.holds(&self.parameters))
+        machine.transitions.iter().find(|transition| {
+            transition
+                .from
+                .map_or(transition.to != state || transition.options.allows_self, |from| {
+                    from == state
+                })
+                && self.active.progress.time.has_reached(transition.options.exit_time)
+                && transition.tests.iter().all(|test| test.holds(&self.parameters))
         })
     }
 
-    fn fire(&mut self, machine: &Definition, edge: &Edge) {
-        for test in &edge.tests {
+    fn fire(&mut self, machine: &Definition, transition: &LinkedTransition) {
+        for test in &transition.tests {
             if machine.parameters.kinds[test.parameter] == ParameterKind::Trigger {
                 self.parameters[test.parameter] = 0.0;
             }
         }
-        self.fade = (edge.rules.duration > 0.0).then(|| self.begin_fade(machine, edge));
-        self.queue.change = Some((self.active.state, edge.to));
-        self.active = Clock::entering(edge.to);
+        self.fade =
+            (transition.options.duration > 0.0).then(|| self.begin_fade(machine, transition));
+        self.events.change = Some((self.active.state, transition.to));
+        self.active = Clock::entering(transition.to);
     }
 
-    fn begin_fade(&mut self, machine: &Definition, Edge { rules, .. }: &Edge) -> Fade {
+    fn begin_fade(
+        &mut self,
+        machine: &Definition,
+        LinkedTransition { options, .. }: &LinkedTransition,
+    ) -> Fade {
         let (outgoing, older) = match self.fade {
             None => (Some(self.active), None),
             Some(fade @ Fade { outgoing: Some(older), older: None, .. })
@@ -168,13 +193,13 @@ impl Run {
                 (None, None)
             }
         };
-        let (duration, is_uninterruptible) = (rules.duration, rules.is_uninterruptible);
-        Fade { outgoing, older, time: 0.0, duration, is_uninterruptible }
+        let TransitionOptions { duration, is_uninterruptible, .. } = *options;
+        Fade { outgoing, older, time: Seconds::ZERO, duration, is_uninterruptible }
     }
 
     fn evaluate(&mut self, machine: &Definition) {
-        let Self { parameters, poser, values, incoming, .. } = self;
-        let mut sample = |clock, out: &mut Values| poser.sample(machine, parameters, clock, out);
+        let Self { parameters, sampler, values, incoming, .. } = self;
+        let mut sample = |clock, out: &mut Values| sampler.sample(machine, parameters, clock, out);
         let Some(fade) = self.fade else { return sample(self.active, values) };
         match (fade.outgoing, fade.older) {
             (None, _) => values.copy_from(&self.frozen),
@@ -190,12 +215,13 @@ impl Run {
     }
 }
 
-impl Poser {
+impl StateSampler {
     fn sample(&mut self, machine: &Definition, parameters: &[f32], clock: Clock, out: &mut Values) {
-        let (mix, time) = (machine.states[clock.state].mix(parameters), clock.local_time());
-        for (rank, (clip, pull)) in mix.into_iter().flatten().enumerate() {
-            let (clip, into) =
-                (&machine.clips[clip], if rank == 0 { &mut *out } else { &mut self.child });
+        let mix = machine.states[clock.state].mix(parameters);
+        let time = clock.local_time();
+        for (rank, (clip, factor)) in mix.into_iter().flatten().enumerate() {
+            let clip = &machine.clips[clip];
+            let into = if rank == 0 { &mut *out } else { &mut self.child };
             clip.sample(time, &self.baseline, into);
             if let (Some(id), Some(sampler), Some(library)) =
                 (clip.bedrock, &mut self.bones, &machine.bones)
@@ -203,7 +229,7 @@ impl Poser {
                 clip.copy_bones(sampler.sample(library, id, time), into);
             }
             if rank > 0 {
-                out.mix(&self.child, pull);
+                out.mix(&self.child, factor);
             }
         }
     }

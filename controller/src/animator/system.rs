@@ -4,9 +4,10 @@ use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use bedrock_json::Diagnostic;
+use molang::time::Seconds;
 use rustc_hash::FxHashMap;
 
-use super::codes::REQUIRE;
+use super::codes::check_dt;
 use super::{Animator, Claims, Playback, Stack, Target, TargetId};
 
 /// Something that a [`System`] can update, given the host's world `W`.
@@ -24,6 +25,15 @@ pub trait Updatable<W: ?Sized> {
     /// # Errors
     /// Whatever keeps it from doing so. The system passes that on, and keeps the item.
     fn update(&mut self, dt: f32, world: &mut W) -> Result<(), Diagnostic>;
+
+    /// The same at full precision, which is what a system calls. By default it calls
+    /// [`update`](Self::update) with the nearest `f32`.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
+    fn update_by(&mut self, dt: Seconds, world: &mut W) -> Result<(), Diagnostic> {
+        self.update(dt.as_f32(), world)
+    }
 }
 
 /// A world in which animators and stacks find their targets. `(target, claims)` is one.
@@ -51,8 +61,12 @@ macro_rules! update_in_scenes {
             }
 
             fn update(&mut self, dt: f32, scene: &mut W) -> Result<(), Diagnostic> {
-                REQUIRE.not_negative("dt", dt)?;
-                let Some(binding) = &self.life.binding else { return Ok(()) };
+                self.update_by(dt.into(), scene)
+            }
+
+            fn update_by(&mut self, dt: Seconds, scene: &mut W) -> Result<(), Diagnostic> {
+                check_dt(dt)?;
+                let Some(binding) = &self.lifecycle.binding else { return Ok(()) };
                 match scene.target_mut(binding.target) {
                     Some((target, claims)) => self.update(dt, target, claims),
                     // The target may well be gone by now.
@@ -66,22 +80,23 @@ macro_rules! update_in_scenes {
 
 update_in_scenes!(Animator, Stack);
 
-/// Owns items `A` under the host's keys `K`, and updates them in the order in which they came. For
+/// Owns items `A` under the host's keys `K`, and updates them in the order in which they were added. For
 /// items of several types, `A` is a `dyn Updatable<W>`.
 #[derive(Debug)]
 pub struct System<K, A: ?Sized = Animator> {
-    dt: f32,
+    dt: Seconds,
     order: Vec<K>,
     items: FxHashMap<K, Box<A>>,
 }
 
 impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
-    /// With steps of `dt` seconds.
+    /// With steps of `dt`, in seconds or as a `Duration`.
     ///
     /// # Errors
     /// If `dt` is negative or not finite.
-    pub fn new(dt: f32) -> Result<Self, Diagnostic> {
-        let dt = REQUIRE.not_negative("dt", dt)?;
+    pub fn new(dt: impl Into<Seconds>) -> Result<Self, Diagnostic> {
+        let dt = dt.into();
+        check_dt(dt)?;
         Ok(Self { dt, order: Vec::new(), items: FxHashMap::default() })
     }
 
@@ -95,7 +110,9 @@ impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
 
     /// Takes an item out.
     pub fn untrack(&mut self, key: &K) -> Option<Box<A>> {
-        self.items.remove(key).inspect(|_| self.order.retain(|other| other != key))
+        let item = self.items.remove(key)?;
+        self.order.retain(|other| other != key);
+        Some(item)
     }
 
     /// Whether it has an item under a key.
@@ -145,8 +162,9 @@ impl<K: Clone + Eq + Hash, A: ?Sized> System<K, A> {
         let mut first_error = None;
         self.order.retain(|key| {
             let Some(item) = self.items.get_mut(key) else { return false };
-            let error = item.update(self.dt, world).err();
-            first_error = first_error.take().or(error);
+            if let Err(error) = item.update_by(self.dt, world) {
+                first_error.get_or_insert(error);
+            }
             let has_ended = item.is_finished() || item.playback() == Playback::Stopped;
             if has_ended {
                 self.items.remove(key);

@@ -2,6 +2,7 @@
 
 use bedrock_anim::glam::Vec4;
 use bedrock_json::{Diagnostic, quoted};
+use molang::time::Seconds;
 
 use super::{Kind, Value, codes};
 
@@ -27,10 +28,13 @@ enum Interpolation {
 }
 
 impl Track {
-    /// Linear between `(time, value)` keys, whose times must increase. The values say its [`Kind`].
-    pub fn new<V: Into<Value>>(path: &str, keys: impl IntoIterator<Item = (f32, V)>) -> Self {
+    /// Linear between `(time, value)` keys, whose times must increase. The values decide its [`Kind`].
+    pub fn new<V: Into<Value>>(
+        path: &str,
+        keys: impl IntoIterator<Item = (impl Into<Seconds>, V)>,
+    ) -> Self {
         let (times, values): (Vec<_>, Vec<Value>) =
-            keys.into_iter().map(|(time, value)| (time, value.into())).unzip();
+            keys.into_iter().map(|(time, value)| (time.into().as_f32(), value.into())).unzip();
         Self {
             path: path.into(),
             kind: values.first().map_or(Kind::Discrete, Value::kind),
@@ -62,13 +66,14 @@ impl Track {
     }
 
     pub(super) fn check(&self, clip: &str) -> Result<(), Diagnostic> {
-        self.fault().map_or(Ok(()), |fault| {
-            let message = format!("track {} of clip {} {fault}", quoted(&self.path), quoted(clip));
+        self.problem().map_or(Ok(()), |problem| {
+            let message =
+                format!("track {} of clip {} {problem}", quoted(&self.path), quoted(clip));
             Err(Diagnostic::new(codes::BAD_PROPERTY_CLIP, message))
         })
     }
 
-    fn fault(&self) -> Option<&'static str> {
+    fn problem(&self) -> Option<&'static str> {
         let (is_curved, tangents) = match &self.interpolation {
             Interpolation::Hermite(tangents) => (true, Some(tangents)),
             other => (matches!(other, Interpolation::Cubic), None),
@@ -93,7 +98,7 @@ impl Track {
         })
     }
 
-    /// Whether a key could be added anywhere without changing it.
+    /// Whether it is numeric and linear, so that adding a key on its curve would not change it.
     pub(super) fn is_plain(&self) -> bool {
         self.kind.width() > 0 && matches!(self.interpolation, Interpolation::Linear)
     }
@@ -130,7 +135,7 @@ impl Track {
         from + (to - from) * (t * t * (3.0 - 2.0 * t)) + bend
     }
 
-    /// That of the parabola through a key and its neighbours; at an end, the slope.
+    /// The tangent of the parabola through a key and its neighbours. At either end it is the slope.
     fn tangent(&self, key: usize) -> Vec4 {
         let slope = |key| (self.key(key + 1) - self.key(key)) / self.span(key);
         if key == 0 || key + 1 == self.times.len() {
@@ -141,8 +146,8 @@ impl Track {
     }
 }
 
-/// The last of some sorted keys at or before `at`, or else the first; and, strictly between two, how
-/// far it is to the next.
+/// Finds the last of some sorted keys that is at or before `at`, or else the first. If `at` lies
+/// strictly between two keys, it also gives the fraction of the way to the next.
 #[inline]
 pub(super) fn locate(keys: &[f32], at: f32) -> (usize, Option<f32>) {
     let key = keys.partition_point(|&key| key <= at).saturating_sub(1);

@@ -1,6 +1,7 @@
 //! The animator's rules. The expectations are model-labelled.
 
 mod bedrock;
+mod clocks;
 mod errors;
 mod events;
 mod playback;

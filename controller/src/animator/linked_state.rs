@@ -1,13 +1,18 @@
 //! A linked state, and which of its clips the parameters choose.
 
+use molang::time::Seconds;
+
 use super::track::locate;
 
 #[derive(Debug)]
-pub(super) struct Motion {
+pub(super) struct LinkedState {
     pub tree: Tree,
     /// For each point, a position among the machine's clips.
     pub clips: Box<[usize]>,
+    /// The length of one play.
     pub duration: f32,
+    /// The same length, for exact wraps.
+    pub period: Seconds,
     pub speed: f32,
     /// Infinite for a state that loops for ever.
     pub plays: f64,
@@ -20,10 +25,19 @@ pub(super) enum Tree {
     Plane { parameters: [usize; 2], points: Box<[[f32; 2]]> },
 }
 
-/// The clips of weight above 0, each with how far it pulls the mix of those before it.
+/// The clips of weight above 0, each with the factor by which it is lerped into those before it.
 pub(super) type Mix = [Option<(usize, f32)>; 3];
 
-impl Motion {
+impl LinkedState {
+    /// The state time at which its last play ends.
+    pub fn end(&self) -> Seconds {
+        // An exit time may be written as a decimal or computed as an `f32` product. Those can differ
+        // in the last bit, and the end must reach both.
+        let exact = self.period.scaled(self.plays as f32);
+        let product = (self.duration * self.plays as f32).min(f32::MAX);
+        if exact.has_reached(product) { exact } else { product.into() }
+    }
+
     #[inline]
     pub fn mix(&self, values: &[f32]) -> Mix {
         let alone = |point: usize| [Some((self.clips[point], 1.0)), None, None];
@@ -40,8 +54,8 @@ impl Motion {
                     return alone(point);
                 }
                 let mut so_far = 0.0;
-                nearest.map(|found| {
-                    let (point, distance) = found?;
+                nearest.map(|candidate| {
+                    let (point, distance) = candidate?;
                     so_far += 1.0 / distance;
                     Some((self.clips[point], (1.0 / distance / so_far) as f32))
                 })
