@@ -5,7 +5,7 @@ use blockrig::{Diagnostic, demo, query};
 fn main() -> Result<(), Diagnostic> {
     // For a pack of your own: `blockrig::Pack::open("my_pack")?`.
     let mut dino = demo::pack().rig(demo::ENTITY)?.spawn();
-    dino.set(query::IS_MOVING, true);
+    dino.set(query::IS_MOVING, true)?;
 
     for tick in 0..80 {
         if tick == 40 {

@@ -1,11 +1,12 @@
 //! The findings about packs and entities. The lower crates have codes of their own.
 
-pub use bedrock_anim::codes::{BUDGET_SPENT, UNKNOWN_QUERY, UNSET_VARIABLE};
+pub use bedrock_anim::codes::{BUDGET_SPENT, UNANSWERED_QUERY, UNKNOWN_QUERY, UNSET_VARIABLE};
 
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
     BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");
     BAD_ARGUMENT = error("bad-argument", "A call was given a value that it cannot use.");
+    WRONG_TYPE = error("wrong-type", "A query that holds only numbers was given something else, such as a string.");
     ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
     UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");

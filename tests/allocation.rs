@@ -12,13 +12,14 @@ fn play(mob: &mut Instance, frames: std::ops::Range<u32>) -> usize {
     let mut read = 0;
     for number in frames {
         let phase = number / 40 % 5;
-        mob.set(query::IS_MOVING, phase == 1);
-        mob.set(query::MODIFIED_MOVE_SPEED, phase as f32 / 4.0);
-        mob.set(query::MODIFIED_DISTANCE_MOVED, number as f32 * 0.3);
-        mob.set(query::IS_BABY, phase == 2);
-        mob.set(query::HAS_TARGET, phase == 4);
-        mob.set(query::ACTION, ["none", "none", "graze", "roar", "attack"][phase as usize]);
-        (0..3).for_each(|axis| mob.set_keyed(query::POSITION_DELTA, axis, 0.1));
+        mob.set(query::IS_MOVING, phase == 1).unwrap();
+        mob.set(query::MODIFIED_MOVE_SPEED, phase as f32 / 4.0).unwrap();
+        mob.set(query::MODIFIED_DISTANCE_MOVED, number as f32 * 0.3).unwrap();
+        mob.set(query::IS_BABY, phase == 2).unwrap();
+        mob.set(query::HAS_TARGET, phase == 4).unwrap();
+        mob.set(query::ACTION, ["none", "none", "graze", "roar", "attack"][phase as usize])
+            .unwrap();
+        (0..3).for_each(|axis| mob.set_keyed(query::POSITION_DELTA, axis, 0.1).unwrap());
         let frame = mob.update(0.05).unwrap();
         read += frame.effects().filter_map(|effect| effect.transform()).count();
         read += frame

@@ -162,9 +162,9 @@ impl Twins {
             let column: Vec<_> =
                 (0..self.crowd.column_len()).map(|_| self.value(Kind::Number)).collect();
             self.crowd.set_column(query, &column).unwrap();
-            self.alone
-                .iter_mut()
-                .for_each(|(member, instance)| instance.set(query, column[member.index()]));
+            self.alone.iter_mut().for_each(|(member, instance)| {
+                instance.set(query, column[member.index()]).unwrap()
+            });
         }
     }
 
@@ -265,7 +265,7 @@ fn mistakes_are_refused_and_spoil_nobody() {
         crowd.update(f32::NAN).is_err() && crowd.update_with(0.1, &registry(), &[0.0; 2]).is_err()
     );
 
-    crowd.member_mut(heir).unwrap().set(query::TARGET_X_ROTATION, f32::INFINITY);
+    crowd.member_mut(heir).unwrap().set(query::TARGET_X_ROTATION, f32::INFINITY).unwrap();
     let mut alone = rig.spawn();
     for _ in 0..3 {
         crowd.update(0.1).unwrap();
@@ -334,7 +334,7 @@ fn states_and_inputs_can_come_from_a_map() {
     crowd.remove(gone).unwrap();
     let states = std::collections::HashMap::from([(first, 1.0), (second, 2.0)]);
 
-    crowd.set_by(query::VARIANT, |member| 10.0 * member.index() as f32);
+    crowd.set_by(query::VARIANT, |member| 10.0 * member.index() as f32).unwrap();
     crowd.update_by(0.05, &registry, |member| states.get(&member)).unwrap();
     let seen = |(_, frame): (Member, Frame<'_>)| frame.get("v.seen").unwrap().to_number();
     assert_eq!(Vec::from_iter(crowd.frames().map(seen)), [30.0, 11.0, 22.0]);

@@ -45,8 +45,8 @@ fn expressions_choose_the_geometry_and_the_layers() {
         "textures": ["Array.all[q.variant]", "q.is_saddled ? Texture.red : 0"],
     }));
     assert_eq!(drawn(&mut mob), ["geometry.x: plain"]);
-    [query::IS_BABY, query::IS_SADDLED].into_iter().for_each(|flag| mob.set(flag, true));
-    mob.set(query::VARIANT, 5);
+    [query::IS_BABY, query::IS_SADDLED].into_iter().for_each(|flag| mob.set(flag, true).unwrap());
+    mob.set(query::VARIANT, 5).unwrap();
     assert_eq!(drawn(&mut mob), ["geometry.small: blue red"]);
     assert_eq!(mob.frame().matrices().len(), 1);
 }

@@ -23,7 +23,7 @@ fn a_ray_meets_a_cube_where_bone_scale_and_inflation_put_it() {
     let mut post = Pack::from_files(files).rig("test:x").unwrap().spawn();
 
     // At twice its size it spans X from -3 to -1, Y from 0 to 2 and Z from -0.5 to 0.5.
-    post.set(blockrig::query::VARIANT, 2.0);
+    post.set(blockrig::query::VARIANT, 2.0).unwrap();
     let [only] = Vec::from_iter(post.update(0.0).unwrap().hit_boxes()).try_into().unwrap();
     for (origin, direction, expected) in [
         (vec3(4.0, 1.0, 0.0), Vec3::NEG_X, Some(5.0)),
@@ -38,7 +38,7 @@ fn a_ray_meets_a_cube_where_bone_scale_and_inflation_put_it() {
     }
     assert!(only.contains(vec3(-2.9, 0.1, 0.4)) && !only.contains(vec3(-2.9, 0.1, 0.6)));
 
-    post.set(blockrig::query::VARIANT, 0.0);
+    post.set(blockrig::query::VARIANT, 0.0).unwrap();
     assert!(!post.update(0.0).unwrap().hit_boxes().any(|it| it.contains(Vec3::ZERO)));
 }
 

@@ -165,7 +165,7 @@ fn the_mod_layout_has_namespaces() {
     };
     assert_eq!(texture(&mut rex), "dino:textures/rex");
     assert!(pack.texture_file("dino:textures/rex").is_some());
-    rex.set(query::VARIANT_NAME, "Shared");
+    rex.set(query::VARIANT_NAME, "Shared").unwrap();
     assert_eq!(texture(&mut rex), "other:textures/skin");
 }
 

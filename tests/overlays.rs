@@ -22,10 +22,10 @@ fn walks_aims_and_wags(base: &Pack, entity: &str, leg: &str) -> Result<(), Diagn
     let mut strides = Vec::new();
     for tick in 0..10 {
         for walker in [&mut mob, &mut twin] {
-            walker.set(query::IS_MOVING, true);
-            walker.set(query::MODIFIED_MOVE_SPEED, 0.8);
-            walker.set(query::MODIFIED_DISTANCE_MOVED, tick as f32);
-            walker.set(query::TARGET_X_ROTATION, 6.0);
+            walker.set(query::IS_MOVING, true)?;
+            walker.set(query::MODIFIED_MOVE_SPEED, 0.8)?;
+            walker.set(query::MODIFIED_DISTANCE_MOVED, tick as f32)?;
+            walker.set(query::TARGET_X_ROTATION, 6.0)?;
         }
         let (frame, plain) = (mob.update(0.05)?, twin.update(0.05)?);
         assert!(frame.states().count() > 0);
@@ -116,7 +116,7 @@ macro_rules! meddle {
         let (mob, is_on) = ($mob, $choice / 16 % 2 == 0);
         match $choice % 16 {
             choice @ 0..6 if $is_layered => dressed::steer(mob.layers_mut(), choice),
-            6 => mob.set(query::IS_MOVING, is_on),
+            6 => mob.set(query::IS_MOVING, is_on)?,
             7 => mob.bearer_mut().set_state(BearerState::Moving, is_on),
             8 => mob.bearer_mut().set_state(BearerState::Hurt, is_on),
             9 => mob.set_seen($choice / 16 % 4 != 0),

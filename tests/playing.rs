@@ -41,13 +41,13 @@ fn a_bad_dt_is_refused_and_changes_nothing() {
 #[test]
 fn values_are_set_by_handle_key_or_name() {
     let mut mob = watching("q.health + q.position(1) + q.position(v.axis) + v.size + q.wing_beat");
-    mob.set(query::HEALTH, 1);
-    mob.set_keyed(query::POSITION, 1, 20);
-    mob.set_keyed(query::POSITION, 0, 300);
+    mob.set(query::HEALTH, 1).unwrap();
+    mob.set_keyed(query::POSITION, 1, 20).unwrap();
+    mob.set_keyed(query::POSITION, 0, 300).unwrap();
     mob.set_named("V.Size", 4000).unwrap();
     mob.set_named("wing_beat", 50_000).unwrap();
     assert_eq!(seen(&mut mob), Value::Number(54_321.0));
-    mob.set(query::HEALTH, f32::NAN);
+    mob.set(query::HEALTH, f32::NAN).unwrap();
     assert_eq!(seen(&mut mob), Value::Number(54_320.0));
     assert_eq!(mob.set_named("q.helth", 1).unwrap_err().hint(), Some("did you mean `health`?"));
     assert!(mob.set_named("temp.x", 1).is_err());
@@ -59,7 +59,7 @@ fn an_action_lasts_its_ticks_unless_it_is_replaced() {
     mob.start_action("roar", 2.0);
     assert_eq!([(); 3].map(|()| seen(&mut mob)), ["roar", "roar", "none"].map(Value::from));
     mob.start_action("roar", 1.0);
-    mob.set(query::ACTION, "graze");
+    mob.set(query::ACTION, "graze").unwrap();
     assert_eq!([(); 3].map(|()| seen(&mut mob)), ["graze"; 3].map(Value::from));
 }
 

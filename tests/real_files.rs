@@ -12,9 +12,9 @@ use support::{clips, codes, controllers, files, render_controllers};
 fn performance(files: Files) -> Vec<String> {
     let mut dino = Pack::from_files(files).rig(demo::ENTITY).unwrap().spawn();
     let frames = (0..40).map(|tick| {
-        dino.set(query::IS_MOVING, tick > 10);
-        dino.set(query::MODIFIED_MOVE_SPEED, 0.5);
-        dino.set(query::MODIFIED_DISTANCE_MOVED, tick as f32 / 4.0);
+        dino.set(query::IS_MOVING, tick > 10).unwrap();
+        dino.set(query::MODIFIED_MOVE_SPEED, 0.5).unwrap();
+        dino.set(query::MODIFIED_DISTANCE_MOVED, tick as f32 / 4.0).unwrap();
         let frame = dino.update(0.1).unwrap();
         let textures = Vec::from_iter(frame.draws().flat_map(|draw| draw.textures()));
         let effects = Vec::from_iter(frame.effects().map(|effect| effect.id()));

@@ -10,9 +10,9 @@ fn spawn(pack: &Pack, mob: &str) -> Instance {
 }
 
 fn walk(mob: &mut Instance, frame: u32) {
-    mob.set(query::MODIFIED_DISTANCE_MOVED, frame as f32 * 0.4);
-    mob.set(query::MODIFIED_MOVE_SPEED, 0.6);
-    mob.set(query::IS_ON_GROUND, true);
+    mob.set(query::MODIFIED_DISTANCE_MOVED, frame as f32 * 0.4).unwrap();
+    mob.set(query::MODIFIED_MOVE_SPEED, 0.6).unwrap();
+    mob.set(query::IS_ON_GROUND, true).unwrap();
 }
 
 #[corpus::test]
@@ -74,7 +74,7 @@ fn what_the_game_would_supply_can_be_beaten_or_switched_off() {
     };
     let mut pig = spawn(&pack, "pig");
     assert_eq!(texture(&mut pig), "textures/entity/pig/pig_v3");
-    pig.set_keyed(query::PROPERTY, "minecraft:climate_variant", "warm");
+    pig.set_keyed(query::PROPERTY, "minecraft:climate_variant", "warm").unwrap();
     assert_eq!(texture(&mut pig), "textures/entity/pig/pig_warm");
     assert!(pack.texture_file("textures/entity/pig/pig_warm").is_some());
     assert!(spawn(&pack, "slime").update(0.0).unwrap().scale().min_element() > 0.5);

@@ -7,6 +7,7 @@ bedrock_json::codes! {
     LENIENT_MOLANG = warning("lenient-molang", "Molang that plays here and in Blockbench, but that the game refuses or misreads.");
     DOUBTFUL_MOLANG = warning("doubtful-molang", "Valid Molang that is unlikely to do what was meant.");
     UNKNOWN_QUERY = warning("unknown-query", "A query is neither built in, Mojang's nor registered, and reads 0.");
+    UNANSWERED_QUERY = warning("unanswered-query", "A query that is a function was read with no host or registry to answer it, and gave its default.");
     UNSET_VARIABLE = warning("unset-variable", "A name was read before it was set, and gave 0.");
     BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget, and gave 0.");
     UNEVALUATED_MOLANG = warning("unevaluated-molang", "Molang could not be evaluated as the host set it up, and gave 0.");

@@ -24,6 +24,8 @@ pub fn warning<'a>(warning: &Warning, queries: impl IntoIterator<Item = &'a str>
     match warning.kind() {
         WarningKind::UnknownQuery => coded(codes::UNKNOWN_QUERY)
             .with_suggestions(warning.name().trim_start_matches("query."), queries),
+        WarningKind::NoHost => coded(codes::UNANSWERED_QUERY)
+            .with_hint("supply a value for it, or answer it through `update_with`"),
         WarningKind::Unset => coded(codes::UNSET_VARIABLE),
         WarningKind::Unsupplied => coded(codes::UNSET_VARIABLE).with_severity(Severity::Note),
         WarningKind::BudgetSpent => coded(codes::BUDGET_SPENT),

@@ -12,7 +12,7 @@ fn facade(criterion: &mut Criterion) {
     criterion.bench_function("spawn", |bencher| bencher.iter(|| rig.spawn()));
 
     let mut dino = rig.spawn();
-    dino.set(query::IS_MOVING, true);
+    dino.set(query::IS_MOVING, true).unwrap();
     criterion.bench_function("update", |bencher| {
         bencher.iter(|| dino.update(1.0 / 60.0).unwrap().matrices().len())
     });

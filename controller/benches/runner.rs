@@ -13,7 +13,7 @@ fn update(criterion: &mut Criterion, name: &str, mut runner: Runner, period: u64
         bencher.iter(|| {
             frame += 1;
             let speed = if (frame / period).is_multiple_of(2) { 1.0 } else { 0.0 };
-            runner.molang_mut().write_column(ground_speed, &[speed]);
+            runner.molang_mut().write_column(ground_speed, &[speed]).unwrap();
             black_box(runner.update(1.0 / 60.0).matrices());
         })
     });

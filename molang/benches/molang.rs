@@ -33,7 +33,7 @@ fn filled<const N: usize>(compiler: &Compiler) -> State<N> {
     let mut state = compiler.batch();
     for (index, name) in INPUTS.into_iter().enumerate() {
         let column = std::array::from_fn(|lane| ((lane + index + 1) % 5) as f32 * 0.2);
-        state.write_column(state.slot(name).unwrap(), &column);
+        state.write_column(state.slot(name).unwrap(), &column).unwrap();
     }
     state
 }

@@ -11,7 +11,7 @@ use crate::value::Value;
 /// 4. the default, which is 0 unless [`with_default`](Self::with_default) or
 ///    [`with_default_rule`](Self::with_default_rule) says otherwise.
 ///
-/// A declared name never warns, and counts as set for `??`.
+/// A declared name counts as set for `??`. It warns only if it is a function that no host has.
 #[derive(Clone, Debug)]
 pub struct Declaration {
     pub(crate) numeric: bool,
@@ -32,7 +32,8 @@ impl Declaration {
         Self { numeric: false, fixed: false, function: None, fallback: Fallback::Value(0.into()) }
     }
 
-    /// A query that holds only numbers, which is a little faster to read.
+    /// A query that holds only numbers, which is a little faster to read. Storing anything else in
+    /// it is an error.
     pub fn number() -> Self {
         Self { numeric: true, ..Self::any() }
     }

@@ -123,6 +123,11 @@ impl Environment {
         self.language.function(name)
     }
 
+    /// Whether this is a query that is declared to hold only numbers.
+    pub(crate) fn is_numeric(&self, family: Family, root: &str) -> bool {
+        family == Family::Query && self.declaration(family, root).is_some_and(|query| query.numeric)
+    }
+
     pub(crate) fn declaration(&self, family: Family, root: &str) -> Option<&Arc<Declaration>> {
         self.declarations.as_ref()?[family as usize].get(root)
     }

@@ -1,11 +1,11 @@
-//! Why a text does not compile.
+//! Why a text does not compile, or a call is refused.
 
 use std::fmt;
 use std::ops::Range;
 
 use crate::span::Span;
 
-/// A text that is not Molang, or a name that the host may not use.
+/// A text that is not Molang, or a name, value, slot or lane that the host may not use.
 ///
 /// Its `Display` form quotes the text and points at the place:
 ///
@@ -43,6 +43,12 @@ pub enum ErrorKind {
     Misuse,
     /// The text is too long, too deep or has too many names.
     Limit,
+    /// A query that holds only numbers was given something else.
+    WrongType,
+    /// A handle, such as a [`Slot`](crate::Slot), belongs to another owner.
+    ForeignHandle,
+    /// A lane is not below the width of its batch.
+    NoSuchLane,
 }
 
 impl Error {
@@ -116,7 +122,13 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// At most `length` characters of `text`, with nothing that a terminal would obey.
+/// An error with no text, for the crates that build on this one.
+#[cold]
+pub fn refusal(kind: ErrorKind, message: &str) -> Error {
+    Error::unplaced(kind, message)
+}
+
+/// At most `length` characters of `text`, with control characters replaced so that it is safe to print.
 fn clipped(text: &str, length: usize) -> String {
     let shown = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',

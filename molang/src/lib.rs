@@ -22,8 +22,8 @@ pub use environment::Environment;
 pub use error::{Error, ErrorKind};
 pub use lanes::Lanes;
 pub use run::{
-    Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, Host, Program, Slot, State, Warning,
-    WarningKind,
+    Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, Host, Program, SavedState, Slot, State,
+    Warning, WarningKind,
 };
 pub use syntax::Expression;
 pub use value::Value;
@@ -33,10 +33,12 @@ pub use version::{Dialect, EngineVersion, ParseVersionError};
 /// stability promise, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::lanes::{Columns, Level, column, simd_levels};
+    pub use crate::error::refusal;
+    pub use crate::lanes::{Columns, Level, check_lane, column, simd_levels};
     pub use crate::math::{finite, sin_cos_column, wrap};
     pub use crate::name::is_word;
     pub use crate::owner::OwnerId;
+    pub use crate::run::Scope;
 }
 
 /// Evaluates a text once, with nothing set. It fails if the text does not compile.

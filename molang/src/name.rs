@@ -1,6 +1,7 @@
 //! Names as the host writes them: `q.is_baby`, `v.pos.x`, `q.position(1)`, `this`.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use crate::Value;
 use crate::error::{Error, ErrorKind, quoted};
@@ -74,6 +75,16 @@ impl<'a> Name<'a> {
             return Err(refuse("has a key, which only a query takes"));
         }
         Ok(Self { family, root: lower_case(root), members: lower_case(members), key })
+    }
+}
+
+impl fmt::Display for Name<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.family.spell(&self.root))?;
+        if !self.members.is_empty() {
+            write!(f, ".{}", self.members)?;
+        }
+        self.key.as_ref().map_or(Ok(()), |key| write!(f, "({key})"))
     }
 }
 

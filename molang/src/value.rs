@@ -75,8 +75,7 @@ impl<'a> Value<'a> {
     }
 
     /// Molang's `==`, for the values that can key a query.
-    #[doc(hidden)]
-    pub fn matches(&self, other: &Value<'_>) -> bool {
+    pub(crate) fn matches(&self, other: &Value<'_>) -> bool {
         match (self, other) {
             (Self::String(a), Value::String(b)) => a.eq_ignore_ascii_case(b),
             (Self::Resource(a), Value::Resource(b)) => a == b,

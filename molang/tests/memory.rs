@@ -12,7 +12,7 @@ fn garbage_is_reused() {
     let mut state = compiler.state();
     let mut frames = |names: &[String]| {
         for name in names {
-            state.write(slot, name.as_str());
+            state.write(slot, name.as_str()).unwrap();
             program.eval(&mut state);
         }
     };

@@ -33,7 +33,7 @@ fn advance<const N: usize>(c: &mut Criterion) {
         c.bench_function(&format!("advance/{N}/{case}"), |b| {
             b.iter(|| clocks.advance(black_box(&mut state), &bindings, black_box(&[0.016; N])));
         });
-        clocks.start_action(&mut state, &bindings, 0, "graze", f32::INFINITY);
+        clocks.start_action(&mut state, &bindings, 0, "graze", f32::INFINITY).unwrap();
     }
 }
 

@@ -22,12 +22,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let herd = [0.0, 0.5, 1.0, 1.5].map(|shyness| Animal { shyness });
     let (mut state, mut clocks) = (compiler.batch::<4>(), Clocks::default());
-    clocks.start_action(&mut state, &bindings, 0, "graze", GRAZE_TICKS);
-    bindings.set(&mut state, 2, query::COMFORT, 10.0);
+    clocks.start_action(&mut state, &bindings, 0, "graze", GRAZE_TICKS)?;
+    bindings.set(&mut state, 2, query::COMFORT, 10.0)?;
 
     for second in 0..6 {
         let dt = if second == 0 { 0.0 } else { 1.0 };
-        clocks.advance(&mut state, &bindings, &[dt; 4]);
+        clocks.advance(&mut state, &bindings, &[dt; 4])?;
         let mut pitches = [0.0; 4];
         let host = registry.host(&bindings, &herd);
         program.run_with(&mut state, Lanes::first(4), &host, &mut pitches);

@@ -1,83 +1,119 @@
 //! From handles to the slots of one compiler.
 
-use molang::{Compiler, Error, Slot, State, Value};
+use std::fmt;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, OnceLock};
 
-use crate::context::{ACTION_PROGRESS, AGE};
+use molang::internal::{OwnerId, Scope, refusal};
+use molang::{Compiler, Error, ErrorKind, Slot, State, Value};
+
+use crate::catalog::{ACTION_PROGRESS, AGE};
 use crate::{Catalog, Query, query};
 
-/// Where the programs of one [`Compiler`] keep each query. It never changes, so all the entities
-/// that run those programs can share it.
-#[derive(Clone, Debug)]
+/// Where the states of one [`Compiler`] keep each query. All its entities can share one, and cloning
+/// is cheap.
+///
+/// It may be made before or after the programs, and holds for those that are compiled later.
+///
+/// A call that writes fails, and changes nothing, for a custom query of another registry, a state of
+/// another compiler or a lane that the state does not have.
+#[derive(Clone)]
 pub struct Bindings {
     pub(crate) catalog: Catalog,
-    slots: Box<[Option<Slot>]>,
-    /// Sorted by query.
-    keyed: Box<[Keyed]>,
-    pub(crate) age: Option<Slot>,
-    pub(crate) action_progress: Option<Slot>,
+    scope: Arc<Scope>,
+    /// By the index of the query.
+    entries: Arc<[Entry]>,
+    /// The edition of the scope that each [`Entry::is_read`] is up to date with.
+    edition: Arc<AtomicU32>,
+    pub(crate) clock_slots: ClockSlots,
 }
 
-#[derive(Clone, Debug)]
-struct Keyed {
-    query: Query,
-    key: Value<'static>,
-    slot: Slot,
+struct Entry {
+    /// That of the query's handle.
+    owner: Option<OwnerId>,
+    /// Filled in when the query is first supplied, or is first seen to be read.
+    slot: OnceLock<Slot>,
+    is_read: AtomicBool,
+}
+
+/// The slots that every update uses. They are made in advance, so that no update makes one.
+#[derive(Clone, Copy)]
+pub(crate) struct ClockSlots {
+    pub anim_time: Slot,
+    pub delta_time: Slot,
+    pub action: Slot,
+    pub age: Slot,
+    pub action_progress: Slot,
 }
 
 impl Bindings {
-    /// Finds the slots of the programs compiled so far, so call it after the last.
+    /// Bindings for a compiler in whose environment `catalog` was [declared](Catalog::declare).
     ///
-    /// The only slot that it makes is for `anim_time`, if a program reads a registered query. It
-    /// fails if the compiler has no room for that.
+    /// It makes slots for `anim_time` and for what [`Clocks`](crate::Clocks) writes, and fails if the
+    /// compiler has no room for them.
     pub fn new(catalog: &Catalog, compiler: &mut Compiler) -> Result<Self, Error> {
-        let mut bindings = Self::of_state(catalog, &compiler.state());
-        let is_called = |query| bindings.slot(query).is_some() && catalog.info(query).is_registered;
-        if bindings.slot(query::ANIM_TIME).is_none() && catalog.iter().any(is_called) {
-            let seconds = compiler.slot(catalog.full_name(query::ANIM_TIME))?;
-            bindings.slots[query::ANIM_TIME.index()] = Some(seconds);
+        if catalog.has_functions() {
+            // A registered function can read it through `Ask::anim_time`.
+            compiler.slot(catalog.full_name(query::ANIM_TIME))?;
         }
-        Ok(bindings)
-    }
-
-    fn of_state(catalog: &Catalog, state: &State) -> Self {
-        let mut slots: Box<[_]> = vec![None; catalog.iter().len()].into();
-        for (name, slot) in state.queries() {
-            if let Some(query) = catalog.find(name) {
-                slots[query.index()] = Some(slot);
-            }
-        }
-        let used = catalog.iter().filter(|query| slots[query.index()].is_some());
-        let keyed = used.flat_map(|query| {
-            let slots = state.keyed_slots(catalog.full_name(query));
-            slots.map(move |(key, slot)| Keyed { query, key: key.into_owned(), slot })
-        });
-        Self {
+        let scope = compiler.scope().clone();
+        let clock_slots = ClockSlots {
+            anim_time: scope.reserve(catalog.full_name(query::ANIM_TIME))?,
+            delta_time: scope.reserve(catalog.full_name(query::DELTA_TIME))?,
+            action: scope.reserve(catalog.full_name(query::ACTION))?,
+            age: scope.reserve(AGE)?,
+            action_progress: scope.reserve(ACTION_PROGRESS)?,
+        };
+        let entry = |query: Query| Entry {
+            owner: query.owner,
+            slot: OnceLock::new(),
+            is_read: AtomicBool::new(false),
+        };
+        Ok(Self {
             catalog: catalog.clone(),
-            keyed: keyed.collect(),
-            slots,
-            age: state.slot(AGE),
-            action_progress: state.slot(ACTION_PROGRESS),
-        }
+            scope,
+            entries: catalog.iter().map(entry).collect(),
+            edition: Arc::default(),
+            clock_slots,
+        })
     }
 
-    /// The slot of a query, or `None` if no program reads it.
+    /// The slot of a query, or `None` if no program reads it so far.
     #[inline]
     pub fn slot(&self, query: Query) -> Option<Slot> {
-        *self.slots.get(query.index())?
+        let entry = self.entry(query)?;
+        if self.edition.load(Acquire) < self.scope.edition() {
+            self.find_read_queries();
+        }
+        if entry.is_read.load(Acquire) { entry.slot.get().copied() } else { None }
     }
 
     /// The slot of a query under a constant first argument, as in `q.position(1)`, or `None` if no
-    /// program spells that key. Strings match in any letter case.
+    /// program spells that key so far. Strings match in any letter case.
     ///
-    /// For a key that programs only work out at run time, use [`molang::EntityMut::write_keyed`].
+    /// It searches by name, so keep the slot. [`set_keyed`](Self::set_keyed) takes any key.
     pub fn keyed_slot(&self, query: Query, key: &Value<'_>) -> Option<Slot> {
-        let first = self.keyed.partition_point(|keyed| keyed.query < query);
-        let mut own = self.keyed[first..].iter().take_while(|keyed| keyed.query == query);
-        own.find(|keyed| keyed.key.matches(key)).map(|keyed| keyed.slot)
+        self.entry(query)?;
+        self.scope.slot_if_read(self.catalog.full_name(query), Some(key.borrowed()))
+    }
+
+    /// The slot in which to supply a query, as for [`State::write_column`]. If no program reads the
+    /// query yet, the slot is made, and later programs read what was written to it.
+    ///
+    /// It fails for a custom query of another registry, or if the compiler has no room.
+    #[inline]
+    pub fn slot_to_write(&self, query: Query) -> Result<Slot, Error> {
+        match self.entry(query).and_then(|entry| entry.slot.get()) {
+            Some(&slot) => Ok(slot),
+            None => self.reserve(query),
+        }
     }
 
     /// Supplies a query to the entity in `lane`, which is 0 for a lone one. The value holds until
-    /// it is changed. One that no program reads is dropped.
+    /// it is changed, and is kept even if no program reads it yet.
+    ///
+    /// It also fails if a flag or a number is given a string.
     #[inline]
     pub fn set<'v, const N: usize>(
         &self,
@@ -85,16 +121,82 @@ impl Bindings {
         lane: usize,
         query: Query,
         value: impl Into<Value<'v>>,
-    ) {
-        if let Some(slot) = self.slot(query) {
-            state.entity_mut(lane).write(slot, value);
-        }
+    ) -> Result<(), Error> {
+        state.entity_mut(lane).write(self.slot_to_write(query)?, value)
     }
 
-    /// Takes back what [`set`](Self::set) supplied, so that the query's default holds again.
-    pub fn unset<const N: usize>(&self, state: &mut State<N>, lane: usize, query: Query) {
-        if let Some(slot) = self.slot(query) {
-            state.entity_mut(lane).clear(slot);
-        }
+    /// As [`set`](Self::set), for one first argument, as in `q.position(1)`.
+    ///
+    /// It also fails if `key` is not a finite number, a string or a resource.
+    pub fn set_keyed<'k, 'v, const N: usize>(
+        &self,
+        state: &mut State<N>,
+        lane: usize,
+        query: Query,
+        key: impl Into<Value<'k>>,
+        value: impl Into<Value<'v>>,
+    ) -> Result<(), Error> {
+        state.entity_mut(lane).write_keyed(self.slot_to_write(query)?, key, value)
+    }
+
+    /// Takes back all that was supplied for a query, keyed values included, so that its default
+    /// holds again.
+    pub fn unset<const N: usize>(
+        &self,
+        state: &mut State<N>,
+        lane: usize,
+        query: Query,
+    ) -> Result<(), Error> {
+        state.entity_mut(lane).clear_with_keys(self.slot_to_write(query)?)
+    }
+
+    /// Takes back what was supplied for one first argument.
+    pub fn unset_keyed<'k, const N: usize>(
+        &self,
+        state: &mut State<N>,
+        lane: usize,
+        query: Query,
+        key: impl Into<Value<'k>>,
+    ) -> Result<(), Error> {
+        state.entity_mut(lane).clear_keyed(self.slot_to_write(query)?, key)
+    }
+
+    /// Whether a program reads a plain name, which need not be in the catalog.
+    #[doc(hidden)]
+    pub fn reads_name(&self, name: &str) -> bool {
+        self.scope.slot_if_read(name, None).is_some()
+    }
+
+    /// `None` for a custom query of another registry.
+    #[inline]
+    fn entry(&self, query: Query) -> Option<&Entry> {
+        let is_own = |entry: &&Entry| query.owner.is_none() || entry.owner == query.owner;
+        self.entries.get(query.index()).filter(is_own)
+    }
+
+    #[cold]
+    fn reserve(&self, query: Query) -> Result<Slot, Error> {
+        let Some(entry) = self.entry(query) else {
+            return Err(refusal(ErrorKind::ForeignHandle, "the query belongs to another registry"));
+        };
+        let slot = self.scope.reserve(self.catalog.full_name(query))?;
+        Ok(*entry.slot.get_or_init(|| slot))
+    }
+
+    #[cold]
+    fn find_read_queries(&self) {
+        let edition = self.scope.visit_read_queries(|name, slot| {
+            if let Some(entry) = self.catalog.find(name).and_then(|query| self.entry(query)) {
+                entry.slot.get_or_init(|| slot);
+                entry.is_read.store(true, Release);
+            }
+        });
+        self.edition.fetch_max(edition, Release);
+    }
+}
+
+impl fmt::Debug for Bindings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bindings").field("catalog", &self.catalog).finish_non_exhaustive()
     }
 }

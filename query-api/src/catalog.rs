@@ -4,10 +4,9 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use molang::internal::is_word;
+use molang::internal::{OwnerId, is_word};
 use molang::{Declaration, Environment, Expression, FunctionId};
 
-use crate::context::{ACTION_PROGRESS, AGE};
 use crate::query::{self, TABLE};
 use crate::table::{Definition, Fallback, Row};
 use crate::{Info, Kind, Origin, Query, RegisterError};
@@ -15,6 +14,11 @@ use crate::{Info, Kind, Origin, Query, RegisterError};
 /// The function that `query.get_default_bone_pivot` calls, unless the host has registered its own.
 /// Whoever knows the geometry answers it. No [`Registry`](crate::Registry) uses this number.
 pub const BONE_PIVOT: FunctionId = FunctionId::new(u32::MAX);
+
+/// The seconds since an entity's first update, which is the default of `life_time`.
+pub(crate) const AGE: &str = "context.entity_age";
+/// It rises from 0 towards 1 over a timed action, and is 0 at other times.
+pub(crate) const ACTION_PROGRESS: &str = "context.action_progress";
 
 const PREFIX: &str = "query.";
 
@@ -45,6 +49,8 @@ struct Entry {
     full_name: Cow<'static, str>,
     row: Row,
     function: Option<FunctionId>,
+    /// That of its handle.
+    owner: Option<OwnerId>,
 }
 
 const CUSTOM: Row = Row {
@@ -59,7 +65,7 @@ static FOREIGN: Entry = Entry::new(CUSTOM);
 
 impl Entry {
     const fn new(row: Row) -> Self {
-        Self { full_name: Cow::Borrowed(row.full_name), row, function: None }
+        Self { full_name: Cow::Borrowed(row.full_name), row, function: None, owner: None }
     }
 
     fn name(&self) -> &str {
@@ -75,7 +81,7 @@ impl Default for Catalog {
                 definition.kind = TABLE[main.index()].definition.kind;
             }
         }
-        let mut by_name: Vec<_> = (0..TABLE.len() as u32).map(Query).collect();
+        let mut by_name: Vec<_> = (0..TABLE.len() as u32).map(Query::built_in).collect();
         by_name.sort_by_key(|query| TABLE[query.index()].full_name);
         Self(Arc::new(Entries { by_handle, by_name }))
     }
@@ -93,6 +99,12 @@ impl Catalog {
         self.search(bare).ok().map(|position| self.0.by_name[position])
     }
 
+    /// Whether it has this handle, as it has all but the custom queries of other registries.
+    #[inline]
+    pub fn contains(&self, query: Query) -> bool {
+        self.0.by_handle.get(query.index()).is_some_and(|entry| entry.owner == query.owner)
+    }
+
     /// The bare, lower-case name. It is empty for a handle that this catalog does not have.
     pub fn name(&self, query: Query) -> &str {
         self.entry(query).name()
@@ -100,7 +112,9 @@ impl Catalog {
 
     /// Every query: those of [`query`](crate::query), then the custom ones as they were registered.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Query> + Clone + use<> {
-        (0..self.0.by_handle.len() as u32).map(Query)
+        let entries = self.0.clone();
+        (0..entries.by_handle.len() as u32)
+            .map(move |index| Query { index, owner: entries.by_handle[index as usize].owner })
     }
 
     /// What is known about a query.
@@ -130,7 +144,8 @@ impl Catalog {
     /// What [`declare`](Self::declare) says about a query. To change only its default, declare
     /// this again with [`Declaration::with_default`] or [`Declaration::with_default_rule`].
     pub fn declaration(&self, query: Query) -> Declaration {
-        let Entry { full_name: name, row: Row { definition, .. }, function } = self.entry(query);
+        let Entry { full_name: name, row: Row { definition, .. }, function, .. } =
+            self.entry(query);
         let plain = match definition.kind {
             Kind::Flag | Kind::Number => Declaration::number(),
             Kind::String => Declaration::string(),
@@ -158,6 +173,10 @@ impl Catalog {
         &self.entry(query).full_name
     }
 
+    pub(crate) fn has_functions(&self) -> bool {
+        self.0.by_handle.iter().any(|entry| entry.function.is_some())
+    }
+
     #[inline]
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -173,17 +192,18 @@ impl Catalog {
         if !is_word(name) {
             return Err(RegisterError::InvalidName(name.into()));
         }
-        let found = self.search(name);
+        let position = self.search(name);
         let Entries { by_handle, by_name } = Arc::make_mut(&mut self.0);
-        let query = match found {
+        let query = match position {
             Ok(position) => by_name[position],
             Err(position) => {
-                let query = Query(by_handle.len() as u32);
+                let query = Query { index: by_handle.len() as u32, owner: Some(OwnerId::unique()) };
                 by_name.insert(position, query);
                 by_handle.push(Entry {
                     full_name: format!("{PREFIX}{}", name.to_ascii_lowercase()).into(),
                     row: Row { definition: Definition::new(kind, Origin::Custom), ..CUSTOM },
                     function: Some(function),
+                    owner: query.owner,
                 });
                 return Ok(query);
             }
@@ -195,7 +215,7 @@ impl Catalog {
         } else if !definition.is_registrable {
             return Err(RegisterError::BuiltIn(name.into()));
         }
-        // A name that holds anything goes on doing so, since its default may be of the other type.
+        // A name of `Kind::Any` keeps that kind, since its default may not be of the function's type.
         if definition.kind != Kind::Any {
             definition.kind = kind;
         }
@@ -204,7 +224,7 @@ impl Catalog {
     }
 
     fn entry(&self, query: Query) -> &Entry {
-        self.0.by_handle.get(query.index()).unwrap_or(&FOREIGN)
+        if self.contains(query) { &self.0.by_handle[query.index()] } else { &FOREIGN }
     }
 
     /// Where a bare name is in `by_name`, or where it would go.

@@ -1,9 +1,8 @@
-//! Values that Mojang's packs read, no file sets, and 0 is wrong for.
+//! Defaults for the names that Mojang's packs read but never set, and for which 0 would be wrong.
 
 use molang::{Declaration, Environment};
 
-use crate::catalog::{declare, rule};
-use crate::context::ACTION_PROGRESS;
+use crate::catalog::{ACTION_PROGRESS, declare, rule};
 use crate::{Catalog, query};
 
 impl Catalog {

@@ -1,15 +1,27 @@
 //! A query's handle, and what is known about it.
 
+use molang::internal::OwnerId;
+
 /// A query, by its place in a [`Catalog`](crate::Catalog).
 ///
 /// Those in [`query`](crate::query) are good for every catalog. A custom one belongs to the
-/// [`Registry`](crate::Registry) that made it.
+/// [`Registry`](crate::Registry) that made it, and what was built on any other refuses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Query(pub(crate) u32);
+pub struct Query {
+    pub(crate) index: u32,
+    /// Each custom query has an id of its own, since two clones of a registry can go on to put
+    /// different names at one index.
+    pub(crate) owner: Option<OwnerId>,
+}
 
 impl Query {
+    pub(crate) const fn built_in(index: u32) -> Self {
+        Self { index, owner: None }
+    }
+
+    #[inline]
     pub(crate) const fn index(self) -> usize {
-        self.0 as usize
+        self.index as usize
     }
 }
 

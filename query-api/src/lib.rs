@@ -4,7 +4,6 @@
 mod bindings;
 mod catalog;
 mod clocks;
-mod context;
 mod defaults;
 mod error;
 mod info;
@@ -14,10 +13,11 @@ mod table;
 
 pub use bindings::Bindings;
 pub use catalog::Catalog;
-pub use clocks::{ATTACK_TICKS, Clocks, GRAZE_TICKS, ROAR_TICKS, TICKS_PER_SECOND};
+pub use clocks::{ATTACK_TICKS, Clocks, GRAZE_TICKS, ROAR_TICKS, SavedClocks};
 pub use error::RegisterError;
 pub use info::{Arity, Info, Kind, Origin, Query};
 pub use molang;
+pub use molang::time::TICKS_PER_SECOND;
 pub use registry::{Ask, Registry};
 
 /// What the other crates of blockrig share with this one. Like every hidden item, it is outside the

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use molang::{Call, FunctionId, Host, Slot, Value};
 
-use crate::{Bindings, Catalog, Kind, Query, RegisterError, query};
+use crate::{Bindings, Catalog, Kind, Query, RegisterError};
 
 /// Queries that the host answers with functions of `S`, its own state for one entity.
 ///
@@ -127,7 +127,7 @@ impl<S> Registry<S> {
         self.catalog.is_same(catalog)
     }
 
-    /// Answers a call for the entity whose state is `state`, for a [`Host`] of your own.
+    /// RegistryHost a call for the entity whose state is `state`, for a [`Host`] of your own.
     ///
     /// It gives `None` for a function that is not this registry's, and for bindings made from
     /// another's catalog.
@@ -138,16 +138,25 @@ impl<S> Registry<S> {
         call: &Call<'_>,
         bindings: &Bindings,
     ) -> Option<Value<'a>> {
-        let function =
-            self.functions.get(call.function().index().wrapping_sub(FIRST_FUNCTION) as usize)?;
-        let ask = Ask { call: *call, anim_time: bindings.slot(query::ANIM_TIME) };
-        self.serves(&bindings.catalog).then(|| function(state, &ask))
+        let function = self.function(call.function(), bindings)?;
+        Some(function(state, &Ask { call: *call, anim_time: bindings.clock_slots.anim_time }))
+    }
+
+    /// Whether [`answer`](Self::answer) has this function, for [`Host::has_function`].
+    pub fn has_function(&self, function: FunctionId, bindings: &Bindings) -> bool {
+        self.function(function, bindings).is_some()
+    }
+
+    #[inline]
+    fn function(&self, id: FunctionId, bindings: &Bindings) -> Option<&Function<S>> {
+        let function = self.functions.get(id.index().wrapping_sub(FIRST_FUNCTION) as usize)?;
+        self.serves(&bindings.catalog).then_some(&**function)
     }
 
     /// A host that answers each lane from its element of `states`. A lane beyond them reads what
     /// was supplied, or the default.
     pub fn host<'a>(&'a self, bindings: &'a Bindings, states: &'a [S]) -> impl Host + 'a {
-        Answers { registry: self, bindings, states }
+        RegistryHost { registry: self, bindings, states }
     }
 }
 
@@ -157,29 +166,34 @@ impl<S> fmt::Debug for Registry<S> {
     }
 }
 
-struct Answers<'a, S> {
+struct RegistryHost<'a, S> {
     registry: &'a Registry<S>,
     bindings: &'a Bindings,
     states: &'a [S],
 }
 
-impl<S> Host for Answers<'_, S> {
+impl<S> Host for RegistryHost<'_, S> {
     fn call(&self, call: &Call<'_>) -> Option<Value<'_>> {
         self.registry.answer(self.states.get(call.lane())?, call, self.bindings)
     }
+
+    fn has_function(&self, function: FunctionId) -> bool {
+        self.registry.has_function(function, self.bindings)
+    }
 }
 
-/// One reading of a registered query.
+/// One call of a registered query: its arguments, and the time at which it is read.
+#[doc(alias = "QueryCall", alias = "QueryContext")]
 #[derive(Clone, Copy, Debug)]
 pub struct Ask<'a> {
     call: Call<'a>,
-    anim_time: Option<Slot>,
+    anim_time: Slot,
 }
 
 impl<'a> Ask<'a> {
     /// What `query.anim_time` is where the query is read, in seconds.
     pub fn anim_time(&self) -> f32 {
-        self.anim_time.map_or(0.0, |slot| self.call.read(slot).to_number())
+        self.call.read(self.anim_time).to_number()
     }
 
     /// An argument, or 0 if there are not so many.

@@ -88,7 +88,7 @@ macro_rules! queries {
             #[doc = concat!("`query.", $name, "`. ", $text)]
             pub const $handle: crate::Query = {
                 assert!(stringify!($handle).eq_ignore_ascii_case($name));
-                crate::Query(Position::$handle as u32)
+                crate::Query::built_in(Position::$handle as u32)
             };
         )*
 

@@ -78,9 +78,9 @@ impl<const N: usize> EntityBatch<N> {
         from: &EntityBatch<M>,
         from_lane: usize,
     ) {
-        self.state.entity_mut(lane).copy_from(from.state.entity(from_lane));
+        _ = self.state.entity_mut(lane).copy_from(from.state.entity(from_lane));
         self.player.copy_lane(lane, &from.player, from_lane);
-        self.clocks.copy_lane(lane, &from.clocks, from_lane);
+        _ = self.clocks.copy_lane(lane, &from.clocks, from_lane);
         self.driven_time[lane] = from.driven_time[from_lane];
         self.overlays[lane].clone_from(&from.overlays[from_lane]);
         let (own, other) = (&mut self.output, &from.output);

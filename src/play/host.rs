@@ -4,7 +4,7 @@ use bedrock_anim::internal::SkeletonId;
 use bedrock_json::Diagnostic;
 use bedrock_query_api::internal::BONE_PIVOT;
 use bedrock_query_api::{Bindings, Registry};
-use molang::{Call, Host, Value};
+use molang::{Call, FunctionId, Host, Value};
 
 use crate::rig::Compiled;
 use crate::{Member, codes};
@@ -18,11 +18,17 @@ pub(crate) trait QuerySource {
         call: &Call<'_>,
         bindings: &Bindings,
     ) -> Option<Value<'a>>;
+
+    fn has_function(&self, function: FunctionId, bindings: &Bindings) -> bool;
 }
 
 impl QuerySource for () {
     fn answer<'a>(&'a self, _: Option<Member>, _: &Call<'_>, _: &Bindings) -> Option<Value<'a>> {
         None
+    }
+
+    fn has_function(&self, _: FunctionId, _: &Bindings) -> bool {
+        false
     }
 }
 
@@ -39,6 +45,10 @@ impl<'s, S, F: Fn(Option<Member>) -> Option<&'s S>> QuerySource for RegistryHost
         bindings: &Bindings,
     ) -> Option<Value<'a>> {
         self.registry.answer((self.state_of)(member)?, call, bindings)
+    }
+
+    fn has_function(&self, function: FunctionId, bindings: &Bindings) -> bool {
+        self.registry.has_function(function, bindings)
     }
 }
 
@@ -70,6 +80,10 @@ impl Host for RigHost<'_> {
         } else {
             self.queries.answer(self.members.get(call.lane()).copied(), call, &self.rig.bindings)
         }
+    }
+
+    fn has_function(&self, function: FunctionId) -> bool {
+        function == BONE_PIVOT || self.queries.has_function(function, &self.rig.bindings)
     }
 }
 

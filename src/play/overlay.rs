@@ -5,7 +5,6 @@
 use bedrock_anim::Pose;
 use bedrock_controller::attachments::Bearer;
 use bedrock_controller::layers::LayerStack;
-use molang::State;
 
 use super::wearing::Wearing;
 use crate::rig::Compiled;
@@ -17,7 +16,7 @@ pub(crate) struct Overlay {
     /// For each of the rig's attachments.
     pub worn: Vec<Wearing>,
     /// In a crowd, where the entity's lane is copied out to.
-    pub lane_copy: Option<(State, Pose)>,
+    pub lane_copy: Option<Pose>,
 }
 
 impl Overlay {

@@ -88,7 +88,7 @@ impl<const N: usize> EntityBatch<N> {
         let (rig, starting, mut dt) = (inputs.rig, inputs.lanes - self.started, [inputs.dt; N]);
         starting.assign(&mut dt, |_| 0.0);
         self.started |= starting;
-        self.clocks.advance(&mut self.state, &rig.bindings, &dt);
+        _ = self.clocks.advance(&mut self.state, &rig.bindings, &dt);
         self.state.set_allowance(ALLOWANCE);
         self.output.fired.clear();
         scratch.reserve(&rig.library, rig.playlist.nested_fades());

@@ -34,12 +34,16 @@ impl Scenario {
     /// Starts it on a rig, whatever entity it names.
     ///
     /// It fails for a bad `dt`, or for an input given in code that the rig cannot take. Such an
-    /// input in a file is only a warning, since one file may serve several rigs.
+    /// input in a file is only a warning, since one file may serve several rigs. A string that a
+    /// file gives to a numeric query is an error among the run's diagnostics, and is left out.
     pub fn start_with(&self, rig: &Rig) -> Result<Run<'_>, Diagnostic> {
         crate::play::check_dt(self.dt)?;
         let (mut trial, mut warnings) = (rig.spawn(), self.warnings.clone());
         for input in &self.inputs {
             match (trial.set_named(&input.name, input.value.clone()), &input.place) {
+                (Err(error), Some(place)) if error.code() == crate::codes::WRONG_TYPE => {
+                    warnings.push(error.with_place(place.clone()))
+                }
                 (Err(error), Some(place)) => {
                     warnings.push(error.with_place(place.clone()).with_severity(Severity::Warning))
                 }

@@ -71,9 +71,9 @@ impl KeyedTrack {
             let progress = evaluator.slots.key_frame_lerp_time;
             evaluator
                 .state
-                .write_column(progress, &column(|lane| segments[lane].progress(time[lane])));
+                .write_own_column(progress, &column(|lane| segments[lane].progress(time[lane])));
             self.evaluate(track, &segments, lanes, this, evaluator, &mut points);
-            evaluator.state.write_column(progress, &[0.0; N]);
+            evaluator.state.write_own_column(progress, &[0.0; N]);
         }
         for lane in lanes.iter() {
             let value = track.value(&segments[lane], time[lane], &points[lane], easing);

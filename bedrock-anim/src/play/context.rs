@@ -60,7 +60,7 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     #[inline]
     pub fn with_dt(mut self, dt: [f32; N]) -> Self {
         self.dt = elapsed(&dt);
-        self.evaluator.state.write_column(self.evaluator.slots.delta_time, &self.dt);
+        self.evaluator.state.write_own_column(self.evaluator.slots.delta_time, &self.dt);
         self
     }
 
@@ -92,7 +92,7 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     /// Sets what `query.anim_time` reads.
     #[inline]
     pub fn set_anim_time(&mut self, time: &[f32; N]) {
-        self.evaluator.state.write_column(self.evaluator.slots.anim_time, time);
+        self.evaluator.state.write_own_column(self.evaluator.slots.anim_time, time);
     }
 
     /// Runs a program in some lanes. The outputs of the others are overwritten too.

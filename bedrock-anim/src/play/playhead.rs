@@ -197,9 +197,9 @@ impl<const N: usize> Playhead<N> {
         };
         let (delta_time, dt) = (context.evaluator.slots.delta_time, *context.dt());
         context.set_anim_time(&self.time);
-        context.state().write_column(delta_time, seconds);
+        context.state().write_own_column(delta_time, seconds);
         let time = context.evaluate(update, lanes);
-        context.state().write_column(delta_time, &dt);
+        context.state().write_own_column(delta_time, &dt);
         column(|lane| not_negative(time[lane]))
     }
 

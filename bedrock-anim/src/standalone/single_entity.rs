@@ -80,7 +80,7 @@ impl SingleEntity {
         dt: f32,
         play: impl FnOnce(&mut UpdateContext<'_>, &mut Pose),
     ) {
-        self.state.write_column(self.life_time_slot, &[life_time]);
+        self.state.write_own_column(self.life_time_slot, &[life_time]);
         self.pose.reset(self.library.skeleton(SkeletonId::FIRST));
         self.fired.clear();
         let mut context =

@@ -100,7 +100,7 @@ fn play<const N: usize>(
 ) -> [Vec<u32>; N] {
     let (mut seen, mut scratch) = ([const { Vec::new() }; N], Scratch::default());
     let (skeleton, mut heads) = (SkeletonId::FIRST, [Playhead::<N>::default(); 3]);
-    (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64));
+    (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64).unwrap());
     for frame in frames {
         let (input, mut fade, mut fired) = (&frame[first..], Crossfade::default(), Vec::new());
         for (lane, input) in input.iter().enumerate().take(N) {

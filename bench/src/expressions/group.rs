@@ -109,7 +109,7 @@ impl<const N: usize> Runner<N> {
         let outputs = outputs.chunks_exact_mut(self.program.output_count() * N);
         for (inputs, outputs) in self.inputs.chunks_exact(self.slots.len()).zip(outputs) {
             for (&slot, column) in self.slots.iter().zip(inputs) {
-                self.state.write_column(slot, column);
+                self.state.write_column(slot, column).expect("the slots are the state's own");
             }
             self.program.run(&mut self.state, outputs);
         }

@@ -139,7 +139,7 @@ impl InstanceMobs {
             let rows: Vec<_> = (0..self.instances.len()).map(row).collect();
             total += time(|| {
                 for (instance, row) in self.instances.iter_mut().zip(&rows) {
-                    row.iter().for_each(|&(query, value)| instance.set(query, value));
+                    row.iter().try_for_each(|&(query, value)| instance.set(query, value))?;
                     instance.update(DT)?;
                 }
                 Ok(())

@@ -97,6 +97,7 @@ pub fn warnings(state: &State) -> Diagnostics {
             WarningKind::Unsupplied => {
                 plain(UNSET_VARIABLE).with_hint(format!("add --set {}=VALUE", warning.name()))
             }
+            WarningKind::NoHost => plain(blockrig::codes::UNANSWERED_QUERY),
             WarningKind::Unset => plain(UNSET_VARIABLE),
             _ => plain(BUDGET_SPENT),
         }

@@ -67,7 +67,7 @@ impl BoneSampler {
 
     pub fn sample(&mut self, compiled: &BoneLibrary, clip: ClipId, time: f32) -> &Pose {
         let (BoneLibrary { library, life_time }, mut no_effects) = (compiled, Vec::new());
-        self.molang.write_column(*life_time, &[(self.life_time as f32).min(f32::MAX)]);
+        self.molang.write_own_column(*life_time, &[(self.life_time as f32).min(f32::MAX)]);
         self.pose.reset(library.skeleton(SkeletonId::FIRST));
         UpdateContext::new(library, &mut self.molang, &mut self.scratch, &mut no_effects)
             .with_dt([self.dt])

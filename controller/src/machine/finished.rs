@@ -86,11 +86,11 @@ impl<const N: usize> Player<N> {
         context: &mut UpdateContext<'_, N>,
     ) {
         let (slots, state) = (playlist.slots, context.state());
-        state.write_column(slots.state_time, self.time_in(active));
+        state.write_own_column(slots.state_time, self.time_in(active));
         for (slot, lanes) in [(slots.all_finished, all), (slots.any_finished, any)] {
             let mut flags = [0.0; N];
             lanes.assign(&mut flags, |_| 1.0);
-            state.write_column(slot, &flags);
+            state.write_own_column(slot, &flags);
         }
     }
 

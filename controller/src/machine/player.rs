@@ -99,7 +99,7 @@ impl LinkedVariable {
     /// Gives the variable a value until its scope closes, which restores every lane.
     pub fn shadow<const N: usize>(&self, value: &[f32; N], context: &mut UpdateContext<'_, N>) {
         context.state().copy(self.slot, self.outer, Lanes::first(N));
-        context.state().write_column(self.slot, value);
+        context.state().write_own_column(self.slot, value);
     }
 }
 

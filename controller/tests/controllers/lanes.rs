@@ -79,7 +79,7 @@ fn play<const N: usize>(
 ) -> [Vec<String>; N] {
     let (mut player, mut scratch) = (Player::<N>::new(playlist), Scratch::default());
     let (mut seen, skeleton) = ([const { Vec::new() }; N], SkeletonId::FIRST);
-    (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64));
+    (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64).unwrap());
     let stepwise = Lanes::matching::<N>(|lane| (first + lane).is_multiple_of(3));
     player.set_transition_limit(stepwise, TransitionLimit::One);
     for frame in frames {

@@ -12,10 +12,9 @@ use crate::environment::Environment;
 use crate::error::Error;
 use crate::name::{Name, without_prefix};
 use crate::run::code::Code;
-use crate::run::layout::{Layout, RESULT, Scope};
+use crate::run::layout::{Layout, RESULT};
 use crate::run::symbols::TextKind;
-use crate::run::tag::Raw;
-use crate::run::{Program, Slot, State};
+use crate::run::{Program, Scope, Slot, State};
 use crate::syntax::Expression;
 use crate::value::Value;
 
@@ -30,12 +29,11 @@ use crate::value::Value;
 /// let speed = compiler.slot("q.speed")?;
 ///
 /// let mut state = compiler.state();
-/// state.write(speed, 2.0);
+/// state.write(speed, 2.0)?;
 /// step.eval(&mut state);
 /// assert_eq!(swing.eval(&mut state).to_number(), 30.0);
 /// # Ok::<(), molang::Error>(())
 /// ```
-#[derive(Default)]
 pub struct Compiler {
     scope: Arc<Scope>,
     context: Context,
@@ -47,12 +45,17 @@ pub struct Compiler {
 impl Compiler {
     /// A compiler for the plain language.
     pub fn new() -> Self {
-        Self::default()
+        Self::with_environment(Environment::new())
     }
 
     /// A compiler for the language as a host has extended it.
     pub fn with_environment(environment: Environment) -> Self {
-        Self { context: Context { environment, ..Context::default() }, ..Self::default() }
+        Self {
+            scope: Arc::new(Scope::new(environment.clone())),
+            context: Context { environment, ..Context::default() },
+            graph: Graph::default(),
+            assembler: Assembler::default(),
+        }
     }
 
     /// The environment that it compiles in.
@@ -131,7 +134,7 @@ impl Compiler {
         items: impl IntoIterator<Item = impl Into<Value<'v>>>,
     ) -> Result<(), Error> {
         let items = Value::Array(items.into_iter().map(Into::into).collect());
-        let array = self.grow(|_, layout| layout.symbols.constant(&items))?;
+        let array = self.scope.grow(|layout| layout.symbols.constant(&items))?;
         let name = without_prefix(name, "array.").to_ascii_lowercase();
         self.context.arrays.insert(name.into(), array.tag);
         Ok(())
@@ -158,8 +161,8 @@ impl Compiler {
         if !members.is_empty() {
             return Err(Error::misused(name, "is a struct member, which has no slot"));
         }
-        self.grow(|context, layout| {
-            let input = context.input(layout, family, &root);
+        self.scope.grow(|layout| {
+            let input = self.context.input(layout, family, &root);
             match key.map(|key| layout.symbols.constant(&key)) {
                 Some(key) => layout.keyed_slot(input, key),
                 None => layout.inputs[input].slot,
@@ -170,20 +173,13 @@ impl Compiler {
     /// A slot under no name, where the host can set a value aside with [`State::copy`].
     #[doc(hidden)]
     pub fn spare_slot(&mut self) -> Result<Slot, Error> {
-        self.grow(|_, layout| {
-            let slot = layout.add_slot(Raw::UNSET);
-            layout.spares.push(slot);
-            slot
-        })
+        self.scope.grow(Layout::add_spare)
     }
 
-    /// Adds to the layout, or fails and leaves it as it was if there is no room.
-    fn grow<T>(&mut self, add: impl FnOnce(&Context, &mut Layout) -> T) -> Result<T, Error> {
-        self.scope.edit(|layout| {
-            let before = layout.extent();
-            let added = add(&self.context, layout);
-            self.context.check_room(layout, before).map(|()| added)
-        })
+    /// What it shares with its programs and states.
+    #[doc(hidden)]
+    pub fn scope(&self) -> &Arc<Scope> {
+        &self.scope
     }
 
     /// A state for one entity, with nothing set.
@@ -201,7 +197,7 @@ impl Compiler {
     /// let is_baby = compiler.slot("q.is_baby")?;
     ///
     /// let mut batch: molang::Batch = compiler.batch();
-    /// batch.write_column(is_baby, &std::array::from_fn(|lane| (lane % 2) as f32));
+    /// batch.write_column(is_baby, &std::array::from_fn(|lane| (lane % 2) as f32))?;
     /// let mut heights = [0.0; 64];
     /// program.run(&mut batch, &mut heights);
     /// assert_eq!(heights[..4], [2.0, 1.0, 2.0, 1.0]);
@@ -209,6 +205,12 @@ impl Compiler {
     /// ```
     pub fn batch<const N: usize>(&self) -> State<N> {
         State::new(self.scope.clone())
+    }
+}
+
+impl Default for Compiler {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::environment::Environment;
-use crate::error::{Error, ErrorKind};
+use crate::error::Error;
 use crate::name::Family;
 use crate::run::layout::{Extent, Layout};
 use crate::run::tag::Tag;
@@ -20,20 +20,18 @@ pub(super) struct Context {
 impl Context {
     /// Fails, and puts the layout back as it was `before`, if it has overflowed.
     pub fn check_room(&mut self, layout: &mut Layout, before: Extent) -> Result<(), Error> {
-        if !layout.is_full() {
-            return Ok(());
+        let room = layout.check_room(before);
+        if room.is_err() {
+            self.warnings.retain(|_, &mut warning| (warning as usize) < layout.warnings.len());
         }
-        layout.shrink_to(before);
-        self.warnings.retain(|_, &mut warning| (warning as usize) < layout.warnings.len());
-        let message = "these expressions use more names and strings than one state can hold";
-        Err(Error::unplaced(ErrorKind::Limit, message))
+        room
     }
 
-    /// The index of an input, which is added on first use.
+    /// The index of an input, which is added on first use and counts as read from now on.
     #[inline]
     pub fn input(&self, layout: &mut Layout, family: Family, root: &str) -> usize {
-        layout.find(family, root).unwrap_or_else(|| {
-            layout.add_input(family, root, self.environment.declaration(family, root).cloned())
-        })
+        let input = layout.input(family, root, &self.environment);
+        layout.inputs[input].is_read = true;
+        input
     }
 }

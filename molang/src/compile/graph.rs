@@ -1,7 +1,8 @@
 //! Instructions before they have registers. Adding one folds constants and shares repeats.
 
+use crate::run::Slot;
 use crate::run::instruction::{Immediates, Op, Watch};
-use crate::run::layout::{Cell, ONE, Slot, ZERO};
+use crate::run::layout::{Cell, Cells, ONE, ZERO};
 use crate::run::routine::Routine;
 use crate::run::tag::{Raw, Tag};
 
@@ -54,8 +55,7 @@ impl Pair {
     }
 
     pub fn in_slot(slot: Slot) -> Self {
-        let tag = if slot.holds_only_numbers() { Operand::ZERO } else { Operand::cell(slot.tag) };
-        Self { number: Operand::cell(slot.number), tag }
+        Self { number: Operand::cell(slot.cells().number), tag: Operand::cell(slot.cells().tag) }
     }
 
     pub fn known_tag(self) -> Option<Tag> {
@@ -104,17 +104,15 @@ pub(super) struct Graph {
 
 impl Default for Graph {
     fn default() -> Self {
-        let (nodes, regions, routines, watches) = Default::default();
-        let recent = Box::new([0; Self::RECENT]);
         Self {
-            nodes,
-            regions,
+            nodes: Vec::new(),
+            regions: Vec::new(),
             region: Self::OUTERMOST,
-            routines,
-            watches,
+            routines: Vec::new(),
+            watches: Vec::new(),
             is_pure: true,
             may_have_stopped: false,
-            recent,
+            recent: Box::new([0; Self::RECENT]),
         }
     }
 }
@@ -272,7 +270,7 @@ impl Graph {
         }
     }
 
-    pub fn store_tagged(&mut self, to: Slot, value: Pair, when: Operand) {
+    pub fn store_tagged(&mut self, to: Cells, value: Pair, when: Operand) {
         if when != Operand::FALSE {
             self.is_pure &= to == crate::run::layout::RESULT;
             self.ordered(

@@ -40,7 +40,14 @@ pub(super) enum This {
 
 impl<'a> Lowerer<'a> {
     pub fn new(context: &'a mut Context, layout: &'a mut Layout, graph: &'a mut Graph) -> Self {
-        let (guards, locals, evaluation, rules) = Default::default();
-        Self { context, layout, graph, guards, locals, evaluation, rules }
+        Self {
+            context,
+            layout,
+            graph,
+            guards: Vec::new(),
+            locals: Locals::default(),
+            evaluation: Evaluation::default(),
+            rules: Vec::new(),
+        }
     }
 }

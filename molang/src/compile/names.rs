@@ -1,6 +1,6 @@
 //! Reading and writing names: variables, temps, context values, queries and struct members.
 
-use super::graph::{Operand, Pair};
+use super::graph::Pair;
 use super::locals::{Home, Local};
 use super::lowerer::{Lowerer, This};
 use super::predicate::Guard;
@@ -8,7 +8,7 @@ use crate::declaration::Fallback;
 use crate::name::{Family, split_path};
 use crate::run::routine::Routine;
 use crate::run::symbols::TextKind;
-use crate::run::tag::Tag;
+use crate::run::tag::{Raw, Tag};
 use crate::run::{Warning, WarningKind};
 use crate::syntax::{Expression, Kind, Name, Namespace, NodeId};
 
@@ -41,7 +41,7 @@ impl Lowerer<'_> {
             This::Value(value) => value,
             This::Stored => {
                 let input = self.context.input(self.layout, Family::This, "");
-                Pair::in_slot(self.layout.inputs[input].slot)
+                self.with_default_tag(input, Pair::in_slot(self.layout.inputs[input].slot))
             }
         }
     }
@@ -85,6 +85,7 @@ impl Lowerer<'_> {
                 Some(&local) => self.local(local),
                 None => Pair::in_slot(self.layout.inputs[input].slot),
             };
+            let value = self.with_default_tag(input, value);
             self.or_rule(input, value, Pair::ZERO)
         };
         self.members(value, members)
@@ -95,7 +96,8 @@ impl Lowerer<'_> {
         known.unwrap_or_else(|| {
             let [number, tag] = match home {
                 Home::Variable(slot) => {
-                    [slot.number, slot.tag].map(|cell| self.graph.snapshot(Operand::cell(cell)))
+                    let stored = Pair::in_slot(slot);
+                    [stored.number, stored.tag].map(|cell| self.graph.snapshot(cell))
                 }
                 Home::Temp(cells) => cells.map(|cell| self.graph.load(cell)),
             };
@@ -127,12 +129,14 @@ impl Lowerer<'_> {
         let (root, members) = split_query(namespace, path);
         let input = self.context.input(self.layout, Family::Query, root);
         let known = &self.layout.inputs[input];
-        if let Some(constant) = known.constant {
+        let declaration = known.declaration.as_deref();
+        if let Some(constant) = known.default.filter(|_| declaration.is_some_and(|d| d.fixed)) {
             return self.members(Pair::of(constant), members);
         }
-        let (function, is_numeric) =
-            known.declaration.as_ref().map_or((None, false), |d| (d.function, d.numeric));
-        let (first, warning) = (arguments.first().copied(), known.warning);
+        let function = declaration.and_then(|declaration| declaration.function);
+        let is_numeric = known.is_numeric();
+        let unknown_warning = known.warning.filter(|_| declaration.is_none());
+        let first = arguments.first().copied();
         let mut value = Pair::in_slot(known.slot);
         if let Some(key) = first {
             let keyed = match key.constant() {
@@ -142,14 +146,27 @@ impl Lowerer<'_> {
             value = self.graph.or_else(keyed, value);
         }
         if let Some(function) = function {
-            let answer = self.call_routine(Routine::Query(function), arguments);
+            let answer = self.call_routine(Routine::Query(function, input), arguments);
             value = self.graph.or_else(answer, value);
         }
         value = self.or_rule(input, value, first.unwrap_or(Pair::ZERO));
-        if let Some(warning) = warning {
+        if let Some(warning) = unknown_warning {
             self.warn_if_unset(value, warning);
         }
-        self.members(if is_numeric { Pair::number(value.number) } else { value }, members)
+        value = if is_numeric {
+            Pair::number(value.number)
+        } else {
+            self.with_default_tag(input, value)
+        };
+        self.members(value, members)
+    }
+
+    /// An unset slot already holds its default's number, so only the tag has to be filled in.
+    #[inline]
+    fn with_default_tag(&mut self, input: usize, value: Pair) -> Pair {
+        let Some(default) = self.layout.inputs[input].default else { return value };
+        let tag_only = Pair::of(Raw::tagged(default.tag));
+        self.graph.or_else(value, tag_only)
     }
 
     #[inline]
@@ -220,7 +237,7 @@ impl Lowerer<'_> {
         }
         let when = self.predicate();
         match self.locals.all[local].home {
-            Home::Variable(slot) => self.graph.store_tagged(slot, whole, when),
+            Home::Variable(slot) => self.graph.store_tagged(slot.cells(), whole, when),
             Home::Temp([number, tag]) => {
                 self.graph.store(number, whole.number, when);
                 self.graph.store(tag, whole.tag, when);

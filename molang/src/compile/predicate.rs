@@ -49,8 +49,14 @@ pub(super) struct Flow {
 
 impl Default for Flow {
     fn default() -> Self {
-        let (outer_guards, result, returned, loops, catch) = Default::default();
-        Self { alive: Operand::TRUE, outer_guards, result, returned, loops, catch }
+        Self {
+            alive: Operand::TRUE,
+            outer_guards: 0,
+            result: None,
+            returned: None,
+            loops: Vec::new(),
+            catch: None,
+        }
     }
 }
 

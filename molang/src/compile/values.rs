@@ -1,7 +1,8 @@
 //! Operations on values that may be strings, resources or structs, as operations on numbers.
 
-use super::graph::{Graph, Operand, Pair};
+use super::graph::{Graph, Node, Operand, Pair};
 use crate::run::instruction::Op;
+use crate::run::layout::ZERO;
 use crate::run::tag::Tag;
 
 impl Graph {
@@ -10,7 +11,10 @@ impl Graph {
         match value.known_tag().map(Tag::class) {
             Some(0) => value.number,
             Some(_) => Operand::TRUE,
-            None => self.plain(Op::IsTrue, [value.number, value.tag]),
+            None => {
+                let tag = self.tag_for_test(value.tag, |tag| tag.class() > 0);
+                self.plain(Op::IsTrue, [value.number, tag])
+            }
         }
     }
 
@@ -19,7 +23,8 @@ impl Graph {
         if value.known_tag() == Some(Tag::NUMBER) && self.is_flag(value.number) {
             return value.number;
         }
-        self.plain(Op::IsTrueResult, [value.number, value.tag])
+        let tag = self.tag_for_test(value.tag, |tag| tag.class() > 0);
+        self.plain(Op::IsTrueResult, [value.number, tag])
     }
 
     /// Molang's `==`.
@@ -28,17 +33,46 @@ impl Graph {
             if a.known_tag().is_some() && b.constant().is_none() { (b, a) } else { (a, b) };
         let same_class = match b.known_tag() {
             Some(tag) if tag.class() >= Tag::FIRST_TABLE => return Operand::FALSE,
-            Some(tag) if tag.class() > 0 => return self.within(a.tag, tag.class_bounds()),
+            Some(tag) if tag.class() > 0 => return self.is_of_class(a.tag, tag),
             // Only a number can have a number other than 0.
             Some(_) if b.number.constant().is_some_and(|number| number != 0.0) => Operand::TRUE,
-            Some(tag) => self.within(a.tag, tag.class_bounds()),
+            Some(tag) => self.is_of_class(a.tag, tag),
             None => self.plain(Op::SameClass, [a.tag, b.tag]),
         };
         let same_number = self.equal(a.number, b.number);
         self.and(same_class, same_number)
     }
 
+    fn is_of_class(&mut self, tag: Operand, wanted: Tag) -> Operand {
+        let tag = self.tag_for_test(tag, |tag| tag.class() == wanted.class());
+        self.within(tag, wanted.class_bounds())
+    }
+
+    /// If `tag` is another tag with a constant in place of "unset", gives those two.
+    fn as_defaulted(&self, tag: Operand) -> Option<(Operand, Tag)> {
+        let Node { operands: [tested, own, default], .. } =
+            self.definition(tag).filter(|node| node.op == Op::IfSet)?;
+        let default = match self.definition(default) {
+            Some(Node { op: Op::Constant, k, .. }) => Tag(k.numbers()[0]),
+            None if default == Operand::cell(ZERO) => Tag::NUMBER,
+            _ => return None,
+        };
+        (tested == own && default != Tag::UNSET).then_some((own, default))
+    }
+
+    /// The cheapest operand on which `test` gives what it would on `tag`. A default need not be
+    /// filled in where the test cannot tell it from "unset".
+    fn tag_for_test(&self, tag: Operand, test: impl Fn(Tag) -> bool) -> Operand {
+        match self.as_defaulted(tag) {
+            Some((stored, default)) if test(default) == test(Tag::UNSET) => stored,
+            _ => tag,
+        }
+    }
+
     pub fn is_unset(&mut self, value: Pair) -> Operand {
+        if self.as_defaulted(value.tag).is_some() {
+            return Operand::FALSE;
+        }
         self.equal(value.tag, Operand::of(Tag::UNSET.0))
     }
 
@@ -56,6 +90,7 @@ impl Graph {
         match value.known_tag() {
             Some(Tag::UNSET) => fallback,
             Some(_) => value,
+            None if self.as_defaulted(value.tag).is_some() => value,
             None => {
                 let mut pick = |own, other| self.plain(Op::IfSet, [value.tag, own, other]);
                 // An unset value's number is 0 already.

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::instruction::Instruction;
-use super::layout::Slot;
+use super::layout::Cells;
+use super::slot::Slot;
 use super::tag::Raw;
 use super::view::View;
 use crate::Value;
@@ -11,7 +12,7 @@ use crate::declaration::FunctionId;
 
 /// Answers the queries that are declared [`with_function`](crate::Declaration::with_function).
 ///
-/// `()` is the host that answers none, and a closure is a host whose answers borrow nothing.
+/// `()` is the host that has no functions, and a closure is a host whose answers borrow nothing.
 ///
 /// ```
 /// use molang::{Call, Compiler, Declaration, Environment, FunctionId, Host, Value};
@@ -39,6 +40,14 @@ pub trait Host {
     /// The query's value. With `None` it takes its stored value or its default.
     fn call(&self, call: &Call<'_>) -> Option<Value<'_>>;
 
+    /// Whether it has this function at all. Reading a query whose function it lacks raises
+    /// [`WarningKind::NoHost`](crate::WarningKind::NoHost), unless a value was supplied. It is asked
+    /// only after [`call`](Self::call) has given `None`, and by default says yes.
+    fn has_function(&self, function: FunctionId) -> bool {
+        _ = function;
+        true
+    }
+
     /// Takes what `query.log` is given. The default passes it to [`log`].
     fn log(&self, value: &Value<'_>) {
         log::info!("query.log: {value:?}");
@@ -48,6 +57,10 @@ pub trait Host {
 impl Host for () {
     fn call(&self, _: &Call<'_>) -> Option<Value<'_>> {
         None
+    }
+
+    fn has_function(&self, _: FunctionId) -> bool {
+        false
     }
 }
 
@@ -97,14 +110,14 @@ impl<'a> Call<'a> {
 
     /// What the entity holds in `slot` just now, or 0.
     pub fn read(&self, slot: Slot) -> Value<'a> {
-        self.entity.export(self.entity.raw(slot))
+        self.entity.export(self.entity.read(slot))
     }
 
     pub(super) fn raw(&self, index: usize) -> Raw {
-        let slot = |argument: &Instruction| Slot { number: argument.a, tag: argument.b };
+        let cells = |argument: &Instruction| Cells { number: argument.a, tag: argument.b };
         self.arguments
             .get(index)
-            .map(|argument| self.entity.raw(slot(argument)))
+            .map(|argument| self.entity.raw(cells(argument)))
             .unwrap_or_default()
     }
 }

@@ -41,6 +41,11 @@ struct Text {
 }
 
 impl Heap {
+    /// Whether it holds a text for which the programs had no tag.
+    pub fn has_texts(&self) -> bool {
+        self.texts.iter().any(|own| own.tag.is_some())
+    }
+
     pub fn import(&mut self, symbols: &Symbols, value: &Value<'_>) -> Raw {
         self.import_within(symbols, value, EXCHANGE_DEPTH)
     }

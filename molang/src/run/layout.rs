@@ -1,15 +1,18 @@
 //! Which cell holds what.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::symbols::Symbols;
-use super::tag::Raw;
+use super::heap::Heap;
+use super::slot::{NumberColumns, Slot};
+use super::symbols::{Symbols, TextKind};
+use super::tag::{Raw, Tag};
 use super::warning::{Warning, WarningKind};
 use crate::declaration::{Declaration, Fallback};
-use crate::name::Family;
+use crate::name::{Family, Name};
+use crate::owner::OwnerId;
+use crate::{Environment, Error, ErrorKind, Value};
 
 /// The index of a column in a state.
 pub(crate) type Cell = u16;
@@ -18,82 +21,58 @@ pub(crate) type Cell = u16;
 pub(crate) const ZERO: Cell = 0;
 /// Always 1.
 pub(crate) const ONE: Cell = 1;
-/// Takes what is written and never read, such as the tag of a query that only holds numbers.
+/// Takes the results that nothing reads.
 pub(crate) const SINK: Cell = 2;
 /// The value of the last program that gave one.
-pub(crate) const RESULT: Slot = Slot { number: 3, tag: 4 };
+pub(crate) const RESULT: Cells = Cells { number: 3, tag: 4 };
 
-/// Where the states of one [`Compiler`](crate::Compiler) keep a name's value. Using a slot takes no
-/// search. On a state of another compiler it stands for some other name, or for none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Slot {
-    pub(crate) number: Cell,
-    pub(crate) tag: Cell,
+/// The two cells that hold one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cells {
+    pub number: Cell,
+    pub tag: Cell,
 }
 
-impl Slot {
-    #[inline(always)]
-    pub(crate) fn holds_only_numbers(self) -> bool {
-        self.tag == SINK
-    }
-}
-
-/// The layout as a compiler, its programs and its states share it. A state keeps a snapshot, and
-/// comes back here only when it meets a program that is newer.
-#[derive(Debug, Default)]
-pub(crate) struct Scope {
-    layout: Mutex<Arc<Layout>>,
-    /// The layout's edition, to be read without the lock.
-    edition: AtomicU32,
-}
-
-impl Scope {
-    pub fn snapshot(&self) -> Arc<Layout> {
-        self.layout.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub fn edit<T>(&self, change: impl FnOnce(&mut Layout) -> T) -> T {
-        let mut guard = self.layout.lock().unwrap_or_else(PoisonError::into_inner);
-        let layout = Arc::make_mut(&mut guard);
-        layout.edition += 1;
-        self.edition.store(layout.edition, Relaxed);
-        change(layout)
-    }
-
-    pub fn is_newer_than(&self, edition: u32) -> bool {
-        self.edition.load(Relaxed) > edition
-    }
-}
-
+/// The cells and symbols of one compiler. A later edition only adds to an earlier one.
+///
+/// A slot's tag is [`Tag::UNSET`] until something is stored in it, even if its name has a default.
+/// That is how saving tells the two apart. Its number is the default's from the start.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
+    pub owner: OwnerId,
     /// Rises with each change.
     pub edition: u32,
     /// What each cell holds in a new state.
     pub initial: Vec<f32>,
     /// The cells that all programs use as registers.
     registers: Vec<Cell>,
+    /// In the order of their cells.
     pub inputs: Vec<Input>,
     /// The slots that have no name.
-    pub spares: Vec<Slot>,
+    spares: Vec<Slot>,
     pub symbols: Symbols,
     /// The first two are [`Self::BUDGET_SPENT`] and [`Self::FOREIGN_PROGRAM`].
     pub warnings: Vec<Arc<Warning>>,
     by_name: [FxHashMap<Arc<str>, u32>; Family::COUNT],
+    /// The next free bit of a [`NumberColumns`].
+    next_column_bit: u8,
 }
 
-/// A query, variable or context name that a program uses.
+/// A query, variable or context name that a program uses or the host has supplied.
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     pub family: Family,
     pub root: Arc<str>,
     pub slot: Slot,
     pub declaration: Option<Arc<Declaration>>,
-    /// The value of a query that is declared constant.
-    pub constant: Option<Raw>,
+    /// Its declared default, unless that is a rule.
+    pub default: Option<Raw>,
+    /// Whether a program uses it, or the host has asked the compiler for its slot.
+    pub is_read: bool,
     /// The slots for constant first arguments, by [`Raw::sort_key`].
     pub keyed: Vec<(Raw, Slot)>,
-    /// Raised when it is read unset: an index into the layout's warnings.
+    /// An index into the layout's warnings. It is raised when an undeclared name is read unset, or
+    /// when a query that is a function is read with no host.
     pub warning: Option<u32>,
 }
 
@@ -112,6 +91,7 @@ impl Default for Layout {
     fn default() -> Self {
         let general = [WarningKind::BudgetSpent, WarningKind::ForeignProgram];
         Self {
+            owner: OwnerId::unique(),
             edition: 0,
             initial: vec![0.0, 1.0, 0.0, 0.0, 0.0],
             registers: Vec::new(),
@@ -120,6 +100,7 @@ impl Default for Layout {
             symbols: Symbols::default(),
             warnings: general.map(|kind| Arc::new(Warning::new(kind, String::new()))).into(),
             by_name: Default::default(),
+            next_column_bit: 0,
         }
     }
 }
@@ -129,7 +110,7 @@ impl Layout {
     pub const FOREIGN_PROGRAM: usize = 1;
 
     /// Whether it has run out of cells or symbols. What was added since is not to be trusted.
-    pub fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.initial.len() > usize::from(Cell::MAX) || self.symbols.is_full()
     }
 
@@ -144,9 +125,20 @@ impl Layout {
         }
     }
 
-    /// Takes back all that was added since, so that one oversized text leaves room for the rest.
+    /// Fails if it has overflowed, and then takes back all that was added since `before`, so that
+    /// one oversized text leaves room for the rest.
+    #[inline]
+    pub fn check_room(&mut self, before: Extent) -> Result<(), Error> {
+        if !self.is_full() {
+            return Ok(());
+        }
+        self.shrink_to(before);
+        let message = "these expressions use more names and strings than one state can hold";
+        Err(Error::unplaced(ErrorKind::Limit, message))
+    }
+
     #[cold]
-    pub fn shrink_to(&mut self, extent: Extent) {
+    fn shrink_to(&mut self, extent: Extent) {
         self.initial.truncate(extent.cells);
         self.registers.truncate(extent.registers);
         self.spares.truncate(extent.spares);
@@ -160,14 +152,27 @@ impl Layout {
         }
     }
 
-    pub fn add_cell(&mut self, initial: f32) -> Cell {
+    fn add_cell(&mut self, initial: f32) -> Cell {
         let Ok(cell) = Cell::try_from(self.initial.len()) else { return SINK };
         self.initial.push(initial);
         cell
     }
 
-    pub fn add_slot(&mut self, initial: Raw) -> Slot {
-        Slot { number: self.add_cell(initial.number), tag: self.add_cell(initial.tag.0) }
+    fn add_slot(&mut self, family: Family, default: f32, is_numeric: bool) -> Slot {
+        let number = self.add_cell(default);
+        self.add_cell(Tag::UNSET.0);
+        let mut column_bit = NumberColumns::UNTRACKED;
+        if family != Family::Variable && self.next_column_bit < NumberColumns::UNTRACKED {
+            column_bit = self.next_column_bit;
+            self.next_column_bit += 1;
+        }
+        Slot { owner: self.owner, number, is_numeric, column_bit }
+    }
+
+    pub fn add_spare(&mut self) -> Slot {
+        let slot = self.add_slot(Family::Variable, 0.0, false);
+        self.spares.push(slot);
+        slot
     }
 
     pub fn add_warning(&mut self, warning: Warning) -> u32 {
@@ -175,26 +180,35 @@ impl Layout {
         self.warnings.len() as u32 - 1
     }
 
-    pub fn add_input(
+    /// The index of an input, which is added with its declaration on first use.
+    #[inline]
+    pub fn input(&mut self, family: Family, root: &str, environment: &Environment) -> usize {
+        self.find(family, root).unwrap_or_else(|| {
+            self.add_input(family, root, environment.declaration(family, root).cloned())
+        })
+    }
+
+    fn add_input(
         &mut self,
         family: Family,
         root: &str,
         declaration: Option<Arc<Declaration>>,
     ) -> usize {
         let query = declaration.as_deref().filter(|_| family == Family::Query);
+        let is_numeric = query.is_some_and(|query| query.numeric);
         let default = match declaration.as_deref().map(|declaration| &declaration.fallback) {
+            Some(Fallback::Value(value)) if is_numeric => Some(Raw::number(value.to_number())),
             Some(Fallback::Value(value)) => Some(self.symbols.constant(value)),
             _ => None,
         };
-        let slot = match default {
-            Some(default) if query.is_some_and(|query| query.numeric) => {
-                Slot { number: self.add_cell(default.number), tag: SINK }
-            }
-            _ => self.add_slot(default.unwrap_or(Raw::UNSET)),
+        let slot = self.add_slot(family, default.unwrap_or_default().number, is_numeric);
+        let warning = if query.is_some_and(|query| query.function.is_some()) {
+            Some(self.add_warning(Warning::new(WarningKind::NoHost, family.spell(root))))
+        } else if declaration.is_none() && family != Family::This {
+            Some(self.add_warning(Warning::on_reading(family, root)))
+        } else {
+            None
         };
-        let constant = default.filter(|_| query.is_some_and(|query| query.fixed));
-        let warns = declaration.is_none() && family != Family::This;
-        let warning = warns.then(|| self.add_warning(Warning::on_reading(family, root)));
         let root = Arc::<str>::from(root);
         self.by_name[family as usize].insert(root.clone(), self.inputs.len() as u32);
         self.inputs.push(Input {
@@ -202,7 +216,8 @@ impl Layout {
             root,
             slot,
             declaration,
-            constant,
+            default,
+            is_read: false,
             keyed: Vec::new(),
             warning,
         });
@@ -214,7 +229,8 @@ impl Layout {
         match self.inputs[input].search(key) {
             Ok(position) => self.inputs[input].keyed[position].1,
             Err(position) => {
-                let slot = self.add_slot(Raw::UNSET);
+                let Input { family, slot, .. } = self.inputs[input];
+                let slot = self.add_slot(family, 0.0, slot.is_numeric);
                 if !self.is_full() {
                     self.inputs[input].keyed.insert(position, (key, slot));
                 }
@@ -237,9 +253,68 @@ impl Layout {
     pub fn find(&self, family: Family, root: &str) -> Option<usize> {
         self.by_name[family as usize].get(root).map(|&index| index as usize)
     }
+
+    /// The index of the input whose slot, with no key, this is.
+    #[inline]
+    pub fn input_at(&self, slot: Slot) -> Option<usize> {
+        self.inputs.binary_search_by_key(&slot.number, |input| input.slot.number).ok()
+    }
+
+    /// The name of a slot, for a message.
+    #[cold]
+    pub fn name_at(&self, slot: Slot) -> Name<'_> {
+        let named = self.inputs.iter().find_map(|input| {
+            let keyed = input.keyed.iter().find(|&&(_, keyed)| keyed == slot);
+            let key = keyed.map(|&(key, _)| Heap::export(None, &self.symbols, key));
+            (key.is_some() || input.slot == slot).then(|| input.name(key))
+        });
+        named.unwrap_or(Name {
+            family: Family::Variable,
+            root: "".into(),
+            members: "".into(),
+            key: None,
+        })
+    }
+
+    /// The slot of a name, whose members are ignored.
+    pub fn slot_of(&self, name: &Name<'_>) -> Option<Slot> {
+        self.slot_under(&self.inputs[self.find(name.family, &name.root)?], name.key.as_ref())
+    }
+
+    /// The slot of an input, perhaps under a key, if there is one.
+    #[inline]
+    pub fn slot_under(&self, input: &Input, key: Option<&Value<'_>>) -> Option<Slot> {
+        let text = |kind, text| Some(Raw::tagged(Tag::new(self.symbols.find(kind, text)?.0, 0)));
+        input.keyed_slot(match key {
+            None => return Some(input.slot),
+            Some(Value::String(string)) if !string.is_empty() => text(TextKind::String, string)?,
+            Some(Value::Resource(name)) => text(TextKind::Resource, name)?,
+            Some(Value::Array(_) | Value::Struct(_)) => return None,
+            Some(other) => Raw::number(other.to_number()),
+        })
+    }
+
+    /// Every slot, with a name or without.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        let keyed = self.inputs.iter().flat_map(|input| &input.keyed).map(|&(_, slot)| slot);
+        self.inputs.iter().map(|input| input.slot).chain(keyed).chain(self.spares.iter().copied())
+    }
 }
 
 impl Input {
+    pub fn is_query(&self) -> bool {
+        self.family == Family::Query
+    }
+
+    /// Whether it is a query that is declared to hold only numbers.
+    pub fn is_numeric(&self) -> bool {
+        self.slot.is_numeric
+    }
+
+    pub fn name<'a>(&'a self, key: Option<Value<'a>>) -> Name<'a> {
+        Name { family: self.family, root: (*self.root).into(), members: "".into(), key }
+    }
+
     pub fn keyed_slot(&self, key: Raw) -> Option<Slot> {
         self.search(key).ok().map(|position| self.keyed[position].1)
     }

@@ -5,7 +5,7 @@ use fearless_simd::dispatch;
 use super::call::Host;
 use super::code::Code;
 use super::instruction::{Instruction, Op, match_op};
-use super::layout::{Layout, RESULT, Slot};
+use super::layout::{Cells, Layout, RESULT};
 use super::routine::{Routine, element};
 use super::state::State;
 use super::symbols::Symbol;
@@ -228,7 +228,8 @@ impl<const N: usize> Run<'_, N> {
     #[cold]
     #[inline(never)]
     fn pass(&mut self, instruction: &Instruction, state: &mut State<N>) -> Lanes {
-        let (cost, fuel) = (instruction.k.0[1], self.fuel.get_or_insert_with(|| full_tank(state)));
+        let (cost, fuel) =
+            (instruction.k.0[1], self.fuel.get_or_insert_with(|| initial_fuel(state)));
         let counter = &mut state.cells[usize::from(instruction.a)];
         let wanting = Lanes::matching::<N>(|lane| counter[lane] > 0.0) & self.active;
         let (old_counter, old_fuel) = (*counter, *fuel);
@@ -254,7 +255,7 @@ impl<const N: usize> Run<'_, N> {
         let mut free = 0;
         for lane in lanes.iter() {
             let fuel = if routine.spends_budget() {
-                &mut self.fuel.get_or_insert_with(|| full_tank(state))[lane]
+                &mut self.fuel.get_or_insert_with(|| initial_fuel(state))[lane]
             } else {
                 &mut free
             };
@@ -264,12 +265,12 @@ impl<const N: usize> Run<'_, N> {
                 self.active.set(lane, false);
                 continue;
             };
-            state.entity_mut(lane).put(Slot { number: instruction.out, tag: own[0].out }, result);
+            state.entity_mut(lane).put(Cells { number: instruction.out, tag: own[0].out }, result);
         }
     }
 }
 
-fn full_tank<const N: usize>(state: &State<N>) -> [u32; N] {
+fn initial_fuel<const N: usize>(state: &State<N>) -> [u32; N] {
     state
         .allowance
         .map_or([state.budget; N], |allowance| allowance.map(|left| left.min(state.budget)))
@@ -283,7 +284,7 @@ fn settle<const N: usize>(
     dry: Lanes,
     outputs: &mut [[f32; N]],
 ) {
-    let full = full_tank(state);
+    let full = initial_fuel(state);
     for (lane, left) in state.allowance.iter_mut().flatten().enumerate() {
         *left -= full[lane] - fuel[lane];
     }

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use super::call::Host;
 use super::code::Code;
 use super::instruction::Op;
-use super::layout::{Layout, RESULT, Scope, Slot, ZERO};
+use super::layout::{Layout, RESULT, ZERO};
 use super::machine;
 use super::routine::Routine;
+use super::scope::Scope;
+use super::slot::Slot;
 use super::state::State;
+use super::tag::Tag;
 use crate::Value;
 use crate::lanes::Lanes;
 
@@ -62,7 +65,8 @@ impl Program {
         state: &'s mut State<N>,
         host: &dyn Host,
     ) -> [Value<'s>; N] {
-        state.write_column(RESULT, &[0.0; N]);
+        state.cells[usize::from(RESULT.number)] = [0.0; N];
+        state.cells[usize::from(RESULT.tag)] = [Tag::NUMBER.0; N];
         self.run_with(state, Lanes::first(N), host, &mut []);
         let state = &*state;
         std::array::from_fn(|lane| state.entity(lane).result())
@@ -123,20 +127,25 @@ impl Program {
 
     /// Whether it runs wholly in SIMD lanes. Otherwise some instructions, such as those for random
     /// numbers, structs, host calls and the rarer `math.` functions, visit the lanes one by one.
-    #[doc(hidden)]
+    /// Results are the same either way, and a later release may vectorise more.
     pub fn is_vectorised(&self) -> bool {
         !self.code.instructions.iter().any(|i| matches!(i.op, Op::Call | Op::Formula | Op::Lookup))
     }
 
-    /// Whether its result can depend on `slot`. A host's function is taken to read any slot.
+    /// Whether its result can depend on `slot`. A host's function is taken to read any slot of
+    /// its compiler.
     pub fn reads(&self, slot: Slot) -> bool {
+        let layout = self.scope.snapshot();
+        if slot.owner != layout.owner {
+            return false;
+        }
         let may_read = |routine: &Routine| match *routine {
             Routine::Keyed(input) => {
-                self.scope.snapshot().inputs[input].keyed.iter().any(|&(_, keyed)| keyed == slot)
+                layout.inputs[input].keyed.iter().any(|&(_, keyed)| keyed == slot)
             }
-            _ => matches!(routine, Routine::Query(_)),
+            _ => matches!(routine, Routine::Query(..)),
         };
-        let is_own = |cell| cell == slot.number || (cell == slot.tag && !slot.holds_only_numbers());
+        let is_own = |cell| cell == slot.cells().number || cell == slot.cells().tag;
         self.code.routines.iter().any(may_read)
             || self.code.watches.iter().any(|watch| is_own(watch.tag))
             || self.code.instructions.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)

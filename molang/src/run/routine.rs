@@ -3,7 +3,7 @@
 use rand_pcg::rand_core::Rng;
 
 use super::call::{Call, Host};
-use super::entity::EntityMut;
+use super::entity_mut::EntityMut;
 use super::instruction::Instruction;
 use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
@@ -17,7 +17,8 @@ pub(crate) enum Routine {
     Formula(Formula),
     /// For [`Op::Lookup`](super::instruction::Op::Lookup): the constant array with this tag.
     Table(Tag),
-    Query(FunctionId),
+    /// The host's function for the input with this index.
+    Query(FunctionId, usize),
     Function(HostFunction),
     Log,
     Random,
@@ -60,7 +61,7 @@ impl Routine {
         budget: &mut u32,
     ) -> Option<Raw> {
         let view = entity.as_ref();
-        let call = |function| Call::new(function, view.erased(), arguments);
+        let call = |function| Call::new(function, view.view(), arguments);
         let argument = |index| call(FunctionId::new(0)).raw(index);
         let (first, second) = (argument(0), argument(1));
         let constant_array = || match view.layout().symbols.get(first.tag) {
@@ -71,9 +72,20 @@ impl Routine {
             || view.heap().filter(|_| !first.tag.is_struct() && first.tag.object().is_some());
         Some(match self {
             Self::Formula(_) | Self::Table(_) => Raw::default(),
-            Self::Query(function) => match host.call(&call(*function)) {
+            Self::Query(function, input) => match host.call(&call(*function)) {
                 Some(value) => entity.import(&value),
-                None => Raw::UNSET,
+                None => {
+                    let input = &view.layout().inputs[*input];
+                    let warning =
+                        input.warning.map(|index| &view.layout().warnings[index as usize]);
+                    if let Some(warning) = warning.filter(|warning| !warning.is_raised())
+                        && !host.has_function(*function)
+                        && !view.is_supplied(input, arguments.first().and(Some(first)))
+                    {
+                        warning.raise();
+                    }
+                    Raw::UNSET
+                }
             },
             Self::Function(function) => {
                 let mut numbers = [0.0; MAX_ARGUMENTS];

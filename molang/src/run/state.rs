@@ -1,19 +1,27 @@
 //! The values of one entity, or of several side by side.
 
+use std::fmt;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
+use super::entity::Entity;
+use super::entity_mut::EntityMut;
 use super::heap::Heap;
-use super::layout::{Layout, Scope, Slot};
-use super::symbols::{Symbols, TextKind};
-use super::tag::{Raw, Tag};
+use super::layout::Layout;
+use super::overflow::Overflow;
+use super::saved::SavedState;
+use super::scope::Scope;
+use super::slot::{NumberColumns, Slot};
+use super::symbols::Symbols;
+use super::tag::Tag;
 use super::warning::Warning;
 use crate::lanes::{Columns, column};
-use crate::name::{Family, Name};
-use crate::{Value, math};
+use crate::name::Name;
+use crate::owner::OwnerId;
+use crate::{Error, ErrorKind, Value, math};
 
 /// What one run may spend unless the host says otherwise. See [`State::set_budget`].
 pub const DEFAULT_BUDGET: u32 = 1 << 20;
@@ -29,41 +37,71 @@ pub struct State<const N: usize = 1> {
     pub(super) level: Level,
     /// What each entity may still spend over all runs, where that is limited.
     pub(super) allowance: Option<[u32; N]>,
-    pub(super) private: [Private; N],
+    pub(super) lanes: [LaneData; N],
+    /// A copy of the layout's, which saves a load on every write.
+    pub(super) owner: OwnerId,
+    pub(super) number_columns: NumberColumns,
+    /// What [`with_lane`](Self::with_lane) lends, once that has been called.
+    pub(super) lone: Option<Box<State>>,
 }
 
 /// 64 entities that programs evaluate together, in SIMD lanes.
 pub type Batch = State<64>;
 
+/// What each entity has beside its cells.
 #[derive(Clone)]
-pub(super) struct Private {
+pub(super) struct LaneData {
     pub random: Pcg32,
-    pub spill: Option<Box<Spill>>,
+    pub overflow: Option<Box<Overflow>>,
 }
 
-/// What has no place in the cells. Most entities have none of it.
-#[derive(Clone, Default)]
-pub(super) struct Spill {
-    pub heap: Heap,
-    pub loose: Vec<Loose>,
-}
+/// A lone entity needs no lane.
+impl State {
+    /// Stores a value under a name such as `q.is_baby` or `v.pos.x`, as [`EntityMut::set`] does.
+    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
+        self.entity_mut(0).set(name, value)
+    }
 
-/// A value that the host stored under a name with no slot.
-#[derive(Clone)]
-pub(super) struct Loose {
-    pub family: Family,
-    pub root: Box<str>,
-    pub key: Option<Value<'static>>,
-    pub value: Value<'static>,
-}
+    /// Takes back what was stored under a name, as [`EntityMut::unset`] does.
+    pub fn unset(&mut self, name: &str) -> Result<(), Error> {
+        self.entity_mut(0).unset(name)
+    }
 
-impl Loose {
-    pub fn is(&self, name: &Name<'_>) -> bool {
-        let has_key = match (&self.key, &name.key) {
-            (Some(own), Some(key)) => own.matches(key),
-            (own, key) => own.is_none() && key.is_none(),
-        };
-        has_key && self.family == name.family && *self.root == *name.root
+    /// Every variable that is set, by its lower-case name without `variable.`.
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Value<'_>)> {
+        self.entity(0).variables()
+    }
+
+    /// What a name holds, as [`Entity::get`] gives it.
+    pub fn get(&self, name: &str) -> Option<Value<'_>> {
+        self.entity(0).get(name)
+    }
+
+    /// Stores a value in a slot, as [`EntityMut::write`] does.
+    #[inline]
+    pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) -> Result<(), Error> {
+        self.entity_mut(0).write(slot, value)
+    }
+
+    /// What a slot holds, as [`Entity::read`] gives it.
+    pub fn read(&self, slot: Slot) -> Option<Value<'_>> {
+        self.entity(0).read(slot)
+    }
+
+    /// Restarts the random generator. Equal seeds give equal draws.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.lanes[0].random = Pcg32::seed_from_u64(seed);
+    }
+
+    /// All that was set, by name, as [`Entity::save`] gives it.
+    pub fn save(&self) -> SavedState {
+        self.entity(0).save()
+    }
+
+    /// Replaces all that it holds with what was saved, as [`EntityMut::restore`] does.
+    #[must_use = "it lists what was not restored"]
+    pub fn restore(&mut self, saved: &SavedState) -> Vec<Error> {
+        self.entity_mut(0).restore(saved)
     }
 }
 
@@ -77,12 +115,32 @@ impl<const N: usize> State<N> {
         const { assert!(N >= 1 && N <= 64, "a batch is 1 to 64 lanes wide") };
         let mut cells = Columns::new(layout.initial.len());
         cells.iter_mut().zip(&layout.initial).for_each(|(cell, &initial)| *cell = [initial; N]);
-        let private = std::array::from_fn(|lane| Private {
-            random: Pcg32::seed_from_u64(lane as u64),
-            spill: None,
-        });
-        let (budget, level) = (DEFAULT_BUDGET, Level::new());
-        Self { cells, scope, layout, budget, level, allowance: None, private }
+        let lane = |lane| LaneData { random: Pcg32::seed_from_u64(lane as u64), overflow: None };
+        Self {
+            cells,
+            scope,
+            owner: layout.owner,
+            layout,
+            budget: DEFAULT_BUDGET,
+            level: Level::new(),
+            allowance: None,
+            lanes: std::array::from_fn(lane),
+            number_columns: NumberColumns::default(),
+            lone: None,
+        }
+    }
+
+    /// The entity in a lane, counted from 0. From `N` on there is none, and every name is unset.
+    #[inline]
+    pub fn entity(&self, lane: usize) -> Entity<'_, N> {
+        Entity { state: self, lane }
+    }
+
+    /// The entity in a lane, to write. Until it is seeded, its seed is its lane. From `N` on there is
+    /// none, and every write fails.
+    #[inline]
+    pub fn entity_mut(&mut self, lane: usize) -> EntityMut<'_, N> {
+        EntityMut { state: self, lane }
     }
 
     /// A new state of any width, for the same programs and with the same budget.
@@ -108,34 +166,37 @@ impl<const N: usize> State<N> {
     /// The slot of a name, perhaps keyed, if it has one. [`Compiler::slot`](crate::Compiler::slot)
     /// makes one.
     pub fn slot(&self, name: &str) -> Option<Slot> {
-        self.slot_of(&Name::parse(name).ok().filter(|name| name.members.is_empty())?)
+        self.layout.slot_of(&Name::parse(name).ok().filter(|name| name.members.is_empty())?)
     }
 
-    /// The queries that have slots, each by its lower-case name without `query.`. A name in one of
-    /// the host's namespaces keeps that namespace.
+    /// The queries that programs read or that were given slots, each by its lower-case name without
+    /// `query.`. A name in one of the host's namespaces keeps that namespace.
     pub fn queries(&self) -> impl Iterator<Item = (&str, Slot)> {
-        let queries = self.layout.inputs.iter().filter(|input| input.family == Family::Query);
+        let queries = self.layout.inputs.iter().filter(|input| input.is_query() && input.is_read);
         queries.map(|input| (&*input.root, input.slot))
     }
 
-    /// The slots that programs have for constant first arguments of a query, with those arguments.
-    #[doc(hidden)]
-    pub fn keyed_slots(&self, query: &str) -> impl Iterator<Item = (Value<'_>, Slot)> + use<'_, N> {
-        let input =
-            Name::parse(query).ok().and_then(|name| self.layout.find(name.family, &name.root));
-        let keyed = input.into_iter().flat_map(|input| &self.layout.inputs[input].keyed);
-        keyed.map(|&(key, slot)| (Heap::export(None, &self.layout.symbols, key), slot))
-    }
-
-    /// The number in a slot, for every lane.
+    /// The number in a slot, for every lane. It is 0 wherever [`Entity::read`] gives `None`.
     #[inline(always)]
     pub fn column(&self, slot: Slot) -> &[f32; N] {
-        self.cells.get(usize::from(slot.number)).unwrap_or(&[0.0; N])
+        let column = self.cells.get(usize::from(slot.number)).filter(|_| slot.owner == self.owner);
+        column.unwrap_or(&[0.0; N])
     }
 
     /// Stores a number in a slot for every lane. One that is not finite is stored as 0.
+    ///
+    /// It fails if the slot is another compiler's.
     #[inline(always)]
-    pub fn write_column(&mut self, slot: Slot, numbers: &[f32; N]) {
+    pub fn write_column(&mut self, slot: Slot, numbers: &[f32; N]) -> Result<(), Error> {
+        self.check_owner(slot)?;
+        self.write_own_column(slot, numbers);
+        Ok(())
+    }
+
+    /// As [`write_column`](Self::write_column), for a slot that is known to be this state's own.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn write_own_column(&mut self, slot: Slot, numbers: &[f32; N]) {
         if N == 1 {
             self.store_column(slot, numbers);
         } else {
@@ -145,10 +206,14 @@ impl<const N: usize> State<N> {
 
     #[inline(always)]
     fn store_column(&mut self, slot: Slot, numbers: &[f32; N]) {
-        if let Some([number, tag]) = self.slot_cells(slot) {
-            *number = column(|lane| math::finite(numbers[lane]));
-            if !slot.holds_only_numbers() {
-                *tag = [Tag::NUMBER.0; N];
+        self.make_room_for(slot);
+        let writes_tags = N == 1 || !self.number_columns.contains(slot);
+        let Some([number, tag]) = self.slot_columns(slot) else { return };
+        *number = column(|lane| math::finite(numbers[lane]));
+        if writes_tags {
+            *tag = [Tag::NUMBER.0; N];
+            if N > 1 {
+                self.number_columns.insert(slot);
             }
         }
     }
@@ -167,43 +232,48 @@ impl<const N: usize> State<N> {
         self.allowance = Some([units; N]);
     }
 
-    /// The warnings raised so far, by any state of this compiler.
+    /// The warnings raised so far by any state of this compiler, in the programs that this state has
+    /// caught up with. A new state has caught up with all of them.
     pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
         self.layout.warnings.iter().map(|warning| &**warning).filter(|warning| warning.is_raised())
     }
 
-    pub(super) fn slot_of(&self, name: &Name<'_>) -> Option<Slot> {
-        let input = &self.layout.inputs[self.layout.find(name.family, &name.root)?];
-        let class = |kind, text| Some(Tag::new(self.layout.symbols.find(kind, text)?.0, 0));
-        let key = match &name.key {
-            None => return Some(input.slot),
-            Some(Value::String(text)) if !text.is_empty() => {
-                Raw::tagged(class(TextKind::String, text)?)
-            }
-            Some(Value::Resource(name)) => Raw::tagged(class(TextKind::Resource, name)?),
-            Some(Value::Array(_)) => return None,
-            Some(other) => Raw::number(other.to_number()),
-        };
-        input.keyed_slot(key)
+    #[inline(always)]
+    pub(super) fn check_owner(&self, slot: Slot) -> Result<(), Error> {
+        if slot.owner == self.owner { Ok(()) } else { Err(foreign_slot()) }
     }
 
-    /// Catches up if `slot` is newer than this state. That changes tags, so it comes before any is
-    /// taken.
+    /// Catches up if `slot` is newer than this state. That may change tags, so it must come before
+    /// any tag is read.
     #[inline(always)]
     pub(super) fn make_room_for(&mut self, slot: Slot) {
-        if usize::from(slot.number) >= self.cells.len() {
+        if self.slot_columns(slot).is_none() {
             self.catch_up();
         }
     }
 
-    /// A slot's number and tag.
+    /// A slot's numbers and tags, unless it is newer than this state.
     #[inline(always)]
-    pub(super) fn slot_cells(&mut self, slot: Slot) -> Option<[&mut [f32; N]; 2]> {
-        self.make_room_for(slot);
-        self.cells.get_disjoint_mut([usize::from(slot.number), usize::from(slot.tag)]).ok()
+    pub(super) fn slot_columns(&mut self, slot: Slot) -> Option<&mut [[f32; N]; 2]> {
+        let number = usize::from(slot.number);
+        self.cells.get_mut(number..number + 2)?.first_chunk_mut()
     }
 
     pub(super) fn heap(&mut self, lane: usize) -> (&Symbols, &mut Heap) {
-        (&self.layout.symbols, &mut self.private[lane].spill.get_or_insert_default().heap)
+        (&self.layout.symbols, &mut self.lanes[lane].overflow.get_or_insert_default().heap)
+    }
+}
+
+#[cold]
+fn foreign_slot() -> Error {
+    Error::unplaced(
+        ErrorKind::ForeignHandle,
+        "the slot and the state belong to different compilers",
+    )
+}
+
+impl<const N: usize> fmt::Debug for State<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..N).map(|lane| self.entity(lane))).finish()
     }
 }

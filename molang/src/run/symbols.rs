@@ -11,6 +11,8 @@ pub(crate) struct Symbols {
     symbols: Vec<Symbol>,
     /// The classes of the texts, sorted so that a search neither hashes nor allocates.
     sorted: Vec<u32>,
+    /// How many spellings have ever been added.
+    spelling_count: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +43,11 @@ impl Symbols {
 
     pub fn len(&self) -> usize {
         self.symbols.len()
+    }
+
+    /// It differs between two editions if any text may have got a new tag.
+    pub fn spelling_count(&self) -> usize {
+        self.spelling_count
     }
 
     pub fn truncate(&mut self, len: usize) {
@@ -78,6 +85,7 @@ impl Symbols {
         let known = spellings.iter().position(|spelling| **spelling == *text);
         if known.is_none() && spellings.len() < Tag::SPELLINGS {
             spellings.push(text.into());
+            self.spelling_count += 1;
         }
         Tag::new(class, known.unwrap_or(spellings.len() - 1))
     }

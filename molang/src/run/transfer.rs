@@ -1,114 +1,141 @@
-//! Moving values between slots, lanes, states and layouts.
+//! Moving values between slots, lanes, states and editions of a layout.
 
 use std::sync::Arc;
 
-use super::layout::{RESULT, Slot};
-use super::state::{Private, State};
-use super::tag::Tag;
-use crate::Value;
-use crate::lanes::Lanes;
-use crate::name::Name;
+use super::heap::Heap;
+use super::layout::{Layout, RESULT};
+use super::overflow::Overflow;
+use super::slot::{NumberColumns, Slot};
+use super::state::State;
+use super::tag::{Raw, Tag};
+use crate::lanes::{Columns, Lanes};
 
 impl<const N: usize> State<N> {
-    /// Copies whatever one slot holds to another, in some lanes.
+    /// Copies whatever one slot holds to another, in some lanes. Both must be this state's own.
     #[doc(hidden)]
     #[inline]
     pub fn copy(&mut self, from: Slot, to: Slot, lanes: Lanes) {
         self.make_room_for(to);
-        let Some([&mut numbers, &mut mut tags]) = self.slot_cells(from) else { return };
-        if from.holds_only_numbers() {
-            tags = [Tag::NUMBER.0; N];
-        }
+        self.make_room_for(from);
+        let Some(&mut [numbers, mut tags]) = self.slot_columns(from) else { return };
         let objects = lanes & Lanes::matching::<N>(|lane| tags[lane] >= Tag::FIRST_OBJECT as f32);
         for lane in objects.iter() {
             tags[lane] = self.entity_mut(lane).duplicate(Tag(tags[lane])).0;
         }
-        if let Some([number, tag]) = self.slot_cells(to) {
+        self.number_columns.remove(to);
+        if let Some([number, tag]) = self.slot_columns(to) {
             lanes.assign(number, |lane| numbers[lane]);
             lanes.assign(tag, |lane| tags[lane]);
         }
     }
 
-    /// Exchanges the entity in a lane with a lone one, with no allocation. It does nothing unless
-    /// `lone` was made by [`fresh`](Self::fresh) from this state, or from a clone of it.
+    /// Runs `work` on the entity in a lane as a lone state, or gives `None` if there is no such lane.
+    /// Only the first call allocates: the batch keeps the lone state, and grows it with itself.
     #[doc(hidden)]
-    pub fn swap_lane(&mut self, lane: usize, lone: &mut State) {
-        if !Arc::ptr_eq(&self.layout, &lone.layout) {
-            return;
+    pub fn with_lane<T>(&mut self, lane: usize, work: impl FnOnce(&mut State) -> T) -> Option<T> {
+        if lane >= N {
+            return None;
         }
-        let lane = lane % N;
-        self.cells
-            .iter_mut()
-            .zip(&mut *lone.cells)
-            .for_each(|(cell, [own])| std::mem::swap(&mut cell[lane], own));
-        std::mem::swap(&mut self.private[lane], &mut lone.private[0]);
+        let mut lone = self.lone.take().unwrap_or_else(|| Box::new(self.fresh()));
+        (lone.budget, lone.level) = (self.budget, self.level);
+        self.swap_lane(lane, &mut lone);
+        let result = work(&mut lone);
+        self.swap_lane(lane, &mut lone);
+        self.lone = Some(lone);
+        Some(result)
+    }
+
+    /// Exchanges the entity in a lane with a lone one of the same compiler.
+    fn swap_lane(&mut self, lane: usize, lone: &mut State) {
+        self.adopt(&lone.layout);
+        lone.adopt(&self.layout);
+        for (cell, [own]) in self.cells.iter_mut().zip(&mut *lone.cells) {
+            std::mem::swap(&mut cell[lane], own);
+        }
+        std::mem::swap(&mut self.lanes[lane], &mut lone.lanes[0]);
+        self.number_columns = NumberColumns::default();
         let allowance = self.allowance.as_mut().map(|left| &mut left[lane]);
         lone.allowance =
             allowance.map(|left| [std::mem::replace(left, lone.allowance.map_or(0, |[own]| own))]);
     }
 
+    /// Both lanes must exist, and both states must be of one compiler.
     pub(super) fn copy_lane<const M: usize>(&mut self, lane: usize, other: &State<M>, from: usize) {
-        if !Arc::ptr_eq(&self.layout, &other.layout) {
-            self.catch_up();
+        self.adopt(&other.layout);
+        let (shared, newer) = self.cells.split_at_mut(other.cells.len());
+        for (to, cell) in shared.iter_mut().zip(&*other.cells) {
+            to[lane] = cell[from];
         }
-        if Arc::ptr_eq(&self.layout, &other.layout) {
-            self.cells.iter_mut().zip(&*other.cells).for_each(|(to, cell)| to[lane] = cell[from]);
-            self.private[lane].clone_from(&other.private[from]);
-        } else {
-            self.translate_lane(lane, other, from);
+        for (to, &initial) in newer.iter_mut().zip(&self.layout.initial[other.cells.len()..]) {
+            to[lane] = initial;
+        }
+        self.number_columns = NumberColumns::default();
+        self.lanes[lane].clone_from(&other.lanes[from]);
+        if self.layout.edition != other.layout.edition {
+            self.translate_lane(lane, &other.layout);
         }
     }
 
-    /// Takes on the compiler's newest layout.
+    /// Takes on the compiler's newest layout, and says whether that was another.
     #[cold]
-    pub(super) fn catch_up(&mut self) {
-        if !self.scope.is_newer_than(self.layout.edition) {
-            return;
+    pub(super) fn catch_up(&mut self) -> bool {
+        let is_behind = self.scope.edition() > self.layout.edition;
+        if is_behind {
+            self.adopt(&self.scope.snapshot());
         }
-        let newest = Self {
-            budget: self.budget,
-            level: self.level,
-            allowance: self.allowance,
-            ..Self::new(self.scope.clone())
-        };
-        let old = std::mem::replace(self, newest);
-        (0..N).for_each(|lane| self.translate_lane(lane, &old, lane));
+        is_behind
     }
 
-    /// Copies an entity by name, since a newer layout may have tags for texts that were its own.
-    fn translate_lane<const M: usize>(&mut self, lane: usize, other: &State<M>, from: usize) {
-        let layout = self.layout.clone();
-        self.cells
-            .iter_mut()
-            .zip(&layout.initial)
-            .for_each(|(cell, &initial)| cell[lane] = initial);
-        self.private[lane] = Private { random: other.private[from].random.clone(), spill: None };
-        let source = other.entity(from);
-        let mut set = |family, root: &str, key: Option<Value<'_>>, value: Value<'_>| {
-            let name = Name { family, root: root.into(), members: "".into(), key };
-            match self.slot_of(&name) {
-                Some(slot) => self.entity_mut(lane).restore(slot, value),
-                None => self.entity_mut(lane).set_named(&name, value),
+    /// Takes on a layout of the same compiler, if that is newer.
+    #[inline]
+    fn adopt(&mut self, layout: &Arc<Layout>) {
+        if layout.edition > self.layout.edition {
+            self.move_to(layout);
+        }
+    }
+
+    /// A layout only ever grows, so the cells stay where they are and new ones are appended.
+    #[cold]
+    fn move_to(&mut self, layout: &Arc<Layout>) {
+        let old = std::mem::replace(&mut self.layout, layout.clone());
+        if layout.initial.len() > self.cells.len() {
+            let mut cells = Columns::new(layout.initial.len());
+            let (kept, added) = cells.split_at_mut(self.cells.len());
+            kept.copy_from_slice(&self.cells);
+            for (cell, &initial) in added.iter_mut().zip(&layout.initial[kept.len()..]) {
+                *cell = [initial; N];
             }
+            self.cells = cells;
+        }
+        for lane in 0..N {
+            self.translate_lane(lane, &old);
+        }
+        if let Some(lone) = &mut self.lone {
+            lone.adopt(layout);
+        }
+    }
+
+    /// Mends a lane whose cells were written under the layout `old`. Since then, texts of its own
+    /// may have got shared tags, and its unslotted values may have got slots.
+    fn translate_lane(&mut self, lane: usize, old: &Layout) {
+        let is_affected = |overflow: &mut Box<Overflow>| {
+            let has_new_texts =
+                self.layout.symbols.spelling_count() != old.symbols.spelling_count();
+            (has_new_texts && overflow.heap.has_texts())
+                || overflow.unslotted.iter().any(|own| self.layout.slot_of(&own.name()).is_some())
         };
-        for input in &other.layout.inputs {
-            let keyed =
-                input.keyed.iter().map(|&(key, slot)| (Some(source.erased().export(key)), slot));
-            for (key, slot) in keyed.chain([(None, input.slot)]) {
-                if let Some(value) = source.read(slot) {
-                    set(input.family, &input.root, key, value);
-                }
+        let Some(overflow) = self.lanes[lane].overflow.take_if(is_affected) else { return };
+        for cells in old.slots().map(Slot::cells).chain([RESULT]) {
+            let tag = Tag(self.cells[usize::from(cells.tag)][lane]);
+            if tag.class() > 0 {
+                let value = Heap::export(Some(&overflow.heap), &old.symbols, Raw::tagged(tag));
+                let mut entity = self.entity_mut(lane);
+                let raw = entity.import(&value);
+                entity.put(cells, raw);
             }
         }
-        for loose in source.loose() {
-            set(loose.family, &loose.root, loose.key.clone(), loose.value.clone());
-        }
-        if Arc::ptr_eq(&self.scope, &other.scope) {
-            for &slot in other.layout.spares.iter().chain([&RESULT]) {
-                if let Some(value) = source.read(slot) {
-                    self.entity_mut(lane).restore(slot, value);
-                }
-            }
+        for own in &overflow.unslotted {
+            self.entity_mut(lane).store(&own.name(), own.value.borrowed());
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Reading one lane without knowing the state's width.
 
 use super::heap::Heap;
-use super::layout::{Layout, Slot};
+use super::layout::{Cells, Layout};
+use super::slot::Slot;
 use super::tag::{Raw, Tag};
 use crate::Value;
 
@@ -16,10 +17,30 @@ pub(super) struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn raw(self, slot: Slot) -> Raw {
+    /// Cells that are newer than the state are unset.
+    #[inline]
+    pub fn raw(self, cells: Cells) -> Raw {
         let cell = |cell| self.cells.get(usize::from(cell) * self.width + self.lane).copied();
-        let tag = if slot.holds_only_numbers() { None } else { cell(slot.tag) };
-        Raw { number: cell(slot.number).unwrap_or(0.0), tag: tag.map_or(Tag::NUMBER, Tag) }
+        Raw {
+            number: cell(cells.number).unwrap_or(0.0),
+            tag: cell(cells.tag).map_or(Tag::UNSET, Tag),
+        }
+    }
+
+    /// What a slot holds, or else its name's default. Another compiler's slot is unset.
+    #[inline]
+    pub fn read(self, slot: Slot) -> Raw {
+        if slot.owner != self.layout.owner {
+            return Raw::UNSET;
+        }
+        let raw = self.raw(slot.cells());
+        if raw.tag != Tag::UNSET {
+            return raw;
+        }
+        self.layout
+            .input_at(slot)
+            .and_then(|input| self.layout.inputs[input].default)
+            .unwrap_or(raw)
     }
 
     #[inline]

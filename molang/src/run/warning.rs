@@ -1,4 +1,4 @@
-//! What evaluation has to say, once.
+//! The warnings that running a program can raise, each at most once.
 
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -30,6 +30,9 @@ pub enum WarningKind {
     BudgetSpent,
     /// A program was run on the state of another compiler, and gave 0.
     ForeignProgram,
+    /// A query that is a function was read with no [`Host`](crate::Host) that has the function and
+    /// with no supplied value, so it gave its default.
+    NoHost,
 }
 
 impl Warning {
@@ -51,7 +54,7 @@ impl Warning {
         }
     }
 
-    /// The full name that was read, such as `query.wing_beat`; empty for the other kinds.
+    /// The full name that was read, such as `query.wing_beat`; empty if no name is at fault.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -89,6 +92,12 @@ impl fmt::Display for Warning {
             WarningKind::Unset => write!(f, "`{name}` is read before it is set, and gives 0"),
             WarningKind::Unsupplied => {
                 write!(f, "`{name}` is not supplied by the host, and reads 0")
+            }
+            WarningKind::NoHost => {
+                write!(
+                    f,
+                    "`{name}` is a function, but no host answered it, so it reads its default"
+                )
             }
             WarningKind::BudgetSpent => f.write_str("an evaluation ran out of budget, and gave 0"),
             WarningKind::ForeignProgram => {

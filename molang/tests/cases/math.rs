@@ -11,7 +11,7 @@ fn function(text: &str) -> impl FnMut(f32) -> f32 + use<> {
     let (program, mut state) = molang::compile(text).unwrap();
     let x = state.slot("v.x").unwrap();
     move |value| {
-        state.write(x, value);
+        state.write(x, value).unwrap();
         program.eval(&mut state).to_number()
     }
 }

@@ -28,7 +28,7 @@ fn a_slot_may_be_newer_than_the_state() {
     let (mut compiler, mut state) = fresh();
     let name = compiler.slot("q.name").unwrap();
     assert_eq!(state.read(name), None);
-    state.write(name, "Rex");
+    state.write(name, "Rex").unwrap();
     assert_eq!(state.read(name), Some("Rex".into()));
 
     compiler.compile("'rex'").unwrap();
@@ -68,9 +68,9 @@ fn an_entity_moves_to_a_batch_and_back() {
     state.set_seed(9);
     step.eval(&mut state);
     let (mut batch, mut returned) = (state.fresh::<8>(), state.fresh::<1>());
-    batch.entity_mut(3).copy_from(state.entity(0));
+    batch.entity_mut(3).copy_from(state.entity(0)).unwrap();
     step.run(&mut batch, &mut []);
-    returned.entity_mut(0).copy_from(batch.entity(3));
+    returned.entity_mut(0).copy_from(batch.entity(3)).unwrap();
     step.eval(&mut state);
     assert_eq!(step.eval(&mut returned), step.eval(&mut state));
 }

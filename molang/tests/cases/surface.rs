@@ -3,7 +3,7 @@
 use molang::syntax::{Kind, Lint};
 use molang::{
     Batch, Call, Compiler, Declaration, Environment, Error, ErrorKind, Expression, FunctionId,
-    Lanes, ParseVersionError, Program, State, Value, Warning, WarningKind,
+    Lanes, ParseVersionError, Program, State, Value, Warning,
 };
 
 use crate::{fresh, run};
@@ -57,29 +57,6 @@ fn an_array_that_does_not_fit_is_refused_and_leaves_room() {
     assert_eq!(compiler.set_array("words", words).unwrap_err().kind(), ErrorKind::Limit);
     compiler.set_array("Array.Words", ["a", "b"]).unwrap();
     assert_eq!(run(&mut compiler, &mut state, "array.words[1]"), "b".into());
-}
-
-#[test]
-fn the_handles_of_another_compiler_never_panic() -> Result<(), Error> {
-    let mut other = Compiler::new();
-    let foreign = other.compile("1 + 1")?;
-    let slots = (0..40).map(|index| other.slot(&format!("v.n{index}")));
-    let slots = slots.collect::<Result<Vec<_>, _>>()?;
-
-    let (mut compiler, mut state) = fresh();
-    let program = compiler.compile("v.p.x = q.a * 2; v.q = v.p; return v.q.x + v.r.y;")?;
-    for value in [Value::Number(3e5), Value::Number(-1.0), "text".into()] {
-        for &slot in &slots {
-            state.write(slot, value.borrowed());
-            state.entity_mut(0).write_keyed(slot, 1, value.borrowed());
-            state.read(slot);
-            assert!(program.eval(&mut state).to_number().is_finite());
-        }
-    }
-    slots.iter().for_each(|&slot| state.entity_mut(0).clear(slot));
-    assert_eq!(foreign.eval(&mut state), 0.into());
-    assert!(state.warnings().any(|warning| warning.kind() == WarningKind::ForeignProgram));
-    Ok(())
 }
 
 #[test]

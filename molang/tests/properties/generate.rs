@@ -108,7 +108,11 @@ impl Tape {
         Setup {
             inputs,
             seed,
-            stored: self.several(0, 12, |tape| (tape.word(HOST_NAMES), tape.host_value(2))),
+            stored: self.several(0, 12, |tape| {
+                let (name, value) = (tape.word(HOST_NAMES), tape.host_value(2));
+                // A numeric query refuses any other value.
+                (name, if name.starts_with("q.number") { value.to_number().into() } else { value })
+            }),
         }
     }
 

@@ -133,7 +133,7 @@ impl<const N: usize> Bench<N> {
             let mut state = compiler.batch::<N>();
             state.set_budget(script.budget);
             for (lane, setup) in setups.iter().cycle().take(N).enumerate() {
-                state.entity_mut(lane).set_seed(setup.seed);
+                state.entity_mut(lane).set_seed(setup.seed).unwrap();
                 for (name, value) in &setup.stored {
                     state.entity_mut(lane).set(name, value.clone()).unwrap();
                 }

@@ -10,9 +10,9 @@ use crate::{Mob, seeded};
 fn life_time_is_the_age_unless_it_is_supplied() {
     let mut mob = Mob::new("q.life_time * 10 + q.delta_time");
     assert_eq!([0.0, 0.5, 0.25].map(|dt| mob.update(dt).to_number()), [0.0, 5.5, 7.75]);
-    mob.bindings.set(&mut mob.state, 0, query::LIFE_TIME, 3);
+    mob.bindings.set(&mut mob.state, 0, query::LIFE_TIME, 3).unwrap();
     assert_eq!(mob.update(1.0), 31.into());
-    mob.bindings.unset(&mut mob.state, 0, query::LIFE_TIME);
+    mob.bindings.unset(&mut mob.state, 0, query::LIFE_TIME).unwrap();
     for dt in [f32::NAN, f32::INFINITY, -1.0] {
         assert_eq!(mob.update(dt), 17.5.into());
     }
@@ -65,8 +65,8 @@ fn an_action_without_a_duration_is_never_seen() {
 fn a_cancelled_timer_leaves_a_supplied_action_alone() {
     let mut mob = Mob::new("q.action");
     mob.act("attack", ATTACK_TICKS);
-    mob.clocks.cancel_action(0);
-    mob.bindings.set(&mut mob.state, 0, query::ACTION, "eat");
+    mob.clocks.cancel_action(0).unwrap();
+    mob.bindings.set(&mut mob.state, 0, query::ACTION, "eat").unwrap();
     assert_eq!([9.0, 9.0].map(|dt| mob.update(dt)), ["eat", "eat"].map(Value::from));
 }
 
@@ -93,16 +93,16 @@ proptest! {
         for (step, (dt, ticks)) in steps.into_iter().enumerate() {
             if let Some(ticks) = ticks {
                 mob.act("attack", ticks);
-                let actor = if step > moved_at { lane } else { lane + 1 };
-                clocks.start_action(&mut batch, &mob.bindings, actor, "attack", ticks);
+                let actor = if step > moved_at { lane } else { (lane + 1) % 32 };
+                clocks.start_action(&mut batch, &mob.bindings, actor, "attack", ticks).unwrap();
             }
             if step == moved_at {
-                batch.entity_mut(lane).copy_from(mob.state.entity(0));
-                clocks.copy_lane(lane, &mob.clocks, 0);
+                batch.entity_mut(lane).copy_from(mob.state.entity(0)).unwrap();
+                clocks.copy_lane(lane, &mob.clocks, 0).unwrap();
             }
             let alone = mob.update(dt);
             let steps = std::array::from_fn(|other| if other == lane { dt } else { 0.07 });
-            clocks.advance(&mut batch, &mob.bindings, &steps);
+            clocks.advance(&mut batch, &mob.bindings, &steps).unwrap();
             mob.program.run(&mut batch, &mut []);
             if step >= moved_at {
                 prop_assert_eq!(batch.entity(lane).result(), alone);

@@ -55,11 +55,11 @@ impl Mob {
     }
 
     fn update(&mut self, dt: f32) -> Value<'static> {
-        self.clocks.advance(&mut self.state, &self.bindings, &[dt]);
+        self.clocks.advance(&mut self.state, &self.bindings, &[dt]).unwrap();
         self.read()
     }
 
     fn act(&mut self, name: &str, ticks: f32) {
-        self.clocks.start_action(&mut self.state, &self.bindings, 0, name, ticks);
+        self.clocks.start_action(&mut self.state, &self.bindings, 0, name, ticks).unwrap();
     }
 }

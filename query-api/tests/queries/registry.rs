@@ -39,7 +39,7 @@ fn registry() -> Registry<Bird> {
 /// The value of `text` for a bird of rate 3, two seconds into a clip.
 fn ask(registry: &Registry<Bird>, catalog: &Catalog, text: &str) -> Value<'static> {
     let mut mob = Mob::with_catalog(catalog, text);
-    mob.bindings.set(&mut mob.state, 0, query::ANIM_TIME, 2);
+    mob.bindings.set(&mut mob.state, 0, query::ANIM_TIME, 2).unwrap();
     mob.read_with(&registry.host(&mob.bindings.clone(), &[bird(3.0)]))
 }
 
@@ -139,11 +139,11 @@ fn a_warm_update_allocates_nothing() {
     let Mob { program, bindings, mut state, mut clocks } = Mob::with_catalog(&catalog, text);
     let mut update = |step: i32| {
         if step % 10 == 0 {
-            clocks.start_action(&mut state, &bindings, 0, "roar", 4.0);
+            clocks.start_action(&mut state, &bindings, 0, "roar", 4.0).unwrap();
         }
-        state.write(bindings.keyed_slot(query::POSITION, &1.into()).unwrap(), step);
-        bindings.set(&mut state, 0, catalog.find("Q.Anim_Time").unwrap(), step);
-        clocks.advance(&mut state, &bindings, &[0.05]);
+        state.write(bindings.keyed_slot(query::POSITION, &1.into()).unwrap(), step).unwrap();
+        bindings.set(&mut state, 0, catalog.find("Q.Anim_Time").unwrap(), step).unwrap();
+        clocks.advance(&mut state, &bindings, &[0.05]).unwrap();
         program.eval_with(&mut state, &registry.host(&bindings, &birds));
     };
     update(0);

@@ -16,7 +16,8 @@ fn check(cases: &str) {
             mob.state.set(name, molang::eval(value).unwrap()).unwrap();
         }
         assert_eq!(mob.read(), molang::eval(expected).unwrap(), "{case}");
-        assert_eq!(mob.state.warnings().count(), 0, "{case}");
+        let is_function = case.contains("get_default_bone_pivot");
+        assert_eq!(mob.state.warnings().count(), usize::from(is_function), "{case}");
     }
 }
 
@@ -118,7 +119,7 @@ fn any_axis_but_0_and_1_is_z() {
                 mob.state.set("v.axis", axis).unwrap();
                 for key in 0..3 {
                     if let Some(slot) = mob.bindings.keyed_slot(query, &key.into()) {
-                        mob.state.write(slot, 10 + key);
+                        mob.state.write(slot, 10 + key).unwrap();
                     }
                 }
                 assert_eq!(mob.read(), expected.into(), "{text} at {axis}");
@@ -132,7 +133,7 @@ fn any_axis_but_0_and_1_is_z() {
 fn keys_belong_to_their_query_and_ignore_case() {
     let mut mob = Mob::new("q.has_property('a:c') ? 0 : q.property('A:b')");
     let slot = mob.bindings.keyed_slot(query::PROPERTY, &"a:B".into()).unwrap();
-    mob.state.write(slot, "cold");
+    mob.state.write(slot, "cold").unwrap();
     assert_eq!(mob.read(), "cold".into());
     for key in [Value::from("a:c"), 0.into()] {
         assert_eq!(mob.bindings.keyed_slot(query::PROPERTY, &key), None);
@@ -142,10 +143,10 @@ fn keys_belong_to_their_query_and_ignore_case() {
 #[test]
 fn a_value_set_by_handle_can_be_taken_back() {
     let mut mob = Mob::new("q.comfort");
-    mob.bindings.set(&mut mob.state, 0, query::COMFORT, 5);
-    mob.bindings.set(&mut mob.state, 0, query::HEALTH, 9);
+    mob.bindings.set(&mut mob.state, 0, query::COMFORT, 5).unwrap();
+    mob.bindings.set(&mut mob.state, 0, query::HEALTH, 9).unwrap();
     assert_eq!(mob.read(), 5.into());
-    mob.bindings.unset(&mut mob.state, 0, query::COMFORT);
+    mob.bindings.unset(&mut mob.state, 0, query::COMFORT).unwrap();
     assert_eq!(mob.read(), 100.into());
 }
 
@@ -155,7 +156,7 @@ fn only_what_is_read_has_a_slot() {
     let bound: Vec<_> =
         catalog.iter().filter(|&query| mob.bindings.slot(query).is_some()).collect();
     assert_eq!(bound, [query::ACTION, query::IS_EATING, query::IS_GRAZING]);
-    assert_eq!(mob.state.slot("q.anim_time"), None);
+    assert_eq!(mob.state.slot("q.health"), None);
 }
 
 #[test]

@@ -14,6 +14,7 @@ use molang::internal::column;
 use super::{Member, MemberMut, WIDTH, check_length};
 use crate::play::batch::EntityBatch;
 use crate::play::frame::PoseSource;
+use crate::play::inputs::refused;
 use crate::{Effect, Frame, Instance, Rig};
 
 /// The members of a [`Crowd`](super::Crowd) that share a rig, packed in rows with no gaps.
@@ -134,24 +135,33 @@ impl Herd {
         self.members.get(row).copied()
     }
 
-    pub(super) fn gather_column(&mut self, query: Query, value_of: impl Fn(Member) -> f32) {
+    pub(super) fn gather_column(
+        &mut self,
+        query: Query,
+        value_of: impl Fn(Member) -> f32,
+    ) -> Result<(), Diagnostic> {
         self.write_columns(query, |_, members| {
             column(|lane| members.get(lane).map_or(0.0, |&member| value_of(member)))
-        });
+        })
     }
 
     /// `values` is given the first row of a batch, and its members.
     #[inline]
-    fn write_columns(&mut self, query: Query, values: impl Fn(usize, &[Member]) -> [f32; WIDTH]) {
-        let Some(slot) = self.rig.0.bindings.slot(query) else { return };
+    fn write_columns(
+        &mut self,
+        query: Query,
+        values: impl Fn(usize, &[Member]) -> [f32; WIDTH],
+    ) -> Result<(), Diagnostic> {
+        let slot = self.rig.0.bindings.slot_to_write(query).map_err(refused)?;
         for (index, (batch, members)) in
             self.batches.iter_mut().zip(self.members.chunks(WIDTH)).enumerate()
         {
             if query == query::ACTION {
-                (0..WIDTH).for_each(|lane| batch.supplying(lane, query));
+                (0..WIDTH).for_each(|lane| batch.cancel_timer_of(query, lane));
             }
-            batch.state.write_column(slot, &values(index * WIDTH, members));
+            batch.state.write_own_column(slot, &values(index * WIDTH, members));
         }
+        Ok(())
     }
 }
 
@@ -173,7 +183,8 @@ pub struct HerdMut<'a>(pub(super) &'a mut Herd);
 impl HerdMut<'_> {
     /// Supplies a query to every member, from one value for each row. A number that is not finite is 0.
     ///
-    /// It fails, changing nothing, if the lengths differ.
+    /// It fails, changing nothing, if the lengths differ, or for a custom query of a registry that
+    /// the rig's pack was not loaded with.
     pub fn set_column(&mut self, query: Query, values: &[f32]) -> Result<(), Diagnostic> {
         check_length("values", values.len(), self.members.len())?;
         self.0.write_columns(query, |first, members| {
@@ -182,8 +193,7 @@ impl HerdMut<'_> {
                 last[..members.len()].copy_from_slice(&values[first..]);
                 last
             })
-        });
-        Ok(())
+        })
     }
 }
 

@@ -194,17 +194,44 @@ impl Crowd {
     /// Supplies a query to every member, from `values[member.index()]`. A number that is not finite
     /// is 0. [`HerdMut::set_column`] is faster still.
     ///
-    /// It fails, changing nothing, unless there are [`column_len`](Self::column_len) values.
+    /// It fails, changing nothing, unless there are [`column_len`](Self::column_len) values. A custom
+    /// query goes to the members whose packs were loaded with its registry, and fails if there are
+    /// only others.
     pub fn set_column(&mut self, query: Query, values: &[f32]) -> Result<(), Diagnostic> {
         check_length("values", values.len(), self.column_len())?;
-        self.set_by(query, |member| values[member.index()]);
-        Ok(())
+        self.supply(query, |_| true, |member| values[member.index()])
     }
 
-    /// Supplies a query to every member, from a function. That is not called for a member whose rig
-    /// does not read the query.
-    pub fn set_by(&mut self, query: Query, value_of: impl Fn(Member) -> f32) {
-        self.herds.iter_mut().for_each(|herd| herd.gather_column(query, &value_of));
+    /// Supplies a query to every member whose rig reads it, from a function that is not called for the
+    /// others. It fails for a custom query as [`set_column`](Self::set_column) does.
+    pub fn set_by(
+        &mut self,
+        query: Query,
+        value_of: impl Fn(Member) -> f32,
+    ) -> Result<(), Diagnostic> {
+        self.supply(query, |rig| rig.reads(query), value_of)
+    }
+
+    fn supply(
+        &mut self,
+        query: Query,
+        is_wanted: impl Fn(&Rig) -> bool,
+        value_of: impl Fn(Member) -> f32,
+    ) -> Result<(), Diagnostic> {
+        let has_query = |herd: &Herd| herd.rig.queries().contains(query);
+        let occupied = || self.herds.iter().filter(|herd| !herd.members.is_empty());
+        if occupied().next().is_some() && !occupied().any(has_query) {
+            return Err(Diagnostic::new(
+                codes::BAD_ARGUMENT,
+                "the query belongs to another registry",
+            ));
+        }
+        for herd in &mut self.herds {
+            if has_query(herd) && is_wanted(&herd.rig) {
+                herd.gather_column(query, &value_of)?;
+            }
+        }
+        Ok(())
     }
 
     /// The members of each rig, in the order in which the rigs joined. A new rig takes the place of

@@ -65,21 +65,19 @@ impl PoseTarget<WIDTH> for CrowdTarget<'_, '_> {
         skeleton: Option<SkeletonId>,
         work: impl FnOnce(LaneView<'_>),
     ) {
-        let (mut alone, mut pose) =
-            overlay.lane_copy.take().unwrap_or_else(|| (state.fresh(), Pose::default()));
-        state.swap_lane(index, &mut alone);
-        skeleton.inspect(|_| pose.copy_lane(0, self.pose, index));
-        with_single_scratch(|scratch| {
-            work(LaneView {
-                state: &mut alone,
-                scratch,
-                overlay,
-                pose: skeleton.and(Some(&mut pose)),
-            })
+        let mut pose = overlay.lane_copy.take().unwrap_or_default();
+        if skeleton.is_some() {
+            pose.copy_lane(0, self.pose, index);
+        }
+        state.with_lane(index, |state| {
+            with_single_scratch(|scratch| {
+                work(LaneView { state, scratch, overlay, pose: skeleton.and(Some(&mut pose)) })
+            });
         });
-        skeleton.inspect(|_| self.pose.copy_lane(index, &pose, 0));
-        state.swap_lane(index, &mut alone);
-        overlay.lane_copy = Some((alone, pose));
+        if skeleton.is_some() {
+            self.pose.copy_lane(index, &pose, 0);
+        }
+        overlay.lane_copy = Some(pose);
     }
 }
 

@@ -272,7 +272,8 @@ impl<'a> Frame<'a> {
     pub(crate) fn variant_name(&self) -> Value<'a> {
         self.rig
             .bindings
-            .slot(query::VARIANT_NAME)
+            .slot_to_write(query::VARIANT_NAME)
+            .ok()
             .and_then(|slot| self.batch.read(slot, self.lane))
             .unwrap_or_default()
     }

@@ -1,0 +1,78 @@
+//! What an entity holds outside the cells. Most entities have none of it.
+
+use super::heap::Heap;
+use crate::Value;
+use crate::name::{Family, Name};
+
+#[derive(Clone, Default)]
+pub(super) struct Overflow {
+    pub heap: Heap,
+    /// The values that the host stored under names with no slot.
+    pub unslotted: Vec<NamedValue>,
+}
+
+/// A value with its own copy of its name.
+#[derive(Clone)]
+pub(super) struct NamedValue {
+    pub family: Family,
+    pub root: Box<str>,
+    pub key: Option<Value<'static>>,
+    pub value: Value<'static>,
+}
+
+impl NamedValue {
+    pub fn name(&self) -> Name<'_> {
+        let key = self.key.as_ref().map(Value::borrowed);
+        Name { family: self.family, root: (*self.root).into(), members: "".into(), key }
+    }
+
+    /// Whether it is stored under `name`, whose members are ignored.
+    pub fn is(&self, name: &Name<'_>) -> bool {
+        let has_key = match (&self.key, &name.key) {
+            (Some(own), Some(key)) => own.matches(key),
+            (own, key) => own.is_none() && key.is_none(),
+        };
+        has_key && self.has_root_of(name)
+    }
+
+    fn has_root_of(&self, name: &Name<'_>) -> bool {
+        self.family == name.family && *self.root == *name.root
+    }
+}
+
+impl Overflow {
+    pub fn store(&mut self, name: &Name<'_>, value: Value<'_>) {
+        let all = &mut self.unslotted;
+        let position = all.iter().position(|own| own.is(name)).unwrap_or_else(|| {
+            let (root, key) = (name.root.as_ref().into(), name.key.clone().map(Value::into_owned));
+            all.push(NamedValue { family: name.family, root, key, value: Value::default() });
+            all.len() - 1
+        });
+        let members = name.members.split('.').filter(|member| !member.is_empty());
+        let target = members.fold(&mut all[position].value, member_mut);
+        // A host sets the same string on every frame, which should not allocate.
+        if value.as_str().is_none() || *target != value {
+            *target = value.into_owned();
+        }
+    }
+
+    /// Drops the value of a name. One with no key loses its keyed values too.
+    pub fn forget(&mut self, name: &Name<'_>) {
+        match name.key {
+            Some(_) => self.unslotted.retain(|own| !own.is(name)),
+            None => self.unslotted.retain(|own| !own.has_root_of(name)),
+        }
+    }
+}
+
+fn member_mut<'a>(value: &'a mut Value<'static>, name: &str) -> &'a mut Value<'static> {
+    if !matches!(value, Value::Struct(_)) {
+        *value = Value::Struct(Vec::new());
+    }
+    let Value::Struct(members) = value else { unreachable!("it was just made a struct") };
+    let position = members.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
+        members.push((name.to_owned().into(), Value::default()));
+        members.len() - 1
+    });
+    &mut members[position].1
+}

@@ -1,0 +1,50 @@
+//! The handle by which a host reads and writes a name.
+
+use super::layout::{Cell, Cells};
+use crate::owner::OwnerId;
+
+/// Where the states of one [`Compiler`](crate::Compiler) keep a name's value. Using a slot takes no
+/// search. A state of another compiler refuses to write it, and reads it as unset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub(super) owner: OwnerId,
+    /// The cell of its number. The next cell holds its tag.
+    pub(super) number: Cell,
+    /// Whether it belongs to a query that is declared to hold only numbers.
+    pub(super) is_numeric: bool,
+    /// Its bit in a [`NumberColumns`], or [`NumberColumns::UNTRACKED`].
+    pub(super) column_bit: u8,
+}
+
+impl Slot {
+    #[inline(always)]
+    pub(crate) fn cells(self) -> Cells {
+        Cells { number: self.number, tag: self.number.wrapping_add(1) }
+    }
+}
+
+/// The slots of a batch that are known to hold a number in every lane. Writing another column of
+/// numbers to one of them can leave its tags alone, which halves the memory that is touched.
+#[derive(Clone, Copy, Default)]
+pub(super) struct NumberColumns(u64);
+
+impl NumberColumns {
+    /// The bit of the slots that are never in the set: those that scripts can assign, and those
+    /// that were made after the other bits ran out.
+    pub const UNTRACKED: u8 = 63;
+
+    #[inline(always)]
+    pub fn contains(self, slot: Slot) -> bool {
+        self.0 & 1_u64.wrapping_shl(slot.column_bit.into()) != 0
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, slot: Slot) {
+        self.0 |= 1_u64.wrapping_shl(slot.column_bit.into()) & !(1 << Self::UNTRACKED);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, slot: Slot) {
+        self.0 &= !1_u64.wrapping_shl(slot.column_bit.into());
+    }
+}
