@@ -65,7 +65,7 @@ impl Display for StateDiagram<'_> {
     }
 }
 
-/// A pack's text on one line, with an entity code for all that Mermaid could take for syntax.
+/// Displays text on one line, and escapes whatever Mermaid could take for syntax.
 struct Label<'a>(&'a str);
 
 impl Display for Label<'_> {

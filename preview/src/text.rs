@@ -1,4 +1,4 @@
-//! A pack's text in a picture.
+//! Shortening the names that plots and diagrams show.
 
 use std::borrow::Cow;
 

@@ -49,7 +49,7 @@ impl Document {
         })
     }
 
-    /// There must be at least one.
+    /// Adds an accessor of these vectors, of which there must be at least one.
     pub fn vectors<const N: usize>(
         &mut self,
         vectors: &[[f32; N]],
@@ -60,7 +60,7 @@ impl Document {
         self.root.push(accessor(view, vectors.len(), ComponentType::F32, shape))
     }
 
-    /// With the least and greatest values, which glTF wants of positions and times.
+    /// Adds an accessor with its `min` and `max`, which glTF requires of positions and times.
     pub fn bounded<const N: usize>(
         &mut self,
         vectors: &[[f32; N]],
@@ -91,7 +91,7 @@ impl Document {
         index
     }
 
-    /// `None` if it is more than the format's 4 GiB.
+    /// The bytes of the file, or `None` if they are more than the format's 4 GiB.
     pub fn into_glb(mut self) -> Option<Vec<u8>> {
         if !self.binary.is_empty() {
             self.root.push(Buffer {

@@ -17,23 +17,26 @@ use image::{ExtendedColorType, ImageEncoder};
 use super::document::Document;
 use crate::recording::RecordedDraw;
 
-/// Of a face with no texture.
+/// The colour of a face with no texture.
 const PLAIN_GREY: [f32; 4] = [0.6, 0.6, 0.6, 1.0];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Look {
+pub(super) struct MaterialKey {
     texture: Option<usize>,
-    class: Transparency,
+    transparency: Transparency,
 }
 
 pub(super) struct Materials<'a> {
     textures: &'a [Texture],
-    known: BTreeMap<Look, Index<gltf::Material>>,
+    known: BTreeMap<MaterialKey, Index<gltf::Material>>,
 }
 
-impl Look {
+impl MaterialKey {
     pub fn of(draw: &RecordedDraw, quad: &Quad) -> Self {
-        Self { texture: draw.texture_of(quad), class: draw.transparencies[quad.bone.index()] }
+        Self {
+            texture: draw.texture_of(quad),
+            transparency: draw.transparencies[quad.bone.index()],
+        }
     }
 }
 
@@ -44,16 +47,16 @@ impl<'a> Materials<'a> {
 
     pub fn get(
         &mut self,
-        look: Look,
+        material_key: MaterialKey,
         document: &mut Document,
     ) -> Result<Index<gltf::Material>, Diagnostic> {
-        if let Some(&known) = self.known.get(&look) {
+        if let Some(&known) = self.known.get(&material_key) {
             return Ok(known);
         }
-        let texture = look.texture.map(|index| &self.textures[index]);
+        let texture = material_key.texture.map(|index| &self.textures[index]);
         let material = gltf::Material {
             name: Some(texture.map_or("plain", Texture::name).into()),
-            alpha_mode: Valid(if look.class == Transparency::Cutout {
+            alpha_mode: Valid(if material_key.transparency == Transparency::Cutout {
                 AlphaMode::Mask
             } else {
                 AlphaMode::Blend
@@ -62,26 +65,26 @@ impl<'a> Materials<'a> {
             pbr_metallic_roughness: PbrMetallicRoughness {
                 base_color_factor: PbrBaseColorFactor(texture.map_or(PLAIN_GREY, |_| [1.0; 4])),
                 base_color_texture: texture
-                    .map(|it| embed(it, look.class, document))
+                    .map(|it| embed(it, material_key.transparency, document))
                     .transpose()?,
                 metallic_factor: StrengthFactor(0.0),
                 ..PbrMetallicRoughness::default()
             },
             ..gltf::Material::default()
         };
-        Ok(*self.known.entry(look).or_insert(document.root.push(material)))
+        Ok(*self.known.entry(material_key).or_insert(document.root.push(material)))
     }
 }
 
-/// With its alpha made into opacity, which is all that glTF takes it for.
+/// Embeds a texture, with its alpha converted to opacity, which is all that alpha means in glTF.
 fn embed(
     texture: &Texture,
-    class: Transparency,
+    transparency: Transparency,
     document: &mut Document,
 ) -> Result<Info, Diagnostic> {
     let texels = texture.pixels().iter();
     let texels: Vec<_> =
-        texels.map(|&[r, g, b, a]| [r, g, b, class.opacity([r, g, b, a])]).collect();
+        texels.map(|&[r, g, b, a]| [r, g, b, transparency.opacity([r, g, b, a])]).collect();
     let mut png = Vec::new();
     PngEncoder::new(&mut png)
         .write_image(

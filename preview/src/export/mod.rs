@@ -28,7 +28,7 @@ const HALF_TURN: Vec3 = vec3(-1.0, 1.0, -1.0);
 /// Bones times samples, over all the clips of a file.
 const MAX_BAKED_BONES: usize = 1 << 24;
 
-/// A .glb file in the making.
+/// Builds a .glb file.
 ///
 /// ```
 /// use blockrig::{Pack, demo};
@@ -55,7 +55,7 @@ pub struct Glb<'a> {
 }
 
 impl<'a> Glb<'a> {
-    /// All that a recording draws, standing as in its first frame, with no animation yet.
+    /// Starts a file with every model that a recording draws, posed as in its first frame.
     ///
     /// # Errors
     /// If it has too many faces, or has frames of a crowd, which keeps no poses.
@@ -110,7 +110,7 @@ impl<'a> Glb<'a> {
         tracks.finish(name, self.entity, times.last().copied().unwrap_or(0.0));
     }
 
-    /// Adds what a sampler gives at rising `times`, as an animation that starts at 0.
+    /// Adds what a sampler gives at ascending `times`, as an animation that starts at 0.
     ///
     /// # Errors
     /// If the recording does not draw the sampler's geometry, or there are too many times: over
@@ -162,7 +162,7 @@ impl<'a> Glb<'a> {
 }
 
 /// When to sample a clip: every `dt` seconds from 0 to `end`, and at and beside each key, so that
-/// corners and jumps stay sharp. The keys are passed over if they would exceed 10,000.
+/// corners and jumps stay sharp. The times at keys are left out if the total would exceed 10,000.
 ///
 /// # Errors
 /// If `dt` is not positive, or the steps alone are too many.
@@ -188,7 +188,7 @@ pub fn sample_times(clip: &Clip, end: f32, dt: f32) -> Result<Vec<f32>, Diagnost
     Ok(if times.len() <= MAX_FRAMES { times } else { even })
 }
 
-/// A point or an offset of the scene, in the file.
+/// Converts a point or an offset from scene space to the file's.
 fn in_blocks(point: Vec3) -> Vec3 {
     point * HALF_TURN / UNITS_PER_BLOCK
 }

@@ -1,4 +1,4 @@
-//! Meshes: one for each bone, in each look that a recording gives it.
+//! Meshes: one for each bone and each material that a recording draws it with.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -13,36 +13,36 @@ use gltf_json::{Index, Mesh, Node};
 
 use super::bones::Armature;
 use super::document::Document;
-use super::materials::{Look, Materials};
+use super::materials::{MaterialKey, Materials};
 use super::{HALF_TURN, in_blocks};
 use crate::recording::{RecordedDraw, Recording};
 
-/// Each takes 152 bytes.
+/// The most faces in a file. Each takes 152 bytes.
 const MAX_QUADS: usize = 1 << 20;
-/// In model units. It keeps a second draw of a model from fighting the first for depth.
+/// How far a second draw of a model lies outside the first, in model units, to avoid z-fighting.
 const LAYER_GAP: f32 = 0.01;
 
-/// A node with a mesh that comes and goes.
+/// A node whose mesh is shown in some frames only.
 #[derive(Debug)]
 pub(super) struct Part {
     pub node: Index<Node>,
-    /// Those that show it, rising.
+    /// The frames that show it, in ascending order.
     frames: Vec<usize>,
 }
 
 /// What tells one mesh from another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Kind {
+struct MeshKey {
     model: usize,
     /// How many draws of the model come before it in a frame.
     layer: usize,
-    /// Its index among the model's [`patches`].
-    patch: usize,
-    look: Look,
+    /// Its index among the model's [`face_groups`].
+    group: usize,
+    material_key: MaterialKey,
 }
 
 /// The faces of one bone that show one texture.
-struct Patch<'a> {
+struct FaceGroup<'a> {
     bone: BoneId,
     quads: Vec<&'a Quad>,
 }
@@ -57,25 +57,26 @@ impl Part {
     }
 }
 
-/// Gives the bones their meshes, and returns those that not every frame shows.
+/// Gives the bones their meshes, and returns the parts that some frames hide.
 pub(super) fn add(
     recording: &Recording,
     armatures: &[Armature],
     document: &mut Document,
 ) -> Result<Vec<Part>, Diagnostic> {
-    let patches: Vec<_> =
-        recording.models().iter().map(|model| patches(model.mesh.quads())).collect();
-    let (mut materials, mut passing) = (Materials::new(recording.textures()), Vec::new());
-    for (kind, (draw, frames)) in appearances(recording, &patches)? {
-        let patch = &patches[kind.model][kind.patch];
-        let bone = armatures[kind.model].node(patch.bone);
-        let name = recording.models()[kind.model].geometry.bones()[patch.bone.index()].name();
-        let material = Some(materials.get(kind.look, document)?);
+    let face_groups: Vec<_> =
+        recording.models().iter().map(|model| face_groups(model.mesh.quads())).collect();
+    let mut materials = Materials::new(recording.textures());
+    let mut toggled = Vec::new();
+    for (key, (draw, frames)) in appearances(recording, &face_groups)? {
+        let group = &face_groups[key.model][key.group];
+        let bone = armatures[key.model].node(group.bone);
+        let name = recording.models()[key.model].geometry.bones()[group.bone.index()].name();
+        let material = Some(materials.get(key.material_key, document)?);
         let mesh = Mesh {
             name: Some(name.into()),
             primitives: vec![Primitive {
                 material,
-                ..primitive(&patch.quads, kind.layer, draw, document)
+                ..primitive(&group.quads, key.layer, draw, document)
             }],
             weights: None,
             extensions: None,
@@ -87,48 +88,52 @@ pub(super) fn add(
             document.root.nodes[bone.value()].mesh = mesh;
             continue;
         }
-        // A node of its own, since hiding a bone's cubes does not hide its children.
-        let (name, scale) = (Some(format!("{name} cubes")), (frames[0] > 0).then_some([0.0; 3]));
+        // The mesh gets a node of its own, since hiding a bone's cubes does not hide its children.
+        let name = Some(format!("{name} cubes"));
+        let scale = (frames[0] > 0).then_some([0.0; 3]);
         let node = document.child(bone, Node { name, mesh, scale, ..Node::default() });
-        passing.extend((!is_constant).then_some(Part { node, frames }));
+        if !is_constant {
+            toggled.push(Part { node, frames });
+        }
     }
-    Ok(passing)
+    Ok(toggled)
 }
 
-fn patches(quads: &[Quad]) -> Vec<Patch<'_>> {
-    let mut patches = BTreeMap::new();
+fn face_groups(quads: &[Quad]) -> Vec<FaceGroup<'_>> {
+    let mut face_groups = BTreeMap::new();
     for quad in quads {
-        let empty = Patch { bone: quad.bone, quads: Vec::new() };
-        patches.entry((quad.bone.index(), quad.texture)).or_insert(empty).quads.push(quad);
+        let empty = FaceGroup { bone: quad.bone, quads: Vec::new() };
+        face_groups.entry((quad.bone.index(), quad.texture)).or_insert(empty).quads.push(quad);
     }
-    patches.into_values().collect()
+    face_groups.into_values().collect()
 }
 
 /// For each mesh, the first draw of it and the frames that show it.
-type Appearances<'a> = BTreeMap<Kind, (&'a RecordedDraw, Vec<usize>)>;
+type Appearances<'a> = BTreeMap<MeshKey, (&'a RecordedDraw, Vec<usize>)>;
 
 fn appearances<'a>(
     recording: &'a Recording,
-    patches: &[Vec<Patch<'_>>],
+    face_groups: &[Vec<FaceGroup<'_>>],
 ) -> Result<Appearances<'a>, Diagnostic> {
-    let (mut found, mut quads) = (Appearances::new(), 0);
+    let mut appearances = Appearances::new();
+    let mut quads = 0;
     for (number, frame) in recording.frames().iter().enumerate() {
         let mut layers = HashMap::new();
         for draw in &frame.draws {
             let layer = *layers.entry(draw.model).and_modify(|layer| *layer += 1).or_insert(0);
-            let all = patches[draw.model].iter().enumerate();
-            for (index, patch) in all.filter(|(_, patch)| !draw.hidden[patch.bone.index()]) {
-                let kind = Kind {
+            let all = face_groups[draw.model].iter().enumerate();
+            for (index, group) in all.filter(|(_, group)| !draw.hidden[group.bone.index()]) {
+                let key = MeshKey {
                     model: draw.model,
                     layer,
-                    patch: index,
-                    look: Look::of(draw, patch.quads[0]),
+                    group: index,
+                    material_key: MaterialKey::of(draw, group.quads[0]),
                 };
                 let first = || {
-                    quads += patch.quads.len();
+                    quads += group.quads.len();
                     (draw, Vec::new())
                 };
-                found.entry(kind).or_insert_with(first).1.push(number);
+                appearances.entry(key).or_insert_with(first).1.push(number);
             }
             if quads > MAX_QUADS {
                 let message =
@@ -137,7 +142,7 @@ fn appearances<'a>(
             }
         }
     }
-    Ok(found)
+    Ok(appearances)
 }
 
 fn primitive(

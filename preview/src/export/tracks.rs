@@ -10,7 +10,7 @@ use super::document::Document;
 /// How far a dropped key may lie from what its neighbours give, in any component.
 const TOLERANCE: f32 = 1e-6;
 /// The most keys of a slope that are dropped in a row, which keeps the search linear.
-const LONGEST_LEAP: usize = 16;
+const MAX_DROPPED_RUN: usize = 16;
 
 pub(super) struct Tracks<'a> {
     document: &'a mut Document,
@@ -22,17 +22,17 @@ pub(super) struct Tracks<'a> {
 
 /// What a track holds.
 trait Value<const N: usize>: Copy + PartialEq + Into<[f32; N]> {
-    fn towards(self, other: Self, share: f32) -> Self;
+    fn interpolate(self, other: Self, fraction: f32) -> Self;
     fn is_near(self, other: Self) -> bool;
-    /// The same value, spelt as close to `previous` as it can be.
-    fn following(self, _previous: Self) -> Self {
+    /// The same value, in the form nearest to `previous`. A quaternion equals its negative.
+    fn aligned_to(self, _previous: Self) -> Self {
         self
     }
 }
 
 impl Value<3> for Vec3 {
-    fn towards(self, other: Self, share: f32) -> Self {
-        self.lerp(other, share)
+    fn interpolate(self, other: Self, fraction: f32) -> Self {
+        self.lerp(other, fraction)
     }
 
     fn is_near(self, other: Self) -> bool {
@@ -41,15 +41,15 @@ impl Value<3> for Vec3 {
 }
 
 impl Value<4> for Quat {
-    fn towards(self, other: Self, share: f32) -> Self {
-        self.slerp(other, share)
+    fn interpolate(self, other: Self, fraction: f32) -> Self {
+        self.slerp(other, fraction)
     }
 
     fn is_near(self, other: Self) -> bool {
-        self.following(other).abs_diff_eq(other, TOLERANCE)
+        self.aligned_to(other).abs_diff_eq(other, TOLERANCE)
     }
 
-    fn following(self, previous: Self) -> Self {
+    fn aligned_to(self, previous: Self) -> Self {
         if self.dot(previous) < 0.0 { -self } else { self }
     }
 }
@@ -60,33 +60,36 @@ impl<'a> Tracks<'a> {
     }
 
     pub fn translation(&mut self, node: Index<Node>, keys: impl Iterator<Item = (f32, Vec3)>) {
-        let standing = self.document.root.nodes[node.value()].translation;
-        self.linear(node, Property::Translation, standing.map_or(Vec3::ZERO, Vec3::from), keys);
+        let node_value = self.document.root.nodes[node.value()].translation;
+        self.linear(node, Property::Translation, node_value.map_or(Vec3::ZERO, Vec3::from), keys);
     }
 
     pub fn rotation(&mut self, node: Index<Node>, keys: impl Iterator<Item = (f32, Quat)>) {
-        let standing = self.document.root.nodes[node.value()].rotation;
-        let standing = standing.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0));
-        self.linear(node, Property::Rotation, standing, keys);
+        let node_value = self.document.root.nodes[node.value()].rotation;
+        let node_value = node_value.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0));
+        self.linear(node, Property::Rotation, node_value, keys);
     }
 
     pub fn scale(&mut self, node: Index<Node>, keys: impl Iterator<Item = (f32, Vec3)>) {
-        self.linear(node, Property::Scale, self.standing_scale(node), keys);
+        self.linear(node, Property::Scale, self.node_scale(node), keys);
     }
 
     /// Core glTF cannot hide a node, so its scale jumps between 0 and 1.
     pub fn visibility(&mut self, node: Index<Node>, switches: impl Iterator<Item = (f32, bool)>) {
-        let keys = rising(switches.map(|(time, is_shown)| (time, Vec3::splat(is_shown.into()))));
+        let keys = strictly_ascending(
+            switches.map(|(time, is_shown)| (time, Vec3::splat(is_shown.into()))),
+        );
         self.write(node, Property::Scale, Interpolation::Step, &keys);
     }
 
-    /// An animation lasts until its latest key, so `entity` stands still if nothing else moves
-    /// until `end`.
+    /// Adds the animation to the document. It lasts until its latest key, so if no track reaches
+    /// `end`, `entity` gets a constant track that does.
     pub fn finish(mut self, name: &str, entity: Index<Node>, end: f32) {
         let is_free = self.channels.iter().all(|channel| channel.target.node != entity);
         if is_free && (self.channels.is_empty() || self.end < end) {
-            let keys =
-                rising([0.0, end].map(|time| (time, self.standing_scale(entity))).into_iter());
+            let keys = strictly_ascending(
+                [0.0, end].map(|time| (time, self.node_scale(entity))).into_iter(),
+            );
             self.write(entity, Property::Scale, Interpolation::Linear, &keys);
         }
         let Self { document, channels, samplers, .. } = self;
@@ -100,7 +103,7 @@ impl<'a> Tracks<'a> {
         });
     }
 
-    fn standing_scale(&self, node: Index<Node>) -> Vec3 {
+    fn node_scale(&self, node: Index<Node>) -> Vec3 {
         self.document.root.nodes[node.value()].scale.map_or(Vec3::ONE, Vec3::from)
     }
 
@@ -108,19 +111,20 @@ impl<'a> Tracks<'a> {
         &mut self,
         node: Index<Node>,
         property: Property,
-        standing: V,
+        node_value: V,
         keys: impl Iterator<Item = (f32, V)>,
     ) {
-        let keys = rising(keys);
+        let keys = strictly_ascending(keys);
         let stays_at = |value: V| keys.iter().all(|key| key.1.is_near(value));
-        if stays_at(standing) {
+        if stays_at(node_value) {
             return;
         }
         let mut keys = if stays_at(keys[0].1) { vec![keys[0]] } else { simplified(&keys) };
-        keys.iter_mut().fold(standing, |previous, (_, value)| {
-            *value = value.following(previous);
-            *value
-        });
+        let mut previous = node_value;
+        for (_, value) in &mut keys {
+            *value = value.aligned_to(previous);
+            previous = *value;
+        }
         self.write(node, property, Interpolation::Linear, &keys);
     }
 
@@ -156,7 +160,7 @@ impl<'a> Tracks<'a> {
 
 /// glTF wants times that rise strictly from 0. A key that is no later than the one before it
 /// replaces that one's value.
-fn rising<V: Copy>(keys: impl Iterator<Item = (f32, V)>) -> Vec<(f32, V)> {
+fn strictly_ascending<V: Copy>(keys: impl Iterator<Item = (f32, V)>) -> Vec<(f32, V)> {
     let mut keys: Vec<_> = keys.filter(|(time, _)| (0.0..=f32::MAX).contains(time)).collect();
     keys.dedup_by(|next, kept| {
         let is_repeat = next.0 <= kept.0;
@@ -168,20 +172,21 @@ fn rising<V: Copy>(keys: impl Iterator<Item = (f32, V)>) -> Vec<(f32, V)> {
     keys
 }
 
-/// Less the keys that interpolation gives anyway. There are at least two.
+/// Drops the keys that interpolation gives anyway. `keys` has at least two.
 fn simplified<const N: usize, V: Value<N>>(keys: &[(f32, V)]) -> Vec<(f32, V)> {
     let is_straight = |from: usize, to: usize| {
         let ((start, first), (end, last)) = (keys[from], keys[to]);
         let fits = |&(time, value): &(f32, V)| {
-            value.is_near(first.towards(last, (time - start) / (end - start)))
+            value.is_near(first.interpolate(last, (time - start) / (end - start)))
         };
         keys[from + 1..to].iter().all(fits)
     };
-    let (mut kept, mut from) = (vec![keys[0]], 0);
+    let mut kept = vec![keys[0]];
+    let mut from = 0;
     while from + 1 < keys.len() {
         let later = from + 1..keys.len();
         let held = later.clone().take_while(|&to| keys[to].1 == keys[from].1).last();
-        let sloped = || later.take(LONGEST_LEAP).take_while(|&to| is_straight(from, to)).last();
+        let sloped = || later.take(MAX_DROPPED_RUN).take_while(|&to| is_straight(from, to)).last();
         from = held.or_else(sloped).unwrap_or(from + 1);
         kept.push(keys[from]);
     }

@@ -28,18 +28,18 @@ impl Axis {
     }
 
     /// How far along it a value is, from 0 to 1.
-    pub fn share(&self, value: f64) -> f64 {
+    pub fn fraction(&self, value: f64) -> f64 {
         (value - self.low) / (self.high - self.low)
     }
 
-    /// Each tick's share and label.
+    /// Each tick's fraction and label.
     pub fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
         let index = |value: f64| (value / self.step + 1e-4).floor() as i64;
         (index(self.low)..=index(self.high)).map(|index| {
             let value = index as f64 * self.step;
             let is_short = index == 0 || (1e-4..1e6).contains(&value.abs());
             let label = value as f32;
-            (self.share(value), if is_short { format!("{label}") } else { format!("{label:e}") })
+            (self.fraction(value), if is_short { format!("{label}") } else { format!("{label:e}") })
         })
     }
 }

@@ -13,10 +13,10 @@ const ENDLESS_SPAN: f32 = 4.0;
 const MAX_PANELS: usize = 48;
 /// More keys than this in a panel would hide its curves.
 const MAX_MARKED_KEYS: usize = 120;
-/// The even steps that a curve is drawn in, and those that it is ranked by.
+/// How many even steps a curve is drawn in, and how many it is sampled in to rank its motion.
 const FINE_STEPS: u16 = 600;
 const COARSE_STEPS: u16 = 61;
-/// Just outside the 1/1200 s within which a time counts as a key's own.
+/// How far from a key to sample the curve beside it. A time within 1/1200 s counts as the key's.
 pub(crate) const BESIDE_KEY: f32 = 0.001;
 
 /// A chart of a clip, with a panel for each channel of each bone.
@@ -61,7 +61,7 @@ impl<'a> Plot<'a> {
         Self { clip, bones: Vec::new(), span }
     }
 
-    /// Narrows it to the bones that are named this way. It fails for one that the clip lacks.
+    /// Adds a bone to those shown, which by default are all. It fails for one that the clip lacks.
     pub fn with_bone(mut self, name: &str) -> Result<Self, Diagnostic> {
         let all = self.clip.bones().iter();
         let bone = all.clone().find(|bone| bone.name().eq_ignore_ascii_case(name));
@@ -86,7 +86,7 @@ impl<'a> Plot<'a> {
         let mut panels = self.panels();
         let left_out = panels.len().saturating_sub(MAX_PANELS);
         if left_out > 0 {
-            panels = self.liveliest(panels, sampler);
+            panels = self.most_moving(panels, sampler);
         }
         let keys = panels.iter().flat_map(|panel| panel.marked_keys(self.span));
         let near_keys = keys.flat_map(|key| [key - BESIDE_KEY, key, key + BESIDE_KEY]);
@@ -115,9 +115,9 @@ impl<'a> Plot<'a> {
         (0..=count).map(move |step| self.span * (f32::from(step) / f32::from(count)))
     }
 
-    /// Those that move most, still in the file's order.
-    fn liveliest(&self, panels: Vec<Panel<'a>>, sampler: &mut Sampler) -> Vec<Panel<'a>> {
-        let untouched = sampler.molang_mut().clone();
+    /// Keeps the panels that move most, still in the file's order.
+    fn most_moving(&self, panels: Vec<Panel<'a>>, sampler: &mut Sampler) -> Vec<Panel<'a>> {
+        let molang_before = sampler.molang_mut().clone();
         let mut ranges = vec![(Vec3::MAX, Vec3::MIN); panels.len()];
         for time in self.steps(COARSE_STEPS) {
             let sample = sampler.sample(time);
@@ -126,7 +126,7 @@ impl<'a> Plot<'a> {
                 (*low, *high) = (low.min(value), high.max(value));
             }
         }
-        *sampler.molang_mut() = untouched;
+        *sampler.molang_mut() = molang_before;
         let motion = |&(index, ref panel): &(usize, Panel<'_>)| {
             // A quarter turn, a block and a doubling count alike.
             let unit = [90.0, 16.0, 1.0][panel.channel as usize];

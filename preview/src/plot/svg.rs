@@ -13,7 +13,7 @@ use crate::text::shortened;
 const WIDTH: f64 = 1200.0;
 const HEADER: f64 = 64.0;
 const ROW_HEIGHT: f64 = 230.0;
-/// Around the area that a panel's curves are drawn in.
+/// The margins around the area that a panel's curves are drawn in.
 const LEFT: f64 = 76.0;
 const RIGHT: f64 = 20.0;
 const TOP: f64 = 30.0;
@@ -22,7 +22,7 @@ const HEIGHT: f64 = ROW_HEIGHT - TOP - BOTTOM;
 const MUTED: &str = r##"fill="#555""##;
 
 /// Each axis's name, colour and dashes. The dashes let equal curves show through each other.
-const PENS: [(&str, &str, &str); 3] =
+const LINE_STYLES: [(&str, &str, &str); 3] =
     [("x", "#d55e00", "none"), ("y", "#009e73", "7 3"), ("z", "#0072b2", "2 3")];
 
 impl Display for Chart<'_> {
@@ -81,7 +81,7 @@ impl Chart<'_> {
             "</text>\n<g class=\"legend\" transform=\"translate({} 44)\">",
             WIDTH - 250.0
         )?;
-        for (x, (name, colour, dashes)) in (0..).step_by(60).zip(PENS) {
+        for (x, (name, colour, dashes)) in (0..).step_by(60).zip(LINE_STYLES) {
             writeln!(
                 out,
                 r#"<path d="M{x} 0h28" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"/><text x="{}" y="4">{name}</text>"#,
@@ -107,10 +107,10 @@ impl Chart<'_> {
         }
         grid(out, &across, &up, width, panel.channel)?;
 
-        for (axis, (name, colour, dashes)) in PENS.into_iter().enumerate() {
+        for (axis, (name, colour, dashes)) in LINE_STYLES.into_iter().enumerate() {
             let point = |index: usize| {
-                let share = up.share(panel.values[index][axis].into());
-                [across.share(self.times[index].into()) * width, (1.0 - share) * HEIGHT]
+                let fraction = up.fraction(panel.values[index][axis].into());
+                [across.fraction(self.times[index].into()) * width, (1.0 - fraction) * HEIGHT]
             };
             write!(
                 out,
@@ -141,15 +141,15 @@ fn grid(
 ) -> fmt::Result {
     const LINE: &str = r##"stroke="#e4e4e4""##;
     writeln!(out, r#"<g {MUTED} text-anchor="middle">"#)?;
-    for (share, label) in across.ticks() {
-        let (x, y) = (share * width, HEIGHT + 15.0);
+    for (fraction, label) in across.ticks() {
+        let (x, y) = (fraction * width, HEIGHT + 15.0);
         writeln!(
             out,
             r#"<path d="M{x:.1} 0v{HEIGHT}" {LINE}/><text x="{x:.1}" y="{y}">{label}</text>"#
         )?;
     }
-    for (share, label) in up.ticks() {
-        let y = (1.0 - share) * HEIGHT;
+    for (fraction, label) in up.ticks() {
+        let y = (1.0 - fraction) * HEIGHT;
         writeln!(
             out,
             r#"<path d="M0 {y:.1}h{width}" {LINE}/><text x="-6" y="{y:.1}" dy="4" text-anchor="end">{label}</text>"#

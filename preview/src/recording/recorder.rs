@@ -11,9 +11,9 @@ use blockrig::{Texture, Transparency};
 
 use super::{Model, RecordedDraw, RecordedFrame, Recording, check_frame_count};
 
-/// Over all frames. Each takes about 100 bytes.
+/// The most posed bones, over all frames. Each takes about 100 bytes.
 const MAX_POSED_BONES: usize = 1 << 22;
-/// Over all textures that are decoded.
+/// The most texels, over all textures that are decoded.
 const MAX_TEXELS: usize = 1 << 26;
 
 /// Makes a [`Recording`] from the frames of one pack, or from the samples of one sampler, for a
@@ -21,7 +21,7 @@ const MAX_TEXELS: usize = 1 << 26;
 #[derive(Debug, Default)]
 pub struct Recorder {
     recording: Recording,
-    /// By the paths of the layers.
+    /// The index of each stacked texture, by the paths of its layers.
     stacks: HashMap<Vec<String>, Option<usize>>,
     sample_textures: Arc<[Option<usize>]>,
     posed_bones: usize,
@@ -48,8 +48,9 @@ impl Recorder {
     /// With the names and the PNG or TGA files of the textures that samples show.
     pub fn with_textures<'t>(textures: impl IntoIterator<Item = (&'t str, &'t [u8])>) -> Self {
         let mut recorder = Self::new();
-        let load =
-            |(name, file)| recorder.keep(1, |warnings| warnings.ok(Texture::decode(name, file)));
+        let load = |(name, file)| {
+            recorder.add_texture(1, |warnings| warnings.ok(Texture::decode(name, file)))
+        };
         recorder.sample_textures = textures.into_iter().map(load).collect();
         recorder
     }
@@ -118,8 +119,8 @@ impl Recorder {
     fn model(&mut self, geometry: &Geometry) -> usize {
         let models = &mut self.recording.models;
         // Clones of a geometry share their bones.
-        let is_it = |model: &Model| std::ptr::eq(model.geometry.bones(), geometry.bones());
-        models.iter().position(is_it).unwrap_or_else(|| {
+        let is_same = |model: &Model| std::ptr::eq(model.geometry.bones(), geometry.bones());
+        models.iter().position(is_same).unwrap_or_else(|| {
             models.push(Model { geometry: geometry.clone(), mesh: Mesh::new(geometry) });
             models.len() - 1
         })
@@ -130,27 +131,30 @@ impl Recorder {
         if let Some(&known) = self.stacks.get(&paths) {
             return known;
         }
-        let kept = self
-            .keep(paths.len(), |warnings| pack.decode_texture(draw.textures_in(slot), warnings));
+        let kept = self.add_texture(paths.len(), |warnings| {
+            pack.decode_texture(draw.textures_in(slot), warnings)
+        });
         self.stacks.insert(paths, kept);
         kept
     }
 
-    /// Each of the `layers` is charged as the whole stack, which is as large as the largest.
-    fn keep(
+    /// Decodes and stores a texture, and gives its index. Each of its `layers` counts towards the
+    /// limit at the size of the result, which is that of the largest layer.
+    fn add_texture(
         &mut self,
         layers: usize,
         decode: impl FnOnce(&mut Diagnostics) -> Option<Texture>,
     ) -> Option<usize> {
-        let (Recording { textures, warnings, .. }, mut found) =
-            (&mut self.recording, Diagnostics::new());
+        let Recording { textures, warnings, .. } = &mut self.recording;
+        let mut diagnostics = Diagnostics::new();
         let texture = if self.texels > MAX_TEXELS {
-            found.push(Diagnostic::new(UNUSABLE_TEXTURE, "there are too many textures to hold"));
+            diagnostics
+                .push(Diagnostic::new(UNUSABLE_TEXTURE, "there are too many textures to hold"));
             None
         } else {
-            decode(&mut found)
+            decode(&mut diagnostics)
         };
-        for new in found {
+        for new in diagnostics {
             if warnings.iter().all(|known| known.message() != new.message()) {
                 warnings.push(new);
             }
@@ -165,9 +169,9 @@ impl Recorder {
 #[test]
 fn every_layer_of_a_stack_counts_towards_the_limit() {
     let one_pixel = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8, 9, 9, 9, 255];
-    let decode = |found: &mut Diagnostics| found.ok(Texture::decode("dot", &one_pixel));
+    let decode = |diagnostics: &mut Diagnostics| diagnostics.ok(Texture::decode("dot", &one_pixel));
     let mut recorder = Recorder::new();
-    let kept = [MAX_TEXELS, 1, 1].map(|layers| recorder.keep(layers, decode));
+    let kept = [MAX_TEXELS, 1, 1].map(|layers| recorder.add_texture(layers, decode));
     assert_eq!(kept, [Some(0), Some(1), None]);
     assert_eq!(recorder.finish().diagnostics().len(), 1);
 }

@@ -1,8 +1,8 @@
-//! What a lit model stands on: pale paper, with a soft shadow.
+//! The background of a lit picture: a pale colour, with a soft shadow under the model.
 
 use blockrig::glam::vec2;
 
-pub(super) const PAPER: [u8; 4] = [236, 239, 243, 255];
+pub(super) const BACKGROUND: [u8; 4] = [236, 239, 243, 255];
 
 pub(super) const SHADOW_SIDE: usize = 128;
 const SHADOW_OPACITY: f32 = 70.0;
@@ -11,7 +11,7 @@ const SHADOW_OPACITY: f32 = 70.0;
 pub(super) const SHADES: u8 = 15;
 const SHADE_STEP: u8 = 4;
 
-/// A round blot that fades to nothing.
+/// The shadow's texture: a dark disc that fades out towards its rim.
 pub(super) fn shadow() -> Vec<[u8; 4]> {
     let texel = |at: usize| {
         let place = vec2((at % SHADOW_SIDE) as f32, (at / SHADOW_SIDE) as f32) + 0.5;
@@ -21,16 +21,16 @@ pub(super) fn shadow() -> Vec<[u8; 4]> {
     (0..SHADOW_SIDE * SHADOW_SIDE).map(texel).collect()
 }
 
-/// The paper, darkened by so many steps.
+/// The background colour, darkened by `steps` steps.
 pub(super) fn shade(steps: u8) -> [u8; 4] {
-    let [red, green, blue, alpha] = PAPER;
+    let [red, green, blue, alpha] = BACKGROUND;
     let darkness = steps * SHADE_STEP;
     [red - darkness, green - darkness, blue - darkness, alpha]
 }
 
-/// The [`shade`] that a colour passes for, if any.
+/// The number of steps of the [`shade`] that is close to `colour`, if one is.
 pub(super) fn steps_to(colour: [u8; 4]) -> Option<u8> {
-    let steps = (PAPER[0] + SHADE_STEP / 2).checked_sub(colour[0])? / SHADE_STEP;
+    let steps = (BACKGROUND[0] + SHADE_STEP / 2).checked_sub(colour[0])? / SHADE_STEP;
     let is_near = |(own, other): (u8, u8)| own.abs_diff(other) < SHADE_STEP;
     (steps < SHADES && shade(steps).into_iter().zip(colour).all(is_near)).then_some(steps)
 }

@@ -1,4 +1,4 @@
-//! The box round some points.
+//! Axis-aligned bounding boxes.
 
 use blockrig::glam::Vec3;
 

@@ -1,4 +1,4 @@
-//! Where the eye is, and how it finds a place from which all the motion shows.
+//! The camera, and placing it so that the whole motion is in view.
 
 use blockrig::glam::{Mat3, Vec2, Vec3, Vec3Swizzles, vec3};
 
@@ -7,7 +7,7 @@ use super::{Style, View};
 
 /// In degrees, as in Blockbench.
 const FIELD_OF_VIEW: f32 = 45.0;
-/// A longer lens distorts less.
+/// In degrees, for a lit picture with an automatic camera. A narrower view distorts less.
 const PORTRAIT_FIELD_OF_VIEW: f32 = 24.0;
 /// From in front, above and to the model's left.
 const DEFAULT_DIRECTION: Vec3 = vec3(1.0, -0.42, 0.95);
@@ -24,7 +24,7 @@ pub(super) struct Camera {
 }
 
 impl Camera {
-    /// It frames the `points` that show, unless the view places it.
+    /// Places the camera so that all `points` are in view, unless `view` gives its position.
     pub fn new(view: &View, points: impl Iterator<Item = Vec3>) -> Self {
         let is_portrait = view.eye.is_none() && view.style == Style::Lit;
         let degrees = if is_portrait { PORTRAIT_FIELD_OF_VIEW } else { FIELD_OF_VIEW };
@@ -43,7 +43,7 @@ impl Camera {
         Self { eye, axes: axes(target - eye), spread }
     }
 
-    /// Takes an offset from the eye to homogeneous coordinates in a picture of this side.
+    /// Takes an offset from the eye to homogeneous coordinates in a picture `side` samples wide.
     pub fn projection(&self, side: f32) -> Mat3 {
         let (half, focal) = (side / 2.0, side / 2.0 / self.spread);
         Mat3::from_cols(Vec3::X * focal, Vec3::NEG_Y * focal, vec3(half, half, 1.0)) * self.axes
@@ -56,8 +56,8 @@ fn axes(direction: Vec3) -> Mat3 {
     Mat3::from_cols(right, right.cross(ahead), ahead).transpose()
 }
 
-/// The nearest eye that sees all the points, in the camera's axes: each side of the view's pyramid
-/// is pushed in until it touches one.
+/// The nearest eye that sees all the points, in the camera's axes: each side of the view frustum
+/// is moved in until it touches a point.
 fn fit(points: impl Iterator<Item = Vec3>, middle: Option<Vec2>, spread: f32) -> Vec3 {
     let (low, high) = points.fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(low, high), point| {
         (low.min(point.xy() + spread * point.z), high.max(point.xy() - spread * point.z))

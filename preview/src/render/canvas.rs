@@ -1,4 +1,4 @@
-//! The samples that surfaces are painted on.
+//! The scanline rasteriser, with its colour and depth buffer.
 
 use std::fmt;
 use std::ops::Range;
@@ -6,42 +6,43 @@ use std::ops::Range;
 use blockrig::Transparency;
 use blockrig::glam::Vec3;
 
-use super::backdrop::PAPER;
+use super::backdrop::BACKGROUND;
 use super::camera::Camera;
-use super::surface::{Depth, Footprint, Span, Surface};
+use super::surface::{Facing, Projected, Span, Surface};
 use super::{Picture, Style};
 
 /// Surfaces whose distances are in this ratio lie in one plane.
 const COPLANAR: f32 = 1.0 + 5e-6;
+/// Lets a front face win the depth test against a back face in the same plane.
 const FRONT_BIAS: f32 = 1.0 + 2e-5;
 /// Keeps a sample on an edge from showing the texel beyond it.
 const EDGE: f32 = 1e-4;
-/// The surfaces are sifted once for this many rows of pixels.
+/// The list of surfaces to draw is rebuilt for each band of this many rows of pixels.
 const BAND: usize = 8;
-/// Past this many in a row, veils are blended early to bound the memory.
-const MAX_VEILS: usize = 1 << 20;
+/// When a row has more translucent fragments than this, they are blended early to bound the memory.
+const MAX_FRAGMENTS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Sample {
-    /// With its alpha multiplied in.
+    /// With premultiplied alpha.
     colour: [u8; 4],
     /// One over the distance of the nearest solid surface.
-    nearness: f32,
-    /// That surface's place among those of the frame.
+    inverse_depth: f32,
+    /// That surface's position in the frame's drawing order, which breaks depth ties.
     order: u32,
 }
 
 impl Sample {
     fn blank(colour: [u8; 4]) -> Self {
-        Self { colour, nearness: 0.0, order: 0 }
+        Self { colour, inverse_depth: 0.0, order: 0 }
     }
 }
 
-/// A translucent sample. It waits until the others of its row are known, since no order of whole
-/// surfaces is right for one shell within another.
-struct Veil {
+/// A translucent fragment. Fragments are sorted within their row, since no order of whole surfaces
+/// is right for one translucent box inside another.
+struct Fragment {
     column: usize,
-    nearness: f32,
+    inverse_depth: f32,
     colour: [u8; 4],
     opacity: u32,
 }
@@ -49,12 +50,12 @@ struct Veil {
 /// Pictures are painted a row of pixels at a time, so that the samples stay in the cache.
 pub(super) struct Canvas {
     side: usize,
-    /// Each way, in a pixel.
+    /// The samples along each side of a pixel.
     samples_per_pixel: usize,
     is_opaque: bool,
     /// The pixels that every picture starts from.
     backdrop: Vec<[u8; 4]>,
-    /// Those of one row of pixels.
+    /// The samples of one row of pixels.
     samples: Vec<Sample>,
 }
 
@@ -62,11 +63,12 @@ impl Canvas {
     pub fn new(side: u32, style: Style) -> Self {
         let (samples_per_pixel, background) = match style {
             Style::Flat => (1_usize, [0; 4]),
-            Style::Lit => (2, PAPER),
+            Style::Lit => (2, BACKGROUND),
         };
-        let (side, blank) = (side as usize, Sample::blank(background));
-        let samples = vec![blank; side * samples_per_pixel.pow(2)];
-        let (is_opaque, backdrop) = (background[3] == u8::MAX, vec![background; side * side]);
+        let side = side as usize;
+        let samples = vec![Sample::blank(background); side * samples_per_pixel.pow(2)];
+        let is_opaque = background[3] == u8::MAX;
+        let backdrop = vec![background; side * side];
         Self { side, samples_per_pixel, is_opaque, backdrop, samples }
     }
 
@@ -74,53 +76,56 @@ impl Canvas {
         self.side as u32
     }
 
-    /// Paints what never moves and lies beneath all else, once for all pictures.
-    pub fn prime(&mut self, surfaces: &[Surface<'_>], camera: &Camera) {
+    /// Paints surfaces into the backdrop, which every later picture starts from.
+    pub fn paint_backdrop(&mut self, surfaces: &[Surface<'_>], camera: &Camera) {
         self.backdrop = self.paint(surfaces, camera).pixels().to_vec();
     }
 
     pub fn paint(&mut self, surfaces: &[Surface<'_>], camera: &Camera) -> Picture {
-        let (grid, width) = (self.samples_per_pixel, self.side * self.samples_per_pixel);
+        let grid = self.samples_per_pixel;
+        let width = self.side * grid;
         let projection = camera.projection(width as f32);
-        let seen = (0..).zip(surfaces).filter_map(|(order, surface)| {
+        let visible = (0..).zip(surfaces).filter_map(|(order, surface)| {
             let from_eye = surface.corners.map(|corner| corner - camera.eye);
-            Some((Footprint::new(from_eye, projection, width)?, Brush::new(surface, order)))
+            Some((Projected::new(from_eye, projection, width)?, Shader::new(surface, order)))
         });
-        let mut seen: Vec<_> = seen.collect();
-        seen.sort_by_cached_key(|(_, brush)| brush.turn(camera.eye));
+        let mut visible: Vec<_> = visible.collect();
+        visible.sort_by_cached_key(|(_, shader)| shader.sort_key(camera.eye));
         let mut in_band = Vec::new();
         let mut pixels = self.backdrop.clone();
-        let (mut veils, mut columns) = (Vec::new(), 0..0);
+        let mut fragments = Vec::new();
+        let mut columns = 0..0;
         for (y, pixels) in pixels.chunks_exact_mut(self.side).enumerate() {
             if y % BAND == 0 {
                 let rows = y * grid..(y + BAND) * grid;
                 in_band.clear();
                 in_band.extend(
-                    seen.iter()
+                    visible
+                        .iter()
                         .filter(|(it, _)| it.rows.start < rows.end && rows.start < it.rows.end),
                 );
                 let left = in_band.iter().map(|(it, _)| it.columns.start / grid).min();
                 let right = in_band.iter().map(|(it, _)| it.columns.end.div_ceil(grid)).max();
                 columns = left.unwrap_or(0)..right.unwrap_or(0);
             }
-            self.wipe(columns.clone(), pixels);
+            self.clear(columns.clone(), pixels);
             for (row, samples) in (y * grid..).zip(self.samples.chunks_exact_mut(width)) {
-                for (footprint, brush) in in_band.iter().filter(|(it, _)| it.rows.contains(&row)) {
-                    let Some(span) = footprint.span(row) else { continue };
-                    brush.paint(&span, samples, &mut veils);
-                    if veils.len() > MAX_VEILS {
-                        blend(&mut veils, samples);
+                for (projected, shader) in in_band.iter().filter(|(it, _)| it.rows.contains(&row)) {
+                    let Some(span) = projected.span(row) else { continue };
+                    shader.paint(&span, samples, &mut fragments);
+                    if fragments.len() > MAX_FRAGMENTS {
+                        blend(&mut fragments, samples);
                     }
                 }
-                blend(&mut veils, samples);
+                blend(&mut fragments, samples);
             }
             self.resolve(columns.clone(), pixels);
         }
         Picture::new(self.side as u32, pixels, self.is_opaque)
     }
 
-    /// Gives the samples of some pixels those pixels' colours.
-    fn wipe(&mut self, columns: Range<usize>, pixels: &[[u8; 4]]) {
+    /// Resets the samples of the pixels in `columns` to those pixels' colours.
+    fn clear(&mut self, columns: Range<usize>, pixels: &[[u8; 4]]) {
         let grid = self.samples_per_pixel;
         for row in self.samples.chunks_exact_mut(self.side * grid) {
             for x in columns.clone() {
@@ -131,14 +136,14 @@ impl Canvas {
         }
     }
 
-    /// Averages the samples of some pixels.
+    /// Averages the samples of the pixels in `columns`.
     fn resolve(&self, columns: Range<usize>, pixels: &mut [[u8; 4]]) {
         let grid = self.samples_per_pixel;
         let width = self.side * grid;
         let take = |at: usize| self.samples[at].colour;
         for x in columns {
             pixels[x] = match grid {
-                1 => unmultiply(take(x)),
+                1 => unpremultiply(take(x)),
                 _ => mean([
                     take(2 * x),
                     take(2 * x + 1),
@@ -150,10 +155,10 @@ impl Canvas {
     }
 }
 
-/// From back to front.
-fn blend(veils: &mut Vec<Veil>, samples: &mut [Sample]) {
-    veils.sort_by(|a, b| a.nearness.total_cmp(&b.nearness));
-    for Veil { column, colour, opacity, .. } in veils.drain(..) {
+/// Blends the fragments into the samples from back to front, and empties the list.
+fn blend(fragments: &mut Vec<Fragment>, samples: &mut [Sample]) {
+    fragments.sort_by(|a, b| a.inverse_depth.total_cmp(&b.inverse_depth));
+    for Fragment { column, colour, opacity, .. } in fragments.drain(..) {
         samples[column].colour = over(colour, opacity, samples[column].colour);
     }
 }
@@ -179,7 +184,7 @@ fn narrow(lanes: u64) -> [u8; 4] {
     ((lanes | lanes >> 24) as u32).to_le_bytes()
 }
 
-fn unmultiply(colour: [u8; 4]) -> [u8; 4] {
+fn unpremultiply(colour: [u8; 4]) -> [u8; 4] {
     let alpha = colour[3];
     if alpha == 0 || alpha == u8::MAX {
         return colour;
@@ -188,21 +193,21 @@ fn unmultiply(colour: [u8; 4]) -> [u8; 4] {
     [red, green, blue, alpha]
 }
 
-/// A surface, with what its samples need worked out.
-struct Brush<'a> {
+/// The values for shading one surface, computed once for all its samples.
+struct Shader<'a> {
     surface: &'a Surface<'a>,
     /// Each takes (s, t, 1) to a coordinate in texels.
     u: Vec3,
     v: Vec3,
-    /// In 256ths.
+    /// This and the next two are fixed-point numbers, in 256ths.
     gain: [u32; 3],
-    lift: [u32; 3],
+    offset: [u32; 3],
     opacity: u32,
     bias: f32,
     order: u32,
 }
 
-impl<'a> Brush<'a> {
+impl<'a> Shader<'a> {
     fn new(surface: &'a Surface<'a>, order: u32) -> Self {
         let [origin, down, _, across] = surface.uvs.map(|uv| uv * surface.texels.size());
         let (across, down) = (across - origin, down - origin);
@@ -214,43 +219,47 @@ impl<'a> Brush<'a> {
             u: Vec3::new(across.x, down.x, origin.x),
             v: Vec3::new(across.y, down.y, origin.y),
             gain: (surface.gain * 256.0).as_uvec3().to_array(),
-            lift: (surface.lift * 255.0 * 256.0).as_uvec3().to_array(),
+            offset: (surface.offset * 255.0 * 256.0).as_uvec3().to_array(),
             opacity: (surface.opacity * 256.0) as u32,
-            bias: match surface.depth {
-                Depth::Front => FRONT_BIAS,
-                Depth::Back => 1.0,
+            bias: match surface.facing {
+                Facing::Front => FRONT_BIAS,
+                Facing::Back => 1.0,
             },
         }
     }
 
-    /// Solid fronts go first, the nearest ahead, so that most hidden samples are never shaded.
-    fn turn(&self, eye: Vec3) -> (bool, Depth, u32) {
-        let Surface { corners, transparency, depth, .. } = *self.surface;
+    /// Sorts opaque front faces first, nearest first, so that most hidden samples are never shaded.
+    fn sort_key(&self, eye: Vec3) -> (bool, Facing, u32) {
+        let Surface { corners, transparency, facing, .. } = *self.surface;
         let distance = corners[0].midpoint(corners[2]).distance_squared(eye);
-        (transparency != Transparency::Cutout, depth, distance.to_bits())
+        (transparency != Transparency::Cutout, facing, distance.to_bits())
     }
 
-    // Inlined into the canvas's loops, it runs out of registers.
+    // If this is inlined into the canvas's loops, they run out of registers.
     #[inline(never)]
-    fn paint(&self, span: &Span, row: &mut [Sample], veils: &mut Vec<Veil>) {
+    fn paint(&self, span: &Span, row: &mut [Sample], fragments: &mut Vec<Fragment>) {
         let line = |of: Vec3| (of.dot(span.start), of.dot(span.step));
         let (u, v, near) = (line(self.u), line(self.v), line(Vec3::Z));
         let Surface { texels, transparency, .. } = *self.surface;
-        let (samples, order) = (&mut row[span.columns.clone()], self.order);
+        let samples = &mut row[span.columns.clone()];
+        let order = self.order;
         let nearest = near.0.max(near.0 + near.1 * samples.len() as f32);
         let limit = nearest * self.bias * COPLANAR;
-        // With no branch in it, this loop is far quicker than the next.
-        if samples.iter().fold(true, |is_hidden, sample| is_hidden & (sample.nearness > limit)) {
+        // Skip a span that is wholly hidden. This loop has no branch, so it is far quicker than the next.
+        if samples.iter().fold(true, |is_hidden, sample| is_hidden & (sample.inverse_depth > limit))
+        {
             return;
         }
         // A texel spans many samples, so it is shaded once for its run.
-        let (mut steps, mut last_texel, mut colour) = (-1.0, [0; 4], [0; 4]);
+        let (mut last_texel, mut colour) = ([0; 4], [0; 4]);
+        let mut steps = -1.0;
         for (x, sample) in samples.iter_mut().enumerate() {
             steps += 1.0;
             let along = |(start, step): (f32, f32)| start + step * steps;
-            let nearness = along(near) * self.bias;
-            let is_clearly_nearer = nearness >= sample.nearness * COPLANAR;
-            let wins_tie = || nearness * COPLANAR >= sample.nearness && order >= sample.order;
+            let inverse_depth = along(near) * self.bias;
+            let is_clearly_nearer = inverse_depth >= sample.inverse_depth * COPLANAR;
+            let wins_tie =
+                || inverse_depth * COPLANAR >= sample.inverse_depth && order >= sample.order;
             if !is_clearly_nearer && !wins_tie() {
                 continue;
             }
@@ -263,18 +272,23 @@ impl<'a> Brush<'a> {
                 (last_texel, colour) = (texel, self.shade(texel));
             }
             if transparency == Transparency::Cutout {
-                *sample = Sample { colour, nearness, order };
+                *sample = Sample { colour, inverse_depth, order };
                 continue;
             }
             let opacity = u32::from(transparency.opacity(texel)) * self.opacity / 256;
-            veils.push(Veil { column: span.columns.start + x, nearness, colour, opacity });
+            fragments.push(Fragment {
+                column: span.columns.start + x,
+                inverse_depth,
+                colour,
+                opacity,
+            });
         }
     }
 
     #[inline]
     fn shade(&self, texel: [u8; 4]) -> [u8; 4] {
         let part =
-            |i: usize| ((u32::from(texel[i]) * self.gain[i] + self.lift[i]) >> 8).min(255) as u8;
+            |i: usize| ((u32::from(texel[i]) * self.gain[i] + self.offset[i]) >> 8).min(255) as u8;
         [part(0), part(1), part(2), u8::MAX]
     }
 }
@@ -283,7 +297,7 @@ impl<'a> Brush<'a> {
 fn over(top: [u8; 4], opacity: u32, bottom: [u8; 4]) -> [u8; 4] {
     let opacity = u64::from(opacity);
     let sum = widen(top) * opacity + widen(bottom) * (255 - opacity);
-    // Each lane over 255, rounded down.
+    // This divides each lane by 255, rounding down.
     narrow((sum + EACH_LANE + ((sum >> 8) & (0xff * EACH_LANE))) >> 8)
 }
 

@@ -11,22 +11,23 @@ use super::{Picture, backdrop};
 
 /// A GIF's unit of time.
 const TICK: Duration = Duration::from_millis(10);
-/// In ticks. Viewers stretch a shorter delay to a tenth of a second.
+/// The shortest delay, in ticks. Viewers stretch a shorter delay to a tenth of a second.
 const SHORTEST_DELAY: u64 = 2;
-/// In seconds, for frames that have no time between them.
+/// The seconds for which a frame shows if the next one has the same time.
 const DEFAULT_STEP: f64 = 0.05;
-/// In a frame, beside the clear one and the backdrop's. More would cost bytes, and hardly show.
+/// The colours in a frame, beside the transparent one and the backdrop's shades. More would cost
+/// bytes, and hardly show.
 const COLOURS: usize = 63;
-/// About how many pixels a palette is learnt from.
-const LESSONS: usize = 8000;
-/// A pixel of the model is left as it is while its channels stay this near to what was written.
-const UNNOTICED: u8 = 14;
+/// About how many pixels the palette's quantiser is trained on.
+const TRAINING_PIXELS: usize = 8000;
+/// A pixel of the model is not written again until a channel has changed by more than this.
+const TOLERANCE: u8 = 14;
 
 /// Writes [`Picture`]s of one size and style as a GIF that loops.
 pub(super) struct GifEncoder<W: Write> {
     encoder: Encoder<W>,
     side: u16,
-    /// What each pixel was meant to be when it was last written.
+    /// Each pixel's colour when it was last written, before quantisation.
     shown: Vec<[u8; 4]>,
 }
 
@@ -44,24 +45,24 @@ impl<W: Write> GifEncoder<W> {
         if picture.width() != u32::from(self.side) {
             return Err(io::Error::other("the picture is not of the GIF's size"));
         }
-        // A pixel cannot be made clear again, unless the whole frame is wiped.
+        // A pixel cannot be made transparent again, unless the whole frame is cleared.
         if !picture.has_background {
             self.shown.clear();
         }
         self.shown.resize(picture.pixels().len(), [0; 4]);
-        let (mut places, mut colours) = (Vec::new(), Vec::new());
-        for (place, (shown, &new)) in self.shown.iter_mut().zip(picture.pixels()).enumerate() {
+        let (mut positions, mut colours) = (Vec::new(), Vec::new());
+        for (position, (shown, &new)) in self.shown.iter_mut().zip(picture.pixels()).enumerate() {
             if *shown == new || new[3] <= u8::MAX / 2 {
                 continue;
             }
             // The backdrop is kept exact, or the model would leave trails on it.
             let (new, tolerance) = match backdrop::steps_to(new) {
                 Some(steps) => (backdrop::shade(steps), 0),
-                None => (new, UNNOTICED),
+                None => (new, TOLERANCE),
             };
             if (0..4).any(|part| shown[part].abs_diff(new[part]) > tolerance) {
                 *shown = new;
-                places.push(place);
+                positions.push(position);
                 colours.push([new[0], new[1], new[2], u8::MAX]);
             }
         }
@@ -72,7 +73,7 @@ impl<W: Write> GifEncoder<W> {
             } else {
                 DisposalMethod::Background
             },
-            ..patch(&places, &colours, self.side.into())
+            ..patch(&positions, &colours, self.side.into())
         };
         self.encoder.write_frame(&frame).map_err(io::Error::other)
     }
@@ -83,28 +84,28 @@ impl<W: Write> GifEncoder<W> {
     }
 }
 
-/// The smallest frame that paints these colours at these places, which are in order.
-fn patch(places: &[usize], colours: &[[u8; 4]], side: usize) -> Frame<'static> {
-    let columns = places.iter().map(|place| place % side);
+/// The smallest frame that paints these colours at these pixel indices, which are ascending.
+fn patch(positions: &[usize], colours: &[[u8; 4]], side: usize) -> Frame<'static> {
+    let columns = positions.iter().map(|position| position % side);
     let (left, right) = (columns.clone().min().unwrap_or(0), columns.max().unwrap_or(0));
-    let [top, bottom] = [places.first(), places.last()].map(|end| end.map_or(0, |at| at / side));
+    let [top, bottom] =
+        [positions.first(), positions.last()].map(|end| end.map_or(0, |at| at / side));
     let (width, height) = (right - left + 1, bottom - top + 1);
     let (mut palette, indices) = quantise(colours);
     let clear = (palette.len() / 3) as u8;
     palette.extend([0; 3]);
     let mut buffer = vec![clear; width * height];
-    for (place, index) in places.iter().zip(indices) {
-        buffer[(place / side - top) * width + place % side - left] = index;
+    for (position, index) in positions.iter().zip(indices) {
+        buffer[(position / side - top) * width + position % side - left] = index;
     }
     let [left, top, width, height] = [left, top, width, height].map(|number| number as u16);
-    let (palette, transparent) = (Some(palette), Some(clear));
     Frame {
         left,
         top,
         width,
         height,
-        palette,
-        transparent,
+        palette: Some(palette),
+        transparent: Some(clear),
         buffer: buffer.into(),
         ..Frame::default()
     }
@@ -125,9 +126,9 @@ fn quantise(colours: &[[u8; 4]]) -> (Vec<u8>, Vec<u8>) {
         return (palette, indices);
     }
     let is_model = |colour: &[u8; 4]| backdrop::steps_to(*colour).is_none();
-    let lessons: Vec<_> = colours.iter().copied().filter(is_model).collect();
-    let stride = (lessons.len() / LESSONS).clamp(1, 30) as i32;
-    let network = NeuQuant::new(stride, COLOURS, lessons.as_flattened());
+    let training: Vec<_> = colours.iter().copied().filter(is_model).collect();
+    let stride = (training.len() / TRAINING_PIXELS).clamp(1, 30) as i32;
+    let network = NeuQuant::new(stride, COLOURS, training.as_flattened());
     let mut palette = network.color_map_rgb();
     palette
         .extend((0..backdrop::SHADES).flat_map(|steps| backdrop::shade(steps).into_iter().take(3)));
@@ -142,7 +143,10 @@ fn quantise(colours: &[[u8; 4]]) -> (Vec<u8>, Vec<u8>) {
 pub(super) fn schedule(times: &[f64]) -> Vec<(usize, Duration)> {
     let steps = times.windows(2).map(|pair| (pair[1] - pair[0]).abs());
     let last = steps.clone().next_back().unwrap_or(0.0);
-    let (mut shown, mut clock, mut start, mut first) = (Vec::new(), 0.0, 0, 0);
+    let mut shown = Vec::new();
+    let mut clock = 0.0;
+    // The tick at which the next GIF frame starts, and the recorded frame that it shows.
+    let (mut start, mut first) = (0, 0);
     for (frame, step) in steps.chain([last]).enumerate() {
         clock += if step > 0.0 { step } else { DEFAULT_STEP };
         let end = (clock / TICK.as_secs_f64()).round() as u64;

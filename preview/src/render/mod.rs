@@ -4,7 +4,7 @@ mod backdrop;
 mod bounds;
 mod camera;
 mod canvas;
-mod cover;
+mod culling;
 mod gif;
 mod picture;
 mod scene;
@@ -24,7 +24,7 @@ use self::scene::Scene;
 pub use self::view::{Style, View};
 use crate::Recording;
 
-/// Over all frames.
+/// The most pixels to draw, over all frames.
 const MAX_PIXELS: u64 = 1 << 32;
 
 /// Draws the frames of a [`Recording`], all through one camera.
@@ -40,10 +40,11 @@ impl<'a> Renderer<'a> {
     /// Sets up the camera, which frames the whole motion unless the view places it.
     ///
     /// # Errors
-    /// If the view is [unsound](View::check), or there are no frames, or too many for its size.
+    /// If the view is [invalid](View::check), or there are no frames, or too many for its size.
     pub fn new(recording: &'a Recording, view: &View) -> Result<Self, Diagnostic> {
         view.check()?;
-        let (frames, side) = (recording.frames().len(), view.size);
+        let frames = recording.frames().len();
+        let side = view.size;
         if frames == 0 {
             return Err(Diagnostic::new(BAD_ARGUMENT, "there are no frames to draw"));
         }
@@ -54,7 +55,7 @@ impl<'a> Renderer<'a> {
         let scene = Scene::new(recording, view.style);
         let camera = Camera::new(view, scene.visible_points());
         let mut canvas = Canvas::new(side, view.style);
-        canvas.prime(scene.shadow().as_slice(), &camera);
+        canvas.paint_backdrop(scene.shadow().as_slice(), &camera);
         Ok(Self { recording, scene, camera, canvas })
     }
 

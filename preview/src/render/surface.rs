@@ -15,18 +15,18 @@ pub(super) struct Surface<'a> {
     pub uvs: [Vec2; 4],
     pub texels: Texels<'a>,
     pub transparency: Transparency,
-    /// A texel's colour becomes `colour * gain + lift`.
+    /// A texel's colour becomes `colour * gain + offset`.
     pub gain: Vec3,
-    pub lift: Vec3,
-    /// Of a material that blends.
+    pub offset: Vec3,
+    /// It applies only to a material that blends.
     pub opacity: f32,
-    pub depth: Depth,
+    pub facing: Facing,
 }
 
-/// Which side of a surface the eye sees. Of two in one plane, as on a flat cube, a front beats a
-/// back; else the later wins.
+/// Which side of a surface the eye sees. Of two surfaces in one plane, as on a flat cube, a front
+/// is drawn over a back. Otherwise the later one is drawn over the earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Depth {
+pub(super) enum Facing {
     Front,
     Back,
 }
@@ -51,7 +51,7 @@ impl<'a> Texels<'a> {
         vec2(self.width as f32, self.height as f32)
     }
 
-    /// The texel at a place that counts in texels.
+    /// The texel at coordinates that are measured in texels.
     #[inline(always)]
     pub fn at(&self, u: f32, v: f32) -> [u8; 4] {
         let (x, y) = (floor(u), floor(v));
@@ -68,17 +68,17 @@ impl<'a> Texels<'a> {
         self.pixels[(wrap(v, self.height) * self.width + wrap(u, self.width)) as usize]
     }
 
-    /// False only if a rectangle is all holes.
-    pub fn has_paint(&self, uvs: [Vec2; 4]) -> bool {
+    /// Whether a UV rectangle may have a visible texel. It is true of one too large to search.
+    pub fn may_be_visible(&self, uvs: [Vec2; 4]) -> bool {
         self.alphas(uvs).is_none_or(|mut alphas| alphas.any(|alpha| alpha > 0))
     }
 
-    /// True only if a rectangle has no holes.
+    /// Whether a UV rectangle is known to have no transparent texel.
     pub fn is_solid(&self, uvs: [Vec2; 4]) -> bool {
         self.alphas(uvs).is_some_and(|mut alphas| alphas.all(|alpha| alpha > 0))
     }
 
-    /// Those of a rectangle, unless it is too large to search.
+    /// The alphas in a UV rectangle, unless it is too large to search.
     fn alphas(&self, uvs: [Vec2; 4]) -> Option<impl Iterator<Item = u8>> {
         const MOST_SEARCHED: f32 = 128.0;
         let [a, b] = [uvs[0], uvs[2]].map(|uv| uv * self.size());
@@ -90,7 +90,8 @@ impl<'a> Texels<'a> {
     }
 }
 
-/// Exact from 0 to 2^22, and beyond any texture otherwise. A cast saturates, which costs far more.
+/// Rounds down exactly from 0 to 2^22. Any other number gives a result that lies outside every
+/// texture. A cast would saturate, which costs far more.
 #[inline(always)]
 fn floor(number: f32) -> u32 {
     /// Adding this leaves the nearest whole number in the low bits.
@@ -99,9 +100,9 @@ fn floor(number: f32) -> u32 {
     shifted.to_bits().wrapping_sub(SHIFT.to_bits() + u32::from(shifted - SHIFT > number))
 }
 
-/// A surface as the eye sees it. This works in homogeneous coordinates, so that what is behind the
+/// A surface projected into the picture, in homogeneous coordinates, so that what is behind the
 /// eye needs no clipping.
-pub(super) struct Footprint {
+pub(super) struct Projected {
     /// From a sample's (x, y, 1) to (s, t, 1) / distance, where s and t run from 0 to 1 along the
     /// surface's edges.
     unproject: DMat3,
@@ -110,9 +111,9 @@ pub(super) struct Footprint {
     pub rows: Range<usize>,
 }
 
-/// The line `x = lean * y + start`, on one side of which a surface lies.
+/// The line `x = x_per_y * y + start`, on one side of which a surface lies.
 struct Edge {
-    lean: f64,
+    x_per_y: f64,
     start: f64,
     is_left: bool,
 }
@@ -120,27 +121,32 @@ struct Edge {
 impl Edge {
     /// For the side on which `inside.dot((x, y, 1))` is positive.
     fn new(inside: DVec3) -> Self {
-        // A level edge crosses each row far to one side.
+        // A horizontal edge is tilted slightly, so that it crosses each row far outside the picture.
         let slope = if inside.x == 0.0 { 1e-100 } else { inside.x };
-        Self { lean: -inside.y / slope, start: -inside.z / slope, is_left: slope > 0.0 }
+        Self { x_per_y: -inside.y / slope, start: -inside.z / slope, is_left: slope > 0.0 }
     }
 }
 
 /// The samples that a surface covers in one row.
 pub(super) struct Span {
     pub columns: Range<usize>,
-    /// (s, t, 1) / distance at the first, and its change from each to the next.
+    /// (s, t, 1) / distance at the first sample, and its change from each sample to the next.
     pub start: Vec3,
     pub step: Vec3,
 }
 
-impl Footprint {
+impl Projected {
     /// `None` if it is seen edge on, or is out of sight.
     pub fn new(from_eye: [Vec3; 4], projection: Mat3, side: usize) -> Option<Self> {
-        let seen = from_eye.map(|corner| projection.as_dmat3() * corner.as_dvec3());
-        let unproject = DMat3::from_cols(seen[3] - seen[0], seen[1] - seen[0], seen[0]).inverse();
-        let (columns, rows) = if seen.iter().all(|corner| corner.z > 0.0) {
-            let [a, b, c, d] = seen.map(|corner| corner.xy() / corner.z);
+        let projected = from_eye.map(|corner| projection.as_dmat3() * corner.as_dvec3());
+        let unproject = DMat3::from_cols(
+            projected[3] - projected[0],
+            projected[1] - projected[0],
+            projected[0],
+        )
+        .inverse();
+        let (columns, rows) = if projected.iter().all(|corner| corner.z > 0.0) {
+            let [a, b, c, d] = projected.map(|corner| corner.xy() / corner.z);
             let (low, high) = (a.min(b).min(c).min(d), a.max(b).max(c).max(d));
             (samples(low.x, high.x, 0..side), samples(low.y, high.y, 0..side))
         } else {
@@ -155,10 +161,11 @@ impl Footprint {
     #[inline]
     pub fn span(&self, row: usize) -> Option<Span> {
         let y = f64::from(row as u32) + 0.5;
-        let (origin, step) = (self.unproject * dvec3(0.0, y, 1.0), self.unproject.x_axis);
+        let origin = self.unproject * dvec3(0.0, y, 1.0);
+        let step = self.unproject.x_axis;
         let (mut left, mut right) = (f64::NEG_INFINITY, f64::INFINITY);
         for edge in &self.edges {
-            let x = edge.lean * y + edge.start;
+            let x = edge.x_per_y * y + edge.start;
             if edge.is_left && x > left {
                 left = x;
             } else if !edge.is_left && x < right {
@@ -171,7 +178,7 @@ impl Footprint {
     }
 }
 
-/// Those of `all` whose centres lie from `low` to `high`.
+/// The samples in `all` whose centres lie from `low` to `high`.
 #[inline]
 fn samples(low: f64, high: f64, all: Range<usize>) -> Range<usize> {
     let (first, end) =

@@ -1,4 +1,4 @@
-//! How a picture is to be taken.
+//! A picture's size, style and camera.
 
 use blockrig::Diagnostic;
 use blockrig::codes::BAD_ARGUMENT;
@@ -59,7 +59,7 @@ impl View {
     /// Refuses a size of 0 or over 2,048, a point that is not finite, and an eye
     /// that looks at itself.
     pub fn check(&self) -> Result<(), Diagnostic> {
-        let fault = if !(1..=MAX_PICTURE_SIDE).contains(&self.size) {
+        let message = if !(1..=MAX_PICTURE_SIDE).contains(&self.size) {
             format!("a picture's size must be from 1 to {MAX_PICTURE_SIDE}, not {}", self.size)
         } else if !self.eye.iter().chain(&self.look_at).all(|point| point.is_finite()) {
             "the camera's points must be finite".into()
@@ -68,6 +68,6 @@ impl View {
         } else {
             return Ok(());
         };
-        Err(Diagnostic::new(BAD_ARGUMENT, fault))
+        Err(Diagnostic::new(BAD_ARGUMENT, message))
     }
 }

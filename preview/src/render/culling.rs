@@ -1,4 +1,4 @@
-//! Which quads need not be painted.
+//! Culling: which quads, and which sides of them, need not be drawn.
 
 use blockrig::anim::mesh::Quad;
 use blockrig::glam::Vec3;
@@ -7,33 +7,36 @@ use super::surface::Texels;
 
 const FACES_OF_A_BOX: usize = 6;
 
-/// How much of a quad can show.
+/// Which sides of a quad can be visible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Cover {
-    /// It is all holes, and would spoil the framing.
-    Nothing,
-    BothSides,
+pub(super) enum Sides {
+    /// All its texels are transparent. It is left out of the framing too.
+    Neither,
+    Both,
     /// It is a face of a box with no holes, whose other faces hide its back.
     Front,
 }
 
-/// The cover of each quad of a mesh.
-pub(super) fn covers<'a>(quads: &[Quad], texels: impl Fn(&Quad) -> Texels<'a>) -> Vec<Cover> {
+/// The visible sides of each quad of a mesh.
+pub(super) fn visible_sides<'a>(
+    quads: &[Quad],
+    texels: impl Fn(&Quad) -> Texels<'a>,
+) -> Vec<Sides> {
     let is_solid = |quad: &Quad| texels(quad).is_solid(quad.uvs);
-    let mut covers = Vec::with_capacity(quads.len());
-    while let Some(rest @ [quad, ..]) = quads.get(covers.len()..) {
+    let mut visible_sides = Vec::with_capacity(quads.len());
+    while let Some(rest @ [quad, ..]) = quads.get(visible_sides.len()..) {
         match rest.first_chunk() {
             Some(faces) if is_box(faces) && faces.iter().all(is_solid) => {
-                covers.extend([Cover::Front; FACES_OF_A_BOX]);
+                visible_sides.extend([Sides::Front; FACES_OF_A_BOX]);
             }
-            _ if texels(quad).has_paint(quad.uvs) => covers.push(Cover::BothSides),
-            _ => covers.push(Cover::Nothing),
+            _ if texels(quad).may_be_visible(quad.uvs) => visible_sides.push(Sides::Both),
+            _ => visible_sides.push(Sides::Neither),
         }
     }
-    covers
+    visible_sides
 }
 
-/// Whether these move together, meet in threes at every corner and face outwards.
+/// Whether the faces form a closed box: they have one bone, meet in threes and face outwards.
 fn is_box(faces: &[Quad; FACES_OF_A_BOX]) -> bool {
     let corners = || faces.iter().flat_map(|face| face.positions);
     let centre = corners().sum::<Vec3>() / corners().count() as f32;
@@ -49,22 +52,22 @@ mod tests {
 
     use super::*;
 
-    fn of_cube(size: [i8; 3], alphas: [u8; 2]) -> Vec<Cover> {
+    fn of_cube(size: [i8; 3], alphas: [u8; 2]) -> Vec<Sides> {
         let cube = format!(r#"{{"origin": [0, 0, 0], "size": {size:?}, "uv": [0, 0]}}"#);
         let bones = format!(r#""bones": [{{"name": "a", "cubes": [{cube}]}}]"#);
         let file =
             format!(r#"{{"geometry.a": {{"texturewidth": 4, "textureheight": 4, {bones}}}}}"#);
         let mesh = Mesh::new(&Geometry::parse(&Source::new("a.geo.json", file)).unwrap());
         let pixels = alphas.map(|alpha| [0, 0, 0, alpha]);
-        covers(mesh.quads(), |_| Texels::new(&pixels, 2))
+        visible_sides(mesh.quads(), |_| Texels::new(&pixels, 2))
     }
 
     #[test]
     fn only_a_closed_solid_box_hides_its_backs() {
-        assert_eq!(of_cube([4, 4, 4], [255, 255]), [Cover::Front; 6]);
-        assert_eq!(of_cube([4, 4, 4], [255, 0]), [Cover::BothSides; 6]);
-        assert_eq!(of_cube([4, 4, 4], [0, 0]), [Cover::Nothing; 6]);
-        assert_eq!(of_cube([-4, 4, 4], [255, 255]), [Cover::BothSides; 6]);
-        assert_eq!(of_cube([4, 4, 0], [255, 255]), [Cover::BothSides; 2]);
+        assert_eq!(of_cube([4, 4, 4], [255, 255]), [Sides::Front; 6]);
+        assert_eq!(of_cube([4, 4, 4], [255, 0]), [Sides::Both; 6]);
+        assert_eq!(of_cube([4, 4, 4], [0, 0]), [Sides::Neither; 6]);
+        assert_eq!(of_cube([-4, 4, 4], [255, 255]), [Sides::Both; 6]);
+        assert_eq!(of_cube([4, 4, 0], [255, 255]), [Sides::Both; 2]);
     }
 }
