@@ -71,10 +71,8 @@ impl fmt::Display for Report {
             let verdict = key
                 .target()
                 .map_or("", |target| if target.is_met_by(*value) { "met" } else { "MISSED" });
-            let (target, key) = (
-                key.target().map(|target| target.to_string()).unwrap_or_default(),
-                key.to_string(),
-            );
+            let target = key.target().map(|target| target.to_string()).unwrap_or_default();
+            let key = key.to_string();
             let (ours, value) = (figure(*ours), figure(*value));
             write_line(f, [&key, unit, &ours, &theirs, peer, &value, &target, verdict])?;
         }

@@ -23,8 +23,9 @@ pub const WEIGHT: f32 = 0.5;
 /// Blockbench snaps keys to this many steps a second.
 const GRID: u32 = 24;
 const CLIP_STEPS: [u32; 3] = [48, 52, 56];
-/// Below the root: a tail, a neck and four limbs.
+/// The lengths of the bone chains below the root: a tail, a neck and four limbs.
 const CHAINS: [usize; 6] = [6, 5, 5, 5, 5, 5];
+
 #[derive(Debug, Serialize)]
 pub struct Skeleton {
     pub bones: Vec<Bone>,
@@ -87,7 +88,7 @@ impl Default for Skeleton {
 }
 
 impl Skeleton {
-    /// With so many of the [`CLIPS`].
+    /// The skeleton with the first `count` of the [`CLIPS`].
     pub fn with_clips(count: usize) -> Self {
         let mut random = Pcg32::seed_from_u64(1);
         let mut bones: Vec<Bone> = Vec::new();
@@ -126,7 +127,7 @@ impl Skeleton {
         self.pack_playing(&CLIPS[..self.clips.len()])
     }
 
-    /// With all its clips, and these in `scripts.animate`.
+    /// A pack that has all its clips, and plays these in `scripts.animate`.
     pub fn pack_playing(&self, playing: &[&str]) -> Pack {
         let bone = |bone: &Bone| {
             let mut json = json!({"name": bone.name, "pivot": bone.pivot.to_array()});
@@ -190,7 +191,7 @@ fn keyframes(random: &mut Pcg32, steps: u32, reach: f32) -> Vec<Keyframe> {
     chosen.into_iter().map(key).collect()
 }
 
-/// To four places, as Blockbench writes times.
+/// The time of a step, rounded to four places, as Blockbench writes times.
 fn seconds(step: u32) -> f32 {
     (step as f32 / GRID as f32 * 1e4).round() / 1e4
 }

@@ -14,7 +14,8 @@ const PLUGIN: &str = "bevy_blockrig";
 const MAX_BYTES: u64 = 200 << 10;
 
 pub fn run(root: &Path) -> Result<()> {
-    let (scratch, target) = (tempfile::tempdir()?, root.join("target/packaged"));
+    let scratch = tempfile::tempdir()?;
+    let target = root.join("target/packaged");
     let package = |folder: &Path| {
         let mut command = cargo(folder);
         command.args(["package", "--allow-dirty", "--no-verify", "--target-dir"]).arg(&target);
@@ -23,7 +24,7 @@ pub fn run(root: &Path) -> Result<()> {
     let names = PUBLISHED.map(|(_, name)| name);
     execute(package(root).args(names.iter().flat_map(|name| ["--package", name])))?;
 
-    // No registry has these versions yet, so each stands in for itself.
+    // No registry has these versions yet, so the unpacked packages are patched in for them.
     let mut patches = Vec::new();
     for name in names {
         let folder = unpack(name, &target, scratch.path())?;
@@ -42,7 +43,7 @@ pub fn run(root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Gives the package's folder, after checking its size and its licences.
+/// Gives the package's folder, after checking its size, its documents and its licences.
 fn unpack(name: &str, target: &Path, scratch: &Path) -> Result<PathBuf> {
     let archive = target.join(format!("package/{name}-{VERSION}.crate"));
     let bytes = fs::metadata(&archive)?.len();
@@ -51,7 +52,9 @@ fn unpack(name: &str, target: &Path, scratch: &Path) -> Result<PathBuf> {
 
     execute(Command::new("tar").arg("-xzf").arg(archive).current_dir(scratch))?;
     let folder = scratch.join(format!("{name}-{VERSION}"));
-    for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"] {
+    // The facade carries the one changelog of all the crates.
+    let changelog = (name == "blockrig").then_some("CHANGELOG.md");
+    for file in ["README.md", "LICENSE-MIT", "LICENSE-APACHE"].into_iter().chain(changelog) {
         let text = fs::read_to_string(folder.join(file)).unwrap_or_default();
         ensure!(text.lines().count() > 1, "{name} lacks its {file}");
     }

@@ -1,4 +1,4 @@
-//! Holds our results to those of the peers, which compute in `f64`.
+//! Checks our results against those of the peers, which compute in `f64`.
 
 use std::collections::HashMap;
 
@@ -7,9 +7,9 @@ use anyhow::{Context, Result, ensure};
 use super::{ENTITIES, Group, Plain};
 use crate::peers::Peers;
 
-/// Relative, or absolute below 1.
+/// The tolerance is relative, or absolute for results below 1.
 const TOLERANCE: f64 = 2e-3;
-/// At a step, such as a `floor` or a test for 0, `f32` and `f64` may round to different sides. So
+/// At a step, such as a `floor` or a test for 0, `f32` and `f64` may round to different sides. This
 /// many entities may differ on one expression.
 const MOST_STEPS: usize = ENTITIES / 32;
 
@@ -44,7 +44,7 @@ pub struct Agreed<'a> {
     pub steps: usize,
 }
 
-/// Sorts out what the peers can run, and leaves them holding its groups.
+/// Keeps the expressions that the peers can run, and leaves the peers loaded with their groups.
 pub fn agreed<'a>(all: &'a [Plain], peers: &Peers) -> Result<Agreed<'a>> {
     let kept = compare(&all.iter().collect::<Vec<_>>(), peers)?.kept;
     let regrouped = compare(&kept, peers)?;

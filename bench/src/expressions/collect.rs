@@ -12,25 +12,26 @@ const FOLDERS: [&str; 5] =
 /// The distinct expressions that are not constant, in the order of the files. Any string that
 /// parses and reads an input is one: names and settings do neither.
 pub fn in_pack(files: &Files) -> Vec<Expression> {
-    let mut found = Vec::new();
+    let mut expressions = Vec::new();
     for path in files.paths().filter(|path| path.split('/').any(|part| FOLDERS.contains(&part))) {
         let source = files.read(path).map(|bytes| Source::from_bytes(path, bytes));
         if let Ok(document) = source.and_then(|source| Document::parse(&source)) {
-            visit(document.root(), &mut found);
+            visit(document.root(), &mut expressions);
         }
     }
     let mut seen = FxHashSet::default();
-    found.retain(|expression| varies(expression) && seen.insert(expression.text().to_owned()));
-    found
+    expressions
+        .retain(|expression| varies(expression) && seen.insert(expression.text().to_owned()));
+    expressions
 }
 
-fn visit(node: Node<'_>, found: &mut Vec<Expression>) {
+fn visit(node: Node<'_>, expressions: &mut Vec<Expression>) {
     match node.value() {
-        Value::String(text) => found.extend(molang::parse(text)),
-        Value::Object(members) => members.for_each(|member| visit(member.value, found)),
+        Value::String(text) => expressions.extend(molang::parse(text)),
+        Value::Object(members) => members.for_each(|member| visit(member.value, expressions)),
         Value::Array(items) => match unbroken_script(node) {
-            Some(script) => found.push(script),
-            None => items.for_each(|item| visit(item, found)),
+            Some(script) => expressions.push(script),
+            None => items.for_each(|item| visit(item, expressions)),
         },
         _ => {}
     }
@@ -66,8 +67,8 @@ mod tests {
     fn names_constants_and_repeats_are_passed_over() {
         let json = r#"{"a": ["q.a", "1 + 2", "geometry.pig", "animation.pig.walk", "q.a"],
             "b": ["q.b ? {", "v.c = 1;", "};"], "c": {"d": "math.random(0, 1)"}}"#;
-        let found = in_pack(&Files::from_iter([("entity/pig.json", json)]));
-        let texts: Vec<_> = found.iter().map(Expression::text).collect();
+        let expressions = in_pack(&Files::from_iter([("entity/pig.json", json)]));
+        let texts: Vec<_> = expressions.iter().map(Expression::text).collect();
         assert_eq!(texts, ["q.a", "q.b ? {\nv.c = 1;\n};", "math.random(0, 1)"]);
     }
 }

@@ -44,7 +44,7 @@ impl Group {
         expressions.chunks(EXPRESSIONS).map(Self::new).collect()
     }
 
-    /// Room for what any group gives.
+    /// A buffer that is large enough for any group's results.
     pub fn outputs() -> Vec<f32> {
         vec![0.0; EXPRESSIONS * ENTITIES]
     }
@@ -82,7 +82,7 @@ impl Group {
     }
 }
 
-/// They depend on the name alone, so that an expression gives the same results in any group.
+/// Gives an input its values. They depend on its name alone, so that an expression gives the same results in any group.
 fn input_values(name: &str) -> [f32; ENTITIES] {
     let mut random = Pcg32::seed_from_u64(FxBuildHasher.hash_one(name));
     let is_flag = [".is_", ".has_", ".can_"].iter().any(|prefix| name.contains(prefix));

@@ -69,12 +69,12 @@ impl CrowdMobs {
     fn new(rigs: &[Rig], count: usize) -> Result<Self> {
         let mut crowd = Crowd::new();
         let members = rigs.iter().cycle().take(count).map(|rig| crowd.spawn(rig)).collect();
-        let mut together = Self { crowd, members, frame: 0 };
-        together.play(WARM_UP_FRAMES, Crowd::update)?;
-        Ok(together)
+        let mut mobs = Self { crowd, members, frame: 0 };
+        mobs.play(WARM_UP_FRAMES, Crowd::update)?;
+        Ok(mobs)
     }
 
-    /// Working the inputs out is the host's time. Writing them is ours.
+    /// Plays some frames. Computing the inputs is the host's work and is not timed, but writing them is.
     fn play(
         &mut self,
         frames: u32,
@@ -126,9 +126,9 @@ impl InstanceMobs {
     fn new(rigs: &[Rig], count: usize) -> Result<Self> {
         let mut instances: Vec<_> = rigs.iter().cycle().take(count).map(Rig::spawn).collect();
         instances.iter_mut().zip(0..).for_each(|(instance, seed)| instance.set_seed(seed));
-        let mut apart = Self { instances, frame: 0 };
-        apart.play(WARM_UP_FRAMES)?;
-        Ok(apart)
+        let mut mobs = Self { instances, frame: 0 };
+        mobs.play(WARM_UP_FRAMES)?;
+        Ok(mobs)
     }
 
     fn play(&mut self, frames: u32) -> Result<Duration> {
@@ -161,13 +161,13 @@ fn rigs(pack: &Pack) -> Result<Vec<Rig>> {
 
 pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
     let rigs = rigs(pack)?;
-    let (mut together, mut apart) = (CrowdMobs::new(&rigs, MOBS)?, InstanceMobs::new(&rigs, MOBS)?);
-    for (&member, instance) in together.members.iter().zip(&apart.instances) {
+    let (mut batched, mut single) = (CrowdMobs::new(&rigs, MOBS)?, InstanceMobs::new(&rigs, MOBS)?);
+    for (&member, instance) in batched.members.iter().zip(&single.instances) {
         let is_same =
-            together.crowd.frame(member)?.matrix_arrays() == instance.frame().matrix_arrays();
+            batched.crowd.frame(member)?.matrix_arrays() == instance.frame().matrix_arrays();
         ensure!(is_same, "{} is posed differently in a crowd", instance.rig().identifier());
     }
-    let bones = together.posed_bones() as f64 / MOBS as f64;
+    let bones = batched.posed_bones() as f64 / MOBS as f64;
     let updates = MOBS * FRAMES_A_PASS as usize;
     report.note(format!(
         "mobs: {} rigs, {bones:.1} posed bones a mob, the same matrices alone and in a crowd",
@@ -179,8 +179,8 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
         let [ours, alone, three] = race(
             1,
             [
-                &mut || together.play(FRAMES_A_PASS, Crowd::update),
-                &mut || apart.play(FRAMES_A_PASS),
+                &mut || batched.play(FRAMES_A_PASS, Crowd::update),
+                &mut || single.play(FRAMES_A_PASS),
                 &mut || peers.time(three::PASS),
             ],
         )?;
@@ -192,8 +192,8 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
         // This key has no peer, so by itself it runs without Node.js.
         let [ours, alone] = race(
             updates,
-            [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
-                apart.play(FRAMES_A_PASS)
+            [&mut || batched.play(FRAMES_A_PASS, Crowd::update), &mut || {
+                single.play(FRAMES_A_PASS)
             }],
         )?;
         report.add(Key::CrowdVsSingle, Row::speedup("ns/mob", ours, ("instances", alone)));
@@ -204,7 +204,7 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
         let mut twin = CrowdMobs::new(&rigs, MOBS)?;
         let [one, two] = race(
             updates,
-            [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
+            [&mut || batched.play(FRAMES_A_PASS, Crowd::update), &mut || {
                 pool.install(|| twin.play(FRAMES_A_PASS, Crowd::par_update))
             }],
         )?;
@@ -215,7 +215,7 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
         let mut large = CrowdMobs::new(&rigs, 10 * MOBS)?;
         let [small, tenfold] = race(
             updates,
-            [&mut || together.play(FRAMES_A_PASS, Crowd::update), &mut || {
+            [&mut || batched.play(FRAMES_A_PASS, Crowd::update), &mut || {
                 Ok(large.play(FRAMES_A_PASS, Crowd::update)? / 10)
             }],
         )?;
