@@ -5,15 +5,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use bedrock_json::codes::LIMIT;
+use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Node};
 use rustc_hash::FxHashMap;
+
+use crate::files::layout::has_extension;
 
 /// The weight of all a pack's files.
 const MAX_READING: usize = 12 << 20;
 /// The work of resolving all a pack's geometries and linking all its entities.
 const MAX_LINKING: usize = 8 << 20;
-/// The bytes compared in all the searches for similar names.
-const MAX_SEARCHING: usize = 128 << 20;
+/// The searches for similar names in a pack may cost as much as those of this many definitions.
+pub(crate) const SEARCHING_SCALE: usize = 32;
 /// The weight of one file.
 const MAX_FILE_WEIGHT: usize = 2 << 20;
 /// The longest key, `name` or `identifier`. Every finding about a definition copies its name.
@@ -31,19 +34,6 @@ impl Budget {
         let left = self.0.try_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(units)));
         left.is_ok_and(|left| left > units)
     }
-
-    /// As many of the `known` names as it can pay to compare with `name`.
-    pub fn candidates<'k>(
-        &self,
-        name: &str,
-        known: impl Iterator<Item = &'k str>,
-    ) -> impl Iterator<Item = &'k str> {
-        let length = name.len();
-        // Only names of about one length have their edit distance worked out.
-        let cost =
-            move |other: usize| if length.abs_diff(other) <= 4 { length * other } else { other };
-        known.take_while(move |other| self.spend(32 + cost(other.len())))
-    }
 }
 
 /// The budgets of one pack.
@@ -51,28 +41,49 @@ impl Budget {
 pub(crate) struct Budgets {
     pub reading: Budget,
     pub linking: Budget,
-    pub searching: Budget,
+    pub searching: SuggestionBudget,
     /// How many times the usual limits it has.
     pub scale: usize,
-    /// By the entity's file, so that to link one again is free.
+    /// What each entity and attachment has been charged, so that to load one again is free.
     paid: Mutex<FxHashMap<Box<str>, usize>>,
 }
 
 impl Budgets {
     pub fn new(scale: usize) -> Self {
-        let [reading, linking, searching] = [MAX_READING, MAX_LINKING, MAX_SEARCHING]
-            .map(|units| Budget(units.saturating_mul(scale).into()));
-        Self { reading, linking, searching, scale, paid: Mutex::default() }
+        let budget = |units: usize| Budget(units.saturating_mul(scale).into());
+        Self {
+            reading: budget(MAX_READING),
+            linking: budget(MAX_LINKING),
+            searching: SuggestionBudget::new(SEARCHING_SCALE.saturating_mul(scale)),
+            scale,
+            paid: Mutex::default(),
+        }
     }
 
     /// Pays for a file to be read, and gives its weight.
     pub fn pay_for_file(&self, root: Node<'_>) -> Result<usize, Diagnostic> {
-        self.pay_for_weight(root, weigh(root)?)
+        self.admit(root, |weight| self.reading.spend(weight))
     }
 
-    /// The same, for a file that has been weighed.
-    pub fn pay_for_weight(&self, root: Node<'_>, weight: usize) -> Result<usize, Diagnostic> {
-        if !self.reading.spend(weight) {
+    /// Pays for a file that is read for an attachment, unless that has paid for it before.
+    pub fn pay_for_attachment_file(&self, id: &str, root: Node<'_>) -> Result<(), Diagnostic> {
+        let key = format!("{id} {}", root.place().source().name());
+        self.admit(root, |weight| self.pay_once(&self.reading, &key, weight)).map(drop)
+    }
+
+    /// Pays for the diagnostics of an attachment, which copies those of each file that it uses.
+    pub fn pay_for_attachment_diagnostics(&self, id: &str, count: usize) {
+        self.pay_once(&self.reading, id, count * FINDING);
+    }
+
+    /// Pays for what the entity of `file` has cost so far, and says whether there was enough.
+    pub fn pay_for_entity(&self, file: &str, cost: usize) -> bool {
+        self.pay_once(&self.linking, file, cost)
+    }
+
+    fn admit(&self, root: Node<'_>, pay: impl FnOnce(usize) -> bool) -> Result<usize, Diagnostic> {
+        let weight = weigh_file(root)?;
+        if !pay(weight) {
             return Err(root.diagnostic(LIMIT, "the pack is too large to read this file too"));
         }
         if weight > MAX_FILE_WEIGHT.saturating_mul(self.scale) {
@@ -81,18 +92,26 @@ impl Budgets {
         Ok(weight)
     }
 
-    /// Pays for what the entity of `file` has cost so far, and says whether there was enough.
-    pub fn pay_for_entity(&self, file: &str, cost: usize) -> bool {
+    /// Pays the part of `cost` that has not yet been paid under `key`.
+    fn pay_once(&self, budget: &Budget, key: &str, cost: usize) -> bool {
         let mut all = self.paid.lock().unwrap_or_else(PoisonError::into_inner);
-        let paid = all.get(file).copied().unwrap_or(0);
-        let is_paid = cost <= paid || self.linking.spend(cost - paid);
-        match all.get_mut(file) {
+        let paid = all.get(key).copied().unwrap_or(0);
+        let is_paid = cost <= paid || budget.spend(cost - paid);
+        match all.get_mut(key) {
             Some(paid) if is_paid => *paid = cost.max(*paid),
-            None if is_paid => drop(all.insert(file.into(), cost)),
+            None if is_paid => drop(all.insert(key.into(), cost)),
             _ => {}
         }
         is_paid
     }
+}
+
+/// The textures of a project are not weighed: they are long strings that cost little.
+fn weigh_file(root: Node<'_>) -> Result<usize, Diagnostic> {
+    if !has_extension(root.place().source().name(), &["bbmodel"]) {
+        return weigh(root);
+    }
+    root.members().filter(|part| part.name != "textures").map(|part| weigh(part.value)).sum()
 }
 
 /// One for each value, for each byte of a string, and for every eight bytes of a key.
@@ -116,8 +135,13 @@ pub(crate) fn weigh(node: Node<'_>) -> Result<usize, Diagnostic> {
 impl Budgets {
     /// The share of each budget that has been spent.
     pub fn spent(&self) -> [f64; 3] {
-        let Self { reading, linking, searching, .. } = self;
-        let all = [(reading, MAX_READING), (linking, MAX_LINKING), (searching, MAX_SEARCHING)];
-        all.map(|(budget, whole)| 1.0 - budget.0.load(Relaxed) as f64 / whole as f64)
+        let [all, new] = [self, &Self::new(self.scale)].map(|budgets| {
+            [
+                budgets.reading.0.load(Relaxed),
+                budgets.linking.0.load(Relaxed),
+                budgets.searching.left(),
+            ]
+        });
+        std::array::from_fn(|index| 1.0 - all[index] as f64 / new[index] as f64)
     }
 }

@@ -1,10 +1,11 @@
 //! The findings about packs and entities. The lower crates have codes of their own.
 
-pub use bedrock_anim::codes::{BUDGET_SPENT, UNANSWERED_QUERY, UNKNOWN_QUERY, UNSET_VARIABLE};
+pub use bedrock_anim::codes::{
+    BAD_INCLUDE, BUDGET_SPENT, UNANSWERED_QUERY, UNKNOWN_QUERY, UNSET_VARIABLE,
+};
 
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
-    BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");
     BAD_ARGUMENT = error("bad-argument", "A call was given a value that it cannot use.");
     WRONG_TYPE = error("wrong-type", "A query that holds only numbers was given something else, such as a string.");
     ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");

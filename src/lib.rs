@@ -7,8 +7,8 @@ pub mod codes;
 mod definitions;
 #[cfg(feature = "demo")]
 pub mod demo;
+mod diagnostics;
 mod files;
-mod findings;
 mod names;
 mod pack;
 mod play;
@@ -34,8 +34,7 @@ pub use self::check::Checker;
 pub use self::definitions::render_controller::Tint;
 pub use self::definitions::{ClientEntity, EntityKind};
 pub use self::files::Files;
-#[doc(hidden)]
-pub use self::names::not_found;
+use self::names::not_found;
 pub use self::pack::{Pack, PackBuilder, RigBuilder};
 pub use self::play::{
     AttachmentMut, Crowd, Draw, Effect, Frame, GeometryBuffer, Herd, HerdMut, HitBox, Instance,

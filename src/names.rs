@@ -6,7 +6,7 @@ use bedrock_json::Diagnostic;
 
 /// The error for a `sort` of thing, such as "entity", that is not among the `known` names. It
 /// suggests the nearest of them.
-pub fn not_found<'a>(
+pub(crate) fn not_found<'a>(
     sort: &str,
     name: &str,
     known: impl Iterator<Item = &'a str> + Clone,

@@ -48,7 +48,7 @@ fn the_doctor_checks_every_definition_and_its_queries() {
         found,
         [("replaced-condition", None), ("bad-json", Some("fox:ears/left")), unknown, unknown]
     );
-    assert_eq!(findings[2].place().unwrap().text(), "q.life_tme");
-    assert!(findings[2].hint().unwrap().contains("`life_time`"));
-    assert!(findings[3].message().contains("query.wingspan"));
+    assert_eq!(findings[2].place().unwrap().text(), "q.wingspan");
+    assert_eq!(findings[3].place().unwrap().text(), "q.life_tme");
+    assert!(findings[3].hint().unwrap().contains("`life_time`"));
 }

@@ -43,13 +43,11 @@ fn with_trailing_commas(text: &str) -> String {
 #[test]
 fn a_pack_plays_the_same_however_it_was_saved() {
     type Save = fn(&str) -> Vec<u8>;
-    let editors: [(Save, Option<&str>); 10] = [
+    let editors: [(Save, Option<&str>); 8] = [
         (|text| marked(text).into(), Some("unusual-encoding")),
         (|text| text.replace('\n', "\r\n").into(), None),
         (|text| text.replace('\n', " // \"idle\": {\r\n/* ] \u{732b}\n*/").into(), None),
         (|text| with_trailing_commas(text).into(), Some("trailing-comma")),
-        (|text| utf16(text, u16::to_le_bytes), Some("unusual-encoding")),
-        (|text| utf16(text, u16::to_be_bytes), Some("unusual-encoding")),
         (|text| utf16(&marked(text), u16::to_le_bytes), Some("unusual-encoding")),
         (|text| utf16(&marked(text), u16::to_be_bytes), Some("unusual-encoding")),
         (|text| [b"// caf\xe9\n", text.as_bytes()].concat(), None),

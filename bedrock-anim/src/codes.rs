@@ -17,6 +17,7 @@ bedrock_json::codes! {
     MISPLACED_FIELD = warning("misplaced-field", "A field or keyframe stands at the wrong depth of a clip, and is ignored.");
     UNKNOWN_INTERPOLATION = warning("unknown-interpolation", "A `lerp_mode` or easing does not exist, so the key is linear.");
     EMPTY_EFFECT = warning("empty-effect", "A sound or particle names no effect, and is skipped.");
+    BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");
     BAD_EASING = error("bad-easing", "An easing has an argument that it cannot work with.");
     UNREADABLE_TEXTURE = warning("unreadable-texture", "A project's texture is not an embedded PNG, and is skipped.");
     SKIPPED_ELEMENT = warning("skipped-element", "A project's element is missing, or is neither a cube nor a locator.");

@@ -6,6 +6,7 @@
 //! clips are stacked on a pose. Given a width, as in `Playhead<32>`, they work on that many entities
 //! in SIMD lanes, with the same bits as alone.
 
+pub use crate::clip::includes::{IncludedFrom, Inclusion};
 pub use crate::geometry::limits::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
 pub use crate::link::{
     ClipId, CompiledScript, CompiledValue, EffectId, Library, Linker, SkeletonId,
@@ -13,6 +14,7 @@ pub use crate::link::{
 pub use crate::play::{Fired, Playhead, Sampling, Step, UpdateContext};
 pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch};
 pub use crate::read::{
-    Inspector, ReadOptions, Reader, Script, SpannedExpression, seconds, time_hint,
+    Defined, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file, seconds,
+    time_hint,
 };
 pub use crate::standalone::SingleEntity;

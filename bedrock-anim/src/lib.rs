@@ -28,7 +28,7 @@ pub use self::clip::{AnimatedBone, Clip, LoopMode, Track};
 pub use self::easing::{Easing, Easings};
 pub use self::effect::{Effect, EffectKind};
 pub use self::geometry::Geometry;
-pub use self::loader::Loader;
+pub use self::loader::{LoadedFile, Loader};
 pub use self::mesh::Mesh;
 pub use self::pose::{BlendMode, BonePose, MatrixBuffer, Pose, Skeleton};
 pub use self::project::Project;

@@ -1,13 +1,13 @@
 //! Reading files with options, and without stopping at an error.
 
-use bedrock_json::{Diagnostics, Document, NameMap, Source};
+use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Source};
 use molang::Environment;
 
 use crate::clip::Clip;
 use crate::easing::Easings;
-use crate::geometry::{Geometry, first_in_file};
+use crate::geometry::{Geometry, first_or_error};
 use crate::project::Project;
-use crate::read::{ReadOptions, Reader, Timelines};
+use crate::read::{Defined, ReadOptions, Reader, Timelines};
 
 /// Reads files as the `parse` functions do, but keeps what is sound and gathers every error, warning
 /// and note in [`diagnostics`](Self::diagnostics). It also takes the host's options.
@@ -44,26 +44,75 @@ impl Loader {
     /// The clips of an animation file, by name, without those that it `includes` from other files.
     /// An error drops only the clip that it is in, unless it is one of JSON syntax.
     pub fn clips(&mut self, source: &Source) -> NameMap<Clip> {
-        let document = Document::read(source, &mut self.diagnostics);
-        document.map(|document| self.reader().clips(document.root())).unwrap_or_default()
+        let Some(document) = Document::read(source, &mut self.diagnostics) else {
+            return NameMap::new();
+        };
+        Defined::loaded(self.reader().clips(document.root()))
     }
 
     /// The first geometry of a file, or `None` after an error in it. A
     /// [`GeometrySet`](crate::geometry::GeometrySet) reaches the others, and inherits across files.
     pub fn geometry(&mut self, source: &Source) -> Option<Geometry> {
         let document = Document::read(source, &mut self.diagnostics)?;
-        let first = first_in_file(document.root(), &mut self.diagnostics);
-        self.diagnostics.ok(first)?
+        self.reader().first_geometry(document.root())
     }
 
     /// A `.bbmodel` file. An error in a clip, an element or a texture drops only that; any other
     /// gives `None`.
     pub fn project(&mut self, source: &Source) -> Option<Project> {
         let document = Document::read(source, &mut self.diagnostics)?;
-        self.reader().project(document.root())
+        let read = self.reader().project(document.root());
+        self.diagnostics.ok(read).map(|(project, _)| project)
     }
 
-    /// What it has found in all the files so far.
+    /// A file that has clips: an animation file or a project, whichever it turns out to be. Its
+    /// diagnostics stay with it, and are not added to the loader's.
+    ///
+    /// # Errors
+    /// If it is neither, or an error drops the whole file.
+    pub fn clip_file(&self, source: &Source) -> Result<LoadedFile, Diagnostic> {
+        self.project_or(source, |root, file| {
+            if root.get("includes").is_none() {
+                root.require("animations")?.object().map(drop)?;
+            }
+            let clips = self.options.reader(&mut file.diagnostics).clips(root);
+            file.clips = Defined::loaded_or_dropped(clips);
+            Ok(())
+        })
+    }
+
+    /// A file that has a geometry: a geometry file, of which the first is taken, or a project. Its
+    /// diagnostics stay with it, and are not added to the loader's.
+    ///
+    /// # Errors
+    /// If it is neither, or an error drops that geometry.
+    pub fn geometry_file(&self, source: &Source) -> Result<LoadedFile, Diagnostic> {
+        self.project_or(source, |root, file| {
+            file.geometry = Some(first_or_error(root, &mut file.diagnostics)?);
+            Ok(())
+        })
+    }
+
+    fn project_or(
+        &self,
+        source: &Source,
+        read_other: impl FnOnce(Node<'_>, &mut LoadedFile) -> Result<(), Diagnostic>,
+    ) -> Result<LoadedFile, Diagnostic> {
+        let mut file = LoadedFile::default();
+        let document = Document::try_read(source, &mut file.diagnostics)?;
+        let root = document.root();
+        if Project::is_project(root) {
+            let (project, clips) = self.options.reader(&mut file.diagnostics).project(root)?;
+            file.clips = Defined::loaded_or_dropped(clips);
+            file.geometry = Some(project.geometry().clone());
+            file.project = Some(project);
+        } else {
+            read_other(root, &mut file)?;
+        }
+        Ok(file)
+    }
+
+    /// The diagnostics of all the files so far.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.diagnostics
     }
@@ -76,5 +125,52 @@ impl Loader {
 
     fn reader(&mut self) -> Reader<'_> {
         self.options.reader(&mut self.diagnostics)
+    }
+}
+
+/// What one file gave a [`Loader`], and what errors dropped from it.
+///
+/// ```
+/// use bedrock_anim::{Loader, Source};
+///
+/// let text = r#"{"animations": {"walk": {}, "run": {"blend_weight": "1 +"}}}"#;
+/// let file = Loader::new().clip_file(&Source::new("pig.animation.json", text))?;
+/// assert!(file.clip_names().eq(["walk", "run"]));
+/// assert!(file.clip("WALK").is_some() && file.clip("run").is_none());
+/// assert_eq!(file.diagnostics().errors().next().unwrap().definition(), Some("run"));
+/// # Ok::<(), bedrock_anim::Diagnostic>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct LoadedFile {
+    clips: NameMap<Option<Clip>>,
+    geometry: Option<Geometry>,
+    project: Option<Project>,
+    diagnostics: Diagnostics,
+}
+
+impl LoadedFile {
+    /// The names of the clips that it defines, with those that an error dropped.
+    pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.clips.names()
+    }
+
+    /// The clip of this name, ignoring ASCII case, unless an error dropped it.
+    pub fn clip(&self, name: &str) -> Option<&Clip> {
+        self.clips.get(name)?.as_ref()
+    }
+
+    /// Its geometry. An animation file has none.
+    pub fn geometry(&self) -> Option<&Geometry> {
+        self.geometry.as_ref()
+    }
+
+    /// The project, if the file is one.
+    pub fn project(&self) -> Option<&Project> {
+        self.project.as_ref()
+    }
+
+    /// Its errors, warnings and notes. Each names the definition that it is in, if any.
+    pub fn diagnostics(&self) -> &Diagnostics {
+        &self.diagnostics
     }
 }

@@ -12,7 +12,7 @@ use glam::{Vec3, vec2, vec3};
 fn resolve(files: &[&str]) -> (Option<Geometry>, Vec<String>) {
     let (mut set, mut diagnostics) = (GeometrySet::new(), Diagnostics::new());
     for &file in files {
-        set.read(Document::parse(&Source::new("f", file)).unwrap().root(), &mut diagnostics);
+        set.add(&Source::new("f", file), &mut diagnostics);
     }
     let geometry = set.resolve("geometry.a", &mut diagnostics);
     (geometry, diagnostics.iter().map(|d| format!("{}: {}", d.code(), d.message())).collect())
@@ -340,7 +340,7 @@ fn every_geometry_of_the_corpus_resolves() {
             let source = Source::from_bytes(path.to_string_lossy(), fs::read(&path).unwrap());
             let (document, mut set) = (Document::parse(&source).unwrap(), GeometrySet::new());
             if document.root().is_object() {
-                set.read(document.root(), &mut diagnostics);
+                set.add(document.source(), &mut diagnostics);
                 all.append(set.clone());
                 by_file.push(set);
             }

@@ -2,7 +2,7 @@
 
 crate::codes! {
     BAD_JSON = error("bad-json", "The file is not valid JSON.");
-    BAD_ENCODING = error("bad-encoding", "The file is not UTF-8 or UTF-16 text.");
+    BAD_ENCODING = error("bad-encoding", "The file is neither UTF-8 nor UTF-16 with a byte order mark.");
     WRONG_TYPE = error("wrong-type", "A value has the wrong type.");
     MISSING_FIELD = error("missing-field", "A required key is missing.");
     LIMIT = error("limit", "Something is too large or nested too deeply.");

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::contents::Contents;
-use crate::encoding::{Decoded, Encoding};
 use crate::parse::{Parsed, parse};
+use crate::source::Decoded;
 use crate::{Diagnostic, Diagnostics, MAX_FILE_SIZE, Node, Source, codes, quoted};
 
 /// After this many, the repeated keys of a file are only counted.
@@ -18,13 +18,24 @@ impl Document {
     /// Reads a file, and pushes all that it finds. The result is `None` exactly when an error was
     /// pushed; notes and warnings may be pushed beside a document.
     pub fn read(source: &Source, diagnostics: &mut Diagnostics) -> Option<Document> {
-        let Parsed { tape, trailing_commas, repeated_keys } =
-            diagnostics.ok(parse_source(source))?;
+        let document = Self::try_read(source, diagnostics);
+        diagnostics.ok(document)
+    }
+
+    /// As [`read`](Self::read), but only notes and warnings are pushed.
+    ///
+    /// # Errors
+    /// As for [`parse`](Self::parse).
+    pub fn try_read(
+        source: &Source,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Document, Diagnostic> {
+        let Parsed { tape, trailing_commas, repeated_keys } = parse_source(source)?;
         let document = Document(Contents { source: source.clone(), tape });
         diagnostics.extend(document.encoding_note());
         diagnostics.extend(document.trailing_comma_note(&trailing_commas));
         document.warn_of_repeats(repeated_keys, diagnostics);
-        Some(document)
+        Ok(document)
     }
 
     /// Parses a file for a caller that has no use for notes and warnings.
@@ -47,10 +58,10 @@ impl Document {
     }
 
     fn encoding_note(&self) -> Option<Diagnostic> {
-        let message = match self.0.source.decoded()?.encoding {
-            Encoding::Utf8 => return None,
-            Encoding::MarkedUtf8 => "the file starts with a byte order mark",
-            Encoding::Utf16 => "the file is UTF-16",
+        let message = if self.0.source.decoded()?.marked_as? == encoding_rs::UTF_8 {
+            "the file starts with a byte order mark"
+        } else {
+            "the file is UTF-16"
         };
         let note = self.0.source.place(0..0).diagnostic(codes::UNUSUAL_ENCODING, message);
         Some(note.with_hint("other tools may need plain UTF-8"))
@@ -85,21 +96,28 @@ fn and_more(count: usize) -> String {
 }
 
 fn parse_source(source: &Source) -> Result<Parsed, Diagnostic> {
-    let Some(Decoded { text, strays, .. }) = source.decoded() else {
+    let Some(Decoded { text, had_errors, .. }) = source.decoded() else {
         let message = format!("the file is larger than {} MiB", MAX_FILE_SIZE >> 20);
         return Err(source.place(0..0).diagnostic(codes::LIMIT, message));
     };
-    // A stray byte outside comments either stops the parser or ends up in a string.
+    let bad_encoding = |at: usize, message: &str| {
+        let error = source.place(at..at + 1).diagnostic(codes::BAD_ENCODING, message);
+        error.with_hint("save the file as UTF-8")
+    };
+    // Outside comments, an undecodable byte either stops the parser or ends up in a string.
     let result = parse(text);
-    let stray = strays.iter().map(|&stray| stray as usize).find(|&stray| match &result {
-        Ok(parsed) => parsed.tape.is_in_string(stray),
-        Err(fault) => fault.at == stray,
-    });
-    match stray {
-        Some(stray) => Err(source
-            .place(stray..stray + 1)
-            .diagnostic(codes::BAD_ENCODING, "the bytes here are not valid UTF-8 or UTF-16")
-            .with_hint("save the file as UTF-8")),
-        None => result.map_err(|fault| fault.explain(source)),
+    let is_outside_comments = |&at: &usize| match &result {
+        Ok(parsed) => parsed.tape.is_in_string(at),
+        Err(fault) => fault.at == at,
+    };
+    let mut replaced = text.match_indices(char::REPLACEMENT_CHARACTER).map(|(at, _)| at);
+    if *had_errors && let Some(at) = replaced.find(is_outside_comments) {
+        return Err(bad_encoding(at, "the bytes here are not valid UTF-8 or UTF-16"));
     }
+    result.map_err(|fault| match text.bytes().take(2).position(|byte| byte == 0) {
+        Some(at) => {
+            bad_encoding(at, "the file has zero bytes, as UTF-16 with no byte order mark does")
+        }
+        None => fault.explain(source),
+    })
 }

@@ -5,7 +5,6 @@ pub mod codes;
 mod contents;
 mod diagnostic;
 mod document;
-mod encoding;
 mod escape;
 mod excerpt;
 mod explain;
@@ -37,4 +36,5 @@ pub use source::Source;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::nearest::nearest;
+    pub use crate::suggest::SuggestionBudget;
 }

@@ -2,6 +2,9 @@
 
 const MOST_SUGGESTIONS: usize = 3;
 
+/// The most edits between a name and its suggestion.
+pub(crate) const MOST_EDITS: usize = 4;
+
 /// Longer names are not compared, since an edit distance is quadratic.
 const LONGEST_NAME: usize = 128;
 
@@ -52,7 +55,7 @@ fn likeness(name: &str, candidate: &str) -> Option<Likeness> {
         .filter(|&(_, (byte, _))| byte == b'.')
         .last()
         .map_or(0, |(dot, _)| dot + 1);
-    let allowed_edits = ((name.len() - family) / 3).clamp(1, 4);
+    let allowed_edits = ((name.len() - family) / 3).clamp(1, MOST_EDITS);
     match candidate.strip_suffix(name) {
         Some("") => Some(Likeness::Same),
         Some(head) if head.ends_with([':', '.', '/']) => Some(Likeness::LastPart),

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::encoding::Decoded;
+use encoding_rs::{Encoding, UTF_8};
+
 use crate::limits::MAX_FILE_SIZE;
 use crate::lines::LineIndex;
 use crate::outline::Outline;
@@ -23,20 +24,32 @@ struct Shared {
     outline: OnceLock<Option<Outline>>,
 }
 
+/// Text without its byte order mark.
+pub(crate) struct Decoded {
+    pub text: String,
+    /// The encoding that a byte order mark named, if there was one.
+    pub marked_as: Option<&'static Encoding>,
+    /// Whether some bytes could not be decoded, and became U+FFFD.
+    pub had_errors: bool,
+}
+
 impl Source {
     /// Wraps text. The name appears in diagnostics, and is usually a path.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let text = text.into();
-        Self::share(name.into(), (text.len() <= MAX_FILE_SIZE).then(|| Decoded::from_text(text)))
+        Self::from_bytes(name, text.into())
     }
 
-    /// Decodes the bytes of a file, which may be UTF-8 or UTF-16.
+    /// Decodes the bytes of a file, which are UTF-8, or UTF-16 with a byte order mark.
     pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        let bytes = bytes.into();
-        Self::share(name.into(), (bytes.len() <= MAX_FILE_SIZE).then(|| Decoded::from_bytes(bytes)))
+        Self::decode(name.into(), &bytes.into())
     }
 
-    fn share(name: String, decoded: Option<Decoded>) -> Self {
+    fn decode(name: String, bytes: &[u8]) -> Self {
+        let decoded = (bytes.len() <= MAX_FILE_SIZE).then(|| {
+            let (text, _, had_errors) = UTF_8.decode(bytes);
+            let marked_as = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+            Decoded { text: text.into_owned(), marked_as, had_errors }
+        });
         Self(Arc::new(Shared { name, decoded, lines: OnceLock::new(), outline: OnceLock::new() }))
     }
 

@@ -1,7 +1,57 @@
 //! Findings about names that do not exist.
 
-use crate::nearest::nearest;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::nearest::{MOST_EDITS, nearest};
 use crate::{Code, Diagnostic, quoted};
+
+/// The bytes that may be compared in looking for the similar names of one definition.
+const MAX_COMPARED_BYTES: usize = 4 << 20;
+
+/// Bounds the searches for similar names, which would otherwise take the number of unknown names
+/// times the number of known ones. Once it is spent, diagnostics come with no suggestion.
+#[derive(Debug)]
+pub struct SuggestionBudget(AtomicUsize);
+
+impl SuggestionBudget {
+    /// Enough for this many definitions.
+    pub fn new(definitions: usize) -> Self {
+        Self(MAX_COMPARED_BYTES.saturating_mul(definitions).into())
+    }
+
+    /// The bytes that may still be compared.
+    pub fn left(&self) -> usize {
+        self.0.load(Relaxed)
+    }
+
+    /// Charges for comparing `bytes`, and says whether there was enough left.
+    pub fn spend(&self, bytes: usize) -> bool {
+        let left = self.0.try_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(bytes)));
+        left.is_ok_and(|left| left > bytes)
+    }
+
+    /// As many of the `known` names as it can pay to compare with `name`.
+    pub fn candidates<'k>(
+        &self,
+        name: &str,
+        known: impl Iterator<Item = &'k str>,
+    ) -> impl Iterator<Item = &'k str> {
+        let length = name.len();
+        // Only names of about the same length have their edit distance worked out.
+        let cost = move |other: usize| {
+            if length.abs_diff(other) <= MOST_EDITS { length.saturating_mul(other) } else { other }
+        };
+        known.take_while(move |other| self.spend(cost(other.len()).saturating_add(32)))
+    }
+}
+
+impl Default for SuggestionBudget {
+    /// Enough for one definition.
+    fn default() -> Self {
+        Self::new(1)
+    }
+}
 
 impl Diagnostic {
     /// The diagnostic for a `sort` of thing, such as "layer", that is not among the `known` names.

@@ -2,8 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::{GlobalTransform, Transform};
+use blockrig::anim::codes::UNKNOWN_NAME;
 use blockrig::glam::{Quat, Vec3};
-use blockrig::{Diagnostic, Rig, not_found};
+use blockrig::{Diagnostic, Rig};
 
 use crate::{Playback, report};
 
@@ -62,7 +63,8 @@ impl Socket {
         if names.iter().any(|name| name.eq_ignore_ascii_case(&self.name)) {
             return Ok(());
         }
-        Err(not_found(sort, &self.name, names.into_iter()).with_definition(rig.identifier()))
+        Err(Diagnostic::not_found(UNKNOWN_NAME, sort, &self.name, names.into_iter())
+            .with_definition(rig.identifier()))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::io;
 
+use blockrig::Diagnostic;
 use blockrig::anim::codes::UNKNOWN_NAME;
 use blockrig::codes::{BAD_ARGUMENT, UNREADABLE};
 use blockrig::json::Code;
-use blockrig::{Diagnostic, molang};
 
 pub const UNWRITABLE: Code = Code::error("unwritable", "The output cannot be written.");
 
@@ -54,9 +54,4 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
     }
-}
-
-/// A Molang error as a finding with no place.
-pub fn from_molang(code: Code, error: &molang::Error) -> Diagnostic {
-    error.hint().into_iter().fold(Diagnostic::new(code, error.message()), Diagnostic::with_hint)
 }

@@ -25,7 +25,9 @@ pub use self::runner::{Runner, RunnerBuilder};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::attachments::composition::{Composition, Side};
+    pub use crate::attachments::file_cache::AttachmentFiles;
     pub use crate::attachments::link::LinkedAttachment;
+    pub use crate::attachments::load::AttachmentReader;
     pub use crate::attachments::player::AttachmentPlayer;
     pub use crate::layers::clips::LayerClips;
     pub use crate::machine::{Animation, Player, Playlist};

@@ -1,10 +1,12 @@
 //! Reading files with options, and without stopping at an error.
 
+use bedrock_anim::internal::Defined;
 use bedrock_anim::{Clip, Easings, Geometry, Project, Timelines};
 use bedrock_json::{Diagnostics, Document, NameMap, Source};
 use molang::Environment;
 
 use crate::Controller;
+use crate::attachments::load::AttachmentReader;
 use crate::attachments::{Attachment, Conditions};
 
 /// Reads controllers and attachments, and all that a [`bedrock_anim::Loader`] reads, with the host's
@@ -59,7 +61,11 @@ impl Loader {
     pub fn controllers(&mut self, source: &Source) -> NameMap<Controller> {
         let (options, diagnostics) = self.0.options_and_diagnostics();
         let Some(document) = Document::read(source, diagnostics) else { return NameMap::new() };
-        Controller::read_all(document.root(), None, &mut options.reader(diagnostics))
+        Defined::loaded(Controller::read_all(
+            document.root(),
+            None,
+            &mut options.reader(diagnostics),
+        ))
     }
 
     /// The attachment `namespace:name`. `files` gives the file at a pack's path, such as
@@ -74,7 +80,7 @@ impl Loader {
         conditions: &Conditions,
     ) -> Option<Attachment> {
         let (options, diagnostics) = self.0.options_and_diagnostics();
-        Attachment::load(id, &files, conditions, &options.environment, diagnostics)
+        AttachmentReader::new(&files, options).read(id, conditions, diagnostics)
     }
 
     /// The clips of an animation file, as [`bedrock_anim::Loader::clips`] reads them.

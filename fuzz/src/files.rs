@@ -3,7 +3,6 @@
 use blockrig::anim::geometry::GeometrySet;
 use blockrig::anim::{ClipPlayer, Project};
 use blockrig::controller::{Entry, Runner, State};
-use blockrig::json::Document;
 use blockrig::{Clip, Controller, Diagnostic, Diagnostics, Geometry, Sampler, Source};
 
 use crate::{STEPS, assert_finite, print};
@@ -49,9 +48,8 @@ pub fn clip(data: &[u8]) {
 
 /// A geometry file: each geometry is resolved and posed at rest.
 pub fn geometry(data: &[u8]) {
-    let Some(document) = ok(Document::parse(&Source::from_bytes("f", data))) else { return };
     let (mut set, mut diagnostics) = (GeometrySet::new(), Diagnostics::new());
-    set.read(document.root(), &mut diagnostics);
+    set.add(&Source::from_bytes("f", data), &mut diagnostics);
     for geometry in set.identifiers().filter_map(|name| set.resolve(name, &mut diagnostics)) {
         for (index, bone) in geometry.bones().iter().enumerate() {
             assert!(bone.parent().is_none_or(|parent| parent.index() < index));

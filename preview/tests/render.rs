@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use blockrig::anim::internal::Reader;
+use blockrig::anim::Loader;
 use blockrig::glam::{Vec3, vec3};
-use blockrig::json::Document;
-use blockrig::molang::Environment;
-use blockrig::{Diagnostics, Files, Geometry, Pack, Sampler, Scenario, Source, Texture, demo};
+use blockrig::{Files, Geometry, Pack, Sampler, Scenario, Source, Texture, demo};
 use blockrig_preview::{Picture, Recording, Renderer, Style, View};
 use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
@@ -37,8 +35,7 @@ fn flat_pictures_match_blockbench() {
         ("legacy", "move", vec3(36.0, 28.0, 34.0), 9.0),
     ] {
         let geometry = Geometry::parse(&source(format!("{model}.geo.json"))).unwrap();
-        let file = Document::parse(&source(format!("{model}.animation.json"))).unwrap();
-        let clips = Reader::new(&Environment::new(), &mut Diagnostics::new()).clips(file.root());
+        let clips = Loader::new().clips(&source(format!("{model}.animation.json")));
         let clip = clips.get(&format!("animation.{model}.{pose}"));
         let mut sampler = Sampler::new(clip, &geometry).unwrap();
         let recording =

@@ -18,7 +18,7 @@ enum Truth {
     Unsteady,
 }
 
-pub(super) fn check(controller: &Controller, found: &mut Diagnostics) {
+pub(super) fn check(controller: &Controller, diagnostics: &mut Diagnostics) {
     let (states, mut own) = (controller.states(), Diagnostics::new());
     let targets: Vec<_> =
         states.iter().map(|state| live_targets(state, states, &mut own)).collect();
@@ -37,11 +37,12 @@ pub(super) fn check(controller: &Controller, found: &mut Diagnostics) {
         );
         own.push(warning.with_hint("add a transition to it, or delete it"));
     }
-    found.extend(own.into_iter().map(|finding| finding.with_definition(controller.name())));
+    diagnostics
+        .extend(own.into_iter().map(|diagnostic| diagnostic.with_definition(controller.name())));
 }
 
 /// The states that the transitions which can fire lead to. The others are reported.
-fn live_targets(state: &State, states: &[State], found: &mut Diagnostics) -> Vec<usize> {
+fn live_targets(state: &State, states: &[State], diagnostics: &mut Diagnostics) -> Vec<usize> {
     let (mut targets, mut tried, mut is_blocked) = (Vec::new(), FxHashSet::default(), false);
     for transition in state.transitions() {
         let (condition, truth) =
@@ -66,7 +67,7 @@ fn live_targets(state: &State, states: &[State], found: &mut Diagnostics) -> Vec
             DEAD_TRANSITION,
             format!("the transition from {from} to {to} never fires: {why}"),
         );
-        found.push(
+        diagnostics.push(
             warning.with_hint("transitions are tried in order, and the first that holds wins"),
         );
     }

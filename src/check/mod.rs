@@ -9,24 +9,23 @@ mod references;
 
 use std::sync::Arc;
 
-use bedrock_anim::Sampler;
 use bedrock_anim::codes::{LENIENT_MOLANG, MISSING_BONE};
-use bedrock_anim::internal::Reader;
+use bedrock_anim::internal::Defined;
+use bedrock_controller::Controller;
 use bedrock_controller::attachments::Conditions;
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
-use bedrock_json::{Code, Diagnostic, Diagnostics, Document, Severity, Source};
+use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Node, Severity};
 use rustc_hash::FxHashSet;
 
-use self::duplicates::Claims;
+use self::duplicates::DefinedNames;
 use self::queries::QueryInspector;
 use self::references::References;
 use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
-use crate::definitions::ClientEntity;
+use crate::definitions::{ClientEntity, Definition, Observer};
+use crate::diagnostics::distinct;
 use crate::files::Files;
-use crate::files::layout::Content;
-use crate::findings::distinct;
+use crate::files::layout::{Content, Role};
 use crate::pack::{Pack, PackBuilder};
-use crate::rig::{Extras, Rig};
 
 /// Finds every problem in packs, in one pass.
 ///
@@ -83,135 +82,108 @@ impl Checker {
     pub fn check_pack(&self, files: Files) -> Diagnostics {
         let mut options = self.options.clone();
         options.reading.inspector = Some(Arc::new(QueryInspector::new(options.catalog.clone())));
-        let pack = options.load(files);
-        let mut survey = Survey::new(&pack);
-        survey.read_files();
-        survey.read_projects();
-        survey.found.extend(pack.diagnostics().clone());
-        survey.found.extend(pack.doctor(&self.conditions));
+        let mut check =
+            PackCheck { is_for_a_mod: files.contains("ysm.json"), ..PackCheck::default() };
+        let pack = options.load_observed(files, Some(&mut check));
 
-        let mut found: Vec<_> = std::mem::take(&mut survey.found)
-            .into_iter()
-            .filter_map(|found| survey.weigh(found))
-            .collect();
-        let start = |found: &Diagnostic| found.place().map(|place| place.span().start);
-        found.sort_by(|a, b| (a.file(), start(a)).cmp(&(b.file(), start(b))));
-        distinct(found)
+        let all = check.finish(&pack).into_iter().chain(pack.doctor(&self.conditions));
+        let mut all: Vec<_> = all.filter_map(|each| check.adjust_severity(each, &pack)).collect();
+        let start = |each: &Diagnostic| each.place().map(|place| place.span().start);
+        all.sort_by(|a, b| (a.file(), start(a)).cmp(&(b.file(), start(b))));
+        distinct(all)
     }
 }
 
-/// A second look through a loaded pack's files.
-struct Survey<'a> {
-    pack: &'a Pack,
-    references: References<'a>,
-    claims: Claims,
+/// What the checker gathers while a pack loads.
+#[derive(Default)]
+struct PackCheck {
+    /// Whether all the files are for a mod.
+    is_for_a_mod: bool,
     /// The files that are for a mod, and so never meet the game's own rules.
-    modded: FxHashSet<String>,
-    found: Diagnostics,
+    mod_files: FxHashSet<String>,
+    has_entity_files: bool,
+    /// With those that are replaced, since older engines load the files that newer ones pass over.
+    entities: Vec<Arc<ClientEntity>>,
+    controllers: NameMap<Controller>,
+    names: DefinedNames,
+    duplicates: Diagnostics,
+    diagnostics: Diagnostics,
 }
 
-impl<'a> Survey<'a> {
-    fn new(pack: &'a Pack) -> Self {
-        let (claims, modded, found) = Default::default();
-        Self { pack, references: References::new(pack), claims, modded, found }
-    }
-
-    /// What is wrong with a file's JSON has been reported by loading.
-    fn read_files(&mut self) {
-        let (files, contents) = (self.pack.files(), self.pack.files().contents());
-        let is_steve_model = files.contains("ysm.json");
-        // Loose exports, and the files of mods that ask for them by path, may repeat names.
-        let is_whole = files.contains("manifest.json")
-            || contents.iter().any(|(_, role)| role.content == Content::Entities);
-        for (path, role) in contents {
-            let Some(document) =
-                files.source(path).and_then(|source| Document::parse(&source)).ok()
-            else {
-                continue;
-            };
-            let root = document.root();
-            if is_steve_model
-                || role.namespace.is_some()
-                || role.is_geckolib
-                || portability::is_marked_for_a_mod(root)
-            {
-                self.modded.insert(document.source().name().into());
-            } else {
-                portability::check(role.content, root, &mut self.found);
-            }
-            if role.content == Content::Entities {
-                let (environment, mut reported) =
-                    (&self.pack.reading().environment, Diagnostics::new());
-                let entity = ClientEntity::read(
-                    root,
-                    role.namespace,
-                    &mut Reader::new(environment, &mut reported),
-                );
-                entity.into_iter().for_each(|entity| self.entity(Arc::new(entity)));
-            } else if is_whole && !role.is_geckolib {
-                self.claims.file(role.content, root, &mut self.found);
-            }
-        }
-        let is_own =
-            |controller: &&crate::Controller| self.pack.defines_controller(controller.name());
-        self.pack
-            .controllers()
-            .filter(is_own)
-            .for_each(|controller| machines::check(controller, &mut self.found));
-    }
-
-    /// Older engines load the entity files that newer ones pass over, so all are linked.
-    fn entity(&mut self, entity: Arc<ClientEntity>) {
-        self.claims.entity(&entity, &mut self.found);
-        let Ok(rig) = self
-            .pack
-            .rig_if_chosen(&entity)
-            .unwrap_or_else(|| Rig::link(&entity, &Extras::default(), self.pack))
-        else {
-            return;
-        };
-        self.found.extend(rig.diagnostics().clone());
-        self.references.check(&rig, &mut self.found);
-    }
-
-    fn read_projects(&mut self) {
-        let files = self.pack.files();
-        for path in files.projects() {
-            if let Some(source) = self.found.ok(files.source(path)) {
-                self.project(&source);
-            }
-        }
-    }
-
-    fn project(&mut self, source: &Source) {
-        let Some(document) = Document::read(source, &mut self.found) else { return };
-        let Some(project) = self.pack.reading().reader(&mut self.found).project(document.root())
-        else {
-            return;
-        };
-        self.modded.insert(source.name().into());
-        if let Some(sampler) =
-            self.found.ok(Sampler::new(project.clips().values(), project.geometry()))
+impl Observer for PackCheck {
+    fn file(&mut self, role: Role<'_>, root: Node<'_>, all: &[Defined<'_, Definition>]) {
+        if self.is_for_a_mod
+            || role.namespace.is_some()
+            || role.is_geckolib
+            || portability::is_marked_for_a_mod(root)
         {
-            self.found.extend(sampler.diagnostics().clone());
+            self.mod_files.insert(root.place().source().name().into());
+        } else {
+            portability::check(role.content, root, &mut self.diagnostics);
+        }
+        self.has_entity_files |= role.content == Content::Entities;
+        for defined in all {
+            // GeckoLib asks for definitions by file, so its files may repeat names.
+            if !role.is_geckolib {
+                self.duplicates.extend(self.names.add(role.content, defined));
+            }
+            match &defined.value {
+                Some(Definition::Entity(entity)) => self.entities.push(entity.clone()),
+                Some(Definition::Controller(controller)) => {
+                    self.controllers.insert(controller.name(), controller.clone());
+                }
+                _ => {}
+            }
         }
     }
 
-    /// Keeps a finding as it is, makes it a note, or drops it.
-    fn weigh(&self, found: Diagnostic) -> Option<Diagnostic> {
-        let is_modded = found.file().is_some_and(|file| self.modded.contains(file));
-        let is_in_base = found.place().is_some_and(|place| !self.pack.holds(place.source()));
-        match found.code() {
+    fn project(&mut self, entity: Option<Arc<ClientEntity>>, diagnostics: &Diagnostics) {
+        self.diagnostics.extend(diagnostics.iter().cloned());
+        self.mod_files.extend(entity.iter().map(|entity| entity.place().source().name().into()));
+        self.entities.extend(entity);
+    }
+}
+
+impl PackCheck {
+    /// Links every entity, and gives all the diagnostics but those of attachments.
+    fn finish(&mut self, pack: &Pack) -> Diagnostics {
+        let mut diagnostics = std::mem::take(&mut self.diagnostics);
+        // Loose exports are not loaded together, so they may repeat names.
+        if self.has_entity_files || pack.files().contains("manifest.json") {
+            diagnostics.extend(std::mem::take(&mut self.duplicates));
+        }
+        let references = References::new(pack);
+        for entity in &self.entities {
+            if let Some(rig) = diagnostics.ok(pack.rig_of(entity)) {
+                diagnostics.extend(rig.diagnostics().clone());
+                references.check(&rig, &mut diagnostics);
+            }
+        }
+        for controller in self.controllers.values() {
+            machines::check(controller, &mut diagnostics);
+        }
+        diagnostics.extend(pack.diagnostics().clone());
+        diagnostics
+    }
+
+    /// Keeps a diagnostic as it is, makes it a note, or drops it.
+    fn adjust_severity(&self, diagnostic: Diagnostic, pack: &Pack) -> Option<Diagnostic> {
+        let is_modded = diagnostic.file().is_some_and(|file| self.mod_files.contains(file));
+        let is_in_base =
+            diagnostic.place().is_some_and(|place| pack.files().path_of(place.source()).is_none());
+        match diagnostic.code() {
             codes::NOT_IN_GAME if is_modded => None,
-            LENIENT_MOLANG if is_modded => Some(found.with_severity(Severity::Note)),
+            LENIENT_MOLANG if is_modded => Some(diagnostic.with_severity(Severity::Note)),
             // One clip often serves several models.
-            MISSING_BONE => Some(found.with_severity(Severity::Note)),
+            MISSING_BONE => Some(diagnostic.with_severity(Severity::Note)),
             // These lie in a base's file, but are mended in the entity that uses it.
             UNKNOWN_ANIMATION | UNKNOWN_RESOURCE | UNMAPPED_EFFECT | codes::UNKNOWN_LOCATOR => {
-                Some(found)
+                Some(diagnostic)
             }
-            _ if is_in_base && !found.is_error() => Some(found.with_severity(Severity::Note)),
-            _ => Some(found),
+            _ if is_in_base && !diagnostic.is_error() => {
+                Some(diagnostic.with_severity(Severity::Note))
+            }
+            _ => Some(diagnostic),
         }
     }
 }

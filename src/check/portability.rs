@@ -12,12 +12,12 @@ pub(super) fn is_marked_for_a_mod(root: Node<'_>) -> bool {
 }
 
 /// Each form is reported once a file, since an exporter writes it throughout.
-pub(super) fn check(content: Content, root: Node<'_>, found: &mut Diagnostics) {
+pub(super) fn check(content: Content, root: Node<'_>, diagnostics: &mut Diagnostics) {
     let mut reported = Vec::new();
     let mut report = |at: Node<'_>, what: &'static str, hint: &str| {
         if !reported.contains(&what) {
             reported.push(what);
-            found.push(
+            diagnostics.push(
                 at.diagnostic(NOT_IN_GAME, format!("the game does not know {what}"))
                     .with_hint(hint),
             );
@@ -26,16 +26,18 @@ pub(super) fn check(content: Content, root: Node<'_>, found: &mut Diagnostics) {
     const EXPORT: &str = "export the file again as a Bedrock animation";
     match content {
         Content::Controllers => {
-            root.get("states").inspect(|&states| {
+            if let Some(states) = root.get("states") {
                 report(
                     states,
                     "controllers of format version 1",
                     "put it under `animation_controllers`",
-                )
-            });
+                );
+            }
         }
         Content::Clips => {
-            root.get("includes").inspect(|&list| report(list, "GeckoLib's `includes`", EXPORT));
+            if let Some(list) = root.get("includes") {
+                report(list, "GeckoLib's `includes`", EXPORT);
+            }
             for clip in children(root, "animations") {
                 if let Some(mode) = clip
                     .get("loop")

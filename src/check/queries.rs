@@ -4,55 +4,52 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use bedrock_anim::internal::Inspector;
+use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Catalog, Origin};
 use molang::Expression;
 use molang::syntax::{Kind, Namespace};
 
-use crate::codes::NOT_IN_GAME;
-use crate::codes::UNKNOWN_QUERY;
+use crate::budget::SEARCHING_SCALE;
+use crate::codes::{NOT_IN_GAME, UNKNOWN_QUERY};
 
-/// Searching the catalogue is slow, so only so many distinct names get a suggestion.
-const MAX_SUGGESTIONS: usize = 256;
-
+/// Reports the queries of each expression that are unknown, or known only here.
 #[derive(Debug)]
 pub(crate) struct QueryInspector {
     catalog: Catalog,
-    hints: Mutex<NameMap<Option<String>>>,
+    /// The diagnostic of each unknown name so far, so that its suggestion is searched for once.
+    unknown: Mutex<NameMap<Diagnostic>>,
+    suggestions: SuggestionBudget,
 }
 
 impl QueryInspector {
     pub fn new(catalog: Catalog) -> Self {
-        Self { catalog, hints: Mutex::default() }
+        let suggestions = SuggestionBudget::new(SEARCHING_SCALE);
+        Self { catalog, unknown: Mutex::default(), suggestions }
     }
 
-    fn finding(&self, name: &str) -> Option<Diagnostic> {
+    fn diagnose(&self, name: &str) -> Option<Diagnostic> {
         let full = || quoted(&format!("query.{name}"));
         let Some(info) = self.catalog.find(name).map(|query| self.catalog.info(query)) else {
-            let unknown =
-                Diagnostic::new(UNKNOWN_QUERY, format!("{} is unknown, and reads 0", full()));
-            let mut hints = self.hints.lock().unwrap_or_else(PoisonError::into_inner);
-            let known = self
-                .catalog
-                .iter()
-                .map(|query| self.catalog.name(query))
-                .take(if hints.len() < MAX_SUGGESTIONS { usize::MAX } else { 0 });
-            let hint = hints.get_or_insert_with(name, || {
-                unknown.clone().with_suggestions(name, known).hint().map(Into::into)
-            });
-            return Some(hint.iter().fold(unknown, Diagnostic::with_hint));
+            let mut unknown = self.unknown.lock().unwrap_or_else(PoisonError::into_inner);
+            let diagnose = || {
+                let known = self.catalog.iter().map(|query| self.catalog.name(query));
+                Diagnostic::new(UNKNOWN_QUERY, format!("{} is unknown, and reads 0", full()))
+                    .with_suggestions(name, self.suggestions.candidates(name, known))
+            };
+            return Some(unknown.get_or_insert_with(name, diagnose).clone());
         };
-        // Mojang's list gives the arguments of each of its own.
+        // Only the queries in Mojang's list have their arguments in the catalogue.
         let is_ours_alone =
             info.arguments.is_none() && !matches!(info.origin, Origin::Custom | Origin::Language);
-        let found = is_ours_alone.then(|| {
+        let warning = is_ours_alone.then(|| {
             Diagnostic::new(NOT_IN_GAME, format!("{} is not among the game's queries", full()))
         })?;
         Some(match info.origin {
             Origin::AliasOf(main) if self.catalog.info(main).arguments.is_some() => {
-                found.with_hint(format!("write `query.{}`", self.catalog.name(main)))
+                warning.with_hint(format!("write `query.{}`", self.catalog.name(main)))
             }
-            _ => found,
+            _ => warning,
         })
     }
 }
@@ -62,16 +59,16 @@ impl Inspector for QueryInspector {
         &self,
         expression: &Expression,
         place: &dyn Fn(Range<usize>) -> Place,
-        found: &mut Diagnostics,
+        diagnostics: &mut Diagnostics,
     ) {
         for node in expression.nodes() {
             if let Kind::Name(name) | Kind::Call(name, _) = node.kind()
                 && name.namespace() == Namespace::Query
             {
                 let root = expression.path(name).split('.').next().unwrap_or_default();
-                found.extend(
-                    self.finding(root)
-                        .map(|finding| finding.with_place(place(node.span().range()))),
+                diagnostics.extend(
+                    self.diagnose(root)
+                        .map(|diagnostic| diagnostic.with_place(place(node.span().range()))),
                 );
             }
         }

@@ -4,11 +4,9 @@ use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Severity, quoted}
 
 use crate::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
 use crate::definitions::pattern;
+use crate::files::layout;
 use crate::rig::Resources;
 use crate::{Files, Pack, Rig};
-
-/// Searching for a similar name is slow, so only the first findings get one.
-const MAX_SUGGESTIONS: usize = 64;
 
 pub(super) struct References<'a> {
     pack: &'a Pack,
@@ -16,51 +14,50 @@ pub(super) struct References<'a> {
     /// A pack that has no image, or no particle file, at all is taken to keep them elsewhere.
     has_images: bool,
     has_particles: bool,
-    suggestions: usize,
+    layers: Vec<&'a Files>,
 }
 
 impl<'a> References<'a> {
     pub fn new(pack: &'a Pack) -> Self {
-        let particles = pack
-            .layers()
-            .into_iter()
-            .flat_map(|layer| particle_ids(layer.files()))
-            .map(|id| (id, ()))
-            .collect();
+        let layers = pack.stacked_files();
+        let particles =
+            layers.iter().flat_map(|files| particle_ids(files)).map(|id| (id, ())).collect();
         let has_images = pack
             .files()
             .paths()
             .any(|path| is_under(path, "textures/") || path.contains("/textures/"));
         let has_particles = pack.files().paths().any(|path| is_under(path, "particles/"));
-        Self { pack, particles, has_images, has_particles, suggestions: 0 }
+        Self { pack, particles, has_images, has_particles, layers }
     }
 
-    pub fn check(&mut self, rig: &Rig, found: &mut Diagnostics) {
+    pub fn check(&self, rig: &Rig, diagnostics: &mut Diagnostics) {
         let mut own = Vec::new();
         self.textures(rig, &mut own);
         self.particles(rig, &mut own);
         self.locators(rig, &mut own);
         self.patterns(rig, &mut own);
-        found.extend(own.into_iter().map(|finding| finding.with_definition(rig.identifier())));
+        diagnostics
+            .extend(own.into_iter().map(|diagnostic| diagnostic.with_definition(rig.identifier())));
     }
 
     fn suggest<'k>(
-        &mut self,
-        finding: Diagnostic,
+        &self,
+        diagnostic: Diagnostic,
         name: &str,
         known: impl Iterator<Item = &'k str>,
     ) -> Diagnostic {
-        self.suggestions += 1;
-        finding.with_suggestions(
-            name,
-            known.take(if self.suggestions <= MAX_SUGGESTIONS { 8192 } else { 0 }),
-        )
+        diagnostic.with_suggestions(name, self.pack.budgets().searching.candidates(name, known))
     }
 
-    fn textures(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
+    fn has_texture(&self, texture: &str) -> bool {
+        let paths = layout::texture_files(texture);
+        self.layers.iter().any(|files| paths.iter().any(|path| files.contains(path)))
+    }
+
+    fn textures(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
         let pack = self.pack;
         for texture in
-            rig.entity().textures.values().filter(|texture| !pack.has_texture(&texture.name))
+            rig.entity().textures.values().filter(|texture| !self.has_texture(&texture.name))
         {
             let warning = texture.place.diagnostic(
                 MISSING_TEXTURE,
@@ -79,12 +76,12 @@ impl<'a> References<'a> {
                 &texture.name,
                 beside,
             );
-            found.push(noted_unless(self.has_images, warning));
+            diagnostics.push(noted_unless(self.has_images, warning));
         }
     }
 
-    fn particles(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
-        let known = std::mem::take(&mut self.particles);
+    fn particles(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
+        let known = &self.particles;
         let knows_the_games = known.names().any(|id| id.starts_with("minecraft:"));
         for particle in rig
             .entity()
@@ -102,12 +99,12 @@ impl<'a> References<'a> {
             } else {
                 self.has_particles
             };
-            found.push(noted_unless(is_sure, self.suggest(warning, &particle.name, known.names())));
+            diagnostics
+                .push(noted_unless(is_sure, self.suggest(warning, &particle.name, known.names())));
         }
-        self.particles = known;
     }
 
-    fn locators(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
+    fn locators(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
         for effect in rig.0.library.effects().iter().filter(|_| rig.geometries().len() > 0) {
             let (Some(name), Some(place)) = (effect.locator(), effect.locator_place()) else {
                 continue;
@@ -122,12 +119,16 @@ impl<'a> References<'a> {
                     .geometries()
                     .flat_map(|geometry| geometry.locators())
                     .map(|locator| locator.name());
-                found.push(self.suggest(place.diagnostic(UNKNOWN_LOCATOR, message), name, known));
+                diagnostics.push(self.suggest(
+                    place.diagnostic(UNKNOWN_LOCATOR, message),
+                    name,
+                    known,
+                ));
             }
         }
     }
 
-    fn patterns(&mut self, rig: &Rig, found: &mut Vec<Diagnostic>) {
+    fn patterns(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
         let bones =
             || rig.geometries().flat_map(|geometry| geometry.bones()).map(|bone| bone.name());
         let all = &self.pack.definitions().render_controllers;
@@ -138,7 +139,7 @@ impl<'a> References<'a> {
                 if bones().next().is_some() && !bones().any(|bone| pattern::matches(wanted, bone)) {
                     let message =
                         format!("{} fits no bone of {}", quoted(wanted), quoted(rig.identifier()));
-                    found.push(
+                    diagnostics.push(
                         value
                             .place()
                             .diagnostic(UNMATCHED_PATTERN, message)
@@ -150,8 +151,8 @@ impl<'a> References<'a> {
     }
 }
 
-fn noted_unless(is_sure: bool, finding: Diagnostic) -> Diagnostic {
-    if is_sure { finding } else { finding.with_severity(Severity::Note) }
+fn noted_unless(is_sure: bool, diagnostic: Diagnostic) -> Diagnostic {
+    if is_sure { diagnostic } else { diagnostic.with_severity(Severity::Note) }
 }
 
 fn is_under(path: &str, folder: &str) -> bool {

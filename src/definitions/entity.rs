@@ -2,7 +2,7 @@
 
 use bedrock_anim::Project;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Reader, Script, SpannedExpression};
+use bedrock_anim::internal::{Defined, Reader, Script, SpannedExpression};
 use bedrock_controller::Entry;
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, Place, Source, quoted};
 use molang::EngineVersion;
@@ -39,7 +39,8 @@ pub struct ClientEntity {
     pub(crate) scripts: Scripts,
     /// The Blockbench project that it stands for, which has its geometry and clips.
     pub(crate) project: Option<Project>,
-    /// What reading that project found. Its clips may share their names with another's.
+    /// The diagnostics of that project. They cannot be looked up by a clip's name, since the clips
+    /// of several projects may have the same one.
     pub(crate) findings: Diagnostics,
 }
 
@@ -121,26 +122,28 @@ impl ClientEntity {
     }
 
     /// The entity of a file. In the mod layout, its textures lie in `namespace`.
-    pub(crate) fn read(
-        root: Node<'_>,
+    pub(crate) fn read<'d>(
+        root: Node<'d>,
         namespace: Option<&str>,
         reader: &mut Reader<'_>,
-    ) -> Option<Self> {
+    ) -> Option<Defined<'d, Self>> {
         let kind = EntityKind::ALL
             .into_iter()
             .find(|kind| root.get(kind.key()).is_some())
             .unwrap_or_default();
         let description =
             reader.ok(root.require(kind.key()).and_then(|entity| entity.require("description")))?;
-        let identifier = reader.ok(description.require("identifier").and_then(Reference::read))?;
-        let mut entity = reader.definition(&identifier.name.clone(), |reader| {
-            Self::describe(kind, identifier, description, reader)
-        })?;
-        for texture in entity.textures.values_mut().filter(|texture| !texture.name.contains(':')) {
-            namespace
-                .inspect(|namespace| texture.name = format!("{namespace}:{}", texture.name).into());
+        let key = reader.ok(description.require("identifier"))?;
+        let name = reader.ok(key.str())?;
+        let identifier = Reference { name: name.into(), place: key.place() };
+        let mut value =
+            reader.definition(name, |reader| Self::describe(kind, identifier, description, reader));
+        if let (Some(entity), Some(namespace)) = (&mut value, namespace) {
+            for texture in entity.textures.values_mut().filter(|own| !own.name.contains(':')) {
+                texture.name = format!("{namespace}:{}", texture.name).into();
+            }
         }
-        Some(entity)
+        Some(Defined { name: name.into(), key, body: description, value })
     }
 
     /// Its identifier and file, for messages: one entity may have several files.
@@ -155,38 +158,26 @@ impl ClientEntity {
         Self::blank(EntityKind::Entity, Reference { name: geometry.identifier().into(), place })
     }
 
-    /// One that draws a project, whose embedded `textures` lie at these paths.
-    pub(crate) fn of_project(identifier: Reference, project: Project, textures: &[String]) -> Self {
-        let texture = |(slot, path): (usize, &String)| {
-            let short = if slot == 0 { "default".to_owned() } else { slot.to_string() };
-            (short, Reference { name: path.as_str().into(), place: identifier.place.clone() })
-        };
-        let textures = textures.iter().enumerate().map(texture).collect();
-        Self { textures, project: Some(project), ..Self::blank(EntityKind::Entity, identifier) }
-    }
-
-    pub(crate) fn with_findings(self, findings: Diagnostics) -> Self {
-        Self { findings, ..self }
+    /// One that draws a project.
+    pub(crate) fn of_project(identifier: Reference, project: Project) -> Self {
+        Self { project: Some(project), ..Self::blank(EntityKind::Entity, identifier) }
     }
 
     fn blank(kind: EntityKind, identifier: Reference) -> Self {
-        let (geometries, textures, materials, animations, sounds, particles, emitters) =
-            Default::default();
-        let (min_engine_version, render_controllers, controllers, scripts) = Default::default();
         Self {
             kind,
             identifier,
-            min_engine_version,
-            geometries,
-            textures,
-            materials,
-            animations,
-            sounds,
-            particles,
-            emitters,
-            render_controllers,
-            controllers,
-            scripts,
+            min_engine_version: None,
+            geometries: NameMap::new(),
+            textures: NameMap::new(),
+            materials: NameMap::new(),
+            animations: NameMap::new(),
+            sounds: NameMap::new(),
+            particles: NameMap::new(),
+            emitters: NameMap::new(),
+            render_controllers: Vec::new(),
+            controllers: Vec::new(),
+            scripts: Scripts::default(),
             project: None,
             findings: Diagnostics::new(),
         }

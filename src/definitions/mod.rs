@@ -10,14 +10,25 @@ use std::sync::Arc;
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::GeometrySet;
+use bedrock_anim::internal::Defined;
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, NameMap, Node};
 
 pub use self::entity::{ClientEntity, EntityKind};
 use self::includes::ClipFiles;
-pub(crate) use self::read::{PackReader, ReadOptions};
+pub(crate) use self::read::{Observer, PackReader};
 use self::render_controller::RenderController;
 use crate::budget::weigh;
+
+/// One thing that a file defines.
+pub(crate) enum Definition {
+    Entity(Arc<ClientEntity>),
+    /// It is kept in the pack's [`GeometrySet`], where it waits for its bases.
+    Geometry,
+    Clip(Clip),
+    Controller(Controller),
+    RenderController(Arc<RenderController>),
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Definitions {
@@ -30,22 +41,30 @@ pub(crate) struct Definitions {
     pub clip_files: ClipFiles,
     /// The first error of each file that has any, by the file's id.
     pub file_errors: NameMap<Diagnostic>,
-    /// The weight of each clip, controller and render controller. Of namesakes, the heaviest.
+    /// The weight of each clip, controller and render controller. Of several with one name, the
+    /// heaviest counts.
     pub weights: NameMap<usize>,
     /// The weight of the heaviest geometry file.
     pub heaviest_geometry: usize,
 }
 
 impl Definitions {
-    fn add_clips(&mut self, file: String, clips: NameMap<Clip>) {
-        overlay(&mut self.clips, &clips);
-        self.clip_files.insert(file, clips);
+    /// Adds a definition in place of any earlier one of its name.
+    fn add(&mut self, Defined { name, body, value, .. }: Defined<'_, Definition>) {
+        match value {
+            None | Some(Definition::Geometry) => return,
+            Some(Definition::Entity(entity)) => return self.add_entity(entity),
+            Some(Definition::Clip(clip)) => _ = self.clips.insert(&*name, clip),
+            Some(Definition::Controller(new)) => _ = self.controllers.insert(&*name, new),
+            Some(Definition::RenderController(new)) => {
+                _ = self.render_controllers.insert(&*name, new)
+            }
+        }
+        self.weigh(&name, body);
     }
 
-    fn weigh_members(&mut self, all: Option<Node<'_>>) {
-        for member in all.into_iter().flat_map(Node::members) {
-            self.note_weight(member.name, weigh(member.value).unwrap_or(0));
-        }
+    fn weigh(&mut self, name: &str, body: Node<'_>) {
+        self.note_weight(name, weigh(body).unwrap_or(0));
     }
 
     fn note_weight(&mut self, name: &str, weight: usize) {
@@ -54,7 +73,7 @@ impl Definitions {
     }
 
     /// Within a pack, the file for the newest engine wins.
-    fn add_entity(&mut self, entity: ClientEntity) {
+    fn add_entity(&mut self, entity: Arc<ClientEntity>) {
         let all = if entity.kind() == EntityKind::Entity {
             &mut self.entities
         } else {
@@ -64,7 +83,7 @@ impl Definitions {
             .get(entity.identifier())
             .is_none_or(|known| known.min_engine_version <= entity.min_engine_version)
         {
-            all.insert(entity.identifier().to_owned(), Arc::new(entity));
+            all.insert(entity.identifier().to_owned(), entity);
         }
     }
 

@@ -1,81 +1,105 @@
-//! Reads files into definitions, within a pack's budgets.
+//! Reads a pack's files into definitions, within its budgets. Loading and checking both come here.
 
 use std::sync::Arc;
 
-use bedrock_anim::internal::{Inspector, Reader};
-use bedrock_anim::{Easings, Timelines};
+use bedrock_anim::Timelines;
+use bedrock_anim::internal::{Defined, ReadOptions};
 use bedrock_controller::Controller;
 use bedrock_json::codes::LIMIT;
-use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source, quoted};
-use molang::{EngineVersion, Environment};
+use bedrock_json::{Diagnostic, Diagnostics, Document, Node, quoted};
+use molang::EngineVersion;
 
 use super::entity::{Reference, engine_version};
 use super::includes::Includes;
-use super::{ClientEntity, Definitions, RenderController, overlay};
-use crate::budget::{Budgets, FINDING, weigh};
+use super::{ClientEntity, Definition, Definitions, RenderController};
+use crate::budget::{Budgets, FINDING};
 use crate::codes;
-use crate::files::Files;
 use crate::files::layout::{Content, Role, project_name};
+use crate::files::{Files, PackFile};
 
-/// How the Molang and the keys of a pack are read.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct ReadOptions {
-    pub environment: Environment,
-    pub easings: Easings,
-    pub timelines: Timelines,
-    /// In place of that of each manifest.
-    pub version: Option<EngineVersion>,
-    /// Set only by the checker.
-    pub inspector: Option<Arc<dyn Inspector>>,
-}
+/// Is shown each file as it is read, with what the pack does not keep of it.
+pub(crate) trait Observer {
+    /// A file that parsed, and all that it defines, though dropped or replaced.
+    fn file(&mut self, role: Role<'_>, root: Node<'_>, defined: &[Defined<'_, Definition>]);
 
-impl ReadOptions {
-    pub fn reader<'a>(&'a self, found: &'a mut Diagnostics) -> Reader<'a> {
-        Reader::new(&self.environment, found)
-            .with_easings(&self.easings)
-            .with_inspector(self.inspector.as_deref())
-    }
+    /// A Blockbench project, as the entity that would play it unless an error dropped it. The
+    /// projects that the pack passes over are read for an observer too.
+    fn project(&mut self, entity: Option<Arc<ClientEntity>>, diagnostics: &Diagnostics);
 }
 
 /// Gathers the definitions of one pack, each later one over the earlier.
-pub(crate) struct PackReader<'a> {
-    reading: &'a mut ReadOptions,
+pub(crate) struct PackReader<'a, 'o> {
+    options: &'a mut ReadOptions,
     budgets: &'a Budgets,
+    observer: Option<&'o mut dyn Observer>,
+    /// For files whose manifest names none.
+    default_version: EngineVersion,
     definitions: Definitions,
     includes: Includes,
     diagnostics: Diagnostics,
 }
 
-impl<'a> PackReader<'a> {
-    /// It leaves the `reading` with the engine version of the last manifest.
-    pub fn new(reading: &'a mut ReadOptions, budgets: &'a Budgets) -> Self {
-        let (definitions, includes, diagnostics) = Default::default();
-        Self { reading, budgets, definitions, includes, diagnostics }
+impl<'a, 'o> PackReader<'a, 'o> {
+    /// Reading sets the engine version in `options`, which keep that of the last pack.
+    pub fn new(
+        options: &'a mut ReadOptions,
+        budgets: &'a Budgets,
+        observer: Option<&'o mut dyn Observer>,
+    ) -> Self {
+        Self {
+            default_version: options.environment.engine_version(),
+            options,
+            budgets,
+            observer,
+            definitions: Definitions::default(),
+            includes: Includes::default(),
+            diagnostics: Diagnostics::new(),
+        }
     }
 
-    /// The textures that projects embed join the `files`, as if each project were a folder.
-    pub fn read(&mut self, files: &mut Files) {
-        let version = self.reading.version.or_else(|| self.manifest_version(files));
-        let environment = std::mem::take(&mut self.reading.environment);
-        self.reading.environment = environment.with_engine_version(version.unwrap_or_default());
+    /// Reads as `version` does, or else as the manifest says. The textures that projects embed join
+    /// the `files`, as if each project were a folder.
+    pub fn read(&mut self, files: &mut Files, version: Option<EngineVersion>) {
+        let version = version.or_else(|| self.manifest_version(files));
+        let environment = std::mem::take(&mut self.options.environment);
+        self.options.environment =
+            environment.with_engine_version(version.unwrap_or(self.default_version));
 
-        let contents = files.contents();
-        // Beside exported files, projects are only their sources. The checker reads all itself.
-        let plays_projects = contents.is_empty() && self.reading.inspector.is_none();
-        for (path, role) in contents {
-            let Some(source) = self.open(files, path) else { break };
-            self.charged(|reader, found| {
-                found.ok(source).inspect(|source| reader.read_file(source, role, found));
-            });
+        let mut has_exports = false;
+        for file in files.contents() {
+            has_exports = true;
+            if !self.has_budget_for(files, file.path) {
+                return;
+            }
+            self.read_file(file);
         }
-        let projects = files.projects().filter(|_| plays_projects);
-        for path in projects.map(str::to_owned).collect::<Vec<_>>() {
-            let Some(source) = self.open(files, &path) else { break };
-            self.charged(|reader, found| {
-                found
-                    .ok(source)
-                    .and_then(|source| reader.read_project(&source, &path, files, found));
+        // Beside exported files, projects are only their sources, and are not played.
+        if has_exports && self.observer.is_none() {
+            return;
+        }
+        for path in files.projects().map(str::to_owned).collect::<Vec<_>>() {
+            if !self.has_budget_for(files, &path) {
+                return;
+            }
+            let mut diagnostics = Diagnostics::new();
+            let read = self.read_project(files, &path, &mut diagnostics);
+            let entity = diagnostics.ok(read).map(|mut entity| {
+                if !has_exports {
+                    self.prepare_to_play(&mut entity, files, &path, &mut diagnostics);
+                }
+                entity.findings = diagnostics.clone();
+                Arc::new(entity)
             });
+            self.budgets.reading.spend(diagnostics.len() * FINDING);
+            if let Some(observer) = &mut self.observer {
+                observer.project(entity.clone(), &diagnostics);
+            }
+            if !has_exports {
+                self.diagnostics.extend(diagnostics);
+                if let Some(entity) = entity {
+                    self.definitions.add_entity(entity);
+                }
+            }
         }
     }
 
@@ -96,116 +120,121 @@ impl<'a> PackReader<'a> {
         self.diagnostics.ok(engine_version(version))
     }
 
-    /// `None` once the budget is spent.
-    fn open(&mut self, files: &Files, path: &str) -> Option<Result<Source, Diagnostic>> {
-        if self.budgets.reading.spend(0) {
-            return Some(files.source(path));
+    /// Once the budget is spent, this reports that reading stops at `path`.
+    fn has_budget_for(&mut self, files: &Files, path: &str) -> bool {
+        let has_budget = self.budgets.reading.spend(0);
+        if !has_budget {
+            let name = quoted(&files.name_of(path));
+            let message = format!("the pack is too large, so is not read from {name} on");
+            self.diagnostics.push(Diagnostic::new(LIMIT, message));
         }
-        let name = quoted(&files.name_of(path));
-        let message = format!("the pack is too large, so is not read from {name} on");
-        self.diagnostics.push(Diagnostic::new(LIMIT, message));
-        None
+        has_budget
     }
 
-    /// Pays for what `read` finds.
-    fn charged(&mut self, read: impl FnOnce(&mut Self, &mut Diagnostics)) {
-        let mut found = Diagnostics::new();
-        read(self, &mut found);
-        self.budgets.reading.spend(found.len() * FINDING);
-        self.diagnostics.extend(found);
-    }
-
-    fn read_file(&mut self, source: &Source, role: Role<'_>, found: &mut Diagnostics) {
-        if let Some(document) = Document::read(source, found)
-            && let Some(weight) = found.ok(self.budgets.pay_for_file(document.root()))
+    fn read_file(&mut self, PackFile { role, document, mut diagnostics, .. }: PackFile<'_>) {
+        if let Some(document) = diagnostics.ok(document)
+            && let Some(weight) = diagnostics.ok(self.budgets.pay_for_file(document.root()))
         {
-            self.add(document.root(), weight, role, found);
+            let defined = self.definitions_in(document.root(), weight, role, &mut diagnostics);
+            if let Some(observer) = &mut self.observer {
+                observer.file(role, document.root(), &defined);
+            }
+            defined.into_iter().for_each(|defined| self.definitions.add(defined));
         }
-        let first_error = found.errors().next().map(|error| (role.id(), error.clone()));
+        let first_error = diagnostics.errors().next().map(|error| (role.id(), error.clone()));
         self.definitions.file_errors.extend(first_error);
+        self.budgets.reading.spend(diagnostics.len() * FINDING);
+        self.diagnostics.extend(diagnostics);
     }
 
-    fn add(&mut self, root: Node<'_>, weight: usize, role: Role<'_>, found: &mut Diagnostics) {
+    /// What a file defines. This also keeps what the pack knows by file and not by name.
+    fn definitions_in<'d>(
+        &mut self,
+        root: Node<'d>,
+        weight: usize,
+        role: Role<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Defined<'d, Definition>> {
         let all = &mut self.definitions;
+        let mut reader = self.options.reader(diagnostics);
         match role.content {
             Content::Geometry => {
                 all.heaviest_geometry = all.heaviest_geometry.max(weight);
-                if role.is_by_file {
-                    all.geometries.read_as(&role.id(), root, found);
-                } else {
-                    all.geometries.read(root, found);
-                }
+                let id = role.is_by_file.then(|| role.id());
+                let defined = all.geometries.read(root, id.as_deref(), diagnostics);
+                each_as(defined, |()| Definition::Geometry)
             }
             Content::Entities => {
-                let entity =
-                    ClientEntity::read(root, role.namespace, &mut self.reading.reader(found));
-                entity.into_iter().for_each(|entity| all.add_entity(entity));
+                let defined = ClientEntity::read(root, role.namespace, &mut reader);
+                each_as(defined, |entity| Definition::Entity(Arc::new(entity)))
             }
             Content::Clips => {
-                let timelines =
-                    if role.is_geckolib { Timelines::Text } else { self.reading.timelines };
-                let clips = self.reading.reader(found).with_timelines(timelines).clips(root);
-                all.weigh_members(root.get("animations"));
-                all.add_clips(role.id(), clips);
-                self.includes.read(&role.id(), root, found);
+                if role.is_geckolib {
+                    reader = reader.with_timelines(Timelines::Text);
+                }
+                let defined = reader.clips(root);
+                all.clip_files.insert(role.id(), Defined::loaded(defined.clone()));
+                self.includes.read(&role.id(), root, diagnostics);
+                each_as(defined, Definition::Clip)
             }
             Content::Controllers => {
-                let controllers =
-                    Controller::read_all(root, role.namespace, &mut self.reading.reader(found));
-                all.weigh_members(root.get("animation_controllers"));
-                if root.get("states").is_some() {
-                    controllers.names().for_each(|name| all.note_weight(name, weight));
-                }
-                overlay(&mut all.controllers, &controllers);
+                let defined = Controller::read_all(root, role.namespace, &mut reader);
+                each_as(defined, Definition::Controller)
             }
             Content::RenderControllers => {
-                let reader = &mut self.reading.reader(found);
-                let controllers = RenderController::read_all(root, reader, &self.budgets.reading);
-                all.weigh_members(root.get("render_controllers"));
-                overlay(&mut all.render_controllers, &controllers);
+                let defined = RenderController::read_all(root, &mut reader, &self.budgets.reading);
+                each_as(defined, |controller| Definition::RenderController(Arc::new(controller)))
             }
         }
     }
 
-    /// Adds an entity that is named after the file.
+    /// The entity that stands for a project, which is named after the file.
     fn read_project(
         &mut self,
-        source: &Source,
+        files: &Files,
         path: &str,
-        files: &mut Files,
-        found: &mut Diagnostics,
-    ) -> Option<()> {
-        let document = Document::read(source, found)?;
-        let root = document.root();
-        // Textures are not weighed: they are long strings that cost little.
-        let parts = root.members().filter(|part| part.name != "textures");
-        let weight = found.ok(parts.map(|part| weigh(part.value)).sum())?;
-        found.ok(self.budgets.pay_for_weight(root, weight))?;
-        let project = self.reading.reader(found).project(root)?;
-        for clip in root.get("animations").into_iter().flat_map(Node::items) {
-            if let Some(name) = clip.get("name").and_then(Node::as_str) {
-                self.definitions.note_weight(name, weigh(clip).unwrap_or(0));
-            }
-        }
-        self.definitions.add_clips(path.to_owned(), project.clips().clone());
+        diagnostics: &mut Diagnostics,
+    ) -> Result<ClientEntity, Diagnostic> {
+        let source = files.source(path)?;
+        let document = Document::try_read(&source, diagnostics)?;
+        self.budgets.pay_for_file(document.root())?;
+        let (project, clips) = self.options.reader(diagnostics).project(document.root())?;
+        clips.iter().for_each(|clip| self.definitions.weigh(&clip.name, clip.body));
+        let identifier = Reference { name: project_name(path).into(), place: source.place(0..0) };
+        Ok(ClientEntity::of_project(identifier, project))
+    }
 
-        let mut textures = Vec::new();
+    /// Adds a project's clips to the pack, and its textures to the `files` and to its entity.
+    fn prepare_to_play(
+        &mut self,
+        entity: &mut ClientEntity,
+        files: &mut Files,
+        path: &str,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let Some(project) = &entity.project else { return };
+        let all = &mut self.definitions;
+        all.clips.extend(project.clips().iter().map(|(name, clip)| (name, clip.clone())));
+        all.clip_files.insert(path, project.clips().clone());
+        let place = &entity.identifier.place;
         for (slot, (_, png)) in project.textures().enumerate() {
             // A colon in a texture's path would mark a namespace.
             let texture = format!("{}/{slot}.png", path.replace(':', "_"));
             files.insert(&texture, png);
-            textures.push(texture);
+            let short = if slot == 0 { "default".to_owned() } else { slot.to_string() };
+            entity.textures.insert(short, Reference { name: texture.into(), place: place.clone() });
         }
-        let identifier = Reference { name: project_name(path).into(), place: source.place(0..0) };
-        if let Some(earlier) = self.definitions.entities.get(&identifier.name) {
-            let message = format!(
-                "this project takes the name of {}",
-                quoted(earlier.place().source().name())
-            );
-            found.push(identifier.place.diagnostic(codes::DUPLICATE_DEFINITION, message));
+        if let Some(earlier) = all.entities.get(&entity.identifier.name) {
+            let earlier = quoted(earlier.place().source().name());
+            let message = format!("this project takes the name of {earlier}");
+            diagnostics.push(place.diagnostic(codes::DUPLICATE_DEFINITION, message));
         }
-        let entity = ClientEntity::of_project(identifier, project, &textures);
-        self.definitions.add_entity(entity.with_findings(found.clone()));
-        Some(())
     }
+}
+
+fn each_as<'d, T>(
+    all: impl IntoIterator<Item = Defined<'d, T>>,
+    wrap: impl Fn(T) -> Definition,
+) -> Vec<Defined<'d, Definition>> {
+    all.into_iter().map(|defined| defined.map(&wrap)).collect()
 }

@@ -1,8 +1,6 @@
 //! Render controllers as files define them.
 
-use std::sync::Arc;
-
-use bedrock_anim::internal::{Reader, SpannedExpression};
+use bedrock_anim::internal::{Defined, Reader, SpannedExpression};
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, quoted};
 
 use crate::budget::Budget;
@@ -87,14 +85,14 @@ const FIELDS: [&str; 14] = [
 
 impl RenderController {
     /// Splicing multiplies the elements of arrays, so `budget` pays for them.
-    pub fn read_all(
-        root: Node<'_>,
+    pub fn read_all<'d>(
+        root: Node<'d>,
         reader: &mut Reader<'_>,
         budget: &Budget,
-    ) -> NameMap<Arc<Self>> {
+    ) -> Vec<Defined<'d, Self>> {
         let listed = reader.ok(root.require("render_controllers").and_then(Node::object));
-        let mut all = NameMap::new();
-        for Member { name, key, value } in listed.into_iter().flatten() {
+        let mut all = Vec::new();
+        for member @ Member { name, key, value } in listed.into_iter().flatten() {
             let own =
                 reader.definition(name, |reader| Self::read(name, key.place(), value, reader));
             let at_worst = || value.get("arrays").map_or(0, |_| MAX_ELEMENTS);
@@ -103,7 +101,7 @@ impl RenderController {
                 reader.report(key.diagnostic(bedrock_json::codes::LIMIT, message));
                 break;
             }
-            all.extend(own.map(|own| (name, Arc::new(own))));
+            all.push(Defined::of(member, own));
         }
         all
     }
@@ -115,20 +113,18 @@ impl RenderController {
 
     /// One that draws the default geometry, with no texture.
     pub fn blank(name: &str, place: Place) -> Self {
-        let (arrays, geometry, textures, materials, visibility, tints, uv, light, flags) =
-            Default::default();
         Self {
             name: name.into(),
             place,
-            arrays,
-            geometry,
-            textures,
-            materials,
-            visibility,
-            tints,
-            uv,
-            light,
-            flags,
+            arrays: NameMap::new(),
+            geometry: None,
+            textures: Vec::new(),
+            materials: Vec::new(),
+            visibility: Vec::new(),
+            tints: Default::default(),
+            uv: Default::default(),
+            light: None,
+            flags: Flags::default(),
         }
     }
 

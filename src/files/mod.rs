@@ -2,9 +2,9 @@
 
 #[cfg(feature = "zip")]
 mod archive;
+mod contents;
 #[cfg(feature = "fs")]
 mod folder;
-mod keys;
 pub(crate) mod layout;
 mod parts;
 #[cfg(any(feature = "fs", feature = "zip"))]
@@ -15,11 +15,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use bedrock_controller::attachments::Attachment;
-use bedrock_json::{Diagnostic, Document, Source};
+use bedrock_json::{Diagnostic, Source};
 
-use self::keys::{content_by_ending, content_by_keys};
-use self::layout::{Content, Role, Root, has_extension, is_read_first};
+pub(crate) use self::contents::PackFile;
+use self::layout::has_extension;
 
 /// The files of a pack, by their paths from its root. Paths use `/`, and ignore ASCII case.
 ///
@@ -109,52 +108,6 @@ impl Files {
             Some(Stored::Refused(reason)) => Err(reason.clone()),
             None => Err(crate::names::not_found("file", path, self.paths())),
         }
-    }
-
-    /// The files that a pack is made of, with what each holds, in the order in which they are read.
-    pub(crate) fn contents(&self) -> Vec<(&str, Role<'_>)> {
-        let root = Root::of(self.paths());
-        let is_json = |path: &&str| has_extension(path, &["json"]) && !self.is_refused(path);
-        let roles =
-            self.paths().filter(is_json).filter_map(|path| Some((path, self.role(path, root)?)));
-        let mut known: Vec<_> = roles.collect();
-        known.sort_by_key(|&(path, _)| (!is_read_first(path), path));
-        known
-    }
-
-    fn role<'a>(&self, path: &'a str, root: Root) -> Option<Role<'a>> {
-        let by_path = Role::of(path, root);
-        // Java Edition's block models lie in `models` too.
-        let is_sure = |role: &Role<'_>| role.content != Content::Geometry || role.is_geckolib;
-        let is_in_game_pack = self.contains("manifest.json");
-        let mut role = match by_path {
-            Some(role) if is_sure(&role) => role,
-            Some(role) if content_by_ending(path) == Some(role.content) => role,
-            Some(role) => {
-                let is_ours = self.source(path).map_or(true, |source| {
-                    let text = source.text();
-                    text.is_empty() || content_by_keys(text) == Some(role.content)
-                });
-                is_ours.then_some(role)?
-            }
-            None if is_in_game_pack && layout::is_for_the_game(path) => return None,
-            None if Attachment::id_at(path).is_some() => return None,
-            None => Role::loose(path, self.content_of(path)?),
-        };
-        role.is_by_file |= self.contains("ysm.json");
-        Some(role)
-    }
-
-    /// What a file holds, where its folder does not say.
-    fn content_of(&self, path: &str) -> Option<Content> {
-        let source = self.source(path).ok();
-        source.as_ref().and_then(|source| content_by_keys(source.text())).or_else(|| {
-            // Whatever it is taken for, reading it reports what is broken.
-            let suspected = (self.extent == Extent::Lone).then_some(Content::Clips);
-            let content = content_by_ending(path).or(suspected)?;
-            let is_broken = source.is_none_or(|source| Document::parse(&source).is_err());
-            is_broken.then_some(content)
-        })
     }
 
     /// The paths of the Blockbench projects.

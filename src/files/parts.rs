@@ -1,4 +1,4 @@
-//! Parts a folder or archive into its packs.
+//! Splits a folder or archive into its packs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +10,13 @@ use super::layout::{ARCHIVES, FOLDERS, has_extension};
 /// The folders that packs start from, in lower case, each empty or ending in `/`.
 type Roots<'a> = BTreeSet<&'a str>;
 
+/// One pack, or the loose files, of a folder or archive.
+struct Part {
+    files: Files,
+    /// Whether it is a pack that starts at the top, and not just the loose files there.
+    is_top_pack: bool,
+}
+
 impl Files {
     /// The packs among these files, in order of path, each with paths from its own root.
     ///
@@ -17,27 +24,27 @@ impl Files {
     /// above a folder such as `animations`. The loose files that are left are one more, as are
     /// those of each archive.
     pub fn packs(&self) -> Vec<Self> {
-        self.parts().into_iter().map(|(_, pack)| pack).collect()
+        self.parts().into_iter().map(|part| part.files).collect()
     }
 
     /// What [`Pack`](super::Pack) plays: the pack at the top, or else the resource packs, or else
     /// whatever there is.
     pub(crate) fn playable(&self) -> Vec<Self> {
         let mut parts = self.parts();
-        if parts.len() == 1 || parts[0].0 {
-            return vec![parts.swap_remove(0).1];
+        if parts.len() == 1 || parts[0].is_top_pack {
+            return vec![parts.swap_remove(0).files];
         }
         let (behaviour, resources): (Vec<_>, Vec<_>) = parts
             .into_iter()
-            .map(|(_, pack)| pack)
-            .partition(|pack| pack.is_behaviour_pack() || pack.contents().is_empty());
+            .map(|part| part.files)
+            .partition(|pack| pack.is_behaviour_pack() || pack.contents().next().is_none());
         if resources.is_empty() { behaviour } else { resources }
     }
 
-    /// Never empty. With each comes whether it is a true pack that starts at the top.
-    fn parts(&self) -> Vec<(bool, Self)> {
+    /// There is always at least one.
+    fn parts(&self) -> Vec<Part> {
         if self.is_one_pack() {
-            return vec![(true, self.clone())];
+            return vec![Part { files: self.clone(), is_top_pack: true }];
         }
         let roots = self.roots();
         let mut groups = BTreeMap::<&str, Vec<&str>>::new();
@@ -50,8 +57,9 @@ impl Files {
         if groups.is_empty() {
             groups.insert("", self.keys().collect());
         }
-        let part = |(root, keys): (&str, Vec<_>)| {
-            (root.is_empty() && roots.contains(root), self.below(root.len(), &keys))
+        let part = |(root, keys): (&str, Vec<_>)| Part {
+            files: self.below(root.len(), &keys),
+            is_top_pack: root.is_empty() && roots.contains(root),
         };
         groups.into_iter().map(part).collect()
     }
@@ -127,7 +135,7 @@ fn folders_in_archive(path: &str) -> impl Iterator<Item = (&str, &str)> {
     folders(path).filter(move |(above, _)| above.len() >= start)
 }
 
-/// The nearest root above a file. None reaches into an archive.
+/// The nearest root above a file. A root outside an archive does not count for the files within it.
 fn root_of<'a>(path: &'a str, roots: &Roots<'_>) -> Option<&'a str> {
     let above = folders_in_archive(path).map(|(above, _)| above).chain([parent(path)]);
     above.filter(|folder| roots.contains(folder)).last()

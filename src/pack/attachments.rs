@@ -1,9 +1,12 @@
 //! A pack's attachments.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
+use bedrock_anim::Clip;
+use bedrock_anim::internal::ReadOptions;
 use bedrock_controller::attachments::{Attachment, Conditions};
-use bedrock_json::{Diagnostic, Diagnostics, Source};
+use bedrock_controller::internal::{AttachmentFiles, AttachmentReader};
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, Source};
 
 use super::Pack;
 use crate::files::Files;
@@ -12,8 +15,8 @@ use crate::names::not_found;
 impl Pack {
     /// The ids of the attachments, such as `fox:tail`, with those of the bases, in order.
     pub fn attachment_ids(&self) -> Vec<String> {
-        let mut ids: Vec<_> = self.files().paths().filter_map(Attachment::id_at).collect();
-        ids.extend(self.0.options.bases.iter().flat_map(Self::attachment_ids));
+        let paths = self.stacked_files().into_iter().flat_map(Files::paths);
+        let mut ids: Vec<_> = paths.filter_map(Attachment::id_at).collect();
         ids.sort_unstable();
         ids.dedup();
         ids
@@ -24,42 +27,58 @@ impl Pack {
     /// It fails if there is none of that id, or its definition cannot be read. Any other fault costs
     /// only an entry or a geometry, and is in [`Attachment::diagnostics`].
     pub fn attachment(&self, id: &str, conditions: &Conditions) -> Result<Attachment, Diagnostic> {
-        let (ids, mut findings) = (self.attachment_ids(), Diagnostics::new());
+        let ids = self.attachment_ids();
+        let mut diagnostics = Diagnostics::new();
         let is_known = ids.iter().any(|known| known.eq_ignore_ascii_case(id));
-        let loaded = is_known.then(|| self.load_attachment(id, conditions, &mut findings));
-        loaded.flatten().ok_or_else(|| {
-            let cause = findings.errors().next().cloned();
+        let options = &self.0.options.reading;
+        let mut loaded =
+            self.load_attachments(is_known.then_some(id), options, conditions, &mut diagnostics);
+        loaded.pop().ok_or_else(|| {
+            let cause = diagnostics.errors().next().cloned();
             cause.unwrap_or_else(|| not_found("attachment", id, ids.iter().map(String::as_str)))
         })
     }
 
-    pub(crate) fn load_attachment(
-        &self,
-        id: &str,
+    /// Those of `ids` that load. A file that several refer to is read once.
+    pub(crate) fn load_attachments<'a>(
+        &'a self,
+        ids: impl IntoIterator<Item = &'a str>,
+        options: &ReadOptions,
         conditions: &Conditions,
-        findings: &mut Diagnostics,
-    ) -> Option<Attachment> {
-        let (unreadable, mut found) = (RefCell::new(Diagnostics::new()), Diagnostics::new());
-        let read = |path: &str| {
-            let source = self.highest_with(path)?.source(path);
-            // A file that cannot be read is still there, so no project may answer for it.
-            let source =
-                unreadable.borrow_mut().ok(source.map_err(|error| error.with_definition(id)));
-            Some(source.unwrap_or_else(|| Source::new(path, "")))
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Attachment> {
+        let files = StackedFiles { pack: self, layers: self.stacked_files(), id: Cell::new("") };
+        let mut reader = AttachmentReader::new(&files, options);
+        let load = |id| {
+            files.id.set(id);
+            let before = diagnostics.len();
+            let attachment = reader.read(id, conditions, diagnostics);
+            self.0.budgets.pay_for_attachment_diagnostics(id, diagnostics.len() - before);
+            attachment
         };
-        let attachment = Attachment::load(
-            id,
-            &read,
-            conditions,
-            &self.0.options.reading.environment,
-            &mut found,
-        );
-        findings.extend(unreadable.into_inner().into_iter().chain(found));
-        attachment
+        ids.into_iter().filter_map(load).collect()
+    }
+}
+
+/// The files of a pack and its bases, as its attachments see them.
+struct StackedFiles<'a> {
+    pack: &'a Pack,
+    /// The highest pack first.
+    layers: Vec<&'a Files>,
+    /// The attachment that is being read, which is charged for the files.
+    id: Cell<&'a str>,
+}
+
+impl AttachmentFiles for StackedFiles<'_> {
+    fn source(&self, path: &str) -> Option<Result<Source, Diagnostic>> {
+        Some(self.layers.iter().find(|files| files.contains(path))?.source(path))
     }
 
-    fn highest_with(&self, path: &str) -> Option<&Files> {
-        let own = Some(self.files()).filter(|files| files.contains(path));
-        own.or_else(|| self.0.options.bases.iter().rev().find_map(|base| base.highest_with(path)))
+    fn admit(&self, root: Node<'_>) -> Result<(), Diagnostic> {
+        self.pack.0.budgets.pay_for_attachment_file(self.id.get(), root)
+    }
+
+    fn other_clips(&self, file_id: &str) -> Option<&NameMap<Clip>> {
+        self.pack.clip_file(file_id)
     }
 }

@@ -1,5 +1,6 @@
 //! Loading a pack, with options.
 
+use bedrock_anim::internal::ReadOptions;
 use bedrock_anim::{Easings, Timelines};
 use bedrock_json::Diagnostic;
 use bedrock_query_api::{Catalog, Registry};
@@ -7,10 +8,10 @@ use molang::{EngineVersion, Environment};
 
 use super::Pack;
 use crate::budget::Budgets;
-use crate::codes;
-use crate::definitions::{PackReader, ReadOptions};
+use crate::definitions::{Observer, PackReader};
+use crate::diagnostics::abridged;
 use crate::files::Files;
-use crate::findings::abridged;
+use crate::{codes, vanilla};
 
 /// The options for loading a [`Pack`].
 ///
@@ -27,14 +28,25 @@ pub struct PackBuilder {
     pub(crate) bases: Vec<Pack>,
     pub(crate) catalog: Catalog,
     pub(crate) reading: ReadOptions,
+    /// Those given to [`namespace`](Self::namespace), which a later environment gets too.
+    namespaces: Vec<String>,
+    /// In place of that of each manifest.
+    version: Option<EngineVersion>,
     pub(super) knows_vanilla: bool,
     limit_scale: usize,
 }
 
 impl Default for PackBuilder {
     fn default() -> Self {
-        let (bases, catalog, reading) = Default::default();
-        Self { bases, catalog, reading, knows_vanilla: true, limit_scale: 1 }
+        Self {
+            bases: Vec::new(),
+            catalog: Catalog::default(),
+            reading: ReadOptions::default(),
+            namespaces: Vec::new(),
+            version: None,
+            knows_vanilla: true,
+            limit_scale: 1,
+        }
     }
 }
 
@@ -57,12 +69,18 @@ impl PackBuilder {
             Diagnostic::new(codes::BAD_ARGUMENT, format!("the namespace {}", error.message()))
         };
         self.reading.environment.declare_namespace(name).map_err(refusal)?;
+        self.namespaces.push(name.to_owned());
         Ok(self)
     }
 
     /// Reads Molang in this environment, which has the host's own functions, namespaces and
-    /// dialect. It replaces any [`namespace`](Self::namespace) given before.
-    pub fn environment(self, environment: Environment) -> Self {
+    /// dialect. Those of [`namespace`](Self::namespace) are added to it, before or after this call.
+    /// Its engine version serves a pack whose manifest names none.
+    pub fn environment(self, mut environment: Environment) -> Self {
+        for name in &self.namespaces {
+            // Only the spelling of a name can be refused, and `namespace` has checked that.
+            _ = environment.declare_namespace(name);
+        }
         Self { reading: ReadOptions { environment, ..self.reading }, ..self }
     }
 
@@ -79,7 +97,7 @@ impl PackBuilder {
 
     /// Reads Molang as this version does, whatever the manifest's `min_engine_version`.
     pub fn engine_version(self, version: EngineVersion) -> Self {
-        Self { reading: ReadOptions { version: Some(version), ..self.reading }, ..self }
+        Self { version: Some(version), ..self }
     }
 
     /// Leaves out what is special to Mojang's own mobs: the values that the game supplies to them,
@@ -92,6 +110,30 @@ impl PackBuilder {
     /// very large. The usual ones suit packs from strangers.
     pub fn scale_limits(self, factor: usize) -> Self {
         Self { limit_scale: factor.max(1), ..self }
+    }
+
+    /// The environment that these options give to every entity: the host's own, with the queries
+    /// and the game's defaults declared. Clips that are compiled in it read what they would in a pack.
+    ///
+    /// ```
+    /// use blockrig::{Pack, molang::Compiler};
+    ///
+    /// let mut compiler = Compiler::with_environment(Pack::builder().entity_environment()?);
+    /// let program = compiler.compile("v.gliding_speed_value").unwrap();
+    /// assert_eq!(program.eval(&mut compiler.state()).to_number(), 1.0);
+    /// # Ok::<(), blockrig::Diagnostic>(())
+    /// ```
+    pub fn entity_environment(&self) -> Result<Environment, Diagnostic> {
+        let mut environment = self.reading.environment.clone();
+        self.catalog.declare(&mut environment);
+        if self.knows_vanilla {
+            vanilla::declare_defaults("", &self.catalog, &mut environment)
+                .map_err(|error| bedrock_anim::diagnose::error(codes::BAD_ARGUMENT, &error))?;
+        }
+        Ok(match self.version {
+            Some(version) => environment.with_engine_version(version),
+            None => environment,
+        })
     }
 
     /// Loads the pack at `path`. It fails only if that cannot be read: what is wrong within it is in
@@ -108,17 +150,22 @@ impl PackBuilder {
     ///
     /// In a pack of nothing but Blockbench projects, each is an entity that is named after its
     /// file, and whose clips [layers](crate::layers) can play.
-    pub fn load(mut self, all: Files) -> Pack {
-        let (budgets, mut packs) = (Budgets::new(self.limit_scale), all.playable());
-        let mut reader = PackReader::new(&mut self.reading, &budgets);
-        packs.iter_mut().for_each(|files| reader.read(files));
-        let (own, found) = reader.finish(self.bases.iter().map(|base| &base.0.all));
-        let found = abridged(all.refusals().cloned().chain(found));
+    pub fn load(self, all: Files) -> Pack {
+        self.load_observed(all, None)
+    }
+
+    pub(crate) fn load_observed(mut self, all: Files, observer: Option<&mut dyn Observer>) -> Pack {
+        let budgets = Budgets::new(self.limit_scale);
+        let mut packs = all.playable();
+        let mut reader = PackReader::new(&mut self.reading, &budgets, observer);
+        packs.iter_mut().for_each(|files| reader.read(files, self.version));
+        let (own, diagnostics) = reader.finish(self.bases.iter().map(|base| &base.0.all));
+        let diagnostics = abridged(all.refusals().cloned().chain(diagnostics));
         let files = packs.into_iter().reduce(|mut lower, upper| {
             lower.cover_with(upper);
             lower
         });
         self.catalog.declare(&mut self.reading.environment);
-        Pack::new(self, files.unwrap_or(all), own, found, budgets)
+        Pack::new(self, files.unwrap_or(all), own, diagnostics, budgets)
     }
 }

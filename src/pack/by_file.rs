@@ -14,10 +14,14 @@ impl Pack {
     ///
     /// It fails if there is no such file, or with the error that dropped it.
     pub fn clips_in(&self, file: &str) -> Result<&NameMap<Clip>, Diagnostic> {
-        let all = &self.0.all.clip_files;
-        file_ids(file).iter().find_map(|id| all.get(id)).ok_or_else(|| {
-            self.file_error(file).unwrap_or_else(|| not_found("animation file", file, all.names()))
+        self.clip_file(file).ok_or_else(|| {
+            let cause = self.file_error(file);
+            cause.unwrap_or_else(|| not_found("animation file", file, self.clip_files()))
         })
+    }
+
+    pub(super) fn clip_file(&self, file: &str) -> Option<&NameMap<Clip>> {
+        file_ids(file).iter().find_map(|id| self.0.all.clip_files.get(id))
     }
 
     /// The animation files that [`clips_in`](Self::clips_in) takes, with those of the bases.

@@ -3,7 +3,6 @@
 mod attachments;
 mod builder;
 mod by_file;
-mod insight;
 mod resources;
 mod rig_builder;
 #[cfg(feature = "image")]
@@ -23,8 +22,8 @@ pub use self::builder::PackBuilder;
 pub use self::rig_builder::RigBuilder;
 use crate::budget::Budgets;
 use crate::definitions::{ClientEntity, Definitions, EntityKind};
+use crate::diagnostics::{abridged, distinct};
 use crate::files::{Files, layout};
-use crate::findings::{abridged, distinct};
 use crate::names::not_found;
 use crate::rig::{Extras, Resources, Rig};
 
@@ -128,11 +127,26 @@ impl Pack {
         self.rig_of(self.find("attachable", identifier, &self.0.all.attachables)?)
     }
 
-    fn rig_of(&self, entity: &Arc<ClientEntity>) -> Result<Rig, Diagnostic> {
+    /// The rig of an entity's file. It is kept, unless another file has replaced that one.
+    pub(crate) fn rig_of(&self, entity: &Arc<ClientEntity>) -> Result<Rig, Diagnostic> {
         let link = || Rig::link(entity, &Extras::default(), self);
-        self.0.rigs[entity.kind() as usize]
-            .get(entity.identifier())
-            .map_or_else(link, |rig| rig.get_or_init(link).clone())
+        let chosen = self.0.all.of_kind(entity.kind()).get(entity.identifier());
+        match self.0.rigs[entity.kind() as usize].get(entity.identifier()) {
+            Some(rig) if chosen.is_some_and(|chosen| Arc::ptr_eq(chosen, entity)) => {
+                rig.get_or_init(link).clone()
+            }
+            _ => link(),
+        }
+    }
+
+    pub(crate) fn options(&self) -> &PackBuilder {
+        &self.0.options
+    }
+
+    /// Its own files, then those of all the packs beneath it, highest first.
+    pub(crate) fn stacked_files(&self) -> Vec<&Files> {
+        let bases = self.0.options.bases.iter().rev();
+        [self.files()].into_iter().chain(bases.flat_map(Self::stacked_files)).collect()
     }
 
     pub(crate) fn entity(&self, identifier: &str) -> Result<&Arc<ClientEntity>, Diagnostic> {
@@ -196,12 +210,10 @@ impl Pack {
     /// The PNG or TGA file of a texture, as a [`Draw`](crate::Draw) names it. It comes from the
     /// highest pack that has it.
     pub fn texture_file(&self, texture: &str) -> Option<Cow<'_, [u8]>> {
-        let path =
-            layout::texture_files(texture).into_iter().find(|path| self.files().contains(path));
-        let own = path.and_then(|path| self.files().read(&path).ok());
-        own.or_else(|| {
-            self.0.options.bases.iter().rev().find_map(|base| base.texture_file(texture))
-        })
+        let paths = layout::texture_files(texture);
+        self.stacked_files()
+            .into_iter()
+            .find_map(|files| files.read(paths.iter().find(|path| files.contains(path))?).ok())
     }
 
     /// The queries that its Molang may use.

@@ -7,8 +7,8 @@ use bedrock_query_api::Catalog;
 use super::Pack;
 use crate::budget::{Budgets, FINDING};
 use crate::definitions::Definitions;
+use crate::diagnostics::abridged;
 use crate::files::layout::{has_extension, project_name};
-use crate::findings::abridged;
 use crate::rig::Resources;
 use crate::vanilla;
 
@@ -84,12 +84,12 @@ impl Resources for Pack {
 }
 
 impl Pack {
-    /// Each heir is a copy of its bases, so all are paid for.
+    /// Inheritance copies the base geometry, so the linking budget is charged for that copy.
     fn resolve_geometry(&self, identifier: &str, findings: &mut Diagnostics) -> Option<Geometry> {
         let (all, budget) = (&self.0.all, &self.0.budgets.linking);
         let place = all.geometries.place(identifier)?;
-        let is_heir = place.text().contains(':');
-        if !budget.spend(if is_heir { all.heaviest_geometry / 4 } else { 0 }) {
+        let inherits = place.text().contains(':');
+        if !budget.spend(if inherits { all.heaviest_geometry / 4 } else { 0 }) {
             let message = "the pack is too large to resolve this geometry too";
             findings.push(
                 place.diagnostic(bedrock_json::codes::LIMIT, message).with_definition(identifier),

@@ -2,13 +2,13 @@
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{CompiledValue, Linker, SkeletonId, SpannedExpression};
+use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, NameMap, Place, quoted};
 use molang::Value;
 use molang::syntax::{Kind, Namespace};
 
 use super::draw_values::{DrawValue, DrawValues, named};
 use super::limit;
-use crate::budget::Budget;
 use crate::codes;
 use crate::definitions::render_controller::{Flags, RenderController, Tint};
 use crate::definitions::{ClientEntity, pattern};
@@ -121,7 +121,7 @@ impl DrawPlan {
     pub fn link(
         controller: Option<&RenderController>,
         condition: CompiledValue,
-        (entity, geometries, searching): (&ClientEntity, &[Geometry], &Budget),
+        (entity, geometries, searching): (&ClientEntity, &[Geometry], &SuggestionBudget),
         columns: usize,
         linker: &mut Linker,
     ) -> Result<Self, Diagnostic> {
@@ -189,7 +189,7 @@ impl DrawPlan {
 fn report_unknown_resources(
     controller: &RenderController,
     entity: &ClientEntity,
-    searching: &Budget,
+    searching: &SuggestionBudget,
     linker: &mut Linker,
 ) {
     let mut check = |resource: &str, place: &dyn Fn() -> Place| {

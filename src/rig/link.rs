@@ -19,7 +19,7 @@ use super::draw_values::DrawValues;
 use super::{Compiled, Mount, Resources, Rig, WornAttachment, limit};
 use crate::codes;
 use crate::definitions::{ClientEntity, Definitions};
-use crate::findings::{abridged, distinct};
+use crate::diagnostics::{abridged, distinct};
 
 /// The most geometries of one entity. Each clip is compiled for each.
 const MAX_GEOMETRIES: usize = 256;

@@ -112,15 +112,6 @@ impl Clip {
         let own = [&clip.start_delay, &clip.loop_delay, &clip.time_update, &clip.blend_weight];
         own.into_iter().flatten().chain(&clip.expressions)
     }
-
-    /// The scripts of its timeline and its effects, in firing order.
-    #[doc(hidden)]
-    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
-        self.0.events.iter().map(|(_, event)| match event {
-            Event::Script(script) => script,
-            Event::Effect(effect) => effect.script(),
-        })
-    }
 }
 
 impl AnimatedBone {

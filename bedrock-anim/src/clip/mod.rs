@@ -2,6 +2,7 @@
 
 pub(crate) mod bezier;
 mod definition;
+pub(crate) mod includes;
 mod lints;
 mod read;
 pub(crate) mod read_track;

@@ -7,7 +7,7 @@ use super::lints::CLIP_FIELDS;
 use super::read_track::TrackReader;
 use crate::codes;
 use crate::effect::{Effect, EffectKind};
-use crate::read::{Reader, Script, Timelines, parse_file, strings};
+use crate::read::{Defined, Reader, Script, Timelines, parse_file, strings};
 
 /// The top-level keys that mark a file as GeckoLib's or AzureLib's.
 const DIALECT_MARKS: [&str; 2] = ["geckolib_format_version", "azurelib_format_version"];
@@ -19,7 +19,7 @@ impl Clip {
     /// With the first error in the file. A [`Loader`](crate::Loader) gives them all, and keeps the
     /// sound clips.
     pub fn parse_all(source: &Source) -> Result<NameMap<Clip>, Diagnostic> {
-        parse_file(source, |reader, root| Ok(reader.clips(root)))
+        parse_file(source, |reader, root| Ok(Defined::loaded(reader.clips(root))))
     }
 
     /// One clip of an animation file, by its full name, ignoring ASCII case.
@@ -38,18 +38,18 @@ impl Clip {
 impl Reader<'_> {
     /// The clips of an animation file. An error drops only the clip that it is in. The clips
     /// that it `includes` from other files are not among them.
-    pub fn clips(&mut self, root: Node<'_>) -> NameMap<Clip> {
+    pub fn clips<'d>(&mut self, root: Node<'d>) -> Vec<Defined<'d, Clip>> {
         if root.get("animations").is_none() && root.get("includes").is_some() {
-            return NameMap::new();
+            return Vec::new();
         }
         let all = self.ok(root.require("animations").and_then(Node::object));
         let is_marked = DIALECT_MARKS.iter().any(|mark| root.get(mark).is_some());
         let timelines = if is_marked { Timelines::Text } else { self.timelines };
         let mut file = self.reborrow().with_timelines(timelines);
-        let read = |clip: Member<'_>| {
-            Some((clip.name.to_owned(), file.definition(clip.name, |reader| reader.clip(clip))?))
+        let read = |clip: Member<'d>| {
+            Defined::of(clip, file.definition(clip.name, |reader| reader.clip(clip)))
         };
-        all.into_iter().flatten().filter_map(read).collect()
+        all.into_iter().flatten().map(read).collect()
     }
 
     fn clip(&mut self, Member { name, key, value: node }: Member<'_>) -> Result<Clip, Diagnostic> {

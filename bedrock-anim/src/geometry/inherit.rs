@@ -1,6 +1,6 @@
 //! Lays a geometry over those that it inherits from.
 
-use bedrock_json::internal::nearest;
+use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, quoted};
 use glam::Vec3;
 
@@ -10,9 +10,6 @@ use super::definition::{BoneDefinition, CubeDefinition, Definition, Reference};
 use super::limits::{self, MAX_BONES};
 use super::model::{Geometry, Header};
 use crate::codes;
-
-/// With more bones than this, suggesting a parent for each would take too long.
-const MOST_BONES_TO_SUGGEST_FROM: usize = 256;
 
 /// The geometry that `definition` makes on top of its `bases`, of which the nearest comes first.
 pub(super) fn flatten(
@@ -26,8 +23,11 @@ pub(super) fn flatten(
         merged.get_or_insert_with(&bone.name, MergedBone::default).merge(bone);
         limits::check(merged.len(), MAX_BONES, "bones", header.place.as_ref())?;
     }
+    let suggestions = SuggestionBudget::default();
     let bones = merged.iter().map(|(name, bone)| {
-        let parent = bone.parent.and_then(|parent| find_parent(name, parent, &merged, diagnostics));
+        let parent = bone
+            .parent
+            .and_then(|parent| find_parent(name, parent, &merged, &suggestions, diagnostics));
         bone.to_data(name, parent)
     });
     Geometry::build(header, bones.collect(), diagnostics)
@@ -57,7 +57,8 @@ struct MergedBone<'d> {
     inflate: f32,
     never_render: bool,
     binding: Option<&'d str>,
-    /// Each with the `mirror` that the bone had then: unlike `inflate`, it does not reach back.
+    /// Each with the `mirror` that the bone had when the cube was added. A later `inflate` changes
+    /// inherited cubes too, but a later `mirror` does not.
     cubes: Vec<(&'d CubeDefinition, bool)>,
     locators: &'d [LocatorData],
 }
@@ -104,6 +105,7 @@ fn find_parent(
     child: &str,
     parent: &Reference,
     bones: &NameMap<MergedBone>,
+    suggestions: &SuggestionBudget,
     diagnostics: &mut Diagnostics,
 ) -> Option<usize> {
     let index = bones.index_of(&parent.name);
@@ -113,16 +115,11 @@ fn find_parent(
             quoted(&parent.name),
             quoted(child)
         );
-        let mut warning = parent.place.diagnostic(codes::UNKNOWN_PARENT_BONE, message);
-        // Each search is through all the bones, so only the first few findings get one.
-        if bones.len() <= MOST_BONES_TO_SUGGEST_FROM
-            && diagnostics.len() < 8
-            && let Some(alike) =
-                nearest(&parent.name, bones.names().filter(|&n| n != child)).first()
-        {
-            warning = warning.with_hint(format!("did you mean {}?", quoted(alike)));
-        }
-        diagnostics.push(warning);
+        let warning = parent.place.diagnostic(codes::UNKNOWN_PARENT_BONE, message);
+        let others = bones.names().filter(|&name| name != child);
+        diagnostics.push(
+            warning.with_suggestions(&parent.name, suggestions.candidates(&parent.name, others)),
+        );
     }
     index
 }

@@ -34,4 +34,4 @@ pub use cube::{Cube, Face, FaceUv};
 pub(crate) use model::Header;
 pub use model::{Geometry, VisibleBounds};
 pub use set::GeometrySet;
-pub(crate) use set::first_in_file;
+pub(crate) use set::first_or_error;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bedrock_json::{NameMap, Place};
 use glam::{Vec2, Vec3};
+use molang::EngineVersion;
 
 use super::bone::{Bone, BoneId, Locator};
 
@@ -11,7 +12,7 @@ use super::bone::{Bone, BoneId, Locator};
 const DEFAULT_TEXTURE_SIZE: f32 = 64.0;
 
 /// The `format_version` of the files that lost their `bind_pose_rotation` in conversion.
-const LOSSY_VERSION: [u32; 3] = [1, 21, 0];
+const LOSSY_VERSION: EngineVersion = EngineVersion::new(1, 21, 0);
 
 /// A model with its inheritance applied and its bones in order. It never changes, and clones
 /// share it. Names of bones and locators ignore ASCII case.
@@ -34,7 +35,7 @@ pub(super) struct Model {
 pub(crate) struct Header {
     pub identifier: String,
     pub place: Option<Place>,
-    pub format_version: Option<[u32; 3]>,
+    pub format_version: Option<EngineVersion>,
     pub texture_width: Option<f32>,
     pub texture_height: Option<f32>,
     pub bounds_width: Option<f32>,

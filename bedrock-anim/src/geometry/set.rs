@@ -11,6 +11,7 @@ use super::limits::{self, MAX_BASES};
 use super::model::Geometry;
 use super::{inherit, read};
 use crate::codes;
+use crate::read::{Defined, Reader};
 
 /// Geometries as their files give them, by identifier, ignoring ASCII case. Add every file first,
 /// in any order, and then resolve those that are needed.
@@ -42,26 +43,28 @@ impl GeometrySet {
     /// An error drops only the geometry that it is in.
     pub fn add(&mut self, source: &Source, diagnostics: &mut Diagnostics) {
         if let Some(document) = Document::read(source, diagnostics) {
-            self.read(document.root(), diagnostics);
+            self.read(document.root(), None, diagnostics);
         }
     }
 
-    /// As [`add`](Self::add), for JSON that is parsed already.
+    /// As [`add`](Self::add), for JSON that is parsed already. It gives what the file defines.
+    ///
+    /// Given a `file_id`, the first geometry answers to that too, and Blockbench's placeholder
+    /// `geometry.unknown` is no identifier.
     #[doc(hidden)]
-    pub fn read(&mut self, root: Node<'_>, diagnostics: &mut Diagnostics) {
-        self.insert(read::file(root, diagnostics).into_iter().flatten().map(Arc::new));
-    }
-
-    /// As [`read`](Self::read), for a file that is addressed by `name`: its first geometry answers
-    /// to that too. Blockbench's placeholder `geometry.unknown` is then no identifier.
-    #[doc(hidden)]
-    pub fn read_as(&mut self, name: &str, root: Node<'_>, diagnostics: &mut Diagnostics) {
-        let all: Vec<_> =
-            read::file(root, diagnostics).into_iter().map(|own| own.map(Arc::new)).collect();
-        self.0.extend(all.first().cloned().flatten().map(|first| (name, first)));
-        self.insert(
-            all.into_iter().flatten().filter(|own| own.header.identifier != "geometry.unknown"),
-        );
+    pub fn read<'d>(
+        &mut self,
+        root: Node<'d>,
+        file_id: Option<&str>,
+        diagnostics: &mut Diagnostics,
+    ) -> Vec<Defined<'d, ()>> {
+        let all = read::file(root, diagnostics).into_iter().map(|defined| defined.map(Arc::new));
+        let all: Vec<_> = all.collect();
+        self.0.extend(file_id.zip(all.first().and_then(|first| first.value.clone())));
+        let named =
+            all.iter().filter(|defined| file_id.is_none() || defined.name != "geometry.unknown");
+        self.insert(named.filter_map(|defined| defined.value.clone()));
+        all.into_iter().map(|defined| defined.map(drop)).collect()
     }
 
     /// Adds the geometries of another set, as if its files were read now.
@@ -130,32 +133,46 @@ impl Geometry {
     /// If the file is not JSON or has no geometry, or if the first is broken or inherits from one
     /// that is not in the file.
     pub fn parse(source: &Source) -> Result<Geometry, Diagnostic> {
-        let (document, mut found) = (Document::parse(source)?, Diagnostics::new());
-        first_in_file(document.root(), &mut found)?.ok_or_else(|| {
-            found.errors().next().cloned().unwrap_or_else(|| no_geometry(document.root()))
-        })
+        first_or_error(Document::parse(source)?.root(), &mut Diagnostics::new())
     }
 }
 
-/// The first geometry of a file, which may inherit from the others. It is `None` if it cannot be
-/// read, and `diagnostics` then say why.
-pub(crate) fn first_in_file(
+impl Reader<'_> {
+    /// The first geometry of a file, which may inherit from the others, or `None` after an error.
+    pub fn first_geometry(&mut self, root: Node<'_>) -> Option<Geometry> {
+        let first = first_in_file(root, self.diagnostics);
+        self.ok(first)?
+    }
+}
+
+/// The first geometry of a file, or the error that dropped it. `diagnostics` has no error yet.
+pub(crate) fn first_or_error(
+    root: Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Geometry, Diagnostic> {
+    first_in_file(root, diagnostics)?
+        .ok_or_else(|| diagnostics.errors().next().cloned().unwrap_or_else(|| no_geometry(root)))
+}
+
+/// `None` if the first geometry cannot be read, and `diagnostics` then say why.
+fn first_in_file(
     root: Node<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<Geometry>, Diagnostic> {
     root.object()?;
-    let mut definitions = read::file(root, diagnostics).into_iter();
-    let Some(first) = definitions.next().ok_or_else(|| no_geometry(root))?.map(Arc::new) else {
+    let all = read::file(root, diagnostics);
+    let mut definitions = all.into_iter().map(|defined| defined.value.map(Arc::new));
+    let Some(first) = definitions.next().ok_or_else(|| no_geometry(root))? else {
         return Ok(None);
     };
     let mut set = GeometrySet::new();
-    set.insert(definitions.flatten().map(Arc::new).chain([first.clone()]));
-    set.bases(&first)
-        .and_then(|bases| inherit::flatten(&first, &bases, diagnostics))
-        .map(Some)
-        .map_err(|fault| {
-            fault.with_severity(Severity::Error).with_definition(&first.header.identifier)
-        })
+    set.insert(definitions.flatten().chain([first.clone()]));
+    let name = &first.header.identifier;
+    let mut warnings = Diagnostics::new();
+    let geometry =
+        set.bases(&first).and_then(|bases| inherit::flatten(&first, &bases, &mut warnings));
+    diagnostics.extend(warnings.into_iter().map(|warning| warning.with_definition(name)));
+    geometry.map(Some).map_err(|cause| cause.with_severity(Severity::Error).with_definition(name))
 }
 
 fn no_geometry(root: Node<'_>) -> Diagnostic {

@@ -12,7 +12,7 @@ use crate::clip::{
 };
 use crate::codes;
 use crate::effect::EffectKind;
-use crate::read::{Reader, seconds};
+use crate::read::{Defined, Reader, seconds};
 
 /// The signs that a project's key values have.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,10 +45,11 @@ pub(super) struct Context<'d> {
 }
 
 impl<'d> Context<'d> {
-    pub fn clip(&self, node: Node<'d>, reader: &mut Reader<'_>) -> Option<Clip> {
+    /// `None` for an animation that has no name.
+    pub fn clip(&self, node: Node<'d>, reader: &mut Reader<'_>) -> Option<Defined<'d, Clip>> {
         let key = reader.ok(node.require("name"))?;
         let name = reader.ok(key.str())?;
-        reader.definition(name, |reader| {
+        let value = reader.definition(name, |reader| {
             let mut molang = |name| reader.value(node.get(name)?);
             let mut clip = Definition {
                 start_delay: molang("start_delay"),
@@ -73,7 +74,8 @@ impl<'d> Context<'d> {
             }
             clip.expressions = tracks.into_expressions();
             Ok(clip.finish())
-        })
+        });
+        Some(Defined { name: name.into(), key, body: node, value })
     }
 
     /// `None` for an animator that does nothing: Blockbench saves one for each bone ever selected.

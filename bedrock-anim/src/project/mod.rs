@@ -13,7 +13,7 @@ use self::fields::list;
 use self::texture::Textures;
 use crate::clip::Clip;
 use crate::geometry::Geometry;
-use crate::read::{Placeholders, Reader, Timelines, parse_file};
+use crate::read::{Defined, Placeholders, Reader, Timelines, parse_file};
 
 /// A Blockbench project. Its geometry and clips have the coordinates and signs of Bedrock's files,
 /// whichever version saved it.
@@ -31,12 +31,11 @@ impl Project {
     /// With the first error in the file. A [`Loader`](crate::Loader) gives them all, and keeps what
     /// is sound.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        parse_file(source, |reader, root| reader.try_project(root))
+        parse_file(source, |reader, root| Ok(reader.project(root)?.0))
     }
 
     /// Whether a file looks like a project, and not like an animation or geometry file.
-    #[doc(hidden)]
-    pub fn is_project(root: Node<'_>) -> bool {
+    pub(crate) fn is_project(root: Node<'_>) -> bool {
         root.get("meta").is_some_and(|meta| meta.get("format_version").is_some())
             && !root.get("animations").is_some_and(Node::is_object)
     }
@@ -59,14 +58,12 @@ impl Project {
 }
 
 impl Reader<'_> {
-    /// A Blockbench project. An error in a clip, an element or a texture drops only that.
-    pub fn project(&mut self, root: Node<'_>) -> Option<Project> {
-        let project = self.try_project(root);
-        self.ok(project)
-    }
-
-    /// As [`project`](Self::project), but it gives the error that drops the whole project.
-    pub fn try_project(&mut self, root: Node<'_>) -> Result<Project, Diagnostic> {
+    /// A Blockbench project, and each clip that it defines. An error in a clip, an element or a
+    /// texture drops only that, and any other is returned.
+    pub fn project<'d>(
+        &mut self,
+        root: Node<'d>,
+    ) -> Result<(Project, Vec<Defined<'d, Clip>>), Diagnostic> {
         let meta = root.require("meta")?;
         let signs = Signs::of_version(meta.require("format_version")?)?;
         let format = meta.get("model_format").and_then(Node::as_str).unwrap_or("bedrock");
@@ -75,14 +72,15 @@ impl Reader<'_> {
         // Other formats are played by mods and plugins, each with its own language for timelines.
         let timelines =
             if format.starts_with("bedrock") { self.timelines } else { Timelines::Text };
-        let (context, mut clips) = (Context { signs, bone_names }, NameMap::new());
+        let context = Context { signs, bone_names };
         let lines = root.get("animation_variable_placeholders").and_then(Node::as_str);
         let placeholders = lines.map(Placeholders::new);
         let mut reader = self.reborrow().with_timelines(timelines);
         reader.placeholders = placeholders.as_ref();
-        for animation in reader.ok(list(root, "animations")).into_iter().flatten() {
-            clips.extend(context.clip(animation, &mut reader).map(|c| (c.name().to_owned(), c)));
-        }
-        Ok(Project { geometry, clips, textures: textures.embedded })
+        let animations = reader.ok(list(root, "animations")).into_iter().flatten();
+        let defined: Vec<_> =
+            animations.filter_map(|node| context.clip(node, &mut reader)).collect();
+        let clips = Defined::loaded(defined.clone());
+        Ok((Project { geometry, clips, textures: textures.embedded }, defined))
     }
 }

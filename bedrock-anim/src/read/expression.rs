@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use bedrock_json::{Diagnostic, Node, Place, Value, quoted};
+use bedrock_json::{Node, Place, Value, quoted};
 use molang::Expression;
 use molang::syntax::LintKind;
 
 use super::reader::Reader;
 use super::spanned::SpannedExpression;
-use crate::codes;
+use crate::{codes, diagnose};
 
 /// Whether anything uses the value of a text.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,23 +47,22 @@ impl Reader<'_> {
             let place = place(error.span());
             let near =
                 place.source().text().get(place.span()).filter(|_| text.len() > 80).unwrap_or(text);
-            let found = place
-                .diagnostic(codes::BAD_MOLANG, format!("{}, in {}", error.message(), quoted(near)));
-            error.hint().into_iter().fold(found, Diagnostic::with_hint)
+            let message = format!("{}, in {}", error.message(), quoted(near));
+            let diagnostic = place.diagnostic(codes::BAD_MOLANG, message);
+            match error.hint() {
+                Some(hint) => diagnostic.with_hint(hint),
+                None => diagnostic,
+            }
         });
         let expression = self.ok(expression)?;
         for lint in expression.lints() {
-            let (code, rest) = match lint.kind() {
-                LintKind::DiscardedValue if purpose == Purpose::Effect => continue,
-                kind if kind.breaks_in_game() => {
-                    (codes::LENIENT_MOLANG, ", which the game does not accept")
-                }
-                _ => (codes::DOUBTFUL_MOLANG, ""),
-            };
-            self.report(place(lint.span()).diagnostic(code, format!("{lint}{rest}")));
+            if purpose == Purpose::Value || !matches!(lint.kind(), LintKind::DiscardedValue) {
+                self.report(diagnose::lint(lint).with_place(place(lint.span())));
+            }
         }
-        self.inspector
-            .inspect(|inspector| inspector.inspect(&expression, &place, self.diagnostics));
+        if let Some(inspector) = self.inspector {
+            inspector.inspect(&expression, &place, self.diagnostics);
+        }
         Some(expression)
     }
 }

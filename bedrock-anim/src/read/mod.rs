@@ -1,5 +1,6 @@
 //! Reading the parts that all pack files share: Molang values, scripts and timestamps.
 
+mod defined;
 mod expression;
 mod options;
 mod placeholders;
@@ -8,10 +9,10 @@ mod script;
 mod spanned;
 mod time;
 
+pub use self::defined::Defined;
 pub use self::options::ReadOptions;
 pub(crate) use self::placeholders::Placeholders;
-pub(crate) use self::reader::parse_file;
-pub use self::reader::{Inspector, Reader, Timelines};
+pub use self::reader::{Inspector, Reader, Timelines, parse_file};
 pub use self::script::Script;
 pub(crate) use self::script::strings;
 pub use self::spanned::SpannedExpression;

@@ -24,9 +24,11 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// A reader with these options that reports to `diagnostics`.
     pub fn reader<'a>(&'a self, diagnostics: &'a mut Diagnostics) -> Reader<'a> {
-        Reader::new(&self.environment, diagnostics)
-            .with_easings(&self.easings)
-            .with_timelines(self.timelines)
-            .with_inspector(self.inspector.as_deref())
+        Reader {
+            easings: Some(&self.easings),
+            timelines: self.timelines,
+            inspector: self.inspector.as_deref(),
+            ..Reader::new(&self.environment, diagnostics)
+        }
     }
 }

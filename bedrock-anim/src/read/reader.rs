@@ -57,22 +57,10 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// The same, knowing the host's easings beside the built-in ones.
-    #[must_use]
-    pub fn with_easings(self, easings: &'a Easings) -> Self {
-        Self { easings: Some(easings), ..self }
-    }
-
     /// The same, reading timelines in this way.
     #[must_use]
     pub fn with_timelines(self, timelines: Timelines) -> Self {
         Self { timelines, ..self }
-    }
-
-    /// The same, showing each expression to an inspector.
-    #[must_use]
-    pub fn with_inspector(self, inspector: Option<&'a dyn Inspector>) -> Self {
-        Self { inspector, ..self }
     }
 
     /// A reader whose options can be changed without changing these.
@@ -122,11 +110,12 @@ impl<'a> Reader<'a> {
 }
 
 /// Reads a file with no options, and fails with its first error.
-pub(crate) fn parse_file<T>(
+pub fn parse_file<T>(
     source: &Source,
     read: impl FnOnce(&mut Reader<'_>, Node<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
-    let (document, mut diagnostics) = (Document::parse(source)?, Diagnostics::new());
+    let document = Document::parse(source)?;
+    let mut diagnostics = Diagnostics::new();
     let value = read(&mut Reader::new(&Environment::new(), &mut diagnostics), document.root());
     diagnostics.into_iter().find(Diagnostic::is_error).map_or(value, Err)
 }

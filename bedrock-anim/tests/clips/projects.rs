@@ -1,10 +1,8 @@
 //! Blockbench projects.
 
 use bedrock_anim::geometry::{Cube, Face};
-use bedrock_anim::internal::Reader;
-use bedrock_anim::{EffectKind, Geometry, LoopMode, Project, Sampler};
-use bedrock_json::{Diagnostics, Document, Source};
-use molang::Environment;
+use bedrock_anim::{EffectKind, Geometry, Loader, LoopMode, Project, Sampler};
+use bedrock_json::Source;
 use serde_json::{Value, json};
 
 use crate::assert_near;
@@ -12,10 +10,9 @@ use crate::recorded::source;
 
 fn read(version: &str, mut file: Value) -> (Option<Project>, Vec<&'static str>) {
     file["meta"]["format_version"] = version.into();
-    let document = Document::parse(&Source::new("p", file.to_string())).unwrap();
-    let mut found = Diagnostics::new();
-    let project = Reader::new(&Environment::new(), &mut found).project(document.root());
-    (project, found.iter().map(|own| own.code().name()).collect())
+    let mut loader = Loader::new();
+    let project = loader.project(&Source::new("p", file.to_string()));
+    (project, loader.diagnostics().iter().map(|own| own.code().name()).collect())
 }
 
 /// The rotation of a bone that rests at 5° about the file's X.

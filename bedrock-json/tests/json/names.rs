@@ -29,3 +29,12 @@ fn suggestions_are_plausible_and_best_first() {
     let huge = "a".repeat(1_000_000);
     assert!(nearest(&huge, [&huge[1..]]).is_empty());
 }
+
+#[test]
+fn suggestions_stop_when_their_budget_is_spent() {
+    let budget = bedrock_json::internal::SuggestionBudget::default();
+    assert_eq!(nearest("hrose", budget.candidates("hrose", ["horse"].into_iter())), ["horse"]);
+    let compared = budget.candidates("hrose", std::iter::repeat("horse")).count();
+    assert!((10_000..1_000_000).contains(&compared), "{compared}");
+    assert_eq!(budget.candidates("hrose", ["horse"].into_iter()).count(), 0);
+}

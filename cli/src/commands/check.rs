@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use blockrig::anim::codes::UNKNOWN_NAME;
 use blockrig::json::printable;
-use blockrig::{Checker, Diagnostic, Files, Severity, not_found};
+use blockrig::{Checker, Diagnostic, Files, Severity};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -40,39 +41,47 @@ impl Check {
         if let Some(unknown) =
             self.allowed.iter().find(|name| codes.iter().all(|code| code.name() != *name))
         {
-            return Err(not_found("code", unknown, codes.iter().map(|code| code.name())).into());
+            return Err(Diagnostic::not_found(
+                UNKNOWN_NAME,
+                "code",
+                unknown,
+                codes.iter().map(|code| code.name()),
+            )
+            .into());
         }
         let checker = Checker::new(self.load.builder()?);
         let mut packs = Vec::new();
         for path in &self.paths {
             packs.extend(Files::open(path)?.packs().into_iter().map(|pack| (path, pack)));
         }
-        let (count, progress, mut found) = (packs.len(), progress_bar(packs.len()), Vec::new());
+        let count = packs.len();
+        let progress = progress_bar(count);
+        let mut diagnostics = Vec::new();
         for (path, pack) in packs {
             progress.set_message(printable(&path.to_string_lossy()).into_owned());
-            found.extend(
-                checker.check_pack(pack).into_iter().filter(|finding| !self.allows(finding)),
+            diagnostics.extend(
+                checker.check_pack(pack).into_iter().filter(|diagnostic| !self.allows(diagnostic)),
             );
             progress.inc(1);
         }
         progress.finish_and_clear();
 
         let least_failing = if self.deny_warnings { Severity::Warning } else { Severity::Error };
-        if found.iter().any(|finding| finding.severity() >= least_failing) {
+        if diagnostics.iter().any(|diagnostic| diagnostic.severity() >= least_failing) {
             reporter.fail(Status::BadInput);
         }
         let notes = if self.notes { Notes::Shown } else { Notes::Counted };
         self.format.print(|out| match self.format.format() {
-            Format::Json => {
-                found.iter().try_for_each(|finding| out.json(&FindingRecord::new(finding)))
-            }
-            Format::Text => findings::print(out, &found, count, notes, reporter.repeats()),
+            Format::Json => diagnostics
+                .iter()
+                .try_for_each(|diagnostic| out.json(&FindingRecord::new(diagnostic))),
+            Format::Text => findings::print(out, &diagnostics, count, notes, reporter.repeats()),
         })
     }
 
     /// An error drops a definition, so it cannot be allowed away.
-    fn allows(&self, finding: &Diagnostic) -> bool {
-        !finding.is_error() && self.allowed.iter().any(|code| code == finding.code().name())
+    fn allows(&self, diagnostic: &Diagnostic) -> bool {
+        !diagnostic.is_error() && self.allowed.iter().any(|code| code == diagnostic.code().name())
     }
 }
 

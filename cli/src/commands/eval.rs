@@ -1,14 +1,14 @@
 //! `blockrig eval`.
 
-use blockrig::anim::codes::{BAD_MOLANG, DOUBTFUL_MOLANG, LENIENT_MOLANG};
+use blockrig::anim::codes::BAD_MOLANG;
+use blockrig::anim::diagnose;
 use blockrig::json::printable;
-use blockrig::molang::syntax::Lint;
 use blockrig::molang::{self, EngineVersion};
-use blockrig::{Diagnostic, Source, Value};
+use blockrig::{Source, Value};
 use clap::Args;
 use serde::Serialize;
 
-use crate::failure::{Failure, from_molang};
+use crate::failure::Failure;
 use crate::options::molang::{MolangArgs, warnings};
 use crate::output::json::MolangValue;
 use crate::output::report::Reporter;
@@ -42,12 +42,13 @@ impl Eval {
         let mut compiler = self.molang.compiler(environment.clone())?;
         let source = Source::new("expression", &*self.expression);
         let located = |error: molang::Error| {
-            from_molang(BAD_MOLANG, &error).with_place(source.place(error.span()))
+            diagnose::error(BAD_MOLANG, &error).with_place(source.place(error.span()))
         };
 
         let expression = environment.parse(source.text()).map_err(located)?;
-        let lints: Vec<_> = expression.lints().iter().map(|lint| warning(lint, &source)).collect();
-        reporter.report(&lints);
+        let lints = expression.lints().iter();
+        let lints = lints.map(|lint| diagnose::lint(lint).with_place(source.place(lint.span())));
+        reporter.report(&Vec::from_iter(lints));
         let program = compiler.compile_expression(&expression).map_err(located)?;
         let mut state = compiler.state();
         state.set_seed(self.seed);
@@ -63,14 +64,5 @@ impl Eval {
                 writeln!(out, "{}", printable(&value.to_string()))
             }
         })
-    }
-}
-
-fn warning(lint: &Lint, source: &Source) -> Diagnostic {
-    let place = source.place(lint.span());
-    if lint.kind().breaks_in_game() {
-        place.diagnostic(LENIENT_MOLANG, format!("{lint}, which the game does not accept"))
-    } else {
-        place.diagnostic(DOUBTFUL_MOLANG, lint.to_string())
     }
 }

@@ -9,7 +9,7 @@ use clap::Args;
 use crate::failure::Failure;
 use crate::options::extension::with_extension;
 use crate::options::molang::{MolangArgs, warnings};
-use crate::options::sample::{ClipArgs, Loaded};
+use crate::options::sample::{Choice, ClipArgs, Loaded};
 use crate::options::seconds;
 use crate::output::file::write_atomically;
 use crate::output::report::Reporter;
@@ -36,8 +36,12 @@ pub struct Plot {
 
 impl Plot {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
-        let Loaded { mut sampler, clips, .. } =
-            ClipArgs::only(&self.animation).load(&self.file, &self.molang, reporter)?;
+        let Loaded { mut sampler, clips, .. } = ClipArgs::only(&self.animation).load(
+            &self.file,
+            Choice::Named,
+            &self.molang,
+            reporter,
+        )?;
         // The error that dropped the clip has been reported.
         let Some(clip) = clips.first() else { return Ok(()) };
         let chart =

@@ -102,8 +102,7 @@ const VECTOR_WIDTH: usize = 3 * CELL_WIDTH + 2;
 
 fn cells(vector: Vec3) -> String {
     let cell = |number: f32| {
-        let rounded =
-            (f64::from(blockrig::molang::internal::finite(number)) * 100.0).round() / 100.0;
+        let rounded = (f64::from(Number(number).shown()) * 100.0).round() / 100.0;
         format!("{:>CELL_WIDTH$}", rounded as f32 + 0.0)
     };
     vector.to_array().map(cell).join(" ")

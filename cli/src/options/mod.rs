@@ -34,7 +34,8 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 pub fn seconds(text: &str) -> Result<f32, &'static str> {
-    blockrig::anim::internal::seconds(text).ok_or("expected seconds, such as 0.5")
+    let seconds = text.trim().parse().ok();
+    seconds.filter(|seconds: &f32| seconds.is_finite()).ok_or("expected seconds, such as 0.5")
 }
 
 /// The first of some flags that is on the command line.

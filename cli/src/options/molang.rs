@@ -1,16 +1,16 @@
 //! The options of Molang that runs outside any pack.
 
-use blockrig::codes::{BAD_ARGUMENT, BUDGET_SPENT, UNKNOWN_QUERY, UNSET_VARIABLE};
+use blockrig::anim::diagnose;
+use blockrig::codes::BAD_ARGUMENT;
 use blockrig::json::quoted;
 use blockrig::molang::{
     self, Compiler, Dialect, EngineVersion, Environment, State, Warning, WarningKind,
 };
 use blockrig::queries::Catalog;
-use blockrig::{Diagnostic, Diagnostics, Value, not_found};
+use blockrig::{Diagnostic, Diagnostics, Pack, Severity, Value};
 use clap::Args;
 
 use super::preset::PresetArgs;
-use crate::failure::from_molang;
 
 #[derive(Clone, Debug, Args)]
 pub struct NamespaceArgs {
@@ -58,6 +58,11 @@ impl MolangArgs {
         Ok(environment)
     }
 
+    /// What an entity of a pack would have: the same, and the game's defaults too.
+    pub fn entity_environment(&self) -> Result<Environment, Diagnostic> {
+        Pack::builder().environment(self.namespaces.environment()?).entity_environment()
+    }
+
     /// A compiler that knows the preset arrays.
     pub fn compiler(&self, environment: Environment) -> Result<Compiler, Diagnostic> {
         let mut compiler = Compiler::with_environment(environment);
@@ -69,7 +74,7 @@ impl MolangArgs {
             };
             compiler
                 .set_array(&array.name, items.clone())
-                .map_err(|error| from_molang(BAD_ARGUMENT, &error))?;
+                .map_err(|error| diagnose::error(BAD_ARGUMENT, &error))?;
         }
         Ok(compiler)
     }
@@ -79,28 +84,22 @@ impl MolangArgs {
         let mut presets = self.presets.all.iter().filter(|preset| !preset.is_array());
         presets
             .try_for_each(|preset| state.set(&preset.name, preset.value.clone()))
-            .map_err(|error: molang::Error| from_molang(BAD_ARGUMENT, &error))
+            .map_err(|error: molang::Error| diagnose::error(BAD_ARGUMENT, &error))
     }
 }
 
-/// What evaluation has met so far.
+/// The warnings that evaluation has raised so far.
 pub fn warnings(state: &State) -> Diagnostics {
     let catalog = Catalog::default();
-    let finding = |warning: &Warning| {
-        let plain = |code| Diagnostic::new(code, warning.to_string());
-        match warning.kind() {
-            WarningKind::UnknownQuery => {
-                let name = warning.name().trim_start_matches("query.");
-                let nearest = not_found("query", name, catalog.iter().map(|q| catalog.name(q)));
-                nearest.hint().into_iter().fold(plain(UNKNOWN_QUERY), Diagnostic::with_hint)
-            }
-            WarningKind::Unsupplied => {
-                plain(UNSET_VARIABLE).with_hint(format!("add --set {}=VALUE", warning.name()))
-            }
-            WarningKind::NoHost => plain(blockrig::codes::UNANSWERED_QUERY),
-            WarningKind::Unset => plain(UNSET_VARIABLE),
-            _ => plain(BUDGET_SPENT),
+    let diagnose = |warning: &Warning| {
+        let diagnostic =
+            diagnose::warning(warning, catalog.iter().map(|query| catalog.name(query)));
+        if warning.kind() != WarningKind::Unsupplied {
+            return diagnostic;
         }
+        // Here the caller is the host, and can supply the name.
+        let hint = format!("add --set {}=VALUE", warning.name());
+        diagnostic.with_severity(Severity::Warning).with_hint(hint)
     };
-    state.warnings().map(finding).collect()
+    state.warnings().map(diagnose).collect()
 }

@@ -1,16 +1,12 @@
 //! Which clips of a file to stack, on what, and when.
 
-mod choice;
-
 use std::path::{Path, PathBuf};
 
-use blockrig::anim::Project;
-use blockrig::anim::geometry::GeometrySet;
-use blockrig::anim::internal::Reader;
+use blockrig::anim::codes::UNKNOWN_NAME;
+use blockrig::anim::{LoadedFile, Loader, Project};
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::json::{Document, Node};
-use blockrig::molang::{EngineVersion, Environment};
-use blockrig::{Clip, Diagnostic, Diagnostics, Geometry, Sampler, Severity, not_found};
+use blockrig::json::NameMap;
+use blockrig::{Clip, Diagnostic, Geometry, Sampler, Severity};
 use clap::Args;
 
 use super::first_given;
@@ -52,8 +48,14 @@ pub struct Loaded {
     pub textures: Vec<(String, Vec<u8>)>,
 }
 
-/// A geometry, with its project's textures.
-type Model = (Geometry, Vec<(String, Vec<u8>)>);
+/// Which clips a call means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    /// Those that it names, as often as it names them.
+    Named,
+    /// Each that it names once, or all of the file's if it names none.
+    DistinctOrAll,
+}
 
 impl SampleArgs {
     pub fn times(&self) -> &[f32] {
@@ -61,11 +63,16 @@ impl SampleArgs {
     }
 
     pub fn sampler(&self, reporter: &mut Reporter) -> Result<Sampler, Diagnostic> {
-        Ok(self.clips.load(&self.file, &self.molang, reporter)?.sampler)
+        Ok(self.clips.load(&self.file, Choice::Named, &self.molang, reporter)?.sampler)
     }
 }
 
 impl ClipArgs {
+    /// One clip, with no geometry but a project's own.
+    pub fn only(animation: &str) -> Self {
+        Self { animations: vec![animation.into()], geometry: None }
+    }
+
     /// A flag of these that is given.
     pub fn first_flag(&self) -> Option<&'static str> {
         first_given([
@@ -77,106 +84,81 @@ impl ClipArgs {
     /// Loads the files, and reports what is wrong in the definitions that are used.
     pub fn load(
         &self,
-        file: &Path,
+        path: &Path,
+        choice: Choice,
         molang: &MolangArgs,
         reporter: &mut Reporter,
     ) -> Result<Loaded, Diagnostic> {
-        let environment = molang.environment(EngineVersion::default())?;
-        let (clips, own_geometry) = self.read(file, &environment, reporter)?;
-        if self.animations.is_empty() && self.geometry.is_none() && own_geometry.is_none() {
+        let environment = molang.entity_environment()?;
+        let loader = Loader::new().with_environment(environment.clone());
+        let file = loader.clip_file(&read_source(path)?)?;
+        let names = self.chosen_names(&file, choice)?;
+        reporter.report(file.diagnostics().iter().filter(|each| concerns(each, &names)));
+        let clips: Vec<_> = names.iter().filter_map(|name| file.clip(name).cloned()).collect();
+
+        let other_file = match &self.geometry {
+            Some(path) => Some(loader.geometry_file(&read_source(path)?)?),
+            None => None,
+        };
+        if let Some(other) = &other_file {
+            let used = Vec::from_iter(other.geometry().map(Geometry::identifier));
+            reporter.report(other.diagnostics().iter().filter(|each| concerns(each, &used)));
+        }
+        let model = other_file.as_ref().unwrap_or(&file);
+        if names.is_empty() && model.geometry().is_none() {
             let warning = Diagnostic::new(BAD_ARGUMENT, "there are no bones to show")
                 .with_severity(Severity::Warning);
             reporter.report([&warning.with_hint("add --animation NAME or --geometry FILE")]);
         }
-        let (geometry, textures) = match (&self.geometry, own_geometry) {
-            (Some(path), _) => first_geometry(path, reporter)?,
-            (None, Some(own)) => own,
-            (None, None) => (
-                Geometry::from_bone_names(
-                    clips.iter().flat_map(Clip::bones).map(|bone| bone.name()),
-                )?,
-                Vec::new(),
-            ),
+        let geometry = match model.geometry() {
+            Some(geometry) => geometry.clone(),
+            None => Geometry::from_bone_names(
+                clips.iter().flat_map(Clip::bones).map(|bone| bone.name()),
+            )?,
         };
-        let compiler = molang.compiler(environment)?;
-        let mut sampler = Sampler::with_compiler(&clips, &geometry, compiler)?;
+        let textures = model.project().into_iter().flat_map(Project::textures);
+        let textures = textures.map(|(name, png)| (name.into(), png.into())).collect();
+
+        let mut sampler = Sampler::with_compiler(&clips, &geometry, molang.compiler(environment)?)?;
         molang.preset(sampler.molang_mut())?;
         reporter.report(sampler.diagnostics());
         Ok(Loaded { sampler, clips, textures })
     }
 
-    /// The chosen clips, less those that an error dropped, and a project's geometry.
-    fn read(
-        &self,
-        file: &Path,
-        environment: &Environment,
-        reporter: &mut Reporter,
-    ) -> Result<(Vec<Clip>, Option<Model>), Diagnostic> {
-        let (document, mut found) = document(file)?;
-        let (root, names) = (document.root(), clip_names(document.root())?);
-        let is_defined = |name: &str| names.iter().any(|known| known.eq_ignore_ascii_case(name));
-        if let Some(missing) = self.animations.iter().find(|name| !is_defined(name)) {
-            return Err(not_found("animation", missing, names.iter().copied()));
+    /// It fails for a name that the file does not define. One that an error dropped is kept.
+    fn chosen_names<'a>(
+        &'a self,
+        file: &'a LoadedFile,
+        choice: Choice,
+    ) -> Result<Vec<&'a str>, Diagnostic> {
+        let mut names: Vec<&str> = self.animations.iter().map(String::as_str).collect();
+        let is_defined =
+            |name: &str| file.clip_names().any(|known| known.eq_ignore_ascii_case(name));
+        if let Some(missing) = names.iter().find(|name| !is_defined(name)) {
+            return Err(Diagnostic::not_found(
+                UNKNOWN_NAME,
+                "animation",
+                missing,
+                file.clip_names(),
+            ));
         }
-        let (all, geometry) = if Project::is_project(root) {
-            let project = Reader::new(environment, &mut found).try_project(root)?;
-            (project.clips().clone(), Some(model_of(&project)))
-        } else {
-            (Reader::new(environment, &mut found).clips(root), None)
-        };
-        reporter.report(
-            found
-                .iter()
-                .filter(|finding| concerns(finding, self.animations.iter().map(|name| &**name))),
-        );
-        Ok((self.animations.iter().filter_map(|name| all.get(name).cloned()).collect(), geometry))
+        if choice == Choice::DistinctOrAll {
+            if names.is_empty() {
+                return Ok(file.clip_names().collect());
+            }
+            let mut seen = NameMap::new();
+            names.retain(|&name| seen.insert(name, ()).is_none());
+        }
+        Ok(names)
     }
 }
 
-/// With those of the clips that have errors.
-fn clip_names(root: Node<'_>) -> Result<Vec<&str>, Diagnostic> {
-    if Project::is_project(root) {
-        let clips = root.get("animations").into_iter().flat_map(Node::items);
-        return Ok(clips.filter_map(|clip| clip.get("name")?.as_str()).collect());
-    }
-    Ok(root.require("animations")?.object()?.map(|clip| clip.name).collect())
-}
-
-fn document(path: &Path) -> Result<(Document, Diagnostics), Diagnostic> {
-    let (source, mut found) = (read_source(path)?, Diagnostics::new());
-    match Document::read(&source, &mut found) {
-        Some(document) => Ok((document, found)),
-        None => Document::parse(&source).map(|document| (document, found)),
-    }
-}
-
-fn first_geometry(path: &Path, reporter: &mut Reporter) -> Result<Model, Diagnostic> {
-    let (document, mut found) = document(path)?;
-    if Project::is_project(document.root()) {
-        let project = Reader::new(&Environment::new(), &mut found).try_project(document.root())?;
-        reporter.report(found.iter().filter(|finding| finding.definition().is_none()));
-        return Ok(model_of(&project));
-    }
-    let geometry = Geometry::parse(document.source())?;
-    // Only a set gives the warnings.
-    let mut set = GeometrySet::default();
-    set.read(document.root(), &mut found);
-    set.resolve(geometry.identifier(), &mut found);
-    reporter.report(found.iter().filter(|finding| concerns(finding, [geometry.identifier()])));
-    Ok((geometry, Vec::new()))
-}
-
-fn model_of(project: &Project) -> Model {
-    let textures = project.textures().map(|(name, file)| (name.into(), file.into()));
-    (project.geometry().clone(), textures.collect())
-}
-
-/// Whether a finding is about the whole file, or about one of the `used` definitions.
-fn concerns<'a>(finding: &Diagnostic, used: impl IntoIterator<Item = &'a str>) -> bool {
-    finding.definition().is_none_or(|definition| {
-        // A very long name is cut short in a finding.
+/// Whether a diagnostic is about the whole file, or about one of the `used` definitions.
+fn concerns(diagnostic: &Diagnostic, used: &[&str]) -> bool {
+    diagnostic.definition().is_none_or(|definition| {
+        // A very long name is cut short in a diagnostic.
         let start = definition.strip_suffix('…').unwrap_or(definition);
-        used.into_iter().any(|name| {
+        used.iter().any(|&name| {
             let name = if start == definition { Some(name) } else { name.get(..start.len()) };
             name.is_some_and(|name| name.eq_ignore_ascii_case(start))
         })

@@ -13,7 +13,7 @@ use super::first_given;
 use super::molang::{MolangArgs, warnings};
 use super::pack::{LoadArgs, PackArgs};
 use super::play::PlayArgs;
-use super::sample::{ClipArgs, Loaded};
+use super::sample::{Choice, ClipArgs, Loaded};
 use super::{read_bytes, seconds};
 use crate::output::file::progress_bar;
 use crate::output::report::Reporter;
@@ -107,7 +107,7 @@ impl SubjectArgs {
         }
         let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
         let Loaded { mut sampler, clips, mut textures } =
-            self.clips.load(file, &molang, reporter)?;
+            self.clips.load(file, Choice::Named, &molang, reporter)?;
         if sampler.sample(0.0).geometry().place().is_none() {
             let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to show");
             return Err(error.with_hint("add --geometry FILE"));

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use blockrig::Value;
 use blockrig::json::printable;
-use blockrig::molang::internal::finite;
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
@@ -36,9 +35,16 @@ impl Formatter for TerminalSafe {
 #[derive(Clone, Copy, Debug)]
 pub struct Number(pub f32);
 
+impl Number {
+    /// JSON has no NaN or infinity, so those are shown as 0.
+    pub fn shown(&self) -> f32 {
+        if self.0.is_finite() { self.0 } else { 0.0 }
+    }
+}
+
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let number = finite(self.0);
+        let number = self.shown();
         if number.fract() == 0.0 && number.abs() < 1e9 {
             serializer.serialize_i32(number as i32)
         } else {

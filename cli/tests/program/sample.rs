@@ -66,3 +66,25 @@ fn repeated_warnings_are_capped() {
     few.assert_says(0, "and 1 more of missing-bone");
     assert_eq!([few, all].map(|run| run.err.matches("warning[missing-bone]").count()), [2, 3]);
 }
+
+#[test]
+fn the_games_defaults_are_those_of_play() {
+    let clip =
+        r#"{"animations": {"glide": {"bones": {"claw": {"scale": "v.gliding_speed_value"}}}}}"#;
+    let out = r#"{"time":0,"bones":{"claw":{"rotation":[0,0,0],"position":[0,0,0],"scale":[1,1,1]}}}
+"#;
+    let folder = Folder::with(&[("a.json", clip)]);
+    assert_eq!(folder.run("sample a.json --json --animation glide --time 0"), quietly(out));
+}
+
+#[test]
+fn a_geometry_file_is_read_as_the_clips_are() {
+    let orphan = r#"{"geometry.crab": {"bones": [{"name": "claw", "parent": "arm"}]}}"#;
+    let project = r#"{"meta": {"format_version": "4.10"}, "outliner": [{"name": "claw", "uuid": "c"}],
+        "animations": [{"name": "own", "blend_weight": "ysm.yaw"}]}"#;
+    let folder = Folder::with(&[("a.json", CLIPS), ("g.json", orphan), ("p.bbmodel", project)]);
+    let outcome = folder.run("sample a.json --geometry g.json --time 0");
+    assert_eq!((outcome.status, outcome.err.matches("unknown-parent-bone").count()), (0, 1));
+    let outcome = folder.run("sample p.bbmodel --animation own --geometry p.bbmodel --namespace ysm --set ysm.yaw=1 --time 0");
+    assert_eq!((outcome.status, &*outcome.err), (0, ""));
+}

@@ -1,154 +1,238 @@
-//! Following references to clips and geometry, reading each file once.
+//! The clip, geometry and project files of attachments, each read once.
 
 use std::rc::Rc;
 
-use bedrock_anim::Clip;
-use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::Reader;
-use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source, quoted};
-use molang::Environment;
-use rustc_hash::FxHashMap;
+use bedrock_anim::internal::{Defined, IncludedFrom, Inclusion, ReadOptions};
+use bedrock_anim::{Clip, Geometry};
+use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Source, quoted};
 
 use super::reference::FileName;
 use super::{codes, hint};
 
+/// Where the files of attachments come from.
+pub trait AttachmentFiles {
+    /// The file at a pack's path. `None` if there is none, and an error if it cannot be read.
+    fn source(&self, path: &str) -> Option<Result<Source, Diagnostic>>;
+
+    /// Is shown each parsed file before it is read, and may refuse it as too large.
+    fn admit(&self, _root: Node<'_>) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+
+    /// The clips of a file outside the attachments' folders, which `includes` may name.
+    fn other_clips(&self, _file_id: &str) -> Option<&NameMap<Clip>> {
+        None
+    }
+}
+
+impl<F: Fn(&str) -> Option<Source>> AttachmentFiles for F {
+    fn source(&self, path: &str) -> Option<Result<Source, Diagnostic>> {
+        self(path).map(Ok)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Format<'a> {
+    Geometry,
+    Clips,
+    /// A project, whose clips are named after this file.
+    Project(&'a str),
+}
+
 /// What one file gave.
 #[derive(Default)]
 struct Contents {
+    path: String,
     geometry: Option<Geometry>,
-    /// `None` if the file did not load. A clip with an error keeps its place, so that a reference
-    /// to it never plays another.
-    clips: Option<Vec<(String, Option<Clip>)>>,
+    /// `None` if the file did not load. A clip that an error dropped keeps its name, so that a
+    /// reference to it never plays another.
+    clips: Option<NameMap<Option<Clip>>>,
+    includes: NameMap<Inclusion>,
+    diagnostics: Diagnostics,
 }
 
-/// The files that one definition refers to.
+/// The files that attachments have referred to so far.
 pub(super) struct FileCache<'a> {
-    read: &'a dyn Fn(&str) -> Option<Source>,
-    environment: &'a Environment,
-    namespace: &'a str,
-    opened: FxHashMap<String, Option<Rc<Contents>>>,
-    pub findings: Diagnostics,
+    files: &'a dyn AttachmentFiles,
+    pub options: &'a ReadOptions,
+    by_path: NameMap<Rc<Contents>>,
 }
 
 impl<'a> FileCache<'a> {
-    pub fn new(
-        read: &'a dyn Fn(&str) -> Option<Source>,
-        environment: &'a Environment,
-        namespace: &'a str,
-    ) -> Self {
-        Self {
-            read,
-            environment,
-            namespace,
-            opened: FxHashMap::default(),
-            findings: Diagnostics::new(),
-        }
+    pub fn new(files: &'a dyn AttachmentFiles, options: &'a ReadOptions) -> Self {
+        Self { files, options, by_path: NameMap::new() }
     }
 
-    pub fn reader(&mut self) -> Reader<'_> {
-        Reader::new(self.environment, &mut self.findings)
+    /// Parses the file at `path`. The outer `None` means that there is no such file.
+    pub fn parse(&self, path: &str, diagnostics: &mut Diagnostics) -> Option<Option<Document>> {
+        let document = self.files.source(path)?.and_then(|source| {
+            let document = Document::try_read(&source, diagnostics)?;
+            self.files.admit(document.root())?;
+            Ok(document)
+        });
+        Some(diagnostics.ok(document))
+    }
+
+    fn open(&mut self, path: &str, format: Format<'_>) -> Option<Rc<Contents>> {
+        if !self.by_path.contains(path) {
+            let mut contents = Contents { path: path.to_owned(), ..Contents::default() };
+            if let Some(document) = self.parse(path, &mut contents.diagnostics)? {
+                self.read(document.root(), format, &mut contents);
+            }
+            self.by_path.insert(path, Rc::new(contents));
+        }
+        self.by_path.get(path).cloned()
+    }
+
+    fn read(&self, root: Node<'_>, format: Format<'_>, contents: &mut Contents) {
+        let mut reader = self.options.reader(&mut contents.diagnostics);
+        match format {
+            Format::Geometry => contents.geometry = reader.first_geometry(root),
+            Format::Clips => {
+                let clips = Defined::loaded_or_dropped(reader.clips(root));
+                contents.includes = Inclusion::read_all(root, &mut contents.diagnostics);
+                let is_unusable = clips.is_empty() && contents.diagnostics.has_errors();
+                contents.clips = (!is_unusable).then_some(clips);
+            }
+            Format::Project(file) => {
+                let read = reader.project(root);
+                let Some((project, mut clips)) = reader.ok(read) else { return };
+                for clip in &mut clips {
+                    clip.name = format!("animation.{file}.{}", clip.name).into();
+                }
+                contents.clips = Some(Defined::loaded_or_dropped(clips));
+                contents.geometry = Some(project.geometry().clone());
+            }
+        }
+    }
+}
+
+/// Follows the references of one definition.
+pub(super) struct References<'c, 'a> {
+    pub cache: &'c mut FileCache<'a>,
+    /// That of the definition, for references that name none.
+    namespace: &'c str,
+    /// The paths of the files whose diagnostics have been copied.
+    reported: NameMap<()>,
+    pub diagnostics: Diagnostics,
+}
+
+impl<'c, 'a> References<'c, 'a> {
+    pub fn new(cache: &'c mut FileCache<'a>, namespace: &'c str) -> Self {
+        Self { cache, namespace, reported: NameMap::new(), diagnostics: Diagnostics::new() }
     }
 
     pub fn geometry(&mut self, reference: Node<'_>) -> Option<Geometry> {
-        let text = self.findings.ok(reference.str())?;
+        let text = self.diagnostics.ok(reference.str())?;
         let name = self.file_name(text, reference)?;
-        self.open_or_project(name.geometry(), name, reference, Self::read_geometry)?
-            .geometry
-            .clone()
+        self.open_or_project(&name.geometry(), Format::Geometry, name, reference)?.geometry.clone()
     }
 
     /// The clip that `file` or `file#clip` means, and its full name.
     pub fn clip(&mut self, reference: Node<'_>) -> Option<(String, Clip)> {
-        let text = self.findings.ok(reference.str())?;
+        let text = self.diagnostics.ok(reference.str())?;
         let (file, wanted) = text.split_once('#').unwrap_or((text, ""));
-        let name = self.file_name(file, reference)?;
-        let contents = self.open_or_project(name.clips(), name, reference, Self::read_clips)?;
-        let clips = contents.clips.as_ref()?;
-        let finding = |code, message: String| {
-            let names = clips.iter().map(|(name, _)| &**name);
-            hint::listing(reference.diagnostic(code, message), wanted, "clips", names)
+        let file_name = self.file_name(file, reference)?;
+        let contents =
+            self.open_or_project(&file_name.clips(), Format::Clips, file_name, reference)?;
+        let own = contents.clips.as_ref()?;
+        let names = own.names().chain(contents.includes.names().filter(|name| !own.contains(name)));
+        let listing = |code, message: String| {
+            hint::listing(reference.diagnostic(code, message), wanted, "clips", names.clone())
         };
-        let (file, suffix) = (quoted(file), format!(".{wanted}"));
-        let exact = clips.iter().find(|(name, _)| wanted.is_empty() || name == wanted);
-        let Some((name, clip)) =
-            exact.or_else(|| clips.iter().find(|(name, _)| name.ends_with(&suffix)))
-        else {
+        let file = quoted(file);
+        let Some(name) = choose(wanted, names.clone()) else {
             let message = match wanted {
                 "" => format!("{file} has no clip"),
                 _ => format!("{file} has no clip {}", quoted(wanted)),
             };
-            return self.findings.ok(Err(finding(codes::MISSING_CLIP, message)));
+            self.diagnostics.push(listing(codes::MISSING_CLIP, message));
+            return None;
         };
-        if wanted.is_empty() && clips.len() > 1 {
-            let message = format!("{file} has {} clips, and the first plays", clips.len());
-            self.findings.push(finding(codes::AMBIGUOUS_CLIP, message));
+        if let ("", count @ 2..) = (wanted, names.clone().count()) {
+            let message = format!("{file} has {count} clips, and the first plays");
+            self.diagnostics.push(listing(codes::AMBIGUOUS_CLIP, message));
         }
-        let clip = self.findings.ok(clip.clone().ok_or_else(|| {
-            reference.diagnostic(codes::MISSING_CLIP, format!("{} did not load", quoted(name)))
-        }))?;
-        Some((name.clone(), clip))
+        let clip = match (own.get(name), contents.includes.get(name)) {
+            (Some(Some(clip)), _) => Ok(clip.clone()),
+            (None, Some(inclusion)) => inclusion.follow(&contents.path, name, |id| {
+                self.included_from(id, file_name.namespace, name)
+            }),
+            _ => {
+                let message = format!("{} did not load", quoted(name));
+                Err(reference.diagnostic(codes::MISSING_CLIP, message))
+            }
+        };
+        Some((name.to_owned(), self.diagnostics.ok(clip)?))
+    }
+
+    /// Looks for a clip in a file that `includes` names: among the attachments' own, or else the
+    /// host's others.
+    fn included_from(
+        &mut self,
+        file_id: &str,
+        namespace: &str,
+        clip: &str,
+    ) -> Option<IncludedFrom> {
+        let path = FileName::parse(file_id, namespace).ok().and_then(FileName::included);
+        match path.and_then(|path| self.open(&path, Format::Clips)) {
+            Some(contents) => Some(IncludedFrom {
+                file: contents.path.clone(),
+                clip: contents.clips.as_ref().and_then(|clips| clips.get(clip)?.clone()),
+                inclusion: contents.includes.get(clip).cloned(),
+            }),
+            None => Some(IncludedFrom {
+                file: file_id.to_owned(),
+                clip: self.cache.files.other_clips(file_id)?.get(clip).cloned(),
+                inclusion: None,
+            }),
+        }
     }
 
     fn file_name<'t>(&mut self, text: &'t str, reference: Node<'_>) -> Option<FileName<'t>>
     where
-        'a: 't,
+        'c: 't,
     {
         let name = FileName::parse(text, self.namespace);
-        self.findings.ok(name.map_err(|error| error.with_place(reference.place())))
+        self.diagnostics.ok(name.map_err(|error| error.with_place(reference.place())))
     }
 
-    /// Only where there is no file at `path` does the project answer.
+    /// The project of the same name is used only if there is no file at `path`.
     fn open_or_project(
         &mut self,
-        path: String,
+        path: &str,
+        format: Format<'_>,
         name: FileName<'_>,
         reference: Node<'_>,
-        parse: fn(&mut Self, &Source) -> Option<Contents>,
     ) -> Option<Rc<Contents>> {
         let project = name.project();
-        let contents = self
-            .open(&path, parse)
-            .or_else(|| self.open(&project, |cache, source| cache.read_project(source, name.file)));
-        self.findings.ok(contents.ok_or_else(|| {
-            missing_file(&path)
+        let contents =
+            self.open(path, format).or_else(|| self.open(&project, Format::Project(name.file)));
+        self.diagnostics.ok(contents.ok_or_else(|| {
+            missing_file(path)
                 .with_place(reference.place())
                 .with_hint(format!("the project {} would also do", quoted(&project)))
         }))
     }
 
-    fn open(
-        &mut self,
-        path: &str,
-        parse: impl FnOnce(&mut Self, &Source) -> Option<Contents>,
-    ) -> Option<Rc<Contents>> {
-        if !self.opened.contains_key(path) {
-            let contents = (self.read)(path).map(|source| parse(self, &source).unwrap_or_default());
-            self.opened.insert(path.to_owned(), contents.map(Rc::new));
+    fn open(&mut self, path: &str, format: Format<'_>) -> Option<Rc<Contents>> {
+        let contents = self.cache.open(path, format)?;
+        if self.reported.insert(path, ()).is_none() {
+            self.diagnostics.extend(contents.diagnostics.iter().cloned());
         }
-        self.opened[path].clone()
+        Some(contents)
     }
+}
 
-    fn read_geometry(&mut self, source: &Source) -> Option<Contents> {
-        Some(Contents { geometry: self.findings.ok(Geometry::parse(source)), clips: None })
-    }
-
-    fn read_clips(&mut self, source: &Source) -> Option<Contents> {
-        let document = Document::read(source, &mut self.findings)?;
-        let loaded = self.reader().clips(document.root());
-        let written = document.root().get("animations")?.members();
-        let clips = written.map(|clip| (clip.name.to_owned(), loaded.get(clip.name).cloned()));
-        Some(Contents { geometry: None, clips: Some(clips.collect()) })
-    }
-
-    fn read_project(&mut self, source: &Source, file: &str) -> Option<Contents> {
-        let document = Document::read(source, &mut self.findings)?;
-        let project = self.reader().project(document.root())?;
-        let written = document.root().get("animations").into_iter().flat_map(Node::items);
-        let clips = written
-            .filter_map(|clip| clip.get("name")?.as_str())
-            .map(|name| (format!("animation.{file}.{name}"), project.clips().get(name).cloned()));
-        Some(Contents { geometry: Some(project.geometry().clone()), clips: Some(clips.collect()) })
-    }
+/// The name that `#wanted` means, ignoring ASCII case: itself, or else the first that ends in
+/// `.wanted`. An empty one means the first of all.
+fn choose<'n>(wanted: &str, mut names: impl Iterator<Item = &'n str> + Clone) -> Option<&'n str> {
+    let ends_in_wanted = |name: &&str| {
+        let split = name.len().checked_sub(wanted.len()).and_then(|at| name.split_at_checked(at));
+        split.is_some_and(|(start, end)| start.ends_with('.') && end.eq_ignore_ascii_case(wanted))
+    };
+    let exact = names.clone().find(|name| wanted.is_empty() || name.eq_ignore_ascii_case(wanted));
+    exact.or_else(|| names.find(ends_in_wanted))
 }
 
 pub(super) fn missing_file(path: &str) -> Diagnostic {

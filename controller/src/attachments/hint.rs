@@ -1,13 +1,14 @@
 //! Hints that list the names that would have done.
 
-use bedrock_json::internal::nearest;
+use bedrock_json::internal::{SuggestionBudget, nearest};
 use bedrock_json::{Diagnostic, quoted};
 
 const MOST_LISTED: usize = 32;
 
-/// Adds a hint that lists the `known` names, which are `sort`, after the one nearest to `name`.
+/// Adds a hint that suggests the name nearest to `name`, and lists the `known` ones. `sort` says
+/// what they are, such as "clips".
 pub(super) fn listing<'a>(
-    finding: Diagnostic,
+    diagnostic: Diagnostic,
     name: &str,
     sort: &str,
     known: impl Iterator<Item = &'a str> + Clone,
@@ -18,7 +19,8 @@ pub(super) fn listing<'a>(
         1..=MOST_LISTED => format!("the {sort} are {}", shown.join(", ")),
         all => format!("the {sort} are {} and {} more", shown.join(", "), all - MOST_LISTED),
     };
-    finding.with_hint(match nearest(name, known.take(512)).first() {
+    let similar = nearest(name, SuggestionBudget::default().candidates(name, known));
+    diagnostic.with_hint(match similar.first() {
         Some(near) => format!("did you mean {}? ({list})", quoted(near)),
         None => list,
     })

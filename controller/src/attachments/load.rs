@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use bedrock_anim::internal::ReadOptions;
 use bedrock_anim::{Channel, Clip};
-use bedrock_json::{Diagnostic, Diagnostics, Document, Member, Node, Source, quoted};
-use molang::Environment;
+use bedrock_json::{Diagnostic, Diagnostics, Member, Node, quoted};
 
 use super::definition::{Definition, Entry, Trigger};
 use super::fields::number;
-use super::file_cache::{FileCache, missing_file};
+use super::file_cache::{AttachmentFiles, FileCache, References, missing_file};
 use super::reference::FileName;
 use super::{Attachment, BearerState, Condition, Conditions, codes, hint};
 
@@ -18,53 +18,67 @@ const WHEN: &str = "when";
 const RANDOM_IDLE: &str = "random_idle";
 const ENTRY_FIELDS: [&str; 5] = ["animation", "transition", "weight", "cooldown", "if"];
 
-impl Attachment {
-    /// Loads the attachment `namespace:name`. `read` gives the file at a pack's path, such as
-    /// `data/fox/attachment/tail.json`, if there is one.
-    ///
-    /// Every finding is labelled with `id`. The result is `None` only if the definition itself is
-    /// missing or is no JSON object; any other error drops only its entry or geometry.
-    #[doc(hidden)]
-    pub fn load(
+/// Reads attachments. A file that several of them refer to is read once.
+pub struct AttachmentReader<'a>(FileCache<'a>);
+
+impl<'a> AttachmentReader<'a> {
+    /// A reader that has read no file yet.
+    pub fn new(files: &'a dyn AttachmentFiles, options: &'a ReadOptions) -> Self {
+        Self(FileCache::new(files, options))
+    }
+
+    /// Reads the attachment `namespace:name`, as [`Loader::attachment`](crate::Loader::attachment)
+    /// describes.
+    pub fn read(
+        &mut self,
         id: &str,
-        read: &dyn Fn(&str) -> Option<Source>,
         conditions: &Conditions,
-        environment: &Environment,
         diagnostics: &mut Diagnostics,
-    ) -> Option<Self> {
+    ) -> Option<Attachment> {
         let name =
             diagnostics.ok(FileName::parse(id, "").map_err(|error| error.with_definition(id)))?;
-        let mut loader = Loader {
-            cache: FileCache::new(read, environment, name.namespace),
+        let mut reader = DefinitionReader {
+            references: References::new(&mut self.0, name.namespace),
             conditions,
             definition: Definition { id: id.to_owned(), ..Definition::default() },
         };
-        let path = name.definition();
-        let source = loader.ok(read(&path).ok_or_else(|| missing_file(&path)));
-        let loaded = source.and_then(|source| loader.read(&source));
-        let Loader { cache, mut definition, .. } = loader;
-        definition.diagnostics = cache.findings.iter().map(|found| labelled(found, id)).collect();
+        let loaded = reader.read(&name.definition());
+        let DefinitionReader { references, mut definition, .. } = reader;
+        definition.diagnostics =
+            references.diagnostics.iter().map(|diagnostic| labelled(diagnostic, id)).collect();
         diagnostics.extend(definition.diagnostics.iter().cloned());
-        loaded.map(|()| Self(Arc::new(definition)))
+        loaded.map(|()| Attachment(Arc::new(definition)))
     }
 }
 
-/// The same finding under the attachment's id, though it may have named a clip or a geometry.
-fn labelled(found: &Diagnostic, id: &str) -> Diagnostic {
-    let bare = Diagnostic::new(found.code(), found.message()).with_severity(found.severity());
-    let placed = found.place().into_iter().cloned().fold(bare, Diagnostic::with_place);
-    found.hint().into_iter().fold(placed, Diagnostic::with_hint).with_definition(id)
+impl std::fmt::Debug for AttachmentReader<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("AttachmentReader").finish_non_exhaustive()
+    }
 }
 
-struct Loader<'a> {
-    cache: FileCache<'a>,
-    conditions: &'a Conditions,
+/// The same diagnostic under the attachment's id, though it may have named a clip or a geometry.
+fn labelled(original: &Diagnostic, id: &str) -> Diagnostic {
+    let mut copy = Diagnostic::new(original.code(), original.message());
+    if let Some(place) = original.place() {
+        copy = copy.with_place(place.clone());
+    }
+    if let Some(hint) = original.hint() {
+        copy = copy.with_hint(hint);
+    }
+    copy.with_severity(original.severity()).with_definition(id)
+}
+
+struct DefinitionReader<'c, 'a> {
+    references: References<'c, 'a>,
+    conditions: &'c Conditions,
     definition: Definition,
 }
 
-impl Loader<'_> {
-    fn read(&mut self, source: &Source) -> Option<()> {
-        let document = Document::read(source, &mut self.cache.findings)?;
+impl DefinitionReader<'_, '_> {
+    fn read(&mut self, path: &str) -> Option<()> {
+        let document = self.references.cache.parse(path, &mut self.references.diagnostics);
+        let document = self.ok(document.ok_or_else(|| missing_file(path)))??;
         let root = document.root();
         self.ok(root.object())?;
         self.geometries(root);
@@ -78,11 +92,11 @@ impl Loader<'_> {
         let stages = root.get("stages").map(|node| self.bounded(node, node.object()));
         if stages.is_none() || root.get("geometry").is_some() {
             let reference = self.ok(root.require("geometry"));
-            self.definition.geometry = reference.and_then(|node| self.cache.geometry(node));
+            self.definition.geometry = reference.and_then(|node| self.references.geometry(node));
         }
         for stage in stages.into_iter().flatten() {
             if let Some(geometry) =
-                stage.value.get("geometry").and_then(|node| self.cache.geometry(node))
+                stage.value.get("geometry").and_then(|node| self.references.geometry(node))
             {
                 self.definition.stages.push((stage.name.to_owned(), geometry));
             }
@@ -123,27 +137,31 @@ impl Loader<'_> {
         trigger: impl Fn(Node<'_>) -> Result<Trigger, Diagnostic>,
     ) {
         let Some(members) = self.ok(node.object()) else { return };
-        members.for_each(|member| self.cache.reader().unknown_field(member, &ENTRY_FIELDS));
+        let mut reader = self.references.cache.options.reader(&mut self.references.diagnostics);
+        members.for_each(|member| reader.unknown_field(member, &ENTRY_FIELDS));
         let trigger = self.ok(trigger(node));
         let transition = self.ok(number(node, "transition", 3.0));
-        let clip = self.ok(node.require("animation")).and_then(|node| self.cache.clip(node));
+        let clip = self.ok(node.require("animation")).and_then(|node| self.references.clip(node));
         let Some((clip_name, clip)) = clip else { return };
-        self.check_once(&clip_name, &clip);
+        self.add_clip(&clip_name, &clip);
         if let (Some(trigger), Some(transition)) = (trigger, transition) {
             self.definition.entries.push(Entry { label, trigger, clip, clip_name, transition });
         }
     }
 
-    fn check_once(&mut self, name: &str, clip: &Clip) {
-        let (definition, findings) = (&mut self.definition, &mut self.cache.findings);
+    /// Adds a clip to the definition, and warns of its bones, unless that has been done.
+    fn add_clip(&mut self, name: &str, clip: &Clip) {
+        let definition = &mut self.definition;
+        let diagnostics = &mut self.references.diagnostics;
         if definition.clips.iter().any(|known| std::ptr::eq(known.place(), clip.place())) {
             return;
         }
         definition.clips.push(clip.clone());
-        let (name, bones) = (quoted(name), clip.bones());
+        let name = quoted(name);
+        let bones = clip.bones();
         if !bones.iter().any(|bone| Channel::ALL.iter().any(|&channel| bone.animates(channel))) {
             let message = format!("{name} has no bone tracks");
-            findings.push(clip.place().diagnostic(codes::EMPTY_CLIP, message));
+            diagnostics.push(clip.place().diagnostic(codes::EMPTY_CLIP, message));
         }
         // With no geometry every bone would be missing, and the cause is reported already.
         let Some(first) = definition.geometries().next() else { return };
@@ -159,7 +177,7 @@ impl Loader<'_> {
             let message =
                 format!("{name} animates bone {}, which no geometry has", quoted(bone.name()));
             let missing = bone.place().diagnostic(bedrock_anim::codes::MISSING_BONE, message);
-            findings.push(hint::listing(missing, bone.name(), "bones", known.clone()));
+            diagnostics.push(hint::listing(missing, bone.name(), "bones", known.clone()));
         }
     }
 
@@ -172,13 +190,13 @@ impl Loader<'_> {
         if children.len() > MAX_ITEMS {
             let message =
                 format!("only the first {MAX_ITEMS} of these {} are read", children.len());
-            self.cache.findings.push(node.diagnostic(bedrock_json::codes::LIMIT, message));
+            self.references.diagnostics.push(node.diagnostic(bedrock_json::codes::LIMIT, message));
         }
         children.take(MAX_ITEMS).collect()
     }
 
     fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        self.cache.findings.ok(result)
+        self.references.diagnostics.ok(result)
     }
 }
 

@@ -42,6 +42,13 @@ impl<'a> FileName<'a> {
         self.path("bbmodel/", "bbmodel")
     }
 
+    /// Where the file lies that `includes` calls `namespace:animations/file.animation.json`.
+    pub fn included(self) -> Option<String> {
+        let (folder, _) = self.file.split_once('/')?;
+        let path = format!("data/{}/attachment/{}", self.namespace, self.file);
+        folder.eq_ignore_ascii_case("animations").then_some(path)
+    }
+
     fn path(self, folder: &str, extension: &str) -> String {
         format!("data/{}/attachment/{folder}{}.{extension}", self.namespace, self.file)
     }

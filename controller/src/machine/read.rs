@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use bedrock_anim::EffectKind;
-use bedrock_anim::internal::{Reader, RotationPath};
-use bedrock_json::internal::nearest;
-use bedrock_json::{
-    Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Source, quoted,
-};
-use molang::Environment;
+use bedrock_anim::internal::{Defined, Reader, RotationPath, Script, parse_file};
+use bedrock_json::internal::SuggestionBudget;
+use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
 
 use super::definition::{Controller, Definition, Entry, State, Transition, Variable};
 use super::polyline::Polyline;
@@ -40,15 +37,10 @@ impl Controller {
     /// Every controller of a file, by name.
     ///
     /// # Errors
-    /// The first in the file. A `blockrig` pack reports them all, and keeps the sound controllers.
+    /// The first in the file. A [`Loader`](crate::Loader) reports them all, and keeps the sound
+    /// controllers.
     pub fn parse_all(source: &Source) -> Result<NameMap<Self>, Diagnostic> {
-        let (document, mut diagnostics) = (Document::parse(source)?, Diagnostics::new());
-        let all = Self::read_all(
-            document.root(),
-            None,
-            &mut Reader::new(&Environment::new(), &mut diagnostics),
-        );
-        diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(all), Err)
+        parse_file(source, |reader, root| Ok(Defined::loaded(Self::read_all(root, None, reader))))
     }
 
     /// The controllers of a file. An error drops only the controller that it is in.
@@ -56,11 +48,11 @@ impl Controller {
     /// A file of format version 1 is a single controller, named after the file up to its first dot,
     /// and after `namespace` if there is one.
     #[doc(hidden)]
-    pub fn read_all(
-        root: Node<'_>,
+    pub fn read_all<'d>(
+        root: Node<'d>,
         namespace: Option<&str>,
         reader: &mut Reader<'_>,
-    ) -> NameMap<Self> {
+    ) -> Vec<Defined<'d, Self>> {
         let version = root.get("format_version");
         if let Some(version) =
             version.filter(|version| version.as_f64().is_some_and(|number| number != 1.0))
@@ -69,33 +61,26 @@ impl Controller {
                 .diagnostic(codes::BAD_FORMAT_VERSION, "the only numeric format version is 1");
             reader
                 .report(error.with_hint("write a Bedrock version as a string, such as \"1.10.0\""));
-            return NameMap::new();
+            return Vec::new();
         }
-        let mut all = NameMap::new();
-        let mut add = |reader: &mut Reader<'_>, name: &str, place, node, defaults| {
-            let controller =
-                reader.definition(name, |reader| controller(name, place, node, defaults, reader));
-            all.extend(controller.map(|controller| (name, controller)));
-        };
-        if let Some(states) =
-            root.get("states").filter(|_| version.is_none_or(|version| version.as_str().is_none()))
-        {
+        let is_version_1 = version.is_none_or(|version| version.as_str().is_none());
+        if let Some(states) = root.get("states").filter(|_| is_version_1) {
             let place = states.place();
             let file = place.source().name().rsplit(['/', '\\']).next().unwrap_or_default();
             let stem = file.split('.').next().unwrap_or_default();
             let name = namespace
                 .map_or_else(|| stem.to_owned(), |namespace| format!("{namespace}:{stem}"));
-            add(reader, &name, place, root, VERSION_1);
-        } else {
-            for member in reader
-                .ok(root.require("animation_controllers").and_then(Node::object))
-                .into_iter()
-                .flatten()
-            {
-                add(reader, member.name, member.key.place(), member.value, BEDROCK);
-            }
+            let value = reader
+                .definition(&name, |reader| controller(&name, place, root, VERSION_1, reader));
+            return vec![Defined { name: name.into(), key: states, body: root, value }];
         }
-        all
+        let members = reader.ok(root.require("animation_controllers").and_then(Node::object));
+        let read = |member @ Member { name, key, value }| {
+            let read =
+                |reader: &mut Reader<'_>| controller(name, key.place(), value, BEDROCK, reader);
+            Defined::of(member, reader.definition(name, read))
+        };
+        members.into_iter().flatten().map(read).collect()
     }
 }
 
@@ -129,11 +114,13 @@ fn controller(
         reader.unknown_field(member, &["states", "initial_state", "format_version"])
     });
     let listed = node.require("states")?;
-    let names: NameMap<Member<'_>> = listed.object()?.map(|member| (member.name, member)).collect();
+    let states = StateNames {
+        members: listed.object()?.map(|member| (member.name, member)).collect(),
+        suggestions: SuggestionBudget::default(),
+    };
+    let names = &states.members;
     let initial = match (node.get("initial_state"), names.index_of(defaults.initial_state)) {
-        (Some(initial), _) => {
-            reader.ok(initial.str().and_then(|name| find_state(name, initial, &names)))
-        }
+        (Some(initial), _) => reader.ok(initial.str().and_then(|name| states.find(name, initial))),
         (None, Some(default)) => Some(default),
         (None, None) if names.len() == 1 => {
             let message = format!(
@@ -156,7 +143,7 @@ fn controller(
         }
     };
     let read = |&member: &Member<'_>| {
-        let state = state(member, &names, defaults, reader);
+        let state = state(member, &states, defaults, reader);
         reader.ok(state)
     };
     let states = names.values().filter_map(read).collect();
@@ -168,38 +155,38 @@ fn controller(
     })))
 }
 
-fn find_state(name: &str, at: Node<'_>, states: &NameMap<Member<'_>>) -> Result<usize, Diagnostic> {
-    states.index_of(name).ok_or_else(|| {
-        let error =
-            at.diagnostic(codes::UNKNOWN_STATE, format!("there is no state {}", quoted(name)));
-        let similar = nearest(name, states.names().take(256));
-        similar
-            .first()
-            .map(|name| format!("did you mean {}?", quoted(name)))
-            .into_iter()
-            .fold(error, Diagnostic::with_hint)
-    })
+/// The states of the controller that is being read.
+struct StateNames<'d> {
+    members: NameMap<Member<'d>>,
+    suggestions: SuggestionBudget,
+}
+
+impl StateNames<'_> {
+    fn find(&self, name: &str, at: Node<'_>) -> Result<usize, Diagnostic> {
+        self.members.index_of(name).ok_or_else(|| {
+            at.diagnostic(codes::UNKNOWN_STATE, format!("there is no state {}", quoted(name)))
+                .with_suggestions(name, self.suggestions.candidates(name, self.members.names()))
+        })
+    }
 }
 
 fn state(
     Member { name, key, value: node }: Member<'_>,
-    states: &NameMap<Member<'_>>,
+    states: &StateNames<'_>,
     defaults: Defaults,
     reader: &mut Reader<'_>,
 ) -> Result<State, Diagnostic> {
-    let (entries, transitions, path, on_entry, on_exit, effects, variables) = Default::default();
-    let (name, place, fade) = (name.into(), key.place(), Some(linear_fade(defaults.fade)));
     let mut state = State {
-        name,
-        place,
-        entries,
-        transitions,
-        fade,
-        path,
-        on_entry,
-        on_exit,
-        effects,
-        variables,
+        name: name.into(),
+        place: key.place(),
+        entries: Vec::new(),
+        transitions: Vec::new(),
+        fade: Some(linear_fade(defaults.fade)),
+        path: RotationPath::default(),
+        on_entry: Script::default(),
+        on_exit: Script::default(),
+        effects: Vec::new(),
+        variables: Vec::new(),
     };
     for member in node.object()?.filter(|member| !member.value.is_null()) {
         let value = member.value;
@@ -243,7 +230,7 @@ fn linear_fade(seconds: f32) -> Polyline {
 /// A blank condition never holds, so its transition is left out.
 fn transition(
     node: Node<'_>,
-    states: &NameMap<Member<'_>>,
+    states: &StateNames<'_>,
     reader: &mut Reader<'_>,
 ) -> Option<Transition> {
     let mut members = reader.ok(node.object())?;
@@ -253,8 +240,8 @@ fn transition(
         let error = node.diagnostic(codes::BAD_TRANSITION, message);
         return reader.ok(Err(error.with_hint("give each transition an object of its own")));
     };
-    let (target, condition) =
-        (reader.ok(find_state(only.name, only.key, states)), reader.value(only.value));
+    let target = reader.ok(states.find(only.name, only.key));
+    let condition = reader.value(only.value);
     Some(Transition { target: target?, condition: condition? })
 }
 

@@ -1,6 +1,6 @@
 //! The two formats, and what is said of faulty files.
 
-use bedrock_anim::internal::Reader;
+use bedrock_anim::internal::{Defined, Reader};
 use bedrock_controller::{Controller, Runner, State};
 use bedrock_json::{Diagnostics, Document, NameMap, Source};
 use molang::Environment;
@@ -16,7 +16,7 @@ fn read(file: impl ToString, namespace: Option<&str>) -> (NameMap<Controller>, D
         namespace,
         &mut Reader::new(&Environment::new(), &mut said),
     );
-    (all, said)
+    (Defined::loaded(all), said)
 }
 
 fn codes(said: &Diagnostics) -> Vec<&str> {

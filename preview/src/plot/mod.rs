@@ -3,10 +3,11 @@
 mod axis;
 mod svg;
 
+use blockrig::anim::codes::UNKNOWN_NAME;
 use blockrig::anim::{AnimatedBone, Channel};
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::glam::Vec3;
-use blockrig::{Clip, Diagnostic, Sample, Sampler, not_found};
+use blockrig::{Clip, Diagnostic, Sample, Sampler};
 
 /// The seconds that are shown of a clip with no length.
 const ENDLESS_SPAN: f32 = 4.0;
@@ -65,7 +66,9 @@ impl<'a> Plot<'a> {
     pub fn with_bone(mut self, name: &str) -> Result<Self, Diagnostic> {
         let all = self.clip.bones().iter();
         let bone = all.clone().find(|bone| bone.name().eq_ignore_ascii_case(name));
-        let bone = bone.ok_or_else(|| not_found("bone", name, all.map(AnimatedBone::name)))?;
+        let bone = bone.ok_or_else(|| {
+            Diagnostic::not_found(UNKNOWN_NAME, "bone", name, all.map(AnimatedBone::name))
+        })?;
         if !self.bones.iter().any(|&chosen| std::ptr::eq(chosen, bone)) {
             self.bones.push(bone);
         }

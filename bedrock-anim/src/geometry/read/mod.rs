@@ -9,50 +9,54 @@ use glam::Vec3;
 use super::definition::{Definition, Reference};
 use super::model::Header;
 use crate::codes;
+use crate::read::Defined;
 
 const CURRENT_KEY: &str = "minecraft:geometry";
 const LEGACY_PREFIX: &str = "geometry.";
 
-/// Each geometry of a file, in order; `None` stands for one that is broken.
-pub(super) fn file(root: Node<'_>, diagnostics: &mut Diagnostics) -> Vec<Option<Definition>> {
-    let version = root.get("format_version").and_then(Node::as_str).and_then(version_parts);
-    let mut definitions = Vec::new();
+/// Each geometry of a file, in order.
+pub(super) fn file<'d>(
+    root: Node<'d>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Defined<'d, Definition>> {
+    let version = root.get("format_version").and_then(|version| version.as_str()?.parse().ok());
+    let mut all = Vec::new();
     for member in diagnostics.ok(root.object()).into_iter().flatten() {
         if member.name == CURRENT_KEY {
             match diagnostics.ok(member.value.array()) {
-                Some(models) => definitions.extend(models.map(|model| current(model, diagnostics))),
-                None => definitions.push(None),
+                Some(models) => all.extend(
+                    models.map(|model| current(model, diagnostics).unwrap_or(nameless(model))),
+                ),
+                None => all.push(nameless(member.value)),
             }
         } else if member.name.starts_with(LEGACY_PREFIX) {
-            definitions.push(legacy(member, diagnostics));
+            all.push(legacy(member, diagnostics));
         }
     }
-    for definition in definitions.iter_mut().flatten() {
+    for definition in all.iter_mut().filter_map(|defined| defined.value.as_mut()) {
         definition.header.format_version = version;
     }
-    definitions
+    all
 }
 
-/// The numbers of a version such as `1.12.0` or `1.10`.
-fn version_parts(version: &str) -> Option<[u32; 3]> {
-    let mut parts = version.split('.');
-    let mut next = || parts.next().unwrap_or("0").parse().ok();
-    Some([next()?, next()?, next()?])
+fn nameless(model: Node<'_>) -> Defined<'_, Definition> {
+    Defined { name: "".into(), key: model, body: model, value: None }
 }
 
-/// Reads `{"description": {"identifier": ..}, "bones": [..]}`.
-fn current(model: Node<'_>, diagnostics: &mut Diagnostics) -> Option<Definition> {
+/// Reads `{"description": {"identifier": ..}, "bones": [..]}`. `None` if it has no identifier.
+fn current<'d>(model: Node<'d>, diagnostics: &mut Diagnostics) -> Option<Defined<'d, Definition>> {
     let description = diagnostics.ok(model.require("description"))?;
     let identifier = diagnostics.ok(description.require("identifier"))?;
     let name = diagnostics.ok(identifier.str())?;
-    diagnostics.definition(name, |diagnostics| {
+    let value = diagnostics.definition(name, |diagnostics| {
         let header = header(name, identifier.place(), description, diagnostics)?;
         Ok(Definition { header, base: None, bones: bone::list(model, diagnostics)? })
-    })
+    });
+    Some(Defined { name: name.into(), key: identifier, body: model, value })
 }
 
 /// Reads `"geometry.name": {"bones": [..]}` or `"geometry.name:geometry.base": {..}`.
-fn legacy(member: Member<'_>, diagnostics: &mut Diagnostics) -> Option<Definition> {
+fn legacy<'d>(member: Member<'d>, diagnostics: &mut Diagnostics) -> Defined<'d, Definition> {
     let Member { name: key_text, key, value: model } = member;
     // Any other colon belongs to the name, as in `geometry.demo:crab`.
     let colon = key_text.to_ascii_lowercase().find(":geometry.");
@@ -61,10 +65,11 @@ fn legacy(member: Member<'_>, diagnostics: &mut Diagnostics) -> Option<Definitio
         name: key_text[colon + 1..].to_owned(),
         place: key.place().within_string(colon + 1..key_text.len()),
     });
-    diagnostics.definition(name, |diagnostics| {
+    let value = diagnostics.definition(name, |diagnostics| {
         let header = header(name, key.place(), model, diagnostics)?;
         Ok(Definition { header, base, bones: bone::list(model, diagnostics)? })
-    })
+    });
+    Defined { name: name.into(), key, body: model, value }
 }
 
 fn header(

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::codes::UNUSABLE_TEXTURE;
-use blockrig::molang::EngineVersion;
 use blockrig::{Clip, Diagnostic, Diagnostics, Sampler};
 use blockrig_preview::Recording;
 use blockrig_preview::export::{Glb, sample_times};
@@ -12,7 +11,7 @@ use blockrig_preview::export::{Glb, sample_times};
 use super::{ENDLESS_CLIP_SECONDS, Extent, SubjectArgs, misplaced};
 use crate::options::molang::{MolangArgs, warnings};
 use crate::options::read_bytes;
-use crate::options::sample::Loaded;
+use crate::options::sample::{Choice, Loaded};
 use crate::output::file::progress_bar;
 use crate::output::report::Reporter;
 
@@ -39,7 +38,7 @@ impl SubjectArgs {
         }
         let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
         let Loaded { mut sampler, clips, mut textures } =
-            self.clips.or_all(file)?.load(file, &molang, reporter)?;
+            self.clips.load(file, Choice::DistinctOrAll, &molang, reporter)?;
         let geometry = sampler.sample(0.0).geometry().clone();
         if geometry.place().is_none() {
             let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to export");
@@ -58,7 +57,7 @@ impl SubjectArgs {
         reporter.report(rest.diagnostics());
         let mut glb = Glb::new(&rest)?;
 
-        let environment = molang.environment(EngineVersion::default())?;
+        let environment = molang.entity_environment()?;
         let (progress, mut met) = (progress_bar("Baking", clips.len()), Diagnostics::new());
         for clip in &clips {
             let compiler = molang.compiler(environment.clone())?;

@@ -1,0 +1,116 @@
+//! Parses the JSON files of a pack, and tells what each holds.
+
+use bedrock_controller::attachments::Attachment;
+use bedrock_json::{Diagnostic, Diagnostics, Document, Node};
+
+use super::layout::{Content, Role, Root, has_extension, is_for_the_game, is_read_first};
+use super::{Extent, Files};
+
+/// The endings that Blockbench and Mojang give to files.
+const ENDINGS: [(&str, Content); 5] = [
+    (".geo.json", Content::Geometry),
+    (".animation.json", Content::Clips),
+    (".animation_controllers.json", Content::Controllers),
+    (".controller.json", Content::Controllers),
+    (".render_controllers.json", Content::RenderControllers),
+];
+
+/// Text that marks a broken file as one of a pack's, so that its error is reported.
+const MARKS: [(&str, Content); 8] = [
+    ("\"minecraft:client_entity\"", Content::Entities),
+    ("\"minecraft:attachable\"", Content::Entities),
+    ("\"minecraft:geometry\"", Content::Geometry),
+    ("\"geometry.", Content::Geometry),
+    ("\"animation_controllers\"", Content::Controllers),
+    ("\"initial_state\"", Content::Controllers),
+    ("\"render_controllers\"", Content::RenderControllers),
+    ("\"animations\"", Content::Clips),
+];
+
+/// One of the files that a pack is made of.
+pub(crate) struct PackFile<'a> {
+    pub path: &'a str,
+    pub role: Role<'a>,
+    pub document: Result<Document, Diagnostic>,
+    /// The notes and warnings about its JSON.
+    pub diagnostics: Diagnostics,
+}
+
+impl Files {
+    /// The files that a pack is made of, in the order in which they are read. Each is parsed when
+    /// the iterator reaches it.
+    pub(crate) fn contents(&self) -> impl Iterator<Item = PackFile<'_>> {
+        let root = Root::of(self.paths());
+        let is_json = |path: &&str| has_extension(path, &["json"]) && !self.is_refused(path);
+        let mut paths: Vec<_> = self.paths().filter(is_json).collect();
+        paths.sort_by_key(|&path| (!is_read_first(path), path));
+        paths.into_iter().filter_map(move |path| self.pack_file(path, root))
+    }
+
+    fn pack_file<'a>(&self, path: &'a str, root: Root) -> Option<PackFile<'a>> {
+        let by_folder = Role::of(path, root);
+        let is_only_for_the_game = || self.contains("manifest.json") && is_for_the_game(path);
+        if by_folder.is_none() && (is_only_for_the_game() || Attachment::id_at(path).is_some()) {
+            return None;
+        }
+        let mut diagnostics = Diagnostics::new();
+        let document =
+            self.source(path).and_then(|source| Document::try_read(&source, &mut diagnostics));
+        let mut role = match (by_folder, &document) {
+            (Some(role), _) if is_certain(role, path) => role,
+            (Some(role), Ok(document)) => {
+                (content_by_keys(document.root()) == Some(role.content)).then_some(role)?
+            }
+            (Some(role), Err(error)) => {
+                (text_of(error).is_empty() || content_by_marks(error).is_some()).then_some(role)?
+            }
+            (None, Ok(document)) => Role::loose(path, content_by_keys(document.root())?),
+            (None, Err(error)) => {
+                // A behaviour pack's entities and blocks have the same keys, further in.
+                let by_marks = content_by_marks(error).filter(|_| !is_for_the_game(path));
+                // Any content will do for a file that was asked for by name: only its error counts.
+                let if_lone = (self.extent == Extent::Lone).then_some(Content::Clips);
+                Role::loose(path, content_by_ending(path).or(by_marks).or(if_lone)?)
+            }
+        };
+        role.is_by_file |= self.contains("ysm.json");
+        Some(PackFile { path, role, document, diagnostics })
+    }
+}
+
+/// Whether the path alone tells what a file holds. Java Edition's block models lie in `models` too.
+fn is_certain(role: Role<'_>, path: &str) -> bool {
+    role.content != Content::Geometry
+        || role.is_geckolib
+        || content_by_ending(path) == Some(Content::Geometry)
+}
+
+fn content_by_ending(path: &str) -> Option<Content> {
+    let path = path.to_ascii_lowercase();
+    ENDINGS.iter().find(|(ending, _)| path.ends_with(ending)).map(|&(_, content)| content)
+}
+
+fn content_by_keys(root: Node<'_>) -> Option<Content> {
+    root.members().find_map(|member| match member.name {
+        "minecraft:client_entity" | "minecraft:attachable" => Some(Content::Entities),
+        "minecraft:geometry" => Some(Content::Geometry),
+        "states" if root.get("initial_state").is_some() => Some(Content::Controllers),
+        // Other formats use these keys for lists and names, as glTF does `animations`.
+        _ if member.value.is_array() || member.value.as_str().is_some() => None,
+        "animations" => Some(Content::Clips),
+        "animation_controllers" => Some(Content::Controllers),
+        "render_controllers" => Some(Content::RenderControllers),
+        key => key.starts_with("geometry.").then_some(Content::Geometry),
+    })
+}
+
+fn content_by_marks(error: &Diagnostic) -> Option<Content> {
+    // Zero bytes would hide the marks of a file whose error is that it has them.
+    let text = text_of(error).replace('\0', "");
+    MARKS.iter().find(|(mark, _)| text.contains(mark)).map(|&(_, content)| content)
+}
+
+/// The text of the file that failed to parse. It is empty if the file could not be read.
+fn text_of(error: &Diagnostic) -> &str {
+    error.place().map_or("", |place| place.source().text())
+}
