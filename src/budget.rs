@@ -19,9 +19,9 @@ const MAX_LINKING: usize = 8 << 20;
 pub(crate) const SEARCHING_SCALE: usize = 32;
 /// The weight of one file.
 const MAX_FILE_WEIGHT: usize = 2 << 20;
-/// The longest key, `name` or `identifier`. Every finding about a definition copies its name.
+/// The longest key, `name` or `identifier`. Every diagnostic about a definition copies its name.
 const MAX_NAME_BYTES: usize = 512;
-/// What making one finding costs.
+/// What making one diagnostic costs.
 pub(crate) const FINDING: usize = 8;
 
 /// An amount of work. Once it is overdrawn it gives nothing more.

@@ -1,4 +1,4 @@
-//! The findings about packs and entities. The lower crates have codes of their own.
+//! The diagnostics about packs and entities. The lower crates have codes of their own.
 
 pub use bedrock_anim::codes::{
     BAD_INCLUDE, BUDGET_SPENT, UNANSWERED_QUERY, UNKNOWN_QUERY, UNSET_VARIABLE,

@@ -1,36 +1,38 @@
-//! Keeps lists of findings short.
+//! Keeps lists of diagnostics short.
 
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, Diagnostics, Severity};
 use rustc_hash::FxHashSet;
 
-/// The most findings in one list.
-const MAX_FINDINGS: usize = 10_000;
+/// The most diagnostics in one list.
+const MAX_DIAGNOSTICS: usize = 10_000;
 
-/// Many entities share a clip or a controller, and each finds the same faults in it.
+/// Leaves out repeats. Each entity that uses a clip or a controller reports the same faults in it.
 pub(crate) fn distinct(all: impl IntoIterator<Item = Diagnostic>) -> Diagnostics {
     let mut seen = FxHashSet::default();
-    let key = |found: &Diagnostic| {
+    let key = |diagnostic: &Diagnostic| {
         (
-            found.file().map(str::to_owned),
-            found.place().map(|place| place.span()),
-            found.message().to_owned(),
+            diagnostic.file().map(str::to_owned),
+            diagnostic.place().map(|place| place.span()),
+            diagnostic.message().to_owned(),
         )
     };
-    all.into_iter().filter(|found| seen.insert(key(found))).collect()
+    all.into_iter().filter(|diagnostic| seen.insert(key(diagnostic))).collect()
 }
 
-/// The first findings, and one that counts the rest and is as grave as the gravest of them. A few
-/// more about limits are kept, since they say what was dropped.
+/// The first diagnostics, and one more that counts the rest and has their highest severity. A few
+/// extra `limit` errors are kept, since they say what was dropped.
 pub(crate) fn abridged(all: impl IntoIterator<Item = Diagnostic>) -> Diagnostics {
-    let (mut kept, mut left_out, mut severity) = (Diagnostics::new(), 0_usize, Severity::Note);
-    for found in all {
-        if kept.len() < MAX_FINDINGS + if found.code() == LIMIT { 16 } else { 0 } {
-            kept.push(found);
+    let mut kept = Diagnostics::new();
+    let mut left_out = 0_usize;
+    let mut severity = Severity::Note;
+    for diagnostic in all {
+        if kept.len() < MAX_DIAGNOSTICS + if diagnostic.code() == LIMIT { 16 } else { 0 } {
+            kept.push(diagnostic);
         } else {
             left_out += 1;
-            if severity != Severity::Error && found.severity() != Severity::Note {
-                severity = found.severity();
+            if severity != Severity::Error && diagnostic.severity() != Severity::Note {
+                severity = diagnostic.severity();
             }
         }
     }

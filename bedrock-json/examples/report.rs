@@ -26,7 +26,8 @@ fn main() {
 fn report(diagnostic: &Diagnostic) {
     println!("\n{diagnostic}");
     if let Some(excerpt) = diagnostic.excerpt() {
-        let (text, underline) = (excerpt.text(), excerpt.underline());
+        let text = excerpt.text();
+        let underline = excerpt.underline();
         let indent = " ".repeat(text[..underline.start].chars().count());
         let carets = "^".repeat(text[underline].chars().count().max(1));
         println!("    {text}\n    {indent}{carets}");

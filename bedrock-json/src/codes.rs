@@ -1,4 +1,4 @@
-//! The findings that any JSON file can have.
+//! The diagnostics that any JSON file can have.
 
 crate::codes! {
     BAD_JSON = error("bad-json", "The file is not valid JSON.");

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::contents::Contents;
+use crate::node::Contents;
 use crate::parse::{Parsed, parse};
 use crate::source::Decoded;
 use crate::{Diagnostic, Diagnostics, MAX_FILE_SIZE, Node, Source, codes, quoted};

@@ -22,7 +22,8 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     if name.is_empty() || name.len() > LONGEST_NAME {
         return Vec::new();
     }
-    let (name, mut lower_case) = (name.to_ascii_lowercase(), String::new());
+    let name = name.to_ascii_lowercase();
+    let mut lower_case = String::new();
     let mut plausible: Vec<(Likeness, &str)> = candidates
         .into_iter()
         .filter(|candidate| candidate.len() <= LONGEST_NAME)

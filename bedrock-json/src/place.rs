@@ -8,6 +8,7 @@ use crate::{Excerpt, Source, escape, printable};
 /// A byte span of a [`Source`]. It borrows nothing, so a definition can keep it for faults that
 /// are found after loading. It displays as `file:line:column`.
 #[derive(Clone)]
+#[doc(alias = "Span", alias = "Location")]
 pub struct Place {
     source: Source,
     start: u32,

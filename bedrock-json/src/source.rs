@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_8};
 
-use crate::limits::MAX_FILE_SIZE;
+use crate::MAX_FILE_SIZE;
 use crate::lines::LineIndex;
 use crate::outline::Outline;
 

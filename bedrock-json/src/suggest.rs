@@ -1,4 +1,4 @@
-//! Findings about names that do not exist.
+//! Diagnostics about names that do not exist.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;

@@ -58,7 +58,7 @@ enum Command {
     Graph(graph::Graph),
     /// Evaluate Molang once
     Eval(eval::Eval),
-    /// List the codes that findings can have
+    /// List the codes that diagnostics can have
     Codes(codes::Codes),
 }
 

@@ -48,7 +48,8 @@ pub fn clip(data: &[u8]) {
 
 /// A geometry file: each geometry is resolved and posed at rest.
 pub fn geometry(data: &[u8]) {
-    let (mut set, mut diagnostics) = (GeometrySet::new(), Diagnostics::new());
+    let mut set = GeometrySet::new();
+    let mut diagnostics = Diagnostics::new();
     set.add(&Source::from_bytes("f", data), &mut diagnostics);
     for geometry in set.identifiers().filter_map(|name| set.resolve(name, &mut diagnostics)) {
         for (index, bone) in geometry.bones().iter().enumerate() {

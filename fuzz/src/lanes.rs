@@ -18,7 +18,8 @@ fn run<const N: usize>(text: &str, first: usize) -> Option<[String; N]> {
     state.set_budget(BUDGET);
     let queries = Vec::from_iter(state.queries().map(|(_, slot)| slot));
     for lane in 0..N {
-        let (mut entity, number) = (state.entity_mut(lane), first + lane);
+        let mut entity = state.entity_mut(lane);
+        let number = first + lane;
         entity.set_seed(number as u64);
         for (index, &slot) in queries.iter().enumerate() {
             entity.write(slot, INPUTS[(number + index) % INPUTS.len()]);

@@ -21,7 +21,7 @@ fn assert_finite(matrices: &[Affine3]) {
 
 /// Printing a diagnostic cuts its file at its span, which may be wrong.
 fn print<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    for found in diagnostics.into_iter().take(8) {
-        std::hint::black_box((found.to_string(), found.path(), found.excerpt()));
+    for diagnostic in diagnostics.into_iter().take(8) {
+        std::hint::black_box((diagnostic.to_string(), diagnostic.path(), diagnostic.excerpt()));
     }
 }

@@ -12,7 +12,8 @@ const AWKWARD: &str = r#"0 -1 0.5 1e-40 3e38 -3e38 1e99 4294967296 true null [] 
 
 /// The spans of the strings and numbers.
 fn scalars(text: &[u8]) -> Vec<Range<usize>> {
-    let (mut found, mut at) = (Vec::new(), 0);
+    let mut spans = Vec::new();
+    let mut at = 0;
     while let [first, rest @ ..] = &text[at..] {
         let length = match first {
             b'"' => rest.iter().position(|&byte| byte == b'"').map(|inside| inside + 2),
@@ -21,10 +22,10 @@ fn scalars(text: &[u8]) -> Vec<Range<usize>> {
             }
             _ => None,
         };
-        found.extend(length.map(|length| at..at + length));
+        spans.extend(length.map(|length| at..at + length));
         at += length.unwrap_or(1);
     }
-    found
+    spans
 }
 
 /// Replaces a string or number by another from the input or by an awkward value, or else leaves the

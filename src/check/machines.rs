@@ -13,13 +13,14 @@ use crate::codes::{DEAD_TRANSITION, UNREACHABLE_STATE};
 enum Truth {
     Always,
     Never,
-    /// It reads names, but gives one answer for one state of them.
-    Steady,
-    Unsteady,
+    /// It depends on queries or variables, but has no side effect and is not random.
+    Pure,
+    Impure,
 }
 
 pub(super) fn check(controller: &Controller, diagnostics: &mut Diagnostics) {
-    let (states, mut own) = (controller.states(), Diagnostics::new());
+    let states = controller.states();
+    let mut own = Diagnostics::new();
     let targets: Vec<_> =
         states.iter().map(|state| live_targets(state, states, &mut own)).collect();
     let (mut is_reached, mut next) = (vec![false; states.len()], vec![controller.initial_state()]);
@@ -43,17 +44,19 @@ pub(super) fn check(controller: &Controller, diagnostics: &mut Diagnostics) {
 
 /// The states that the transitions which can fire lead to. The others are reported.
 fn live_targets(state: &State, states: &[State], diagnostics: &mut Diagnostics) -> Vec<usize> {
-    let (mut targets, mut tried, mut is_blocked) = (Vec::new(), FxHashSet::default(), false);
+    let mut targets = Vec::new();
+    let mut tried = FxHashSet::default();
+    let mut is_blocked = false;
     for transition in state.transitions() {
-        let (condition, truth) =
-            (transition.condition(), truth(transition.condition().expression()));
-        if truth == Truth::Unsteady {
+        let condition = transition.condition();
+        let truth = truth(transition.condition().expression());
+        if truth == Truth::Impure {
             tried.clear();
         }
         let why = match truth {
             _ if is_blocked => "an earlier one always holds",
             Truth::Never => "its condition is always false",
-            Truth::Steady if !tried.insert(condition.expression().text().trim()) => {
+            Truth::Pure if !tried.insert(condition.expression().text().trim()) => {
                 "an earlier one has the same condition"
             }
             _ => {
@@ -81,13 +84,13 @@ fn truth(condition: &Expression) -> Truth {
         .ok()
         .filter(|program| program.is_pure())
     else {
-        return Truth::Unsteady;
+        return Truth::Impure;
     };
     // In the game, `->` reads another entity.
     let looks_elsewhere = condition.nodes().any(|node| matches!(node.kind(), Kind::Arrow(..)));
     match program.constant_output() {
         Some(0.0) if !looks_elsewhere => Truth::Never,
         Some(_) if !looks_elsewhere => Truth::Always,
-        _ => Truth::Steady,
+        _ => Truth::Pure,
     }
 }

@@ -33,11 +33,11 @@ use crate::pack::{Pack, PackBuilder};
 /// use blockrig::{Checker, Files};
 ///
 /// let clip = r#"{"animations": {"nod": {"bones": {"head": {"rotation": ["q.anim_tme", 0, 0]}}}}}"#;
-/// let findings = Checker::default().check(&Files::from_iter([("animations/pig.json", clip)]));
+/// let diagnostics = Checker::default().check(&Files::from_iter([("animations/pig.json", clip)]));
 ///
-/// let finding = findings.iter().next().unwrap();
-/// assert_eq!((finding.code().name(), finding.column()), ("unknown-query", Some(58)));
-/// assert!(finding.hint().unwrap().contains("`anim_time`"));
+/// let diagnostic = diagnostics.iter().next().unwrap();
+/// assert_eq!((diagnostic.code().name(), diagnostic.column()), ("unknown-query", Some(58)));
+/// assert!(diagnostic.hint().unwrap().contains("`anim_time`"));
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -57,7 +57,7 @@ impl Checker {
         Self { conditions, ..self }
     }
 
-    /// Every code that a finding can have, from all the crates, by name.
+    /// Every code that a diagnostic can have, from all the crates, by name.
     pub fn codes() -> Vec<Code> {
         let mut all = [
             bedrock_json::codes::ALL,
@@ -73,12 +73,12 @@ impl Checker {
         all
     }
 
-    /// The findings about all the [packs](Files::packs) among some files, each checked by itself.
+    /// The diagnostics about all the [packs](Files::packs) among some files, each checked by itself.
     pub fn check(&self, files: &Files) -> Diagnostics {
         files.packs().into_iter().flat_map(|pack| self.check_pack(pack)).collect()
     }
 
-    /// The findings about one pack, by file and then by place.
+    /// The diagnostics about one pack, by file and then by place.
     pub fn check_pack(&self, files: Files) -> Diagnostics {
         let mut options = self.options.clone();
         options.reading.inspector = Some(Arc::new(QueryInspector::new(options.catalog.clone())));

@@ -11,7 +11,7 @@ use crate::{Files, Pack, Rig};
 pub(super) struct References<'a> {
     pack: &'a Pack,
     particles: NameMap<()>,
-    /// A pack that has no image, or no particle file, at all is taken to keep them elsewhere.
+    /// A pack with no images at all, or no particle files, is assumed to keep them elsewhere.
     has_images: bool,
     has_particles: bool,
     layers: Vec<&'a Files>,
@@ -159,7 +159,7 @@ fn is_under(path: &str, folder: &str) -> bool {
     path.get(..folder.len()).is_some_and(|start| start.eq_ignore_ascii_case(folder))
 }
 
-/// Particle files are not ours to judge, so one that cannot be read only goes unlisted.
+/// Particle files are not checked, so one that cannot be read is only left out.
 fn particle_ids(files: &Files) -> impl Iterator<Item = String> {
     files.paths().filter(|path| is_under(path, "particles/")).filter_map(|path| {
         let document = Document::parse(&files.source(path).ok()?).ok()?;

@@ -32,7 +32,8 @@ impl Files {
     ///
     /// It fails if the bytes are no zip archive, or pass a limit.
     pub fn from_archive(name: &str, bytes: impl AsRef<[u8]>) -> Result<Self, Diagnostic> {
-        let (mut files, mut quota) = (Self::new().with_origin(name), Quota::default());
+        let mut files = Self::new().with_origin(name);
+        let mut quota = Quota::default();
         quota.archive(name, bytes.as_ref().len() as u64)?;
         files.list_archive(name, "", bytes.as_ref().into(), 1, &mut quota)?;
         Ok(files)
@@ -46,7 +47,8 @@ impl Files {
         quota: &mut Quota,
         read: impl FnOnce(&str) -> Result<Vec<u8>, Diagnostic>,
     ) {
-        let (name, mut inner) = (self.name_of(path), Self::new().with_origin(self.origin()));
+        let name = self.name_of(path);
+        let mut inner = Self::new().with_origin(self.origin());
         let listed = quota.archive(&name, size).and_then(|()| {
             if depth > MAX_ARCHIVE_DEPTH {
                 let cause = format!("archives are nested more than {MAX_ARCHIVE_DEPTH} deep");
@@ -73,7 +75,8 @@ impl Files {
             let entry = zip.by_index_data(index).map_err(|error| unreadable(name, error))?;
             let written = entry.name().map_err(|error| unreadable(name, error))?;
             let Some(path) = visible_path(name, &written)? else { continue };
-            let (path, size) = ([folder, &path].concat(), entry.size());
+            let path = [folder, &path].concat();
+            let size = entry.size();
             quota.file(name, &path, size)?;
             let packed = Packed { zip: zip.clone(), index, size };
             let refusal = |cause| Stored::Refused(unreadable(&self.name_of(&path), cause));
@@ -92,7 +95,7 @@ impl Files {
 }
 
 fn open(name: &str, bytes: Arc<[u8]>, quota: &mut Quota) -> Result<Zip, Diagnostic> {
-    // Counted by their signature, since listing them would already take the memory.
+    // Entries are counted by their signature, since listing them would already take the memory.
     quota.entries(name, bytes.windows(4).filter(|window| *window == b"PK\x01\x02").count())?;
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| unreadable(name, error))?;
     if zip.has_duplicate_names() {
@@ -130,7 +133,8 @@ impl Packed {
 
     /// Holds the entry to the size that it claims, so that no header can get round the quota.
     fn unpack(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
-        let (mut zip, mut bytes) = (Zip::clone(&self.zip), Vec::new());
+        let mut zip = Zip::clone(&self.zip);
+        let mut bytes = Vec::new();
         let entry = zip.by_index(self.index).map_err(|error| unreadable(name, error))?;
         entry
             .take(self.size + 1)

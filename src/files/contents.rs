@@ -105,7 +105,7 @@ fn content_by_keys(root: Node<'_>) -> Option<Content> {
 }
 
 fn content_by_marks(error: &Diagnostic) -> Option<Content> {
-    // Zero bytes would hide the marks of a file whose error is that it has them.
+    // UTF-16 with no byte order mark has a zero byte between the letters of each mark.
     let text = text_of(error).replace('\0', "");
     MARKS.iter().find(|(mark, _)| text.contains(mark)).map(|&(_, content)| content)
 }

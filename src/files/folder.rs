@@ -51,8 +51,9 @@ impl Files {
     fn open_folder(root: &Path, name: &str) -> Result<Self, Diagnostic> {
         let real_root = root.read_dir().and_then(|_| root.canonicalize());
         let real_root = real_root.map_err(|error| unreadable(name, error))?;
-        let (mut files, mut quota, mut links) =
-            (Self::new().with_origin(name), Quota::default(), 0);
+        let mut files = Self::new().with_origin(name);
+        let mut quota = Quota::default();
+        let mut links = 0;
         let walk = WalkDir::new(root).min_depth(1).follow_links(true).sort_by_file_name();
         let mut walk = walk.into_iter();
         while let Some(entry) = walk.next() {

@@ -82,7 +82,8 @@ impl Files {
         let bare: BTreeSet<_> =
             json().filter(|key| unclaimed(&roots, key)).filter_map(content_folder).collect();
         roots.extend(bare.iter().map(|&(root, _)| {
-            // GeckoLib's folders lie in a namespace, whose name a file's id needs.
+            // GeckoLib's folders lie in a namespace's folder. The pack starts above that, so that
+            // file ids can include the namespace.
             let namespace = if bare.contains(&(root, "geo")) {
                 root
             } else if &root[parent(root).len()..] == "geckolib/" {

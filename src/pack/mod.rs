@@ -40,10 +40,10 @@ struct Loaded {
     own: Definitions,
     /// With those of the bases.
     all: Definitions,
-    /// What reading the pack's own files found.
+    /// The diagnostics of the pack's own files.
     reading: Diagnostics,
-    /// What reading it and its bases found, by definition.
-    findings: NameMap<Vec<Diagnostic>>,
+    /// The diagnostics of its files and its bases', by the definition that they are in.
+    by_definition: NameMap<Vec<Diagnostic>>,
     /// The errors that dropped a whole file.
     unread: Vec<Diagnostic>,
     diagnostics: OnceLock<Diagnostics>,
@@ -87,12 +87,15 @@ impl Pack {
         let inherited = options
             .bases
             .iter()
-            .flat_map(|base| base.0.findings.values().flatten().chain(&base.0.unread));
-        let (mut findings, mut unread) = (NameMap::<Vec<_>>::new(), Vec::new());
-        for found in inherited.chain(&reading).cloned() {
-            match found.definition() {
-                Some(name) => findings.get_or_insert_with(name, Vec::new).push(found.clone()),
-                None if found.is_error() => unread.push(found),
+            .flat_map(|base| base.0.by_definition.values().flatten().chain(&base.0.unread));
+        let mut by_definition = NameMap::new();
+        let mut unread = Vec::new();
+        for diagnostic in inherited.chain(&reading).cloned() {
+            match diagnostic.definition() {
+                Some(name) => {
+                    by_definition.get_or_insert_with(name, Vec::new).push(diagnostic.clone())
+                }
+                None if diagnostic.is_error() => unread.push(diagnostic),
                 None => {}
             }
         }
@@ -106,7 +109,7 @@ impl Pack {
             own,
             all,
             reading,
-            findings,
+            by_definition,
             unread,
             diagnostics: OnceLock::new(),
             geometries,
@@ -151,9 +154,9 @@ impl Pack {
 
     pub(crate) fn entity(&self, identifier: &str) -> Result<&Arc<ClientEntity>, Diagnostic> {
         let Definitions { entities, attachables, .. } = &self.0.all;
-        let found = entities.get(identifier).or_else(|| attachables.get(identifier));
-        found.ok_or_else(|| {
-            self.absence("entity", identifier, entities.names().chain(attachables.names()))
+        let entity = entities.get(identifier).or_else(|| attachables.get(identifier));
+        entity.ok_or_else(|| {
+            self.why_missing("entity", identifier, entities.names().chain(attachables.names()))
         })
     }
 
@@ -170,10 +173,10 @@ impl Pack {
     /// A geometry, with all that it inherits, by its identifier or, in a mod, by its file:
     /// `mymod:geo/bat.geo.json`.
     pub fn geometry(&self, identifier: &str) -> Result<Geometry, Diagnostic> {
-        let (geometry, findings) = Resources::geometry(self, &self.geometry_name(identifier));
-        let cause = || findings.iter().next().cloned().or_else(|| self.file_error(identifier));
+        let (geometry, diagnostics) = Resources::geometry(self, &self.geometry_name(identifier));
+        let cause = || diagnostics.iter().next().cloned().or_else(|| self.file_error(identifier));
         geometry.ok_or_else(|| {
-            cause().unwrap_or_else(|| self.absence("geometry", identifier, self.geometry_ids()))
+            cause().unwrap_or_else(|| self.why_missing("geometry", identifier, self.geometry_ids()))
         })
     }
 
@@ -237,13 +240,14 @@ impl Pack {
                     Ok(rig) => rig.diagnostics().clone(),
                     Err(error) => Diagnostics::from_iter([error]),
                 });
-            // What reading found is abridged already, and its count must stay true.
+            // The diagnostics of reading are abridged already. Doing so again would miscount them.
             let linking = abridged(distinct(geometries.chain(rigs)));
             distinct(self.0.reading.iter().cloned().chain(linking))
         })
     }
 
-    /// What reading the files found, which takes no compiling: a part of [`diagnostics`](Self::diagnostics).
+    /// The part of [`diagnostics`](Self::diagnostics) that comes from reading the files. It takes no
+    /// compiling.
     pub fn file_diagnostics(&self) -> &Diagnostics {
         &self.0.reading
     }
@@ -254,10 +258,10 @@ impl Pack {
         name: &str,
         all: &'a NameMap<T>,
     ) -> Result<&'a T, Diagnostic> {
-        all.get(name).ok_or_else(|| self.absence(sort, name, all.names()))
+        all.get(name).ok_or_else(|| self.why_missing(sort, name, all.names()))
     }
 
-    fn absence<'a>(
+    fn why_missing<'a>(
         &self,
         sort: &str,
         name: &str,

@@ -39,15 +39,15 @@ impl Resources for Pack {
 
     fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics) {
         let resolve = || {
-            let mut findings = Diagnostics::new();
-            let geometry = self.resolve_geometry(identifier, &mut findings);
+            let mut diagnostics = Diagnostics::new();
+            let geometry = self.resolve_geometry(identifier, &mut diagnostics);
             (
                 if self.0.options.knows_vanilla {
                     geometry.map(vanilla::restore_bind_poses)
                 } else {
                     geometry
                 },
-                abridged(findings),
+                abridged(diagnostics),
             )
         };
         self.0
@@ -61,7 +61,8 @@ impl Resources for Pack {
         // A file that could not be read is taken to define the names that it mentions as keys or ids.
         let mentions = |error: &&Diagnostic| {
             error.place().is_some_and(|place| {
-                let (file, text) = (place.source().name(), place.source().text());
+                let file = place.source().name();
+                let text = place.source().text();
                 if has_extension(file, &["bbmodel"]) {
                     return project_name(file).eq_ignore_ascii_case(name);
                 }
@@ -69,8 +70,12 @@ impl Resources for Pack {
                     && text.contains(&format!("\"{name}\""))
             })
         };
-        let errors: Vec<_> =
-            self.findings_on(name).iter().filter(|found| found.is_error()).cloned().collect();
+        let errors: Vec<_> = self
+            .findings_on(name)
+            .iter()
+            .filter(|diagnostic| diagnostic.is_error())
+            .cloned()
+            .collect();
         if errors.is_empty() {
             self.0.unread.iter().take(16).filter(mentions).cloned().collect()
         } else {
@@ -79,34 +84,39 @@ impl Resources for Pack {
     }
 
     fn findings_on(&self, name: &str) -> &[Diagnostic] {
-        self.0.findings.get(name).map_or(&[], Vec::as_slice)
+        self.0.by_definition.get(name).map_or(&[], Vec::as_slice)
     }
 }
 
 impl Pack {
     /// Inheritance copies the base geometry, so the linking budget is charged for that copy.
-    fn resolve_geometry(&self, identifier: &str, findings: &mut Diagnostics) -> Option<Geometry> {
-        let (all, budget) = (&self.0.all, &self.0.budgets.linking);
+    fn resolve_geometry(
+        &self,
+        identifier: &str,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<Geometry> {
+        let all = &self.0.all;
+        let budget = &self.0.budgets.linking;
         let place = all.geometries.place(identifier)?;
         let inherits = place.text().contains(':');
         if !budget.spend(if inherits { all.heaviest_geometry / 4 } else { 0 }) {
             let message = "the pack is too large to resolve this geometry too";
-            findings.push(
+            diagnostics.push(
                 place.diagnostic(bedrock_json::codes::LIMIT, message).with_definition(identifier),
             );
             return None;
         }
-        let geometry = all.geometries.resolve(identifier, findings);
+        let geometry = all.geometries.resolve(identifier, diagnostics);
         let bones = || geometry.iter().flat_map(Geometry::bones);
         let names: usize = bones().map(|bone| bone.name().len()).sum();
         let parts: usize = bones().map(|bone| 8 + 4 * bone.cubes().len()).sum();
         let locators = geometry.as_ref().map_or(0, |geometry| geometry.locators().len());
-        // A finding may have searched the bones for a similar name.
+        // A diagnostic may have searched the bones for a similar name.
         budget.spend(
             parts
                 + names / 8
                 + 4 * locators
-                + findings.len().saturating_mul(FINDING + names.min(1 << 15)),
+                + diagnostics.len().saturating_mul(FINDING + names.min(1 << 15)),
         );
         geometry
     }

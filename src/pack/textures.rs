@@ -17,7 +17,8 @@ impl Pack {
         layers: impl IntoIterator<Item = &'a str>,
         warnings: &mut Diagnostics,
     ) -> Option<Texture> {
-        let (mut stack, mut painted) = (None::<Texture>, 0);
+        let mut stack = None::<Texture>;
+        let mut painted = 0;
         for path in layers.into_iter().filter(|path| !is_glint(path)) {
             if painted > MAX_STACKED_PIXELS {
                 warnings.push(unusable(path, "is one layer too many"));

@@ -47,7 +47,7 @@ impl Gait {
         Self([MOVING, medium, STROKES].concat())
     }
 
-    /// Leaves a name to whoever else sets it.
+    /// Stops supplying a name, because the scenario sets it.
     pub fn give_up(&mut self, name: &str) {
         self.0.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
     }

@@ -10,8 +10,10 @@ use crate::names::full_name;
 impl Scenario {
     /// Reads a scenario file.
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
-        let (document, mut scenario) = (Document::parse(source)?, Self::default());
-        let (environment, mut warnings) = (Environment::new(), Diagnostics::new());
+        let document = Document::parse(source)?;
+        let mut scenario = Self::default();
+        let environment = Environment::new();
+        let mut warnings = Diagnostics::new();
         let reader = &mut Reader::new(&environment, &mut warnings);
         for member in document.root().object()? {
             let value = member.value;

@@ -38,7 +38,8 @@ impl Scenario {
     /// file gives to a numeric query is an error among the run's diagnostics, and is left out.
     pub fn start_with(&self, rig: &Rig) -> Result<Run<'_>, Diagnostic> {
         crate::play::check_dt(self.dt)?;
-        let (mut trial, mut warnings) = (rig.spawn(), self.warnings.clone());
+        let mut trial = rig.spawn();
+        let mut warnings = self.warnings.clone();
         for input in &self.inputs {
             match (trial.set_named(&input.name, input.value.clone()), &input.place) {
                 (Err(error), Some(place)) if error.code() == crate::codes::WRONG_TYPE => {

@@ -25,7 +25,8 @@ pub(crate) struct Definition {
     pub time_update: Option<SpannedExpression>,
     pub blend_weight: Option<SpannedExpression>,
     pub bones: Vec<AnimatedBone>,
-    /// By time; then the timeline, sounds and particles; then as in the file.
+    /// Sorted by time. At one time the timeline comes first, then sounds, then particles, each in
+    /// file order.
     pub events: Vec<(f32, Event)>,
     /// The Molang of the keys, each text once.
     pub expressions: Vec<SpannedExpression>,
@@ -50,7 +51,7 @@ pub struct AnimatedBone {
     pub(crate) name: Arc<str>,
     pub(crate) place: Place,
     pub(crate) tracks: [Option<Track>; 3],
-    /// A rotation written as a list of turns, each about one axis. It stands for the first track.
+    /// A rotation written as a list of turns, each about one axis. It replaces the rotation track.
     pub(crate) turns: Vec<(usize, Component)>,
     pub(crate) in_entity_space: bool,
 }

@@ -36,12 +36,11 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
             self.reader.report_misplaced(entry, &[]);
             return None;
         }
-        let (tracks, turns) = Default::default();
         let mut bone = AnimatedBone {
             name: name.into(),
             place: key.place(),
-            tracks,
-            turns,
+            tracks: Default::default(),
+            turns: Default::default(),
             in_entity_space: false,
         };
         for member in self.reader.ok(node.object())?.filter(|member| !member.value.is_null()) {
@@ -104,7 +103,10 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
             let value = self.vector(node, channel)?;
             return Some((Key::new(time, value, value, Curve::Linear), KeyEasing::default()));
         }
-        let (mut pre, mut post, mut vector, mut curve) = (None, None, None, Curve::Linear);
+        let mut pre = None;
+        let mut post = None;
+        let mut vector = None;
+        let mut curve = Curve::Linear;
         for member in node.members() {
             match member.name {
                 "pre" => pre = Some(self.vector(member.value, channel)),

@@ -34,7 +34,7 @@ pub(crate) enum Shape {
     Hold,
     Line,
     Spline,
-    /// A line, along which an easing sets the pace.
+    /// A straight line, whose progress is given by an easing.
     Eased,
     Bezier,
 }
@@ -149,7 +149,7 @@ impl Segment {
     }
 
     /// The value as a polynomial in the progress, lowest power first, given the points' values.
-    /// An easing or a bezier gives its chord.
+    /// An eased or bezier segment gives the straight line between its ends.
     #[inline]
     pub fn polynomial(&self, [before, from, to, after]: [f32; 4]) -> [f32; 4] {
         let rise = to - from;

@@ -14,7 +14,7 @@ pub struct Track {
 /// What bends the segments beside a key, beyond its [`Curve`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct KeyEasing {
-    /// Of the segment that arrives at the key.
+    /// The easing of the segment that arrives at the key.
     pub easing: Option<Easing>,
     pub argument: Option<f32>,
     pub handles: Option<Box<Handles>>,
@@ -46,8 +46,8 @@ pub(crate) enum Curve {
     Bezier,
 }
 
-/// A finite number, or the index of a clip's snippet in the bits of a NaN. Packs hold hundreds of
-/// thousands of keys, so this stays at four bytes. A snippet's sign bit negates its result.
+/// A finite number, or the index of a clip's expression in the bits of a NaN. Packs hold hundreds of
+/// thousands of keys, so this stays at four bytes. An expression's sign bit negates its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Component(u32);
 
@@ -75,7 +75,7 @@ impl Component {
         self.get().is_err() && self.0 & Self::SIGN != 0
     }
 
-    /// The number, or else the snippet's index.
+    /// The number, or else the expression's index.
     #[inline]
     pub fn get(self) -> Result<f32, usize> {
         match self.0 & Self::SNIPPET {
@@ -119,7 +119,7 @@ impl Track {
         })
     }
 
-    /// Drops easings that only say `linear` of straight lines, so that the track can be merged.
+    /// Drops `linear` easings from segments that are linear anyway, so that the track can be merged.
     pub(crate) fn without_unused_easings(mut self) -> Self {
         let is_idle = |(own, key): (&KeyEasing, &Key)| {
             key.curve == Curve::Linear

@@ -69,7 +69,7 @@ fn cube(node: Node<'_>, textures: &Textures) -> Result<Cube, Diagnostic> {
         let drawn = field(listed, face.name()).filter(is_drawn);
         faces[face as usize] = drawn.map(|own| face_uv(own, face, textures)).transpose()?;
     }
-    // The faces are what Blockbench draws, so a box stands for them only if it gives the same.
+    // Blockbench draws the faces, so box UV is used only if it gives the same faces.
     if or_default(node, "box_uv", Node::bool)? && faces == Face::ALL.map(|face| boxed.face(face)) {
         return Ok(boxed);
     }

@@ -31,9 +31,11 @@ pub(super) fn read<'d>(
     textures: &Textures,
     reader: &mut Reader<'_>,
 ) -> Result<(Geometry, BoneNames<'d>), Diagnostic> {
-    // Each is taken out when it is used, so that naming one many times cannot multiply it.
-    let (mut elements, mut groups) = (by_uuid(root, "elements")?, by_uuid(root, "groups")?);
-    let (mut tree, mut loose) = (Tree::default(), BoneData::default());
+    // An element or group is removed from its map when used, so that repeating a uuid cannot copy it.
+    let mut elements = by_uuid(root, "elements")?;
+    let mut groups = by_uuid(root, "groups")?;
+    let mut tree = Tree::default();
+    let mut loose = BoneData::default();
     let mut open = vec![(None, list(root, "outliner")?)];
     while let Some((parent, children)) = open.last_mut() {
         let (parent, Some(child)) = (*parent, children.next()) else {
@@ -70,14 +72,16 @@ impl<'d> Tree<'d> {
         reader: &mut Reader<'_>,
     ) -> Result<(), Diagnostic> {
         let written = group.require("name")?;
-        let (wanted, name) = (written.str()?, self.free_name(written.str()?));
+        let wanted = written.str()?;
+        let name = self.free_name(written.str()?);
         if name != wanted {
             let message =
                 format!("another bone is named {}, so this is {}", quoted(wanted), quoted(&name));
             reader.report(written.diagnostic(codes::RENAMED_BONE, message));
         }
         self.names.extend(uuid(group).map(|uuid| (uuid, name.as_str().into())));
-        let (pivot, rotation) = (point(group, "origin")?, rotation(group)?);
+        let pivot = point(group, "origin")?;
+        let rotation = rotation(group)?;
         self.bones.push(BoneData { name, parent, pivot, rotation, ..BoneData::default() });
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::fields::{field, list, or_default};
 use crate::codes;
 use crate::read::Reader;
 
-/// Blockbench's, for a project that gives none.
+/// Blockbench's texture size, for a project that gives none.
 const DEFAULT_RESOLUTION: Vec2 = Vec2::splat(16.0);
 
 pub(super) struct Textures {
@@ -22,7 +22,7 @@ pub(super) struct Textures {
 /// What becomes of a face that shows some texture.
 #[derive(Clone, Copy)]
 pub(super) struct Mapping {
-    /// Among the embedded ones.
+    /// The texture's index among the embedded ones.
     pub index: u32,
     /// From the texture's UV units to the project's.
     pub scale: Vec2,
@@ -36,9 +36,10 @@ impl Textures {
     pub fn read(root: Node<'_>, format: &str, reader: &mut Reader<'_>) -> Result<Self, Diagnostic> {
         let resolution = field(root, "resolution").and_then(|own| size(own, ["width", "height"]));
         let resolution = resolution.unwrap_or(DEFAULT_RESOLUTION);
-        let (mut embedded, mut mappings) = (Vec::new(), Vec::new());
+        let mut embedded = Vec::new();
+        let mut mappings = Vec::new();
         for texture in list(root, "textures")? {
-            // Only in a generic model does each texture have units of its own.
+            // Only a generic model gives each texture its own UV size.
             let units = size(texture, ["uv_width", "uv_height"]).filter(|_| format == "free");
             let scale = resolution / units.unwrap_or(resolution);
             let image = reader.ok(image(texture));

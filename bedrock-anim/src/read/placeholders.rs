@@ -28,7 +28,10 @@ impl Placeholders {
 
     /// The text with each placeholder outside its strings replaced. It is borrowed if it has none.
     pub fn expand<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        let (mut expanded, mut copied, mut start, mut is_quoted) = (String::new(), 0, 0, false);
+        let mut expanded = String::new();
+        let mut copied = 0;
+        let mut start = 0;
+        let mut is_quoted = false;
         for piece in text.split_inclusive(|own| !is_in_name(own)) {
             let word = piece.trim_end_matches(|own| !is_in_name(own));
             if let Some(value) = self.0.get(word).filter(|_| !is_quoted) {

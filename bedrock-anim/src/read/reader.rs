@@ -1,4 +1,4 @@
-//! The options and findings of one reading.
+//! The options and diagnostics of one reading.
 
 use std::fmt;
 use std::ops::Range;
@@ -29,7 +29,7 @@ pub trait Inspector: fmt::Debug + Send + Sync {
         &self,
         expression: &Expression,
         place: &dyn Fn(Range<usize>) -> Place,
-        found: &mut Diagnostics,
+        diagnostics: &mut Diagnostics,
     );
 }
 
@@ -68,7 +68,7 @@ impl<'a> Reader<'a> {
         Reader { diagnostics: self.diagnostics, ..*self }
     }
 
-    /// Reports a finding.
+    /// Reports a diagnostic.
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }

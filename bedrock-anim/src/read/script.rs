@@ -66,7 +66,9 @@ impl Reader<'_> {
             self.report(script.diagnostic(bedrock_json::codes::LIMIT, message));
             return Script::default();
         }
-        let (mut joined, mut lines, mut commands) = (String::new(), Vec::new(), Vec::new());
+        let mut joined = String::new();
+        let mut lines = Vec::new();
+        let mut commands = Vec::new();
         for line @ &Line { text, .. } in all {
             if text.trim_start().starts_with(['/', '@']) {
                 commands.push(text.trim().into());

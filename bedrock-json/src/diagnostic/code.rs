@@ -1,8 +1,8 @@
-//! The kinds of finding.
+//! The kinds of diagnostic.
 
 use std::fmt;
 
-/// How much a finding matters.
+/// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
     /// Unusual, but it works.
@@ -23,7 +23,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// A kind of finding, with a kebab-case name that scripts can rely on. Each crate declares its own
+/// A kind of diagnostic, with a kebab-case name that scripts can rely on. Each crate declares its own
 /// as constants, as [`codes`](mod@crate::codes) does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Code {

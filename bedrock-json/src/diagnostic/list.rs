@@ -1,10 +1,10 @@
-//! The findings of a whole load.
+//! The diagnostics of a whole load.
 
 use std::{fmt, slice, vec};
 
-use super::finding::Diagnostic;
+use super::single::Diagnostic;
 
-/// Findings in the order they were made. It displays as one line for each.
+/// Diagnostics in the order they were made. It displays as one line for each.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics(Vec<Diagnostic>);
 
@@ -14,7 +14,7 @@ impl Diagnostics {
         Self::default()
     }
 
-    /// Adds a finding.
+    /// Adds a diagnostic.
     pub fn push(&mut self, diagnostic: Diagnostic) {
         self.0.push(diagnostic);
     }
@@ -34,14 +34,14 @@ impl Diagnostics {
         name: &str,
         read: impl FnOnce(&mut Diagnostics) -> Result<T, Diagnostic>,
     ) -> Option<T> {
-        let mut found = Diagnostics::new();
-        let result = read(&mut found);
-        let definition = found.ok(result).filter(|_| !found.has_errors());
-        self.extend(found.into_iter().map(|diagnostic| diagnostic.with_definition(name)));
+        let mut own = Diagnostics::new();
+        let result = read(&mut own);
+        let definition = own.ok(result).filter(|_| !own.has_errors());
+        self.extend(own.into_iter().map(|diagnostic| diagnostic.with_definition(name)));
         definition
     }
 
-    /// All findings.
+    /// All diagnostics.
     pub fn iter(&self) -> slice::Iter<'_, Diagnostic> {
         self.0.iter()
     }
@@ -51,17 +51,17 @@ impl Diagnostics {
         self.iter().filter(|diagnostic| diagnostic.is_error())
     }
 
-    /// Whether any finding is an error.
+    /// Whether any diagnostic is an error.
     pub fn has_errors(&self) -> bool {
         self.errors().next().is_some()
     }
 
-    /// The number of findings.
+    /// The number of diagnostics.
     pub fn len(&self) -> usize {
         self.0.len()
     }
 
-    /// Whether nothing was found.
+    /// Whether nothing was own.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -1,9 +1,9 @@
-//! Findings, their kinds and lists of them.
+//! Diagnostics, their kinds and lists of them.
 
 mod code;
-mod finding;
 mod list;
+mod single;
 
 pub use code::{Code, Severity};
-pub use finding::Diagnostic;
 pub use list::Diagnostics;
+pub use single::Diagnostic;

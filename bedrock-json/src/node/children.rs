@@ -3,8 +3,8 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
+use super::cursor::Contents;
 use super::cursor::Node;
-use crate::contents::Contents;
 use crate::tape::{Children, Kind};
 
 /// What a [`Node`] holds.

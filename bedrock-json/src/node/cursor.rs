@@ -2,10 +2,16 @@
 
 use std::fmt;
 
-use crate::contents::Contents;
 use crate::printable::clipped;
 use crate::tape::{Kind, Slot};
 use crate::{Code, Diagnostic, Place};
+
+/// What a document owns, and its nodes point into.
+#[derive(Clone)]
+pub(crate) struct Contents {
+    pub source: crate::Source,
+    pub tape: crate::tape::Tape,
+}
 
 /// One value of a [`Document`](crate::Document), or one key.
 ///
@@ -85,7 +91,7 @@ impl<'d> Node<'d> {
         Place::new(self.document.source.clone(), self.slot().start, self.slot().end)
     }
 
-    /// A finding about this value.
+    /// A diagnostic about this value.
     pub fn diagnostic(self, code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(code, message).with_place(self.place())
     }

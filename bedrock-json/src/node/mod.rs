@@ -5,4 +5,5 @@ mod cursor;
 mod typed;
 
 pub use children::{Items, Member, Members, Value};
+pub(crate) use cursor::Contents;
 pub use cursor::Node;

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::{Failure, Status};
 use crate::options::pack::LoadArgs;
-use crate::output::findings::{self, FindingRecord, Notes};
+use crate::output::diagnostics::{DiagnosticRecord, Notes, print_grouped};
 use crate::output::report::Reporter;
 use crate::output::{Format, FormatArgs};
 
@@ -74,8 +74,8 @@ impl Check {
         self.format.print(|out| match self.format.format() {
             Format::Json => diagnostics
                 .iter()
-                .try_for_each(|diagnostic| out.json(&FindingRecord::new(diagnostic))),
-            Format::Text => findings::print(out, &diagnostics, count, notes, reporter.repeats()),
+                .try_for_each(|diagnostic| out.json(&DiagnosticRecord::new(diagnostic))),
+            Format::Text => print_grouped(out, &diagnostics, count, notes, reporter.repeats()),
         })
     }
 

@@ -19,8 +19,9 @@ impl Codes {
         let width = column_width(codes.iter().map(|code| code.name()));
         self.format.print(|out| {
             codes.iter().try_for_each(|code| {
-                let (name, severity, summary) =
-                    (code.name(), code.severity().to_string(), code.summary());
+                let name = code.name();
+                let severity = code.severity().to_string();
+                let summary = code.summary();
                 match self.format.format() {
                     Format::Json => {
                         out.json(&json!({"code": name, "severity": severity, "summary": summary}))

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::failure::Failure;
-use crate::options::extension::with_extension;
 use crate::options::subject::SubjectArgs;
-use crate::output::file::write_atomically;
+use crate::output::file::{with_extension, write_atomically};
 use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]

@@ -23,8 +23,10 @@ impl Graph {
         let pack = self.pack.open()?;
         let controller = pack.controller(&self.controller)?;
         // These explain a transition that is missing from the diagram.
-        let findings = pack.file_diagnostics().iter();
-        reporter.report(findings.filter(|finding| finding.definition() == Some(controller.name())));
+        let diagnostics = pack.file_diagnostics().iter();
+        reporter.report(
+            diagnostics.filter(|diagnostic| diagnostic.definition() == Some(controller.name())),
+        );
         let mut out = BufWriter::new(io::stdout().lock());
         write!(out, "{}", StateDiagram::new(controller))?;
         Ok(out.flush()?)

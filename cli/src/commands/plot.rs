@@ -7,11 +7,10 @@ use blockrig_preview::plot::Plot as Chart;
 use clap::Args;
 
 use crate::failure::Failure;
-use crate::options::extension::with_extension;
 use crate::options::molang::{MolangArgs, warnings};
 use crate::options::sample::{Choice, ClipArgs, Loaded};
 use crate::options::seconds;
-use crate::output::file::write_atomically;
+use crate::output::file::{with_extension, write_atomically};
 use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
@@ -44,9 +43,14 @@ impl Plot {
         )?;
         // The error that dropped the clip has been reported.
         let Some(clip) = clips.first() else { return Ok(()) };
-        let chart =
-            self.bones.iter().try_fold(Chart::new(clip), |chart, bone| chart.with_bone(bone))?;
-        let svg = self.until.into_iter().try_fold(chart, Chart::until)?.svg(&mut sampler);
+        let mut chart = Chart::new(clip);
+        for bone in &self.bones {
+            chart = chart.with_bone(bone)?;
+        }
+        if let Some(seconds) = self.until {
+            chart = chart.until(seconds)?;
+        }
+        let svg = chart.svg(&mut sampler);
         reporter.report(&warnings(sampler.molang_mut()));
         Ok(write_atomically(&self.output, |out| out.write_all(svg.as_bytes()))?)
     }

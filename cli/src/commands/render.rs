@@ -36,7 +36,8 @@ pub struct Render {
 
 impl Render {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
-        let (extent, view) = (self.extent()?, self.view()?);
+        let extent = self.extent()?;
+        let view = self.view()?;
         let recording = self.subject.record(extent, reporter)?;
         let mut renderer = Renderer::new(&recording, &view)?;
         if renderer.is_blank() {
@@ -63,9 +64,15 @@ impl Render {
 
     fn view(&self) -> Result<View, Diagnostic> {
         let mut view = View::default().with_style(if self.flat { Style::Flat } else { Style::Lit });
-        view = self.size.into_iter().fold(view, View::with_size);
-        view = self.eye.into_iter().fold(view, View::with_eye);
-        view = self.look_at.into_iter().fold(view, View::looking_at);
+        if let Some(size) = self.size {
+            view = view.with_size(size);
+        }
+        if let Some(eye) = self.eye {
+            view = view.with_eye(eye);
+        }
+        if let Some(point) = self.look_at {
+            view = view.looking_at(point);
+        }
         view.check().map(|()| view)
     }
 }

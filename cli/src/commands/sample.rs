@@ -56,7 +56,8 @@ impl Sample {
     }
 
     fn table(out: &mut Out, time: f32, sample: blockrig::Sample<'_>) -> io::Result<()> {
-        let (geometry, has_geometry) = (sample.geometry(), has_model(sample));
+        let geometry = sample.geometry();
+        let has_geometry = has_model(sample);
         let title = format!("{} s", time + 0.0);
         let names = geometry.bones().iter().map(|bone| bone.name());
         let locator_names = locators(sample).map(|(name, _)| name);
@@ -81,7 +82,8 @@ impl Sample {
             writeln!(out)?;
         }
         locators(sample).try_for_each(|(name, at)| {
-            let (name, gap) = (printable(name), 3 * VECTOR_WIDTH + 4);
+            let name = printable(name);
+            let gap = 3 * VECTOR_WIDTH + 4;
             writeln!(out, "  {name:width$}  {DIM}{:>gap$}{DIM:#}  {}", "locator", cells(at))
         })
     }

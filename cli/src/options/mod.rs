@@ -1,6 +1,5 @@
 //! The groups of arguments that commands share, and what each loads.
 
-pub mod extension;
 pub mod molang;
 pub mod pack;
 pub mod play;

@@ -21,7 +21,7 @@ pub struct PlayArgs {
     scenario: Option<PathBuf>,
     #[command(flatten)]
     pub(super) presets: PresetArgs,
-    /// Supply the queries of a walking mob. --set and a scenario's inputs beat them
+    /// Supply the queries of a walking mob. --set and a scenario's inputs override them
     #[arg(long)]
     walk: bool,
     /// How many frames to play [default: 100]
@@ -43,17 +43,25 @@ impl PlayArgs {
     pub fn scenario(&self, pack: &PackArgs) -> Result<Scenario, Diagnostic> {
         let mut scenario = match &self.scenario {
             Some(path) => Scenario::parse(&read_source(path)?)?,
-            None if pack.is_demo() && self.walk => demo::scenario()
-                .entity()
-                .into_iter()
-                .fold(Scenario::default(), Scenario::with_entity),
+            None if pack.is_demo() && self.walk => match demo::scenario().entity() {
+                Some(entity) => Scenario::default().with_entity(entity),
+                None => Scenario::default(),
+            },
             None if pack.is_demo() => demo::scenario(),
             None => Scenario::default(),
         };
-        scenario = self.entity.as_deref().into_iter().fold(scenario, Scenario::with_entity);
-        scenario = self.frames.into_iter().fold(scenario, Scenario::with_frames);
-        scenario = self.dt.into_iter().fold(scenario, Scenario::with_dt);
-        scenario = self.seed.into_iter().fold(scenario, Scenario::with_seed);
+        if let Some(entity) = &self.entity {
+            scenario = scenario.with_entity(entity);
+        }
+        if let Some(frames) = self.frames {
+            scenario = scenario.with_frames(frames);
+        }
+        if let Some(dt) = self.dt {
+            scenario = scenario.with_dt(dt);
+        }
+        if let Some(seed) = self.seed {
+            scenario = scenario.with_seed(seed);
+        }
         for preset in &self.presets.all {
             scenario = scenario.with_preset(&preset.name, preset.value.clone());
         }

@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use blockrig::Diagnostic;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::failure::UNWRITABLE;
@@ -16,7 +17,7 @@ pub fn write_atomically(
 ) -> Result<(), Diagnostic> {
     let attempt = || {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        // Made as any file is, and not for its owner alone.
+        // `create_new` gives the usual permissions, where a temporary file would be private.
         let draft = tempfile::Builder::new()
             .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
         let mut out = BufWriter::new(draft.as_file());
@@ -37,4 +38,12 @@ pub fn progress_bar(doing: &'static str, steps: usize) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_message(doing)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// Takes a path that ends in `extension`, so that a slip cannot overwrite an input.
+pub fn with_extension(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let fits = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        fits.then_some(path).ok_or_else(|| format!("expected a name that ends in .{extension}"))
+    })
 }

@@ -1,7 +1,7 @@
 //! Printing: results go to standard output, and diagnostics to standard error.
 
+pub mod diagnostics;
 pub mod file;
-pub mod findings;
 pub mod json;
 pub mod record;
 pub mod report;

@@ -39,23 +39,28 @@ impl Reporter {
         self.repeats
     }
 
-    /// Sets the exit status, for findings that the command prints itself.
+    /// Sets the exit status, for diagnostics that the command prints itself.
     pub fn fail(&mut self, status: Status) {
         self.status = status;
     }
 
-    /// Shows findings, grouped by kind, with the errors last so that they stay in view.
-    pub fn report<'a>(&mut self, findings: impl IntoIterator<Item = &'a Diagnostic>) {
+    /// Shows diagnostics, grouped by kind, with the errors last so that they stay in view.
+    pub fn report<'a>(&mut self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
-        for finding in findings.into_iter().filter(|finding| finding.severity() > Severity::Note) {
-            kinds.entry((finding.severity(), finding.code().name())).or_default().push(finding);
+        for diagnostic in
+            diagnostics.into_iter().filter(|diagnostic| diagnostic.severity() > Severity::Note)
+        {
+            kinds
+                .entry((diagnostic.severity(), diagnostic.code().name()))
+                .or_default()
+                .push(diagnostic);
         }
         for ((severity, code), alike) in kinds {
             let shown = match (severity, self.repeats) {
                 (Severity::Warning, Repeats::Few) => alike.len().min(FEW_WARNINGS),
                 _ => alike.len(),
             };
-            alike[..shown].iter().for_each(|finding| show(&snippet::render(finding)));
+            alike[..shown].iter().for_each(|diagnostic| show(&snippet::render(diagnostic)));
             if let more @ 1.. = alike.len() - shown {
                 show(&format!(
                     "{DIM}… and {more} more of {code} (--all-warnings shows them){DIM:#}"

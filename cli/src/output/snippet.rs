@@ -5,15 +5,15 @@ use blockrig::json::printable;
 use blockrig::{Diagnostic, Severity};
 
 /// The text has styles, which an [`anstream`] stream drops where they are not wanted.
-pub fn render(finding: &Diagnostic) -> String {
-    let level = match finding.severity() {
+pub fn render(diagnostic: &Diagnostic) -> String {
+    let level = match diagnostic.severity() {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
     let mut group =
-        Group::with_title(level.primary_title(finding.message()).id(finding.code().name()));
-    if let Some(place) = finding.place() {
+        Group::with_title(level.primary_title(diagnostic.message()).id(diagnostic.code().name()));
+    if let Some(place) = diagnostic.place() {
         let excerpt = place.excerpt();
         let line = Snippet::source(excerpt.text().to_owned())
             .path(printable(place.source().name()))
@@ -21,12 +21,12 @@ pub fn render(finding: &Diagnostic) -> String {
             .annotation(AnnotationKind::Primary.span(excerpt.underline()));
         group = group.element(line);
     }
-    let definition = finding.definition().map(|name| format!("in {}", printable(name)));
+    let definition = diagnostic.definition().map(|name| format!("in {}", printable(name)));
     let group = group
         .elements(definition.map(|text| Level::NOTE.message(text)))
-        .elements(finding.hint().map(|hint| Level::HELP.message(hint)));
+        .elements(diagnostic.hint().map(|hint| Level::HELP.message(hint)));
     let text = Renderer::styled().render(&[group]);
-    finding.column().and_then(|column| with_column(&text, column)).unwrap_or(text)
+    diagnostic.column().and_then(|column| with_column(&text, column)).unwrap_or(text)
 }
 
 /// The renderer counts the column within the clipped excerpt. This puts the file's own in its

@@ -126,7 +126,8 @@ impl<'o> Timeline<'o> {
     }
 
     fn note_movement(&mut self, draw: Draw<'_>) {
-        let (geometry, now) = (draw.geometry_index(), draw.matrices());
+        let geometry = draw.geometry_index();
+        let now = draw.matrices();
         let before = self.matrices.insert(geometry, now.to_vec()).unwrap_or_default();
         let changed = before.iter().zip(now).enumerate().filter(|(_, (old, new))| old != new);
         self.moved.extend(changed.map(|(bone, _)| (geometry, bone)));

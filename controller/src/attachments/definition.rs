@@ -62,7 +62,7 @@ impl Attachment {
         &self.0.clips
     }
 
-    /// What loading it found. An error has cost it only the entry or geometry at fault.
+    /// The diagnostics of its files. An error drops only the entry or geometry that it is in.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.0.diagnostics
     }

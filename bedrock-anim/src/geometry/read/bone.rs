@@ -17,7 +17,8 @@ pub(super) fn list(
     let Some(list) = model.get("bones").filter(|list| !list.is_null()) else {
         return Ok(Vec::new());
     };
-    let (nodes, place) = (list.array()?, list.place());
+    let nodes = list.array()?;
+    let place = list.place();
     limits::check(nodes.len(), MAX_BONES, "bones", Some(&place))?;
     let cubes = nodes.clone().filter_map(|bone| bone.get("cubes")).map(|cubes| cubes.items().len());
     limits::check(cubes.sum(), MAX_CUBES, "cubes", Some(&place))?;
@@ -67,7 +68,8 @@ fn bone(node: Node<'_>, diagnostics: &mut Diagnostics) -> Result<BoneDefinition,
 
 /// Reads `"name": [x, y, z]` or `"name": {"offset": [x, y, z], ..}`.
 fn locator(member: Member<'_>) -> Result<LocatorData, Diagnostic> {
-    let (name, place) = (member.name.to_owned(), Some(member.key.place()));
+    let name = member.name.to_owned();
+    let place = Some(member.key.place());
     let mut locator = LocatorData { name, place, ..LocatorData::default() };
     if !member.value.is_object() {
         return Ok(LocatorData { offset: vector(member.value)?, ..locator });

@@ -16,7 +16,10 @@ pub(super) fn cube(
     diagnostics: &mut Diagnostics,
 ) -> Result<CubeDefinition, Diagnostic> {
     let [mut origin, mut size, mut rotation] = [Vec3::ZERO; 3];
-    let (mut pivot, mut mirror, mut inflate, mut uv) = (None, None, None, None);
+    let mut pivot = None;
+    let mut mirror = None;
+    let mut inflate = None;
+    let mut uv = None;
     for (key, value) in fields(node)? {
         match key {
             "origin" => origin = vector(value)?,

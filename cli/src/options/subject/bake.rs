@@ -58,7 +58,8 @@ impl SubjectArgs {
         let mut glb = Glb::new(&rest)?;
 
         let environment = molang.entity_environment()?;
-        let (progress, mut met) = (progress_bar("Baking", clips.len()), Diagnostics::new());
+        let progress = progress_bar("Baking", clips.len());
+        let mut met = Diagnostics::new();
         for clip in &clips {
             let compiler = molang.compiler(environment.clone())?;
             let mut sampler = Sampler::with_compiler([clip], &geometry, compiler)?;

@@ -1,4 +1,4 @@
-//! One finding about a file.
+//! One diagnostic about a file.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -26,7 +26,7 @@ struct Details {
 }
 
 impl Diagnostic {
-    /// A finding with no place. [`Node`](crate::Node) and [`Place`] make ones that have one.
+    /// A diagnostic with no place. [`Node`](crate::Node) and [`Place`] make ones that have one.
     #[cold]
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
@@ -130,7 +130,7 @@ impl Diagnostic {
 }
 
 impl Place {
-    /// A finding at this place.
+    /// A diagnostic at this place.
     pub fn diagnostic(&self, code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(code, message).with_place(self.clone())
     }

@@ -1,4 +1,4 @@
-//! The checker's findings: grouped for people, or one by one for scripts.
+//! The checker's diagnostics: grouped for people, or one by one for scripts.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::report::Repeats;
 use super::{BOLD, DIM, Out, snippet};
 
-/// Unless all are asked for, so many groups of a code are shown, and so many repeats in a group.
+/// How many groups of one code are shown, and how many repeats in a group, unless all are asked for.
 const FEW_GROUPS: usize = 10;
 const FEW_REPEATS: usize = 3;
 
@@ -20,7 +20,7 @@ pub enum Notes {
 }
 
 #[derive(Serialize)]
-pub struct FindingRecord<'a> {
+pub struct DiagnosticRecord<'a> {
     severity: String,
     code: &'a str,
     message: &'a str,
@@ -32,36 +32,39 @@ pub struct FindingRecord<'a> {
     hint: Option<&'a str>,
 }
 
-impl<'a> FindingRecord<'a> {
-    pub fn new(finding: &'a Diagnostic) -> Self {
+impl<'a> DiagnosticRecord<'a> {
+    pub fn new(diagnostic: &'a Diagnostic) -> Self {
         Self {
-            severity: finding.severity().to_string(),
-            code: finding.code().name(),
-            message: finding.message(),
-            file: finding.file(),
-            line: finding.line(),
-            column: finding.column(),
-            definition: finding.definition(),
-            path: finding.path(),
-            hint: finding.hint(),
+            severity: diagnostic.severity().to_string(),
+            code: diagnostic.code().name(),
+            message: diagnostic.message(),
+            file: diagnostic.file(),
+            line: diagnostic.line(),
+            column: diagnostic.column(),
+            definition: diagnostic.definition(),
+            path: diagnostic.path(),
+            hint: diagnostic.hint(),
         }
     }
 }
 
 /// Errors come last, so that they stay in view.
-pub fn print(
+pub fn print_grouped(
     out: &mut Out,
-    findings: &[Diagnostic],
+    diagnostics: &[Diagnostic],
     packs: usize,
     notes: Notes,
     repeats: Repeats,
 ) -> io::Result<()> {
     let mut kinds = BTreeMap::<_, Vec<_>>::new();
-    for finding in findings
+    for diagnostic in diagnostics
         .iter()
-        .filter(|finding| notes == Notes::Shown || finding.severity() > Severity::Note)
+        .filter(|diagnostic| notes == Notes::Shown || diagnostic.severity() > Severity::Note)
     {
-        kinds.entry((finding.severity(), finding.code().name())).or_default().push(finding);
+        kinds
+            .entry((diagnostic.severity(), diagnostic.code().name()))
+            .or_default()
+            .push(diagnostic);
     }
     let [most_groups, most_repeats] =
         if repeats == Repeats::All { [usize::MAX; 2] } else { [FEW_GROUPS, FEW_REPEATS] };
@@ -74,20 +77,21 @@ pub fn print(
             writeln!(out, "{DIM}… and {more} more of {code} (--all-warnings shows them){DIM:#}\n")?;
         }
     }
-    summarise(out, findings, packs, notes)
+    summarise(out, diagnostics, packs, notes)
 }
 
 /// Gathers those that say the same thing, or that point at the same place.
-fn group<'a>(findings: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
-    let (mut groups, mut by_message, mut by_place) =
-        (Vec::<Vec<_>>::new(), HashMap::new(), HashMap::new());
-    for &finding in findings {
-        let place = finding.place().map(|place| (place.source().name(), place.span()));
-        let known = by_message.get(finding.message()).or_else(|| by_place.get(place.as_ref()?));
+fn group<'a>(diagnostics: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
+    let mut groups = Vec::<Vec<_>>::new();
+    let mut by_message = HashMap::new();
+    let mut by_place = HashMap::new();
+    for &diagnostic in diagnostics {
+        let place = diagnostic.place().map(|place| (place.source().name(), place.span()));
+        let known = by_message.get(diagnostic.message()).or_else(|| by_place.get(place.as_ref()?));
         let index = known.copied().unwrap_or(groups.len());
         groups.resize_with(groups.len().max(index + 1), Vec::new);
-        groups[index].push(finding);
-        by_message.insert(finding.message(), index);
+        groups[index].push(diagnostic);
+        by_message.insert(diagnostic.message(), index);
         by_place.extend(place.map(|place| (place, index)));
     }
     groups
@@ -108,10 +112,17 @@ fn print_group(out: &mut Out, group: &[&Diagnostic], most_repeats: usize) -> io:
     writeln!(out)
 }
 
-fn summarise(out: &mut Out, findings: &[Diagnostic], packs: usize, notes: Notes) -> io::Result<()> {
+fn summarise(
+    out: &mut Out,
+    diagnostics: &[Diagnostic],
+    packs: usize,
+    notes: Notes,
+) -> io::Result<()> {
     let counted =
         |count: usize, thing: &str| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
-    let count = |severity| findings.iter().filter(|finding| finding.severity() == severity).count();
+    let count = |severity| {
+        diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count()
+    };
     let totals = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(count(severity), &severity.to_string()));
     let advice = if notes == Notes::Counted && count(Severity::Note) > 0 {
