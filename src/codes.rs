@@ -3,11 +3,10 @@
 pub use bedrock_anim::codes::{
     BAD_INCLUDE, BUDGET_SPENT, UNANSWERED_QUERY, UNKNOWN_QUERY, UNSET_VARIABLE,
 };
+pub use bedrock_json::codes::{BAD_ARGUMENT, WRONG_TYPE};
 
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
-    BAD_ARGUMENT = error("bad-argument", "A call was given a value that it cannot use.");
-    WRONG_TYPE = error("wrong-type", "A query that holds only numbers was given something else, such as a string.");
     ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
     UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");

@@ -21,10 +21,12 @@ mod vanilla;
 
 pub use bedrock_anim::geometry::{BoneId, Geometry};
 pub use bedrock_anim::{BlendMode, BonePose, Clip, Easing, EffectKind, Sample, Sampler, glam};
+pub use bedrock_controller::attachments::{AttachmentMut, Mount, Worn};
 pub use bedrock_controller::{Controller, TransitionLimit, animator, attachments, layers};
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_query_api::{Query, Registry, query};
 pub use molang::Value;
+pub use molang::time::{Seconds, Ticks};
 pub use {
     bedrock_anim as anim, bedrock_controller as controller, bedrock_json as json,
     bedrock_query_api as queries, molang,
@@ -37,10 +39,10 @@ pub use self::files::Files;
 use self::names::not_found;
 pub use self::pack::{Pack, PackBuilder, RigBuilder};
 pub use self::play::{
-    AttachmentMut, Crowd, Draw, Effect, Frame, GeometryBuffer, Herd, HerdMut, HitBox, Instance,
-    Member, MemberMut, Worn,
+    Crowd, Draw, Effect, Frame, GeometryBuffer, Herd, HerdMut, HitBox, Instance, Member, MemberMut,
+    Snapshot,
 };
-pub use self::rig::{Mount, Rig};
+pub use self::rig::Rig;
 pub use self::scenario::{Run, Scenario};
 #[cfg(feature = "image")]
 pub use self::texture::Texture;

@@ -41,8 +41,9 @@ fn walks_aims_and_wags(base: &Pack, entity: &str, leg: &str) -> Result<(), Diagn
         assert_eq!(frame.worn().count(), 2);
         for (worn, (side, offset)) in frame.worn().zip([(1.0, Vec3::ZERO), (-1.0, Vec3::X)]) {
             let stem = worn.geometry().bone_id("stem").unwrap();
-            let wag = Vec3::new(10.0, side * 10.0 * tick as f32, 0.0);
+            let wag = Vec3::new(10.0, 10.0 * tick as f32, 0.0);
             assert!(worn.pose().bone(stem).rotation.abs_diff_eq(wag, 1e-3));
+            assert_eq!(worn.matrices()[stem.index()].matrix3.determinant().signum(), side);
             let root = frame.matrix("body").unwrap().transform_point3(offset);
             assert!(worn.matrices()[stem.index()].translation.abs_diff_eq(root, 1e-4));
         }
@@ -83,7 +84,7 @@ fn a_tail_on_a_locator_takes_a_life_stage_and_the_hosts_deltas() -> Result<(), D
     dino.update(0.05)?;
     let frame = dino.update(0.05)?;
     let worn = frame.worn().next().unwrap();
-    for (pose, yaw) in [(worn.pose_before_physics(), 20.0), (worn.pose(), 24.0)] {
+    for (pose, yaw) in [(worn.pose_before_physics(), 40.0), (worn.pose(), 44.0)] {
         assert!(pose.bone(stem).rotation.abs_diff_eq(Vec3::new(10.0, yaw, 0.0), 1e-3));
     }
     assert!((tip_from_mouth(frame).length() - 6.0).abs() < 1e-3);

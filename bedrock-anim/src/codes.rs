@@ -25,6 +25,7 @@ bedrock_json::codes! {
     RENAMED_BONE = note("renamed-bone", "Two groups of a project have one name, so the later gets another.");
     MISSING_BONE = warning("missing-bone", "A clip animates a bone that the geometry lacks; the rest plays.");
     UNKNOWN_NAME = error("unknown-name", "Something was asked for by a name that does not exist.");
+    NOT_RESTORED = warning("not-restored", "Something in a saved state no longer exists, so that part starts afresh.");
     INHERITANCE_CYCLE = error("inheritance-cycle", "A geometry inherits from itself, directly or not.");
     UNKNOWN_BASE_GEOMETRY = warning("unknown-base-geometry", "A geometry inherits from one that is not loaded, and is skipped.");
     UNKNOWN_PARENT_BONE = warning("unknown-parent-bone", "A bone's parent does not exist, so it becomes a root.");

@@ -2,19 +2,20 @@
 //! hides, is outside the stability promise: any release may change it.
 //!
 //! A [`Reader`] turns JSON into definitions. A [`Linker`] compiles clips into a [`Library`], which
-//! any number of entities share. A [`UpdateContext`] is one update, in which a [`Playhead`] advances and
-//! clips are stacked on a pose. Given a width, as in `Playhead<32>`, they work on that many entities
+//! any number of entities share, and a [`BoundSkeleton`] binds them to one geometry. An
+//! [`UpdateContext`] is one update, in which a [`Playhead`] advances and clips are stacked on a
+//! pose. Given a width, as in `Playhead<32>`, they work on that many entities
 //! in SIMD lanes, with the same bits as alone.
 
 pub use crate::clip::includes::{IncludedFrom, Inclusion};
 pub use crate::geometry::limits::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
 pub use crate::link::{
-    ClipId, CompiledScript, CompiledValue, EffectId, Library, Linker, SkeletonId,
+    BoundSkeleton, CompiledClip, CompiledScript, CompiledValue, EffectId, Library, Linker,
 };
-pub use crate::play::{Fired, Playhead, Sampling, Step, UpdateContext};
+pub use crate::play::{ClockColumn, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext};
 pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch};
 pub use crate::read::{
     Defined, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file, seconds,
     time_hint,
 };
-pub use crate::standalone::SingleEntity;
+pub use crate::standalone::{SavedEntity, SingleEntity};

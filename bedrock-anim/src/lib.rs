@@ -21,6 +21,7 @@ mod space;
 mod standalone;
 
 pub use bedrock_json::{self as json, Diagnostic, Diagnostics, NameMap, Place, Source};
+pub use molang::time::{Seconds, Ticks};
 pub use {glam, molang};
 
 pub use self::channel::Channel;
@@ -33,4 +34,4 @@ pub use self::mesh::Mesh;
 pub use self::pose::{BlendMode, BonePose, MatrixBuffer, Pose, Skeleton};
 pub use self::project::Project;
 pub use self::read::Timelines;
-pub use self::standalone::{ClipPlayer, Sample, Sampler};
+pub use self::standalone::{ClipPlayer, Sample, Sampler, SavedClipPlayer};

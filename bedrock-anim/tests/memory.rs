@@ -1,9 +1,8 @@
 //! What a loaded clip keeps.
 
-use bedrock_anim::internal::Linker;
-use bedrock_anim::{Clip, Geometry};
+use bedrock_anim::{Clip, Geometry, Sampler};
 use bedrock_json::Source;
-use molang::Compiler;
+
 use serde_json::{Map, json};
 
 #[test]
@@ -18,12 +17,10 @@ fn a_large_clip_keeps_at_most_four_times_its_json() {
     let bones = Map::from_iter(bones);
     let geometry = Geometry::from_bone_names(bones.keys().map(|name| &**name)).unwrap();
     let text = json!({"animations": {"a": {"bones": bones}}}).to_string();
-    let mut library = None;
+    let mut sampler = None;
     let kept = allocation_counter::measure(|| {
         let clips = Clip::parse_all(&Source::new("f", text.clone())).unwrap();
-        let mut linker = Linker::new(Compiler::new(), std::slice::from_ref(&geometry)).unwrap();
-        linker.clip(clips.get("a").unwrap()).unwrap();
-        library = Some(linker.finish());
+        sampler = Some(Sampler::new(clips.values(), &geometry).unwrap());
     });
     let ratio = kept.bytes_current as f64 / text.len() as f64;
     println!("{} bytes kept for {} of JSON", kept.bytes_current, text.len());

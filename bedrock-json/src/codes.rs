@@ -6,6 +6,7 @@ crate::codes! {
     WRONG_TYPE = error("wrong-type", "A value has the wrong type.");
     MISSING_FIELD = error("missing-field", "A required key is missing.");
     LIMIT = error("limit", "Something is too large or nested too deeply.");
+    BAD_ARGUMENT = error("bad-argument", "A call was given a value that it cannot use.");
     DUPLICATE_KEY = warning("duplicate-key", "An object has the same key twice, and the last one wins.");
     TRAILING_COMMA = note("trailing-comma", "A comma follows the last entry, which strict JSON forbids.");
     UNUSUAL_ENCODING = note("unusual-encoding", "The file starts with a byte order mark, or is UTF-16.");

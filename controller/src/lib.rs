@@ -14,21 +14,23 @@ mod runner;
 pub use bedrock_anim::{BlendMode, Clip, Easing, Effect, EffectKind, Sample, geometry::Geometry};
 #[doc(no_inline)]
 pub use bedrock_json::{Diagnostic, Diagnostics, Source};
+#[doc(no_inline)]
+pub use molang::time::{Seconds, Ticks};
 pub use {bedrock_anim as anim, bedrock_anim::glam, bedrock_json as json, molang};
 
 pub use self::loader::Loader;
 pub use self::machine::{Controller, Entry, State, Transition, TransitionLimit};
-pub use self::runner::{Runner, RunnerBuilder};
+pub use self::runner::{Runner, RunnerBuilder, SavedRunner};
 
-/// What `blockrig` needs to play all this on its own stage. Like every hidden method, it is outside
+/// What `blockrig` needs to play all this in its own update. Like every hidden method, it is outside
 /// the stability promise, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::attachments::composition::{Composition, Side};
     pub use crate::attachments::file_cache::AttachmentFiles;
-    pub use crate::attachments::link::LinkedAttachment;
     pub use crate::attachments::load::AttachmentReader;
-    pub use crate::attachments::player::AttachmentPlayer;
+    pub use crate::attachments::mount::Anchor;
+    pub use crate::attachments::mounted::MountedAttachment;
+    pub use crate::attachments::state::{AttachmentState, SavedAttachmentState};
     pub use crate::layers::clips::LayerClips;
-    pub use crate::machine::{Animation, Player, Playlist};
+    pub use crate::machine::{Animation, Player, Playlist, SavedPlayer};
 }

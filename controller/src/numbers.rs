@@ -1,12 +1,10 @@
-//! The units and ranges of the numbers that a host gives.
+//! The ranges of the numbers that a host gives.
 
 use std::fmt::Display;
 
 use bedrock_json::{Code, Diagnostic};
 
-pub(crate) const TICKS_PER_SECOND: f32 = 20.0;
-
-/// Into 0..=1, where NaN is 0.
+/// Clamps a weight to 0..=1. NaN becomes 0.
 pub(crate) fn clamp_weight(weight: f32) -> f32 {
     if weight > 0.0 { weight.min(1.0) } else { 0.0 }
 }

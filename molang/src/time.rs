@@ -39,6 +39,9 @@ impl Seconds {
     /// No time.
     pub const ZERO: Self = Self(0.0);
 
+    /// One tick of the game.
+    pub const TICK: Self = Self(UNITS_PER_SECOND / TICKS_PER_SECOND as f64);
+
     /// The nearest `f32`, which is what Molang reads. It is never infinite unless the time is.
     #[inline(always)]
     pub fn as_f32(self) -> f32 {
@@ -77,6 +80,12 @@ impl Seconds {
     #[must_use]
     pub fn saturating_sub(self, earlier: Self) -> Self {
         Self(if self.0 > earlier.0 { self.0 - earlier.0 } else { 0.0 })
+    }
+
+    /// How much of `whole` it is, where 1 is all of it.
+    #[inline]
+    pub fn fraction_of(self, whole: Self) -> f32 {
+        (self.0 / whole.0) as f32
     }
 
     /// What is left after taking away as many whole periods as fit, and how many did. The period

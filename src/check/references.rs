@@ -105,7 +105,7 @@ impl<'a> References<'a> {
     }
 
     fn locators(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
-        for effect in rig.0.library.effects().iter().filter(|_| rig.geometries().len() > 0) {
+        for effect in rig.0.library.effects().filter(|_| rig.geometries().len() > 0) {
             let (Some(name), Some(place)) = (effect.locator(), effect.locator_place()) else {
                 continue;
             };

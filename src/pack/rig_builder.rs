@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
-use bedrock_controller::attachments::Attachment;
+use bedrock_controller::attachments::{Attachment, Mount};
 use bedrock_json::Diagnostic;
 
 use super::Pack;
 use crate::definitions::ClientEntity;
 use crate::files::Files;
-use crate::rig::{Extras, Mount, Rig};
+use crate::rig::{Extras, Rig};
 
 /// Makes a [`Rig`] with clips for its layers to play, and attachments for it to wear. Their Molang
 /// is compiled with the entity's own, so it sees the same queries and variables.

@@ -1,7 +1,7 @@
 //! The state of `N` entities of one rig.
 
 use bedrock_anim::internal::Fired;
-use bedrock_controller::internal::Player;
+use bedrock_controller::internal::{AttachmentState, Player};
 use bedrock_query_api::Clocks;
 use molang::internal::Columns;
 use molang::{Lanes, State};
@@ -53,10 +53,10 @@ impl<const N: usize> EntityBatch<N> {
         let output = UpdateOutput {
             values: Columns::new(rig.draws.last().map_or(0, |last| last.values.end())),
             drawn: vec![Lanes::NONE; rig.draws.len()].into(),
-            posed: vec![Lanes::NONE; rig.library.skeleton_ids().len()].into(),
-            fired: Vec::with_capacity(N * rig.library.effects().len().min(16)),
+            posed: vec![Lanes::NONE; rig.skeleton_ids().len()].into(),
+            fired: Vec::with_capacity(N * rig.library.effect_count().min(16)),
         };
-        let (state, player) = (rig.library.state().fresh(), Player::new(&rig.playlist));
+        let (state, player) = (rig.state.fresh(), Player::new(&rig.playlist));
         Self {
             state,
             player,
@@ -109,10 +109,13 @@ impl<const N: usize> EntityBatch<N> {
 
     /// The lanes for which the last update queued an effect.
     pub fn firing(&self) -> Lanes {
-        self.output
-            .fired
-            .iter()
-            .fold(Lanes::NONE, |lanes, fired| lanes | Lanes::only(fired.lane.into()))
+        let own: Lanes = self.output.fired.iter().map(|fired| usize::from(fired.lane)).collect();
+        let has_fired = |&lane: &usize| {
+            let mut attachments =
+                self.overlays[lane].iter().flat_map(|overlay| &overlay.attachments);
+            attachments.any(AttachmentState::has_fired)
+        };
+        own | self.overlaid.iter().filter(has_fired).collect()
     }
 
     /// A lane's overlay, made if need be.

@@ -1,12 +1,11 @@
 //! Answers the queries that Molang asks by calling.
 
-use bedrock_anim::internal::SkeletonId;
 use bedrock_json::Diagnostic;
 use bedrock_query_api::internal::BONE_PIVOT;
 use bedrock_query_api::{Bindings, Registry};
 use molang::{Call, FunctionId, Host, Value};
 
-use crate::rig::Compiled;
+use crate::rig::{Compiled, SkeletonId};
 use crate::{Member, codes};
 
 /// A registry with the host's states, whose type stays out of the update.
@@ -89,9 +88,9 @@ impl Host for RigHost<'_> {
 
 impl RigHost<'_> {
     fn pivot(&self, call: &Call<'_>) -> Option<Value<'static>> {
-        let skeleton = self.rig.library.skeleton_ids().nth(self.skeleton.index())?;
+        let skeleton = self.rig.skeleton_ids().nth(self.skeleton.index())?;
         let name = call.argument(0);
-        let mut bones = self.rig.library.skeleton(skeleton).geometry().bones().iter();
+        let mut bones = self.rig.skeleton(skeleton).geometry().bones().iter();
         let bone = bones.find(|bone| {
             name.as_str().is_some_and(|name| bone.name().eq_ignore_ascii_case(name))
         })?;

@@ -131,13 +131,18 @@ macro_rules! inputs {
             id: &str,
         ) -> Result<$crate::AttachmentMut<'_>, $crate::Diagnostic> {
             let (rig, batch, lane) = self.parts();
-            let ids = rig.worn.iter().map(|attachment| attachment.definition.id());
+            let ids = rig.worn.iter().map(|worn| worn.mounted.attachment().id());
             let position = ids.clone().position(|known| known.eq_ignore_ascii_case(id));
             let position = position.ok_or_else(|| $crate::not_found("attachment", id, ids))?;
-            Ok($crate::AttachmentMut {
-                attachment: &rig.worn[position],
-                wearing: &mut batch.overlay(rig, lane).worn[position],
-            })
+            Ok(batch.overlay(rig, lane).attachments[position].controls(&rig.worn[position].mounted))
+        }
+
+        /// Goes on from a snapshot, in place of all that it was doing. Until its next update it has no draws.
+        ///
+        /// It gives a warning for each part of the snapshot that its rig no longer has.
+        pub fn restore(&mut self, snapshot: &$crate::Snapshot) -> $crate::Diagnostics {
+            let (rig, batch, lane) = self.parts();
+            batch.restore(rig, lane, snapshot)
         }
 
         /// Sets how many transitions each of its controllers may take in one update.

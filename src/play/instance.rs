@@ -2,19 +2,21 @@
 
 use bedrock_anim::Pose;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{Scratch, SkeletonId};
+use bedrock_anim::internal::Scratch;
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Registry;
 use molang::Lanes;
+use molang::time::Seconds;
 
 use super::batch::EntityBatch;
 use super::frame::{Frame, PoseSource};
 use super::host::{QuerySource, RegistryHost, check_registry};
 use super::inputs::inputs;
-use super::update::{Lane, LaneView, PoseTarget, UpdateInputs, check_dt};
+use super::target::{Lane, LaneView, PoseTarget};
+use super::update::{UpdateInputs, check_dt};
 use super::workspace::with_single_scratch;
-use crate::Rig;
-use crate::rig::Compiled;
+use crate::rig::{Compiled, SkeletonId};
+use crate::{Rig, Snapshot};
 
 /// One entity: its clocks, controller states, variables and last pose. It borrows nothing, so it can
 /// live in an ECS, and a clone plays on exactly as the original would.
@@ -75,17 +77,17 @@ impl Rig {
 
 impl Instance {
     pub(crate) fn new(rig: &Rig) -> Self {
-        let library = &rig.0.library;
         let buffers = |id| {
+            let skeleton = rig.0.skeleton(id);
             (
-                library.rest_pose(id),
-                vec![Affine3::IDENTITY; library.skeleton(id).bone_count()].into(),
+                rig.0.library.rest_pose(skeleton),
+                vec![Affine3::IDENTITY; skeleton.bone_count()].into(),
             )
         };
         Self {
             rig: rig.clone(),
             batch: EntityBatch::initial(&rig.0),
-            poses: InstancePoses(library.skeleton_ids().map(buffers).collect()),
+            poses: InstancePoses(rig.0.skeleton_ids().map(buffers).collect()),
         }
     }
 
@@ -94,18 +96,24 @@ impl Instance {
         &self.rig
     }
 
+    /// All that it is doing, to [`restore`](Self::restore) here, on another rig or in a crowd.
+    pub fn save(&self) -> Snapshot {
+        self.batch.save(&self.rig.0, 0)
+    }
+
     /// Starts afresh on another rig, as when its pack has been reloaded. It keeps its layers, with
-    /// what they play, and its attachments' bearer. Queries and the seed must be set again.
+    /// what they play, and its attachments' bearer. Queries and the seed must be set again. To keep
+    /// everything, [`restore`](Self::restore) a [`Snapshot`] in a new instance of that rig.
     ///
-    /// It gives a finding for each clip of a layer that the new rig lacks.
+    /// It gives a diagnostic for each clip of a layer that the new rig lacks.
     pub fn switch_rig(&mut self, rig: &Rig) -> Diagnostics {
         let old = std::mem::replace(self, Self::new(rig));
         let [Some(overlay)] = old.batch.overlays else { return Diagnostics::new() };
         *self.bearer_mut() = overlay.bearer;
-        let Some(mut layers) = overlay.layers else { return Diagnostics::new() };
-        let missing = layers.relink(&rig.0.layer_clips);
-        *self.layers_mut() = layers;
-        missing
+        match overlay.layers {
+            Some(layers) => self.layers_mut().restore(&layers.save()),
+            None => Diagnostics::new(),
+        }
     }
 
     /// Lets `dt` seconds pass, and gives the new frame. The first update is at time 0, whatever its
@@ -113,8 +121,8 @@ impl Instance {
     ///
     /// It fails, changing nothing, if `dt` is negative or not finite.
     #[inline]
-    pub fn update(&mut self, dt: f32) -> Result<Frame<'_>, Diagnostic> {
-        self.step(dt, &())?;
+    pub fn update(&mut self, dt: impl Into<Seconds>) -> Result<Frame<'_>, Diagnostic> {
+        self.step(dt.into(), &())?;
         Ok(self.frame())
     }
 
@@ -123,16 +131,16 @@ impl Instance {
     /// It also fails if the pack was not loaded with this registry.
     pub fn update_with<S>(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         registry: &Registry<S>,
         state: &S,
     ) -> Result<Frame<'_>, Diagnostic> {
         check_registry(registry, &self.rig.0)?;
-        self.step(dt, &RegistryHost { registry, state_of: |_| Some(state) })?;
+        self.step(dt.into(), &RegistryHost { registry, state_of: |_| Some(state) })?;
         Ok(self.frame())
     }
 
-    fn step(&mut self, dt: f32, queries: &dyn QuerySource) -> Result<(), Diagnostic> {
+    fn step(&mut self, dt: Seconds, queries: &dyn QuerySource) -> Result<(), Diagnostic> {
         check_dt(dt)?;
         let inputs =
             UpdateInputs { rig: &self.rig.0, dt, lanes: Lanes::first(1), queries, members: &[] };

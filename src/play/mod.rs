@@ -8,13 +8,14 @@ mod inputs;
 mod instance;
 mod member;
 mod overlay;
+mod snapshot;
+mod target;
 mod update;
-mod wearing;
 mod workspace;
 
 pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, MemberMut};
-pub use self::frame::{Draw, Effect, Frame, HitBox, Worn};
+pub use self::frame::{Draw, Effect, Frame, HitBox};
 pub use self::instance::Instance;
 pub use self::member::Member;
+pub use self::snapshot::Snapshot;
 pub(crate) use self::update::check_dt;
-pub use self::wearing::AttachmentMut;

@@ -1,14 +1,14 @@
 //! Compiles a render controller for one entity.
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{CompiledValue, Linker, SkeletonId, SpannedExpression};
+use bedrock_anim::internal::{CompiledValue, Linker, SpannedExpression};
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, NameMap, Place, quoted};
 use molang::Value;
 use molang::syntax::{Kind, Namespace};
 
 use super::draw_values::{DrawValue, DrawValues, named};
-use super::limit;
+use super::{SkeletonId, limit};
 use crate::codes;
 use crate::definitions::render_controller::{Flags, RenderController, Tint};
 use crate::definitions::{ClientEntity, pattern};
@@ -26,12 +26,12 @@ impl ResourceTables {
     pub fn link(
         entity: &ClientEntity,
         skeletons: &NameMap<SkeletonId>,
-        linker: &mut Linker,
+        linker: &mut Linker<'_>,
     ) -> Self {
         fn by_id<'a, T>(
             family: &str,
             all: impl Iterator<Item = (&'a str, T)>,
-            linker: &mut Linker,
+            linker: &mut Linker<'_>,
         ) -> Vec<(f32, T)> {
             let id = |(short, value)| {
                 (linker.compiler().resource_id(&format!("{family}.{short}")) as f32, value)
@@ -123,7 +123,7 @@ impl DrawPlan {
         condition: CompiledValue,
         (entity, geometries, searching): (&ClientEntity, &[Geometry], &SuggestionBudget),
         columns: usize,
-        linker: &mut Linker,
+        linker: &mut Linker<'_>,
     ) -> Result<Self, Diagnostic> {
         let (name, blank) = (
             controller.map(|controller| controller.name.clone()),
@@ -190,7 +190,7 @@ fn report_unknown_resources(
     controller: &RenderController,
     entity: &ClientEntity,
     searching: &SuggestionBudget,
-    linker: &mut Linker,
+    linker: &mut Linker<'_>,
 ) {
     let mut check = |resource: &str, place: &dyn Fn() -> Place| {
         let (family, short) = resource.split_once('.').unwrap_or(("", resource));

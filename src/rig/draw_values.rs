@@ -75,7 +75,11 @@ impl<'a> DrawValuesBuilder<'a> {
         )
     }
 
-    pub fn resource(&mut self, snippet: &'a SpannedExpression, linker: &mut Linker) -> DrawValue {
+    pub fn resource(
+        &mut self,
+        snippet: &'a SpannedExpression,
+        linker: &mut Linker<'_>,
+    ) -> DrawValue {
         let expression = snippet.expression();
         match expression[expression.root()].kind() {
             Kind::Name(name) if name.namespace() == Namespace::Resource => {
@@ -91,7 +95,7 @@ impl<'a> DrawValuesBuilder<'a> {
         DrawValue::Column((self.first + self.parts.len() - 1) as u32)
     }
 
-    pub fn build(self, linker: &mut Linker) -> Result<DrawValues, Diagnostic> {
+    pub fn build(self, linker: &mut Linker<'_>) -> Result<DrawValues, Diagnostic> {
         let program =
             (!self.parts.is_empty()).then(|| linker.program(&self.parts, None)).transpose()?;
         let this =
@@ -100,6 +104,6 @@ impl<'a> DrawValuesBuilder<'a> {
     }
 }
 
-pub(super) fn named(resource: &str, linker: &mut Linker) -> DrawValue {
+pub(super) fn named(resource: &str, linker: &mut Linker<'_>) -> DrawValue {
     DrawValue::Constant(linker.compiler().resource_id(resource) as f32)
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{CompiledValue, Linker, SkeletonId};
+use bedrock_anim::internal::{CompiledValue, Library, Linker};
 use bedrock_anim::{Clip, Effect, EffectKind, Project};
 use bedrock_controller::Entry;
-use bedrock_controller::attachments::Attachment;
+use bedrock_controller::attachments::{Attachment, Mount};
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
 use bedrock_controller::internal::{Animation, LayerClips, Playlist};
 use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
@@ -16,7 +16,7 @@ use molang::{Compiler, Part};
 use super::cost::Cost;
 use super::draw_plan::{DrawPlan, ResourceTables};
 use super::draw_values::DrawValues;
-use super::{Compiled, Mount, Resources, Rig, WornAttachment, limit};
+use super::{Compiled, Resources, Rig, SkeletonId, WornAttachment, limit};
 use crate::codes;
 use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::{abridged, distinct};
@@ -77,7 +77,9 @@ impl Linking<'_> {
         environment.declare("query.species", species).map_err(limit)?;
         self.uses(entity.identifier(), entity.place());
         let (geometries, short_names) = self.geometries()?;
-        let mut linker = Linker::new(Compiler::with_environment(environment), &geometries)?;
+        let library = Library::new(Compiler::with_environment(environment))?;
+        let own_skeletons = library.skeletons(&geometries);
+        let mut linker = library.linker(&own_skeletons);
 
         let (initialize, pre_animation) =
             (linker.script(&scripts.initialize)?, linker.script(&scripts.pre_animation)?);
@@ -85,37 +87,37 @@ impl Linking<'_> {
         let scale =
             scripts.scale.each_ref().map(|scale| scale_values.number(scale.as_ref(), 1.0, 1.0));
         let scale_values = scale_values.build(&mut linker)?;
-        let ids: Vec<SkeletonId> = linker.skeleton_ids().collect();
+
         let resources = ResourceTables::link(
             &entity,
-            &short_names.iter().map(|(short, &index)| (short, ids[index])).collect(),
+            &short_names.iter().map(|(short, &index)| (short, SkeletonId::new(index))).collect(),
             &mut linker,
         );
         let draws = self.draws(&geometries, scale_values.end(), &mut linker)?;
         let playlist = self.playlist(&mut linker)?;
-        let own_effects = linker.effects().len();
+        let own_effects = library.effect_count();
         let layer_clips = self.layer_clips(&mut linker)?;
-        let worn = self
-            .extras
-            .worn
-            .iter()
-            .map(|(attachment, mounts)| WornAttachment::link(attachment, mounts, &mut linker));
-        let worn = worn.collect::<Result<_, _>>()?;
-        self.found.extend(
-            self.extras.worn.iter().flat_map(|(attachment, _)| attachment.diagnostics().clone()),
-        );
+        let (mut skeletons, mut worn) = (own_skeletons.clone(), Vec::new());
+        for (attachment, mounts) in &self.extras.worn {
+            worn.push(WornAttachment::link(attachment, mounts, &mut skeletons, &mut linker)?);
+            self.found.extend(attachment.diagnostics().clone());
+        }
 
         linker.slot("query.variant_name")?;
         let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
-        let (library, found) = linker.finish();
-        self.found.extend(found);
-        self.report_unmapped_effects(&library.effects()[..own_effects]);
+        let is_posing_pure = linker.is_posing_pure();
+        self.found.extend(linker.finish());
+        self.report_unmapped_effects(library.effects().take(own_effects));
         self.cost.findings(self.found.len())?;
         let found = abridged(distinct(self.found)).into_iter();
         let diagnostics = found.map(|found| found.with_definition(entity.identifier())).collect();
         Ok(Compiled {
             entity,
+            state: library.state(),
             library,
+            skeletons,
+            own_skeleton_count: own_skeletons.len(),
+            is_posing_pure,
             playlist,
             catalog,
             bindings,
@@ -208,7 +210,7 @@ impl Linking<'_> {
         &mut self,
         geometries: &[Geometry],
         mut columns: usize,
-        linker: &mut Linker,
+        linker: &mut Linker<'_>,
     ) -> Result<Vec<DrawPlan>, Diagnostic> {
         let (all, subject) = (
             &self.pack.definitions().render_controllers,
@@ -249,7 +251,7 @@ impl Linking<'_> {
         Ok(draws)
     }
 
-    fn playlist(&mut self, linker: &mut Linker) -> Result<Playlist, Diagnostic> {
+    fn playlist(&mut self, linker: &mut Linker<'_>) -> Result<Playlist, Diagnostic> {
         let (entity, Definitions { clips, controllers, .. }) =
             (self.entity, self.pack.definitions());
         let by_full_name = |name: &str| {
@@ -308,7 +310,7 @@ impl Linking<'_> {
     }
 
     /// What layers can play. Only the clips that the host asked for are checked now.
-    fn layer_clips(&mut self, linker: &mut Linker) -> Result<LayerClips, Diagnostic> {
+    fn layer_clips(&mut self, linker: &mut Linker<'_>) -> Result<LayerClips, Diagnostic> {
         let of_project = self.entity.project.iter().flat_map(|project| project.clips().values());
         of_project.clone().try_for_each(|clip| self.cost.clip(clip))?;
         let asked_for = of_project.chain(&self.extras.clips);
@@ -324,7 +326,7 @@ impl Linking<'_> {
         )
     }
 
-    fn report_unmapped_effects(&mut self, effects: &[Effect]) {
+    fn report_unmapped_effects<'e>(&mut self, effects: impl Iterator<Item = &'e Effect>) {
         for effect in effects {
             let (key, mapped) = match effect.kind() {
                 EffectKind::Sound => ("sound_effects", &self.entity.sounds),

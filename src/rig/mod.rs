@@ -11,7 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{CompiledScript, Library};
+use bedrock_anim::internal::{BoundSkeleton, CompiledScript, Library};
 use bedrock_controller::Controller;
 use bedrock_controller::internal::{LayerClips, Playlist};
 use bedrock_json::{Diagnostic, Diagnostics};
@@ -21,7 +21,7 @@ use self::draw_plan::{DrawPlan, ResourceTables};
 use self::draw_values::{DrawValue, DrawValues};
 pub(crate) use self::link::Extras;
 pub(crate) use self::resources::Resources;
-pub use self::worn::Mount;
+
 pub(crate) use self::worn::WornAttachment;
 use crate::definitions::ClientEntity;
 
@@ -33,6 +33,13 @@ pub struct Rig(pub(crate) Arc<Compiled>);
 pub(crate) struct Compiled {
     pub entity: Arc<ClientEntity>,
     pub library: Library,
+    /// A Molang state with nothing set, from which those of its entities are made.
+    pub state: molang::State,
+    /// Those of its own geometries, then those of its attachments.
+    skeletons: Vec<BoundSkeleton>,
+    own_skeleton_count: usize,
+    /// Whether no keyframe of the clips that it was linked with has a side effect.
+    pub is_posing_pure: bool,
     pub playlist: Playlist,
     pub catalog: Catalog,
     pub bindings: Bindings,
@@ -47,6 +54,42 @@ pub(crate) struct Compiled {
     pub layer_clips: LayerClips,
     pub worn: Vec<WornAttachment>,
     diagnostics: Diagnostics,
+}
+
+/// The position of a skeleton among those of a rig.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SkeletonId(u32);
+
+impl SkeletonId {
+    /// The skeleton of the `default` geometry.
+    pub const FIRST: Self = Self(0);
+
+    #[inline]
+    fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Compiled {
+    #[inline]
+    pub fn skeleton(&self, id: SkeletonId) -> &BoundSkeleton {
+        &self.skeletons[id.index()]
+    }
+
+    pub fn skeleton_ids(&self) -> impl ExactSizeIterator<Item = SkeletonId> + Clone + use<> {
+        (0..self.skeletons.len()).map(SkeletonId::new)
+    }
+
+    /// Those of its own geometries, without its attachments'.
+    #[inline]
+    pub fn own_skeleton_ids(&self) -> impl Iterator<Item = SkeletonId> + use<> {
+        (0..self.own_skeleton_count).map(SkeletonId::new)
+    }
 }
 
 impl Rig {
@@ -67,7 +110,7 @@ impl Rig {
 
     /// The geometries that it can draw, the `default` one first; then those of its attachments.
     pub fn geometries(&self) -> impl ExactSizeIterator<Item = &Geometry> + Clone {
-        self.0.library.skeleton_ids().map(|id| self.0.library.skeleton(id).geometry())
+        self.0.skeleton_ids().map(|id| self.0.skeleton(id).geometry())
     }
 
     /// The animation controllers that it can reach.
@@ -98,7 +141,7 @@ impl Rig {
             let queries = catalog.iter().map(|query| catalog.name(query));
             bedrock_anim::diagnose::warning(warning, queries).with_definition(self.identifier())
         };
-        let of_molang = self.0.library.state().warnings().map(diagnose);
+        let of_molang = self.0.state.warnings().map(diagnose);
         of_molang.chain(self.0.layer_clips.warnings()).collect()
     }
 }

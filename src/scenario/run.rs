@@ -37,7 +37,7 @@ impl Scenario {
     /// input in a file is only a warning, since one file may serve several rigs. A string that a
     /// file gives to a numeric query is an error among the run's diagnostics, and is left out.
     pub fn start_with(&self, rig: &Rig) -> Result<Run<'_>, Diagnostic> {
-        crate::play::check_dt(self.dt)?;
+        crate::play::check_dt(self.dt.into())?;
         let mut trial = rig.spawn();
         let mut warnings = self.warnings.clone();
         for input in &self.inputs {

@@ -49,6 +49,17 @@ impl Geometry {
         &self.0.header.identifier
     }
 
+    /// Whether `other` is this geometry or a clone of it.
+    #[doc(hidden)]
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// What tells this geometry, and its clones, from all others that exist now.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
     /// Where its identifier is written, if it comes from a file.
     pub fn place(&self) -> Option<&Place> {
         self.0.header.place.as_ref()

@@ -11,7 +11,7 @@ pub(crate) struct ClockSlots {
     pub key_frame_lerp_time: Slot,
 }
 
-/// Runs Molang. It is apart from the stage so that it can be borrowed beside the scratch space.
+/// Runs Molang. It is apart from the update context so that it can be borrowed beside the scratch space.
 pub(crate) struct Evaluator<'a, const N: usize> {
     pub state: &'a mut State<N>,
     pub slots: ClockSlots,

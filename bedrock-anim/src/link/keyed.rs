@@ -5,35 +5,33 @@ use molang::internal::column;
 use molang::{Compiler, Error, Lanes, Part, Program};
 
 use super::evaluator::{Evaluator, negate};
-use crate::channel::Channel;
+use super::keys::ClipChannel;
 use crate::clip::segment::{Point, Segment};
 use crate::clip::{Clip, LoopMode, Side, Track};
 use crate::easing::Easing;
 
 #[derive(Debug)]
 pub(super) struct KeyedTrack {
-    bone: u32,
-    channel: Channel,
+    pub of: ClipChannel,
     /// For the points that have Molang, in order. Each has an output for each such axis.
     programs: Box<[(Point, Program)]>,
 }
 
 impl KeyedTrack {
-    pub fn new(
-        clip: &Clip,
-        bone: usize,
-        channel: Channel,
-        compiler: &mut Compiler,
-    ) -> Result<Self, Error> {
+    /// A track whose keys have no Molang.
+    pub fn plain(of: ClipChannel) -> Self {
+        Self { of, programs: Box::default() }
+    }
+
+    pub fn new(clip: &Clip, of: ClipChannel, compiler: &mut Compiler) -> Result<Self, Error> {
         let mut programs = Vec::new();
-        for (index, key) in
-            clip.bones()[bone].track(channel).iter().flat_map(|track| &track.keys).enumerate()
-        {
+        let track = clip.bones()[of.bone as usize].track(of.channel);
+        for (index, key) in track.iter().flat_map(|track| &track.keys).enumerate() {
             for side in [Side::Arriving].into_iter().chain(key.is_split.then_some(Side::Leaving)) {
                 let expressions =
                     key.value(side).iter().filter_map(|component| component.get().err());
                 let parts: Vec<_> = expressions
-                    .map(|snippet| Part::Number(clip.0.expressions[snippet].expression()))
+                    .map(|index| Part::Number(clip.0.expressions[index].expression()))
                     .collect();
                 if !parts.is_empty() {
                     programs
@@ -41,7 +39,7 @@ impl KeyedTrack {
                 }
             }
         }
-        Ok(Self { bone: bone as u32, channel, programs: programs.into() })
+        Ok(Self { of, programs: programs.into() })
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
@@ -60,7 +58,9 @@ impl KeyedTrack {
         evaluator: &mut Evaluator<'_, N>,
     ) -> [[f32; N]; 3] {
         let mut axes = [[0.0; N]; 3];
-        let Some(track) = clip.bones()[self.bone as usize].track(self.channel) else { return axes };
+        let Some(track) = clip.bones()[self.of.bone as usize].track(self.of.channel) else {
+            return axes;
+        };
         let mut segments = [Segment::default(); N];
         let mut points = [[[0.0; 3]; 4]; N];
         for lane in lanes.iter() {

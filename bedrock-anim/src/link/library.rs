@@ -1,109 +1,167 @@
-//! What linking gives.
+//! The compiled clips that entities share, and the compiler that can add to them.
 
-use molang::{Program, State};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use super::bind::BoundClip;
-use super::compiled::{CompiledScript, CompiledValue};
+use bedrock_json::Diagnostic;
+use molang::{Compiler, State};
+use rustc_hash::FxHashMap;
+
+use super::clip::CompiledClip;
 use super::evaluator::ClockSlots;
-use super::ids::{ClipId, EffectId, SkeletonId};
-use crate::clip::Clip;
+use super::skeleton::{Bindings, BoundSkeleton};
+use super::values::EffectId;
 use crate::effect::Effect;
+use crate::geometry::Geometry;
+use crate::pose::matrices::work_columns;
 use crate::pose::{Pose, Scratch, Skeleton};
 
+/// The memory that the merged timelines of one set of skeletons may take, in bytes.
+const MERGED_BYTES: usize = 16 << 20;
+
+/// Compiled clips and their effects. Clones share it, on any thread.
+///
+/// It only ever grows: a [`Linker`](super::Linker) may add to it while entities play, and nothing
+/// that they hold changes. An update takes no lock on it.
+#[derive(Clone, Debug)]
+pub struct Library(pub(super) Arc<Shared>);
+
 #[derive(Debug)]
-pub(crate) struct LinkedClip {
-    pub definition: Clip,
-    pub length: f32,
-    pub start_delay: Option<CompiledValue>,
-    pub loop_delay: Option<CompiledValue>,
-    pub time_update: Option<CompiledValue>,
-    pub blend_weight: Option<CompiledValue>,
-    pub events: Vec<(f32, CompiledScript)>,
-    /// One for each skeleton.
-    pub bound: Vec<BoundClip>,
+pub(super) struct Shared {
+    slots: ClockSlots,
+    /// Each with its time in its clip.
+    pub effects: boxcar::Vec<(f32, Effect)>,
+    pub needs: ScratchNeeds,
+    compilation: Mutex<Compilation>,
 }
 
-/// Compiled clips, their effects and the skeletons that they move. It never changes, so any number
-/// of entities and threads may share it.
+/// What only linking uses.
 #[derive(Debug)]
-pub struct Library {
-    pub(crate) clips: Vec<LinkedClip>,
-    pub(crate) slots: ClockSlots,
-    pub(super) skeletons: Vec<Skeleton>,
-    pub(super) effects: Vec<Effect>,
-    pub(super) effect_times: Vec<f32>,
-    pub(super) state: State,
-    pub(crate) needs: Needs,
-    pub(super) is_posing_pure: bool,
+pub(super) struct Compilation {
+    pub compiler: Compiler,
+    pub clips: Vec<CompiledClip>,
+    /// Positions in `clips`, by the address of the definition that each keeps alive.
+    pub clip_positions: FxHashMap<usize, usize>,
+    /// By the address of the geometry. A skeleton is freed when its last user is.
+    skeletons: FxHashMap<usize, Weak<Bindings>>,
 }
 
 /// The most that posing with a library asks of its scratch space.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Needs {
-    pub bones: usize,
-    pub entity_space_bones: usize,
-    pub columns: usize,
-}
-
-impl LinkedClip {
-    pub(super) fn posing_programs(&self) -> impl Iterator<Item = &Program> {
-        let weight = self.blend_weight.iter().filter_map(CompiledValue::program);
-        weight.chain(self.bound.iter().flat_map(BoundClip::programs))
-    }
+#[derive(Debug, Default)]
+pub(super) struct ScratchNeeds {
+    bones: AtomicUsize,
+    pub entity_space_bones: AtomicUsize,
+    pub columns: AtomicUsize,
 }
 
 impl Library {
-    /// The definition of a clip.
-    ///
-    /// # Panics
-    /// If `clip` is from another library. So does every call that takes an id.
-    pub fn clip(&self, clip: ClipId) -> &Clip {
-        &self.linked(clip).definition
+    /// An empty library, whose Molang goes into `compiler`.
+    pub fn new(mut compiler: Compiler) -> Result<Self, Diagnostic> {
+        let mut slot = |name| compiler.slot(name).map_err(too_large);
+        let slots = ClockSlots {
+            anim_time: slot("query.anim_time")?,
+            delta_time: slot("query.delta_time")?,
+            key_frame_lerp_time: slot("query.key_frame_lerp_time")?,
+        };
+        let compilation = Compilation {
+            compiler,
+            clips: Vec::new(),
+            clip_positions: FxHashMap::default(),
+            skeletons: FxHashMap::default(),
+        };
+        Ok(Self(Arc::new(Shared {
+            slots,
+            effects: boxcar::Vec::new(),
+            needs: ScratchNeeds::default(),
+            compilation: Mutex::new(compilation),
+        })))
     }
 
-    /// A skeleton.
-    #[inline]
-    pub fn skeleton(&self, skeleton: SkeletonId) -> &Skeleton {
-        &self.skeletons[skeleton.index()]
+    /// The skeleton of each geometry, with no clip bound yet unless it is in use already.
+    pub fn skeletons(&self, geometries: &[Geometry]) -> Vec<BoundSkeleton> {
+        self.share_skeletons(&mut self.lock(), geometries)
     }
 
-    /// The skeletons, in the order of the geometries that the linker was given or added.
-    pub fn skeleton_ids(&self) -> impl ExactSizeIterator<Item = SkeletonId> + Clone + use<> {
-        (0..self.skeletons.len() as u32).map(SkeletonId)
-    }
-
-    /// Every effect that can fire, by [`EffectId::index`].
-    pub fn effects(&self) -> &[Effect] {
-        &self.effects
-    }
-
-    /// The time of an effect in its clip; 0 for one that is in none.
-    pub fn effect_time(&self, effect: EffectId) -> f32 {
-        self.effect_times[effect.index()]
+    /// The skeleton of a geometry, with every clip that has been compiled so far bound to it.
+    pub fn bind_all(&self, geometry: &Geometry) -> BoundSkeleton {
+        let mut compilation = self.lock();
+        let skeleton = self.share_skeleton(&mut compilation, geometry, MERGED_BYTES);
+        compilation.clips.iter().for_each(|clip| skeleton.bind(clip));
+        skeleton
     }
 
     /// A Molang state with nothing set. Its warnings are those of all the library's states.
-    pub fn state(&self) -> &State {
-        &self.state
+    pub fn state(&self) -> State {
+        self.lock().compiler.state()
+    }
+
+    /// An effect that one of its scripts fired.
+    pub fn effect(&self, effect: EffectId) -> &Effect {
+        &self.0.effects[effect.0 as usize].1
+    }
+
+    /// The time of an effect in its clip, or 0 for one that is in none.
+    pub fn effect_time(&self, effect: EffectId) -> f32 {
+        self.0.effects[effect.0 as usize].0
+    }
+
+    /// Every effect that has been compiled so far, in that order.
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.0.effects.iter().map(|(_, (_, effect))| effect)
+    }
+
+    /// How many effects have been compiled so far.
+    pub fn effect_count(&self) -> usize {
+        self.0.effects.count()
     }
 
     /// The rest pose of a skeleton, with room for all that these clips do to it.
-    pub fn rest_pose<const N: usize>(&self, skeleton: SkeletonId) -> Pose<N> {
-        let mut pose = Pose::default();
-        pose.reserve(self.skeleton(skeleton).bone_count(), self.needs.entity_space_bones);
-        pose.reset(self.skeleton(skeleton));
+    pub fn rest_pose<const N: usize>(&self, skeleton: &Skeleton) -> Pose<N> {
+        let (mut pose, bones) = (Pose::default(), skeleton.bone_count());
+        pose.reserve(bones, self.0.needs.entity_space_bones.load(Relaxed).min(bones));
+        pose.reset(skeleton);
         pose
     }
 
-    /// Whether posing assigns no variable and draws no random number, so that skipping it changes
-    /// nothing later.
-    pub fn is_posing_pure(&self) -> bool {
-        self.is_posing_pure
+    #[inline]
+    pub(crate) fn clock_slots(&self) -> ClockSlots {
+        self.0.slots
     }
 
-    #[inline]
-    pub(crate) fn linked(&self, clip: ClipId) -> &LinkedClip {
-        &self.clips[clip.0 as usize]
+    pub(super) fn lock(&self) -> MutexGuard<'_, Compilation> {
+        self.0.compilation.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn share_skeletons(
+        &self,
+        compilation: &mut Compilation,
+        geometries: &[Geometry],
+    ) -> Vec<BoundSkeleton> {
+        let merged_bytes = MERGED_BYTES / geometries.len().max(1);
+        let share = |geometry| self.share_skeleton(compilation, geometry, merged_bytes);
+        geometries.iter().map(share).collect()
+    }
+
+    fn share_skeleton(
+        &self,
+        Compilation { skeletons, .. }: &mut Compilation,
+        geometry: &Geometry,
+        merged_bytes: usize,
+    ) -> BoundSkeleton {
+        if let Some(shared) = skeletons.get(&geometry.address()).and_then(Weak::upgrade) {
+            return BoundSkeleton(shared);
+        }
+        // Sweeping only when the table is full keeps the cost of each new skeleton constant.
+        if skeletons.len() == skeletons.capacity() {
+            skeletons.retain(|_, skeleton| skeleton.strong_count() > 0);
+            skeletons.reserve(skeletons.len());
+        }
+        let skeleton = BoundSkeleton::new(geometry, merged_bytes);
+        skeletons.insert(geometry.address(), Arc::downgrade(&skeleton.0));
+        self.0.needs.bones.fetch_max(skeleton.bone_count(), Relaxed);
+        // The matrices need more columns than a merged timeline of every bone does.
+        self.0.needs.columns.fetch_max(work_columns(skeleton.bone_count()), Relaxed);
+        skeleton
     }
 }
 
@@ -112,16 +170,22 @@ impl<const N: usize> Scratch<N> {
     /// update allocates here.
     #[inline]
     pub fn reserve(&mut self, library: &Library, fades: usize) {
-        let needs = library.needs;
-        self.values.scratch(needs.columns);
-        if fades > 0
-            && (self.poses.len() < fades
-                || self.room[0] < needs.bones
-                || self.room[1] < needs.entity_space_bones)
-        {
-            self.room = [self.room[0].max(needs.bones), self.room[1].max(needs.entity_space_bones)];
+        let needs = &library.0.needs;
+        self.values.scratch(needs.columns.load(Relaxed));
+        if fades == 0 {
+            return;
+        }
+        let bones = needs.bones.load(Relaxed);
+        let entity_space_bones = needs.entity_space_bones.load(Relaxed).min(bones);
+        if self.poses.len() < fades || self.room[0] < bones || self.room[1] < entity_space_bones {
+            self.room = [self.room[0].max(bones), self.room[1].max(entity_space_bones)];
             self.poses.resize_with(fades.max(self.poses.len()), Pose::default);
             self.poses.iter_mut().for_each(|pose| pose.reserve(self.room[0], self.room[1]));
         }
     }
+}
+
+/// Compiling parsed Molang fails only when the compiler has no room for more names.
+pub(super) fn too_large(error: molang::Error) -> Diagnostic {
+    Diagnostic::new(bedrock_json::codes::LIMIT, error.message())
 }

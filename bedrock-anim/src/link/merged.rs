@@ -112,11 +112,7 @@ impl MergedTracks {
         self.is_linear && easing.is_linear()
     }
 
-    pub fn work_columns(&self) -> usize {
-        2 * self.runs * RUN
-    }
-
-    /// Gives a column for each axis, at the start of `work`.
+    /// Gives a column for each axis, at the start of `work`, which needs two for each.
     #[inline(always)]
     pub fn sample<'w, S: Simd, const N: usize>(
         &self,

@@ -1,19 +1,22 @@
-//! Linking: clips meet skeletons and a Molang compiler, and every name becomes an index.
+//! Linking: a clip's Molang is compiled once, and the result is bound to each skeleton that plays it.
 
 mod bind;
-mod compiled;
+mod clip;
 mod evaluator;
-mod ids;
 mod keyed;
+mod keys;
 mod library;
 mod linker;
 mod merged;
 mod sample;
+mod skeleton;
+mod values;
 
-pub use self::compiled::{CompiledScript, CompiledValue};
+pub(crate) use self::clip::ClipData;
+pub use self::clip::CompiledClip;
 pub(crate) use self::evaluator::Evaluator;
-pub use self::ids::{ClipId, EffectId, SkeletonId};
 pub use self::library::Library;
-pub(crate) use self::library::LinkedClip;
 pub use self::linker::Linker;
 pub(crate) use self::sample::{SampleOutput, SampleRequest};
+pub use self::skeleton::BoundSkeleton;
+pub use self::values::{CompiledScript, CompiledValue, EffectId};

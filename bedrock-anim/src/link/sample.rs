@@ -5,10 +5,13 @@ use glam::{Mat3, Vec3};
 use molang::Lanes;
 use molang::internal::column;
 
-use super::bind::{BoundClip, Step, Target};
+use super::bind::{BoundClip, Target};
+use super::clip::ClipData;
 use super::evaluator::{Evaluator, negate};
+use super::keyed::KeyedTrack;
+use super::keys::Step;
 use crate::channel::Channel;
-use crate::clip::Clip;
+
 use crate::easing::Easing;
 use crate::pose::{ChannelMask, Pose, stacked};
 use crate::space::{euler_angles, rotation_matrix};
@@ -17,17 +20,17 @@ use crate::space::{euler_angles, rotation_matrix};
 struct Stack<'a, const N: usize> {
     pose: &'a mut [[f32; N]],
     /// If there is one, it takes the values as they are, and the pose is only read.
-    output_values: Option<&'a mut [[f32; N]]>,
+    output: Option<&'a mut [[f32; N]]>,
     weight: &'a [f32; N],
     scales: usize,
 }
 
 impl<const N: usize> Stack<'_, N> {
-    /// The columns are all scales, or none is.
+    /// Writes neighbouring columns, which must be all scales or have none among them.
     #[inline(always)]
     fn put(&mut self, first: usize, values: &[[f32; N]]) {
-        match &mut self.output_values {
-            Some(output_values) => output_values[first..][..values.len()].copy_from_slice(values),
+        match &mut self.output {
+            Some(output) => output[first..][..values.len()].copy_from_slice(values),
             None if first < self.scales => self.stack::<false>(first, values),
             None => self.stack::<true>(first, values),
         }
@@ -36,11 +39,11 @@ impl<const N: usize> Stack<'_, N> {
     #[inline(always)]
     fn stack<const IS_SCALE: bool>(&mut self, first: usize, values: &[[f32; N]]) {
         let weight = self.weight;
-        // Lanes of no weight hold rubbish. A lone entity is not sampled at all then.
-        let is_silent = |lane: usize| N > 1 && weight[lane] == 0.0;
+        // The values of a lane with no weight are meaningless. A lone entity with none is not sampled.
+        let is_unweighted = |lane: usize| N > 1 && weight[lane] == 0.0;
         for (total, value) in self.pose[first..][..values.len()].iter_mut().zip(values) {
             *total = column(|i| {
-                if is_silent(i) {
+                if is_unweighted(i) {
                     total[i]
                 } else {
                     stacked(IS_SCALE, total[i], value[i], weight[i])
@@ -52,25 +55,43 @@ impl<const N: usize> Stack<'_, N> {
     #[inline(always)]
     fn put_each(&mut self, targets: &[Target], values: &[[f32; N]]) {
         for (target, value) in targets.iter().zip(values) {
-            self.put(target.column as usize, std::slice::from_ref(value));
+            if target.exists() {
+                self.put(target.column as usize, std::slice::from_ref(value));
+            }
         }
     }
 
     #[inline(always)]
     fn this(&self, target: &Target) -> [f32; N] {
-        let so_far = &self.pose[target.column as usize];
+        let so_far = self.pose.get(target.column as usize).unwrap_or(&[0.0; N]);
         column(|lane| so_far[lane] + target.rest)
+    }
+
+    #[inline(always)]
+    fn put_track(
+        &mut self,
+        track: &KeyedTrack,
+        targets: &[Target],
+        request: &SampleRequest<'_, N>,
+        evaluator: &mut Evaluator<'_, N>,
+    ) {
+        let &SampleRequest { clip, time, lanes, easing, .. } = request;
+        let this = [self.this(&targets[0]), self.this(&targets[1]), self.this(&targets[2])];
+        let values = track.sample(&clip.definition, time, lanes, &this, easing, evaluator);
+        self.put_each(targets, &values);
     }
 }
 
 /// One clip at one moment. The weight is above 0 in `lanes`, and 0 elsewhere.
 pub(crate) struct SampleRequest<'a, const N: usize> {
-    pub clip: &'a Clip,
+    pub clip: &'a ClipData,
     pub time: &'a [f32; N],
     pub weight: &'a [f32; N],
     pub lanes: Lanes,
     /// Replaces the easing of every key.
     pub easing: Option<&'a Easing>,
+    /// Whether the clip's `override_previous_animation` counts.
+    pub may_override: bool,
 }
 
 /// Takes a clip's values in place of the pose, for some channels. Others may be written too.
@@ -84,16 +105,16 @@ impl BoundClip {
     pub fn apply<S: Simd, const N: usize>(
         &self,
         simd: S,
-        &SampleRequest { clip, time, weight, lanes, easing }: &SampleRequest<'_, N>,
+        request: &SampleRequest<'_, N>,
         evaluator: &mut Evaluator<'_, N>,
         work: &mut [[f32; N]],
         pose: &mut Pose<N>,
-        output_values: Option<SampleOutput<'_, N>>,
+        output: Option<SampleOutput<'_, N>>,
     ) {
-        let (output_values, wanted) = output_values
-            .map(|output_values| (output_values.values.columns_mut(), output_values.channels))
-            .unzip();
-        for &bone in self.overridden.iter().filter(|_| wanted.is_none()) {
+        let &SampleRequest { clip, time, weight, lanes, easing, may_override } = request;
+        let (output, wanted) =
+            output.map(|output| (output.values.columns_mut(), output.channels)).unzip();
+        for &bone in self.overridden.iter().filter(|_| may_override && wanted.is_none()) {
             pose.rest_bone(bone, lanes);
         }
         for &bone in &self.entity_space {
@@ -102,28 +123,36 @@ impl BoundClip {
             }
         }
         let mut stack =
-            Stack { pose: pose.columns_mut(), output_values, weight, scales: self.scales as usize };
+            Stack { pose: pose.columns_mut(), output, weight, scales: self.scales as usize };
         for &(column, value) in &self.constants {
             stack.put(column as usize, &[[value; N]]);
         }
-        let merged = self
-            .merged
-            .as_ref()
-            .filter(|merged| easing.is_none_or(|easing| merged.agrees_with(easing)));
-        if let Some(merged) = merged {
-            let values = merged.sample(simd, time, lanes, work);
-            for (span, first) in &merged.spans {
-                stack.put(*first, &values[span.clone()]);
+        let is_wanted = |targets: &[Target]| {
+            let mut present = targets.iter().filter(|target| target.exists());
+            wanted.is_none_or(|wanted| {
+                present.any(|target| wanted.has_column(target.column as usize))
+            })
+        };
+        match &self.merged {
+            Some(merged) if easing.is_none_or(|easing| merged.agrees_with(easing)) => {
+                let values = merged.sample(simd, time, lanes, work);
+                for (span, first) in &merged.spans {
+                    stack.put(*first, &values[span.clone()]);
+                }
+            }
+            _ => {
+                for (track, targets) in self.plain.iter().filter(|(_, targets)| is_wanted(targets))
+                {
+                    stack.put_track(track, targets, request, evaluator);
+                }
             }
         }
-        for step in self.steps.iter().chain(if merged.is_none() { &*self.unmerged } else { &[] }) {
-            if wanted.is_some_and(|wanted| {
-                !step.targets().iter().any(|target| wanted.has_column(target.column as usize))
-            }) {
+        for (position, targets) in &self.steps {
+            if !is_wanted(targets) {
                 continue;
             }
-            match step {
-                Step::Formulas { program, targets, negated } => {
+            match &clip.keys.steps[*position] {
+                Step::Expressions { program, negated, .. } => {
                     let values = &mut work[..targets.len()];
                     for (value, target) in values.iter_mut().zip(targets) {
                         *value = stack.this(target);
@@ -132,14 +161,8 @@ impl BoundClip {
                     negated.iter().for_each(|&output| negate(&mut values[output]));
                     stack.put_each(targets, values);
                 }
-                Step::Keyed { track, targets: targets @ [x, y, z] } => {
-                    let this = [stack.this(x), stack.this(y), stack.this(z)];
-                    stack.put_each(
-                        targets,
-                        &track.sample(clip, time, lanes, &this, easing, evaluator),
-                    );
-                }
-                Step::Turns { program, axes, targets } => {
+                Step::Keyed(track) => stack.put_track(track, targets, request, evaluator),
+                Step::Turns { program, axes, .. } => {
                     let angles = &mut work[..axes.len()];
                     for (angle, &axis) in angles.iter_mut().zip(axes) {
                         *angle = stack.this(&targets[axis]);

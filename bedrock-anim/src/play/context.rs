@@ -3,28 +3,29 @@
 use std::fmt;
 
 use fearless_simd::dispatch;
-use glam::Affine3;
+
 use molang::internal::column;
+use molang::time::Seconds;
 use molang::{Host, Lanes, Program, State};
 
 use super::fired::Fired;
 use crate::link::{
-    ClipId, CompiledScript, CompiledValue, Evaluator, Library, SampleOutput, SampleRequest,
-    SkeletonId,
+    BoundSkeleton, CompiledClip, CompiledScript, CompiledValue, Evaluator, Library, SampleOutput,
+    SampleRequest,
 };
-use crate::pose::{Crossfade, FadeSide, Pose, Scratch, matrices};
+use crate::pose::{Crossfade, FadeSide, Pose, Scratch};
 
-/// The most scripts that one stage runs for an entity, and the most effects that it queues. Laps,
+/// The most scripts that one context runs for an entity, and the most effects that it queues. Laps,
 /// events and players multiply, and the rest are dropped.
 const MAX_SCRIPTS: u16 = 4096;
 
 /// One update of `N` entities: their library, Molang state and host, and where effects go.
 pub struct UpdateContext<'a, const N: usize = 1> {
-    pub(super) library: &'a Library,
+    library: &'a Library,
     pub(super) evaluator: Evaluator<'a, N>,
     pub(super) scratch: &'a mut Scratch<N>,
     fired: &'a mut Vec<Fired>,
-    dt: [f32; N],
+    dt: [Seconds; N],
     pub(super) driven_time: [f32; N],
     scripts_run: [u16; N],
     effects_queued: [u16; N],
@@ -41,9 +42,16 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         fired: &'a mut Vec<Fired>,
     ) -> Self {
         scratch.reserve(library, 0);
-        let evaluator = Evaluator { state, slots: library.slots, host: &() };
-        let (dt, driven_time, scripts_run, effects_queued) = ([0.0; N], [0.0; N], [0; N], [0; N]);
-        Self { library, evaluator, scratch, fired, dt, driven_time, scripts_run, effects_queued }
+        Self {
+            library,
+            evaluator: Evaluator { state, slots: library.clock_slots(), host: &() },
+            scratch,
+            fired,
+            dt: [Seconds::ZERO; N],
+            driven_time: [0.0; N],
+            scripts_run: [0; N],
+            effects_queued: [0; N],
+        }
     }
 
     /// The same, with a host to answer Molang's calls.
@@ -54,14 +62,19 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         self
     }
 
-    /// The same, with these seconds passing in each lane. A number that is negative or not finite
-    /// counts as 0.
+    /// The same, with these seconds passing in each lane. Each must be a
+    /// [valid step](Seconds::is_valid_step).
     #[must_use]
     #[inline]
-    pub fn with_dt(mut self, dt: [f32; N]) -> Self {
-        self.dt = elapsed(&dt);
-        self.evaluator.state.write_own_column(self.evaluator.slots.delta_time, &self.dt);
+    pub fn with_dt(mut self, dt: [Seconds; N]) -> Self {
+        self.dt = dt;
+        self.set_delta_time(&column(|lane| dt[lane].as_f32()));
         self
+    }
+
+    #[inline]
+    fn set_delta_time(&mut self, seconds: &[f32; N]) {
+        self.evaluator.state.write_own_column(self.evaluator.slots.delta_time, seconds);
     }
 
     /// The library.
@@ -78,7 +91,7 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
 
     /// The seconds that pass.
     #[inline]
-    pub fn dt(&self) -> &[f32; N] {
+    pub fn dt(&self) -> &[Seconds; N] {
         &self.dt
     }
 
@@ -101,20 +114,35 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         self.evaluator.run(program, lanes, outputs);
     }
 
-    /// A finite value in each of `lanes`, and rubbish elsewhere.
+    /// A finite value in each of `lanes`. Those of the other lanes are meaningless.
     #[inline]
-    pub fn evaluate(&mut self, formula: &CompiledValue, lanes: Lanes) -> [f32; N] {
-        match formula {
+    pub fn evaluate(&mut self, value: &CompiledValue, lanes: Lanes) -> [f32; N] {
+        match value {
             CompiledValue::Constant(number) => [*number; N],
             CompiledValue::Program(program) => {
-                let mut value = [[0.0; N]];
-                self.run(program, lanes, &mut value);
-                value[0]
+                let mut outputs = [[0.0; N]];
+                self.run(program, lanes, &mut outputs);
+                outputs[0]
             }
         }
     }
 
-    /// Runs a script, and queues its effects. A stage does so for 4,096 of each for an entity, and
+    /// As [`evaluate`](Self::evaluate), with `query.delta_time` reading `seconds` meanwhile.
+    #[inline]
+    pub(super) fn evaluate_over(
+        &mut self,
+        value: &CompiledValue,
+        seconds: &[Seconds; N],
+        lanes: Lanes,
+    ) -> [f32; N] {
+        let whole_step = *self.evaluator.state.column(self.evaluator.slots.delta_time);
+        self.set_delta_time(&column(|lane| seconds[lane].as_f32()));
+        let result = self.evaluate(value, lanes);
+        self.set_delta_time(&whole_step);
+        result
+    }
+
+    /// Runs a script, and queues its effects. A context does so for 4,096 of each for an entity, and
     /// drops the rest.
     #[inline]
     pub fn run_script(&mut self, script: &CompiledScript, lanes: Lanes) {
@@ -137,8 +165,8 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     #[inline]
     pub fn apply(
         &mut self,
-        clip: ClipId,
-        skeleton: SkeletonId,
+        clip: &CompiledClip,
+        skeleton: &BoundSkeleton,
         time: &[f32; N],
         weight: &[f32; N],
         lanes: Lanes,
@@ -151,11 +179,12 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         }
         self.apply_blend_weight(clip, time, &mut weight, &mut lanes);
         let request = SampleRequest {
-            clip: self.library.clip(clip),
+            clip: &clip.0,
             time,
             weight: &weight,
             lanes,
             easing: None,
+            may_override: true,
         };
         self.sample(clip, skeleton, &request, pose, None);
     }
@@ -164,13 +193,13 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     #[inline]
     pub(super) fn apply_blend_weight(
         &mut self,
-        clip: ClipId,
+        clip: &CompiledClip,
         time: &[f32; N],
         weight: &mut [f32; N],
         lanes: &mut Lanes,
     ) {
         self.set_anim_time(time);
-        if let Some(own) = &self.library.linked(clip).blend_weight {
+        if let Some(own) = &clip.0.blend_weight {
             let own = self.evaluate(own, *lanes);
             *weight = column(|lane| weight[lane] * own[lane]);
             *lanes &= Lanes::matching::<N>(|lane| weight[lane] > 0.0);
@@ -181,22 +210,27 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     #[inline]
     pub(super) fn sample(
         &mut self,
-        clip: ClipId,
-        skeleton: SkeletonId,
+        clip: &CompiledClip,
+        skeleton: &BoundSkeleton,
         request: &SampleRequest<'_, N>,
         pose: &mut Pose<N>,
-        output_values: Option<SampleOutput<'_, N>>,
+        output: Option<SampleOutput<'_, N>>,
     ) {
-        let bound = self.library.linked(clip).bound.get(skeleton.index());
-        if let Some(bound) = bound.filter(|_| request.lanes.any()) {
+        if request.lanes.any() {
+            let bound = skeleton.binding(clip);
             let (level, work) = (self.evaluator.state.simd_level(), &mut *self.scratch.values);
-            dispatch!(level, simd => bound.apply(simd, request, &mut self.evaluator, work, pose, output_values));
+            dispatch!(level, simd => bound.apply(simd, request, &mut self.evaluator, work, pose, output));
         }
     }
 
     /// The effects queued so far.
     pub fn fired(&self) -> &[Fired] {
         self.fired
+    }
+
+    /// Takes the effects after the first `count` out of the queue.
+    pub fn take_fired(&mut self, count: usize) -> impl Iterator<Item = Fired> {
+        self.fired.drain(count..)
     }
 
     /// Poses a fade. `apply` works on each side's own copy of the pose so far, outgoing first, and
@@ -215,30 +249,10 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         self.scratch.poses.push(outgoing);
     }
 
-    /// Writes the model matrices of a pose. `out` has all the skeleton's bones for each lane in
-    /// turn; only those of `lanes` are written, and it may end after the last of them.
-    #[inline]
-    pub fn matrices(
-        &mut self,
-        skeleton: SkeletonId,
-        pose: &Pose<N>,
-        lanes: Lanes,
-        out: &mut [Affine3],
-    ) {
-        let level = self.evaluator.state.simd_level();
-        matrices::model(level, self.library.skeleton(skeleton), pose, lanes, self.scratch, out);
+    /// The scratch space, for matrices.
+    pub fn scratch(&mut self) -> &mut Scratch<N> {
+        self.scratch
     }
-}
-
-/// Seconds that a clock can gain.
-#[inline(always)]
-pub(crate) fn elapsed<const N: usize>(seconds: &[f32; N]) -> [f32; N] {
-    column(|lane| not_negative(molang::internal::finite(seconds[lane])))
-}
-
-#[inline(always)]
-pub(super) fn not_negative(x: f32) -> f32 {
-    if x > 0.0 { x } else { 0.0 }
 }
 
 /// Those of `lanes` whose count is below the limit, each of which it raises.

@@ -2,10 +2,12 @@
 
 use molang::Lanes;
 use molang::internal::column;
+use molang::time::Seconds;
 
-use super::context::{UpdateContext, elapsed, not_negative};
+use super::clock;
+use super::context::UpdateContext;
 use crate::clip::LoopMode;
-use crate::link::{ClipId, CompiledValue, LinkedClip};
+use crate::link::{ClipData, CompiledClip, CompiledValue};
 
 /// A step that would wrap more often than this is cut short, so that no `dt` can hang an update.
 const MAX_WRAPS: usize = 64;
@@ -13,35 +15,51 @@ const MAX_WRAPS: usize = 64;
 /// Where `N` entities are in a clip. It does not say in which, so that it stays small.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playhead<const N: usize = 1> {
+    /// The clip time, as Molang and the keys read it.
     time: [f32; N],
-    /// The seconds still to wait.
+    /// The time in the pending delay, or else in the present lap. A driven clip has no use for the latter.
+    clock: [Seconds; N],
+    /// The length of the pending delay.
     delay: [f32; N],
     started: Lanes,
+    /// The lanes that have a pending delay.
+    waiting: Lanes,
     finished: Lanes,
-    /// Where a clip that plays once has ended.
+    /// The lanes in which a clip that plays once has ended.
     ended: Lanes,
-    /// Where time 0 is still to be passed.
-    fresh: Lanes,
+    /// The lanes in which the events at time 0 are still to fire.
+    at_start: Lanes,
+}
+
+/// One entity's [`Playhead`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SavedPlayhead {
+    time: f32,
+    clock: Seconds,
+    delay: f32,
+    /// In the order of [`Playhead::flags`].
+    flags: [bool; 5],
 }
 
 /// How a playhead is moved.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<const N: usize = 1> {
-    seconds: [f32; N],
+    seconds: [Seconds; N],
     lanes: Lanes,
     weighted: Lanes,
     loop_mode: Option<LoopMode>,
 }
 
 impl<const N: usize> Step<N> {
-    /// These seconds pass in `lanes`. A number that is negative or not finite counts as 0.
+    /// These seconds pass in `lanes`. Each must be a [valid step](Seconds::is_valid_step).
     #[inline]
-    pub fn new(seconds: [f32; N], lanes: Lanes) -> Self {
+    pub fn new(seconds: [Seconds; N], lanes: Lanes) -> Self {
         let lanes = lanes & Lanes::first(N);
-        Self { seconds: elapsed(&seconds), lanes, weighted: lanes, loop_mode: None }
+        Self { seconds, lanes, weighted: lanes, loop_mode: None }
     }
 
-    /// Outside `weighted` a clip keeps time but is silent: it does not start, and its events are dropped.
+    /// The clip has weight only in these lanes. In the others it keeps time once it has started,
+    /// but it does not start, and its events are dropped.
     #[must_use]
     #[inline]
     pub fn with_weighted_lanes(self, weighted: Lanes) -> Self {
@@ -57,8 +75,16 @@ impl<const N: usize> Step<N> {
 
 impl<const N: usize> Default for Playhead<N> {
     fn default() -> Self {
-        let (started, finished, ended, fresh) = Default::default();
-        Self { time: [0.0; N], delay: [0.0; N], started, finished, ended, fresh }
+        Self {
+            time: [0.0; N],
+            clock: [Seconds::ZERO; N],
+            delay: [0.0; N],
+            started: Lanes::NONE,
+            waiting: Lanes::NONE,
+            finished: Lanes::NONE,
+            ended: Lanes::NONE,
+            at_start: Lanes::NONE,
+        }
     }
 }
 
@@ -69,94 +95,128 @@ impl<const N: usize> Playhead<N> {
         &self.time
     }
 
-    /// Where the clip has reached its length at least once.
+    /// The lanes in which the clip has reached its length at least once.
     #[inline]
     pub fn finished(&self) -> Lanes {
         self.finished
     }
 
-    /// Where the clip has a pose: it has started, waits for no delay, and has not ended.
+    /// The lanes in which the clip has a pose: it has started, waits for no delay, and has not ended.
     #[inline]
     pub fn posing(&self) -> Lanes {
-        (self.started - self.ended) - Lanes::matching::<N>(|lane| self.delay[lane] > 0.0)
+        self.started - self.ended - self.waiting
     }
 
-    /// Makes some lanes as those of another playhead.
+    /// Makes some lanes start the clip over in their next step.
     #[inline]
-    pub fn copy_lanes(&mut self, from: &Self, lanes: Lanes) {
-        lanes.assign(&mut self.time, |lane| from.time[lane]);
-        lanes.assign(&mut self.delay, |lane| from.delay[lane]);
-        for (own, other) in
-            self.flags().into_iter().zip([from.started, from.finished, from.ended, from.fresh])
-        {
-            *own = (*own - lanes) | (other & lanes);
+    pub fn reset(&mut self, lanes: Lanes) {
+        lanes.assign(&mut self.time, |_| 0.0);
+        self.flags().into_iter().for_each(|flag| *flag -= lanes);
+    }
+
+    /// The playhead of one lane.
+    #[inline]
+    pub fn save(&self, lane: usize) -> SavedPlayhead {
+        let flags = [self.started, self.waiting, self.finished, self.ended, self.at_start];
+        SavedPlayhead {
+            time: self.time[lane],
+            clock: self.clock[lane],
+            delay: self.delay[lane],
+            flags: flags.map(|flag| flag.contains(lane)),
         }
     }
 
-    /// Makes one lane as a lane of a playhead of any width.
-    pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Playhead<M>, from_lane: usize) {
-        let (lane, from_lane) = (lane % N, from_lane % M);
-        (self.time[lane], self.delay[lane]) = (from.time[from_lane], from.delay[from_lane]);
-        for (own, other) in
-            self.flags().into_iter().zip([from.started, from.finished, from.ended, from.fresh])
-        {
-            own.set(lane, other.contains(from_lane));
+    /// Makes one lane go on from a saved playhead.
+    #[inline]
+    pub fn restore(&mut self, lane: usize, saved: &SavedPlayhead) {
+        self.time[lane] = saved.time;
+        self.clock[lane] = saved.clock;
+        self.delay[lane] = saved.delay;
+        for (flag, is_set) in self.flags().into_iter().zip(saved.flags) {
+            flag.set(lane, is_set);
         }
     }
 
     #[inline]
-    fn flags(&mut self) -> [&mut Lanes; 4] {
-        [&mut self.started, &mut self.finished, &mut self.ended, &mut self.fresh]
+    fn flags(&mut self) -> [&mut Lanes; 5] {
+        let Self { started, waiting, finished, ended, at_start, .. } = self;
+        [started, waiting, finished, ended, at_start]
     }
 
     /// Moves on through a clip, running the scripts and queueing the effects that it passes. In the
     /// step that starts it, no time passes.
     #[inline]
-    pub fn advance(&mut self, clip: ClipId, mut step: Step<N>, context: &mut UpdateContext<'_, N>) {
-        let clip = context.library().linked(clip);
+    pub fn advance(
+        &mut self,
+        clip: &CompiledClip,
+        mut step: Step<N>,
+        context: &mut UpdateContext<'_, N>,
+    ) {
+        let clip = &*clip.0;
         let starting = step.weighted - self.started;
         if starting.any() {
             self.started |= starting;
-            starting.assign(&mut step.seconds, |_| 0.0);
+            starting.assign(&mut step.seconds, |_| Seconds::ZERO);
             self.rewind(&clip.start_delay, starting, context);
         }
-        let mode = step.loop_mode.unwrap_or(clip.definition.loop_mode());
         let mut going = (step.lanes & self.started) - self.ended;
         for wraps in 1.. {
-            if clip.start_delay.is_some() || clip.loop_delay.is_some() {
+            if (going & self.waiting).any() {
                 going = self.wait(&mut step.seconds, going);
             }
             if going.is_empty() {
                 return;
             }
-            let reached = self.reach(clip, &step.seconds, going, context);
-            if clip.length == 0.0 {
-                self.finished |= going;
-                return self.move_to(clip, &reached, going, step.weighted, context);
-            }
-            let crossed = going & Lanes::matching::<N>(|lane| reached[lane] >= clip.length);
-            self.finished |= crossed;
-            if crossed.any() && mode == LoopMode::Loop && clip.time_update.is_some() {
-                return self.wrap_driven(clip, &reached, going, step.weighted, context);
-            }
-            self.move_to(
-                clip,
-                &column(|lane| least(reached[lane], clip.length)),
-                going,
-                step.weighted,
-                context,
-            );
-            if mode == LoopMode::Once {
-                self.ended |= crossed;
-            }
-            if mode != LoopMode::Loop || crossed.is_empty() {
+            going = self.play_lap(clip, &step, going, context);
+            if going.is_empty() {
                 return;
             }
-            self.rewind(&clip.loop_delay, crossed, context);
-            step.seconds =
-                column(|lane| if wraps < MAX_WRAPS { reached[lane] - clip.length } else { 0.0 });
-            going = crossed;
+            for lane in going.iter() {
+                let rest = self.clock[lane].saturating_sub(clip.period);
+                step.seconds[lane] = if wraps < MAX_WRAPS { rest } else { Seconds::ZERO };
+            }
+            self.rewind(&clip.loop_delay, going, context);
         }
+    }
+
+    /// Plays a step up to the clip's end at most, and gives the lanes that must start another lap.
+    #[inline]
+    fn play_lap(
+        &mut self,
+        clip: &ClipData,
+        step: &Step<N>,
+        lanes: Lanes,
+        context: &mut UpdateContext<'_, N>,
+    ) -> Lanes {
+        let reached = match &clip.time_update {
+            Some(update) => self.driven_time(update, &step.seconds, lanes, context),
+            None => clock::add(&mut self.clock, &step.seconds, lanes),
+        };
+        if clip.length == 0.0 {
+            self.finished |= lanes;
+            self.move_to(clip, &reached, lanes, step.weighted, context);
+            return Lanes::NONE;
+        }
+        // This is the rule of `Seconds::has_reached`, on times that are rounded already.
+        let crossed = lanes & Lanes::matching::<N>(|lane| reached[lane] >= clip.length);
+        if crossed.is_empty() {
+            self.move_to(clip, &reached, lanes, step.weighted, context);
+            return Lanes::NONE;
+        }
+        self.finished |= crossed;
+        let mode = step.loop_mode.unwrap_or(clip.definition.loop_mode());
+        if mode == LoopMode::Loop && clip.time_update.is_some() {
+            self.wrap_driven(clip, &reached, lanes, step.weighted, context);
+            return Lanes::NONE;
+        }
+        let within = column(|lane| least(reached[lane], clip.length));
+        self.move_to(clip, &within, lanes, step.weighted, context);
+        match mode {
+            LoopMode::Loop => return crossed,
+            LoopMode::Once => self.ended |= crossed,
+            LoopMode::Hold => crossed.assign(&mut self.clock, |_| clip.period),
+        }
+        Lanes::NONE
     }
 
     /// Goes back to time 0, with a delay pending.
@@ -169,44 +229,45 @@ impl<const N: usize> Playhead<N> {
         if let Some(delay) = delay {
             context.set_anim_time(&self.time);
             let seconds = context.evaluate(delay, lanes);
-            lanes.assign(&mut self.delay, |lane| not_negative(seconds[lane]));
+            lanes.assign(&mut self.delay, |lane| seconds[lane]);
+            self.waiting |= lanes & Lanes::matching::<N>(|lane| seconds[lane] > 0.0);
         }
         lanes.assign(&mut self.time, |_| 0.0);
-        self.fresh |= lanes;
+        lanes.assign(&mut self.clock, |_| Seconds::ZERO);
+        self.at_start |= lanes;
     }
 
-    /// Spends `seconds` on the pending delays, and gives the lanes that have none left.
-    fn wait(&mut self, seconds: &mut [f32; N], lanes: Lanes) -> Lanes {
-        let (delay, step) = (self.delay, *seconds);
-        lanes.assign(&mut self.delay, |lane| not_negative(delay[lane] - step[lane]));
-        *seconds = column(|lane| not_negative(step[lane] - delay[lane]));
-        lanes & Lanes::matching::<N>(|lane| delay[lane] <= step[lane])
+    /// Spends `seconds` on the pending delays, and gives those of `lanes` that have none left.
+    fn wait(&mut self, seconds: &mut [Seconds; N], lanes: Lanes) -> Lanes {
+        for lane in (lanes & self.waiting).iter() {
+            self.clock[lane] += seconds[lane];
+            if self.clock[lane].has_reached(self.delay[lane]) {
+                let waited = std::mem::take(&mut self.clock[lane]);
+                seconds[lane] = waited.saturating_sub(self.delay[lane].into());
+                self.waiting.set(lane, false);
+            }
+        }
+        lanes - self.waiting
     }
 
-    /// The time that the clip would reach if it had no end.
+    /// The time that a driven clip asks for.
     #[inline]
-    fn reach(
+    fn driven_time(
         &self,
-        clip: &LinkedClip,
-        seconds: &[f32; N],
+        update: &CompiledValue,
+        seconds: &[Seconds; N],
         lanes: Lanes,
         context: &mut UpdateContext<'_, N>,
     ) -> [f32; N] {
-        let Some(update) = &clip.time_update else {
-            return column(|lane| least(self.time[lane] + seconds[lane], f32::MAX));
-        };
-        let (delta_time, dt) = (context.evaluator.slots.delta_time, *context.dt());
         context.set_anim_time(&self.time);
-        context.state().write_own_column(delta_time, seconds);
-        let time = context.evaluate(update, lanes);
-        context.state().write_own_column(delta_time, &dt);
-        column(|lane| not_negative(time[lane]))
+        let time = context.evaluate_over(update, seconds, lanes);
+        column(|lane| if time[lane] > 0.0 { time[lane] } else { 0.0 })
     }
 
     /// A driven clock has wrapped only if it lands before where it was.
     fn wrap_driven(
         &mut self,
-        clip: &LinkedClip,
+        clip: &ClipData,
         reached: &[f32; N],
         lanes: Lanes,
         weighted: Lanes,
@@ -223,26 +284,25 @@ impl<const N: usize> Playhead<N> {
             self.rewind(&clip.loop_delay, wrapped, context);
             wrapped.assign(&mut context.driven_time, |_| 0.0);
         }
-        let waiting = wrapped & Lanes::matching::<N>(|lane| self.delay[lane] > 0.0);
-        self.move_to(clip, &landing, lanes - waiting, weighted, context);
+        self.move_to(clip, &landing, lanes - self.waiting, weighted, context);
     }
 
     #[inline]
     fn move_to(
         &mut self,
-        clip: &LinkedClip,
+        clip: &ClipData,
         time: &[f32; N],
         lanes: Lanes,
         weighted: Lanes,
         context: &mut UpdateContext<'_, N>,
     ) {
         if !clip.events.is_empty() {
-            (lanes & weighted)
-                .iter()
-                .for_each(|lane| self.fire(clip, lane, least(time[lane], clip.length), context));
+            for lane in (lanes & weighted).iter() {
+                self.fire(clip, lane, least(time[lane], clip.length), context);
+            }
         }
         lanes.assign(&mut self.time, |lane| time[lane]);
-        self.fresh -= lanes;
+        self.at_start -= lanes;
         if clip.time_update.is_some() {
             lanes.assign(&mut context.driven_time, |lane| time[lane]);
         }
@@ -250,15 +310,22 @@ impl<const N: usize> Playhead<N> {
 
     /// Fires what lies after the present time, up to and including `until`.
     #[inline]
-    fn fire(&self, clip: &LinkedClip, lane: usize, until: f32, context: &mut UpdateContext<'_, N>) {
-        let (now, is_fresh) = (self.time[lane], self.fresh.contains(lane));
-        let next = clip
-            .events
-            .partition_point(|&(time, _)| if is_fresh { time < 0.0 } else { time <= now });
+    fn fire(&self, clip: &ClipData, lane: usize, until: f32, context: &mut UpdateContext<'_, N>) {
+        let (now, is_at_start) = (self.time[lane], self.at_start.contains(lane));
+        let has_fired = |time: f32| if is_at_start { time < 0.0 } else { time <= now };
+        let next = clip.events.partition_point(|&(time, _)| has_fired(time));
         for (time, script) in clip.events[next..].iter().take_while(|(time, _)| *time <= until) {
             context.set_anim_time(&[*time; N]);
             context.run_script(script, Lanes::only(lane));
         }
+    }
+}
+
+impl Playhead {
+    /// How much of its last step lay past the end of a clip that has just played once. A driven
+    /// clip takes the whole step.
+    pub fn overshoot(&self, clip: &CompiledClip) -> Seconds {
+        self.clock[0].saturating_sub(clip.0.period)
     }
 }
 

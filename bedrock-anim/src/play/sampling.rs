@@ -4,29 +4,43 @@ use molang::Lanes;
 
 use super::context::UpdateContext;
 use crate::easing::Easing;
-use crate::link::{ClipId, SampleOutput, SampleRequest, SkeletonId};
+use crate::link::{BoundSkeleton, CompiledClip, SampleOutput, SampleRequest};
 use crate::pose::{BlendMode, ChannelMask, Pose};
 
 /// One clip at one time, for one entity.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling<'a> {
-    clip: ClipId,
-    skeleton: SkeletonId,
+    clip: &'a CompiledClip,
+    skeleton: &'a BoundSkeleton,
     time: [f32; 1],
     weight: f32,
     easing: Option<&'a Easing>,
+    may_override: bool,
 }
 
 impl<'a> Sampling<'a> {
     /// At full weight, as its keys are written.
-    pub fn new(clip: ClipId, skeleton: SkeletonId, time: f32) -> Self {
-        Self { clip, skeleton, time: [molang::internal::finite(time)], weight: 1.0, easing: None }
+    pub fn new(clip: &'a CompiledClip, skeleton: &'a BoundSkeleton, time: f32) -> Self {
+        Self {
+            clip,
+            skeleton,
+            time: [molang::internal::finite(time)],
+            weight: 1.0,
+            easing: None,
+            may_override: true,
+        }
     }
 
     /// The same, with this weight.
     #[must_use]
     pub fn weighted(self, weight: f32) -> Self {
         Self { weight, ..self }
+    }
+
+    /// The same, ignoring the clip's `override_previous_animation`.
+    #[must_use]
+    pub fn without_override(self) -> Self {
+        Self { may_override: false, ..self }
     }
 
     /// The same, with an easing in place of that of every key.
@@ -53,13 +67,13 @@ impl UpdateContext<'_> {
         so_far: &mut Pose,
         values: &mut Pose,
     ) -> f32 {
-        values.reset(self.library.skeleton(sampling.skeleton));
+        values.reset(sampling.skeleton);
         self.sample_one(sampling, so_far, Some(SampleOutput { values, channels }))
     }
 
     /// Samples `channels` of a clip and blends them into `pose`, keeping nothing. It gives the weight
     /// as [`sample_over`](Self::sample_over) does.
-    pub fn lay(
+    pub fn blend(
         &mut self,
         sampling: Sampling<'_>,
         channels: &ChannelMask,
@@ -80,14 +94,14 @@ impl UpdateContext<'_> {
         &mut self,
         sampling: Sampling<'_>,
         pose: &mut Pose,
-        output_values: Option<SampleOutput<'_, 1>>,
+        output: Option<SampleOutput<'_, 1>>,
     ) -> f32 {
-        let Sampling { clip, skeleton, ref time, weight, easing } = sampling;
+        let Sampling { clip, skeleton, ref time, weight, easing, may_override } = sampling;
         let (mut weight, mut lanes) = ([weight], Lanes::first((weight > 0.0).into()));
         self.apply_blend_weight(clip, time, &mut weight, &mut lanes);
         let request =
-            SampleRequest { clip: self.library.clip(clip), time, weight: &weight, lanes, easing };
-        self.sample(clip, skeleton, &request, pose, output_values);
+            SampleRequest { clip: &clip.0, time, weight: &weight, lanes, easing, may_override };
+        self.sample(clip, skeleton, &request, pose, output);
         weight[0]
     }
 }

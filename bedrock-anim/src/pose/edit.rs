@@ -80,13 +80,6 @@ impl Pose {
     pub fn blend(&mut self, values: &Self, channels: &ChannelMask, mode: BlendMode, weight: f32) {
         dispatch!(Level::new(), _ => blend(self, values, channels, mode, weight));
     }
-
-    /// Mirrors the motion across X: a rotation becomes (x, -y, -z), and a position (-x, y, z).
-    #[doc(hidden)]
-    pub fn mirror(&mut self) {
-        let bones = self.bone_count();
-        self.columns[bones..4 * bones].iter_mut().for_each(|[value]| *value = 0.0 - *value);
-    }
 }
 
 #[doc(hidden)]

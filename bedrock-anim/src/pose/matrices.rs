@@ -19,6 +19,21 @@ use super::transpose::columns_to_rows;
 use crate::space::{Tile, rotate};
 
 impl Skeleton {
+    /// Writes the model matrices of some lanes. `out` has all the bones for each lane in turn, and
+    /// may end after the last of those lanes.
+    #[doc(hidden)]
+    #[inline]
+    pub fn write_lane_matrices<const N: usize>(
+        &self,
+        level: Level,
+        pose: &Pose<N>,
+        lanes: Lanes,
+        scratch: &mut Scratch<N>,
+        out: &mut [Affine3],
+    ) {
+        model(level, self, pose, lanes, scratch, out);
+    }
+
     /// Each bone's matrix in the model's space. For a pose that does not [fit](Pose::fits), they
     /// are all the identity. A [`MatrixBuffer`](crate::MatrixBuffer) gives an error instead, and
     /// does not allocate.

@@ -70,6 +70,25 @@ impl Pose {
         lost
     }
 
+    /// Becomes a pose of `skeleton` with the values that the bones of the same names have in `other`.
+    #[doc(hidden)]
+    pub fn copy_by_name(&mut self, skeleton: &Skeleton, other: &Self, other_skeleton: &Skeleton) {
+        if other.fits(skeleton) {
+            return self.copy_from(other);
+        }
+        self.reset(skeleton);
+        let geometry = other_skeleton.geometry();
+        for (from, bone) in geometry.bone_ids().zip(geometry.bones()) {
+            let Some(to) = skeleton.geometry().bone_id(bone.name()) else { continue };
+            for channel in Channel::ALL {
+                self.set_at(to.index(), channel, other.get(from, channel));
+            }
+            if other.entity_space.iter().any(|&(flagged, lanes)| flagged == from && lanes.any()) {
+                self.take_in_entity_space(to, Lanes::only(0));
+            }
+        }
+    }
+
     /// A bone's column in each plane.
     fn columns_of(&self, bone: BoneId) -> [usize; 9] {
         std::array::from_fn(|plane| plane * self.bone_count() + bone.index())

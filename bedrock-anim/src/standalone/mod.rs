@@ -1,11 +1,11 @@
-//! One entity, with all that it needs to be posed.
+//! The players that work by themselves, for one entity and with no pack.
 
 mod player;
 mod sample;
 mod sampler;
 mod single_entity;
 
-pub use self::player::ClipPlayer;
+pub use self::player::{ClipPlayer, SavedClipPlayer};
 pub use self::sample::Sample;
 pub use self::sampler::Sampler;
-pub use self::single_entity::SingleEntity;
+pub use self::single_entity::{SavedEntity, SingleEntity};

@@ -1,13 +1,14 @@
 //! Sampling clips at any time, with no clock and no events.
 
 use bedrock_json::{Diagnostic, Diagnostics, NameMap};
-use molang::{Compiler, State};
+use molang::time::Seconds;
+use molang::{Compiler, Host, State};
 
 use super::sample::Sample;
 use super::single_entity::{LANE, SingleEntity, bare_geometry};
 use crate::clip::Clip;
 use crate::geometry::Geometry;
-use crate::link::{ClipId, Linker, SkeletonId};
+use crate::link::CompiledClip;
 use crate::pose::BonePose;
 
 /// Stacks clips at any time that it is given, as Blockbench's preview does. It has no clock and
@@ -17,7 +18,7 @@ use crate::pose::BonePose;
 #[derive(Clone, Debug)]
 pub struct Sampler {
     entity: SingleEntity,
-    clips: Vec<ClipId>,
+    clips: Vec<CompiledClip>,
 }
 
 impl Sampler {
@@ -55,9 +56,16 @@ impl Sampler {
         geometry: &Geometry,
         compiler: Compiler,
     ) -> Result<Self, Diagnostic> {
-        let mut linker = Linker::new(compiler, std::slice::from_ref(geometry))?;
-        let clips = clips.into_iter().map(|clip| linker.clip(clip)).collect::<Result<_, _>>()?;
-        Ok(Self { entity: SingleEntity::new(linker)?, clips })
+        let (entity, clips) = SingleEntity::new(compiler, geometry, |linker| {
+            clips.into_iter().map(|clip| linker.clip(clip)).collect()
+        })?;
+        Ok(Self { entity, clips })
+    }
+
+    /// Moves another geometry from now on, such as a skin. Clips find its bones by name, and skip
+    /// those that it lacks. Nothing is compiled again, and variables go on.
+    pub fn set_geometry(&mut self, geometry: &Geometry) {
+        self.entity.set_geometry(geometry);
     }
 
     /// What compiling found, such as bones that the geometry lacks.
@@ -78,10 +86,15 @@ impl Sampler {
     /// The pose at a clip time, which `query.anim_time` and `query.life_time` read. It never wraps,
     /// and a time that is not finite is 0.
     pub fn sample(&mut self, time: f32) -> Sample<'_> {
+        self.sample_with(time, &())
+    }
+
+    /// As [`sample`](Self::sample), with a host to answer the queries that are functions.
+    pub fn sample_with(&mut self, time: f32, host: &dyn Host) -> Sample<'_> {
         let time = molang::internal::finite(time);
-        self.entity.update(time, 0.0, |context, pose| {
-            for &clip in &self.clips {
-                context.apply(clip, SkeletonId::FIRST, &[time], &[1.0], LANE, pose);
+        self.entity.update(time, Seconds::ZERO, host, |context, skeleton, pose| {
+            for clip in &self.clips {
+                context.apply(clip, skeleton, &[time], &[1.0], LANE, pose);
             }
         });
         self.entity.sample()

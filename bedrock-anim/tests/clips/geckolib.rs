@@ -1,6 +1,6 @@
 //! The dialect of GeckoLib and AzureLib.
 
-use bedrock_anim::internal::{Linker, Sampling, Scratch, SkeletonId, UpdateContext};
+use bedrock_anim::internal::{Sampling, SingleEntity};
 use bedrock_anim::{Clip, Easing, Easings, EffectKind, Loader, LoopMode, Sampler, Timelines};
 use bedrock_json::{Diagnostics, Source};
 use molang::Compiler;
@@ -110,12 +110,12 @@ fn a_given_easing_replaces_that_of_every_segment() {
         (&plain, "catmullrom", 0.5, 4.5),
     ] {
         let model = geometry(json!([{"name": "b"}]));
-        let mut linker = Linker::new(Compiler::new(), std::slice::from_ref(&model)).unwrap();
-        let id = linker.clip(&clip(moving(channel.clone()))).unwrap();
-        let (library, easing) = (linker.finish().0, Easing::named(easing));
-        let (mut state, mut pose) = (library.state().clone(), library.rest_pose(SkeletonId::FIRST));
-        UpdateContext::new(&library, &mut state, &mut Scratch::default(), &mut Vec::new())
-            .stack(Sampling::new(id, SkeletonId::FIRST, time).eased(easing.as_ref()), &mut pose);
+        let (clip, easing) = (clip(moving(channel.clone())), Easing::named(easing));
+        let (mut entity, clip) =
+            SingleEntity::new(Compiler::new(), &model, |linker| linker.clip(&clip)).unwrap();
+        let pose = entity.pose_only(0.0, Default::default(), &(), |context, skeleton, pose| {
+            context.stack(Sampling::new(&clip, skeleton, time).eased(easing.as_ref()), pose);
+        });
         assert_near([pose.bone(model.bone_id("b").unwrap()).position.x], [expected]);
     }
 }

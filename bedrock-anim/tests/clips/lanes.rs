@@ -2,10 +2,11 @@
 
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::{
-    ClipId, Crossfade, FadeSide, Library, Linker, Playhead, RotationPath, Scratch, SkeletonId,
+    BoundSkeleton, CompiledClip, Crossfade, FadeSide, Library, Playhead, RotationPath, Scratch,
     Step, UpdateContext,
 };
 use molang::internal::{column, simd_levels};
+use molang::time::Seconds;
 use molang::{Compiler, Lanes, State};
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
@@ -93,13 +94,13 @@ fn clip_body() -> impl Strategy<Value = Value> {
 /// Plays the first clip, with a fade from the second to the third over it. The result has all that
 /// can be seen of each entity, as bits.
 fn play<const N: usize>(
-    (library, clips): (&Library, [ClipId; 3]),
+    (library, skeleton, clips): (&Library, &BoundSkeleton, &[CompiledClip; 3]),
     mut state: State<N>,
     frames: &[Vec<Input>],
     first: usize,
 ) -> [Vec<u32>; N] {
     let (mut seen, mut scratch) = ([const { Vec::new() }; N], Scratch::default());
-    let (skeleton, mut heads) = (SkeletonId::FIRST, [Playhead::<N>::default(); 3]);
+    let mut heads = [Playhead::<N>::default(); 3];
     (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64).unwrap());
     for frame in frames {
         let (input, mut fade, mut fired) = (&frame[first..], Crossfade::default(), Vec::new());
@@ -110,7 +111,8 @@ fn play<const N: usize>(
                 fade.set(lane, progress, path);
             }
         }
-        let (dt, weight) = (column(|lane| input[lane].dt), column(|lane| input[lane].weight));
+        let dt = std::array::from_fn(|lane| Seconds::from(input[lane].dt).or_zero());
+        let weight = column(|lane| input[lane].weight);
         let lanes = Lanes::matching::<N>(|lane| !input[lane].is_idle);
         let step = Step::new(dt, lanes)
             .with_weighted_lanes(Lanes::matching::<N>(|lane| weight[lane] > 0.0));
@@ -121,7 +123,7 @@ fn play<const N: usize>(
         let apply = |index: usize, context: &mut UpdateContext<'_, N>, pose: &mut _| {
             let head = &heads[index];
             context.apply(
-                clips[index],
+                &clips[index],
                 skeleton,
                 head.time(),
                 &weight,
@@ -135,13 +137,13 @@ fn play<const N: usize>(
         context.fade(&fade, &mut pose, |context, side, pose| {
             apply(if side == FadeSide::Outgoing { 1 } else { 2 }, context, pose);
         });
-        context.matrices(skeleton, &pose, lanes, &mut matrices);
+        skeleton.write_lane_matrices(state.simd_level(), &pose, lanes, &mut scratch, &mut matrices);
 
         for (lane, seen) in seen.iter_mut().enumerate() {
             let mut numbers = Vec::from(heads.map(|head| head.time()[lane]));
             numbers.extend(heads.map(|head| f32::from(head.finished().contains(lane))));
             numbers.extend(state.entity(lane).get("v.n").map(|value| value.to_number()));
-            for bone in library.skeleton(skeleton).geometry().bone_ids() {
+            for bone in skeleton.geometry().bone_ids() {
                 let deltas = pose.bone_in(lane, bone);
                 numbers.extend(
                     [deltas.rotation, deltas.position, deltas.scale]
@@ -153,7 +155,7 @@ fn play<const N: usize>(
             assert!(numbers.iter().all(|number| number.is_finite()), "{numbers:?}");
             seen.extend(numbers.into_iter().map(f32::to_bits));
             let own = fired.iter().filter(|fired| usize::from(fired.lane) == lane);
-            seen.extend(own.map(|fired| fired.effect.index() as u32));
+            seen.extend(own.map(|fired| library.effect_time(fired.effect).to_bits()));
         }
     }
     seen
@@ -169,10 +171,10 @@ proptest! {
             _ => json!({"name": bone.to_string(), "parent": (bone / 2).to_string(),
                 "pivot": [bone, 2, -3], "rotation": [bone * 7, 0, 10]}),
         });
-        let mut linker = Linker::new(Compiler::new(), &[geometry(bones.collect())]).unwrap();
-        let clips = [0, 1, 2].map(|index| linker.clip(&clip(&bodies[index])).unwrap());
-        let linked = (&linker.finish().0, clips);
-        let mut state = linked.0.state().clone();
+        let library = Library::new(Compiler::new()).unwrap();
+        let clips = [0, 1, 2].map(|index| library.linker(&[]).clip(&clip(&bodies[index])).unwrap());
+        let linked = (&library, &library.bind_all(&geometry(bones.collect())), &clips);
+        let mut state = library.state();
         let expected: [_; WIDE] = std::array::from_fn(|lane| play::<1>(linked, state.fresh(), &frames, lane));
         let expected = expected.as_flattened();
         for (index, level) in simd_levels().into_iter().enumerate() {

@@ -1,9 +1,7 @@
 //! Clocks and events.
 
-use bedrock_anim::internal::{
-    ClipId, Library, Linker, Playhead, Scratch, SkeletonId, Step, UpdateContext,
-};
-use bedrock_anim::{EffectKind, LoopMode};
+use bedrock_anim::internal::{CompiledClip, Library, Playhead, Scratch, Step, UpdateContext};
+use bedrock_anim::{EffectKind, LoopMode, Seconds};
 use molang::{Compiler, Lanes, State};
 use serde_json::{Value, json};
 
@@ -13,29 +11,33 @@ const LANE: Lanes = Lanes::first(1);
 
 struct Entity {
     library: Library,
-    clip: ClipId,
+    clip: CompiledClip,
     state: State,
     playhead: Playhead,
 }
 
 impl Entity {
     fn new(body: impl ToString) -> Self {
-        let mut linker = Linker::new(Compiler::new(), &[geometry(json!([{"name": "b"}]))]).unwrap();
-        let clip = linker.clip(&clip(body)).unwrap();
-        let library = linker.finish().0;
-        Self { state: library.state().clone(), library, clip, playhead: Playhead::default() }
+        let library = Library::new(Compiler::new()).unwrap();
+        let clip = library.linker(&[]).clip(&clip(body)).unwrap();
+        Self { state: library.state(), library, clip, playhead: Playhead::default() }
     }
 
     /// The time (or `-` with no pose), `!` once finished, and the effects.
     fn step(&mut self, dt: f32, adjust: impl Fn(Step) -> Step) -> String {
         let (mut scratch, mut fired) = (Scratch::default(), Vec::new());
+        let dt = Seconds::from(dt).or_zero();
         let context = UpdateContext::new(&self.library, &mut self.state, &mut scratch, &mut fired);
-        self.playhead.advance(self.clip, adjust(Step::new([dt], LANE)), &mut context.with_dt([dt]));
+        self.playhead.advance(
+            &self.clip,
+            adjust(Step::new([dt], LANE)),
+            &mut context.with_dt([dt]),
+        );
         let time = (self.playhead.time()[0] * 1e4).round() / 1e4;
         let mut line = if self.playhead.posing().any() { time.to_string() } else { "-".into() };
         line += if self.playhead.finished().any() { "!" } else { "" };
         for fired in fired {
-            line = line + " " + self.library.effects()[fired.effect.index()].name();
+            line = line + " " + self.library.effect(fired.effect).name();
         }
         line
     }
@@ -58,13 +60,14 @@ impl Entity {
     }
 
     fn x(&mut self) -> f32 {
-        let (mut scratch, mut fired, skeleton) = (Scratch::default(), vec![], SkeletonId::FIRST);
+        let (mut scratch, mut fired, skeleton) =
+            (Scratch::default(), vec![], &self.library.bind_all(&geometry(json!([{"name": "b"}]))));
         let (mut pose, head) = (self.library.rest_pose(skeleton), self.playhead);
         let mut context =
             UpdateContext::new(&self.library, &mut self.state, &mut scratch, &mut fired);
-        context.apply(self.clip, skeleton, head.time(), &[1.0], head.posing(), &mut pose);
+        context.apply(&self.clip, skeleton, head.time(), &[1.0], head.posing(), &mut pose);
         assert!(fired.is_empty(), "posing fired an effect");
-        pose.bone(self.library.skeleton(skeleton).geometry().bone_id("b").unwrap()).position.x
+        pose.bone(skeleton.geometry().bone_id("b").unwrap()).position.x
     }
 }
 
@@ -144,11 +147,12 @@ fn a_loop_delay_is_evaluated_at_each_wrap() {
 }
 
 #[test]
-fn a_silent_clip_does_not_start_but_once_started_keeps_time() {
+fn a_clip_with_no_weight_does_not_start_but_once_started_keeps_time() {
     let mut entity = second(json!({"timeline": {"0.5": "v.ran = 1;"}}));
-    let lines = [false, true, false, false, true, true].map(|is_heard| {
-        entity
-            .step(0.25, |step| step.with_weighted_lanes(if is_heard { LANE } else { Lanes::NONE }))
+    let lines = [false, true, false, false, true, true].map(|has_weight| {
+        entity.step(0.25, |step| {
+            step.with_weighted_lanes(if has_weight { LANE } else { Lanes::NONE })
+        })
     });
     assert_eq!(lines, ["-", "0 a", "0.25", "0.5", "0.75", "-! z"]);
     assert!(entity.state.get("v.ran").is_none());
@@ -206,7 +210,7 @@ fn event_scripts_run_in_order_at_their_own_time() {
             "pre_effect_script": "v.log = v.log * 10 + q.anim_time;"}}}));
     entity.play(&[0.0, 0.75]);
     assert_eq!(entity.variable("v.log"), 10.5);
-    let puff = &entity.library.effects()[0];
+    let puff = entity.library.effects().next().unwrap();
     let fields = (puff.kind(), puff.locator(), puff.binds_to_actor());
     assert_eq!(fields, (EffectKind::Particle, Some("tip"), false));
 }
@@ -244,5 +248,8 @@ fn a_step_that_is_no_time_counts_as_0() {
 
 #[test]
 fn lanes_beyond_the_width_are_ignored() {
-    assert_eq!(second(json!({})).step(0.0, |_| Step::new([0.0], Lanes::first(64))), "0 a");
+    assert_eq!(
+        second(json!({})).step(0.0, |_| Step::new([Seconds::ZERO], Lanes::first(64))),
+        "0 a"
+    );
 }

@@ -1,12 +1,10 @@
 //! Bedrock clips as sources of channels.
 
 use bedrock_anim::geometry::{BoneId, Geometry};
-use bedrock_anim::internal::{
-    ClipId, Library, Linker, Sampling, Scratch, SkeletonId, UpdateContext,
-};
+use bedrock_anim::internal::{CompiledClip, Sampling, SingleEntity};
 use bedrock_anim::{Channel, Pose};
 use bedrock_json::{Diagnostic, Diagnostics};
-use molang::{Compiler, Slot};
+use molang::Compiler;
 
 /// The channels that a clip sets on a geometry, each with its path as the geometry spells it.
 pub(super) fn animated<'a>(
@@ -23,17 +21,12 @@ pub(super) fn animated<'a>(
 
 /// The compiled Bedrock clips of a machine.
 #[derive(Debug)]
-pub(super) struct BoneLibrary {
-    library: Library,
-    life_time: Slot,
-}
+pub(super) struct BoneLibrary(SingleEntity);
 
 /// What one animator needs to sample those.
 #[derive(Clone, Debug)]
 pub(super) struct BoneSampler {
-    pub molang: molang::State,
-    scratch: Scratch,
-    pose: Pose,
+    pub entity: SingleEntity,
     life_time: f64,
     dt: f32,
 }
@@ -43,20 +36,18 @@ impl BoneLibrary {
         clips: impl Iterator<Item = &'a bedrock_anim::Clip>,
         geometry: &Geometry,
         compiler: Compiler,
-    ) -> Result<(Self, Vec<ClipId>, Diagnostics), Diagnostic> {
-        let mut linker = Linker::new(compiler, std::slice::from_ref(geometry))?;
-        let ids = clips.map(|clip| linker.clip(clip)).collect::<Result<_, _>>()?;
-        let life_time = linker.slot("query.life_time")?;
-        let (library, warnings) = linker.finish();
-        Ok((Self { library, life_time }, ids, warnings))
+    ) -> Result<(Self, Vec<CompiledClip>, Diagnostics), Diagnostic> {
+        let (entity, clips) = SingleEntity::new(compiler, geometry, |linker| {
+            clips.map(|clip| linker.clip(clip)).collect()
+        })?;
+        let warnings = entity.diagnostics().clone();
+        Ok((Self(entity), clips, warnings))
     }
 
     pub fn sampler(&self) -> BoneSampler {
-        let mut scratch = Scratch::default();
-        scratch.reserve(&self.library, 0);
-        let (molang, pose) =
-            (self.library.state().clone(), self.library.rest_pose(SkeletonId::FIRST));
-        BoneSampler { molang, scratch, pose, life_time: 0.0, dt: 0.0 }
+        let mut entity = self.0.clone();
+        entity.reserve(0);
+        BoneSampler { entity, life_time: 0.0, dt: 0.0 }
     }
 }
 
@@ -65,13 +56,11 @@ impl BoneSampler {
         (self.life_time, self.dt) = (self.life_time + step, step as f32);
     }
 
-    pub fn sample(&mut self, compiled: &BoneLibrary, clip: ClipId, time: f32) -> &Pose {
-        let (BoneLibrary { library, life_time }, mut no_effects) = (compiled, Vec::new());
-        self.molang.write_own_column(*life_time, &[(self.life_time as f32).min(f32::MAX)]);
-        self.pose.reset(library.skeleton(SkeletonId::FIRST));
-        UpdateContext::new(library, &mut self.molang, &mut self.scratch, &mut no_effects)
-            .with_dt([self.dt])
-            .stack(Sampling::new(clip, SkeletonId::FIRST, time), &mut self.pose);
-        &self.pose
+    pub fn sample(&mut self, clip: &CompiledClip, time: f32) -> &Pose {
+        let life_time = (self.life_time as f32).min(f32::MAX);
+        let dt = molang::time::Seconds::from(self.dt).or_zero();
+        self.entity.pose_only(life_time, dt, &(), |context, skeleton, pose| {
+            context.stack(Sampling::new(clip, skeleton, time), pose);
+        })
     }
 }

@@ -187,12 +187,12 @@ impl Animator {
 
     /// The Molang state of its Bedrock clips, to read variables from. `None` if it has no such clip.
     pub fn molang(&self) -> Option<&molang::State> {
-        self.run.sampler.bones.as_ref().map(|bones| &bones.molang)
+        self.run.sampler.bones.as_ref().map(|bones| &bones.entity.state)
     }
 
     /// The same state, to set queries and variables in.
     pub fn molang_mut(&mut self) -> Option<&mut molang::State> {
-        self.run.sampler.bones.as_mut().map(|bones| &mut bones.molang)
+        self.run.sampler.bones.as_mut().map(|bones| &mut bones.entity.state)
     }
 
     /// A number parameter.

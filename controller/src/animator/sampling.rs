@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bedrock_anim::Pose;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::ClipId;
+use bedrock_anim::internal::CompiledClip;
 
 use super::bedrock::animated;
 use super::channel::Channels;
@@ -29,7 +29,7 @@ pub(super) struct LinkedClip {
     separate: Vec<PlacedTrack>,
     /// The Boolean and discrete tracks, each with the index of its first key among the machine's.
     switching: Vec<(PlacedTrack, usize)>,
-    pub bedrock: Option<ClipId>,
+    pub bedrock: Option<CompiledClip>,
     bones: Vec<PlacedBoneChannel>,
 }
 
@@ -52,7 +52,7 @@ impl LinkedClip {
     /// `channels` has every path of the clip. The values that never mix are added to `keys`.
     pub fn new(
         clip: &Clip,
-        bedrock: Option<(ClipId, &Geometry)>,
+        bedrock: Option<(CompiledClip, &Geometry)>,
         channels: &Channels,
         keys: &mut Vec<Value>,
     ) -> Self {
@@ -88,7 +88,7 @@ impl LinkedClip {
         for (row, &time) in times.iter().enumerate() {
             sample_each(tracks, &plain, time, &mut rows[row * width..]);
         }
-        let bones = (clip.0.bones.iter().zip(bedrock))
+        let bones = (clip.0.bones.iter().zip(&bedrock))
             .flat_map(|(clip, (_, geometry))| animated(clip, geometry))
             .filter(|(path, ..)| !last_by_path.contains_key(path.as_str()))
             .map(|(path, bone, channel)| PlacedBoneChannel {

@@ -223,10 +223,8 @@ impl StateSampler {
             let clip = &machine.clips[clip];
             let into = if rank == 0 { &mut *out } else { &mut self.child };
             clip.sample(time, &self.baseline, into);
-            if let (Some(id), Some(sampler), Some(library)) =
-                (clip.bedrock, &mut self.bones, &machine.bones)
-            {
-                clip.copy_bones(sampler.sample(library, id, time), into);
+            if let (Some(bedrock), Some(sampler)) = (&clip.bedrock, &mut self.bones) {
+                clip.copy_bones(sampler.sample(bedrock, time), into);
             }
             if rank > 0 {
                 out.mix(&self.child, factor);

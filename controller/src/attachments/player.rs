@@ -1,246 +1,193 @@
-//! One bearer's clocks and fades for one attachment.
+//! One attachment on one bearer, with no pack around it.
 
-use bedrock_anim::internal::{ClipId, Playhead, Sampling, SkeletonId, Step, UpdateContext};
-use bedrock_anim::{Easing, LoopMode, Pose};
-use molang::Lanes;
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::SeedableRng;
+use std::sync::Arc;
 
-use super::Bearer;
-use super::definition::{Entry, Trigger};
-use super::link::LinkedAttachment;
-use super::rng::uniform;
-use crate::numbers::TICKS_PER_SECOND;
+use bedrock_anim::Sample;
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::Affine3;
+use bedrock_anim::internal::{SavedEntity, SingleEntity};
+use bedrock_json::{Diagnostic, Diagnostics};
+use molang::time::Seconds;
+use molang::{Compiler, Host, State};
 
-/// In ticks. Steps such as 0.01 s are a little short in binary, and must still add up to a tick.
-const SLACK: f64 = 1e-4;
-/// The fade below which an entry that has stopped is quiet.
-const QUIET: f32 = 0.01;
-/// The least and the most ticks from one roll of the idle pool to the next.
-const ROLL_TICKS: [f64; 2] = [40.0, 120.0];
+use super::mount::Anchor;
+use super::mounted::MountedAttachment;
+use super::state::{AttachmentState, SavedAttachmentState};
+use super::{Attachment, AttachmentMut, Bearer, Mount, Worn};
 
-/// Plays one attachment for one bearer. Plain and mirrored points share it.
+/// Plays one attachment on a bearer that something else poses, such as a [`Runner`](crate::Runner).
+/// Clones share what was compiled.
+///
+/// It has a Molang state of its own. The crate's `attachment_player` example shows one in use.
 #[derive(Clone, Debug)]
 pub struct AttachmentPlayer {
-    /// One for each entry.
-    states: Vec<EntryState>,
-    rng: Pcg32,
-    easing: Option<Easing>,
-    /// How far it is into the present tick; `None` before the first update.
-    phase: Option<f64>,
-    ticks_to_roll: f64,
+    mounted: Arc<MountedAttachment>,
+    entity: SingleEntity,
+    state: AttachmentState,
+    bearer: Bearer,
+    /// The bearer's geometry in the last update, and each mount's anchor in it.
+    anchors: Option<(Geometry, Vec<Anchor>)>,
+    /// For each mount, the matrices of each skeleton.
+    matrices: Vec<Vec<Vec<Affine3>>>,
+    /// The skeleton that the last update posed.
+    posed: Option<usize>,
 }
 
-/// What one entry is doing.
-#[derive(Clone, Copy, Debug, Default)]
-struct EntryState {
-    playhead: Playhead,
-    ticks_played: f64,
-    fade: f32,
-    is_playing: bool,
-    was_triggered: bool,
-}
-
-/// What an entry is doing, for tools and tests.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct EntryStatus<'a> {
-    /// The name of its state, or its place in a list, such as `when[0]` or `random_idle[1]`.
-    pub label: &'a str,
-    /// The full name of its clip.
-    pub clip: &'a str,
-    /// Whether it is fading in or at full strength.
-    pub is_playing: bool,
-    /// Its weight, from 0 to 1.
-    pub fade: f32,
-    /// The time in its clip, in seconds.
-    pub time: f32,
+/// All that an [`AttachmentPlayer`] is doing, with its bearer.
+#[derive(Clone, Debug)]
+pub struct SavedAttachmentPlayer {
+    entity: SavedEntity,
+    state: SavedAttachmentState,
+    bearer: Bearer,
 }
 
 impl AttachmentPlayer {
-    /// With every entry quiet. `seed` decides the idle pool's rolls and `pheno:chance`.
-    pub fn new(linked: &LinkedAttachment, seed: u64) -> Self {
-        let mut rng = Pcg32::seed_from_u64(seed);
-        Self {
-            states: vec![EntryState::default(); linked.entries().len()],
-            ticks_to_roll: ticks_to_roll(&mut rng),
-            rng,
-            easing: Some(Easing::LINEAR),
-            phase: None,
-        }
+    /// For an attachment at one or several mounts, which share one set of triggers and clocks.
+    ///
+    /// # Errors
+    /// If the attachment has no geometry, if there is no mount or one is not finite, and if its
+    /// Molang has more names than a [`Compiler`] can hold.
+    pub fn new(
+        attachment: &Attachment,
+        mounts: impl IntoIterator<Item = Mount>,
+    ) -> Result<Self, Diagnostic> {
+        Self::with_compiler(attachment, mounts, Compiler::new())
     }
 
-    /// Seeds it anew. Before the first update, that is as if it had been made with this seed.
-    pub fn seed(&mut self, seed: u64) {
-        self.rng = Pcg32::seed_from_u64(seed);
-        let first_roll = ticks_to_roll(&mut self.rng);
-        if self.phase.is_none() {
-            self.ticks_to_roll = first_roll;
-        }
-    }
-
-    /// Sets the easing that joins all keys, which is linear at first. With `None`, each key is
-    /// joined as it is written.
-    pub fn set_easing(&mut self, easing: Option<Easing>) {
-        self.easing = easing;
-    }
-
-    /// Lets the stage's `dt` pass. Triggers are tested in the first update, and then in each that
-    /// reaches a new tick.
-    pub fn advance(
-        &mut self,
-        linked: &LinkedAttachment,
-        bearer: &Bearer,
-        context: &mut UpdateContext<'_>,
-    ) {
-        let [seconds] = *context.dt();
-        let ticks = f64::from(seconds) * f64::from(TICKS_PER_SECOND);
-        for (state, (entry, clip)) in self.states.iter_mut().zip(linked.entries()) {
-            if !state.is_quiet() {
-                state.ticks_played += ticks;
-                state.run(entry, clip, seconds, context);
-            }
-        }
-        self.ticks_to_roll -= ticks;
-        if self.reaches_tick(ticks) {
-            self.test_triggers(linked, bearer, context);
-            if self.ticks_to_roll <= SLACK && self.states.iter().all(EntryState::is_quiet) {
-                self.roll(linked, context);
-            }
-        }
-        for (state, (entry, _)) in self.states.iter_mut().zip(linked.entries()) {
-            state.move_fade(entry.transition, ticks);
-        }
-    }
-
-    /// Stacks the entries on a pose of `skeleton`, each weighted by its fade.
-    pub fn pose(
-        &self,
-        linked: &LinkedAttachment,
-        skeleton: SkeletonId,
-        context: &mut UpdateContext<'_>,
-        pose: &mut Pose,
-    ) {
-        for (state, (_, clip)) in self.states.iter().zip(linked.entries()) {
-            if state.fade > 0.0 && state.playhead.posing().any() {
-                let sampling = Sampling::new(clip, skeleton, state.playhead.time()[0]);
-                context.stack(sampling.weighted(state.fade).eased(self.easing.as_ref()), pose);
-            }
-        }
-    }
-
-    /// The entries that loaded: named states as written, then `when`, then `random_idle`.
-    pub fn entries<'a>(
-        &'a self,
-        linked: &'a LinkedAttachment,
-    ) -> impl ExactSizeIterator<Item = EntryStatus<'a>> + Clone + use<'a> {
-        self.states.iter().zip(linked.entries()).map(|(state, (entry, _))| EntryStatus {
-            label: &entry.label,
-            clip: &entry.clip_name,
-            is_playing: state.is_playing,
-            fade: state.fade,
-            time: state.playhead.time()[0],
+    /// As [`new`](Self::new), with the declarations of the host's own compiler.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub fn with_compiler(
+        attachment: &Attachment,
+        mounts: impl IntoIterator<Item = Mount>,
+        compiler: Compiler,
+    ) -> Result<Self, Diagnostic> {
+        // The attachment has skeletons of its own, so the entity needs no bones.
+        let (no_bones, mounts) = (Geometry::from_bone_names([""; 0])?, Vec::from_iter(mounts));
+        let (entity, mounted) = SingleEntity::new(compiler, &no_bones, |linker| {
+            MountedAttachment::link(attachment, mounts, linker)
+        })?;
+        let at_rest =
+            mounted.skeletons().iter().map(|own| vec![Affine3::IDENTITY; own.bone_count()]);
+        Ok(Self {
+            matrices: vec![at_rest.collect(); mounted.mounts().len()],
+            state: AttachmentState::new(&mounted),
+            mounted: Arc::new(mounted),
+            entity,
+            bearer: Bearer::default(),
+            anchors: None,
+            posed: None,
         })
     }
 
-    fn reaches_tick(&mut self, ticks: f64) -> bool {
-        let phase = self.phase.unwrap_or(0.0) + ticks;
-        let whole = (phase + SLACK).floor();
-        self.phase.replace(phase - whole).is_none() || whole >= 1.0
+    /// The states, mood and facts that its triggers read.
+    pub fn bearer_mut(&mut self) -> &mut Bearer {
+        &mut self.bearer
     }
 
-    fn test_triggers(
+    /// Its life stage, its easing and the host's own motion.
+    pub fn attachment_mut(&mut self) -> AttachmentMut<'_> {
+        self.state.controls(&self.mounted)
+    }
+
+    /// The Molang state, to read variables and warnings from.
+    pub fn molang(&self) -> &State {
+        &self.entity.state
+    }
+
+    /// The Molang state, to set queries and variables in.
+    pub fn molang_mut(&mut self) -> &mut State {
+        &mut self.entity.state
+    }
+
+    /// Restarts the random numbers of its idle pool, its conditions and its Molang.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.state.set_seed(seed);
+        self.entity.state.set_seed(seed);
+    }
+
+    /// Lets `dt` seconds pass, and places it on the bearer's pose. No time passes in the first
+    /// update, or for a `dt` that is negative or not finite.
+    ///
+    /// # Errors
+    /// If the bearer's geometry lacks a mount's bone or locator. Then nothing changes.
+    pub fn update(&mut self, dt: impl Into<Seconds>, bearer: Sample<'_>) -> Result<(), Diagnostic> {
+        self.step(dt.into(), bearer, &())
+    }
+
+    /// As [`update`](Self::update), with a host to answer the queries that are functions.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    pub fn update_with(
         &mut self,
-        linked: &LinkedAttachment,
-        bearer: &Bearer,
-        context: &mut UpdateContext<'_>,
-    ) {
-        for (state, (entry, clip)) in self.states.iter_mut().zip(linked.entries()) {
-            let has_ended = state.is_playing && state.has_played_through();
-            match &entry.trigger {
-                Trigger::While(condition) => {
-                    let is_triggered = condition.holds(bearer, &mut self.rng);
-                    if is_triggered && !state.was_triggered {
-                        state.start(entry, clip, context);
-                    } else if !is_triggered
-                        || (has_ended && entry.clip.loop_mode() == LoopMode::Once)
-                    {
-                        state.is_playing = false;
-                    }
-                    state.was_triggered = is_triggered;
-                }
-                Trigger::Idle { cooldown, .. } if has_ended => {
-                    state.is_playing = false;
-                    self.ticks_to_roll = self.ticks_to_roll.max(f64::from(*cooldown));
-                }
-                Trigger::Idle { .. } => {}
+        dt: impl Into<Seconds>,
+        bearer: Sample<'_>,
+        host: &dyn Host,
+    ) -> Result<(), Diagnostic> {
+        self.step(dt.into(), bearer, host)
+    }
+
+    fn step(&mut self, dt: Seconds, body: Sample<'_>, host: &dyn Host) -> Result<(), Diagnostic> {
+        let Self { mounted, entity, state, bearer, anchors, matrices, posed } = self;
+        let (_, anchors) = match anchors {
+            Some(known) if known.0.is_same(body.geometry()) => known,
+            _ => anchors.insert((body.geometry().clone(), find_anchors(mounted, body.geometry())?)),
+        };
+        let life_stage = *posed.insert(state.life_stage());
+        entity.advance(dt, host, |context, _, _| {
+            state.advance(mounted, bearer, context);
+            state.pose(mounted, context);
+            for (index, (mount, &anchor)) in mounted.mounts().iter().zip(&*anchors).enumerate() {
+                let origin = mount.origin(anchor, body.skeleton(), body.matrices());
+                state.write_matrices(
+                    mounted,
+                    index,
+                    origin,
+                    context.scratch(),
+                    &mut matrices[index][life_stage],
+                );
             }
+        });
+        Ok(())
+    }
+
+    /// All that it is doing, to [`restore`](Self::restore) here or in another player.
+    pub fn save(&self) -> SavedAttachmentPlayer {
+        SavedAttachmentPlayer {
+            entity: self.entity.save(),
+            state: self.state.save(&self.mounted),
+            bearer: self.bearer.clone(),
         }
     }
 
-    fn roll(&mut self, linked: &LinkedAttachment, context: &mut UpdateContext<'_>) {
-        let weight = |entry: &Entry| match entry.trigger {
-            Trigger::Idle { weight, .. } => f64::from(weight),
-            Trigger::While(_) => 0.0,
-        };
-        self.ticks_to_roll = ticks_to_roll(&mut self.rng);
-        let total: f64 = linked.entries().map(|(entry, _)| weight(entry)).sum();
-        let (drawn, mut reached) = (uniform(&mut self.rng) * total, 0.0);
-        for (state, (entry, clip)) in self.states.iter_mut().zip(linked.entries()) {
-            reached += weight(entry);
-            if drawn < reached {
-                return state.start(entry, clip, context);
-            }
-        }
+    /// Goes on from a saved state in its next update. It gives a warning for each part of that which
+    /// it lacks, and that part starts afresh.
+    pub fn restore(&mut self, saved: &SavedAttachmentPlayer) -> Diagnostics {
+        let mut losses = self.entity.restore(&saved.entity);
+        losses.extend(self.state.restore(&self.mounted, &saved.state));
+        self.bearer = saved.bearer.clone();
+        self.posed = None;
+        losses
+    }
+
+    /// What the last update gave at each mount. Before the first there are no matrices.
+    pub fn worn(&self) -> impl ExactSizeIterator<Item = Worn<'_>> {
+        let posed = self.posed.filter(|&posed| posed == self.state.life_stage());
+        self.matrices.iter().enumerate().map(move |(mount, matrices)| {
+            self.state.worn(&self.mounted, mount, posed.map_or(&[], |posed| &matrices[posed]))
+        })
     }
 }
 
-fn ticks_to_roll(rng: &mut Pcg32) -> f64 {
-    let [least, most] = ROLL_TICKS;
-    least + (most - least) * uniform(rng)
-}
-
-impl EntryState {
-    fn is_quiet(&self) -> bool {
-        !self.is_playing && self.fade == 0.0
+fn find_anchors(
+    mounted: &MountedAttachment,
+    geometry: &Geometry,
+) -> Result<Vec<Anchor>, Diagnostic> {
+    let mut anchors = Vec::new();
+    for mount in mounted.mounts() {
+        anchors.extend(mount.find_anchors([geometry].into_iter())?.into_iter().flatten());
     }
-
-    /// No clip is shorter than a tick.
-    fn has_played_through(&self) -> bool {
-        self.playhead.finished().any() && self.ticks_played + SLACK >= 1.0
-    }
-
-    fn start(&mut self, entry: &Entry, clip: ClipId, context: &mut UpdateContext<'_>) {
-        *self = Self { fade: self.fade, is_playing: true, ..Self::default() };
-        self.run(entry, clip, 0.0, context);
-    }
-
-    fn run(&mut self, entry: &Entry, clip: ClipId, seconds: f32, context: &mut UpdateContext<'_>) {
-        // What does not cycle holds, so that it fades out on its final frame.
-        let mode = match (&entry.trigger, entry.clip.loop_mode()) {
-            (Trigger::While(_), LoopMode::Loop) => LoopMode::Loop,
-            _ => LoopMode::Hold,
-        };
-        self.playhead.advance(
-            clip,
-            Step::new([seconds], Lanes::first(1)).with_loop_mode(mode),
-            context,
-        );
-    }
-
-    fn move_fade(&mut self, transition: f32, ticks: f64) {
-        if self.is_quiet() {
-            return;
-        }
-        let target = f32::from(self.is_playing);
-        if transition > 0.0 {
-            let share = 1.0 - libm::exp(-3.0 * ticks / f64::from(transition));
-            self.fade += (target - self.fade) * share as f32;
-        } else {
-            self.fade = target;
-        }
-        if !self.is_playing && self.fade < QUIET {
-            self.fade = 0.0;
-        }
-    }
+    Ok(anchors)
 }

@@ -2,6 +2,7 @@
 
 use bedrock_anim::{BlendMode, Easing};
 use bedrock_json::Diagnostic;
+use molang::time::Ticks;
 
 use super::codes::REQUIRE;
 use super::{BoneMask, Handlers, KeyframeCallbacks};
@@ -13,7 +14,7 @@ pub struct LayerConfig {
     pub(super) name: Box<str>,
     pub(super) speed: f32,
     pub(super) easing: Option<Easing>,
-    pub(super) transition: f32,
+    pub(super) transition: Ticks,
     pub(super) weight: f32,
     pub(super) mode: BlendMode,
     pub(super) mask: BoneMask,
@@ -26,15 +27,14 @@ pub struct LayerBuilder(LayerConfig);
 
 impl LayerBuilder {
     pub(super) fn new(name: &str) -> Self {
-        let (easing, mode, mask) = Default::default();
         Self(LayerConfig {
             name: name.into(),
             speed: 1.0,
-            easing,
-            transition: 0.0,
+            easing: None,
+            transition: Ticks::default(),
             weight: 1.0,
-            mode,
-            mask,
+            mode: BlendMode::Override,
+            mask: BoneMask::All,
         })
     }
 
@@ -59,8 +59,8 @@ impl LayerBuilder {
     }
 
     /// The ticks that it takes to move into a newly played clip. The default is 0.
-    pub fn transition_length(self, ticks: f32) -> Self {
-        Self(LayerConfig { transition: ticks, ..self.0 })
+    pub fn transition_length(self, ticks: impl Into<Ticks>) -> Self {
+        Self(LayerConfig { transition: ticks.into(), ..self.0 })
     }
 
     /// From 0, for no effect, to the default of 1. It is clamped, and NaN is 0.
@@ -68,7 +68,7 @@ impl LayerBuilder {
         Self(LayerConfig { weight: clamp_weight(weight), ..self.0 })
     }
 
-    /// How it is laid on what lies beneath. The default overrides.
+    /// How it is blended into the pose beneath. The default overrides.
     pub fn blend_mode(self, mode: BlendMode) -> Self {
         Self(LayerConfig { mode, ..self.0 })
     }
@@ -85,7 +85,7 @@ impl LayerBuilder {
     pub fn build(self) -> Result<LayerConfig, Diagnostic> {
         let checked = REQUIRE
             .not_negative("a speed", self.0.speed)
-            .and(REQUIRE.not_negative("a transition length", self.0.transition));
+            .and(REQUIRE.not_negative("a transition length", self.0.transition.as_f32()));
         checked.map_err(|error| error.with_definition(&self.0.name)).map(|_| self.0)
     }
 }

@@ -4,133 +4,156 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bedrock_anim::codes::MISSING_BONE;
-use bedrock_anim::internal::{ChannelMask, ClipId, Linker};
-use bedrock_anim::{Clip, Easings, Skeleton};
+use bedrock_anim::internal::{BoundSkeleton, CompiledClip, Library, Linker};
+use bedrock_anim::{Clip, Easings};
+
 use bedrock_json::{Diagnostic, NameMap, Severity, quoted};
 
 use super::codes;
 
-/// The compiled clips that a [`LayerStack`](super::LayerStack) can play, by name. It is cheap to clone.
+/// The compiled clips that a [`LayerStack`](super::LayerStack) can play, by name, and the skeletons
+/// that it moves. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct LayerClips(pub(super) Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Contents {
+    pub library: Library,
+    pub skeletons: Vec<BoundSkeleton>,
+    /// The easings that commands may name.
+    pub easings: Easings,
+    /// Positions in `clips`, which only grows.
     names: NameMap<usize>,
     pub clips: Vec<LayerClip>,
-    pub skeletons: Vec<Skeleton>,
-    pub easings: Easings,
+    pub is_posing_pure: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct LayerClip {
-    pub definition: Clip,
-    pub id: ClipId,
-    /// What it animates, on each skeleton.
-    pub channels: Vec<ChannelMask>,
+    pub compiled: CompiledClip,
     /// Whether it has no Molang, and so gives the same values whenever it is asked for a time.
     pub is_plain: bool,
-    /// The position of a bone of its own that no skeleton has.
+    /// The position in the clip of a bone that no skeleton has.
     missing_bone_index: Option<usize>,
-    has_warned: AtomicBool,
+    has_warned: Arc<AtomicBool>,
 }
 
 impl LayerClips {
-    /// Compiles clips for the linker's geometries. Each answers to the name given and to its own; of
+    /// Compiles clips for the linker's skeletons. Each answers to the name given and to its own; of
     /// two with one name, the later wins. `easings` are those that commands may name.
     pub fn link<'a>(
         clips: impl IntoIterator<Item = (&'a str, &'a Clip)>,
         easings: Easings,
-        linker: &mut Linker,
+        linker: &mut Linker<'_>,
     ) -> Result<Self, Diagnostic> {
-        let ids: Vec<_> = linker.skeleton_ids().collect();
-        let skeletons: Vec<_> = ids.iter().map(|&id| linker.skeleton(id).clone()).collect();
-        let (mut names, mut playable) = (NameMap::new(), Vec::<LayerClip>::new());
+        let mut contents = Contents {
+            library: linker.library().clone(),
+            skeletons: linker.skeletons().to_vec(),
+            easings,
+            names: NameMap::new(),
+            clips: Vec::new(),
+            is_posing_pure: true,
+        };
         for (name, clip) in clips {
-            let id = linker.clip_on(clip, &ids)?;
-            let known =
-                names.get(clip.name()).copied().filter(|&index: &usize| playable[index].id == id);
-            if known.is_none() {
-                playable.push(LayerClip::new(clip, id, &skeletons));
-            }
-            names.extend(
-                [clip.name(), name].map(|name| (name, known.unwrap_or(playable.len() - 1))),
-            );
+            contents.add(name, linker.unbound_clip(clip)?);
         }
-        Ok(Self(Arc::new(Contents { names, clips: playable, skeletons, easings })))
+        Ok(Self(Arc::new(contents)))
+    }
+
+    /// The same with more clips, each under its own name. The present ones keep their positions.
+    pub(super) fn with_clips(&self, clips: impl IntoIterator<Item = CompiledClip>) -> Self {
+        let mut contents = Contents::clone(&self.0);
+        for clip in clips {
+            contents.add(clip.definition().name(), clip.clone());
+        }
+        Self(Arc::new(contents))
+    }
+
+    /// The same clips, for one other skeleton.
+    pub(super) fn with_skeleton(&self, skeleton: &BoundSkeleton) -> Self {
+        let skeletons = vec![skeleton.clone()];
+        let clips =
+            self.0.clips.iter().map(|clip| LayerClip::new(clip.compiled.clone(), &skeletons));
+        Self(Arc::new(Contents { clips: clips.collect(), skeletons, ..Contents::clone(&self.0) }))
     }
 
     pub(super) fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.0.names.names()
     }
 
-    /// For each clip that has been played and names a bone that the skeletons lack, a warning.
+    /// A warning for each clip that has been played and names a bone which the skeletons lack.
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        self.0
-            .clips
-            .iter()
-            .filter(|clip| clip.has_warned.load(Relaxed))
-            .filter_map(LayerClip::missing_bone)
+        let played = self.0.clips.iter().filter(|clip| clip.has_warned.load(Relaxed));
+        played.filter_map(LayerClip::missing_bone)
     }
 
     pub(super) fn find(&self, name: &str) -> Result<usize, Diagnostic> {
-        self.0.names.get(name).copied().ok_or_else(|| {
+        let position = self.0.names.get(name).copied();
+        position.ok_or_else(|| {
             Diagnostic::not_found(codes::UNKNOWN_LAYER_CLIP, "clip", name, self.names())
         })
+    }
+
+    /// Binds a clip to the skeletons now, so that the update which first plays it need not allocate.
+    pub(super) fn prepare(&self, position: usize) {
+        for skeleton in &self.0.skeletons {
+            skeleton.animated_channels(&self.0.clips[position].compiled);
+        }
+    }
+}
+
+impl Contents {
+    fn add(&mut self, name: &str, clip: CompiledClip) {
+        let own_name = clip.definition().name().to_owned();
+        let known = self.names.get(&own_name).copied();
+        let position =
+            known.filter(|&known| self.clips[known].compiled == clip).unwrap_or_else(|| {
+                self.is_posing_pure &= clip.is_posing_pure();
+                self.clips.push(LayerClip::new(clip, &self.skeletons));
+                self.clips.len() - 1
+            });
+        self.names.insert(own_name, position);
+        self.names.insert(name, position);
     }
 }
 
 impl LayerClip {
-    fn new(clip: &Clip, id: ClipId, skeletons: &[Skeleton]) -> Self {
-        let channels = |skeleton: &Skeleton| {
-            let mut animated = vec![[false; 3]; skeleton.bone_count()];
-            for (bone, own) in clip
-                .bones()
-                .iter()
-                .filter_map(|own| Some((skeleton.geometry().bone_id(own.name())?, own)))
-            {
-                bedrock_anim::Channel::ALL.into_iter().for_each(|channel| {
-                    animated[bone.index()][channel as usize] |= own.animates(channel)
-                });
-            }
-            ChannelMask::matching(skeleton, |bone, channel| {
-                animated[bone.index()][channel as usize]
-            })
-        };
+    fn new(compiled: CompiledClip, skeletons: &[BoundSkeleton]) -> Self {
+        let clip = compiled.definition();
         let is_missing =
             |name| skeletons.iter().all(|skeleton| skeleton.geometry().bone_id(name).is_none());
+        let is_plain = clip.expressions().next().is_none();
         let missing_bone_index = clip.bones().iter().position(|bone| is_missing(bone.name()));
-        Self {
-            definition: clip.clone(),
-            id,
-            channels: skeletons.iter().map(channels).collect(),
-            is_plain: clip.expressions().next().is_none(),
-            missing_bone_index,
-            has_warned: false.into(),
-        }
+        Self { compiled, is_plain, missing_bone_index, has_warned: Arc::default() }
+    }
+
+    pub fn definition(&self) -> &Clip {
+        self.compiled.definition()
     }
 
     fn missing_bone(&self) -> Option<Diagnostic> {
-        let (clip, bone) =
-            (self.definition.name(), &self.definition.bones()[self.missing_bone_index?]);
+        let clip = self.definition();
+        let bone = &clip.bones()[self.missing_bone_index?];
         let message = format!(
             "{} animates bone {}, which the geometry lacks",
-            quoted(clip),
+            quoted(clip.name()),
             quoted(bone.name())
         );
-        Some(bone.place().diagnostic(MISSING_BONE, message).with_definition(clip))
+        Some(bone.place().diagnostic(MISSING_BONE, message).with_definition(clip.name()))
     }
 
-    /// Fails for a missing bone if `is_strict`; else warns of it, once.
-    pub fn check_bones(&self, is_strict: bool) -> Result<(), Diagnostic> {
-        if is_strict {
-            return self
-                .missing_bone()
-                .map_or(Ok(()), |found| Err(found.with_severity(Severity::Error)));
+    /// Fails if the clip names a bone that the skeletons lack.
+    pub fn require_bones(&self) -> Result<(), Diagnostic> {
+        self.missing_bone().map_or(Ok(()), |missing| Err(missing.with_severity(Severity::Error)))
+    }
+
+    /// Logs, once, that the clip names a bone which the skeletons lack.
+    pub fn warn_of_missing_bones(&self) {
+        if !self.has_warned.load(Relaxed)
+            && !self.has_warned.swap(true, Relaxed)
+            && let Some(warning) = self.missing_bone()
+        {
+            log::warn!("{warning}");
         }
-        if !self.has_warned.load(Relaxed) && !self.has_warned.swap(true, Relaxed) {
-            self.missing_bone().inspect(|found| log::warn!("{found}"));
-        }
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The findings about layers.
+//! The diagnostics about layers.
 
 use crate::numbers::Require;
 

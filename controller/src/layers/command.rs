@@ -6,6 +6,8 @@ use bedrock_json::{Diagnostic, Diagnostics, quoted};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
+use molang::time::Ticks;
+
 use super::{LayerStack, PlayMode};
 use crate::numbers::clamp_weight;
 
@@ -77,8 +79,11 @@ impl Command {
     }
 
     /// Then [`Layer::fade_weight`](super::Layer::fade_weight).
-    pub fn fade_weight(self, layer: &str, target: f32, ticks: f32) -> Self {
-        self.then(layer, Action::FadeWeight { target: clamp_weight(target), ticks })
+    pub fn fade_weight(self, layer: &str, target: f32, ticks: impl Into<Ticks>) -> Self {
+        self.then(
+            layer,
+            Action::FadeWeight { target: clamp_weight(target), ticks: ticks.into().as_f32() },
+        )
     }
 
     /// Then [`Layer::play`](super::Layer::play).
@@ -110,8 +115,8 @@ impl Command {
     }
 
     /// Then [`Layer::set_transition_length`](super::Layer::set_transition_length).
-    pub fn set_transition_length(self, layer: &str, ticks: f32) -> Self {
-        self.then(layer, Action::SetTransitionLength(ticks))
+    pub fn set_transition_length(self, layer: &str, ticks: impl Into<Ticks>) -> Self {
+        self.then(layer, Action::SetTransitionLength(ticks.into().as_f32()))
     }
 
     /// Then [`Layer::set_easing`](super::Layer::set_easing). The easing travels by name.
@@ -127,14 +132,14 @@ impl Command {
 }
 
 impl LayerStack {
-    /// Makes a command's calls, in order. Those that fail are skipped, and their findings are given.
+    /// Makes a command's calls, in order. Those that fail are skipped, and their diagnostics are given.
     /// An unknown easing is linear, with a warning.
     pub fn apply(&mut self, Command(Versioned::V1(orders)): &Command) -> Diagnostics {
         orders.iter().filter_map(|order| self.apply_order(order).err()).collect()
     }
 
     fn apply_order(&mut self, Order { layer, action }: &Order) -> Result<(), Diagnostic> {
-        let repertoire = self.repertoire.clone();
+        let clips = self.clips.clone();
         let layer = self.layer_mut(layer)?;
         match action {
             Action::SetWeight(weight) => layer.set_weight(*weight),
@@ -152,7 +157,7 @@ impl LayerStack {
             Action::SetTransitionLength(ticks) => layer.set_transition_length(*ticks)?,
             Action::SetEasing(None) => layer.set_easing(None),
             Action::SetEasing(Some(name)) => {
-                let easing = repertoire.0.easings.get(name);
+                let easing = clips.0.easings.get(name);
                 layer.set_easing(Some(easing.clone().unwrap_or_default()));
                 let message = || format!("there is no easing {}, so it is linear", quoted(name));
                 easing.ok_or_else(|| {

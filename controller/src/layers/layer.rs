@@ -3,15 +3,16 @@
 use bedrock_anim::internal::UpdateContext;
 use bedrock_anim::{BlendMode, Clip, Easing, LoopMode};
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use molang::time::{Seconds, Ticks};
 use smallvec::SmallVec;
 
 use super::builder::{LayerBuilder, LayerConfig};
 use super::clips::LayerClips;
 use super::codes::{self, REQUIRE};
 use super::output::LayerOutput;
-use super::sequence::Sequence;
+use super::sequence::{SavedSequence, Segment, Sequence};
 use super::{BoneMask, PlayMode};
-use crate::numbers::{TICKS_PER_SECOND, clamp_weight};
+use crate::numbers::clamp_weight;
 
 /// A clip player in a [`LayerStack`](super::LayerStack). A call that fails changes nothing.
 #[derive(Clone, Debug)]
@@ -22,16 +23,23 @@ pub struct Layer {
     pub(super) outputs: SmallVec<[LayerOutput; 1]>,
     pub(super) fails_on_missing_bone: bool,
     fade: Option<Fade>,
-    repertoire: LayerClips,
+    pub(super) clips: LayerClips,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct SavedLayer {
+    config: LayerConfig,
+    sequence: SavedSequence,
+    fade: Option<Fade>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Fade {
     from: f32,
     to: f32,
-    length: f32,
+    length: Seconds,
     /// `None` until the first update after the request.
-    passed: Option<f32>,
+    passed: Option<Seconds>,
 }
 
 impl Layer {
@@ -49,45 +57,39 @@ impl Layer {
 
     pub(super) fn new(
         config: LayerConfig,
-        repertoire: &LayerClips,
+        clips: &LayerClips,
         fails_on_missing_bone: bool,
     ) -> Self {
-        let outputs = repertoire
-            .0
-            .skeletons
-            .iter()
-            .map(|skeleton| LayerOutput::new(skeleton, &config.mask))
-            .collect();
+        let skeletons = clips.0.skeletons.iter();
         Self {
+            outputs: skeletons.map(|skeleton| LayerOutput::new(skeleton, &config.mask)).collect(),
             config,
             sequence: Sequence::default(),
-            outputs,
             fails_on_missing_bone,
             fade: None,
-            repertoire: repertoire.clone(),
+            clips: clips.clone(),
         }
     }
 
-    /// The same settings with other clips, playing from the start of its present clip.
-    pub(super) fn relinked(&self, repertoire: &LayerClips, missing: &mut Diagnostics) -> Self {
-        let mut layer = Self::new(self.config.clone(), repertoire, self.fails_on_missing_bone);
-        let stage = |&(clip, mode): &(usize, LoopMode)| {
-            let old = &self.repertoire.0.clips[clip].definition;
-            let is_as_authored = mode == old.loop_mode();
-            let clip = repertoire.find(old.name()).map_err(|e| e.with_definition(self.name()));
-            let clip = missing.ok(clip)?;
-            Some((
-                clip,
-                if is_as_authored {
-                    PlayMode::AsAuthored.of(&repertoire.0.clips[clip])
-                } else {
-                    mode
-                },
-            ))
-        };
-        layer.sequence.restart(self.sequence.remaining().iter().filter_map(stage));
-        layer.fade = self.fade;
-        layer
+    pub(super) fn save(&self) -> SavedLayer {
+        let sequence = self.sequence.save(&self.clips);
+        SavedLayer { config: self.config.clone(), sequence, fade: self.fade }
+    }
+
+    pub(super) fn restored(
+        saved: &SavedLayer,
+        clips: &LayerClips,
+        fails_on_missing_bone: bool,
+        losses: &mut Diagnostics,
+    ) -> Self {
+        let mut missing = Diagnostics::new();
+        let sequence = Sequence::restored(&saved.sequence, clips, &mut missing);
+        losses.extend(missing.into_iter().map(|loss| loss.with_definition(&saved.config.name)));
+        Self {
+            sequence,
+            fade: saved.fade,
+            ..Self::new(saved.config.clone(), clips, fails_on_missing_bone)
+        }
     }
 
     /// Its name.
@@ -113,16 +115,17 @@ impl Layer {
         &mut self,
         clips: &[(impl AsRef<str>, PlayMode)],
     ) -> Result<(), Diagnostic> {
-        let repertoire = &self.repertoire;
-        let segments = clips.iter().map(|(name, mode)| {
-            let clip = repertoire
-                .find(name.as_ref())
-                .map_err(|unknown| unknown.with_definition(&self.config.name))?;
-            Ok::<_, Diagnostic>((clip, mode.of(&repertoire.0.clips[clip])))
+        let known = &self.clips;
+        let segments = clips.iter().map(|(name, mode)| match known.find(name.as_ref()) {
+            Ok(clip) => Ok(Segment::new(clip, *mode, known)),
+            Err(unknown) => Err(unknown.with_definition(&self.config.name)),
         });
-        for (position, stage) in segments.clone().enumerate() {
-            let (clip, mode) = stage?;
-            repertoire.0.clips[clip].check_bones(self.fails_on_missing_bone)?;
+        for (position, segment) in segments.clone().enumerate() {
+            let Segment { clip, mode, .. } = segment?;
+            if self.fails_on_missing_bone {
+                known.0.clips[clip].require_bones()?;
+            }
+            known.0.clips[clip].warn_of_missing_bones();
             if mode != LoopMode::Once && position + 1 < clips.len() {
                 let [endless, next] =
                     [position, position + 1].map(|position| quoted(clips[position].0.as_ref()));
@@ -133,9 +136,8 @@ impl Layer {
                 return Err(error.with_hint("play it once").with_definition(&self.config.name));
             }
         }
-        if self.sequence.clip().is_none()
-            || !segments.clone().flatten().eq(self.sequence.segments.iter().copied())
-        {
+        if !self.sequence.is_playing(segments.clone().flatten()) {
+            segments.clone().flatten().for_each(|segment| known.prepare(segment.clip));
             self.sequence.restart(segments.flatten());
         }
         Ok(())
@@ -148,7 +150,7 @@ impl Layer {
 
     /// The clip that it plays or is moving into; `None` once it has stopped.
     pub fn clip(&self) -> Option<&Clip> {
-        self.sequence.clip().map(|clip| &self.repertoire.0.clips[clip].definition)
+        self.sequence.clip().map(|clip| self.clips.0.clips[clip].definition())
     }
 
     /// The time in that clip, in seconds; 0 during its transition.
@@ -168,7 +170,8 @@ impl Layer {
 
     /// Sets its weight at once, cancelling any fade. It is clamped, and NaN is 0.
     pub fn set_weight(&mut self, weight: f32) {
-        (self.config.weight, self.fade) = (clamp_weight(weight), None);
+        self.config.weight = clamp_weight(weight);
+        self.fade = None;
     }
 
     /// Moves its weight linearly to a clamped target, in place of any running fade. The fade ignores
@@ -176,11 +179,13 @@ impl Layer {
     ///
     /// # Errors
     /// If `ticks` is NaN or positive infinity.
-    pub fn fade_weight(&mut self, target: f32, ticks: f32) -> Result<(), Diagnostic> {
-        if ticks <= 0.0 {
+    pub fn fade_weight(&mut self, target: f32, ticks: impl Into<Ticks>) -> Result<(), Diagnostic> {
+        let ticks = ticks.into();
+        if ticks.as_f32() <= 0.0 {
             self.set_weight(target);
         } else {
-            let length = self.checked("the length of a fade", ticks)?;
+            self.check("the length of a fade", ticks.as_f32())?;
+            let length = ticks.seconds();
             self.fade =
                 Some(Fade { from: self.weight(), to: clamp_weight(target), length, passed: None });
         }
@@ -202,20 +207,25 @@ impl Layer {
     /// # Errors
     /// If it is negative or not finite.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), Diagnostic> {
-        self.checked("a speed", speed).map(|speed| self.config.speed = speed)
+        self.check("a speed", speed)?;
+        self.config.speed = speed;
+        Ok(())
     }
 
     /// The ticks that it takes to move into a clip.
     pub fn transition_length(&self) -> f32 {
-        self.config.transition
+        self.config.transition.as_f32()
     }
 
     /// Sets the ticks that it takes to move into a clip.
     ///
     /// # Errors
     /// If they are negative or not finite.
-    pub fn set_transition_length(&mut self, ticks: f32) -> Result<(), Diagnostic> {
-        self.checked("a transition length", ticks).map(|ticks| self.config.transition = ticks)
+    pub fn set_transition_length(&mut self, ticks: impl Into<Ticks>) -> Result<(), Diagnostic> {
+        let ticks = ticks.into();
+        self.check("a transition length", ticks.as_f32())?;
+        self.config.transition = ticks;
+        Ok(())
     }
 
     /// The easing that replaces those of the keyframes.
@@ -228,12 +238,12 @@ impl Layer {
         self.config.easing = easing;
     }
 
-    /// How it is laid on what lies beneath.
+    /// How it is blended into the pose beneath.
     pub fn blend_mode(&self) -> BlendMode {
         self.config.mode
     }
 
-    /// Sets how it is laid on what lies beneath.
+    /// Sets how it is blended into the pose beneath.
     pub fn set_blend_mode(&mut self, mode: BlendMode) {
         self.config.mode = mode;
     }
@@ -245,7 +255,7 @@ impl Layer {
 
     /// Sets the bones that it may move.
     pub fn set_mask(&mut self, mask: BoneMask) {
-        let skeletons = &self.repertoire.0.skeletons;
+        let skeletons = &self.clips.0.skeletons;
         self.outputs
             .iter_mut()
             .zip(skeletons)
@@ -253,24 +263,25 @@ impl Layer {
         self.config.mask = mask;
     }
 
-    fn checked(&self, what: &str, number: f32) -> Result<f32, Diagnostic> {
+    fn check(&self, what: &str, number: f32) -> Result<f32, Diagnostic> {
         REQUIRE.not_negative(what, number).map_err(|error| error.with_definition(self.name()))
     }
 
     #[inline]
-    pub(super) fn advance(&mut self, seconds: f32, stage: &mut UpdateContext<'_>) {
+    pub(super) fn advance(&mut self, seconds: Seconds, context: &mut UpdateContext<'_>) {
         if let Some(fade) = &mut self.fade {
-            let passed = *fade
-                .passed
-                .insert(fade.passed.map_or(0.0, |passed| passed + seconds * TICKS_PER_SECOND));
-            self.config.weight = fade.from + (fade.to - fade.from) * (passed / fade.length);
-            if passed >= fade.length {
-                let target = fade.to;
-                self.set_weight(target);
+            let passed = fade.passed.map_or(Seconds::ZERO, |passed| passed + seconds);
+            fade.passed = Some(passed);
+            let Fade { from, to, length, .. } = *fade;
+            if passed.has_reached(length.as_f32()) {
+                self.set_weight(to);
+            } else {
+                self.config.weight = from + (to - from) * passed.fraction_of(length);
             }
         }
-        let seconds = (seconds * self.config.speed).min(f32::MAX);
-        if self.sequence.advance(seconds, self.config.transition, &self.repertoire.0.clips, stage) {
+        let (seconds, transition) =
+            (seconds.scaled(self.config.speed), self.config.transition.seconds());
+        if self.sequence.advance(seconds, transition, &self.clips.0.clips, context) {
             self.outputs.iter_mut().for_each(LayerOutput::begin_clip);
         }
     }

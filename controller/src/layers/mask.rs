@@ -1,6 +1,8 @@
 //! Which bones a layer may move.
 
+use bedrock_anim::Channel;
 use bedrock_anim::geometry::Geometry;
+use bedrock_anim::internal::ChannelMask;
 
 /// The bones that a layer may move. A named bone brings all its descendants, and a name that the
 /// skeleton lacks matches nothing.
@@ -44,5 +46,31 @@ impl BoneMask {
             named[index] |= bone.parent().is_some_and(|parent| named[parent.index()]);
         }
         named.into_iter().map(|is_named| is_named == named_move).collect()
+    }
+}
+
+/// A set of channels, by the names of their bones.
+#[derive(Clone, Debug)]
+pub(super) struct SavedChannels(Vec<(Box<str>, Channel)>);
+
+impl SavedChannels {
+    pub fn new(channels: &ChannelMask, geometry: &Geometry) -> Self {
+        let bones = geometry.bones();
+        Self(
+            channels
+                .iter()
+                .map(|(bone, channel)| (bones[bone.index()].name().into(), channel))
+                .collect(),
+        )
+    }
+
+    pub fn restore(&self, channels: &mut ChannelMask, geometry: &Geometry) {
+        let mut is_member = vec![[false; 3]; geometry.bones().len()];
+        for (name, channel) in &self.0 {
+            if let Some(bone) = geometry.bone_id(name) {
+                is_member[bone.index()][*channel as usize] = true;
+            }
+        }
+        channels.assign(|bone, channel| is_member[bone.index()][channel as usize]);
     }
 }

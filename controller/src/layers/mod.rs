@@ -1,9 +1,10 @@
 //! Layers: clip players that the host drives from code, stacked on one skeleton.
 //!
-//! This is the model of AzureLib's animation controllers. Lengths are in ticks of 1/20 s.
+//! This is the model of AzureLib's animation controllers. A length is a number of ticks of 1/20 s,
+//! or a `Duration`.
 //!
-//! Each entity of the `blockrig` crate has a [`LayerStack`], and updates it. A server needs this crate
-//! alone to make and send a [`Command`].
+//! A [`LayerPlayer`] plays a [`LayerStack`] by itself, and each entity of the `blockrig` crate has
+//! one over its controllers. A server needs this crate alone to make and send a [`Command`].
 
 mod builder;
 mod callbacks;
@@ -13,7 +14,9 @@ mod command;
 mod layer;
 mod mask;
 mod output;
+mod player;
 mod reset;
+mod saved;
 mod sequence;
 mod stack;
 
@@ -22,5 +25,7 @@ pub use callbacks::{Handlers, Keyframe, KeyframeCallbacks};
 pub use command::Command;
 pub use layer::Layer;
 pub use mask::BoneMask;
+pub use player::{LayerPlayer, LayerPlayerBuilder, SavedLayerPlayer};
+pub use saved::SavedLayers;
 pub use sequence::PlayMode;
 pub use stack::LayerStack;

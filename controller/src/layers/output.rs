@@ -1,33 +1,66 @@
 //! What one layer writes on one skeleton.
 
+use bedrock_anim::geometry::BoneId;
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::internal::{ChannelMask, ClipId, Sampling, SkeletonId, UpdateContext};
-use bedrock_anim::{BlendMode, Easing, Pose, Skeleton};
+use bedrock_anim::internal::{BoundSkeleton, ChannelMask, Sampling, SavedPose, UpdateContext};
+use bedrock_anim::{BlendMode, Channel, Easing, Pose, Skeleton};
 
 use super::BoneMask;
 use super::builder::LayerConfig;
-use super::clips::LayerClip;
+use super::clips::{LayerClip, LayerClips};
+use super::mask::SavedChannels;
 use super::sequence::CurrentClip;
 
 #[derive(Clone, Debug)]
 pub(super) struct LayerOutput {
     /// For each bone, whether the mask lets it move.
     allowed: Vec<bool>,
-    /// What the present clip animates within the mask.
+    /// The channels that the present clip animates within the mask.
     channels: ChannelMask,
-    /// Whether the mask takes nothing from that.
-    is_whole: bool,
-    /// The last values, unless they can be had again from `resample_from`.
+    /// Whether the mask lets all of the clip's channels through.
+    is_unmasked: bool,
+    /// The last values, unless `resample_from` stands for them.
     values: Pose,
-    /// The plain clip, time and easing of the last update. Sampling those once more at the next
-    /// transition costs less than keeping the values in every update.
-    resample_from: Option<(ClipId, f32, Option<Easing>)>,
-    /// Where the transition starts from.
+    /// The last sample of a clip that has no Molang. Taking it again at the next transition costs
+    /// less than keeping the values in every update.
+    resample_from: Option<LastSample<usize>>,
+    /// The values that the transition starts from.
     frozen: Pose,
-    /// Whether `values` were written in the last update.
+    /// Whether the layer wrote anything in the last update.
     has_written: bool,
     must_freeze: bool,
     are_channels_stale: bool,
+}
+
+/// The clip is a position among the layer's clips, or a name once it is saved.
+#[derive(Clone, Debug)]
+struct LastSample<C> {
+    clip: C,
+    time: f32,
+    easing: Option<Easing>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct SavedOutput {
+    channels: SavedChannels,
+    values: SavedPose,
+    resample_from: Option<LastSample<Box<str>>>,
+    frozen: SavedPose,
+    has_written: bool,
+    must_freeze: bool,
+}
+
+/// What a layer is written with in one update.
+#[derive(Clone, Copy)]
+pub(super) struct LayerFrame<'a> {
+    pub config: &'a LayerConfig,
+    pub clips: &'a [LayerClip],
+    pub current: CurrentClip,
+    pub skeleton: &'a BoundSkeleton,
+    /// The final pose of the update before.
+    pub last_pose: &'a Pose,
+    /// Whether a layer above this one wrote a channel in the update before.
+    pub was_covered: &'a dyn Fn(BoneId, Channel) -> bool,
 }
 
 impl LayerOutput {
@@ -35,7 +68,7 @@ impl LayerOutput {
         Self {
             allowed: mask.on(skeleton.geometry()),
             channels: ChannelMask::none(skeleton),
-            is_whole: false,
+            is_unmasked: false,
             values: Pose::new(skeleton),
             resample_from: None,
             frozen: Pose::new(skeleton),
@@ -46,11 +79,13 @@ impl LayerOutput {
     }
 
     pub fn set_mask(&mut self, skeleton: &Skeleton, mask: &BoneMask) {
-        (self.allowed, self.are_channels_stale) = (mask.on(skeleton.geometry()), true);
+        self.allowed = mask.on(skeleton.geometry());
+        self.are_channels_stale = true;
     }
 
     pub fn begin_clip(&mut self) {
-        (self.must_freeze, self.are_channels_stale) = (true, true);
+        self.must_freeze = true;
+        self.are_channels_stale = true;
     }
 
     /// The channels that it wrote in the last update.
@@ -63,64 +98,38 @@ impl LayerOutput {
         std::mem::take(&mut self.has_written)
     }
 
-    /// Lays the layer on `pose`, and says whether that changed which channels it writes. `last` is
-    /// the final pose of the update before.
+    /// Blends the layer into `pose`, and says whether that changed which channels it writes.
     #[inline]
     pub fn write(
         &mut self,
-        layer: &LayerConfig,
-        (clip, current): (&LayerClip, CurrentClip),
-        (skeleton, last): (SkeletonId, &Pose),
+        frame: LayerFrame<'_>,
         context: &mut UpdateContext<'_>,
         pose: &mut Pose,
     ) -> bool {
-        let animated = &clip.channels[skeleton.index()];
+        let LayerFrame { config, current, skeleton, .. } = frame;
+        let clip = &frame.clips[current.clip];
         if std::mem::take(&mut self.must_freeze) && current.transition.is_some() {
-            if let Some((clip, time, easing)) =
-                self.resample_from.take().filter(|_| self.has_written)
-            {
-                // `frozen` only stands in for the pose so far, which a plain clip does not read.
-                let sampling = Sampling::new(clip, skeleton, time).eased(easing.as_ref());
-                context.sample_over(sampling, &self.channels, &mut self.frozen, &mut self.values);
-            }
-            self.freeze(animated, layer.mode, last);
+            self.freeze(frame, context, pose);
         }
         let was_stale = std::mem::take(&mut self.are_channels_stale);
         if was_stale {
+            let animated = skeleton.animated_channels(&clip.compiled);
             self.channels.assign(|bone, channel| {
                 self.allowed[bone.index()] && animated.contains(bone, channel)
             });
-            self.is_whole = self.channels == *animated;
+            self.is_unmasked = self.channels == *animated;
         }
-        // The repertoire's copy is shared, and so more likely in the cache.
-        let channels = if self.is_whole { animated } else { &self.channels };
-        let sampling = Sampling::new(clip.id, skeleton, current.time)
-            .weighted(layer.weight)
-            .eased(layer.easing.as_ref());
-        self.resample_from = (clip.is_plain && current.transition.is_none())
-            .then(|| (clip.id, current.time, layer.easing.clone()));
-        let is_stacked = layer.mode == BlendMode::Additive
-            && self.is_whole
-            && !clip.definition.overrides_previous();
-        let weight = match (&self.resample_from, is_stacked) {
-            (Some(_), true) => {
-                context.stack(sampling, pose);
-                layer.weight
-            }
-            (Some(_), false) => context.lay(sampling, channels, layer.mode, pose),
-            (None, _) => {
-                let weight = context.sample_over(sampling, channels, pose, &mut self.values);
-                if let Some(passed) = current.transition {
-                    let progress = (passed / layer.transition).min(1.0);
-                    let progress =
-                        layer.easing.as_ref().map_or(progress, |easing| easing.at(progress, None));
-                    self.values.blend(&self.frozen, channels, BlendMode::Override, 1.0 - progress);
-                }
-                if weight > 0.0 {
-                    pose.blend(&self.values, channels, layer.mode, weight);
-                }
-                weight
-            }
+        let sampling = Sampling::new(&clip.compiled, skeleton, current.time)
+            .weighted(config.weight)
+            .eased(config.easing.as_ref());
+        let weight = if clip.is_plain && current.transition.is_none() {
+            let easing = config.easing.clone();
+            self.resample_from =
+                Some(LastSample { clip: current.clip, time: current.time, easing });
+            self.write_without_keeping(frame, sampling, context, pose)
+        } else {
+            self.resample_from = None;
+            self.write_and_keep(frame, sampling, context, pose)
         };
         if weight == 0.0 {
             return self.clear_written();
@@ -128,17 +137,99 @@ impl LayerOutput {
         !std::mem::replace(&mut self.has_written, true) || was_stale
     }
 
-    /// A channel starts from the layer's own last value if it has one, or else from where it is.
-    fn freeze(&mut self, animated: &ChannelMask, mode: BlendMode, last: &Pose) {
-        for (bone, channel) in animated.iter() {
-            let value = match mode {
-                _ if self.has_written && self.channels.contains(bone, channel) => {
-                    self.values.get(bone, channel)
-                }
-                BlendMode::Additive => Vec3::splat(channel.rest()),
-                _ => last.get(bone, channel),
+    /// Gives the weight that it was written with.
+    #[inline]
+    fn write_without_keeping(
+        &self,
+        LayerFrame { config, clips, current, skeleton, .. }: LayerFrame<'_>,
+        sampling: Sampling<'_>,
+        context: &mut UpdateContext<'_>,
+        pose: &mut Pose,
+    ) -> f32 {
+        let clip = &clips[current.clip];
+        if !self.is_unmasked {
+            return context.blend(sampling, &self.channels, config.mode, pose);
+        }
+        if config.mode == BlendMode::Additive && !clip.definition().overrides_previous() {
+            context.stack(sampling, pose);
+            return config.weight;
+        }
+        // The skeleton's copy of the channels is shared, and so more likely to be in the cache.
+        context.blend(sampling, skeleton.animated_channels(&clip.compiled), config.mode, pose)
+    }
+
+    /// Gives the weight that it was written with.
+    fn write_and_keep(
+        &mut self,
+        LayerFrame { config, current, .. }: LayerFrame<'_>,
+        sampling: Sampling<'_>,
+        context: &mut UpdateContext<'_>,
+        pose: &mut Pose,
+    ) -> f32 {
+        let weight = context.sample_over(sampling, &self.channels, pose, &mut self.values);
+        if let Some(passed) = current.transition {
+            let mut progress = (passed.fraction_of(config.transition.seconds())).min(1.0);
+            if let Some(easing) = &config.easing {
+                progress = easing.at(progress, None);
+            }
+            self.values.blend(&self.frozen, &self.channels, BlendMode::Override, 1.0 - progress);
+        }
+        if weight > 0.0 {
+            pose.blend(&self.values, &self.channels, config.mode, weight);
+        }
+        weight
+    }
+
+    /// Notes where each channel of a new clip starts from: the layer's own last value if it has
+    /// one, or else the pose at the layer's own place in the stack.
+    fn freeze(&mut self, frame: LayerFrame<'_>, context: &mut UpdateContext<'_>, beneath: &Pose) {
+        let LayerFrame { config, clips, current, skeleton, last_pose, was_covered } = frame;
+        if let Some(last) = self.resample_from.take().filter(|_| self.has_written) {
+            let sampling = Sampling::new(&clips[last.clip].compiled, skeleton, last.time)
+                .eased(last.easing.as_ref());
+            // A clip with no Molang never reads the pose so far, so any pose will do for that.
+            context.sample_over(sampling, &self.channels, &mut self.frozen, &mut self.values);
+        }
+        for (bone, channel) in skeleton.animated_channels(&clips[current.clip].compiled).iter() {
+            let value = if self.has_written && self.channels.contains(bone, channel) {
+                self.values.get(bone, channel)
+            } else if config.mode == BlendMode::Additive {
+                Vec3::splat(channel.rest())
+            } else if was_covered(bone, channel) {
+                beneath.get(bone, channel)
+            } else {
+                // Nothing lay above, and this also has what a layer beneath has just stopped writing.
+                last_pose.get(bone, channel)
             };
             self.frozen.set_at(bone.index(), channel, value);
+        }
+    }
+
+    pub fn save(&self, skeleton: &Skeleton, clips: &LayerClips) -> SavedOutput {
+        let resample_from = self.resample_from.clone().map(|LastSample { clip, time, easing }| {
+            LastSample { clip: clips.0.clips[clip].definition().name().into(), time, easing }
+        });
+        SavedOutput {
+            channels: SavedChannels::new(&self.channels, skeleton.geometry()),
+            values: self.values.save(skeleton),
+            resample_from,
+            frozen: self.frozen.save(skeleton),
+            has_written: self.has_written,
+            must_freeze: self.must_freeze,
+        }
+    }
+
+    /// Goes on from a saved output. It must be new, and so have stale channels.
+    pub fn restore(&mut self, skeleton: &Skeleton, clips: &LayerClips, saved: &SavedOutput) {
+        saved.channels.restore(&mut self.channels, skeleton.geometry());
+        self.values.restore(skeleton, &saved.values);
+        self.frozen.restore(skeleton, &saved.frozen);
+        self.has_written = saved.has_written;
+        self.must_freeze = saved.must_freeze;
+        if let Some(LastSample { clip, time, easing }) = saved.resample_from.clone() {
+            self.resample_from =
+                clips.find(&clip).ok().map(|clip| LastSample { clip, time, easing });
+            self.has_written &= self.resample_from.is_some();
         }
     }
 }

@@ -1,83 +1,114 @@
-//! Easing back to the pose beneath, where no layer writes any more.
+//! Easing a channel back to the pose beneath the layers, once no layer writes it.
 
 use bedrock_anim::geometry::BoneId;
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::internal::ChannelMask;
+use bedrock_anim::internal::{ChannelMask, SavedPose};
 use bedrock_anim::{Channel, Pose, Skeleton};
+use molang::time::Seconds;
 
-/// What the layers together did to one skeleton.
+use super::mask::SavedChannels;
+
+/// Which channels of one skeleton the layers write, and which are on their way back.
 #[derive(Clone, Debug)]
 pub(super) struct ResetBlend {
     /// The final pose of the last update.
-    pub last: Pose,
-    /// The number of the update that it was last posed in.
+    pub last_pose: Pose,
+    /// The number of the update in which the skeleton was last posed.
     pub posed_in: Option<u64>,
     written: ChannelMask,
+    /// Room for the former `written`, so that a change does not allocate.
     previous: ChannelMask,
-    returning: Vec<Return>,
+    returning: Vec<Return<BoneId>>,
 }
 
+/// A channel on its way back. The bone is an id, or a name once it is saved.
 #[derive(Clone, Copy, Debug)]
-struct Return {
-    bone: BoneId,
+struct Return<B> {
+    bone: B,
     channel: Channel,
     from: Vec3,
-    ticks: f32,
+    time: Seconds,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct SavedResetBlend {
+    last_pose: SavedPose,
+    written: SavedChannels,
+    returning: Vec<Return<Box<str>>>,
+}
+
+impl<B> Return<B> {
+    fn on<C>(&self, bone: C) -> Return<C> {
+        Return { bone, channel: self.channel, from: self.from, time: self.time }
+    }
 }
 
 impl ResetBlend {
     pub fn new(skeleton: &Skeleton) -> Self {
-        let (written, returning) =
-            (ChannelMask::none(skeleton), Vec::with_capacity(3 * skeleton.bone_count()));
+        let bones = skeleton.bone_count();
         Self {
-            last: Pose::new(skeleton),
+            last_pose: Pose::new(skeleton),
             posed_in: None,
-            previous: written.clone(),
-            written,
-            returning,
+            written: ChannelMask::none(skeleton),
+            previous: ChannelMask::none(skeleton),
+            returning: Vec::with_capacity(3 * bones),
         }
     }
 
-    /// Starts afresh from `incoming`, when the last update is not known.
-    pub fn forget(&mut self, incoming: &Pose) {
-        self.last.copy_from(incoming);
+    /// Starts afresh from `incoming`, for when the last update did not pose this skeleton.
+    pub fn restart(&mut self, incoming: &Pose) {
+        self.last_pose.copy_from(incoming);
         self.written.assign(|_, _| false);
         self.returning.clear();
     }
 
-    /// Lets ticks pass for the channels on their way back.
-    pub fn advance(&mut self, ticks: f32) {
-        self.returning.iter_mut().for_each(|channel| channel.ticks += ticks);
+    /// Lets time pass for the channels on their way back.
+    pub fn advance(&mut self, seconds: Seconds) {
+        self.returning.iter_mut().for_each(|channel| channel.time += seconds);
     }
 
-    /// Takes note of what each layer writes now. Channels that have lost their writers set out.
+    /// Takes note of what each layer writes now, and starts easing each channel that no layer
+    /// writes any more back to the base pose.
     pub fn change_writers<'a>(&mut self, writers: impl Iterator<Item = &'a ChannelMask>) {
         std::mem::swap(&mut self.written, &mut self.previous);
         self.written.assign(|_, _| false);
         writers.for_each(|channels| self.written.union_with(channels));
-        self.returning
-            .retain(|returning| !self.written.contains(returning.bone, returning.channel));
-        let abandoned =
-            self.previous.iter().filter(|&(bone, channel)| !self.written.contains(bone, channel));
-        self.returning.extend(abandoned.map(|(bone, channel)| Return {
-            bone,
-            channel,
-            from: self.last.get(bone, channel),
-            ticks: 0.0,
-        }));
+        self.returning.retain(|own| !self.written.contains(own.bone, own.channel));
+        for (bone, channel) in self.previous.iter() {
+            if !self.written.contains(bone, channel) {
+                let from = self.last_pose.get(bone, channel);
+                self.returning.push(Return { bone, channel, from, time: Seconds::ZERO });
+            }
+        }
     }
 
-    /// A channel that no layer writes holds the incoming pose, which is where it is going.
+    /// Eases the returning channels of `pose`. No layer has written them, so they hold their goal.
     #[inline]
-    pub fn finish(&mut self, reset_ticks: f32, pose: &mut Pose) {
-        self.returning.retain(|returning| returning.ticks < reset_ticks);
-        for &Return { bone, channel, from, ticks } in &self.returning {
-            pose.set_at(
-                bone.index(),
-                channel,
-                from + (pose.get(bone, channel) - from) * (ticks / reset_ticks),
-            );
+    pub fn finish(&mut self, reset_time: Seconds, pose: &mut Pose) {
+        self.returning.retain(|own| !own.time.has_reached(reset_time.as_f32()));
+        for &Return { bone, channel, from, time } in &self.returning {
+            let goal = pose.get(bone, channel);
+            pose.set_at(bone.index(), channel, from + (goal - from) * time.fraction_of(reset_time));
         }
-        self.last.copy_from(pose);
+        self.last_pose.copy_from(pose);
+    }
+
+    pub fn save(&self, skeleton: &Skeleton) -> SavedResetBlend {
+        let geometry = skeleton.geometry();
+        let named = |own: &Return<BoneId>| own.on(geometry.bones()[own.bone.index()].name().into());
+        SavedResetBlend {
+            last_pose: self.last_pose.save(skeleton),
+            written: SavedChannels::new(&self.written, geometry),
+            returning: self.returning.iter().map(named).collect(),
+        }
+    }
+
+    pub fn restore(&mut self, skeleton: &Skeleton, saved: &SavedResetBlend) {
+        let geometry = skeleton.geometry();
+        self.last_pose.restore(skeleton, &saved.last_pose);
+        saved.written.restore(&mut self.written, geometry);
+        let found = |own: &Return<Box<str>>| Some(own.on(geometry.bone_id(&own.bone)?));
+        self.returning.clear();
+        self.returning.extend(saved.returning.iter().filter_map(found));
     }
 }

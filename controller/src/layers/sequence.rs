@@ -1,12 +1,13 @@
 //! A layer's clock: through each clip's transition, then the clip, then on to the next.
 
-use bedrock_anim::internal::{Playhead, Step, UpdateContext};
-use bedrock_anim::{Clip, LoopMode};
+use bedrock_anim::LoopMode;
+use bedrock_anim::internal::{Playhead, SavedPlayhead, Step, UpdateContext};
+use bedrock_json::Diagnostics;
 use molang::Lanes;
+use molang::time::Seconds;
 use smallvec::SmallVec;
 
-use super::clips::LayerClip;
-use crate::numbers::TICKS_PER_SECOND;
+use super::clips::{LayerClip, LayerClips};
 
 /// What a clip does at its end, when a layer plays it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,130 +29,182 @@ pub enum PlayMode {
     HoldOnLastFrame,
 }
 
-impl PlayMode {
-    pub(super) fn of(self, clip: &LayerClip) -> LoopMode {
-        match self {
-            Self::AsAuthored => clip.definition.loop_mode(),
-            Self::PlayOnce => LoopMode::Once,
-            Self::Loop => LoopMode::Loop,
-            Self::HoldOnLastFrame => LoopMode::Hold,
-        }
-    }
+/// One clip of a sequence.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Segment {
+    /// Its position among the layer's clips.
+    pub clip: usize,
+    /// The mode that was asked for, and the one that it comes to for this clip.
+    asked: PlayMode,
+    pub mode: LoopMode,
 }
 
-/// Clips, by their positions in the repertoire.
+/// The clips that a layer was asked for, and how far it has come.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sequence {
-    pub segments: SmallVec<[(usize, LoopMode); 1]>,
+    segments: SmallVec<[Segment; 1]>,
     position: usize,
     phase: Phase,
     playhead: Playhead,
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct SavedSequence {
+    segments: Vec<(Box<str>, PlayMode)>,
+    position: usize,
+    phase: Phase,
+    playhead: SavedPlayhead,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
-    /// The next update is the first of the sequence.
+    /// The next update begins the present clip's transition.
     #[default]
     Due,
-    /// The ticks that have passed.
-    Transition(f32),
+    /// The time that the transition has run.
+    Transition(Seconds),
     Running,
 }
 
-/// What a layer shows.
+/// The clip that a layer shows.
 #[derive(Clone, Copy)]
 pub(super) struct CurrentClip {
     pub clip: usize,
     pub time: f32,
-    /// The ticks of the transition that have passed, while it lasts.
-    pub transition: Option<f32>,
+    /// The time that its transition has run, while that lasts.
+    pub transition: Option<Seconds>,
+}
+
+impl Segment {
+    pub fn new(clip: usize, asked: PlayMode, clips: &LayerClips) -> Self {
+        let mode = match asked {
+            PlayMode::AsAuthored => clips.0.clips[clip].definition().loop_mode(),
+            PlayMode::PlayOnce => LoopMode::Once,
+            PlayMode::Loop => LoopMode::Loop,
+            PlayMode::HoldOnLastFrame => LoopMode::Hold,
+        };
+        Self { clip, asked, mode }
+    }
 }
 
 impl Sequence {
-    pub fn restart(&mut self, segments: impl Iterator<Item = (usize, LoopMode)>) {
+    pub fn restart(&mut self, segments: impl Iterator<Item = Segment>) {
         self.segments.clear();
         self.segments.extend(segments);
-        (self.position, self.phase) = (0, Phase::Due);
+        self.position = 0;
+        self.phase = Phase::Due;
     }
 
-    /// The present stage, and those after it.
-    pub fn remaining(&self) -> &[(usize, LoopMode)] {
-        &self.segments[self.position..]
+    /// Whether it is still playing these clips in these modes.
+    pub fn is_playing(&self, segments: impl Iterator<Item = Segment>) -> bool {
+        let key = |segment: Segment| (segment.clip, segment.mode);
+        self.clip().is_some() && segments.map(key).eq(self.segments.iter().copied().map(key))
     }
 
     /// The present clip; `None` after the last.
     pub fn clip(&self) -> Option<usize> {
-        self.segments.get(self.position).map(|&(clip, _)| clip)
+        self.segments.get(self.position).map(|segment| segment.clip)
     }
 
     pub fn current(&self) -> Option<CurrentClip> {
         let clip = self.clip()?;
         match self.phase {
             Phase::Due => None,
-            Phase::Transition(ticks) => {
-                Some(CurrentClip { clip, time: 0.0, transition: Some(ticks) })
+            Phase::Transition(time) => {
+                Some(CurrentClip { clip, time: 0.0, transition: Some(time) })
             }
-            Phase::Running => self.playhead.posing().any().then(|| CurrentClip {
-                clip,
-                time: self.playhead.time()[0],
-                transition: None,
-            }),
+            Phase::Running if self.playhead.posing().is_empty() => None,
+            Phase::Running => {
+                Some(CurrentClip { clip, time: self.playhead.time()[0], transition: None })
+            }
         }
     }
 
-    /// Lets seconds of the layer's own clock pass, and says whether a clip has begun.
+    /// Lets time pass on the layer's own clock, and says whether a clip has begun.
     pub fn advance(
         &mut self,
-        mut seconds: f32,
-        transition: f32,
+        mut seconds: Seconds,
+        transition: Seconds,
         clips: &[LayerClip],
-        stage: &mut UpdateContext<'_>,
+        context: &mut UpdateContext<'_>,
     ) -> bool {
-        let mut has_begun = false;
-        if self.phase == Phase::Due && self.clip().is_some() {
-            (self.phase, seconds, has_begun) = (Phase::Transition(0.0), 0.0, true);
+        let mut has_begun = self.phase == Phase::Due && self.clip().is_some();
+        if has_begun {
+            self.phase = Phase::Transition(Seconds::ZERO);
+            seconds = Seconds::ZERO;
         }
-        while let Some(&(clip, mode)) = self.segments.get(self.position) {
-            let clip = &clips[clip];
-            let mut play = |playhead: &mut Playhead, seconds| {
-                let step = Step::new([seconds], Lanes::first(1)).with_loop_mode(mode);
-                playhead.advance(clip.id, step, stage);
-            };
-            let mut has_played = false;
+        while let Some(&Segment { clip, mode, .. }) = self.segments.get(self.position) {
+            let clip = &clips[clip].compiled;
+            let step = |seconds| Step::new([seconds], Lanes::first(1)).with_loop_mode(mode);
             if let Phase::Transition(passed) = self.phase {
-                let passed = passed + seconds * TICKS_PER_SECOND;
-                if passed < transition {
+                let passed = passed + seconds;
+                if !passed.has_reached(transition.as_f32()) {
                     self.phase = Phase::Transition(passed);
                     break;
                 }
-                (self.phase, self.playhead) = (Phase::Running, Playhead::default());
-                seconds = seconds.min((passed - transition) / TICKS_PER_SECOND);
-                // No time passes in the step that starts a playhead.
-                play(&mut self.playhead, 0.0);
-                has_played = seconds == 0.0;
+                self.phase = Phase::Running;
+                self.playhead = Playhead::default();
+                seconds = shorter(seconds, passed.saturating_sub(transition));
+                // No time passes in the step that starts a playhead, so the rest takes a second step.
+                self.playhead.advance(clip, step(Seconds::ZERO), context);
+                if seconds > Seconds::ZERO {
+                    self.playhead.advance(clip, step(seconds), context);
+                }
+            } else {
+                self.playhead.advance(clip, step(seconds), context);
             }
-            let spare = self.spare(seconds, &clip.definition);
-            if !has_played {
-                play(&mut self.playhead, seconds);
-            }
-            // A last clip with no length is a still pose, which stays as it does anywhere else.
-            let is_still =
-                clip.definition.length() == 0.0 && self.position + 1 == self.segments.len();
-            if mode != LoopMode::Once || self.playhead.finished().is_empty() || is_still {
+            if mode != LoopMode::Once || self.playhead.finished().is_empty() {
                 break;
             }
-            (self.position, self.phase) = (self.position + 1, Phase::Transition(0.0));
-            (seconds, has_begun) = (spare, true);
+            // A last clip with no length is a still pose, which stays as it does anywhere else.
+            if clip.definition().length() == 0.0 && self.position + 1 == self.segments.len() {
+                break;
+            }
+            // The next clip gets the rest of the step, so that a sequence keeps time at any frame rate.
+            seconds = shorter(seconds, self.playhead.overshoot(clip));
+            self.position += 1;
+            self.phase = Phase::Transition(Seconds::ZERO);
+            has_begun = true;
         }
         has_begun
     }
 
-    /// How much of a step lies past the clip's end. The next clip gets that, so that a sequence keeps
-    /// time at any frame rate. A clip that is driven or delayed takes the whole step.
-    fn spare(&self, seconds: f32, clip: &Clip) -> f32 {
-        if clip.is_driven() || self.playhead.posing().is_empty() {
-            return 0.0;
+    pub fn save(&self, clips: &LayerClips) -> SavedSequence {
+        let named = |segment: &Segment| {
+            (clips.0.clips[segment.clip].definition().name().into(), segment.asked)
+        };
+        SavedSequence {
+            segments: self.segments.iter().map(named).collect(),
+            position: self.position,
+            phase: self.phase,
+            playhead: self.playhead.save(0),
         }
-        (self.playhead.time()[0] + seconds - clip.length()).clamp(0.0, seconds)
     }
+
+    /// Clips that are gone are left out, and those among them that were still to play are reported.
+    pub fn restored(saved: &SavedSequence, clips: &LayerClips, losses: &mut Diagnostics) -> Self {
+        let mut sequence = Self { phase: saved.phase, ..Self::default() };
+        sequence.playhead.restore(0, &saved.playhead);
+        for (index, (name, mode)) in saved.segments.iter().enumerate() {
+            match clips.find(name) {
+                Ok(clip) => {
+                    clips.prepare(clip);
+                    sequence.segments.push(Segment::new(clip, *mode, clips));
+                    sequence.position += usize::from(index < saved.position);
+                }
+                Err(_) if index < saved.position => {}
+                Err(missing) => {
+                    losses.push(missing);
+                    if index == saved.position {
+                        sequence.phase = Phase::Due;
+                    }
+                }
+            }
+        }
+        sequence
+    }
+}
+
+fn shorter(a: Seconds, b: Seconds) -> Seconds {
+    if a < b { a } else { b }
 }

@@ -1,29 +1,38 @@
 //! The layers of one entity.
 
-use bedrock_anim::Pose;
-use bedrock_anim::internal::{EffectId, Library, SkeletonId, UpdateContext};
+use bedrock_anim::internal::{EffectId, UpdateContext};
+use bedrock_anim::{Clip, Pose};
+
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use molang::time::{Seconds, Ticks};
 use smallvec::SmallVec;
 
 use super::clips::LayerClips;
 use super::codes::{self, REQUIRE};
-use super::output::LayerOutput;
+use super::output::{LayerFrame, LayerOutput};
 use super::reset::ResetBlend;
 use super::{Keyframe, Layer, LayerConfig};
-use crate::numbers::TICKS_PER_SECOND;
 
-/// The layers of one entity, base first. Each is laid on what those before it left.
+/// The layers of one entity, base first. Each is blended into what those before it left.
+///
+/// A [`LayerPlayer`](super::LayerPlayer) has one, and so has each entity of the `blockrig` crate.
 #[derive(Clone, Debug)]
 pub struct LayerStack {
-    pub(super) repertoire: LayerClips,
-    layers: Vec<Layer>,
+    pub(super) clips: LayerClips,
+    pub(super) layers: Vec<Layer>,
     /// One for each skeleton.
-    resets: SmallVec<[ResetBlend; 1]>,
-    /// What the last update passed, with the position of the layer.
+    pub(super) resets: SmallVec<[ResetBlend; 1]>,
+    /// The keyframes that the last update passed, each with the position of its layer.
     keyframes: Vec<(usize, EffectId)>,
-    updates: u64,
-    reset_ticks: f32,
-    fails_on_missing_bone: bool,
+    /// How many updates it has had.
+    pub(super) updates: u64,
+    pub(super) settings: Settings,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Settings {
+    reset_time: Seconds,
+    pub fails_on_missing_bone: bool,
     is_paused: bool,
     plays_while_paused: bool,
 }
@@ -31,35 +40,43 @@ pub struct LayerStack {
 impl LayerStack {
     /// A stack with no layers yet, for these clips.
     #[doc(hidden)]
-    pub fn new(repertoire: &LayerClips) -> Self {
+    pub fn new(clips: &LayerClips) -> Self {
         Self {
-            repertoire: repertoire.clone(),
+            clips: clips.clone(),
             layers: Vec::new(),
-            resets: repertoire.0.skeletons.iter().map(ResetBlend::new).collect(),
+            resets: clips.0.skeletons.iter().map(|skeleton| ResetBlend::new(skeleton)).collect(),
             keyframes: Vec::with_capacity(8),
             updates: 0,
-            reset_ticks: 1.0,
-            fails_on_missing_bone: false,
-            is_paused: false,
-            plays_while_paused: false,
+            settings: Settings {
+                reset_time: Ticks::from(1.0).seconds(),
+                fails_on_missing_bone: false,
+                is_paused: false,
+                plays_while_paused: false,
+            },
         }
     }
 
-    /// Moves to other clips, as after a reload. Each layer keeps its settings, and starts its
-    /// present clip again. It gives a finding for each clip that is gone, and so is skipped.
-    #[doc(hidden)]
-    pub fn relink(&mut self, repertoire: &LayerClips) -> Diagnostics {
-        let mut missing = Diagnostics::new();
-        let layers = self.layers.iter().map(|layer| layer.relinked(repertoire, &mut missing));
-        *self = Self {
-            layers: layers.collect(),
-            reset_ticks: self.reset_ticks,
-            fails_on_missing_bone: self.fails_on_missing_bone,
-            is_paused: self.is_paused,
-            plays_while_paused: self.plays_while_paused,
-            ..Self::new(repertoire)
-        };
-        missing
+    /// Lets its layers play more clips, by their full names, while all else plays on. Their Molang
+    /// shares the entity's queries and variables. A clip is compiled once, however many entities
+    /// of one rig or player add it.
+    ///
+    /// It gives a warning for each bone that the geometry lacks.
+    ///
+    /// # Errors
+    /// If their Molang has more names than a compiler can hold. Then none is added.
+    pub fn add_clips<'a>(
+        &mut self,
+        clips: impl IntoIterator<Item = &'a Clip>,
+    ) -> Result<Diagnostics, Diagnostic> {
+        // The host's iterator must not run while the library is locked.
+        let clips = Vec::from_iter(clips);
+        let mut linker = self.clips.0.library.linker(&self.clips.0.skeletons);
+        let compiled: Vec<_> =
+            clips.into_iter().map(|clip| linker.clip(clip)).collect::<Result<_, _>>()?;
+        let warnings = linker.finish();
+        self.clips = self.clips.with_clips(compiled);
+        self.layers.iter_mut().for_each(|layer| layer.clips = self.clips.clone());
+        Ok(warnings)
     }
 
     /// Adds layers on top, in order.
@@ -76,7 +93,7 @@ impl LayerStack {
                     format!("there is already a layer {}", quoted(&config.name)),
                 ));
             }
-            self.layers.push(Layer::new(config, &self.repertoire, self.fails_on_missing_bone));
+            self.layers.push(Layer::new(config, &self.clips, self.settings.fails_on_missing_bone));
         }
         Ok(())
     }
@@ -113,7 +130,7 @@ impl LayerStack {
 
     /// The names of the clips that its layers can play.
     pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.repertoire.names()
+        self.clips.names()
     }
 
     /// Sets the ticks in which a channel that no layer writes any more goes back to the pose beneath.
@@ -121,46 +138,52 @@ impl LayerStack {
     ///
     /// # Errors
     /// If they are negative or not finite.
-    pub fn set_bone_reset_time(&mut self, ticks: f32) -> Result<(), Diagnostic> {
-        REQUIRE.not_negative("the bone reset time", ticks).map(|ticks| self.reset_ticks = ticks)
+    pub fn set_bone_reset_time(&mut self, ticks: impl Into<Ticks>) -> Result<(), Diagnostic> {
+        let ticks = ticks.into();
+        REQUIRE.not_negative("the bone reset time", ticks.as_f32())?;
+        self.settings.reset_time = ticks.seconds();
+        Ok(())
     }
 
     /// Makes it an error to play a clip that names a bone which the geometry lacks. By default that
     /// bone is ignored, with one warning.
     pub fn set_fail_on_missing_bone(&mut self, fails: bool) {
-        self.fails_on_missing_bone = fails;
+        self.settings.fails_on_missing_bone = fails;
         self.layers.iter_mut().for_each(|layer| layer.fails_on_missing_bone = fails);
     }
 
     /// Says whether the game is paused, which halts clips, transitions and fades.
     pub fn set_paused(&mut self, is_paused: bool) {
-        self.is_paused = is_paused;
+        self.settings.is_paused = is_paused;
     }
 
     /// Keeps it playing while the game is paused. By default it does not.
     pub fn set_play_while_paused(&mut self, plays: bool) {
-        self.plays_while_paused = plays;
+        self.settings.plays_while_paused = plays;
     }
 
     /// The keyframes that the last update passed, in order, for [`Handlers::dispatch`](super::Handlers::dispatch).
-    #[doc(hidden)]
-    pub fn keyframes<'a>(
-        &'a self,
-        library: &'a Library,
-    ) -> impl Iterator<Item = Keyframe<'a>> + Clone {
+    pub fn keyframes(&self) -> impl Iterator<Item = Keyframe<'_>> + Clone {
+        let library = &self.clips.0.library;
         self.keyframes.iter().map(move |&(layer, effect)| Keyframe {
             layer: self.layers[layer].name(),
             time: library.effect_time(effect),
-            effect: &library.effects()[effect.index()],
+            effect: library.effect(effect),
         })
     }
 
-    /// Lets the stage's `dt` pass. The stage must have the library that the repertoire was linked in.
+    /// Whether posing any of its clips assigns no variable and draws no random number.
+    #[doc(hidden)]
+    pub fn is_posing_pure(&self) -> bool {
+        self.clips.0.is_posing_pure
+    }
+
+    /// Lets the context's `dt` pass. The context must have the library that its clips are in.
     #[doc(hidden)]
     #[inline]
     pub fn advance(&mut self, context: &mut UpdateContext<'_>) {
-        let seconds =
-            if self.is_paused && !self.plays_while_paused { 0.0 } else { context.dt()[0] };
+        let is_halted = self.settings.is_paused && !self.settings.plays_while_paused;
+        let seconds = if is_halted { Seconds::ZERO } else { context.dt()[0] };
         self.updates += 1;
         self.keyframes.clear();
         for (position, layer) in self.layers.iter_mut().enumerate() {
@@ -169,42 +192,50 @@ impl LayerStack {
             self.keyframes
                 .extend(context.fired()[earlier..].iter().map(|fired| (position, fired.effect)));
         }
-        self.resets.iter_mut().for_each(|reset| reset.advance(seconds * TICKS_PER_SECOND));
+        self.resets.iter_mut().for_each(|reset| reset.advance(seconds));
     }
 
-    /// Lays the layers on `pose`, once after each [`advance`](Self::advance). If an update skips
-    /// this, the next has no last pose to move from, and starts from the one that it is given.
+    /// Blends the layers into a pose of the skeleton at `index`, once after each
+    /// [`advance`](Self::advance). If an update skips this, the next has no last pose to move from,
+    /// and starts from the one that it is given.
     #[doc(hidden)]
     #[inline]
-    pub fn pose(&mut self, skeleton: SkeletonId, context: &mut UpdateContext<'_>, pose: &mut Pose) {
-        let (index, clips) = (skeleton.index(), &self.repertoire.0.clips);
+    pub fn pose(&mut self, index: usize, context: &mut UpdateContext<'_>, pose: &mut Pose) {
         let Some(reset) = self.resets.get_mut(index) else { return };
+        let (skeleton, clips) = (&self.clips.0.skeletons[index], &self.clips.0.clips);
         if reset.posed_in.replace(self.updates).is_none_or(|last| last + 1 < self.updates) {
-            reset.forget(pose);
-            self.layers.iter_mut().for_each(|layer| _ = layer.outputs[index].clear_written());
+            reset.restart(pose);
+            for layer in &mut self.layers {
+                layer.outputs[index].clear_written();
+            }
         }
         let mut have_writers_changed = false;
-        for layer in &mut self.layers {
-            let output = &mut layer.outputs[index];
-            have_writers_changed |= match layer.sequence.current() {
-                Some(current) => output.write(
-                    &layer.config,
-                    (&clips[current.clip], current),
-                    (skeleton, &reset.last),
-                    context,
-                    pose,
-                ),
-                None => output.clear_written(),
+        let mut rest = self.layers.as_mut_slice();
+        while let Some((Layer { config, sequence, outputs, .. }, above)) = rest.split_first_mut() {
+            let was_covered = &|bone, channel| {
+                let mut written = above.iter().filter_map(|layer| layer.outputs[index].written());
+                written.any(|channels| channels.contains(bone, channel))
             };
+            have_writers_changed |= match sequence.current() {
+                Some(current) => {
+                    let frame = LayerFrame {
+                        config,
+                        clips,
+                        current,
+                        skeleton,
+                        last_pose: &reset.last_pose,
+                        was_covered,
+                    };
+                    outputs[index].write(frame, context, pose)
+                }
+                None => outputs[index].clear_written(),
+            };
+            rest = above;
         }
         if have_writers_changed {
-            reset.change_writers(
-                self.layers
-                    .iter()
-                    .map(|layer| &layer.outputs[index])
-                    .filter_map(LayerOutput::written),
-            );
+            let outputs = self.layers.iter().map(|layer| &layer.outputs[index]);
+            reset.change_writers(outputs.filter_map(LayerOutput::written));
         }
-        reset.finish(self.reset_ticks, pose);
+        reset.finish(self.settings.reset_time, pose);
     }
 }

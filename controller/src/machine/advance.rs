@@ -3,6 +3,7 @@
 use bedrock_anim::internal::{FadeSide, Step, UpdateContext};
 use molang::Lanes;
 use molang::internal::column;
+use molang::time::Seconds;
 
 use super::link::{Extent, List, Playlist, Source};
 use super::player::{ActiveState, ControllerRef, Player};
@@ -19,7 +20,7 @@ struct Advance<'a, 's, const N: usize> {
 }
 
 impl<const N: usize> Player<N> {
-    /// Lets the stage's `dt` pass in some lanes: evaluates weights, moves clocks, takes transitions,
+    /// Lets the context's `dt` pass in some lanes: evaluates weights, moves clocks, takes transitions,
     /// runs scripts and queues effects.
     #[inline]
     pub fn advance(
@@ -61,7 +62,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
             let (weight, at) = (self.context.evaluate(&item.weight, lanes), base + item.at);
             let weighted = lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
             let weight = |lane: usize| if weight[lane] > 0.0 { weight[lane] } else { 0.0 };
-            match item.source {
+            match &item.source {
                 Source::Clip(clip) => {
                     let slot = &mut self.player.clips[at.clips];
                     lanes.assign(&mut slot.weight, weight);
@@ -75,7 +76,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
                     lanes.assign(&mut self.player.controllers[at.controllers].weight, weight);
                     if weighted.any() {
                         self.controller(
-                            ControllerRef { linked: &self.playlist.controllers[index], at },
+                            ControllerRef { linked: &self.playlist.controllers[*index], at },
                             weighted,
                         );
                     }
@@ -88,18 +89,14 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
     }
 
     fn controller(&mut self, controller: ControllerRef<'a>, lanes: Lanes) {
-        let (slot, dt) =
-            (&mut self.player.controllers[controller.at.controllers], *self.context.dt());
-        let starting = lanes - slot.started;
-        let tick = |clock: &mut [f32; N], lanes: Lanes| {
-            let now = *clock;
-            lanes.assign(clock, |lane| (now[lane] + dt[lane]).min(f32::MAX));
-        };
-        tick(&mut slot.current.time, lanes);
-        if (slot.fading & lanes).any() {
-            tick(&mut slot.outgoing.time, lanes);
-            tick(&mut slot.fade_time, lanes);
-            self.run_outgoing(controller, lanes);
+        let slot = &mut self.player.controllers[controller.at.controllers];
+        let (starting, dt) = (lanes - slot.started, self.context.dt());
+        slot.current.time.advance(dt, lanes);
+        let fading = slot.fading & lanes;
+        if fading.any() {
+            slot.outgoing.time.advance(dt, fading);
+            slot.fade_time.advance(dt, fading);
+            self.run_outgoing(controller, fading);
         }
         if starting.any() {
             let slot = &mut self.player.controllers[controller.at.controllers];
@@ -123,19 +120,15 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
             }
         }
         if moved.any() {
-            self.settle(controller, moved);
+            self.follow_chain(controller, moved);
         }
     }
 
     /// Ends the fades that are over, and runs the states that are still being left.
-    fn run_outgoing(&mut self, controller: ControllerRef<'a>, lanes: Lanes) {
-        let fading = lanes & self.player.controllers[controller.at.controllers].fading;
+    fn run_outgoing(&mut self, controller: ControllerRef<'a>, fading: Lanes) {
         for (active, group) in self.player.groups(controller, FadeSide::Outgoing, fading) {
-            let (slot, duration) = (
-                &mut self.player.controllers[controller.at.controllers],
-                active.definition.fade_duration(),
-            );
-            slot.fading -= group & Lanes::matching::<N>(|lane| slot.fade_time[lane] >= duration);
+            let slot = &mut self.player.controllers[controller.at.controllers];
+            slot.fading -= group & slot.fade_time.reached(active.definition.fade_duration());
             let group = group & slot.fading;
             if group.any() {
                 self.run(active, group);
@@ -144,7 +137,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
     }
 
     /// Follows a chain from the first transition on. The states passed through never play.
-    fn settle(&mut self, controller: ControllerRef<'a>, moved: Lanes) {
+    fn follow_chain(&mut self, controller: ControllerRef<'a>, moved: Lanes) {
         let mut arriving = moved;
         for taken in 1.. {
             let may_go_on = taken < controller.linked.states.len();
@@ -176,18 +169,19 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         let fading = if active.definition.fade.is_some() { may_fade } else { Lanes::NONE };
         let slot = &mut self.player.controllers[controller.at.controllers];
         slot.fading = (slot.fading - leaving) | fading;
+        for lane in fading.iter() {
+            slot.outgoing.state[lane] = active.index as u32;
+            slot.outgoing.time.set(lane, slot.current.time.get(lane));
+            slot.fade_time.set(lane, Seconds::ZERO);
+        }
         if fading.any() {
-            let time = slot.current.time;
-            fading.assign(&mut slot.outgoing.state, |_| active.index as u32);
-            fading.assign(&mut slot.outgoing.time, |lane| time[lane]);
-            fading.assign(&mut slot.fade_time, |_| 0.0);
             self.player.copy_bank(active, controller.bank(FadeSide::Outgoing), fading);
         }
     }
 
     fn enter(&mut self, active: ActiveState<'a>, lanes: Lanes) {
-        lanes.assign(&mut self.player.controllers[active.slot].current.time, |_| 0.0);
-        self.player.reset(active, lanes);
+        self.player.controllers[active.slot].current.time.reset(lanes);
+        self.player.reset(&active.state.list, active.bank, lanes);
         self.enter_state_scope(active, lanes);
         active.state.on_entry.iter().for_each(|script| self.context.run_script(script, lanes));
     }
@@ -241,7 +235,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         }
     }
 
-    /// Each variable sees those before it.
+    /// Evaluates a state's variables in order, so that each sees those before it.
     #[inline]
     fn evaluate_variables(&mut self, active: ActiveState<'a>, lanes: Lanes) {
         if active.state.variables.is_empty() {

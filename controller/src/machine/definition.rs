@@ -117,6 +117,11 @@ impl State {
         self.fade.as_ref().map_or(0.0, Polyline::end)
     }
 
+    /// Whether it has a way out, and fades on taking it.
+    pub(super) fn can_fade(&self) -> bool {
+        self.fade.is_some() && !self.transitions.is_empty()
+    }
+
     /// The sounds and particles that fire when it is entered.
     pub fn effects(&self) -> &[Effect] {
         &self.effects
@@ -124,7 +129,7 @@ impl State {
 }
 
 impl Entry {
-    /// An entry of weight 1. Findings about it are laid at `place`.
+    /// An entry of weight 1. Diagnostics about it point to `place`.
     #[doc(hidden)]
     pub fn new(name: &str, place: Place) -> Self {
         Self { name: name.into(), place, weight: None }

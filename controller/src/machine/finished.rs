@@ -1,4 +1,4 @@
-//! What a state tells its own expressions: its time, and whether its entries have finished.
+//! The queries about a state: its time, and whether its entries have finished.
 
 use bedrock_anim::internal::{FadeSide, UpdateContext};
 use molang::Lanes;
@@ -6,14 +6,14 @@ use molang::Lanes;
 use super::link::{Item, Playlist, Source};
 use super::player::{ActiveState, ControllerRef, Player};
 
-/// Counts a state's entries. Each may ask about all the others as it advances, and a count that is
-/// kept up keeps that from taking quadratic time.
+/// How many of a state's entries have finished. Each entry may ask about all the others as it
+/// advances, so a running count avoids quadratic time.
 pub(super) struct FinishedCount<'a, const N: usize> {
     active: Option<ActiveState<'a>>,
     lanes: Lanes,
     /// The entries in which something has not finished.
     unfinished: [i32; N],
-    /// The entries in which something has.
+    /// The entries in which something has finished.
     finished: [i32; N],
 }
 
@@ -64,7 +64,7 @@ impl<const N: usize> Player<N> {
         self.write_queries(playlist, active, finished, context);
     }
 
-    /// The same, from a count.
+    /// Sets the same queries from a running count.
     pub(super) fn write_counted_state_queries(
         &self,
         playlist: &Playlist,
@@ -94,7 +94,7 @@ impl<const N: usize> Player<N> {
         }
     }
 
-    /// Where all of a state's entries have finished, and where any has.
+    /// The lanes in which all of a state's entries have finished, and those in which any has.
     fn finished(&self, playlist: &Playlist, active: ActiveState<'_>, lanes: Lanes) -> [Lanes; 2] {
         active.state.list.items.iter().fold([lanes, Lanes::NONE], |[all, any], item| {
             let [own_all, own_any] = self.item_finished(playlist, active, item, lanes);
@@ -112,11 +112,11 @@ impl<const N: usize> Player<N> {
         lanes: Lanes,
     ) -> [Lanes; 2] {
         let at = active.bank + item.at;
-        match item.source {
+        match &item.source {
             Source::Clip(_) => [self.clips[at.clips].playhead.finished() & lanes; 2],
             Source::Controller(index) => self
                 .groups(
-                    ControllerRef { linked: &playlist.controllers[index], at },
+                    ControllerRef { linked: &playlist.controllers[*index], at },
                     FadeSide::Incoming,
                     lanes,
                 )

@@ -3,7 +3,7 @@
 use std::ops::Add;
 use std::sync::Arc;
 
-use bedrock_anim::internal::{ClipId, CompiledScript, CompiledValue, Linker};
+use bedrock_anim::internal::{CompiledClip, CompiledScript, CompiledValue, Linker};
 use bedrock_json::{Diagnostic, Place, quoted};
 use molang::{Part, Program, Slot};
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ pub struct Playlist {
     pub(super) reads_state_queries: bool,
 }
 
-/// The queries that tell of the state that owns an expression.
+/// The queries about the state that holds an expression.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct StateQuerySlots {
     pub state_time: Slot,
@@ -47,7 +47,7 @@ pub(super) struct Extent {
 pub(super) struct List {
     pub items: Vec<Item>,
     pub extent: Extent,
-    /// Whether its weights or clips ask about the state that owns them.
+    /// Whether its weights or clips read the queries about the state that holds them.
     pub reads_state_queries: bool,
     /// The most controllers that lie within one another here, and the most of those that fade.
     nesting: usize,
@@ -62,14 +62,14 @@ pub(super) struct Item {
     pub at: Extent,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(super) enum Source {
-    Clip(ClipId),
+    Clip(CompiledClip),
     Controller(usize),
 }
 
-/// In a player, a controller has its machine, then a bank of clocks that its states take turns in,
-/// then, if it can fade, a second bank for the state being left.
+/// In a player, a controller has its own slot, then a bank of slots for whichever state is current.
+/// If it can fade, a second bank follows for the state being left.
 #[derive(Debug)]
 pub(super) struct LinkedController {
     pub definition: Controller,
@@ -89,7 +89,7 @@ pub(super) struct LinkedState {
     pub on_exit: CompiledScript,
     /// Their values are the first of the state's bank.
     pub variables: Vec<LinkedVariable>,
-    /// Whether its variables, transitions or scripts ask about it.
+    /// Whether its variables, transitions or scripts read the queries about it.
     pub reads_state_queries: bool,
 }
 
@@ -101,8 +101,8 @@ pub(super) struct LinkedVariable {
     pub input: CompiledValue,
 }
 
-struct Resolver<'a> {
-    linker: &'a mut Linker,
+struct Resolver<'a, 'l> {
+    linker: &'a mut Linker<'l>,
     resolve: &'a mut dyn FnMut(&Entry) -> Result<Animation, Option<Diagnostic>>,
     slots: StateQuerySlots,
     controllers: Vec<LinkedController>,
@@ -125,7 +125,7 @@ impl Playlist {
     /// It fails only if the list itself is too large.
     pub fn link(
         entries: &[Entry],
-        linker: &mut Linker,
+        linker: &mut Linker<'_>,
         mut resolve: impl FnMut(&str) -> Option<Animation>,
     ) -> Result<Self, Diagnostic> {
         Self::link_with(entries, linker, |entry| {
@@ -137,11 +137,11 @@ impl Playlist {
         })
     }
 
-    /// As [`link`](Self::link), for a caller that words the finding about a missing name itself, or
+    /// As [`link`](Self::link), for a caller that words the diagnostic about a missing name itself, or
     /// has reported it already.
     pub fn link_with(
         entries: &[Entry],
-        linker: &mut Linker,
+        linker: &mut Linker<'_>,
         mut resolve: impl FnMut(&Entry) -> Result<Animation, Option<Diagnostic>>,
     ) -> Result<Self, Diagnostic> {
         let slots = StateQuerySlots {
@@ -149,9 +149,14 @@ impl Playlist {
             all_finished: linker.slot("query.all_animations_finished")?,
             any_finished: linker.slot("query.any_animation_finished")?,
         };
-        let (controllers, seen) = Default::default();
-        let mut resolver =
-            Resolver { linker, resolve: &mut resolve, slots, controllers, seen, depth: 0 };
+        let mut resolver = Resolver {
+            linker,
+            resolve: &mut resolve,
+            slots,
+            controllers: Vec::new(),
+            seen: FxHashMap::default(),
+            depth: 0,
+        };
         let root = resolver.list(entries, Extent::default(), None)?;
         let mut states = resolver.controllers.iter().flat_map(|slot| &slot.states);
         let reads_state_queries = root.reads_state_queries
@@ -170,13 +175,13 @@ impl Playlist {
     }
 }
 
-impl Resolver<'_> {
+impl Resolver<'_, '_> {
     /// `extent` is what lies before the entries' clocks.
     fn list(
         &mut self,
         entries: &[Entry],
         extent: Extent,
-        active: Option<&Controller>,
+        parent: Option<&Controller>,
     ) -> Result<List, Diagnostic> {
         let mut list = List { extent, ..List::default() };
         for entry in entries {
@@ -188,13 +193,13 @@ impl Resolver<'_> {
                         None => continue,
                     }
                 }
-                Err(finding) => {
-                    let in_owner = |finding: Diagnostic| {
-                        active
-                            .iter()
-                            .fold(finding, |found, active| found.with_definition(active.name()))
-                    };
-                    finding.into_iter().for_each(|finding| self.linker.report(in_owner(finding)));
+                Err(diagnostic) => {
+                    if let Some(mut diagnostic) = diagnostic {
+                        if let Some(parent) = parent {
+                            diagnostic = diagnostic.with_definition(parent.name());
+                        }
+                        self.linker.report(diagnostic);
+                    }
                     continue;
                 }
             };
@@ -217,16 +222,16 @@ impl Resolver<'_> {
     }
 
     fn add(&self, list: &mut List, weight: CompiledValue, source: Source) {
-        let size = match source {
+        let size = match &source {
             Source::Clip(clip) => {
                 list.reads_state_queries |=
-                    self.slots.all().into_iter().any(|slot| self.linker.clip_reads(clip, slot));
+                    self.slots.all().into_iter().any(|slot| clip.reads(slot));
                 Extent { clips: 1, ..Extent::default() }
             }
             Source::Controller(index) => {
-                let nested = &self.controllers[index];
-                (list.nesting, list.fades) =
-                    (list.nesting.max(nested.nesting), list.fades.max(nested.fades));
+                let nested = &self.controllers[*index];
+                list.nesting = list.nesting.max(nested.nesting);
+                list.fades = list.fades.max(nested.fades);
                 Extent::CONTROLLER
                     + nested.bank
                     + if nested.can_fade { nested.bank } else { Extent::default() }
@@ -275,11 +280,11 @@ impl Resolver<'_> {
         Ok(index)
     }
 
-    fn state(&mut self, state: &State, active: &Controller) -> Result<LinkedState, Diagnostic> {
+    fn state(&mut self, state: &State, parent: &Controller) -> Result<LinkedState, Diagnostic> {
         let list = self.list(
             &state.entries,
             Extent { values: state.variables.len(), ..Extent::default() },
-            Some(active),
+            Some(parent),
         )?;
         let linker = &mut *self.linker;
         let conditions: Vec<_> =
@@ -329,12 +334,9 @@ impl LinkedController {
             controllers: most(|list| list.extent.controllers),
             values: most(|list| list.extent.values),
         };
-        let can_fade = definition
-            .states()
-            .iter()
-            .any(|state| state.fade.is_some() && !state.transitions.is_empty());
-        let (nesting, fades) =
-            (1 + most(|list| list.nesting), usize::from(can_fade) + most(|list| list.fades));
+        let can_fade = definition.states().iter().any(State::can_fade);
+        let nesting = 1 + most(|list| list.nesting);
+        let fades = usize::from(can_fade) + most(|list| list.fades);
         Self { definition: definition.clone(), states, bank, can_fade, nesting, fades }
     }
 }

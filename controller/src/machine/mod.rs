@@ -8,7 +8,9 @@ mod player;
 mod polyline;
 mod pose;
 mod read;
+mod saved;
 
 pub use definition::{Animation, Controller, Entry, State, Transition};
 pub use link::Playlist;
 pub use player::{Player, TransitionLimit};
+pub use saved::SavedPlayer;

@@ -1,6 +1,6 @@
 //! What entities are doing with a playlist: their clocks, weights and states.
 
-use bedrock_anim::internal::{FadeSide, Playhead, UpdateContext};
+use bedrock_anim::internal::{ClockColumn, FadeSide, Playhead, UpdateContext};
 use molang::Lanes;
 
 use super::definition::{Controller, State};
@@ -43,7 +43,7 @@ pub(super) struct ControllerSlot<const N: usize> {
     pub weight: [f32; N],
     pub current: StateClock<N>,
     pub outgoing: StateClock<N>,
-    pub fade_time: [f32; N],
+    pub fade_time: ClockColumn<N>,
     pub started: Lanes,
     pub fading: Lanes,
 }
@@ -52,7 +52,7 @@ pub(super) struct ControllerSlot<const N: usize> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct StateClock<const N: usize> {
     pub state: [u32; N],
-    pub time: [f32; N],
+    pub time: ClockColumn<N>,
 }
 
 /// One controller entry of a playlist.
@@ -62,14 +62,16 @@ pub(super) struct ControllerRef<'a> {
     pub at: Extent,
 }
 
-/// A state as some lanes play it. It owns the expressions of its entries.
+/// A state that some lanes are playing. The expressions of its entries read its time and variables.
 #[derive(Clone, Copy)]
 pub(super) struct ActiveState<'a> {
     pub index: usize,
     pub definition: &'a State,
     pub state: &'a LinkedState,
+    /// The position of its controller among the player's.
     pub slot: usize,
     pub side: FadeSide,
+    /// Where the slots of its variables and entries begin.
     pub bank: Extent,
 }
 
@@ -105,12 +107,12 @@ impl LinkedVariable {
 
 impl<const N: usize> ControllerSlot<N> {
     const UNSTARTED: Self = {
-        let clock = StateClock { state: [0; N], time: [0.0; N] };
+        let clock = StateClock { state: [0; N], time: ClockColumn::ZERO };
         Self {
             weight: [0.0; N],
             current: clock,
             outgoing: clock,
-            fade_time: [0.0; N],
+            fade_time: ClockColumn::ZERO,
             started: Lanes::NONE,
             fading: Lanes::NONE,
         }
@@ -119,6 +121,10 @@ impl<const N: usize> ControllerSlot<N> {
     #[inline]
     pub fn clock(&self, side: FadeSide) -> &StateClock<N> {
         if side == FadeSide::Incoming { &self.current } else { &self.outgoing }
+    }
+
+    pub fn clock_mut(&mut self, side: FadeSide) -> &mut StateClock<N> {
+        if side == FadeSide::Incoming { &mut self.current } else { &mut self.outgoing }
     }
 
     fn copy_lane<const M: usize>(
@@ -130,10 +136,11 @@ impl<const N: usize> ControllerSlot<N> {
         for (own, other) in
             [(&mut self.current, &from.current), (&mut self.outgoing, &from.outgoing)]
         {
-            (own.state[lane], own.time[lane]) = (other.state[from_lane], other.time[from_lane]);
+            own.state[lane] = other.state[from_lane];
+            own.time.set(lane, other.time.get(from_lane));
         }
-        (self.weight[lane], self.fade_time[lane]) =
-            (from.weight[from_lane], from.fade_time[from_lane]);
+        self.weight[lane] = from.weight[from_lane];
+        self.fade_time.set(lane, from.fade_time.get(from_lane));
         self.started.set(lane, from.started.contains(from_lane));
         self.fading.set(lane, from.fading.contains(from_lane));
     }
@@ -142,7 +149,7 @@ impl<const N: usize> ControllerSlot<N> {
 impl<const N: usize> ClipSlot<N> {
     fn copy_lane<const M: usize>(&mut self, lane: usize, from: &ClipSlot<M>, from_lane: usize) {
         self.weight[lane] = from.weight[from_lane];
-        self.playhead.copy_lane(lane, &from.playhead, from_lane);
+        self.playhead.restore(lane, &from.playhead.save(from_lane));
     }
 }
 
@@ -167,9 +174,9 @@ impl<const N: usize> Player<N> {
         };
     }
 
-    /// Makes one lane as a lane of another player of the same playlist.
+    /// Copies a lane of another player of the same playlist. It is the quick way to
+    /// [`save`](Self::save) and [`restore`](Self::restore), which need not look up any name.
     pub fn copy_lane<const M: usize>(&mut self, lane: usize, from: &Player<M>, from_lane: usize) {
-        let (lane, from_lane) = (lane % N, from_lane % M);
         self.clips
             .iter_mut()
             .zip(&from.clips)
@@ -192,9 +199,9 @@ impl<const N: usize> Player<N> {
         playlist: &'p Playlist,
         lane: usize,
     ) -> Vec<(&'p Controller, &'p State)> {
-        let mut found = Vec::new();
-        self.gather_states(playlist, &playlist.root, Extent::default(), lane % N, &mut found);
-        found
+        let mut states = Vec::new();
+        self.gather_states(playlist, &playlist.root, Extent::default(), lane, &mut states);
+        states
     }
 
     fn gather_states<'p>(
@@ -203,20 +210,20 @@ impl<const N: usize> Player<N> {
         list: &List,
         base: Extent,
         lane: usize,
-        found: &mut Vec<(&'p Controller, &'p State)>,
+        states: &mut Vec<(&'p Controller, &'p State)>,
     ) {
         for item in &list.items {
             let Source::Controller(index) = item.source else { continue };
             let controller =
                 ControllerRef { linked: &playlist.controllers[index], at: base + item.at };
             for (active, _) in self.groups(controller, FadeSide::Incoming, Lanes::only(lane)) {
-                found.push((&controller.linked.definition, active.definition));
-                self.gather_states(playlist, &active.state.list, active.bank, lane, found);
+                states.push((&controller.linked.definition, active.definition));
+                self.gather_states(playlist, &active.state.list, active.bank, lane, states);
             }
         }
     }
 
-    /// Parts the started ones among `lanes` by the state that they are in just now.
+    /// Groups those of `lanes` that have started by the state that they are in.
     #[inline]
     pub(super) fn groups<'p>(
         &self,
@@ -234,14 +241,14 @@ impl<const N: usize> Player<N> {
         })
     }
 
-    /// Gives some lanes new, unstarted players for a state's entries.
-    pub(super) fn reset(&mut self, active: ActiveState<'_>, lanes: Lanes) {
-        let (at, size) = (active.bank, active.state.list.extent);
-        for slot in &mut self.clips[at.clips..][..size.clips] {
-            slot.playhead.copy_lanes(&Playhead::default(), lanes);
+    /// Puts the entries of a list, whose slots begin `at`, back to before their start in some lanes.
+    pub(super) fn reset(&mut self, list: &List, at: Extent, lanes: Lanes) {
+        for slot in &mut self.clips[at.clips..][..list.extent.clips] {
+            slot.playhead.reset(lanes);
         }
-        for slot in &mut self.controllers[at.controllers..][..size.controllers] {
-            (slot.started, slot.fading) = (slot.started - lanes, slot.fading - lanes);
+        for slot in &mut self.controllers[at.controllers..][..list.extent.controllers] {
+            slot.started -= lanes;
+            slot.fading -= lanes;
         }
     }
 
@@ -273,7 +280,9 @@ impl<const N: usize> Player<N> {
     /// The time in a state; 0 outside any.
     #[inline]
     pub(super) fn time_in(&self, active: Option<ActiveState<'_>>) -> &[f32; N] {
-        active.map_or(&[0.0; N], |active| &self.controllers[active.slot].clock(active.side).time)
+        active.map_or(&[0.0; N], |active| {
+            self.controllers[active.slot].clock(active.side).time.as_f32()
+        })
     }
 
     /// Makes a state's variables visible, setting aside what their names held.

@@ -1,7 +1,7 @@
 //! The second half of an update: stacking the clips that play.
 
 use bedrock_anim::Pose;
-use bedrock_anim::internal::{Crossfade, FadeSide, SkeletonId, UpdateContext};
+use bedrock_anim::internal::{BoundSkeleton, Crossfade, FadeSide, UpdateContext};
 use molang::Lanes;
 use molang::internal::column;
 
@@ -11,7 +11,7 @@ use super::player::{ActiveState, ControllerRef, Player};
 struct Posing<'a, const N: usize> {
     player: &'a mut Player<N>,
     playlist: &'a Playlist,
-    skeleton: SkeletonId,
+    skeleton: &'a BoundSkeleton,
 }
 
 /// Some lanes, and the product of the weights that enclose an entry there.
@@ -27,7 +27,7 @@ impl<const N: usize> Player<N> {
     pub fn pose(
         &mut self,
         playlist: &Playlist,
-        skeleton: SkeletonId,
+        skeleton: &BoundSkeleton,
         lanes: Lanes,
         context: &mut UpdateContext<'_, N>,
         pose: &mut Pose<N>,
@@ -62,7 +62,7 @@ impl<const N: usize> Posing<'_, N> {
             .then(|| self.player.finished_count(self.playlist, active, weighted.lanes));
         for item in &list.items {
             let at = base + item.at;
-            match item.source {
+            match &item.source {
                 Source::Clip(clip) => {
                     let slot = &self.player.clips[at.clips];
                     let lanes = weighted.lanes & slot.playhead.posing();
@@ -88,7 +88,7 @@ impl<const N: usize> Posing<'_, N> {
                     let weight = &times(&self.player.controllers[at.controllers].weight);
                     let lanes = weighted.lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
                     let controller =
-                        ControllerRef { linked: &self.playlist.controllers[index], at };
+                        ControllerRef { linked: &self.playlist.controllers[*index], at };
                     self.controller(controller, WeightedLanes { weight, lanes }, context, pose);
                 }
             }
@@ -112,7 +112,7 @@ impl<const N: usize> Posing<'_, N> {
             let outgoing =
                 &controller.linked.definition.states()[slot.outgoing.state[lane] as usize];
             let remaining =
-                outgoing.fade.as_ref().map_or(0.0, |curve| curve.at(slot.fade_time[lane]));
+                outgoing.fade.as_ref().map_or(0.0, |curve| curve.at(slot.fade_time.as_f32()[lane]));
             fade.set(lane, 1.0 - remaining, outgoing.path);
         }
         context.fade(&fade, pose, |context, side, pose| {

@@ -4,4 +4,4 @@ mod builder;
 mod run;
 
 pub use builder::RunnerBuilder;
-pub use run::Runner;
+pub use run::{Runner, SavedRunner};

@@ -4,12 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Linker, SingleEntity, SkeletonId};
+use bedrock_anim::internal::{SavedEntity, SingleEntity};
 use bedrock_anim::{Effect, Sample};
 use bedrock_json::{Diagnostic, Diagnostics};
-use molang::{Compiler, Lanes};
+use molang::time::Seconds;
+use molang::{Compiler, Host, Lanes};
 
-use crate::machine::{Animation, Controller, Entry, Player, Playlist, State, TransitionLimit};
+use crate::machine::{
+    Animation, Controller, Entry, Player, Playlist, SavedPlayer, State, TransitionLimit,
+};
 
 /// Runs one controller for one entity. It starts from [`Runner::builder`].
 ///
@@ -20,6 +23,13 @@ pub struct Runner {
     compiled: Arc<Compiled>,
     player: Player,
     entity: SingleEntity,
+}
+
+/// All that a [`Runner`] is doing, by name: its states, fades, clocks and Molang state.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SavedRunner {
+    entity: SavedEntity,
+    player: SavedPlayer,
 }
 
 struct Compiled {
@@ -34,13 +44,12 @@ impl Runner {
         compiler: Compiler,
         mut resolve: impl FnMut(&str) -> Option<Animation>,
     ) -> Result<Self, Diagnostic> {
-        let mut linker = Linker::new(compiler, std::slice::from_ref(geometry))?;
         let root = Entry::new(controller.name(), controller.place().clone());
         // The first name asked for is the root's, which `resolve` need not know.
         let mut first = Some(Animation::Controller(controller.clone()));
-        let playlist =
-            Playlist::link(&[root], &mut linker, |name| first.take().or_else(|| resolve(name)))?;
-        let mut entity = SingleEntity::new(linker)?;
+        let (mut entity, playlist) = SingleEntity::new(compiler, geometry, |linker| {
+            Playlist::link(&[root], linker, |name| first.take().or_else(|| resolve(name)))
+        })?;
         if let Some(error) = entity.diagnostics().errors().next() {
             return Err(error.clone());
         }
@@ -72,15 +81,47 @@ impl Runner {
         self.player.set_transition_limit(Lanes::first(1), limit);
     }
 
+    /// Moves another geometry from now on, such as a skin. Clips find its bones by name, and skip
+    /// those that it lacks. Nothing is compiled again, and states, clocks and variables go on.
+    pub fn set_geometry(&mut self, geometry: &Geometry) {
+        self.entity.set_geometry(geometry);
+    }
+
     /// Lets `dt` seconds pass, and gives the pose. `query.life_time` reads their sum. No time passes
     /// in the first update, or for a `dt` that is negative or not finite.
-    pub fn update(&mut self, dt: f32) -> Sample<'_> {
-        let (playlist, lanes) = (&self.compiled.playlist, Lanes::first(1));
-        self.entity.advance(dt, |context, pose| {
-            self.player.advance(playlist, lanes, context);
-            self.player.pose(playlist, SkeletonId::FIRST, lanes, context, pose);
-        });
+    pub fn update(&mut self, dt: impl Into<Seconds>) -> Sample<'_> {
+        self.update_with(dt, &())
+    }
+
+    /// As [`update`](Self::update), with a host to answer the queries that are functions, such as
+    /// those of a `bedrock-query-api` registry.
+    pub fn update_with(&mut self, dt: impl Into<Seconds>, host: &dyn Host) -> Sample<'_> {
+        self.step(dt.into(), host);
         self.sample()
+    }
+
+    fn step(&mut self, dt: Seconds, host: &dyn Host) {
+        let (playlist, lanes) = (&self.compiled.playlist, Lanes::first(1));
+        self.entity.advance(dt, host, |context, skeleton, pose| {
+            self.player.advance(playlist, lanes, context);
+            self.player.pose(playlist, skeleton, lanes, context, pose);
+        });
+    }
+
+    /// All that it is doing, to [`restore`](Self::restore) here or in another runner.
+    pub fn save(&self) -> SavedRunner {
+        SavedRunner {
+            entity: self.entity.save(),
+            player: self.player.save(&self.compiled.playlist, 0),
+        }
+    }
+
+    /// Goes on from a saved state in its next update. It gives a warning for each part of that which
+    /// it lacks, and that part starts afresh.
+    pub fn restore(&mut self, saved: &SavedRunner) -> Diagnostics {
+        let mut losses = self.entity.restore(&saved.entity);
+        losses.extend(self.player.restore(&self.compiled.playlist, 0, &saved.player));
+        losses
     }
 
     /// The pose and matrices of the last update; before the first, those at rest.

@@ -12,7 +12,7 @@ fn wearer(condition: &str, conditions: &Conditions) -> Wearer {
 
 fn holds(condition: &str, conditions: &Conditions, bearer: &Bearer) -> bool {
     let mut wearer = wearer(condition, conditions);
-    wearer.bearer = bearer.clone();
+    *wearer.player.bearer_mut() = bearer.clone();
     wearer.step(0.0);
     wearer.entry(0).is_playing
 }
@@ -23,15 +23,15 @@ fn each_state_triggers_its_own_entry() {
         |state: &BearerState| format!(r#""{}": {{"animation": "tail#loop"}}"#, state.name());
     let mut wearer = Wearer::new(&Vec::from_iter(BearerState::ALL.iter().map(entry)).join(","));
     for &state in BearerState::ALL {
-        wearer.bearer.set_state(state, true);
+        wearer.player.bearer_mut().set_state(state, true);
         wearer.step(1.0);
-        let playing = wearer.player.entries(&wearer.linked).filter(|entry| entry.is_playing);
+        let playing = wearer.worn().entries().filter(|entry| entry.is_playing);
         assert_eq!(Vec::from_iter(playing.map(|entry| entry.label)), [state.name()]);
-        wearer.bearer.set_state(state, false);
+        wearer.player.bearer_mut().set_state(state, false);
     }
     for (speed, is_moving) in [(0.11, true), (0.1, false)] {
-        wearer.bearer.set_walk_speed(speed);
-        assert_eq!(wearer.bearer.is_in(BearerState::Moving), is_moving);
+        wearer.player.bearer_mut().set_walk_speed(speed);
+        assert_eq!(wearer.player.bearer_mut().is_in(BearerState::Moving), is_moving);
     }
 }
 
@@ -90,7 +90,7 @@ fn a_condition_that_does_not_parse_drops_its_entry() {
     ] {
         let wearer = wearer(condition, &Conditions::new());
         assert_eq!(codes(wearer.findings()), [code]);
-        assert_eq!(wearer.player.entries(&wearer.linked).len(), 0);
+        assert_eq!(wearer.worn().entries().count(), 0);
     }
 }
 

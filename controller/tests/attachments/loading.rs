@@ -35,7 +35,7 @@ fn a_reference_finds_its_clip() {
         ("../x", None, &["bad-reference"]),
     ] {
         let wearer = Wearer::with(&hurt(reference), &files, &Conditions::new());
-        let found = wearer.player.entries(&wearer.linked).next().map(|entry| entry.clip);
+        let found = wearer.worn().entries().next().map(|entry| entry.clip);
         assert_eq!((found, &*codes(wearer.findings())), (clip, findings), "{reference}");
     }
 }
@@ -45,7 +45,7 @@ fn a_project_gives_both_geometry_and_clips() {
     let definition = format!(r#"{{"geometry": "x", "animations": {{{}}}}}"#, hurt("x"));
     let (attachment, _) = load(&definition, &[("bbmodel/x.bbmodel", PROJECT)], &Conditions::new());
     let mut wearer = Wearer::of(&attachment.unwrap());
-    wearer.bearer.set_state(BearerState::Hurt, true);
+    wearer.player.bearer_mut().set_state(BearerState::Hurt, true);
     assert_near(wearer.step(0.0), 7.0);
 }
 
@@ -88,7 +88,7 @@ fn each_finding_names_the_attachment_and_leaves_the_rest_playing() {
         assert_eq!(codes(findings), expected);
         assert!(format!("{findings:?}").contains(words), "{findings:?}");
         assert!(findings.iter().all(|found| found.definition() == Some("fox:tail")));
-        wearer.bearer.set_state(BearerState::Hurt, true);
+        wearer.player.bearer_mut().set_state(BearerState::Hurt, true);
         assert_near(wearer.step(0.0), 10.0);
     }
 }

@@ -2,15 +2,16 @@
 
 mod conditions;
 mod loading;
+mod mounting;
 mod playing;
 
-use bedrock_anim::internal::{Library, Linker, Scratch, SkeletonId, UpdateContext};
-use bedrock_anim::{BonePose, Pose};
+use bedrock_anim::{BonePose, Geometry, Sampler};
+use bedrock_controller::attachments::{
+    Attachment, AttachmentPlayer, Conditions, EntryStatus, Mount, Worn,
+};
+
 use bedrock_controller::Loader;
-use bedrock_controller::attachments::{Attachment, Bearer, Conditions, EntryStatus};
-use bedrock_controller::internal::{AttachmentPlayer, LinkedAttachment};
 use bedrock_json::{Diagnostics, Source};
-use molang::Compiler;
 
 const GEOMETRY: &str = r#"{"geometry.tail": {"bones": [{"name": "tail"}]}}"#;
 /// Each ramp turns one degree a tick.
@@ -63,13 +64,9 @@ fn assert_near(found: f32, expected: f32) {
 }
 
 struct Wearer {
-    library: Library,
-    linked: LinkedAttachment,
+    attachment: Attachment,
     player: AttachmentPlayer,
-    bearer: Bearer,
-    molang: molang::State,
-    scratch: Scratch,
-    pose: Pose,
+    body: Sampler,
 }
 
 impl Wearer {
@@ -82,46 +79,41 @@ impl Wearer {
     }
 
     fn of(attachment: &Attachment) -> Self {
-        let mut linker = Linker::new(Compiler::new(), &[]).unwrap();
-        let skeleton = linker.add_skeleton(attachment.geometry().unwrap());
-        let linked = LinkedAttachment::link(attachment, &mut linker, &[skeleton]).unwrap();
-        let (library, _) = linker.finish();
+        Self::at(attachment, [Mount::on("hip")])
+    }
+
+    /// The bearer's one bone is `hip`, at the origin.
+    fn at(attachment: &Attachment, mounts: impl IntoIterator<Item = Mount>) -> Self {
         Self {
-            player: AttachmentPlayer::new(&linked, 0),
-            bearer: Bearer::default(),
-            molang: library.state().clone(),
-            scratch: Scratch::default(),
-            pose: library.rest_pose(skeleton),
-            library,
-            linked,
+            attachment: attachment.clone(),
+            player: AttachmentPlayer::new(attachment, mounts).unwrap(),
+            body: Sampler::new([], &Geometry::from_bone_names(["hip"]).unwrap()).unwrap(),
         }
     }
 
     /// One update, which gives the tail's turn about X.
     fn step(&mut self, ticks: f32) -> f32 {
-        let fired = &mut Vec::new();
-        let stage =
-            &mut UpdateContext::new(&self.library, &mut self.molang, &mut self.scratch, fired)
-                .with_dt([ticks / 20.0]);
-        self.player.advance(&self.linked, &self.bearer, stage);
-        self.pose.reset(self.library.skeleton(SkeletonId::FIRST));
-        self.player.pose(&self.linked, SkeletonId::FIRST, stage, &mut self.pose);
-        self.tail(&self.pose).rotation.x
+        self.player.update(ticks / 20.0, self.body.sample(0.0)).unwrap();
+        self.tail().rotation.x
     }
 
     fn run(&mut self, ticks: usize) -> f32 {
         (0..ticks).fold(0.0, |_, _| self.step(1.0))
     }
 
-    fn tail(&self, pose: &Pose) -> BonePose {
-        pose.bone(self.library.skeleton(SkeletonId::FIRST).geometry().bone_id("tail").unwrap())
+    fn worn(&self) -> Worn<'_> {
+        self.player.worn().next().unwrap()
+    }
+
+    fn tail(&self) -> BonePose {
+        self.worn().pose().bone(self.worn().geometry().bone_id("tail").unwrap())
     }
 
     fn entry(&self, index: usize) -> EntryStatus<'_> {
-        self.player.entries(&self.linked).nth(index).unwrap()
+        self.worn().entries().nth(index).unwrap()
     }
 
     fn findings(&self) -> &Diagnostics {
-        self.linked.attachment().diagnostics()
+        self.attachment.diagnostics()
     }
 }

@@ -1,9 +1,5 @@
-use bedrock_anim::glam::{Vec3, vec3};
-use bedrock_anim::internal::SkeletonId;
-use bedrock_anim::{Channel, Pose};
 use bedrock_controller::attachments::BearerState::{Hurt, Moving};
-use bedrock_controller::attachments::Motion;
-use bedrock_controller::internal::{Composition, Side};
+
 use proptest::prelude::*;
 
 use crate::{Wearer, assert_near};
@@ -13,7 +9,7 @@ fn hurt(clip: &str, transition: f32) -> Wearer {
     let mut wearer = Wearer::new(&format!(
         r#""hurt": {{"animation": "tail#{clip}", "transition": {transition}}}"#
     ));
-    wearer.bearer.set_state(Hurt, true);
+    wearer.player.bearer_mut().set_state(Hurt, true);
     wearer.step(0.0);
     wearer
 }
@@ -22,7 +18,7 @@ fn hurt(clip: &str, transition: f32) -> Wearer {
 fn starts(wearer: &mut Wearer, ticks: usize) -> Vec<(usize, usize)> {
     let started = |tick| {
         wearer.step(1.0);
-        let mut entries = wearer.player.entries(&wearer.linked);
+        let mut entries = wearer.worn().entries();
         Some((tick, entries.position(|entry| entry.is_playing && entry.time == 0.0)?))
     };
     (1..=ticks).filter_map(started).collect()
@@ -42,24 +38,25 @@ fn a_clip_that_ends_fades_on_its_final_frame_and_waits_for_a_new_trigger() {
     assert!(!wearer.entry(0).is_playing && angle > 0.1);
     assert_near(angle, 10.0 * wearer.entry(0).fade);
     assert_eq!(starts(&mut wearer, 50), []);
-    wearer.bearer.set_state(Hurt, false);
+    wearer.player.bearer_mut().set_state(Hurt, false);
     wearer.step(1.0);
-    wearer.bearer.set_state(Hurt, true);
+    wearer.player.bearer_mut().set_state(Hurt, true);
     assert_eq!(starts(&mut wearer, 50), [(1, 0)]);
 }
 
 #[test]
 fn a_clip_with_no_length_lasts_a_tick() {
     let mut wearer = Wearer::new(r#""hurt": {"animation": "tail#blip", "transition": 0}"#);
+    wearer.step(0.0);
     wearer.step(0.75);
-    wearer.bearer.set_state(Hurt, true);
+    wearer.player.bearer_mut().set_state(Hurt, true);
     assert_eq!([0.75, 0.5, 1.0].map(|ticks| wearer.step(ticks)), [5.0, 5.0, 0.0]);
 }
 
 #[test]
 fn triggers_are_tested_once_a_tick() {
     let mut wearer = hurt("loop", 0.0);
-    wearer.bearer.set_state(Hurt, false);
+    wearer.player.bearer_mut().set_state(Hurt, false);
     for angle in [0.2, 0.4, 0.6, 0.8, 0.0] {
         assert_near(wearer.step(0.2), angle);
     }
@@ -71,12 +68,12 @@ fn a_fade_is_exponential_and_survives_a_restart() {
     wearer.run(6);
     let fade = wearer.entry(0).fade;
     assert_near(fade, 0.9502);
-    wearer.bearer.set_state(Hurt, false);
+    wearer.player.bearer_mut().set_state(Hurt, false);
     assert_near(wearer.step(1.0), 7.0 * fade * left);
-    wearer.bearer.set_state(Hurt, true);
+    wearer.player.bearer_mut().set_state(Hurt, true);
     assert_near(wearer.step(1.0), 0.0);
     assert_near(wearer.entry(0).fade, 1.0 - (1.0 - fade * left) * left);
-    wearer.bearer.set_state(Hurt, false);
+    wearer.player.bearer_mut().set_state(Hurt, false);
     wearer.run(8);
     assert!(wearer.entry(0).fade > 0.01);
     wearer.run(1);
@@ -88,12 +85,13 @@ fn entries_stack_by_their_fades() {
     let mut wearer = Wearer::new(
         r#""hurt": {"animation": "tail#still", "transition": -1}, "moving": {"animation": "tail#still"}"#,
     );
-    wearer.bearer.set_state(Hurt, true);
-    wearer.bearer.set_state(Moving, true);
+    wearer.step(0.0);
+    wearer.player.bearer_mut().set_state(Hurt, true);
+    wearer.player.bearer_mut().set_state(Moving, true);
     let fade = 1.0 - (-1.0_f32).exp();
     assert_near(wearer.step(1.0), 10.0 + 10.0 * fade);
-    assert_near(wearer.tail(&wearer.pose).position.y, 2.0 + 2.0 * fade);
-    assert_near(wearer.tail(&wearer.pose).scale.z, 3.0 * (1.0 + 2.0 * fade));
+    assert_near(wearer.tail().position.y, 2.0 + 2.0 * fade);
+    assert_near(wearer.tail().scale.z, 3.0 * (1.0 + 2.0 * fade));
 }
 
 #[test]
@@ -101,7 +99,7 @@ fn keys_are_joined_linearly_unless_the_easing_is_cleared() {
     for clip in ["curved", "stepped"] {
         let mut wearer = hurt(clip, 0.0);
         assert_near(wearer.run(5), 5.0);
-        wearer.player.set_easing(None);
+        wearer.player.attachment_mut().set_easing(None);
         assert_near(wearer.step(0.0), 0.0);
     }
 }
@@ -110,7 +108,8 @@ fn keys_are_joined_linearly_unless_the_easing_is_cleared() {
 fn the_seed_decides_the_first_roll() {
     let first = |seed| {
         let mut wearer = Wearer::new(r#""random_idle": [{"animation": "tail#once"}]"#);
-        wearer.player.seed(seed);
+        wearer.player.set_seed(seed);
+        wearer.step(0.0);
         starts(&mut wearer, 120)[0].0
     };
     let ticks = Vec::from_iter((0..40).map(first));
@@ -145,35 +144,13 @@ fn an_idle_waits_for_quiet_and_a_trigger_plays_on_top_of_it() {
     let mut wearer = Wearer::new(
         r#""hurt": {"animation": "tail#hold"}, "random_idle": [{"animation": "tail#once"}]"#,
     );
-    wearer.bearer.set_state(Hurt, true);
+    wearer.player.bearer_mut().set_state(Hurt, true);
     assert_eq!(starts(&mut wearer, 300), [(1, 0)]);
-    wearer.bearer.set_state(Hurt, false);
+    wearer.player.bearer_mut().set_state(Hurt, false);
     assert_eq!(starts(&mut wearer, 6), [(6, 1)]);
-    wearer.bearer.set_state(Hurt, true);
+    wearer.player.bearer_mut().set_state(Hurt, true);
     wearer.run(2);
     assert!(wearer.entry(0).is_playing && wearer.entry(1).is_playing);
-}
-
-#[test]
-fn only_clips_are_mirrored_and_physics_comes_last() {
-    let wearer = hurt("still", 0.0);
-    let skeleton = wearer.library.skeleton(SkeletonId::FIRST);
-    let (mut composition, mut pose) = (Composition::new(skeleton), Pose::new(skeleton));
-    let tail = skeleton.geometry().bone_id("tail").unwrap();
-    composition.delta_mut(Motion::Morphs).set(tail, Channel::Scale, Vec3::splat(2.0)).unwrap();
-    composition
-        .delta_mut(Motion::Poses)
-        .set(tail, Channel::Rotation, vec3(-40.0, 1.0, 0.0))
-        .unwrap();
-    composition.delta_mut(Motion::Physics).set(tail, Channel::Position, Vec3::X * 5.0).unwrap();
-    for (side, sign) in [(Side::Plain, 1.0), (Side::Mirrored, -1.0)] {
-        composition.before_physics(&wearer.pose, side, &mut pose);
-        assert_eq!(pose.bone(tail).rotation, vec3(-30.0, 1.0 + 20.0 * sign, 30.0 * sign));
-        assert_eq!(pose.bone(tail).position, vec3(sign, 2.0, 3.0));
-        composition.add_physics(&mut pose);
-        assert_eq!(pose.bone(tail).position.x, sign + 5.0);
-        assert_eq!(pose.bone(tail).scale, Vec3::splat(6.0));
-    }
 }
 
 const BUSY: &str = r#""hurt": {"animation": "tail#molang", "transition": 1e-40},
@@ -183,15 +160,11 @@ const BUSY: &str = r#""hurt": {"animation": "tail#molang", "transition": 1e-40},
 #[test]
 fn a_warm_update_allocates_nothing() {
     let mut wearer = Wearer::new(BUSY);
-    let skeleton = wearer.library.skeleton(SkeletonId::FIRST);
-    let (composition, mut pose) = (Composition::new(skeleton), Pose::new(skeleton));
     wearer.step(0.0);
     let heap = allocation_counter::measure(|| {
         for tick in 0..1000 {
-            wearer.bearer.set_state(Hurt, tick % 300 < 20);
+            wearer.player.bearer_mut().set_state(Hurt, tick % 300 < 20);
             wearer.step(1.0);
-            composition.before_physics(&wearer.pose, Side::Mirrored, &mut pose);
-            composition.add_physics(&mut pose);
         }
     });
     assert_eq!(heap.count_total, 0);
@@ -204,9 +177,9 @@ proptest! {
     fn no_step_breaks_a_fade_or_stops_the_ticks(steps in prop::collection::vec((prop::num::f32::ANY, any::<bool>()), 0..40)) {
         let mut wearer = Wearer::new(BUSY);
         for (ticks, is_hurt) in steps {
-            wearer.bearer.set_state(Hurt, is_hurt);
+            wearer.player.bearer_mut().set_state(Hurt, is_hurt);
             wearer.step(ticks);
-            prop_assert!(wearer.player.entries(&wearer.linked).all(|entry| (0.0..=1.0).contains(&entry.fade)));
+            prop_assert!(wearer.worn().entries().all(|entry| (0.0..=1.0).contains(&entry.fade)));
             wearer.step(1.0);
             prop_assert_eq!(wearer.entry(0).is_playing, is_hurt);
         }

@@ -1,10 +1,10 @@
 //! 32 entities together get the bits that each gets alone.
 
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{Library, Scratch, SkeletonId, UpdateContext};
+use bedrock_anim::internal::{BoundSkeleton, Library, Scratch, UpdateContext};
 use bedrock_controller::TransitionLimit;
 use bedrock_controller::internal::{Player, Playlist};
-use molang::internal::{column, simd_levels};
+use molang::internal::simd_levels;
 use molang::{Lanes, State};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -72,13 +72,13 @@ fn controller(nested: &'static [&str]) -> impl Strategy<Value = Value> {
 
 /// All that can be seen of each entity on each frame. `{:?}` tells any two numbers apart.
 fn play<const N: usize>(
-    (playlist, library): (&Playlist, &Library),
+    (playlist, library, skeleton): (&Playlist, &Library, &BoundSkeleton),
     mut state: State<N>,
     frames: &[Vec<Input>],
     first: usize,
 ) -> [Vec<String>; N] {
     let (mut player, mut scratch) = (Player::<N>::new(playlist), Scratch::default());
-    let (mut seen, skeleton) = ([const { Vec::new() }; N], SkeletonId::FIRST);
+    let mut seen = [const { Vec::new() }; N];
     (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64).unwrap());
     let stepwise = Lanes::matching::<N>(|lane| (first + lane).is_multiple_of(3));
     player.set_transition_limit(stepwise, TransitionLimit::One);
@@ -88,24 +88,36 @@ fn play<const N: usize>(
             .for_each(|lane| state.entity_mut(lane).set("q.x", f32::from(input[lane].1)).unwrap());
         let lanes = Lanes::matching::<N>(|lane| input[lane].2);
         let context = &mut UpdateContext::new(library, &mut state, &mut scratch, &mut fired)
-            .with_dt(column(|lane| input[lane].0));
+            .with_dt(std::array::from_fn(|lane| input[lane].0.into()));
         let (mut pose, mut matrices) = (library.rest_pose(skeleton), [[Affine3::ZERO; 2]; N]);
         player.advance(playlist, lanes, context);
         player.pose(playlist, skeleton, lanes, context, &mut pose);
-        context.matrices(skeleton, &pose, lanes, matrices.as_flattened_mut());
+        skeleton.write_lane_matrices(
+            state.simd_level(),
+            &pose,
+            lanes,
+            &mut scratch,
+            matrices.as_flattened_mut(),
+        );
         for (lane, seen) in seen.iter_mut().enumerate() {
             let states =
                 Vec::from_iter(player.states(playlist, lane).iter().map(|(_, s)| s.name()));
             let own = fired.iter().filter(|fired| usize::from(fired.lane) == lane);
-            let effects = Vec::from_iter(own.map(|fired| fired.effect.index()));
+            let effects = Vec::from_iter(own.map(|fired| fired.effect));
             let variables = ["v.a", "v.n"].map(|name| state.entity(lane).get(name));
             assert!(matrices[lane].iter().all(Affine3::is_finite));
             seen.push(format!("{states:?} {effects:?} {variables:?} {:?}", matrices[lane]));
         }
-        // A player that is moved lane by lane must lose nothing.
+        // A player that is moved lane by lane, by position or by name, must lose nothing.
         if N > 1 {
             let old = std::mem::replace(&mut player, Player::new(playlist));
-            (0..N).for_each(|lane| player.copy_lane(lane, &old, lane));
+            for lane in 0..N {
+                if lane % 2 == 0 {
+                    player.copy_lane(lane, &old, lane);
+                } else {
+                    assert!(player.restore(playlist, lane, &old.save(playlist, lane)).is_empty());
+                }
+            }
         }
     }
     seen
@@ -125,8 +137,8 @@ proptest! {
         frames in vec(vec((prop_oneof![30 => 0.0..0.5_f32, 1 => Just(f32::MAX)], 0..3_u8, prop::bool::weighted(0.9)), WIDE), 10),
     ) {
         let all = json!({"top": top, "middle": middle, "leaf": leaf});
-        let (playlist, library, _) = link(all, &["top", "show_a", "middle"]);
-        let (linked, mut state) = ((&playlist, &library), library.state().clone());
+        let (playlist, library, skeleton, _) = link(all, &["top", "show_a", "middle"]);
+        let (linked, mut state) = ((&playlist, &library, &skeleton), library.state());
         let alone: [_; WIDE] = std::array::from_fn(|lane| play::<1>(linked, state.fresh(), &frames, lane));
         for level in simd_levels() {
             state.set_simd_level(level);

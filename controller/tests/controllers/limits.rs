@@ -1,6 +1,6 @@
 //! Cycles, depth and size.
 
-use bedrock_anim::internal::{Scratch, SkeletonId, UpdateContext};
+use bedrock_anim::internal::{Scratch, UpdateContext};
 use bedrock_controller::internal::Player;
 use molang::Lanes;
 use serde_json::{Value, json};
@@ -19,7 +19,7 @@ fn tower(depth: usize, controller: impl Fn(String) -> Value) -> Value {
 
 /// What is said on linking, as `code in definition`.
 fn findings(controllers: Value, root: &str) -> Vec<String> {
-    let said = link(controllers, &[root]).2;
+    let said = link(controllers, &[root]).3;
     said.iter()
         .map(|found| format!("{} in {}", found.code(), found.definition().unwrap()))
         .collect()
@@ -55,14 +55,14 @@ fn what_is_too_deep_or_too_many_is_left_out() {
 
 /// The arm's angle after some updates.
 fn angle<const N: usize>(controllers: &Value, frames: usize) -> f32 {
-    let (playlist, library, said) = link(controllers, &["0"]);
+    let (playlist, library, skeleton, said) = link(controllers, &["0"]);
     assert!(said.is_empty(), "{said:?}");
     let (mut state, mut scratch, mut fired) = (library.state().fresh(), Scratch::default(), vec![]);
-    let context =
-        &mut UpdateContext::new(&library, &mut state, &mut scratch, &mut fired).with_dt([0.25; N]);
-    let (mut player, mut pose) = (Player::new(&playlist), library.rest_pose(SkeletonId::FIRST));
+    let context = &mut UpdateContext::new(&library, &mut state, &mut scratch, &mut fired)
+        .with_dt([0.25.into(); N]);
+    let (mut player, mut pose) = (Player::new(&playlist), library.rest_pose(&skeleton));
     (0..frames).for_each(|_| player.advance(&playlist, Lanes::first(N), context));
-    player.pose(&playlist, SkeletonId::FIRST, Lanes::first(N), context, &mut pose);
+    player.pose(&playlist, &skeleton, Lanes::first(N), context, &mut pose);
     pose.bone_in(N - 1, geometry().bone_id("arm").unwrap()).rotation.x
 }
 

@@ -9,7 +9,7 @@ mod runner;
 mod states;
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{Library, Linker};
+use bedrock_anim::internal::{BoundSkeleton, Library};
 use bedrock_anim::{BonePose, Clip};
 use bedrock_controller::internal::{Animation, Playlist};
 use bedrock_controller::{Controller, Entry, Runner};
@@ -60,13 +60,18 @@ fn resolver(controllers: &NameMap<Controller>) -> impl Fn(&str) -> Option<Animat
     }
 }
 
-fn link(controllers: impl ToString, roots: &[&str]) -> (Playlist, Library, Diagnostics) {
+fn link(
+    controllers: impl ToString,
+    roots: &[&str],
+) -> (Playlist, Library, BoundSkeleton, Diagnostics) {
     let (all, place) = (parse(controllers), Source::new("entity", "").place(0..0));
     let entries = Vec::from_iter(roots.iter().map(|name| Entry::new(name, place.clone())));
-    let mut linker = Linker::new(Compiler::new(), &[geometry()]).unwrap();
+    let library = Library::new(Compiler::new()).unwrap();
+    let skeleton = library.bind_all(&geometry());
+    let mut linker = library.linker(std::slice::from_ref(&skeleton));
     let playlist = Playlist::link(&entries, &mut linker, resolver(&all)).unwrap();
-    let (library, diagnostics) = linker.finish();
-    (playlist, library, diagnostics)
+    let diagnostics = linker.finish();
+    (playlist, library, skeleton, diagnostics)
 }
 
 fn runner(controllers: impl ToString, root: &str) -> Result<Runner, Diagnostic> {

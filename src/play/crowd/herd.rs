@@ -6,7 +6,7 @@ use std::ops::Deref;
 use bedrock_anim::Pose;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::SkeletonId;
+
 use bedrock_json::Diagnostic;
 use bedrock_query_api::{Query, query};
 use molang::internal::column;
@@ -15,10 +15,12 @@ use super::{Member, MemberMut, WIDTH, check_length};
 use crate::play::batch::EntityBatch;
 use crate::play::frame::PoseSource;
 use crate::play::inputs::refused;
-use crate::{Effect, Frame, Instance, Rig};
+use crate::rig::SkeletonId;
+use crate::{Effect, Frame, Instance, Rig, Snapshot};
 
 /// The members of a [`Crowd`](super::Crowd) that share a rig, packed in rows with no gaps.
 #[derive(Clone)]
+#[doc(alias = "group", alias = "archetype")]
 pub struct Herd {
     pub(super) rig: Rig,
     /// By row.
@@ -60,12 +62,7 @@ impl Herd {
 
     /// The matrices for each geometry that some member was posed with.
     pub fn buffers(&self) -> impl Iterator<Item = GeometryBuffer<'_>> {
-        let all = self
-            .rig
-            .0
-            .library
-            .skeleton_ids()
-            .map(|skeleton| GeometryBuffer { herd: self, skeleton });
+        let all = self.rig.0.skeleton_ids().map(|skeleton| GeometryBuffer { herd: self, skeleton });
         all.filter(|buffer| buffer.posed_rows().next().is_some())
     }
 
@@ -89,7 +86,11 @@ impl Herd {
         MemberMut { rig: &self.rig.0, batch: &mut self.batches[row / WIDTH], lane: row % WIDTH }
     }
 
-    /// Gives the new row.
+    pub(super) fn save(&self, row: usize) -> Snapshot {
+        self.batches[row / WIDTH].save(&self.rig.0, row % WIDTH)
+    }
+
+    /// Adds a new entity, or a copy of `original`, and gives its row.
     pub(super) fn push(&mut self, member: Member, original: Option<&Instance>) -> usize {
         let row = self.members.len();
         if row == self.batches.len() * WIDTH {
@@ -101,11 +102,8 @@ impl Herd {
             0,
         );
         self.members.push(member);
-        for ((matrices, geometry), skeleton) in self
-            .matrices
-            .iter_mut()
-            .zip(self.rig.geometries())
-            .zip(self.rig.0.library.skeleton_ids())
+        for ((matrices, geometry), skeleton) in
+            self.matrices.iter_mut().zip(self.rig.geometries()).zip(self.rig.0.skeleton_ids())
         {
             match original {
                 Some(original) => matrices.extend_from_slice(original.poses.matrices(skeleton, 0)),
@@ -167,7 +165,7 @@ impl Herd {
 
 impl PoseSource for Herd {
     fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3] {
-        let bones = self.rig.0.library.skeleton(skeleton).bone_count();
+        let bones = self.rig.0.skeleton(skeleton).bone_count();
         &self.matrices[skeleton.index()][row * bones..][..bones]
     }
 
@@ -220,7 +218,7 @@ impl<'a> GeometryBuffer<'a> {
 
     /// The geometry.
     pub fn geometry(&self) -> &'a Geometry {
-        self.herd.rig.0.library.skeleton(self.skeleton).geometry()
+        self.herd.rig.0.skeleton(self.skeleton).geometry()
     }
 
     /// All the geometry's bones for each row in turn. Only the [`posed_rows`](Self::posed_rows) are

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 pub use self::herd::{GeometryBuffer, Herd, HerdMut};
 pub use self::member_mut::MemberMut;
 use super::member::Member;
-use crate::{Effect, Frame, Instance, Rig, codes};
+use crate::{Effect, Frame, Instance, Rig, Snapshot, codes};
 
 /// The entities in one batch.
 const WIDTH: usize = 32;
@@ -189,6 +189,12 @@ impl Crowd {
     pub fn frame(&self, member: Member) -> Result<Frame<'_>, Diagnostic> {
         let slot = self.slot(member)?;
         Ok(self.herds[slot.herd as usize].frame(slot.row as usize))
+    }
+
+    /// All that a member is doing, to restore in an instance or in any crowd's member.
+    pub fn save(&self, member: Member) -> Result<Snapshot, Diagnostic> {
+        let slot = self.slot(member)?;
+        Ok(self.herds[slot.herd as usize].save(slot.row as usize))
     }
 
     /// Supplies a query to every member, from `values[member.index()]`. A number that is not finite

@@ -4,16 +4,18 @@ use std::cell::RefCell;
 
 use bedrock_anim::Pose;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{Scratch, SkeletonId};
+use bedrock_anim::internal::Scratch;
 use molang::Lanes;
+use molang::time::Seconds;
 use smallvec::SmallVec;
 
 use super::{Herd, Member, WIDTH};
 use crate::play::batch::EntityBatch;
 use crate::play::host::QuerySource;
-use crate::play::update::{Lane, LaneView, PoseTarget, UpdateInputs};
+use crate::play::target::{Lane, LaneView, PoseTarget};
+use crate::play::update::UpdateInputs;
 use crate::play::workspace::{borrow, with_single_scratch};
-use crate::rig::Compiled;
+use crate::rig::{Compiled, SkeletonId};
 
 #[derive(Clone, Copy)]
 pub(super) enum Threads {
@@ -25,7 +27,7 @@ pub(super) enum Threads {
 /// One update of a crowd.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
-    pub dt: f32,
+    pub dt: Seconds,
     pub queries: &'a (dyn QuerySource + Sync),
     pub threads: Threads,
 }
@@ -50,7 +52,7 @@ struct CrowdTarget<'a, 'm> {
 impl PoseTarget<WIDTH> for CrowdTarget<'_, '_> {
     #[inline]
     fn buffers(&mut self, skeleton: SkeletonId) -> (&mut Pose<WIDTH>, &mut [Affine3]) {
-        let start = self.first_row * self.rig.library.skeleton(skeleton).bone_count();
+        let start = self.first_row * self.rig.skeleton(skeleton).bone_count();
         (self.pose, &mut self.matrices[skeleton.index()][start..])
     }
 
@@ -58,7 +60,8 @@ impl PoseTarget<WIDTH> for CrowdTarget<'_, '_> {
         with_single_scratch(work);
     }
 
-    /// The lane is copied out to the overlay's double, and back.
+    /// Layers run at width 1, so this swaps the member's state into a copy of that width, runs
+    /// `work`, and swaps it back.
     fn with_lane(
         &mut self,
         Lane { index, state, overlay, .. }: Lane<'_, WIDTH>,
@@ -98,13 +101,13 @@ impl Job<'_> {
     }
 
     #[cfg(feature = "rayon")]
-    fn divide(self, share: Task<'_>) {
-        /// So many batches take some tens of microseconds, which is worth a task.
+    fn divide(self, task: Task<'_>) {
+        /// This many batches take tens of microseconds, which outweighs the cost of a task.
         const BATCHES_PER_TASK: usize = 8;
-        if share.batches.len() <= BATCHES_PER_TASK {
-            return self.update(share);
+        if task.batches.len() <= BATCHES_PER_TASK {
+            return self.update(task);
         }
-        let (first, second) = share.halve();
+        let (first, second) = task.halve();
         rayon::join(|| self.divide(first), || self.divide(second));
     }
 
@@ -146,8 +149,7 @@ impl<'a> Task<'a> {
         let (rig, half) = (self.rig, self.batches.len() / 2);
         let (batches, members) =
             (self.batches.split_at_mut(half), self.members.split_at(half * WIDTH));
-        let bones =
-            rig.library.skeleton_ids().map(|skeleton| rig.library.skeleton(skeleton).bone_count());
+        let bones = rig.skeleton_ids().map(|skeleton| rig.skeleton(skeleton).bone_count());
         let (first, second) = self
             .matrices
             .into_iter()

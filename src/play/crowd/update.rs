@@ -3,6 +3,8 @@
 use bedrock_json::Diagnostic;
 use bedrock_query_api::Registry;
 
+use molang::time::Seconds;
+
 use super::schedule::{Job, Threads};
 use super::{Crowd, Member, check_length};
 use crate::play::host::{QuerySource, RegistryHost, check_registry};
@@ -13,8 +15,8 @@ impl Crowd {
     /// time 0. A warm update allocates nothing.
     ///
     /// It fails, changing nothing, if `dt` is negative or not finite.
-    pub fn update(&mut self, dt: f32) -> Result<(), Diagnostic> {
-        self.step(dt, &(), Threads::Current)
+    pub fn update(&mut self, dt: impl Into<Seconds>) -> Result<(), Diagnostic> {
+        self.step(dt.into(), &(), Threads::Current)
     }
 
     /// As [`update`](Self::update), with the registry's functions answering custom queries from
@@ -24,55 +26,55 @@ impl Crowd {
     /// loaded with this registry.
     pub fn update_with<S: Sync>(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         registry: &Registry<S>,
         states: &[S],
     ) -> Result<(), Diagnostic> {
-        self.step_with(dt, registry, states, Threads::Current)
+        self.step_with(dt.into(), registry, states, Threads::Current)
     }
 
     /// As [`update_with`](Self::update_with), for states that are kept in a map or an ECS. A member
     /// that has none reads what was supplied, or the default.
     pub fn update_by<'s, S: Sync>(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         registry: &'s Registry<S>,
         state_of: impl Fn(Member) -> Option<&'s S> + Sync,
     ) -> Result<(), Diagnostic> {
-        self.step_by(dt, registry, state_of, Threads::Current)
+        self.step_by(dt.into(), registry, state_of, Threads::Current)
     }
 
     /// As [`update`](Self::update), on the threads of the current rayon pool.
     #[cfg(feature = "rayon")]
-    pub fn par_update(&mut self, dt: f32) -> Result<(), Diagnostic> {
-        self.step(dt, &(), Threads::Pool)
+    pub fn par_update(&mut self, dt: impl Into<Seconds>) -> Result<(), Diagnostic> {
+        self.step(dt.into(), &(), Threads::Pool)
     }
 
     /// As [`update_with`](Self::update_with), on the threads of the current rayon pool.
     #[cfg(feature = "rayon")]
     pub fn par_update_with<S: Sync>(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         registry: &Registry<S>,
         states: &[S],
     ) -> Result<(), Diagnostic> {
-        self.step_with(dt, registry, states, Threads::Pool)
+        self.step_with(dt.into(), registry, states, Threads::Pool)
     }
 
     /// As [`update_by`](Self::update_by), on the threads of the current rayon pool.
     #[cfg(feature = "rayon")]
     pub fn par_update_by<'s, S: Sync>(
         &mut self,
-        dt: f32,
+        dt: impl Into<Seconds>,
         registry: &'s Registry<S>,
         state_of: impl Fn(Member) -> Option<&'s S> + Sync,
     ) -> Result<(), Diagnostic> {
-        self.step_by(dt, registry, state_of, Threads::Pool)
+        self.step_by(dt.into(), registry, state_of, Threads::Pool)
     }
 
     fn step_with<S: Sync>(
         &mut self,
-        dt: f32,
+        dt: Seconds,
         registry: &Registry<S>,
         states: &[S],
         threads: Threads,
@@ -83,7 +85,7 @@ impl Crowd {
 
     fn step_by<'s, S: Sync>(
         &mut self,
-        dt: f32,
+        dt: Seconds,
         registry: &'s Registry<S>,
         state_of: impl Fn(Member) -> Option<&'s S> + Sync,
         threads: Threads,
@@ -96,7 +98,7 @@ impl Crowd {
 
     fn step(
         &mut self,
-        dt: f32,
+        dt: Seconds,
         queries: &(dyn QuerySource + Sync),
         threads: Threads,
     ) -> Result<(), Diagnostic> {

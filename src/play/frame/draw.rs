@@ -5,10 +5,10 @@ use std::fmt;
 use bedrock_anim::Pose;
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec2, Vec4};
-use bedrock_anim::internal::SkeletonId;
 
 use super::Frame;
 use crate::definitions::render_controller::Tint;
+use crate::rig::SkeletonId;
 use crate::rig::draw_plan::{DrawPlan, ResourceTables};
 use crate::rig::draw_values::DrawValue;
 use crate::transparency::Transparency;
@@ -29,7 +29,7 @@ impl<'a> Draw<'a> {
 
     /// The geometry.
     pub fn geometry(&self) -> &'a Geometry {
-        self.frame.rig.library.skeleton(self.skeleton).geometry()
+        self.frame.rig.skeleton(self.skeleton).geometry()
     }
 
     /// Its position in [`Rig::geometries`](crate::Rig::geometries).

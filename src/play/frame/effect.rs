@@ -5,6 +5,8 @@ use std::fmt;
 use bedrock_anim::EffectKind;
 use bedrock_anim::glam::Affine3;
 
+use bedrock_controller::attachments::Worn;
+
 use super::Frame;
 
 /// A sound, particle effect or command that fired.
@@ -12,6 +14,7 @@ use super::Frame;
 pub struct Effect<'a> {
     pub(super) frame: Frame<'a>,
     pub(super) definition: &'a bedrock_anim::Effect,
+    pub(super) worn: Option<Worn<'a>>,
 }
 
 impl<'a> Effect<'a> {
@@ -40,9 +43,18 @@ impl<'a> Effect<'a> {
         self.definition.locator()
     }
 
-    /// Where that locator is in this frame; `None` if the entity is unseen.
+    /// Where that locator is in this frame; `None` if the entity is unseen. An attachment's effect is
+    /// at the attachment's own locator, or else at its origin.
     pub fn transform(&self) -> Option<Affine3> {
-        self.frame.locator(self.locator()?)
+        match self.worn {
+            Some(worn) => worn.effect_transform(self.definition),
+            None => self.frame.locator(self.locator()?),
+        }
+    }
+
+    /// The attachment and mount that fired it, if one did.
+    pub fn worn(&self) -> Option<Worn<'a>> {
+        self.worn
     }
 
     /// Whether a particle effect moves with the entity.

@@ -3,14 +3,14 @@
 mod draw;
 mod effect;
 mod hit_box;
-mod worn;
 
 use std::fmt;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Affine3, Mat3, Vec3};
-use bedrock_anim::internal::{Fired, SkeletonId};
+use bedrock_anim::internal::Fired;
 use bedrock_anim::{BonePose, Pose};
+use bedrock_controller::attachments::Worn;
 use bedrock_controller::internal::Playlist;
 use bedrock_controller::layers::{Keyframe, LayerStack};
 use bedrock_controller::{Controller, State};
@@ -20,13 +20,13 @@ use molang::{Lanes, Slot, Value};
 pub use self::draw::Draw;
 pub use self::effect::Effect;
 pub use self::hit_box::HitBox;
-pub use self::worn::Worn;
+
 use super::batch::EntityBatch;
 use super::overlay::Overlay;
 use crate::UNITS_PER_BLOCK;
-use crate::rig::Compiled;
 use crate::rig::draw_plan::ResourceTables;
 use crate::rig::draw_values::DrawValue;
+use crate::rig::{Compiled, SkeletonId};
 
 /// One entity after an update: its pose, what to draw, and the effects that fired.
 ///
@@ -150,15 +150,20 @@ impl<'a> Frame<'a> {
         })
     }
 
-    /// The sounds, particles and commands of this update, in firing order.
+    /// The sounds, particles and commands of this update, in firing order. Those of attachments
+    /// come last, once for each mount.
     pub fn effects(&self) -> impl Iterator<Item = Effect<'a>> + Clone + use<'a> {
         let frame = *self;
         let own =
             self.batch.fired().iter().filter(move |fired| usize::from(fired.lane) == frame.lane);
-        own.map(move |fired| Effect {
+        let own = own.map(move |fired| Effect {
             frame,
-            definition: &frame.rig.library.effects()[fired.effect.index()],
-        })
+            definition: frame.rig.library.effect(fired.effect),
+            worn: None,
+        });
+        own.chain(self.worn().flat_map(move |worn| {
+            worn.effects().map(move |definition| Effect { frame, definition, worn: Some(worn) })
+        }))
     }
 
     /// Its layers, if it has any.
@@ -168,20 +173,17 @@ impl<'a> Frame<'a> {
 
     /// Those of the effects that come from layers, for [`Handlers::dispatch`](crate::layers::Handlers::dispatch).
     pub fn keyframes(&self) -> impl Iterator<Item = Keyframe<'a>> + use<'a> {
-        let library = &self.rig.library;
-        self.layers().into_iter().flat_map(move |layers| layers.keyframes(library))
+        self.layers().into_iter().flat_map(LayerStack::keyframes)
     }
 
     /// Its attachments, at each of their mounts.
-    pub fn worn(&self) -> impl Iterator<Item = Worn<'a>> + use<'a> {
-        let (frame, overlay) = (*self, self.batch.overlay(self.lane));
-        let all = self.rig.worn.iter().zip(overlay.into_iter().flat_map(|overlay| &overlay.worn));
-        all.flat_map(move |(attachment, wearing)| {
-            (0..attachment.points.len()).map(move |mount| Worn {
-                frame,
-                attachment,
-                wearing,
-                mount,
+    pub fn worn(&self) -> impl Iterator<Item = Worn<'a>> + Clone + use<'a> {
+        let frame = *self;
+        let states = self.batch.overlay(self.lane).map_or(&[][..], |overlay| &overlay.attachments);
+        self.rig.worn.iter().zip(states).flat_map(move |(worn, state)| {
+            (0..worn.mounted.mounts().len()).map(move |mount| {
+                let matrices = frame.matrices_of(worn.skeleton_id(mount, state.life_stage()));
+                state.worn(&worn.mounted, mount, matrices)
             })
         })
     }
@@ -214,7 +216,7 @@ impl<'a> Frame<'a> {
     /// Each bone's matrix in its parent's space, for an engine with a hierarchy of its own. `None`
     /// where there is no [`pose`](Self::pose).
     pub fn local_matrices(&self) -> Option<Vec<Affine3>> {
-        let skeleton = self.rig.library.skeleton(self.draws().next()?.skeleton);
+        let skeleton = self.rig.skeleton(self.draws().next()?.skeleton);
         Some(skeleton.local_matrices(self.pose()?))
     }
 
@@ -233,7 +235,7 @@ impl<'a> Frame<'a> {
     /// Where a locator is and how it is turned, in the first drawn geometry that has it.
     pub fn locator(&self, name: &str) -> Option<Affine3> {
         self.draws().filter(|draw| self.is_posed(draw.skeleton)).find_map(|draw| {
-            let skeleton = self.rig.library.skeleton(draw.skeleton);
+            let skeleton = self.rig.skeleton(draw.skeleton);
             Some(skeleton.locator_matrix(draw.geometry().locator(name)?, draw.matrices()))
         })
     }

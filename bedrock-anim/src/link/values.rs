@@ -2,7 +2,9 @@
 
 use molang::Program;
 
-use super::ids::EffectId;
+/// An effect of one [`Library`](super::Library).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EffectId(pub(super) u32);
 
 /// A compiled value of a file. A plain number needs no program.
 #[derive(Clone, Debug)]

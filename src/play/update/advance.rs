@@ -1,0 +1,75 @@
+//! The first half of an update: clocks, scripts, choices and transitions. It moves no bone.
+
+use bedrock_anim::internal::UpdateContext;
+use molang::Lanes;
+
+use super::Update;
+use super::draws::choose_draws;
+use crate::play::batch::UpdateOutput;
+use crate::play::target::PoseTarget;
+use crate::rig::{Compiled, SkeletonId};
+
+/// What all the Molang of one entity may spend in one update: four whole budgets.
+const ALLOWANCE: u32 = 4 * molang::DEFAULT_BUDGET;
+
+impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
+    /// Moves the life time and any timed action on.
+    #[inline]
+    pub(super) fn advance_clocks(&mut self) {
+        let batch = &mut *self.batch;
+        // It fails only for a state of another compiler than the bindings', which this never is.
+        _ = batch.clocks.advance(&mut batch.state, &self.inputs.rig.bindings, &self.dt);
+        batch.state.set_allowance(ALLOWANCE);
+    }
+
+    /// Runs the entity's scripts, then its render controllers, then its entries. They share one
+    /// context, which counts their scripts and effects against the limits.
+    #[inline]
+    pub(super) fn advance_entity(&mut self) {
+        let (rig, lanes, batch) = (self.inputs.rig, self.inputs.lanes, &mut *self.batch);
+        let UpdateOutput { values, drawn, posed, fired } = &mut batch.output;
+        let host = self.inputs.host(0, SkeletonId::FIRST);
+        let context = &mut UpdateContext::new(&rig.library, &mut batch.state, self.scratch, fired)
+            .with_host(&host)
+            .with_dt(self.dt);
+
+        run_scripts(rig, lanes, self.starting, &batch.driven_time, context);
+        choose_draws(rig, lanes, context, values, drawn, posed);
+        *context.driven_time() = batch.driven_time;
+        batch.player.advance(&rig.playlist, lanes, context);
+        batch.driven_time = *context.driven_time();
+    }
+
+    /// Advances layers and attachments, one entity at a time.
+    #[inline]
+    pub(super) fn advance_overlays(&mut self) {
+        let rig = self.inputs.rig;
+        for lane in (self.inputs.lanes & self.batch.overlaid).iter() {
+            self.with_overlay(lane, None, |overlay, context, _| {
+                if let Some(layers) = &mut overlay.layers {
+                    layers.advance(context);
+                }
+                for (state, worn) in overlay.attachments.iter_mut().zip(&rig.worn) {
+                    state.advance(&worn.mounted, &overlay.bearer, context);
+                }
+            });
+        }
+    }
+}
+
+/// Runs `initialize` in the lanes that are starting, then `pre_animation`.
+#[inline]
+fn run_scripts<const N: usize>(
+    rig: &Compiled,
+    lanes: Lanes,
+    starting: Lanes,
+    driven_time: &[f32; N],
+    context: &mut UpdateContext<'_, N>,
+) {
+    if starting.any() {
+        context.set_anim_time(&[0.0; N]);
+        context.run_script(&rig.initialize, starting);
+    }
+    context.set_anim_time(driven_time);
+    context.run_script(&rig.pre_animation, lanes);
+}
