@@ -1,6 +1,5 @@
 //! What to play, and starting it once its pack is there.
 
-use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 
 use bevy_asset::{Assets, Handle};
@@ -62,7 +61,9 @@ impl Creature {
         if let Some(clip) = &self.clip {
             let layers = instance.layers_mut();
             layers.add([Layer::builder(Self::BASE_LAYER).build()?])?;
-            _ = layers.layer_mut(Self::BASE_LAYER)?.play(clip).inspect_err(report::log);
+            if let Err(error) = layers.layer_mut(Self::BASE_LAYER)?.play(clip) {
+                report::log(&error);
+            }
         }
         Ok(instance)
     }
@@ -90,31 +91,30 @@ impl Creature {
 
 /// The version of its pack that a creature last tried to play, so that a failure is logged once.
 #[derive(Component)]
-pub(crate) struct Tried(Weak<Pack>);
+pub(crate) struct LastAttempt(Weak<Pack>);
 
 /// Gives each creature a playback of its pack's present version.
 pub(crate) fn start(
     mut commands: Commands,
     packs: Res<Assets<PackAsset>>,
-    creatures: Query<(Entity, &Creature, Option<&Tried>, Option<&Playback>)>,
+    creatures: Query<(Entity, &Creature, Option<&LastAttempt>, Option<&Playback>)>,
 ) {
-    // A whole herd may have the same fault.
-    let mut faults = HashSet::new();
-    for (entity, creature, tried, playback) in &creatures {
+    // Many creatures may have the same error, which is logged once.
+    let errors = report::LogOnce::default();
+    for (entity, creature, attempt, playback) in &creatures {
         let Some(pack) = packs.get(&creature.pack) else { continue };
-        if tried.is_some_and(|Tried(tried)| tried.as_ptr() == Arc::as_ptr(&pack.0)) {
+        if attempt.is_some_and(|LastAttempt(attempt)| attempt.as_ptr() == Arc::as_ptr(&pack.0)) {
             continue;
         }
-        commands.entity(entity).try_insert(Tried(Arc::downgrade(&pack.0)));
+        commands.entity(entity).try_insert(LastAttempt(Arc::downgrade(&pack.0)));
         match creature.play(entity, pack, playback) {
             Ok(playback) => _ = commands.entity(entity).try_insert(playback),
-            Err(error) if faults.insert(error.message().to_owned()) => report::log(&error),
-            Err(_) => {}
+            Err(error) => errors.log(&error),
         }
     }
 }
 
 /// Ends the playback of a creature that is removed or replaced.
 pub(crate) fn stop(discarded: On<Discard, Creature>, mut commands: Commands) {
-    commands.entity(discarded.entity).try_remove::<(Playback, Tried)>();
+    commands.entity(discarded.entity).try_remove::<(Playback, LastAttempt)>();
 }

@@ -30,7 +30,7 @@ pub use self::socket::Socket;
 
 /// What most apps need.
 pub mod prelude {
-    pub use blockrig::query;
+    pub use blockrig::{Registry, query};
 
     pub use crate::{
         BlockrigPlugin, BlockrigSystems, Creature, EffectFired, PackAsset, Playback, Queries,

@@ -11,14 +11,14 @@ use bevy_material::AlphaMode;
 use bevy_pbr::{MeshMaterial3d, StandardMaterial};
 use blockrig::Transparency;
 
-use crate::mesh::Dressing;
+use crate::mesh::UpdatingSkins;
 use crate::{BlockrigSystems, Paint, Surface};
 
-pub(crate) fn plug_in(app: &mut App) {
+pub(crate) fn add_systems(app: &mut App) {
     let has_materials = resource_exists::<Assets<StandardMaterial>>;
     app.add_systems(
         PostUpdate,
-        assign.run_if(has_materials).in_set(BlockrigSystems::Animate).after(Dressing),
+        assign.run_if(has_materials).in_set(BlockrigSystems::Animate).after(UpdatingSkins),
     );
 }
 

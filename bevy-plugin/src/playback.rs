@@ -1,14 +1,17 @@
 //! A creature as it plays.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::components::GlobalTransform;
-use blockrig::Instance;
 use blockrig::glam::Affine3A;
+use blockrig::{Instance, Registry};
 
 use crate::PackAsset;
+use crate::report::{self, LogOnce};
 
 /// The [`Instance`] of a [`Creature`](crate::Creature) whose pack has loaded: its layers, its
 /// states and its last frame.
@@ -20,6 +23,8 @@ pub struct Playback {
     instance: Instance,
     pack: PackAsset,
     progress: Progress,
+    /// Whether its pack turned out to have been loaded without the game's registry.
+    has_refused_registry: bool,
 }
 
 /// What the last run of [`advance`] did.
@@ -32,7 +37,7 @@ pub(crate) enum Progress {
 
 impl Playback {
     pub(crate) fn new(instance: Instance, pack: PackAsset) -> Self {
-        Self { instance, pack, progress: Progress::NotStarted }
+        Self { instance, pack, progress: Progress::NotStarted, has_refused_registry: false }
     }
 
     /// The version of the pack that it plays.
@@ -56,6 +61,13 @@ impl Playback {
     pub(crate) fn progress(&self) -> Progress {
         self.progress
     }
+
+    fn advance(&mut self, dt: Duration) {
+        match self.instance.update(dt.as_secs_f32()) {
+            Ok(_) => self.progress = Progress::Advanced,
+            Err(error) => report::log(&error),
+        }
+    }
 }
 
 impl Deref for Playback {
@@ -72,14 +84,52 @@ impl DerefMut for Playback {
     }
 }
 
-/// While time stands still only newcomers are posed, since even an update of no length runs scripts.
+/// The game's own queries, over its component `S`.
+#[derive(Resource)]
+pub(crate) struct GameQueries<S: Component>(pub Arc<Registry<S>>);
+
 pub(crate) fn advance(time: Res<Time>, mut playbacks: Query<&mut Playback>) {
-    let dt = time.delta_secs();
+    let dt = time.delta();
     playbacks.par_iter_mut().for_each(|mut playback| {
-        if dt == 0.0 && playback.progress != Progress::NotStarted {
-            playback.bypass_change_detection().progress = Progress::Paused;
-        } else if playback.instance.update(dt).is_ok() {
-            playback.progress = Progress::Advanced;
+        if is_due(&mut playback, dt) {
+            playback.advance(dt);
         }
     });
+}
+
+/// As [`advance`], with the registry answering from each creature's `S`, if it has one.
+pub(crate) fn advance_with<S: Component>(
+    time: Res<Time>,
+    registry: Res<GameQueries<S>>,
+    errors: Local<LogOnce>,
+    mut playbacks: Query<(&mut Playback, Option<&S>)>,
+) {
+    let dt = time.delta();
+    let errors = &*errors;
+    playbacks.par_iter_mut().for_each(|(mut playback, state)| {
+        if !is_due(&mut playback, dt) {
+            return;
+        }
+        let Some(state) = state.filter(|_| !playback.has_refused_registry) else {
+            return playback.advance(dt);
+        };
+        match playback.instance.update_with(dt.as_secs_f32(), &registry.0, state) {
+            Ok(_) => playback.progress = Progress::Advanced,
+            Err(error) => {
+                errors.log(&error);
+                playback.has_refused_registry = true;
+                playback.advance(dt);
+            }
+        }
+    });
+}
+
+/// Whether to update a playback; if not, it is marked as paused. While time stands still only new
+/// playbacks are updated, since even an update of no length runs scripts.
+fn is_due(playback: &mut Mut<'_, Playback>, dt: Duration) -> bool {
+    let is_paused = dt.is_zero() && playback.progress != Progress::NotStarted;
+    if is_paused {
+        playback.bypass_change_detection().progress = Progress::Paused;
+    }
+    !is_paused
 }

@@ -13,3 +13,7 @@ pub enum BlockrigSystems {
     /// Places joints and sends effects, after transform propagation.
     Publish,
 }
+
+/// The system that updates the playbacks, with a registry or without.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Advancing;

@@ -82,12 +82,14 @@ pub(crate) fn follow(
             transform.set_if_neq(decompose(place * socket.offset));
         } else if !socket.is_checked {
             socket.is_checked = true;
-            _ = socket.check(playback.rig()).inspect_err(report::log);
+            if let Err(error) = socket.check(playback.rig()) {
+                report::log(&error);
+            }
         }
     });
 }
 
-/// Packs hide a bone by scaling it to nothing, which leaves no rotation to find.
+/// Packs hide a bone by scaling it to nothing, and such a matrix has no rotation to extract.
 fn decompose(place: GlobalTransform) -> Transform {
     let (axes, translation) = (place.affine().matrix3, place.translation());
     if axes.determinant().is_normal() {

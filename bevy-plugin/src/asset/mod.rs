@@ -9,9 +9,8 @@ use std::sync::Arc;
 use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetLoader, AssetPath, AssetServer, LoadContext};
 use bevy_ecs::error::BevyError;
-use bevy_ecs::world::{FromWorld, World};
 use bevy_reflect::TypePath;
-use blockrig::Pack;
+use blockrig::{Pack, PackBuilder};
 use serde::{Deserialize, Serialize};
 
 use self::versions::Versions;
@@ -55,15 +54,11 @@ pub struct PackSettings {
 
 #[derive(TypePath)]
 pub(crate) struct PackLoader {
-    /// For listing folders, which a load context cannot.
+    /// It lists folders, which a load context cannot do.
     server: AssetServer,
+    /// The options that every pack starts from, which include the game's own queries.
+    builder: PackBuilder,
     versions: Versions,
-}
-
-impl FromWorld for PackLoader {
-    fn from_world(world: &mut World) -> Self {
-        Self { server: world.resource::<AssetServer>().clone(), versions: Versions::default() }
-    }
 }
 
 impl AssetLoader for PackLoader {
@@ -89,13 +84,17 @@ impl AssetLoader for PackLoader {
 }
 
 impl PackLoader {
+    pub fn new(server: AssetServer, builder: PackBuilder) -> Self {
+        Self { server, builder, versions: Versions::default() }
+    }
+
     async fn read(
         &self,
         bytes: Vec<u8>,
         settings: &PackSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<Pack, BevyError> {
-        let mut builder = Pack::builder();
+        let mut builder = self.builder.clone();
         for namespace in &settings.namespaces {
             builder = builder.namespace(namespace)?;
         }

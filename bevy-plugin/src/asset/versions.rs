@@ -16,7 +16,7 @@ pub(super) struct Versions(Mutex<HashMap<AssetPath<'static>, Weak<Pack>>>);
 impl Versions {
     /// Logs what is newly wrong in `loaded`, and takes it unless it is worse than the last version.
     ///
-    /// To keep the last version is no failure, so that Bevy goes on watching all the files.
+    /// Keeping the last version returns `Ok`, so that Bevy goes on watching all the files.
     pub fn choose(
         &self,
         path: &AssetPath<'static>,
@@ -35,7 +35,7 @@ impl Versions {
                 keep(last)
             }
             (Ok(pack), last) => {
-                let new = new_findings(&pack, last.as_deref());
+                let new = new_diagnostics(&pack, last.as_deref());
                 new.iter().copied().for_each(report::log);
                 if let Some(last) = last.filter(|last| is_worse(&new, last)) {
                     return keep(last);
@@ -48,19 +48,20 @@ impl Versions {
     }
 }
 
-fn new_findings<'a>(pack: &'a Pack, last: Option<&Pack>) -> Vec<&'a Diagnostic> {
+fn new_diagnostics<'a>(pack: &'a Pack, last: Option<&Pack>) -> Vec<&'a Diagnostic> {
     let known: HashSet<_> = last.into_iter().flat_map(Pack::diagnostics).map(identity).collect();
-    pack.diagnostics().iter().filter(|found| !known.contains(&identity(found))).collect()
+    pack.diagnostics().iter().filter(|diagnostic| !known.contains(&identity(diagnostic))).collect()
 }
 
-/// Errors in a file that `last` could not read do not count: mending it brings out those it hid.
+/// Whether there is a new error. Those in a file that `last` could not parse do not count, since
+/// they may have been there already.
 fn is_worse(new: &[&Diagnostic], last: &Pack) -> bool {
     let of_files = last.diagnostics().errors().filter(|error| error.definition().is_none());
     let unread: HashSet<_> = of_files.map(Diagnostic::file).collect();
-    new.iter().any(|found| found.is_error() && !unread.contains(&found.file()))
+    new.iter().any(|diagnostic| diagnostic.is_error() && !unread.contains(&diagnostic.file()))
 }
 
-/// What stays the same when an edit elsewhere moves a finding to another line.
-fn identity(found: &Diagnostic) -> (Option<&str>, Option<&str>, &str) {
-    (found.file(), found.definition(), found.message())
+/// What stays the same when an edit elsewhere moves a diagnostic to another line.
+fn identity(diagnostic: &Diagnostic) -> (Option<&str>, Option<&str>, &str) {
+    (diagnostic.file(), diagnostic.definition(), diagnostic.message())
 }

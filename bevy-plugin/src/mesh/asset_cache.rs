@@ -13,60 +13,60 @@ use blockrig::glam::Mat4;
 use blockrig::{Diagnostics, Draw, Pack, Texture, Transparency};
 use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
 
-use super::shapes::{self, MAX_JOINTS, Shape};
+use super::submeshes::{self, MAX_JOINTS, Submesh};
 use crate::{Playback, report};
 
 #[derive(SystemParam)]
-pub(super) struct Wardrobe<'w, 's> {
-    shelves: Local<'s, Vec<Shelf>>,
+pub(super) struct AssetCache<'w, 's> {
+    packs: Local<'s, Vec<PackAssets>>,
     identity: Local<'s, Option<Handle<SkinnedMeshInverseBindposes>>>,
     meshes: ResMut<'w, Assets<Mesh>>,
     images: ResMut<'w, Assets<Image>>,
     bind_poses: ResMut<'w, Assets<SkinnedMeshInverseBindposes>>,
 }
 
-/// What has been made from one version of a pack.
+/// The meshes and images made from one version of a pack.
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct PackAssets {
     pack: Weak<Pack>,
-    shapes: HashMap<ShapesKey, Arc<[Shape]>>,
-    /// By the paths of the layers.
+    submeshes: HashMap<SubmeshesKey, Arc<[Submesh]>>,
+    /// The images, by the paths of their layers.
     images: HashMap<(Vec<String>, Transparency), Option<Handle<Image>>>,
 }
 
 /// The entity, the position of its geometry, and each bone's transparency.
-type ShapesKey = (String, usize, Vec<Transparency>);
+type SubmeshesKey = (String, usize, Vec<Transparency>);
 
-impl Wardrobe<'_, '_> {
+impl AssetCache<'_, '_> {
     pub fn forget_unused_packs(&mut self) {
-        self.shelves.retain(|shelf| shelf.pack.strong_count() > 0);
+        self.packs.retain(|assets| assets.pack.strong_count() > 0);
     }
 
-    pub fn shapes(&mut self, playback: &Playback, draw: Draw<'_>) -> Arc<[Shape]> {
+    pub fn submeshes(&mut self, playback: &Playback, draw: Draw<'_>) -> Arc<[Submesh]> {
         let transparencies = draw.geometry().bone_ids().map(|bone| draw.transparency(bone));
         let key =
             (playback.rig().identifier().into(), draw.geometry_index(), transparencies.collect());
-        let build = |(.., transparencies): &ShapesKey| {
-            shapes::build(draw.geometry(), transparencies, &mut self.meshes).into()
+        let build = |(.., transparencies): &SubmeshesKey| {
+            submeshes::build(draw.geometry(), transparencies, &mut self.meshes).into()
         };
-        shelf(&mut self.shelves, playback).shapes.entry(key).or_insert_with_key(build).clone()
+        assets_of(&mut self.packs, playback).submeshes.entry(key).or_insert_with_key(build).clone()
     }
 
     pub fn image(
         &mut self,
         playback: &Playback,
         draw: Draw<'_>,
-        shape: &Shape,
+        submesh: &Submesh,
     ) -> Option<Handle<Image>> {
-        let layers = || draw.textures_in(shape.texture_slot);
-        let key = (layers().map(Into::into).collect(), shape.transparency);
+        let layers = || draw.textures_in(submesh.texture_slot);
+        let key = (layers().map(Into::into).collect(), submesh.transparency);
         let decode = || {
             let mut warnings = Diagnostics::new();
             let texture = playback.pack().decode_texture(layers(), &mut warnings);
             warnings.iter().for_each(report::log);
-            Some(self.images.add(image(&texture?, shape.transparency)))
+            Some(self.images.add(image(&texture?, submesh.transparency)))
         };
-        shelf(&mut self.shelves, playback).images.entry(key).or_insert_with(decode).clone()
+        assets_of(&mut self.packs, playback).images.entry(key).or_insert_with(decode).clone()
     }
 
     /// Vertices are relative to their joints already, so all meshes share one list of identities.
@@ -76,15 +76,15 @@ impl Wardrobe<'_, '_> {
     }
 }
 
-fn shelf<'a>(shelves: &'a mut Vec<Shelf>, playback: &Playback) -> &'a mut Shelf {
+fn assets_of<'a>(packs: &'a mut Vec<PackAssets>, playback: &Playback) -> &'a mut PackAssets {
     let pack = Arc::downgrade(&playback.pack().0);
-    match shelves.iter().position(|shelf| shelf.pack.ptr_eq(&pack)) {
-        Some(position) => &mut shelves[position],
-        None => shelves.push_mut(Shelf { pack, ..Shelf::default() }),
+    match packs.iter().position(|assets| assets.pack.ptr_eq(&pack)) {
+        Some(position) => &mut packs[position],
+        None => packs.push_mut(PackAssets { pack, ..PackAssets::default() }),
     }
 }
 
-/// With sharp pixels, and repeating, since `uv_anim` scrolls without end.
+/// Makes an image with nearest filtering. It repeats, since `uv_anim` scrolls without end.
 fn image(texture: &Texture, transparency: Transparency) -> Image {
     let pixel = |&[red, green, blue, alpha]: &[u8; 4]| match transparency {
         Transparency::Cutout => [red, green, blue, transparency.opacity([red, green, blue, alpha])],

@@ -9,7 +9,7 @@ use super::skin::Skin;
 /// One bone of a drawn geometry, with the bone's [`Name`].
 ///
 /// It has a [`GlobalTransform`] but no `Transform`, since the library's matrices are whole already.
-/// That of a hidden bone has no size. To attach something, use a [`Socket`](crate::Socket).
+/// A hidden bone's transform has a scale of zero. To attach something, use a [`Socket`](crate::Socket).
 #[derive(Component, Clone, Copy, Debug)]
 #[require(GlobalTransform)]
 pub struct Joint {
@@ -29,7 +29,7 @@ impl Joint {
     }
 }
 
-/// Not `ChildOf`, so that transform and visibility propagation need not visit joints.
+/// Links a joint to its skin. It is not `ChildOf`, so that transform and visibility propagation need not visit joints.
 #[derive(Component)]
 #[relationship(relationship_target = Joints)]
 pub(super) struct JointOf(pub Entity);

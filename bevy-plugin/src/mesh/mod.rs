@@ -3,12 +3,12 @@
 //! Each draw of a creature is a [`Skin`](skin::Skin): a joint for each bone, and a mesh for each
 //! texture and transparency among its faces.
 
-mod dress;
+mod asset_cache;
 mod joint;
-mod shapes;
 mod skin;
+mod spawn_skins;
+mod submeshes;
 mod surface;
-mod wardrobe;
 
 use bevy_app::{App, PostUpdate};
 use bevy_asset::Assets;
@@ -20,27 +20,30 @@ use bevy_mesh::skinning::SkinnedMeshInverseBindposes;
 
 pub use self::joint::Joint;
 pub use self::surface::{Paint, Surface};
-use crate::{BlockrigSystems, Playback, playback};
+use crate::schedule::Advancing;
+use crate::{BlockrigSystems, Playback};
 
 /// The systems that spawn surfaces and change their paint.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Dressing;
+pub(crate) struct UpdatingSkins;
 
-pub(crate) fn plug_in(app: &mut App) {
+pub(crate) fn add_systems(app: &mut App) {
     // A server may be built with this feature, and yet have no meshes.
     let has_meshes = resource_exists::<Assets<Mesh>>
         .and_then(resource_exists::<Assets<Image>>)
         .and_then(resource_exists::<Assets<SkinnedMeshInverseBindposes>>);
-    app.register_required_components::<Playback, dress::Outfit>()
-        .add_observer(dress::undress)
+    app.register_required_components::<Playback, spawn_skins::SpawnedSkins>()
+        .add_observer(spawn_skins::despawn)
         .configure_sets(
             PostUpdate,
-            Dressing.in_set(BlockrigSystems::Animate).after(playback::advance).run_if(has_meshes),
+            UpdatingSkins.in_set(BlockrigSystems::Animate).after(Advancing).run_if(has_meshes),
         )
         .add_systems(
             PostUpdate,
             (
-                (dress::dress, (skin::pose, surface::repaint)).chain().in_set(Dressing),
+                (spawn_skins::respawn, (skin::pose, surface::repaint))
+                    .chain()
+                    .in_set(UpdatingSkins),
                 joint::place
                     .in_set(BlockrigSystems::Publish)
                     .before(VisibilitySystems::CalculateBounds),

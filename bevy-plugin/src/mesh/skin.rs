@@ -15,7 +15,7 @@ pub(super) struct Skin {
     creature: Entity,
     /// Its position among the creature's draws.
     draw: usize,
-    /// Of each bone, in blocks from the creature.
+    /// Each bone's matrix, in blocks from the creature.
     pub matrices: Vec<Affine3A>,
 }
 

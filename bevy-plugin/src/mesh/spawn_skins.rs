@@ -6,26 +6,26 @@ use bevy_mesh::Mesh3d;
 use bevy_mesh::skinning::SkinnedMesh;
 use blockrig::Draw;
 
+use super::asset_cache::AssetCache;
 use super::joint::{Joint, JointOf};
-use super::shapes::MAX_JOINTS;
 use super::skin::Skin;
-use super::wardrobe::Wardrobe;
+use super::submeshes::MAX_JOINTS;
 use super::{Paint, Surface};
 use crate::Playback;
 
 /// The skins of a creature, one for each of its draws.
 #[derive(Component, Default)]
-pub(super) struct Outfit(Vec<(Choice, Entity)>);
+pub(super) struct SpawnedSkins(Vec<(DrawKey, Entity)>);
 
 /// All that a draw's meshes and images depend on.
-struct Choice {
+struct DrawKey {
     controller: Option<Box<str>>,
     geometry: usize,
     textures: Vec<Box<str>>,
     materials: Vec<Option<Box<str>>>,
 }
 
-impl Choice {
+impl DrawKey {
     fn of(draw: Draw<'_>) -> Self {
         Self {
             controller: draw.controller().map(Into::into),
@@ -35,7 +35,7 @@ impl Choice {
         }
     }
 
-    fn is_that_of(&self, draw: Draw<'_>) -> bool {
+    fn matches(&self, draw: Draw<'_>) -> bool {
         self.controller.as_deref() == draw.controller()
             && self.geometry == draw.geometry_index()
             && self.textures.iter().map(|path| &**path).eq(draw.textures())
@@ -43,20 +43,23 @@ impl Choice {
     }
 }
 
-pub(super) fn dress(
+/// Keeps the skins whose draws are unchanged, up to the first that differs, and respawns the rest.
+pub(super) fn respawn(
     mut commands: Commands,
-    mut wardrobe: Wardrobe,
-    mut creatures: Query<(Entity, &Playback, &mut Outfit), Changed<Playback>>,
+    mut cache: AssetCache,
+    mut creatures: Query<(Entity, &Playback, &mut SpawnedSkins), Changed<Playback>>,
     skins: Query<(), With<Skin>>,
 ) {
-    wardrobe.forget_unused_packs();
-    for (creature, playback, mut outfit) in &mut creatures {
+    cache.forget_unused_packs();
+    for (creature, playback, mut spawned) in &mut creatures {
         let draws = playback.frame().draws();
-        let is_worn = |((choice, skin), draw): &(&(Choice, Entity), Draw<'_>)| {
-            skins.contains(*skin) && choice.is_that_of(*draw)
+        let is_current = |((key, skin), draw): &(&(DrawKey, Entity), Draw<'_>)| {
+            skins.contains(*skin) && key.matches(*draw)
         };
-        let kept = outfit.0.iter().zip(draws.clone()).take_while(is_worn).count();
-        outfit.0.drain(kept..).for_each(|(_, skin)| commands.entity(skin).try_despawn());
+        let kept = spawned.0.iter().zip(draws.clone()).take_while(is_current).count();
+        for (_, skin) in spawned.0.drain(kept..) {
+            commands.entity(skin).try_despawn();
+        }
         for (order, draw) in draws.enumerate().skip(kept) {
             let bones = draw.geometry().bones();
             let skin =
@@ -66,30 +69,33 @@ pub(super) fn dress(
                 commands.spawn((Joint { creature, bone }, JointOf(skin), name)).id()
             };
             let joints: Vec<_> = draw.geometry().bone_ids().zip(bones).map(spawn_joint).collect();
-            for shape in &*wardrobe.shapes(playback, draw) {
-                let joints = joints[shape.first_bone..].iter().take(MAX_JOINTS).copied().collect();
-                let texture = wardrobe.image(playback, draw, shape);
+            for submesh in &*cache.submeshes(playback, draw) {
+                let joints =
+                    joints[submesh.first_bone..].iter().take(MAX_JOINTS).copied().collect();
+                let texture = cache.image(playback, draw, submesh);
                 commands.spawn((
-                    Mesh3d(shape.mesh.clone()),
-                    SkinnedMesh { inverse_bindposes: wardrobe.bind_poses(), joints },
+                    Mesh3d(submesh.mesh.clone()),
+                    SkinnedMesh { inverse_bindposes: cache.bind_poses(), joints },
                     DynamicSkinnedMeshBounds,
-                    Surface { texture, transparency: shape.transparency, order },
+                    Surface { texture, transparency: submesh.transparency, order },
                     Paint::of(draw),
                     ChildOf(skin),
                 ));
             }
-            outfit.0.push((Choice::of(draw), skin));
+            spawned.0.push((DrawKey::of(draw), skin));
         }
     }
 }
 
-/// A playback that is removed, or replaced in a reload, takes its skins with it.
-pub(super) fn undress(
+/// Despawns the skins of a playback that is removed, or replaced in a reload.
+pub(super) fn despawn(
     discarded: On<Discard, Playback>,
     mut commands: Commands,
-    mut outfits: Query<&mut Outfit>,
+    mut creatures: Query<&mut SpawnedSkins>,
 ) {
-    if let Ok(mut outfit) = outfits.get_mut(discarded.entity) {
-        outfit.0.drain(..).for_each(|(_, skin)| commands.entity(skin).try_despawn());
+    if let Ok(mut spawned) = creatures.get_mut(discarded.entity) {
+        for (_, skin) in spawned.0.drain(..) {
+            commands.entity(skin).try_despawn();
+        }
     }
 }

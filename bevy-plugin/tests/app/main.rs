@@ -4,5 +4,6 @@ mod loading;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod playing;
+mod queries;
 mod reloading;
 mod support;

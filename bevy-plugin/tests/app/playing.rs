@@ -17,7 +17,7 @@ pub fn somewhere() -> Transform {
 /// The library's own walking triceratops, after its first update.
 pub fn walker() -> Instance {
     let mut walker = blockrig::demo::pack().rig(DINO).unwrap().spawn();
-    walker.set(query::IS_MOVING, true);
+    walker.set(query::IS_MOVING, true).unwrap();
     walker.update(0.0).unwrap();
     walker
 }

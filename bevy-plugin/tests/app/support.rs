@@ -30,6 +30,10 @@ struct Loads(usize);
 
 impl Game {
     pub fn new() -> Self {
+        Self::with_plugin(BlockrigPlugin)
+    }
+
+    pub fn with_plugin(blockrig: impl Plugin) -> Self {
         _ = log::set_logger(&LOG).map(|()| log::set_max_level(log::LevelFilter::Warn));
         let (assets, (watching, watched)) = (Dir::default(), mpsc::channel());
         let root = assets.clone();
@@ -47,7 +51,7 @@ impl Game {
         };
         let mut app = App::new();
         app.register_asset_source(AssetSourceId::Default, source)
-            .add_plugins((MinimalPlugins, plugin, TransformPlugin, BlockrigPlugin))
+            .add_plugins((MinimalPlugins, plugin, TransformPlugin, blockrig))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(DT)))
             .init_resource::<Loads>()
             .add_systems(Last, count);

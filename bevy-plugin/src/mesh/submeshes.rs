@@ -11,7 +11,7 @@ use blockrig::{Geometry, Transparency, UNITS_PER_BLOCK};
 pub(super) const MAX_JOINTS: usize = 256;
 
 /// The faces that one material and one set of joints can show.
-pub(super) struct Shape {
+pub(super) struct Submesh {
     pub mesh: Handle<Mesh>,
     pub texture_slot: usize,
     pub transparency: Transparency,
@@ -19,25 +19,25 @@ pub(super) struct Shape {
     pub first_bone: usize,
 }
 
-/// `transparencies` has one for each bone.
+/// Splits a geometry into meshes. `transparencies` has one entry for each bone.
 pub(super) fn build(
     geometry: &Geometry,
     transparencies: &[Transparency],
     meshes: &mut Assets<Mesh>,
-) -> Vec<Shape> {
+) -> Vec<Submesh> {
     let mut groups = BTreeMap::<_, Vec<Quad>>::new();
     for &quad in mesh::Mesh::new(geometry).quads() {
         let bone = quad.bone.index();
         let key = (quad.texture, transparencies[bone], bone - bone % MAX_JOINTS);
         groups.entry(key).or_default().push(quad);
     }
-    let shape = |((texture_slot, transparency, first_bone), quads): (_, Vec<Quad>)| Shape {
+    let submesh = |((texture_slot, transparency, first_bone), quads): (_, Vec<Quad>)| Submesh {
         mesh: meshes.add(skinned(&quads)),
         texture_slot,
         transparency,
         first_bone,
     };
-    groups.into_iter().map(shape).collect()
+    groups.into_iter().map(submesh).collect()
 }
 
 /// Each vertex is in blocks from its bone's pivot, and has that one joint.
