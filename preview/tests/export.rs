@@ -2,8 +2,8 @@
 
 use blockrig::glam::{Affine3, Quat, Vec3, Vec4, vec3};
 use blockrig::{Clip, Files, Geometry, Pack, Sampler, Scenario, Source, demo};
-use blockrig_preview::Recording;
 use blockrig_preview::export::{Glb, sample_times};
+use blockrig_preview::{Recorder, Recording, frame_times};
 use gltf::animation::util::ReadOutputs;
 use gltf::animation::{Channel, Interpolation, Property};
 use gltf::{Gltf, Node};
@@ -192,5 +192,29 @@ fn a_run_scales_hides_and_swaps() {
 fn absurd_sampling_is_refused() {
     for (end, dt) in [(1e30, 0.05), (1.0, 1e-30), (1.0, 0.0), (1.0, f32::NAN)] {
         assert!(sample_times(&clip("{}"), end, dt).is_err(), "{end} {dt}");
+    }
+}
+
+#[test]
+fn the_limit_on_samples_counts_all_the_clips_of_a_file() {
+    let names: Vec<_> = (0..2048).map(|bone| format!("bone{bone}")).collect();
+    let geometry = Geometry::from_bone_names(names.iter().map(String::as_str)).unwrap();
+    let mut sampler = Sampler::new([], &geometry).unwrap();
+    let rest = Recording::of_samples(&mut sampler, &[0.0], []).unwrap();
+    let mut glb = Glb::new(&rest).unwrap();
+    glb.add_clip("short", &mut sampler, &[0.0]).unwrap();
+
+    // These alone are exactly as many as a file may have.
+    let error = glb.add_clip("long", &mut sampler, &frame_times(8192, 0.05).unwrap()).unwrap_err();
+    assert_eq!(error.message(), "8193 samples of 2048 bones are too many to export");
+}
+
+#[test]
+fn too_many_frames_are_refused_before_any_is_made() {
+    assert_eq!(frame_times(3, 0.25).unwrap(), [0.0, 0.25, 0.5]);
+    assert!(Recorder::with_capacity(10_000).is_ok());
+    for frames in [10_001, usize::MAX] {
+        assert!(frame_times(frames, 0.25).is_err(), "{frames}");
+        assert!(Recorder::with_capacity(frames).is_err(), "{frames}");
     }
 }
