@@ -28,7 +28,7 @@ pub struct BonePose {
 ///
 /// Write the type as `Pose`. Its parameter is the width of blockrig's own crowds, and is outside the
 /// stability promise.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Pose<const N: usize = 1> {
     /// Nine planes (three channels of three axes), each with a column for every bone. One entity is
     /// thus worked on several bones at a time, and a crowd several entities at a time.
@@ -37,6 +37,19 @@ pub struct Pose<const N: usize = 1> {
     pub(super) bones: Arc<[BoneId]>,
     /// The bones whose rotation is taken in entity space, in order, and for which lanes.
     pub(super) entity_space: Vec<(BoneId, Lanes)>,
+}
+
+impl<const N: usize> Clone for Pose<N> {
+    fn clone(&self) -> Self {
+        // The clone keeps the spare room too, so that its updates do not allocate either.
+        let mut entity_space = Vec::with_capacity(self.entity_space.capacity());
+        entity_space.extend_from_slice(&self.entity_space);
+        Self { columns: self.columns.clone(), bones: Arc::clone(&self.bones), entity_space }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.copy_from(other);
+    }
 }
 
 impl Pose {

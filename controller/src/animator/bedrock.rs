@@ -1,10 +1,11 @@
 //! Bedrock clips as sources of channels.
 
 use bedrock_anim::geometry::{BoneId, Geometry};
-use bedrock_anim::internal::{CompiledClip, Sampling, SingleEntity};
+use bedrock_anim::internal::{CompiledClip, Sampling, SavedEntity, SingleEntity};
 use bedrock_anim::{Channel, Pose};
 use bedrock_json::{Diagnostic, Diagnostics};
-use molang::Compiler;
+use molang::time::Seconds;
+use molang::{Compiler, Host};
 
 /// The channels that a clip sets on a geometry, each with its path as the geometry spells it.
 pub(super) fn animated<'a>(
@@ -19,48 +20,55 @@ pub(super) fn animated<'a>(
     })
 }
 
-/// The compiled Bedrock clips of a machine.
-#[derive(Debug)]
-pub(super) struct BoneLibrary(SingleEntity);
-
-/// What one animator needs to sample those.
+/// Samples a machine's Bedrock clips. The machine keeps an unused one, which each animator clones.
 #[derive(Clone, Debug)]
 pub(super) struct BoneSampler {
     pub entity: SingleEntity,
-    life_time: f64,
-    dt: f32,
+    /// It is kept here, and not by the entity, because one step may sample several clips.
+    life_time: Seconds,
+    dt: Seconds,
 }
 
-impl BoneLibrary {
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct SavedBoneSampler {
+    entity: SavedEntity,
+    life_time: Seconds,
+    dt: Seconds,
+}
+
+impl BoneSampler {
+    /// A sampler, and the compiled form of each clip.
     pub fn link<'a>(
         clips: impl Iterator<Item = &'a bedrock_anim::Clip>,
         geometry: &Geometry,
         compiler: Compiler,
-    ) -> Result<(Self, Vec<CompiledClip>, Diagnostics), Diagnostic> {
-        let (entity, clips) = SingleEntity::new(compiler, geometry, |linker| {
+    ) -> Result<(Self, Vec<CompiledClip>), Diagnostic> {
+        let (mut entity, clips) = SingleEntity::new(compiler, geometry, |linker| {
             clips.map(|clip| linker.clip(clip)).collect()
         })?;
-        let warnings = entity.diagnostics().clone();
-        Ok((Self(entity), clips, warnings))
-    }
-
-    pub fn sampler(&self) -> BoneSampler {
-        let mut entity = self.0.clone();
         entity.reserve(0);
-        BoneSampler { entity, life_time: 0.0, dt: 0.0 }
-    }
-}
-
-impl BoneSampler {
-    pub fn advance(&mut self, step: f64) {
-        (self.life_time, self.dt) = (self.life_time + step, step as f32);
+        Ok((Self { entity, life_time: Seconds::ZERO, dt: Seconds::ZERO }, clips))
     }
 
-    pub fn sample(&mut self, clip: &CompiledClip, time: f32) -> &Pose {
-        let life_time = (self.life_time as f32).min(f32::MAX);
-        let dt = molang::time::Seconds::from(self.dt).or_zero();
-        self.entity.pose_only(life_time, dt, &(), |context, skeleton, pose| {
+    pub fn advance(&mut self, step: Seconds) {
+        self.life_time += step;
+        self.dt = step;
+    }
+
+    pub fn sample(&mut self, clip: &CompiledClip, time: f32, host: &dyn Host) -> &Pose {
+        self.entity.pose_only(self.life_time.as_f32(), self.dt, host, |context, skeleton, pose| {
             context.stack(Sampling::new(clip, skeleton, time), pose);
         })
+    }
+
+    pub fn save(&self) -> SavedBoneSampler {
+        SavedBoneSampler { entity: self.entity.save(), life_time: self.life_time, dt: self.dt }
+    }
+
+    /// Returns a warning for each Molang value that it cannot hold.
+    pub fn restore(&mut self, saved: &SavedBoneSampler) -> Diagnostics {
+        self.life_time = saved.life_time;
+        self.dt = saved.dt;
+        self.entity.restore(&saved.entity)
     }
 }

@@ -7,7 +7,7 @@ use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use molang::Compiler;
 use rustc_hash::FxHashMap;
 
-use super::bedrock::{BoneLibrary, animated};
+use super::bedrock::{BoneSampler, animated};
 use super::channel::Channels;
 use super::codes::REQUIRE;
 use super::handle::{Handle, Lookup, Names, ParameterKind, Parameters};
@@ -161,12 +161,13 @@ impl MachineBuilder {
         let bedrock = || clips.iter().filter_map(|clip| clip.0.bones.as_ref());
         let named = bedrock().flat_map(bedrock_anim::Clip::bones).map(|bone| bone.name());
         let geometry = self.geometry.map_or_else(|| Geometry::from_bone_names(named), Ok)?;
-        let mut ids = Vec::new().into_iter();
+        let mut compiled = Vec::new();
         if bedrock().next().is_some() {
-            let (library, linked, warnings) =
-                BoneLibrary::link(bedrock(), &geometry, self.compiler.unwrap_or_default())?;
-            (machine.bones, machine.diagnostics, ids) =
-                (Some(library), warnings, linked.into_iter());
+            let sampler;
+            (sampler, compiled) =
+                BoneSampler::link(bedrock(), &geometry, self.compiler.unwrap_or_default())?;
+            machine.diagnostics = sampler.entity.diagnostics().clone();
+            machine.bones = Some(sampler);
         }
         for clip in clips {
             let bones = clip.0.bones.iter().flat_map(|clip| animated(clip, &geometry));
@@ -176,8 +177,9 @@ impl MachineBuilder {
             }
         }
         machine.channels.lay_out();
+        let mut compiled = compiled.into_iter();
         for clip in clips {
-            let bones = clip.0.bones.as_ref().and_then(|_| Some((ids.next()?, &geometry)));
+            let bones = clip.0.bones.as_ref().and_then(|_| Some((compiled.next()?, &geometry)));
             machine.clips.push(LinkedClip::new(clip, bones, &machine.channels, &mut machine.keys));
         }
         Ok(())

@@ -4,7 +4,7 @@ use bedrock_json::{Diagnostic, quoted};
 use rustc_hash::FxHashMap;
 
 use super::values::{BLOCK, Layout};
-use super::{Kind, codes};
+use super::{Kind, Value, codes};
 
 /// A property that some state animates.
 #[derive(Clone, Debug)]
@@ -25,6 +25,12 @@ impl Channel {
     #[inline]
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// Writes a value of this numeric channel to its place in a buffer.
+    pub(super) fn store(&self, value: &Value, numbers: &mut [f32]) {
+        let width = self.kind.width();
+        numbers[self.offset..][..width].copy_from_slice(&value.numbers().to_array()[..width]);
     }
 }
 

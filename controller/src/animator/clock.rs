@@ -47,6 +47,17 @@ impl Clock {
 }
 
 impl Progress {
+    /// The nearest progress that a state can have, in case its length or its plays have changed.
+    pub fn within(mut self, state: &LinkedState) -> Self {
+        if self.laps >= state.plays {
+            self.laps = state.plays - 1.0;
+            self.local_time = state.period;
+        } else if self.local_time > state.period {
+            self.local_time = state.period;
+        }
+        self
+    }
+
     #[inline]
     pub fn advance(&mut self, state: &LinkedState, step: Seconds) -> Crossing {
         let after = self.has_stepped.then(|| self.local_time.as_f32());

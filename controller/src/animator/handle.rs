@@ -94,6 +94,10 @@ impl Names {
         &self.list[index]
     }
 
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
     pub fn handle(&self, index: usize) -> Handle {
         self.handles[index]
     }
@@ -107,7 +111,7 @@ impl Names {
             Lookup::Handle(Handle { index, .. }) => {
                 Err(Diagnostic::new(code, format!("{what} {index} is of another machine")))
             }
-            Lookup::Name(name) => self.positions.get(&**name).copied().ok_or_else(|| {
+            Lookup::Name(name) => self.position(name).ok_or_else(|| {
                 Diagnostic::not_found(code, what, name, self.list.iter().map(|name| &**name))
             }),
         }

@@ -23,6 +23,13 @@ pub enum Playback {
     Stopped,
 }
 
+impl Playback {
+    /// Whether a writer in this state has claims.
+    pub(super) fn is_active(self) -> bool {
+        matches!(self, Self::Running | Self::Paused)
+    }
+}
+
 /// Whether something plays, and what it has claimed.
 #[derive(Clone, Debug)]
 pub(super) struct Lifecycle {
@@ -31,24 +38,27 @@ pub(super) struct Lifecycle {
     pub playback: Playback,
     /// `None` before it is played, and for an animator in a stack.
     pub binding: Option<Binding>,
+    /// What each channel's property held when it was claimed.
+    pub baselines: Vec<Value>,
 }
 
 impl Lifecycle {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), playback: Playback::Idle, binding: None }
+        Self { name: name.into(), playback: Playback::Idle, binding: None, baselines: Vec::new() }
     }
 
-    /// Claims all the channels and runs, or else changes nothing. It gives their baselines.
+    /// Claims all the channels and runs, or else changes nothing.
     pub fn play(
         &mut self,
         channels: &[Channel],
         target: &(impl Target + ?Sized),
         claims: &mut Claims,
-    ) -> Result<Vec<Value>, Diagnostic> {
+    ) -> Result<(), Diagnostic> {
         let (binding, baselines) = Binding::new(&self.name, channels, target, claims)?;
         self.binding = Some(binding);
         self.playback = Playback::Running;
-        Ok(baselines)
+        self.baselines = baselines;
+        Ok(())
     }
 
     #[inline]
@@ -59,6 +69,16 @@ impl Lifecycle {
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
         check_dt(dt)?;
+        self.check_binding(target, claims)
+    }
+
+    /// Checks that these are the target and the claims that it was played with.
+    #[inline]
+    pub fn check_binding(
+        &self,
+        target: &(impl Target + ?Sized),
+        claims: &Claims,
+    ) -> Result<(), Diagnostic> {
         let Some(binding) = &self.binding else { return Ok(()) };
         binding.check_target(target)?;
         // A stopped writer has no claims any more.

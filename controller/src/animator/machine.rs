@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, Diagnostics};
 
-use super::bedrock::BoneLibrary;
+use super::bedrock::BoneSampler;
 use super::channel::{Channel, Channels};
 use super::codes::out_of_range;
 use super::condition::Test;
@@ -31,7 +31,7 @@ pub(super) struct Definition {
     pub clips: Vec<LinkedClip>,
     /// The values of all Boolean and discrete keys.
     pub keys: Vec<Value>,
-    pub bones: Option<BoneLibrary>,
+    pub bones: Option<BoneSampler>,
     pub diagnostics: Diagnostics,
 }
 

@@ -1,6 +1,7 @@
 //! A running machine, as the host sees it.
 
 use bedrock_json::{Diagnostic, quoted};
+use molang::Host;
 use molang::time::Seconds;
 
 use super::codes::REQUIRE;
@@ -22,7 +23,9 @@ pub struct Animator {
     pub(super) machine: Machine,
     pub(super) run: RunState,
     pub(super) lifecycle: Lifecycle,
-    speed: f32,
+    pub(super) speed: f32,
+    /// Whether a stack writes for it.
+    pub(super) is_adopted: bool,
 }
 
 impl Animator {
@@ -33,10 +36,12 @@ impl Animator {
             run: RunState::new(&machine.0),
             lifecycle: Lifecycle::new("animator"),
             speed: 1.0,
+            is_adopted: false,
         }
     }
 
-    /// The same, with a name for warnings about claims.
+    /// The same, with a name for warnings about claims. A saved [`Stack`](super::Stack) also finds
+    /// its layers by these names.
     #[must_use]
     pub fn with_name(mut self, name: &str) -> Self {
         self.lifecycle.name = name.into();
@@ -52,9 +57,23 @@ impl Animator {
         target: &mut (impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(), Diagnostic> {
+        self.play_with(target, claims, &())
+    }
+
+    /// As [`play`](Self::play), with a host for the function queries of the first pose.
+    ///
+    /// # Errors
+    /// As [`play`](Self::play).
+    pub fn play_with(
+        &mut self,
+        target: &mut (impl Target + ?Sized),
+        claims: &mut Claims,
+        host: &dyn Host,
+    ) -> Result<(), Diagnostic> {
         if self.lifecycle.playback == Playback::Idle {
-            let baselines = self.lifecycle.play(self.machine.channels(), target, claims)?;
-            self.start(baselines.into_iter().map(Some));
+            self.lifecycle.play(self.machine.channels(), target, claims)?;
+            self.apply_baselines();
+            self.start(host);
             self.write(target, claims);
         }
         Ok(())
@@ -72,9 +91,24 @@ impl Animator {
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
+        self.update_with(dt, target, claims, &())
+    }
+
+    /// As [`update`](Self::update), with a host to answer the function queries of Bedrock clips, such
+    /// as those of a `bedrock-query-api` registry.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
+    pub fn update_with(
+        &mut self,
+        dt: impl Into<Seconds>,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+        host: &dyn Host,
+    ) -> Result<(), Diagnostic> {
         let dt = dt.into();
         self.lifecycle.check_step(dt, target, claims)?;
-        if self.step(dt) {
+        if self.step(dt, host) {
             self.write(target, claims);
         }
         Ok(())
@@ -90,7 +124,21 @@ impl Animator {
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.update(dt, target, claims)?;
+        self.seek_with(dt, target, claims, &())
+    }
+
+    /// As [`seek`](Self::seek), with a host for function queries.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
+    pub fn seek_with(
+        &mut self,
+        dt: impl Into<Seconds>,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+        host: &dyn Host,
+    ) -> Result<(), Diagnostic> {
+        self.update_with(dt, target, claims, host)?;
         self.drop_events();
         Ok(())
     }
@@ -291,17 +339,24 @@ impl Animator {
         Ok(())
     }
 
-    pub(super) fn start(&mut self, baselines: impl Iterator<Item = Option<Value>>) {
+    pub(super) fn apply_baselines(&mut self) {
+        for (channel, baseline) in self.machine.channels().iter().zip(&self.lifecycle.baselines) {
+            self.run.set_baseline(channel, Some(baseline.clone()));
+        }
+    }
+
+    /// Runs from the first pose.
+    pub(super) fn start(&mut self, host: &dyn Host) {
         self.lifecycle.playback = Playback::Running;
-        self.run.start(&self.machine.0, baselines);
+        self.run.evaluate(&self.machine.0, host);
     }
 
     /// Forgets the last step's events, and takes a step if it is running.
-    pub(super) fn step(&mut self, dt: Seconds) -> bool {
+    pub(super) fn step(&mut self, dt: Seconds, host: &dyn Host) -> bool {
         self.run.events = StepEvents::default();
         let is_running = self.lifecycle.playback == Playback::Running;
         if is_running {
-            self.run.step(&self.machine.0, dt.scaled(self.speed));
+            self.run.step(&self.machine.0, dt.scaled(self.speed), host);
         }
         is_running
     }
@@ -315,7 +370,7 @@ impl Animator {
         self.run.value(&self.machine.0, channel)
     }
 
-    fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
+    pub(super) fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
         let Some(binding) = &self.lifecycle.binding else { return };
         for (property, channel) in binding.held(self.machine.channels(), claims) {
             let numbers = || self.run.numbers(channel);

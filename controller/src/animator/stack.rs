@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bedrock_json::Diagnostic;
+use molang::Host;
 use molang::time::Seconds;
 
 use super::channel::Channels;
@@ -14,10 +15,10 @@ use super::{Animator, Claims, Machine, Playback, Target, TargetId, Value, codes}
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Layer {
-    animator: Animator,
+    pub(super) animator: Animator,
     /// What the animator ran when the stack was played.
     machine: Machine,
-    weight: f32,
+    pub(super) weight: f32,
     is_additive: bool,
 }
 
@@ -42,10 +43,24 @@ impl Layer {
 /// sets it, whatever its weight or mode.
 #[derive(Clone, Debug)]
 pub struct Stack {
-    layers: Box<[Layer]>,
+    pub(super) layers: Box<[Layer]>,
     pub(super) lifecycle: Lifecycle,
-    /// For each property, the layers that have it, and as which of their channels.
-    sources: Vec<Vec<(usize, usize)>>,
+    pub(super) mixer: Mixer,
+}
+
+/// The channels of all of a stack's layers, merged by path.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Mixer {
+    pub channels: Channels,
+    /// For each of those, the layers that have it, the lowest first.
+    sources: Vec<Vec<LayerChannel>>,
+}
+
+/// A layer, and the index of a channel in that layer's machine.
+#[derive(Clone, Copy, Debug)]
+struct LayerChannel {
+    layer: usize,
+    channel: usize,
 }
 
 impl Stack {
@@ -61,7 +76,7 @@ impl Stack {
         for (index, layer) in layers.iter().enumerate() {
             checked_weight(index, layer.weight)?;
         }
-        Ok(Self { layers, lifecycle: Lifecycle::new("stack"), sources: Vec::new() })
+        Ok(Self { layers, lifecycle: Lifecycle::new("stack"), mixer: Mixer::default() })
     }
 
     /// The same, with a name for warnings about claims.
@@ -80,31 +95,26 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &mut Claims,
     ) -> Result<(), Diagnostic> {
+        self.play_with(target, claims, &())
+    }
+
+    /// As [`play`](Self::play), with a host for the function queries of the first pose.
+    ///
+    /// # Errors
+    /// As [`play`](Self::play).
+    pub fn play_with(
+        &mut self,
+        target: &mut (impl Target + ?Sized),
+        claims: &mut Claims,
+        host: &dyn Host,
+    ) -> Result<(), Diagnostic> {
         if self.lifecycle.playback != Playback::Idle {
             return Ok(());
         }
-        self.check_layers("has been played", |layer| layer.animator.playback() == Playback::Idle)?;
-        let (mut union, mut sources) = (Channels::default(), Vec::<Vec<_>>::new());
-        let mut properties = vec![Vec::new(); self.layers.len()];
-        for (index, layer) in self.layers.iter().enumerate() {
-            for (own, channel) in layer.animator.machine.channels().iter().enumerate() {
-                let property = union.add(channel.path(), channel.kind())?;
-                sources.resize_with(union.list.len(), Vec::new);
-                sources[property].push((index, own));
-                properties[index].push(property);
-            }
-        }
-        let baselines = self.lifecycle.play(&union.list, target, claims)?;
-        for (index, (layer, properties)) in self.layers.iter_mut().zip(properties).enumerate() {
-            layer.machine = layer.animator.machine.clone();
-            layer.animator.start(properties.into_iter().map(|property| {
-                if layer.is_additive && sources[property][0].0 != index {
-                    return union.list[property].kind().neutral();
-                }
-                Some(baselines[property].clone())
-            }));
-        }
-        self.sources = sources;
+        let mixer = self.link()?;
+        self.lifecycle.play(&mixer.channels.list, target, claims)?;
+        self.adopt(mixer);
+        self.each(|animator| animator.start(host));
         self.write(target, claims);
         Ok(())
     }
@@ -119,16 +129,29 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
+        self.update_with(dt, target, claims, &())
+    }
+
+    /// As [`update`](Self::update), with a host to answer the function queries of Bedrock clips, such
+    /// as those of a `bedrock-query-api` registry.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
+    pub fn update_with(
+        &mut self,
+        dt: impl Into<Seconds>,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+        host: &dyn Host,
+    ) -> Result<(), Diagnostic> {
         let dt = dt.into();
         self.lifecycle.check_step(dt, target, claims)?;
         if self.lifecycle.playback == Playback::Idle {
             return Ok(());
         }
-        self.check_layers("has been replaced", |layer| {
-            Arc::ptr_eq(&layer.machine.0, &layer.animator.machine.0)
-        })?;
+        self.check_layers()?;
         if self.lifecycle.playback == Playback::Running {
-            self.each(|animator| _ = animator.step(dt));
+            self.each(|animator| _ = animator.step(dt, host));
             self.write(target, claims);
         } else {
             self.each(|animator| animator.run.events = Default::default());
@@ -146,7 +169,21 @@ impl Stack {
         target: &mut (impl Target + ?Sized),
         claims: &Claims,
     ) -> Result<(), Diagnostic> {
-        self.update(dt, target, claims)?;
+        self.seek_with(dt, target, claims, &())
+    }
+
+    /// As [`seek`](Self::seek), with a host for function queries.
+    ///
+    /// # Errors
+    /// As [`update`](Self::update).
+    pub fn seek_with(
+        &mut self,
+        dt: impl Into<Seconds>,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+        host: &dyn Host,
+    ) -> Result<(), Diagnostic> {
+        self.update_with(dt, target, claims, host)?;
         self.each(Animator::drop_events);
         Ok(())
     }
@@ -234,28 +271,68 @@ impl Stack {
         self.layers.iter_mut().map(|layer| &mut layer.animator).for_each(act);
     }
 
-    fn check_layers(&self, problem: &str, is_valid: fn(&Layer) -> bool) -> Result<(), Diagnostic> {
-        self.layers.iter().position(|layer| !is_valid(layer)).map_or(Ok(()), |index| {
-            Err(Diagnostic::new(
-                codes::BAD_STACK,
-                format!("the animator of layer {index} {problem}"),
-            ))
-        })
+    /// Before `play` every animator must be idle, and afterwards it must keep its machine.
+    fn check_layers(&self) -> Result<(), Diagnostic> {
+        let is_idle = self.lifecycle.playback == Playback::Idle;
+        for (index, Layer { animator, machine, .. }) in self.layers.iter().enumerate() {
+            let problem = if is_idle && animator.playback() != Playback::Idle {
+                "has been played"
+            } else if !is_idle && !Arc::ptr_eq(&machine.0, &animator.machine.0) {
+                "has been replaced"
+            } else {
+                continue;
+            };
+            let message = format!("the animator of layer {index} {problem}");
+            return Err(Diagnostic::new(codes::BAD_STACK, message));
+        }
+        Ok(())
     }
 
-    fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
+    /// Checks the layers, and merges their channels.
+    pub(super) fn link(&self) -> Result<Mixer, Diagnostic> {
+        self.check_layers()?;
+        let mut mixer = Mixer::default();
+        for (layer, animator) in self.animators().enumerate() {
+            for (channel, own) in animator.machine.channels().iter().enumerate() {
+                let merged = mixer.channels.add(own.path(), own.kind())?;
+                mixer.sources.resize_with(mixer.channels.list.len(), Vec::new);
+                mixer.sources[merged].push(LayerChannel { layer, channel });
+            }
+        }
+        Ok(mixer)
+    }
+
+    /// Takes charge of the animators, and gives each its baselines.
+    pub(super) fn adopt(&mut self, mixer: Mixer) {
+        for layer in &mut self.layers {
+            layer.machine = layer.animator.machine.clone();
+            layer.animator.is_adopted = self.lifecycle.playback != Playback::Idle;
+        }
+        for (sources, baseline) in mixer.sources.iter().zip(&self.lifecycle.baselines) {
+            for (rank, source) in sources.iter().enumerate() {
+                let Layer { animator, machine, is_additive, .. } = &mut self.layers[source.layer];
+                let channel = &machine.channels()[source.channel];
+                let adds = *is_additive && rank > 0;
+                let baseline = if adds { channel.kind().neutral() } else { Some(baseline.clone()) };
+                animator.run.set_baseline(channel, baseline);
+            }
+        }
+        self.mixer = mixer;
+    }
+
+    pub(super) fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
         let Some(binding) = &self.lifecycle.binding else { return };
-        for (property, sources) in binding.held(&self.sources, claims) {
+        for (property, sources) in binding.held(&self.mixer.sources, claims) {
             if let Some(value) = self.mixed(sources) {
                 target.set(property, value);
             }
         }
     }
 
-    fn mixed(&self, sources: &[(usize, usize)]) -> Option<Value> {
-        let mut posed = sources.iter().filter_map(|&(layer, channel)| {
-            let layer = &self.layers[layer];
-            let channel = &layer.machine.channels()[channel];
+    fn mixed(&self, sources: &[LayerChannel]) -> Option<Value> {
+        let mut posed = sources.iter().filter_map(|source| {
+            let layer = &self.layers[source.layer];
+            let channel = &layer.machine.channels()[source.channel];
             Some((layer, channel.kind(), layer.animator.value(channel)?))
         });
         let (.., first) = posed.next()?;

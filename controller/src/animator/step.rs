@@ -1,14 +1,15 @@
 //! One step of a machine: clocks, events, transitions and the pose. It knows no target.
 
+use molang::Host;
 use molang::time::Seconds;
 
-use super::bedrock::{BoneLibrary, BoneSampler};
+use super::bedrock::BoneSampler;
 use super::clock::{Clock, Crossing};
 use super::handle::ParameterKind;
 use super::linked_state::Mix;
 use super::machine::{Definition, LinkedTransition};
 use super::state::TransitionOptions;
-use super::values::Values;
+use super::values::{BASELINE, RESTORED, Values};
 use super::{Channel, Value};
 
 /// All that changes as a machine runs.
@@ -21,12 +22,14 @@ pub(super) struct RunState {
     pub sampler: StateSampler,
     /// The baselines of the Boolean and discrete channels. `None` adds nothing.
     baseline_choices: Box<[Option<Value>]>,
+    /// What those channels held in the saved state that it was last restored from.
+    pub restored_choices: Box<[Option<Value>]>,
     /// The last evaluated pose.
-    values: Values,
+    pub values: Values,
     /// Scratch space for the state that is fading in.
     incoming: Values,
     /// The pose at which a fade was interrupted.
-    frozen: Values,
+    pub frozen: Values,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -35,10 +38,10 @@ pub(super) struct Fade {
     pub outgoing: Option<Clock>,
     /// After a live interruption, the state that `outgoing` was fading from, and the weight that
     /// `outgoing` had reached.
-    older: Option<(Clock, f32)>,
-    time: Seconds,
-    duration: f32,
-    is_uninterruptible: bool,
+    pub older: Option<(Clock, f32)>,
+    pub time: Seconds,
+    pub duration: f32,
+    pub is_uninterruptible: bool,
 }
 
 /// What the last step did.
@@ -61,7 +64,7 @@ pub(super) struct StateStep {
 /// What it takes to sample a state into [`Values`].
 #[derive(Clone, Debug)]
 pub(super) struct StateSampler {
-    baseline: Box<[f32]>,
+    pub baseline: Box<[f32]>,
     /// Scratch space for the second and third clips of a tree.
     child: Values,
     pub bones: Option<Box<BoneSampler>>,
@@ -84,37 +87,34 @@ impl RunState {
             sampler: StateSampler {
                 baseline: values.numbers.clone(),
                 child: values.clone(),
-                bones: machine.bones.as_ref().map(BoneLibrary::sampler).map(Box::new),
+                bones: machine.bones.clone().map(Box::new),
             },
             baseline_choices: vec![None; values.choices.len()].into(),
+            restored_choices: vec![None; values.choices.len()].into(),
             incoming: values.clone(),
             frozen: values.clone(),
             values,
         }
     }
 
-    /// Records a baseline for each channel, and poses the initial state.
-    pub fn start(&mut self, machine: &Definition, baselines: impl Iterator<Item = Option<Value>>) {
-        for (channel, baseline) in machine.channels.list.iter().zip(baselines) {
-            match (channel.kind().width(), baseline) {
-                (width @ 1.., Some(value)) => self.sampler.baseline[channel.offset..][..width]
-                    .copy_from_slice(&value.numbers().to_array()[..width]),
-                (1.., None) => {}
-                (0, choice) => self.baseline_choices[channel.offset] = choice,
-            }
+    /// Sets what a channel is where a state has no track. `None` adds nothing.
+    pub fn set_baseline(&mut self, channel: &Channel, baseline: Option<Value>) {
+        if channel.kind().width() == 0 {
+            self.baseline_choices[channel.offset] = baseline;
+        } else if let Some(value) = baseline {
+            channel.store(&value, &mut self.sampler.baseline);
         }
-        self.evaluate(machine);
     }
 
-    pub fn step(&mut self, machine: &Definition, step: Seconds) {
+    pub fn step(&mut self, machine: &Definition, step: Seconds, host: &dyn Host) {
         self.move_clocks(machine, step);
         self.fade.take_if(|fade| fade.time.has_reached(fade.duration));
         if !self.fade.is_some_and(|fade| fade.is_uninterruptible)
             && let Some(transition) = self.ready_transition(machine)
         {
-            self.fire(machine, transition);
+            self.fire(machine, transition, host);
         }
-        self.evaluate(machine);
+        self.evaluate(machine, host);
     }
 
     /// The last evaluated numbers, starting at those of a numeric channel.
@@ -129,8 +129,11 @@ impl RunState {
         if channel.kind().width() > 0 {
             return Some(channel.kind().value(self.numbers(channel)));
         }
-        let key = machine.keys.get(self.values.choices[channel.offset]);
-        key.or(self.baseline_choices[channel.offset].as_ref()).cloned()
+        match self.values.choices[channel.offset] {
+            BASELINE => self.baseline_choices[channel.offset].clone(),
+            RESTORED => self.restored_choices[channel.offset].clone(),
+            key => Some(machine.keys[key].clone()),
+        }
     }
 
     fn move_clocks(&mut self, machine: &Definition, step: Seconds) {
@@ -146,7 +149,7 @@ impl RunState {
             self.events.states[2] = fade.older.as_mut().map(|(clock, _)| advance(clock));
         }
         if let Some(bones) = &mut self.sampler.bones {
-            bones.advance(step.as_f64());
+            bones.advance(step);
         }
     }
 
@@ -163,14 +166,14 @@ impl RunState {
         })
     }
 
-    fn fire(&mut self, machine: &Definition, transition: &LinkedTransition) {
+    fn fire(&mut self, machine: &Definition, transition: &LinkedTransition, host: &dyn Host) {
         for test in &transition.tests {
             if machine.parameters.kinds[test.parameter] == ParameterKind::Trigger {
                 self.parameters[test.parameter] = 0.0;
             }
         }
-        self.fade =
-            (transition.options.duration > 0.0).then(|| self.begin_fade(machine, transition));
+        self.fade = (transition.options.duration > 0.0)
+            .then(|| self.begin_fade(machine, transition.options, host));
         self.events.change = Some((self.active.state, transition.to));
         self.active = Clock::entering(transition.to);
     }
@@ -178,7 +181,8 @@ impl RunState {
     fn begin_fade(
         &mut self,
         machine: &Definition,
-        LinkedTransition { options, .. }: &LinkedTransition,
+        options: TransitionOptions,
+        host: &dyn Host,
     ) -> Fade {
         let (outgoing, older) = match self.fade {
             None => (Some(self.active), None),
@@ -188,18 +192,20 @@ impl RunState {
                 (Some(self.active), Some((older, fade.weight())))
             }
             Some(_) => {
-                self.evaluate(machine);
+                self.evaluate(machine, host);
                 self.frozen.copy_from(&self.values);
                 (None, None)
             }
         };
-        let TransitionOptions { duration, is_uninterruptible, .. } = *options;
+        let TransitionOptions { duration, is_uninterruptible, .. } = options;
         Fade { outgoing, older, time: Seconds::ZERO, duration, is_uninterruptible }
     }
 
-    fn evaluate(&mut self, machine: &Definition) {
+    /// Samples the playing states and mixes them into `values`.
+    pub fn evaluate(&mut self, machine: &Definition, host: &dyn Host) {
         let Self { parameters, sampler, values, incoming, .. } = self;
-        let mut sample = |clock, out: &mut Values| sampler.sample(machine, parameters, clock, out);
+        let mut sample =
+            |clock, out: &mut Values| sampler.sample(machine, parameters, clock, host, out);
         let Some(fade) = self.fade else { return sample(self.active, values) };
         match (fade.outgoing, fade.older) {
             (None, _) => values.copy_from(&self.frozen),
@@ -216,7 +222,14 @@ impl RunState {
 }
 
 impl StateSampler {
-    fn sample(&mut self, machine: &Definition, parameters: &[f32], clock: Clock, out: &mut Values) {
+    fn sample(
+        &mut self,
+        machine: &Definition,
+        parameters: &[f32],
+        clock: Clock,
+        host: &dyn Host,
+        out: &mut Values,
+    ) {
         let mix = machine.states[clock.state].mix(parameters);
         let time = clock.local_time();
         for (rank, (clip, factor)) in mix.into_iter().flatten().enumerate() {
@@ -224,7 +237,7 @@ impl StateSampler {
             let into = if rank == 0 { &mut *out } else { &mut self.child };
             clip.sample(time, &self.baseline, into);
             if let (Some(bedrock), Some(sampler)) = (&clip.bedrock, &mut self.bones) {
-                clip.copy_bones(sampler.sample(bedrock, time), into);
+                clip.copy_bones(sampler.sample(bedrock, time, host), into);
             }
             if rank > 0 {
                 out.mix(&self.child, factor);

@@ -6,6 +6,8 @@ use super::slerp::slerp_four;
 pub(super) const BLOCK: usize = 16;
 /// The choice of a channel that no track sets.
 pub(super) const BASELINE: usize = usize::MAX;
+/// The choice of a channel whose value came from a saved state.
+pub(super) const RESTORED: usize = usize::MAX - 1;
 
 /// How long the buffers are.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,7 +22,8 @@ pub(super) struct Layout {
 pub(super) struct Values {
     linear: usize,
     pub numbers: Box<[f32]>,
-    /// For each Boolean or discrete channel, a position among the machine's keys, or [`BASELINE`].
+    /// For each Boolean or discrete channel, an index into the machine's keys, [`BASELINE`] or
+    /// [`RESTORED`].
     pub choices: Box<[usize]>,
 }
 

@@ -4,6 +4,7 @@ use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Vec3;
 use bedrock_anim::{EffectKind, Sampler};
 use bedrock_json::Source;
+use molang::{Call, Compiler, Declaration, Environment, FunctionId, Host, WarningKind};
 
 use crate::*;
 
@@ -14,7 +15,10 @@ const CLIPS: &str = r#"{"format_version": "1.8.0", "animations": {
             "scale": {"0": [1, 1, 1], "4": ["2 + 3", 1, 1]}}},
         "sound_effects": {"1": {"effect": "swish", "locator": "hand"}},
         "particle_effects": {"2": {"effect": "spark"}}},
-    "shift": {"bones": {"ARM": {"position": [8, 0, 0]}, "wing": {"scale": 2}}}
+    "shift": {"bones": {
+        "ARM": {"position": [8, 0, 0], "relative_to": {"rotation": "entity"}},
+        "wing": {"scale": 2}}},
+    "reach": {"bones": {"arm": {"position": ["q.reach(2)", 0, 0]}}}
 }}"#;
 
 fn clip(name: &str) -> bedrock_anim::Clip {
@@ -62,4 +66,46 @@ fn bedrock_clips_fade_on_a_geometry_without_allocating() {
         assert_eq!([arm.rotation.x, arm.position.x, arm.scale.x], [10.0, 4.0, 2.0]);
     });
     assert_eq!(used.count_total, 0);
+}
+
+/// Answers every function with its first argument times a factor.
+struct Times(f32);
+
+impl Host for Times {
+    fn call(&self, call: &Call<'_>) -> Option<molang::Value<'_>> {
+        Some((call.argument(0).to_number() * self.0).into())
+    }
+}
+
+#[test]
+fn bedrock_clips_read_a_hosts_functions_and_warn_without_one() {
+    let mut environment = Environment::new();
+    let function = Declaration::number().with_function(FunctionId::new(0));
+    environment.declare("q.reach", function).unwrap();
+    let mut machine = lone(&clip("reach"));
+    machine.compiler(Compiler::with_environment(environment));
+    let mut animator = Animator::new(&machine.build().unwrap());
+    let mut stack = Stack::new([Layer::new(animator.clone())]).unwrap();
+    let (mut bones, mut claims) = (Bones::new(&arm()), Claims::new());
+    let reach = |bones: &mut Bones| bones.sample().bone("arm").unwrap().position.x;
+
+    stack.play_with(&mut bones, &mut claims, &Times(1.0)).unwrap();
+    assert_eq!(reach(&mut bones), 2.0);
+    stack.update_with(0.1, &mut bones, &claims, &Times(2.0)).unwrap();
+    assert_eq!(reach(&mut bones), 4.0);
+    stack.seek_with(0.1, &mut bones, &claims, &Times(3.0)).unwrap();
+    assert_eq!(reach(&mut bones), 6.0);
+
+    animator.play_with(&mut bones, &mut claims, &Times(4.0)).unwrap();
+    assert_eq!(reach(&mut bones), 8.0);
+    animator.update_with(0.1, &mut bones, &claims, &Times(5.0)).unwrap();
+    assert_eq!(reach(&mut bones), 10.0);
+    animator.seek_with(0.1, &mut bones, &claims, &Times(6.0)).unwrap();
+    assert_eq!(reach(&mut bones), 12.0);
+    assert_eq!(animator.molang().unwrap().warnings().count(), 0);
+
+    animator.update(0.1, &mut bones, &claims).unwrap();
+    assert_eq!(reach(&mut bones), 0.0);
+    let warnings = animator.molang().unwrap().warnings().map(|warning| warning.kind());
+    assert_eq!(Vec::from_iter(warnings), [WarningKind::NoHost]);
 }

@@ -6,6 +6,7 @@ mod errors;
 mod events;
 mod playback;
 mod properties;
+mod saving;
 mod stack;
 mod tracks;
 mod transitions;

@@ -1,0 +1,190 @@
+//! Saving what changes as a machine runs: parameters, clocks, the fade and the last pose.
+
+use bedrock_anim::codes::NOT_RESTORED;
+use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use molang::time::Seconds;
+
+use crate::animator::bedrock::{BoneSampler, SavedBoneSampler};
+use crate::animator::clock::{Clock, Progress};
+use crate::animator::handle::ParameterKind;
+use crate::animator::machine::Definition;
+use crate::animator::step::{Fade, StepEvents};
+use crate::animator::values::{BASELINE, RESTORED};
+use crate::animator::{Animator, Channel, Kind, Playback, Value};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct SavedRun {
+    speed: f32,
+    parameters: Vec<SavedParameter>,
+    active: SavedClock,
+    fade: Option<SavedFade>,
+    /// There are none before it is played.
+    channels: Vec<SavedChannel>,
+    bones: Option<SavedBoneSampler>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct SavedParameter {
+    name: Box<str>,
+    kind: ParameterKind,
+    value: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct SavedClock {
+    state: Box<str>,
+    progress: Progress,
+}
+
+/// A [`Fade`], with its states by name.
+#[derive(Clone, Debug, PartialEq)]
+struct SavedFade {
+    outgoing: Option<SavedClock>,
+    older: Option<(SavedClock, f32)>,
+    time: Seconds,
+    duration: f32,
+    is_uninterruptible: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct SavedChannel {
+    path: Box<str>,
+    kind: Kind,
+    /// The last value is saved because evaluating it again would run Molang a second time.
+    last: Option<Value>,
+    /// A numeric channel's value in the frozen pose, if a fade starts from that. Any other channel
+    /// keeps its frozen value until the fade ends, so `last` serves for both.
+    frozen: Option<Value>,
+}
+
+impl Animator {
+    pub(super) fn save_run(&self) -> SavedRun {
+        let machine = &*self.machine.0;
+        let parameters = self.run.parameters.iter().enumerate().map(|(index, &value)| {
+            let name = machine.parameters.names.get(index).into();
+            SavedParameter { name, kind: machine.parameters.kinds[index], value }
+        });
+        let channels =
+            if self.playback() == Playback::Idle { &[] } else { self.machine.channels() };
+        SavedRun {
+            speed: self.speed,
+            parameters: parameters.collect(),
+            active: SavedClock::new(self.run.active, machine),
+            fade: self.run.fade.map(|fade| SavedFade::new(fade, machine)),
+            channels: channels.iter().map(|channel| self.save_channel(channel)).collect(),
+            bones: self.run.sampler.bones.as_deref().map(BoneSampler::save),
+        }
+    }
+
+    fn save_channel(&self, channel: &Channel) -> SavedChannel {
+        let kind = channel.kind();
+        let is_frozen = self.run.fade.is_some_and(|fade| fade.outgoing.is_none());
+        let frozen = (is_frozen && kind.width() > 0)
+            .then(|| kind.value(&self.run.frozen.numbers[channel.offset..]));
+        SavedChannel { path: channel.path().into(), kind, last: self.value(channel), frozen }
+    }
+
+    /// Goes back to the initial state and parameters, with every channel at its baseline.
+    pub(super) fn restart(&mut self) {
+        let machine = &*self.machine.0;
+        let run = &mut self.run;
+        run.parameters.copy_from_slice(&machine.parameters.initial);
+        run.active = Clock::entering(machine.initial);
+        run.fade = None;
+        run.events = StepEvents::default();
+        for values in [&mut run.values, &mut run.frozen] {
+            values.numbers.copy_from_slice(&run.sampler.baseline);
+            values.choices.fill(BASELINE);
+        }
+    }
+
+    /// The baselines must be set already. It returns what was lost.
+    pub(super) fn restore_run(&mut self, saved: &SavedRun) -> Diagnostics {
+        self.restart();
+        self.speed = saved.speed;
+        let machine = &*self.machine.0;
+        let mut losses = Diagnostics::new();
+        for SavedParameter { name, kind, value } in &saved.parameters {
+            match machine.parameters.names.position(name) {
+                Some(index) if machine.parameters.kinds[index] == *kind => {
+                    self.run.parameters[index] = *value;
+                }
+                _ => losses.push(lost(format_args!("{kind} parameter"), name)),
+            }
+        }
+        if let Some(active) = losses.ok(saved.active.link(machine)) {
+            self.run.active = active;
+            self.run.fade = saved.fade.as_ref().and_then(|fade| fade.link(machine, &mut losses));
+        }
+        for channel in &saved.channels {
+            losses.ok(self.restore_channel(channel));
+        }
+        match (&mut self.run.sampler.bones, &saved.bones) {
+            (Some(sampler), Some(saved)) => losses.extend(sampler.restore(saved)),
+            (None, Some(_)) => {
+                let message = "the Molang state is lost, since the machine has no Bedrock clips";
+                losses.push(Diagnostic::new(NOT_RESTORED, message));
+            }
+            (_, None) => {}
+        }
+        losses
+    }
+
+    fn restore_channel(&mut self, saved: &SavedChannel) -> Result<(), Diagnostic> {
+        let SavedChannel { path, kind, last, frozen } = saved;
+        let channel = (self.machine.channel_index(path))
+            .map(|index| &self.machine.channels()[index])
+            .filter(|channel| channel.kind() == *kind)
+            .ok_or_else(|| lost(format_args!("{kind} channel"), path))?;
+        let run = &mut self.run;
+        for (value, values) in [(last, &mut run.values), (frozen, &mut run.frozen)] {
+            if kind.width() == 0 {
+                values.choices[channel.offset] = RESTORED;
+            } else if let Some(value) = value {
+                channel.store(value, &mut values.numbers);
+            }
+        }
+        if kind.width() == 0 {
+            run.restored_choices[channel.offset] = last.clone();
+        }
+        Ok(())
+    }
+}
+
+impl SavedClock {
+    fn new(clock: Clock, machine: &Definition) -> Self {
+        Self { state: machine.state_names.get(clock.state).into(), progress: clock.progress }
+    }
+
+    fn link(&self, machine: &Definition) -> Result<Clock, Diagnostic> {
+        let state = machine.state_names.position(&self.state);
+        let state = state.ok_or_else(|| lost("state", &self.state))?;
+        Ok(Clock { state, progress: self.progress.within(&machine.states[state]) })
+    }
+}
+
+impl SavedFade {
+    fn new(fade: Fade, machine: &Definition) -> Self {
+        Self {
+            outgoing: fade.outgoing.map(|clock| SavedClock::new(clock, machine)),
+            older: fade.older.map(|(clock, weight)| (SavedClock::new(clock, machine), weight)),
+            time: fade.time,
+            duration: fade.duration,
+            is_uninterruptible: fade.is_uninterruptible,
+        }
+    }
+
+    /// `None` if the outgoing state is lost, which ends the fade.
+    fn link(&self, machine: &Definition, losses: &mut Diagnostics) -> Option<Fade> {
+        let outgoing = self.outgoing.as_ref().map(|clock| clock.link(machine)).transpose();
+        let outgoing = losses.ok(outgoing)?;
+        let older = (self.older.as_ref())
+            .and_then(|(clock, weight)| Some((losses.ok(clock.link(machine))?, *weight)));
+        let Self { time, duration, is_uninterruptible, .. } = *self;
+        Some(Fade { outgoing, older, time, duration, is_uninterruptible })
+    }
+}
+
+pub(super) fn lost(what: impl std::fmt::Display, name: &str) -> Diagnostic {
+    Diagnostic::new(NOT_RESTORED, format!("the saved {what} {} no longer exists", quoted(name)))
+}
