@@ -78,7 +78,7 @@ pub fn controller(data: &[u8]) {
         let queries = Vec::from_iter(runner.molang().queries().map(|(_, slot)| slot));
         for (update, dt) in STEPS.into_iter().enumerate() {
             for (index, &slot) in queries.iter().enumerate() {
-                runner.molang_mut().write(slot, ((update + index) % 3) as f32);
+                runner.molang_mut().write(slot, ((update + index) % 3) as f32).unwrap();
             }
             assert_finite(runner.update(dt).matrices());
         }

@@ -22,7 +22,7 @@ fn run<const N: usize>(text: &str, first: usize) -> Option<[String; N]> {
         let number = first + lane;
         entity.set_seed(number as u64);
         for (index, &slot) in queries.iter().enumerate() {
-            entity.write(slot, INPUTS[(number + index) % INPUTS.len()]);
+            entity.write(slot, INPUTS[(number + index) % INPUTS.len()]).unwrap();
         }
     }
     let mut seen = [const { String::new() }; N];
@@ -78,8 +78,8 @@ fn play(rig: &Rig) {
             let queries = [query::IS_MOVING, query::IS_BABY, query::MODIFIED_MOVE_SPEED];
             for (index, query) in queries.into_iter().enumerate() {
                 let value = INPUTS[(update + lane + index) % INPUTS.len()];
-                alone.set(query, value);
-                crowd.member_mut(*member).unwrap().set(query, value);
+                alone.set(query, value).unwrap();
+                crowd.member_mut(*member).unwrap().set(query, value).unwrap();
             }
         }
         crowd.update(dt).unwrap();

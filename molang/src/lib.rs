@@ -71,3 +71,14 @@ pub fn compile(text: &str) -> Result<(Program, State), Error> {
 pub fn parse(text: &str) -> Result<Expression, Error> {
     text.parse()
 }
+
+/// `number`, or 0 if it is NaN or infinite. Every result and every supplied number goes through this
+/// rule, and a host can apply it to what it works out from them, as before writing JSON.
+///
+/// ```
+/// assert_eq!([1.5, f32::NAN, f32::INFINITY].map(molang::finite_or_zero), [1.5, 0.0, 0.0]);
+/// ```
+#[inline]
+pub fn finite_or_zero(number: f32) -> f32 {
+    math::finite(number)
+}

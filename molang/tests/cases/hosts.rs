@@ -119,3 +119,28 @@ fn a_program_knows_what_it_reads_and_whether_it_is_pure() {
         );
     }
 }
+
+#[test]
+fn a_function_that_nothing_answers_warns() {
+    let warnings = |text: &str, supplied: Option<&str>, host: &dyn molang::Host| {
+        let mut environment = Environment::new();
+        let mood = Declaration::number().with_default(3).with_function(FunctionId::new(0));
+        environment.declare("q.mood", mood).unwrap();
+        let mut compiler = Compiler::with_environment(environment);
+        let (program, mut state) = (compiler.compile(text).unwrap(), compiler.state());
+        if let Some(name) = supplied {
+            state.set(name, 3).unwrap();
+        }
+        assert_eq!(program.eval_with(&mut state, host), 3.into());
+        Vec::from_iter(state.warnings().map(|warning| (warning.kind(), warning.name().to_owned())))
+    };
+    let no_host = [(molang::WarningKind::NoHost, "query.mood".to_owned())];
+    assert_eq!(warnings("q.mood", None, &()), no_host);
+    assert_eq!(warnings("q.mood(1)", Some("q.mood(2)"), &()), no_host);
+
+    assert_eq!(warnings("q.mood", None, &|_: &molang::Call<'_>| None), []);
+    assert_eq!(warnings("q.mood(1)", Some("q.mood"), &()), []);
+    assert_eq!(warnings("q.mood(1)", Some("q.mood(1)"), &()), []);
+    assert_eq!(warnings("q.mood(v.key ?? 1)", Some("q.mood(1)"), &()), []);
+    assert_eq!(warnings("(v.never ?? 0) ? q.mood : 3", None, &()), []);
+}

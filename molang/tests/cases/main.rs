@@ -8,6 +8,8 @@ mod limits;
 mod math;
 mod messages;
 mod pitfalls;
+mod refusals;
+mod saving;
 mod states;
 mod surface;
 mod time;

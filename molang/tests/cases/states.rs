@@ -117,3 +117,67 @@ fn a_long_body_costs_more_than_one_unit() {
     assert_eq!(passes(""), 100.0);
     assert!((1.0..50.0).contains(&passes(&"v.x = math.sin(v.x);".repeat(500))));
 }
+
+#[test]
+fn an_entity_is_copied_between_states_of_different_ages() {
+    let (mut compiler, mut old) = fresh();
+    run(&mut compiler, &mut old, "v.n = 1;");
+    old.set("v.name", "Rex").unwrap();
+    let check = compiler.compile("v.n + (v.name == 'REX') * 10 + (v.late ?? 100)").unwrap();
+    let mut batch = compiler.batch::<3>();
+    batch.entity_mut(1).set("v.late", 7).unwrap();
+    batch.entity_mut(1).copy_from(old.entity(0)).unwrap();
+    assert_eq!(check.eval_batch(&mut batch)[1], 111.into());
+
+    batch.entity_mut(1).set("v.late", 200).unwrap();
+    old.entity_mut(0).copy_from(batch.entity(1)).unwrap();
+    assert_eq!(check.eval(&mut old), 211.into());
+}
+
+#[test]
+fn a_lent_lane_keeps_up_with_its_batch_and_with_new_programs() {
+    let mut compiler = molang::Compiler::new();
+    let step = compiler.compile("v.n = (v.n ?? 0) + 1;").unwrap();
+    let mut batch = compiler.batch::<4>();
+    batch.with_lane(2, |lone| step.run(lone, &mut []));
+    batch.entity_mut(2).write(compiler.slot("q.name").unwrap(), "Rex").unwrap();
+    batch.with_lane(2, |lone| step.run(lone, &mut []));
+    let late = compiler.compile("v.late = q.name == 'rex' ? v.n * 10;").unwrap();
+    batch.with_lane(2, |lone| late.run(lone, &mut []));
+    assert_eq!([1, 2].map(|lane| batch.entity(lane).get("v.late")), [None, Some(20.into())]);
+    assert_eq!(batch.with_lane(4, |_| ()), None);
+}
+
+#[test]
+fn a_column_replaces_whatever_a_lane_held() {
+    let mut compiler = molang::Compiler::new();
+    let (slot, blank) = (compiler.slot("q.a").unwrap(), compiler.state());
+    let changes: [&dyn Fn(&mut molang::State<2>); 6] = [
+        &|batch| batch.entity_mut(1).write(slot, "text").unwrap(),
+        &|batch| batch.entity_mut(1).set("q.a.x", 1).unwrap(),
+        &|batch| batch.entity_mut(1).clear(slot).unwrap(),
+        &|batch| batch.entity_mut(1).copy_from(blank.entity(0)).unwrap(),
+        &|batch| assert!(batch.entity_mut(1).restore(&blank.save()).is_empty()),
+        &|batch| batch.with_lane(1, |lone| lone.unset("q.a").unwrap()).unwrap(),
+    ];
+    for change in changes {
+        let mut batch = compiler.batch::<2>();
+        batch.write_column(slot, &[1.0, 2.0]).unwrap();
+        change(&mut batch);
+        batch.write_column(slot, &[3.0, 4.0]).unwrap();
+        assert_eq!(batch.entity(1).read(slot), Some(4.into()));
+    }
+}
+
+#[test]
+fn unsetting_a_query_takes_back_its_keys() {
+    let (program, mut state) = molang::compile("q.a + q.a(1) + q.a(v.key ?? 2) + q.b(1)").unwrap();
+    for (name, value) in [("q.a", 1), ("q.a(1)", 10), ("q.a(2)", 100), ("q.b(1)", 1000)] {
+        state.set(name, value).unwrap();
+    }
+    state.unset("q.a(2)").unwrap();
+    assert_eq!(program.eval(&mut state), 1012.into());
+    state.set("q.a(2)", 100).unwrap();
+    state.unset("q.a").unwrap();
+    assert_eq!(program.eval(&mut state), 1000.into());
+}

@@ -4,6 +4,7 @@
 
 mod functions;
 mod generate;
+mod saving;
 mod walker;
 mod world;
 

@@ -2,7 +2,7 @@
 
 use blockrig::anim::{Channel, MatrixBuffer, Pose, Skeleton};
 use blockrig::glam::{Quat, Vec3};
-use blockrig::molang::internal::finite;
+use blockrig::molang::finite_or_zero;
 use blockrig::{BoneId, Geometry};
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::{Index, Node};
@@ -124,7 +124,7 @@ impl Splitter {
             Transform {
                 translation: in_blocks(matrix.translation),
                 rotation: if turned.is_normalized() { turned } else { Quat::IDENTITY },
-                scale: pose.get(bone, Channel::Scale).map(finite),
+                scale: pose.get(bone, Channel::Scale).map(finite_or_zero),
             }
         })
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use blockrig::anim::mesh::Quad;
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::molang::internal::finite;
+use blockrig::molang::finite_or_zero;
 use blockrig::{BoneId, Diagnostic};
 use gltf_json::buffer::Target;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
@@ -156,7 +156,7 @@ fn primitive(
         positions
             .push(in_blocks(vertex.position + vertex.normal * LAYER_GAP * layer as f32).to_array());
         normals.push((vertex.normal * HALF_TURN).to_array());
-        uvs.push((vertex.uv * draw.uv_scale + draw.uv_offset).to_array().map(finite));
+        uvs.push((vertex.uv * draw.uv_scale + draw.uv_offset).to_array().map(finite_or_zero));
     }
     let corners = |quad| Quad::TRIANGLES.into_iter().flatten().map(move |corner| 4 * quad + corner);
     let indices: Vec<_> = (0..quads.len() as u32).flat_map(corners).collect();

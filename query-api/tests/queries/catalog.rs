@@ -3,8 +3,6 @@
 use bedrock_query_api::{Arity, Bindings, Catalog, Kind, Origin, Registry, query};
 use molang::{Compiler, Environment};
 
-use crate::Mob;
-
 #[test]
 fn every_name_is_found_in_every_spelling() {
     let catalog = Catalog::default();
@@ -45,14 +43,6 @@ fn a_default_can_be_swapped() {
     let mut compiler = Compiler::with_environment(environment);
     let program = compiler.compile("q.skin_id + q.count(1, 1) + q.fuse_time").unwrap();
     assert_eq!(program.eval(&mut compiler.state()), 6.into());
-}
-
-#[test]
-fn another_catalogs_handle_is_harmless() {
-    let foreign = Registry::<()>::new().register_number("own", |_, _| 1.0).unwrap();
-    let catalog = Catalog::default();
-    assert_eq!((catalog.name(foreign), catalog.info(foreign).origin), ("", Origin::Custom));
-    assert_eq!(Mob::new("q.own").bindings.slot(foreign), None);
 }
 
 #[test]

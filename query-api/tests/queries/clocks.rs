@@ -1,7 +1,9 @@
 //! Age and timed actions.
 
+use std::time::Duration;
+
 use bedrock_query_api::{ATTACK_TICKS, Clocks, GRAZE_TICKS, ROAR_TICKS, query};
-use molang::Value;
+use molang::{ErrorKind, Value};
 use proptest::prelude::*;
 
 use crate::{Mob, seeded};
@@ -106,6 +108,69 @@ proptest! {
             mob.program.run(&mut batch, &mut []);
             if step >= moved_at {
                 prop_assert_eq!(batch.entity(lane).result(), alone);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_duration_serves_for_a_step_and_for_an_action() {
+    let Mob { program, bindings, mut state, mut clocks } =
+        Mob::new("q.is_roaring + q.life_time * 10");
+    clocks.start_action(&mut state, &bindings, 0, "roar", Duration::from_millis(200)).unwrap();
+    let values = [0, 100, 100].map(|millis| {
+        clocks.advance(&mut state, &bindings, &[Duration::from_millis(millis)]).unwrap();
+        program.eval(&mut state).to_number()
+    });
+    assert_eq!(values, [1.0, 2.0, 2.0]);
+}
+
+#[test]
+fn a_lane_beyond_the_width_is_refused() {
+    let mut mob = Mob::new("q.action");
+    mob.act("roar", 40.0);
+    mob.update(1.0);
+    let Mob { bindings, state, clocks, .. } = &mut mob;
+    let (before, other) = (clocks.save(0), Clocks::<1>::default());
+    let results = [
+        clocks.start_action(state, bindings, 1, "graze", 1.0),
+        clocks.cancel_action(1),
+        clocks.restore(64, &other.save(0)),
+        clocks.restore(0, &other.save(1)),
+        clocks.copy_lane(0, &other, usize::MAX),
+    ];
+    assert_eq!(results.map(|result| result.unwrap_err().kind()), [ErrorKind::NoSuchLane; 5]);
+    assert_eq!((clocks.age(1), clocks.save(0)), (0.0, before));
+    assert_eq!(mob.read(), "roar".into());
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn saved_clocks_go_on_in_a_lane_of_another_compiler(
+        lane in 0..8_usize,
+        cut in 0..20_usize,
+        steps in prop::collection::vec((0.0..0.3_f32, prop::option::weighted(0.3, 0.0..20.0_f32)), 30),
+    ) {
+        let text = "q.life_time + q.delta_time + v.attack_time + (q.action == 'attack')";
+        let (mut mob, other) = (Mob::new(text), Mob::new(&format!("v.a = q.health; return {text};")));
+        let (mut batch, mut clocks) = (other.state.fresh::<8>(), Clocks::default());
+        for (step, (dt, ticks)) in steps.into_iter().enumerate() {
+            if let Some(ticks) = ticks {
+                mob.act("attack", ticks);
+                clocks.start_action(&mut batch, &other.bindings, lane, "attack", ticks)?;
+            }
+            if step == cut {
+                prop_assert!(batch.entity_mut(lane).restore(&mob.state.save()).is_empty());
+                clocks.restore(lane, &mob.clocks.save(0))?;
+            }
+            let alone = mob.update(dt);
+            clocks.advance(&mut batch, &other.bindings, &[if step < cut { 0.07 } else { dt }; 8])?;
+            other.program.run(&mut batch, &mut []);
+            if step >= cut {
+                prop_assert_eq!(batch.entity(lane).result(), alone);
+                prop_assert_eq!(clocks.save(lane), mob.clocks.save(0));
             }
         }
     }

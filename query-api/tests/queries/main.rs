@@ -1,5 +1,6 @@
 //! The crate as a host uses it.
 
+mod bindings;
 mod catalog;
 mod clocks;
 mod docs;

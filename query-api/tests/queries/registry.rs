@@ -113,6 +113,21 @@ fn a_registry_answers_only_for_its_own_catalog() {
 }
 
 #[test]
+fn a_registered_query_warns_unless_its_own_registry_is_the_host() {
+    let (registry, other) = (registry(), registry());
+    let warns = |host: Option<&Registry<Bird>>, birds: &[Bird]| {
+        let mut mob = Mob::with_catalog(&registry.catalog(), "q.mood");
+        match host {
+            Some(host) => mob.read_with(&host.host(&mob.bindings.clone(), birds)),
+            None => mob.read(),
+        };
+        mob.state.warnings().any(|warning| warning.kind() == molang::WarningKind::NoHost)
+    };
+    assert!(warns(None, &[]) && warns(Some(&other), &[bird(1.0)]));
+    assert!(!warns(Some(&registry), &[bird(1.0)]) && !warns(Some(&registry), &[]));
+}
+
+#[test]
 fn the_bone_pivot_is_the_players_unless_it_is_registered() {
     struct Player;
     impl Host for Player {
