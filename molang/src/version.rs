@@ -10,7 +10,7 @@ pub enum Dialect {
     /// That of the game and of Blockbench.
     #[default]
     Bedrock,
-    /// That of the mod Yes Steve Model: a text is worth its last statement even when that ends in
+    /// That of the mod Yes Steve Model: a text has the value of its last statement even when that ends in
     /// `;`.
     YesSteveModel,
 }

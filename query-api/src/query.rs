@@ -68,7 +68,7 @@ queries! {
         DISTANCE_FROM_CAMERA "distance_from_camera" [0..] = built_in(Number), "In blocks.";
         IS_MOVING "is_moving" [0..] = built_in(Flag), "It walks, or otherwise moves horizontally.";
         IS_ON_GROUND "is_on_ground" [0..] = built_in(Flag),
-            "It stands on something. Tells a landed flyer from one aloft.";
+            "It stands on something. For a flying mob, it has landed.";
         IS_IN_WATER "is_in_water" [0..] = built_in(Flag), "It is in water.";
         IS_IN_WATER_OR_RAIN "is_in_water_or_rain" [0..] = built_in(Flag),
             "It is in water or in the rain.";
@@ -94,7 +94,7 @@ queries! {
         IS_INVISIBLE "is_invisible" [0..] = built_in(Flag), "It cannot be seen.";
         ARMOR_TIER "armor_tier" = built_in(Number),
             "0 none, 1 iron, 2 golden, 3 diamond, 4 netherite.";
-        HUNGER "hunger" = built_in(Number), "High is well fed.";
+        HUNGER "hunger" = built_in(Number), "How well fed it is. A higher value is less hungry.";
         HUNT_THRESHOLD "hunt_threshold" = built_in(Number).or(Rule(NO_THRESHOLD)),
             "The `hunger` at or below which the species hunts.";
         IS_HUNGRY "is_hungry" = built_in(Flag).or(Rule(HUNGRY)),
@@ -104,7 +104,7 @@ queries! {
             "Default: `comfort < 30`.";
 
         ACTION "action" = built_in(Text).or(Word("none")),
-            "The one-off deed in progress, such as `'attack'`. Default: `'none'`.";
+            "The one-off action in progress, such as `'attack'`. Default: `'none'`.";
         HAS_TARGET "has_target" [0..] = built_in(Flag), "It has something to attack.";
         IS_ATTACKING "is_attacking" = alias(HAS_TARGET), "Default: `has_target`.";
         IS_ANGRY "is_angry" [0..] = alias(HAS_TARGET), "Default: `has_target`.";

@@ -14,7 +14,7 @@ const UNCHANGED: Immediates = Immediates::of([1.0, -0.0]);
 
 #[derive(Default)]
 pub(super) struct Assembler {
-    facts: Vec<Facts>,
+    info: Vec<NodeInfo>,
     /// The starts of the loops around the node being looked at.
     loops: Vec<u32>,
     free: Vec<Cell>,
@@ -22,7 +22,7 @@ pub(super) struct Assembler {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Facts {
+struct NodeInfo {
     is_live: bool,
     /// The last node that reads this one; 0 for none.
     last_use: u32,
@@ -38,13 +38,13 @@ const FOREVER: u32 = u32::MAX;
 
 impl Assembler {
     pub fn assemble(&mut self, graph: &Graph, layout: &mut Layout) -> Box<[Instruction]> {
-        self.facts.clear();
-        self.facts.resize(graph.nodes.len() + 1, Facts::default());
+        self.info.clear();
+        self.info.resize(graph.nodes.len() + 1, NodeInfo::default());
         self.find_uses(graph);
         self.emit(graph, layout);
         for instruction in &mut self.code {
             if matches!(instruction.op, Op::SkipUnless | Op::SkipIf | Op::Jump | Op::Pass) {
-                instruction.k.0[0] = self.facts[instruction.k.0[0] as usize].position;
+                instruction.k.0[0] = self.info[instruction.k.0[0] as usize].position;
             }
         }
         self.code.as_slice().into()
@@ -55,10 +55,10 @@ impl Assembler {
         for (index, node) in graph.nodes.iter().enumerate().rev() {
             let is_live = match node.op {
                 Op::SkipUnless | Op::SkipIf => {
-                    total - self.facts[node.k.0[0] as usize].cost_onwards >= WORTH_SKIPPING
+                    total - self.info[node.k.0[0] as usize].cost_onwards >= WORTH_SKIPPING
                 }
                 Op::Store => graph.is_read(node.operands[1]),
-                op => self.facts[index].last_use != 0 || !yields_only_a_value(op),
+                op => self.info[index].last_use != 0 || !yields_only_a_value(op),
             };
             if is_live {
                 total += cost(graph, node);
@@ -70,7 +70,7 @@ impl Assembler {
                     self.loops.pop();
                 }
             }
-            (self.facts[index].is_live, self.facts[index].cost_onwards) = (is_live, total);
+            (self.info[index].is_live, self.info[index].cost_onwards) = (is_live, total);
         }
     }
 
@@ -78,7 +78,7 @@ impl Assembler {
         for operand in node.operands {
             if let Operand::Node(used) = operand {
                 let outlives_pass = self.loops.last().is_some_and(|&start| used < start);
-                let last_use = &mut self.facts[used as usize].last_use;
+                let last_use = &mut self.info[used as usize].last_use;
                 *last_use = (*last_use).max(if outlives_pass { FOREVER } else { index });
             }
         }
@@ -89,9 +89,9 @@ impl Assembler {
         self.free.clear();
         let mut taken = 0;
         for (index, &Node { op, operands, mut k }) in graph.nodes.iter().enumerate() {
-            let facts = self.facts[index];
-            self.facts[index].position = self.code.len() as u32;
-            if !facts.is_live {
+            let info = self.info[index];
+            self.info[index].position = self.code.len() as u32;
+            if !info.is_live {
                 continue;
             }
             let [a, b, c] =
@@ -99,7 +99,7 @@ impl Assembler {
             let out = match op {
                 Op::Store => b,
                 Op::StoreTagged => k.0[0] as Cell,
-                _ if facts.last_use == 0 => SINK,
+                _ if info.last_use == 0 => SINK,
                 _ => self.free.pop().unwrap_or_else(|| {
                     taken += 1;
                     layout.register(taken - 1)
@@ -107,10 +107,9 @@ impl Assembler {
             };
             if op == Op::Pass {
                 k.0[1] = 1
-                    + (facts.cost_onwards - self.facts[k.0[0] as usize].cost_onwards)
-                        / COST_PER_UNIT;
+                    + (info.cost_onwards - self.info[k.0[0] as usize].cost_onwards) / COST_PER_UNIT;
             }
-            self.facts[index].register = out;
+            self.info[index].register = out;
             if op == Op::Output
                 && k == UNCHANGED
                 && let Some(source) = self.just_computed(graph, operands[0])
@@ -121,13 +120,13 @@ impl Assembler {
             }
             operands.into_iter().for_each(|operand| self.release(operand, index as u32));
         }
-        self.facts[graph.nodes.len()].position = self.code.len() as u32;
+        self.info[graph.nodes.len()].position = self.code.len() as u32;
     }
 
     /// The last instruction, if it computes `operand` and is free to output it too.
     fn just_computed(&mut self, graph: &Graph, operand: Operand) -> Option<&mut Instruction> {
         let Operand::Node(node) = operand else { return None };
-        let [last] = &mut self.code[self.facts[node as usize].position as usize..] else {
+        let [last] = &mut self.code[self.info[node as usize].position as usize..] else {
             return None;
         };
         (last.op.is_pure() && !last.is_output && graph.always_runs(node)).then_some(last)
@@ -136,7 +135,7 @@ impl Assembler {
     #[inline]
     fn cell(&self, operand: Operand) -> Cell {
         match operand {
-            Operand::Node(node) => self.facts[node as usize].register,
+            Operand::Node(node) => self.info[node as usize].register,
             Operand::Cell(cell) => cell as Cell,
             Operand::Constant(_) => ZERO,
         }
@@ -145,11 +144,11 @@ impl Assembler {
     #[inline]
     fn release(&mut self, operand: Operand, user: u32) {
         if let Operand::Node(node) = operand
-            && let facts = &mut self.facts[node as usize]
-            && facts.last_use == user
+            && let info = &mut self.info[node as usize]
+            && info.last_use == user
         {
-            facts.last_use = FOREVER;
-            self.free.push(facts.register);
+            info.last_use = FOREVER;
+            self.free.push(info.register);
         }
     }
 }

@@ -118,7 +118,8 @@ impl Compiler {
             lower(&mut Lowerer::new(context, layout, graph));
             let instructions = assembler.assemble(graph, layout);
             context.check_room(layout, before)?;
-            let (is_pure, watches) = (graph.is_pure(), graph.watches.as_slice().into());
+            let is_pure = graph.is_pure();
+            let watches = graph.watches.as_slice().into();
             let code = Code { instructions, watches, routines: graph.take_routines() };
             Ok(Program { code, outputs, is_pure, scope: scope.clone(), edition: layout.edition })
         })

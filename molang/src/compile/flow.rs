@@ -1,9 +1,9 @@
 //! Branches, loops and early exits, as predicates.
 //!
-//! Code runs for every lane, and its effects take hold only where the
-//! [`predicate`](Lowerer::predicate) does: under all the enclosing guards, and in lanes that no
-//! `return`, `break`, `continue` or unset name has diverted. A jump only saves work that no lane
-//! needs.
+//! Code runs for every lane, and its effects apply only where the
+//! [`predicate`](Lowerer::predicate) is true: inside all the enclosing guards, and in lanes that
+//! have not left through `return`, `break`, `continue` or an unset name before `??`. A jump only
+//! skips work that no lane needs.
 
 use super::graph::{Mutable, Operand, Pair, Region};
 use super::lowerer::Lowerer;
@@ -55,14 +55,15 @@ impl Lowerer<'_> {
         });
     }
 
-    /// Lowers `body` under a guard. Where that fails, the value is rubbish.
+    /// Lowers `body` under a guard. In the lanes that fail it, the value is unspecified.
     pub fn branch(&mut self, guard: Guard, body: impl FnOnce(&mut Self) -> Pair) -> Pair {
         if let Some(constant) = guard.condition.constant() {
             return if (constant != 0.0) == guard.sense { body(self) } else { Pair::ZERO };
         }
         let skip = if guard.sense { Op::SkipUnless } else { Op::SkipIf };
         let region = guard.may_skip.then(|| self.graph.open(skip, guard.condition));
-        let (before, known) = (self.evaluation.flow.alive, self.locals.mark());
+        let before = self.evaluation.flow.alive;
+        let known = self.locals.mark();
         self.push_guard(guard);
         let value = body(self);
         self.guards.pop();
@@ -107,7 +108,7 @@ impl Lowerer<'_> {
         self.leave_loops(Operand::of(loops as f32), loops, when);
     }
 
-    /// Ends the innermost loop, which on closing hands the rest of `loops` to the next.
+    /// Ends the innermost loop. When that closes, it passes the remaining count of `loops` outwards.
     fn leave_loops(&mut self, loops: Operand, at_most: usize, when: Operand) {
         if let Some(innermost) = self.evaluation.flow.loops.last_mut().filter(|_| at_most > 0) {
             innermost.farthest = innermost.farthest.max(at_most);
@@ -218,7 +219,8 @@ impl Lowerer<'_> {
     /// Lowers a value that is dropped at the first unset name, and says where that happened.
     fn attempt(&mut self, tree: &Expression, id: NodeId) -> (Pair, Operand) {
         let missed = self.graph.mutable(Operand::FALSE);
-        let (known, flow) = (self.locals.mark(), &mut self.evaluation.flow);
+        let known = self.locals.mark();
+        let flow = &mut self.evaluation.flow;
         let before = flow.alive;
         let outer = flow.catch.replace(Catch { missed, outer_loops: flow.loops.len() });
         let value = self.value(tree, id);
@@ -237,7 +239,8 @@ impl Lowerer<'_> {
     /// Hands the lanes in which `value` is unset to the enclosing `??`. False if there is none.
     pub fn catch_unset(&mut self, value: Pair) -> bool {
         let Some(Catch { missed, outer_loops }) = self.evaluation.flow.catch else { return false };
-        let (unset, when) = (self.graph.is_unset(value), self.predicate());
+        let unset = self.graph.is_unset(value);
+        let when = self.predicate();
         let when = self.graph.and(when, unset);
         self.graph.store(missed, Operand::TRUE, when);
         self.escape(outer_loops, when);

@@ -138,7 +138,8 @@ impl Lowerer<'_> {
         let total = self.graph.mutable(Operand::ZERO);
         self.repeat(rolls, |lowerer, _| {
             let roll = lowerer.call_routine(draw, &bounds.map(Pair::number)).number;
-            let (so_far, when) = (lowerer.graph.load(total), lowerer.predicate());
+            let so_far = lowerer.graph.load(total);
+            let when = lowerer.predicate();
             let sum = lowerer.graph.add(so_far, roll);
             lowerer.graph.store(total, sum, when);
         });
@@ -172,7 +173,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Unset for what is not an array.
+    /// The length of an array, or unset for any other value.
     pub fn length(&mut self, array: Pair) -> Pair {
         if array.known_tag().is_none() {
             return self.call_routine(Routine::Length, &[array]);

@@ -173,7 +173,7 @@ impl Graph {
         self.op(op, operands, [0.0; 2])
     }
 
-    /// A node that an equal one may stand in for, if that is sure to have run.
+    /// Adds a node, or reuses an equal one that is sure to have run by this point.
     pub fn shared(&mut self, op: Op, operands: [Operand; 3], k: Immediates) -> Operand {
         let node = Node { op, operands: self.in_cells(operands), k };
         let entry = &mut self.recent[node.hash() % Self::RECENT];
@@ -187,7 +187,7 @@ impl Graph {
         Operand::Node(self.push(node))
     }
 
-    /// A node that runs just where it is put.
+    /// Adds a node that is never shared, because its place in the order matters.
     pub fn ordered(&mut self, op: Op, operands: [Operand; 3], k: Immediates) -> u32 {
         let operands = self.in_cells(operands);
         self.push(Node { op, operands, k })
@@ -311,7 +311,7 @@ impl Graph {
         (self.routines.len() - 1 - earlier.unwrap_or(0)) as u32
     }
 
-    /// Calls a routine where `when` holds. Elsewhere the result is rubbish.
+    /// Calls a routine where `when` holds. Elsewhere the result is unspecified.
     pub fn call(&mut self, routine: Routine, arguments: &[Pair], when: Operand) -> Pair {
         if when == Operand::FALSE {
             return Pair::ZERO;

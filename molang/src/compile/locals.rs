@@ -13,7 +13,7 @@ pub(super) struct Locals {
     pub by_input: FxHashMap<usize, usize>,
     /// The locals that have become known, in order.
     learnt: Vec<usize>,
-    /// How many of those are sure to be forgotten again.
+    /// How many at the start of `learnt` have already been forgotten, and need no second visit.
     forgotten: usize,
 }
 

@@ -232,7 +232,8 @@ impl Lowerer<'_> {
         let Some(local) = local else { return value };
         let mut whole = value;
         if !members.is_empty() {
-            let (old, keys) = (self.local(local), self.keys(members));
+            let old = self.local(local);
+            let keys = self.keys(members);
             whole = self.call_routine(Routine::SetMember(keys), &[old, value]);
         }
         let when = self.predicate();
@@ -247,7 +248,7 @@ impl Lowerer<'_> {
         value
     }
 
-    /// A value fit to be stored: set, and sharing no struct with its source.
+    /// Prepares a value to be stored: unset becomes 0, and a struct is copied.
     fn owned(&mut self, value: Pair) -> Pair {
         let value = self.graph.or_else(value, Pair::ZERO);
         self.copied(value)

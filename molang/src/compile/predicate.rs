@@ -1,4 +1,4 @@
-//! What decides the lanes that code takes hold in: guards, and the exits that divert a lane.
+//! What decides the lanes in which code has an effect: the guards of branches, and early exits.
 
 use super::graph::{Mutable, Operand, Pair};
 use crate::syntax::{Expression, Kind, NodeId};
@@ -35,7 +35,7 @@ impl Guard {
 }
 
 pub(super) struct Flow {
-    /// Of the lanes that pass the guards, those that have not been diverted.
+    /// True in the lanes that pass the guards and have not taken an early exit.
     pub alive: Operand,
     /// How many guards lie outside the expression.
     pub outer_guards: usize,
@@ -63,7 +63,7 @@ impl Default for Flow {
 #[derive(Clone, Copy)]
 pub(super) struct Loop {
     pub remaining: Mutable,
-    /// Where a lane has left for somewhere beyond the end of the loop, how many loops it leaves.
+    /// For a lane that has jumped past the end of this loop, how many loops it leaves.
     pub escaped: Mutable,
     /// The most that `escaped` can be.
     pub farthest: usize,

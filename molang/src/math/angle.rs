@@ -18,7 +18,7 @@ fn bring_near(x: f32) -> f32 {
     if is_near(x) { x } else { super::far_modulo(x, 360.0) }
 }
 
-/// `x` as a rest within a quarter turn, and a sign bit that is set for an odd number of half turns.
+/// Reduces `x` to a remainder within a quarter turn, and a sign bit that is set for an odd number of half turns.
 #[inline(always)]
 fn reduce(x: f32) -> (f32, u32) {
     let rounded = x * (1.0 / 180.0) + ROUNDER;

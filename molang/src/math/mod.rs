@@ -28,7 +28,7 @@ pub(crate) fn is_null_divisor(x: f32) -> bool {
     x.abs() < f32::EPSILON
 }
 
-/// Unlike `f32::min`, this fixes which zero wins.
+/// Unlike `f32::min`, this chooses between 0 and -0 in the same way on every CPU.
 #[inline(always)]
 pub(crate) fn min(a: f32, b: f32) -> f32 {
     if (b < a) | a.is_nan() { b } else { a }
@@ -39,7 +39,7 @@ pub(crate) fn max(a: f32, b: f32) -> f32 {
     if (b > a) | a.is_nan() { b } else { a }
 }
 
-/// The order of the tests defines reversed bounds and NaN.
+/// The order of the tests decides the result for reversed bounds and for NaN.
 #[inline(always)]
 pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
     let raised = if x > low { x } else { low };
@@ -64,7 +64,7 @@ fn far_modulo(a: f32, b: f32) -> f32 {
     libm::fmodf(a, b)
 }
 
-/// Whether [`near_modulo`] does not hold for these.
+/// Whether the quotient is too large for [`near_modulo`] to be exact.
 #[inline(always)]
 pub(crate) fn is_far_multiple(a: f32, b: f32) -> bool {
     (b != 0.0) & ((a.abs() >= b.abs() * 1e8) | b.is_infinite())

@@ -35,11 +35,11 @@ fn is_whole(x: f32) -> bool {
     (x.abs() >= ALL_WHOLE) | ((x.abs() + ALL_WHOLE) - ALL_WHOLE == x.abs())
 }
 
-/// Of a number that is not negative, within 1e-12 of itself.
+/// The logarithm of a number that is not negative, with a relative error below 1e-12.
 #[inline(always)]
 fn log2(x: f32) -> f64 {
     let wide = f64::from(x);
-    // Takes out the power of two that leaves a rest between the roots of a half and of two.
+    // Takes out the power of two that leaves a factor between sqrt(1/2) and sqrt(2).
     let twos = (wide.to_bits() + (1_f64.to_bits() - FRAC_1_SQRT_2.to_bits())) >> FRACTION_BITS;
     let rest = f64::from_bits(wide.to_bits() + 1_f64.to_bits() - (twos << FRACTION_BITS));
     let whole = f64::from_bits(ROUNDER.to_bits() + twos) - (ROUNDER + 1023.0);
@@ -51,7 +51,7 @@ fn log2(x: f32) -> f64 {
     if wide == 0.0 { f64::NEG_INFINITY } else { log }
 }
 
-/// Within 1e-11 of itself, over the range of an `f32`.
+/// The relative error is below 1e-11 over the range of an `f32`.
 #[inline(always)]
 fn exp2(x: f64) -> f64 {
     let x = x.clamp(-200.0, 200.0);

@@ -249,7 +249,7 @@ impl<const N: usize> EntityMut<'_, N> {
     /// The struct in `slot`, with `value` at the dotted path `members`.
     fn with_member(&mut self, slot: Slot, members: &str, value: &Value<'_>) -> Raw {
         let root = self.as_ref().view().raw(slot.cells());
-        self.tidy_heap();
+        self.collected_heap();
         let (symbols, heap) = self.state.heap(self.lane);
         let key = |member| heap.text(symbols, TextKind::String, member).class();
         let path: Vec<u32> = members.split('.').map(key).collect();
@@ -314,7 +314,7 @@ impl<const N: usize> EntityMut<'_, N> {
             _ => None,
         };
         known.unwrap_or_else(|| {
-            self.tidy_heap();
+            self.collected_heap();
             let (symbols, heap) = self.state.heap(self.lane);
             heap.import(symbols, value)
         })
@@ -322,7 +322,7 @@ impl<const N: usize> EntityMut<'_, N> {
 
     #[cold]
     pub(super) fn duplicate(&mut self, object: Tag) -> Tag {
-        self.tidy_heap()
+        self.collected_heap()
             .duplicate(Raw::tagged(object), u32::MAX)
             .map_or(object, |(copy, _)| copy.tag)
     }
@@ -335,16 +335,16 @@ impl<const N: usize> EntityMut<'_, N> {
             return entity.view().raw(slot.cells());
         }
         let Some(position) = entity.find_unslotted(input, key) else { return Raw::UNSET };
-        self.tidy_heap();
+        self.collected_heap();
         let overflow = self.state.lanes[self.lane].overflow.get_or_insert_default();
         overflow.heap.import(&self.state.layout.symbols, &overflow.unslotted[position].value)
     }
 
     /// The heap, collected if that is due. Every live value must be in a cell.
-    pub(super) fn tidy_heap(&mut self) -> &mut Heap {
+    pub(super) fn collected_heap(&mut self) -> &mut Heap {
         let State { cells, lanes, .. } = &mut *self.state;
         let heap = &mut lanes[self.lane].overflow.get_or_insert_default().heap;
-        heap.tidy(cells.iter().map(|cell| cell[self.lane]));
+        heap.collect_if_due(cells.iter().map(|cell| cell[self.lane]));
         heap
     }
 

@@ -286,7 +286,7 @@ impl Heap {
 
     /// Frees what `cells` do not reach, if enough has been made since last time. Registers do not
     /// say what they hold, so any cell that looks like a tag counts as one.
-    pub fn tidy(&mut self, cells: impl ExactSizeIterator<Item = f32>) {
+    pub fn collect_if_due(&mut self, cells: impl ExactSizeIterator<Item = f32>) {
         // Waiting in proportion to what is scanned keeps the cost of each new object constant.
         if self.fresh < self.survivors + 4 + cells.len() / 16 {
             return;

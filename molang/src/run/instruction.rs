@@ -123,7 +123,7 @@ instruction_set! {
         And => flag((a != 0.0) & (b != 0.0)),
         AndNot => flag((a != 0.0) & (b == 0.0)),
         Or => flag((a != 0.0) | (b != 0.0)),
-        /// Of number `a` with tag `b`.
+        /// Whether the value with number `a` and tag `b` is true.
         IsTrue => flag((a != 0.0) | (b >= 1.0)),
         IsTrueResult => flag((math::finite(a) != 0.0) | ((b >= 1.0) & !Tag(b).is_struct())),
         /// A struct or an array equals nothing.

@@ -13,7 +13,7 @@ use super::tag::{Raw, Tag};
 use crate::lanes::{Lanes, any_lane, column};
 use crate::math;
 
-/// What a run keeps beside the state, out of the way of the common instructions.
+/// The data of one run, apart from the state. The common instructions do not touch it.
 struct Run<'a, const N: usize> {
     code: &'a Code,
     host: &'a dyn Host,
@@ -38,7 +38,7 @@ pub(super) fn run<const N: usize>(
         dispatch!(state.level, _ => execute(&mut run, state, outputs));
     }
     if let Some(fuel) = run.fuel {
-        settle(state, &fuel, lanes - run.active, outputs);
+        charge_fuel(state, &fuel, lanes - run.active, outputs);
     }
 }
 
@@ -103,11 +103,13 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
                 }
             }
             Op::Store => {
-                let (lanes, value) = (holds!(c) & run.active, cell!(a));
+                let lanes = holds!(c) & run.active;
+                let value = cell!(a);
                 lanes.assign(&mut cell!(out), |lane| value[lane]);
             }
             Op::StoreTagged => {
-                let (lanes, number, tag) = (holds!(c) & run.active, cell!(a), cell!(b));
+                let lanes = holds!(c) & run.active;
+                let (number, tag) = (cell!(a), cell!(b));
                 lanes.assign(&mut cell!(out), |lane| number[lane]);
                 lanes.assign(&mut cells[usize::from(instruction.out) + 1], |lane| tag[lane]);
             }
@@ -152,14 +154,14 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
 #[inline(always)]
 fn unset_lanes<const N: usize>(tags: &[f32; N]) -> Lanes {
     let is_unset = |lane: usize| tags[lane].to_bits() == Tag::UNSET.0.to_bits();
-    // There are mostly none, which is quicker to find out.
+    // Usually no lane is unset, and testing for that is quicker than building the set.
     if any_lane::<N>(is_unset) { Lanes::matching::<N>(is_unset) } else { Lanes::NONE }
 }
 
 /// A pure operation down a whole column. `op` is a constant wherever this is inlined.
 #[inline(always)]
 fn compute<const N: usize>(op: Op, instruction: &Instruction, cells: &[[f32; N]]) -> [f32; N] {
-    // With no panic to keep, the load of an operand that `op` ignores is dropped.
+    // `get` cannot panic, so the optimiser can drop the load of an operand that `op` ignores.
     let operand = |cell| cells.get(usize::from(cell)).unwrap_or(&[0.0; N]);
     let (a, b, c) = (operand(instruction.a), operand(instruction.b), operand(instruction.c));
     let k = instruction.k.numbers();
@@ -228,8 +230,8 @@ impl<const N: usize> Run<'_, N> {
     #[cold]
     #[inline(never)]
     fn pass(&mut self, instruction: &Instruction, state: &mut State<N>) -> Lanes {
-        let (cost, fuel) =
-            (instruction.k.0[1], self.fuel.get_or_insert_with(|| initial_fuel(state)));
+        let cost = instruction.k.0[1];
+        let fuel = self.fuel.get_or_insert_with(|| initial_fuel(state));
         let counter = &mut state.cells[usize::from(instruction.a)];
         let wanting = Lanes::matching::<N>(|lane| counter[lane] > 0.0) & self.active;
         let (old_counter, old_fuel) = (*counter, *fuel);
@@ -270,25 +272,26 @@ impl<const N: usize> Run<'_, N> {
     }
 }
 
+/// What each lane may spend in one run: the budget, or what is left of its allowance.
 fn initial_fuel<const N: usize>(state: &State<N>) -> [u32; N] {
     state
         .allowance
         .map_or([state.budget; N], |allowance| allowance.map(|left| left.min(state.budget)))
 }
 
-/// Charges what a run spent to the allowance, and gives 0 to the lanes that ran dry.
+/// Charges what a run spent to the allowance, and gives 0 to the lanes that ran out of budget.
 #[inline(never)]
-fn settle<const N: usize>(
+fn charge_fuel<const N: usize>(
     state: &mut State<N>,
     fuel: &[u32; N],
-    dry: Lanes,
+    exhausted: Lanes,
     outputs: &mut [[f32; N]],
 ) {
     let full = initial_fuel(state);
     for (lane, left) in state.allowance.iter_mut().flatten().enumerate() {
         *left -= full[lane] - fuel[lane];
     }
-    for lane in dry.iter() {
+    for lane in exhausted.iter() {
         outputs.iter_mut().for_each(|output| output[lane] = 0.0);
         state.entity_mut(lane).put(RESULT, Raw::default());
         state.layout.warnings[Layout::BUDGET_SPENT].raise();

@@ -83,7 +83,7 @@ impl Program {
     }
 
     /// As [`run`](Self::run), for some lanes only and with a host to answer calls. The other
-    /// entities are untouched, but their outputs are overwritten with finite rubbish.
+    /// entities are untouched, but their outputs are overwritten with unspecified finite numbers.
     #[inline]
     pub fn run_with<const N: usize>(
         &self,

@@ -106,13 +106,13 @@ impl Routine {
             Self::Keyed(input) => entity.keyed(*input, first),
             Self::Member(path) => view.member(first, path.iter().copied()),
             Self::SetMember(path) => {
-                let (root, units) = entity.tidy_heap().set_member(first, path, second);
+                let (root, units) = entity.collected_heap().set_member(first, path, second);
                 // The write is made by now, so a shortfall is left for the next loop pass to find.
                 *budget = budget.saturating_sub(units);
                 root
             }
             Self::Duplicate => {
-                let (copy, members) = entity.tidy_heap().duplicate(first, *budget)?;
+                let (copy, members) = entity.collected_heap().duplicate(first, *budget)?;
                 *budget -= members;
                 copy
             }

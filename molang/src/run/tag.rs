@@ -13,7 +13,7 @@ pub(crate) struct Raw {
 }
 
 impl Tag {
-    /// Class 0 holds the numbers, and all that equals 0.
+    /// Class 0 holds the numbers, and the two other values that equal 0: `''` and unset.
     pub const NUMBER: Self = Self(0.0);
     pub const EMPTY_STRING: Self = Self(0.25);
     pub const UNSET: Self = Self(0.5);
@@ -39,7 +39,8 @@ impl Tag {
         Self(Self::of_object(index).0 + 0.5)
     }
 
-    /// An object with no fraction. The sum rounds one away without a call to `floor`.
+    /// A struct is an object whose tag has no fraction. Adding and subtracting a large number rounds
+    /// the tag without a call to `floor`.
     #[inline(always)]
     pub fn is_struct(self) -> bool {
         const ROUNDER: f32 = (1 << 23) as f32;
@@ -76,7 +77,7 @@ impl Raw {
         Self { number: 0.0, tag }
     }
 
-    /// The same for values that are equal in Molang.
+    /// A key that is equal for values that are equal in Molang.
     pub fn sort_key(self) -> (u32, u32) {
         (self.tag.class(), (self.number + 0.0).to_bits())
     }

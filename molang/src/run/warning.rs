@@ -79,8 +79,12 @@ impl Warning {
 
 impl Clone for Warning {
     fn clone(&self) -> Self {
-        let (raised, assigned) = (self.is_raised().into(), self.assigned.load(Relaxed).into());
-        Self { kind: self.kind, name: self.name.clone(), raised, assigned }
+        Self {
+            kind: self.kind,
+            name: self.name.clone(),
+            raised: self.is_raised().into(),
+            assigned: self.assigned.load(Relaxed).into(),
+        }
     }
 }
 

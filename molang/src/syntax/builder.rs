@@ -4,37 +4,38 @@ use std::cell::{OnceCell, RefCell};
 
 use super::chain::Chain;
 use super::language::Language;
-use super::lexer::{Joint, Token};
+use super::lexer::{LooseOperator, Token};
 use super::{
     BinaryOperator, Expression, Kind, Lint, LintKind, List, MAX_DEPTH, Name, Namespace, Node,
     NodeId, Span,
 };
 use crate::error::{Error, ErrorKind, nearest, quoted};
 
-/// Shared by the grammar's closures, hence the cells. The first error is kept, and parsing runs on
+/// The grammar's closures share it, so its fields are cells. The first error is kept, and parsing runs on
 /// to the end of the bracket.
 pub(super) struct Builder<'a> {
     pub language: &'a Language,
     pub text: &'a str,
     pub lower_case: &'a str,
-    /// Of the arithmetic being read. The grammar does not recurse, so there is one at a time.
+    /// The pending operators of the arithmetic being read. The grammar does not recurse, so only
+    /// one such run is open at a time.
     chain: RefCell<Chain>,
-    /// Likewise, all but the first clause of the statement being read.
+    /// All but the first clause of the statement being read.
     pub clauses: RefCell<Vec<Joined>>,
     nodes: RefCell<Vec<Node>>,
     lints: RefCell<Vec<Lint>>,
     error: OnceCell<Error>,
 }
 
-/// What stands between two joints.
+/// The part of a statement between two loose operators.
 #[derive(Clone, Copy)]
 pub(super) struct Clause {
     pub returned: Option<Span>,
     pub value: NodeId,
 }
 
-/// A clause, after the joint that brings it in.
-pub(super) type Joined = ((Joint, Span), Clause);
+/// A clause, with the loose operator before it.
+pub(super) type Joined = ((LooseOperator, Span), Clause);
 
 /// A list that is still growing.
 #[derive(Clone, Copy, Default)]
@@ -77,7 +78,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self, root: NodeId) -> impl FnOnce(String) -> Expression + use<> {
-        let (mut nodes, lints) = (self.nodes.into_inner(), self.lints.into_inner());
+        let mut nodes = self.nodes.into_inner();
+        let lints = self.lints.into_inner();
         if nodes.capacity() > 2 * nodes.len() + 8 {
             nodes.shrink_to_fit();
         }
@@ -124,7 +126,8 @@ impl<'a> Builder<'a> {
             let hint = Some("keep a part of it in a `temp.` name");
             self.fail(|| self.error(ErrorKind::Limit, message, span).with_hint(hint));
         }
-        let (depth, next) = (depth.saturating_add(1), NodeId::default());
+        let depth = depth.saturating_add(1);
+        let next = NodeId::default();
         nodes.push(Node { kind, span, next, depth, parenthesised: false });
         NodeId(nodes.len() as u32 - 1)
     }
@@ -182,7 +185,7 @@ impl<'a> Builder<'a> {
         self.node(Kind::Block(statements.closed.list, statements.last), span)
     }
 
-    /// Statements without braces: a lone one stands for itself.
+    /// The node for statements without braces. A lone statement gets no block around it.
     #[inline]
     pub fn bare_block(&self, statements: Statements) -> NodeId {
         let Some(semicolon) = statements.semicolon else {

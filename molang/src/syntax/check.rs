@@ -1,4 +1,4 @@
-//! The errors and lints that the grammar leaves: what may stand where.
+//! Checks that each construct of a parsed tree is allowed where it stands, and collects the lints.
 
 use super::language::Language;
 use super::{BinaryOperator as Op, UnaryOperator};
@@ -29,7 +29,8 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn node(&mut self, node: &Node) -> Result<(), Error> {
-        let (tree, span) = (self.tree, node.span);
+        let tree = self.tree;
+        let span = node.span;
         self.has_statements |= is_statement(node.kind)
             || matches!(node.kind, Kind::ForEach(..) | Kind::Break | Kind::Continue);
         match node.kind {

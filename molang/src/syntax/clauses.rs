@@ -4,7 +4,7 @@
 //! explicit stack also keeps a long `a ? b : c ? ...` chain off the call stack.
 
 use super::builder::{Builder, Clause, Joined};
-use super::lexer::Joint;
+use super::lexer::LooseOperator;
 use super::{Kind, NodeId, Span};
 use crate::ErrorKind;
 
@@ -32,8 +32,8 @@ pub(super) fn join(tree: &Builder<'_>, first: Clause, rest: &[Joined]) -> NodeId
 fn group(tree: &Builder<'_>, first: Clause, rest: &[Joined]) -> NodeId {
     let mut joiner = Joiner { tree, pending: Vec::new(), value: first.value };
     joiner.clause(first);
-    for (&((joint, at), clause), has_else) in rest.iter().zip(else_partners(rest)) {
-        joiner.joint(joint, at, has_else);
+    for (&((operator, at), clause), has_else) in rest.iter().zip(else_partners(rest)) {
+        joiner.operator(operator, at, has_else);
         joiner.clause(clause);
     }
     joiner.reduce_while(|_| true);
@@ -41,13 +41,13 @@ fn group(tree: &Builder<'_>, first: Clause, rest: &[Joined]) -> NodeId {
 }
 
 /// For each `?`, whether a `:` pairs with it.
-fn else_partners(joints: &[Joined]) -> Vec<bool> {
+fn else_partners(operators: &[Joined]) -> Vec<bool> {
     let mut unpaired = 0_usize;
-    let mut partners = vec![false; joints.len()];
-    for (((joint, _), _), has_else) in joints.iter().zip(&mut partners).rev() {
-        match joint {
-            Joint::Else => unpaired += 1,
-            Joint::Then if unpaired > 0 => (unpaired, *has_else) = (unpaired - 1, true),
+    let mut partners = vec![false; operators.len()];
+    for (((operator, _), _), has_else) in operators.iter().zip(&mut partners).rev() {
+        match operator {
+            LooseOperator::Else => unpaired += 1,
+            LooseOperator::Then if unpaired > 0 => (unpaired, *has_else) = (unpaired - 1, true),
             _ => {}
         }
     }
@@ -65,22 +65,22 @@ impl Joiner<'_> {
         self.value = value;
     }
 
-    fn joint(&mut self, joint: Joint, at: Span, has_else: bool) {
-        let pending = match joint {
-            Joint::Then => {
+    fn operator(&mut self, operator: LooseOperator, at: Span, has_else: bool) {
+        let pending = match operator {
+            LooseOperator::Then => {
                 if !self.tree.language.version.nests_conditionals_rightwards() {
                     self.reduce_while(|pending| matches!(pending, Pending::Else { .. }));
                 }
                 Pending::Then { condition: self.value, has_else }
             }
-            Joint::Else => {
+            LooseOperator::Else => {
                 self.reduce_while(|pending| !matches!(pending, Pending::Then { .. }));
                 let Some(Pending::Then { condition, .. }) = self.pending.pop() else {
                     return self.fail("this `:` has no `?` before it", at);
                 };
                 Pending::Else { condition, then: self.value }
             }
-            Joint::Coalesce => {
+            LooseOperator::Coalesce => {
                 self.reduce_while(|pending| match pending {
                     Pending::Then { has_else, .. } => !has_else,
                     Pending::Else { .. } | Pending::Coalesce(_) => true,
@@ -88,7 +88,7 @@ impl Joiner<'_> {
                 });
                 Pending::Coalesce(self.value)
             }
-            Joint::Assign => {
+            LooseOperator::Assign => {
                 self.reduce_while(|pending| matches!(pending, Pending::Coalesce(_)));
                 if let Some(Pending::Assign(_)) = self.pending.last() {
                     self.fail("assignments do not chain: write `a = (b = 1)`", at);
@@ -101,7 +101,8 @@ impl Joiner<'_> {
 
     fn reduce_while(&mut self, complete: impl Fn(Pending) -> bool) {
         while let Some(pending) = self.pending.pop_if(|pending| complete(*pending)) {
-            let (last, span) = (self.value, |node| self.tree.get(node).span);
+            let last = self.value;
+            let span = |node| self.tree.get(node).span;
             let (kind, start) = match pending {
                 Pending::Then { condition, .. } => {
                     (Kind::Conditional(condition, last, None), span(condition))

@@ -69,12 +69,12 @@ where
         .or_not()
         .then(arithmetic(tree))
         .map(|(returned, value)| Clause { returned, value });
-    let joint = token!(|at| Lexeme::Joint(joint) => (joint, at));
+    let loose_operator = token!(|at| Lexeme::LooseOperator(loose_operator) => (loose_operator, at));
     let keep = |first, next| {
         tree.clauses.borrow_mut().push(next);
         first
     };
-    clause.foldl(joint.then(clause).repeated(), keep).map(|first| {
+    clause.foldl(loose_operator.then(clause).repeated(), keep).map(|first| {
         let mut rest = tree.clauses.borrow_mut();
         let statement = clauses::join(tree, first, &rest);
         rest.clear();

@@ -7,7 +7,7 @@ use super::{BinaryOperator as Op, List, NodeId, Span};
 /// The lexer is given lower-case text.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(skip r"[ \t\r\n]+")]
-// With a whole word for the tag, a lexeme is copied in the same pieces as it was written.
+// A word-sized tag makes a copy load the same pieces that were stored, which avoids a CPU stall.
 #[repr(u32)]
 pub(super) enum Lexeme {
     #[regex(r"([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?f?", |lexer| number(lexer.slice()))]
@@ -47,11 +47,11 @@ pub(super) enum Lexeme {
     #[token("&&", |_| Op::And)]
     #[token("||", |_| Op::Or)]
     Operator(Op),
-    #[token("?", |_| Joint::Then)]
-    #[token(":", |_| Joint::Else)]
-    #[token("??", |_| Joint::Coalesce)]
-    #[token("=", |_| Joint::Assign)]
-    Joint(Joint),
+    #[token("?", |_| LooseOperator::Then)]
+    #[token(":", |_| LooseOperator::Else)]
+    #[token("??", |_| LooseOperator::Coalesce)]
+    #[token("=", |_| LooseOperator::Assign)]
+    LooseOperator(LooseOperator),
     #[token("!")]
     Not,
     #[token("->")]
@@ -78,7 +78,7 @@ pub(super) enum Lexeme {
 
 /// The loosest operators, which join the clauses of a statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Joint {
+pub(super) enum LooseOperator {
     Then,
     Else,
     Coalesce,

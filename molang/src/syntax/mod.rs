@@ -24,14 +24,12 @@ mod clauses;
 mod grammar;
 mod language;
 mod lexer;
-mod limits;
 mod lint;
 mod parser;
 mod print;
 mod tree;
 
 pub(crate) use language::Language;
-pub use limits::{MAX_ARGUMENTS, MAX_DEPTH, MAX_LENGTH, MAX_SEGMENTS};
 pub use lint::{Lint, LintKind};
 pub(crate) use parser::parse;
 pub use tree::{
@@ -39,3 +37,14 @@ pub use tree::{
 };
 
 pub use crate::span::Span;
+
+// These bounds keep parsing and compiling within a small stack.
+
+/// The longest text, in bytes.
+pub const MAX_LENGTH: usize = 256 * 1024;
+/// The deepest tree. Each operator of a chain such as `1 + 1 + 1` is one level.
+pub const MAX_DEPTH: usize = 512;
+/// The most arguments in one call.
+pub const MAX_ARGUMENTS: usize = 256;
+/// The most dotted segments in one name.
+pub const MAX_SEGMENTS: usize = 64;

@@ -86,7 +86,8 @@ fn close(
 ) -> Result<Token, Error> {
     let open = last_open(tokens).filter(|&open| tokens[open].lexeme == Lexeme::Open(bracket));
     let open = open.ok_or_else(|| about(tree, end, "has no opening bracket to match"))?;
-    let (inside, span) = (&tokens[open + 1..], tokens[open].span.to(end));
+    let inside = &tokens[open + 1..];
+    let span = tokens[open].span.to(end);
     let lexeme = match bracket {
         Bracket::Round if inside.is_empty() => Lexeme::Parenthesised(List::default()),
         Bracket::Round => Lexeme::Parenthesised(arguments(tree, inside, end)?),
@@ -116,7 +117,7 @@ fn arguments(tree: &Builder<'_>, tokens: &[Token], end: Span) -> Result<List, Er
 /// Says what is missing, going by the tokens on either side of the place where parsing stopped.
 #[cold]
 fn unexpected(tree: &Builder<'_>, tokens: &[Token], errors: &[Cheap], end: Span) -> Error {
-    use Lexeme::{ForEach, Joint, Loop, Operator};
+    use Lexeme::{ForEach, Loop, LooseOperator, Operator};
     if let Err(earlier) = tree.check() {
         return earlier;
     }
@@ -143,7 +144,7 @@ fn unexpected(tree: &Builder<'_>, tokens: &[Token], errors: &[Cheap], end: Span)
         (Some(Operator(BinaryOperator::Divide)), Some(Operator(_))) => {
             Some("Molang has no comments")
         }
-        (Some(Operator(_)), Some(Joint(super::lexer::Joint::Assign))) => {
+        (Some(Operator(_)), Some(LooseOperator(super::lexer::LooseOperator::Assign))) => {
             Some("there is no compound assignment: write `v.a = v.a + 1`")
         }
         (Some(Lexeme::Number(_)), Some(Lexeme::Comma)) => {

@@ -253,10 +253,18 @@ impl From<f32> for Expression {
     /// The expression that is just this number, for where a file may hold either.
     fn from(number: f32) -> Self {
         let text = number.to_string();
-        let (kind, span, root) = (Kind::Number(number), Span::new(0..text.len()), NodeId(0));
+        let kind = Kind::Number(number);
+        let span = Span::new(0..text.len());
+        let root = NodeId(0);
         let nodes = vec![Node { kind, span, next: root, depth: 1, parenthesised: false }];
-        let (texts, version) = (text.repeat(2).into(), EngineVersion::NEWEST);
-        Self { texts, nodes, root, lints: Vec::new(), version, has_statements: false }
+        Self {
+            texts: text.repeat(2).into(),
+            nodes,
+            root,
+            lints: Vec::new(),
+            version: EngineVersion::NEWEST,
+            has_statements: false,
+        }
     }
 }
 

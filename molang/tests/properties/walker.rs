@@ -52,9 +52,16 @@ impl Walker {
         ];
         let stored = defaults.into_iter().chain(setup.stored.clone());
         let stored = stored.map(|(name, value)| (name.to_owned(), value)).collect();
-        let (calls, logs, warnings, rules) = Default::default();
         let random = Pcg32::seed_from_u64(setup.seed);
-        Self { stored, budget: 0, calls, logs, warnings, random, rules }
+        Self {
+            stored,
+            budget: 0,
+            calls: Vec::new(),
+            logs: Vec::new(),
+            warnings: Default::default(),
+            random,
+            rules: Default::default(),
+        }
     }
 
     /// `None` if the budget runs out.
