@@ -63,7 +63,7 @@ impl Playback {
     }
 
     fn advance(&mut self, dt: Duration) {
-        match self.instance.update(dt.as_secs_f32()) {
+        match self.instance.update(dt) {
             Ok(_) => self.progress = Progress::Advanced,
             Err(error) => report::log(&error),
         }
@@ -113,7 +113,7 @@ pub(crate) fn advance_with<S: Component>(
         let Some(state) = state.filter(|_| !playback.has_refused_registry) else {
             return playback.advance(dt);
         };
-        match playback.instance.update_with(dt.as_secs_f32(), &registry.0, state) {
+        match playback.instance.update_with(dt, &registry.0, state) {
             Ok(_) => playback.progress = Progress::Advanced,
             Err(error) => {
                 errors.log(&error);

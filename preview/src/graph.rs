@@ -42,8 +42,8 @@ impl Display for StateDiagram<'_> {
             writeln!(out, "    s{id} : {}", Label(state.name()))?;
             for entry in state.entries() {
                 write!(out, "    s{id} : plays {}", Label(entry.name()))?;
-                if let Some(weight) = entry.weight() {
-                    write!(out, " × {}", Label(weight.expression().text()))?;
+                if let Some(weight) = entry.weight_text() {
+                    write!(out, " × {}", Label(weight))?;
                 }
                 writeln!(out)?;
             }
@@ -58,7 +58,7 @@ impl Display for StateDiagram<'_> {
                 if state.transitions().len() > 1 {
                     write!(out, "({rank}) ")?;
                 }
-                writeln!(out, "{}", Label(transition.condition().expression().text()))?;
+                writeln!(out, "{}", Label(transition.condition_text()))?;
             }
         }
         Ok(())

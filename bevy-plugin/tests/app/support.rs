@@ -11,6 +11,8 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_blockrig::prelude::*;
 use serde_json::json;
 
+/// The length of each update, and the same in seconds.
+const STEP: Duration = Duration::from_millis(50);
 pub const DT: f32 = 0.05;
 pub const DINO: &str = blockrig::demo::ENTITY;
 
@@ -52,7 +54,7 @@ impl Game {
         let mut app = App::new();
         app.register_asset_source(AssetSourceId::Default, source)
             .add_plugins((MinimalPlugins, plugin, TransformPlugin, blockrig))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f32(DT)))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
             .init_resource::<Loads>()
             .add_systems(Last, count);
         Self { app, assets, changes: watched.recv().unwrap() }
