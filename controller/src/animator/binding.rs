@@ -68,6 +68,18 @@ impl Binding {
         Diagnostic::new(codes::WRONG_TARGET, message)
     }
 
+    /// The property of each channel.
+    #[inline]
+    pub fn properties(&self) -> impl Iterator<Item = usize> {
+        self.properties.iter().map(|&(property, _)| property)
+    }
+
+    /// Whether no claim at all has been revoked since it claimed, so that it must still hold its own.
+    #[inline]
+    pub fn holds_all(&self, claims: &Claims) -> bool {
+        claims.revocations() == self.revocations
+    }
+
     /// The properties that it still holds, each with its channel's item of `sources`.
     #[inline]
     pub fn held<'a, S>(
@@ -75,7 +87,7 @@ impl Binding {
         sources: &'a [S],
         claims: &Claims,
     ) -> impl Iterator<Item = (usize, &'a S)> {
-        let holds_all = claims.revocations() == self.revocations;
+        let holds_all = self.holds_all(claims);
         let all = self.properties.iter().zip(sources);
         all.filter(move |((_, claim), _)| holds_all || claims.holds(&self.writer, *claim))
             .map(|(&(property, _), source)| (property, source))

@@ -372,8 +372,16 @@ impl Animator {
 
     pub(super) fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
         let Some(binding) = &self.lifecycle.binding else { return };
-        for (property, channel) in binding.held(self.machine.channels(), claims) {
-            let numbers = || self.run.numbers(channel);
+        let channels = self.machine.channels();
+        if !binding.holds_all(claims) {
+            for (property, channel) in binding.held(channels, claims) {
+                self.write_any_kind(target, property, channel);
+            }
+            return;
+        }
+        let all_numbers = &*self.run.values.numbers;
+        for (property, channel) in binding.properties().zip(channels) {
+            let numbers = || &all_numbers[channel.offset..];
             // A separate call for each kind lets the compiler remove the target's match on the value.
             match channel.kind() {
                 Kind::Number => target.set(property, Kind::Number.value(numbers())),
@@ -382,12 +390,21 @@ impl Animator {
                 Kind::Vector4 => target.set(property, Kind::Vector4.value(numbers())),
                 Kind::Color => target.set(property, Kind::Color.value(numbers())),
                 Kind::Quaternion => target.set(property, Kind::Quaternion.value(numbers())),
-                Kind::Boolean | Kind::Discrete => {
-                    if let Some(value) = self.value(channel) {
-                        target.set(property, value);
-                    }
-                }
+                Kind::Boolean | Kind::Discrete => self.write_any_kind(target, property, channel),
             }
+        }
+    }
+
+    /// It is not inlined, so that it takes no registers from the loop over numeric channels.
+    #[inline(never)]
+    fn write_any_kind(
+        &self,
+        target: &mut (impl Target + ?Sized),
+        property: usize,
+        channel: &Channel,
+    ) {
+        if let Some(value) = self.value(channel) {
+            target.set(property, value);
         }
     }
 }

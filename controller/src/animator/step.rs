@@ -117,17 +117,11 @@ impl RunState {
         self.evaluate(machine, host);
     }
 
-    /// The last evaluated numbers, starting at those of a numeric channel.
-    #[inline]
-    pub fn numbers(&self, channel: &Channel) -> &[f32] {
-        &self.values.numbers[channel.offset..]
-    }
-
     /// The last value of a channel. `None` adds nothing.
     #[inline]
     pub fn value(&self, machine: &Definition, channel: &Channel) -> Option<Value> {
         if channel.kind().width() > 0 {
-            return Some(channel.kind().value(self.numbers(channel)));
+            return Some(channel.kind().value(&self.values.numbers[channel.offset..]));
         }
         match self.values.choices[channel.offset] {
             BASELINE => self.baseline_choices[channel.offset].clone(),

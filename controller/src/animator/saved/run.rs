@@ -137,15 +137,17 @@ impl Animator {
             .filter(|channel| channel.kind() == *kind)
             .ok_or_else(|| lost(format_args!("{kind} channel"), path))?;
         let run = &mut self.run;
-        for (value, values) in [(last, &mut run.values), (frozen, &mut run.frozen)] {
-            if kind.width() == 0 {
-                values.choices[channel.offset] = RESTORED;
-            } else if let Some(value) = value {
-                channel.store(value, &mut values.numbers);
-            }
-        }
         if kind.width() == 0 {
             run.restored_choices[channel.offset] = last.clone();
+            run.values.choices[channel.offset] = RESTORED;
+            run.frozen.choices[channel.offset] = RESTORED;
+            return Ok(());
+        }
+        if let Some(last) = last {
+            channel.store(last, &mut run.values.numbers);
+        }
+        if let Some(frozen) = frozen {
+            channel.store(frozen, &mut run.frozen.numbers);
         }
         Ok(())
     }
