@@ -1,4 +1,4 @@
-//! Geometry as textured quads, for whoever draws it.
+//! Geometry as textured quads, for a renderer.
 //!
 //! A vertex is in scene space and relative to its bone's pivot, so the bone's model matrix alone
 //! takes it to its place.
@@ -22,8 +22,8 @@ use crate::space::{MIRROR, rotation_matrix};
 /// How far Blockbench keeps inside a box UV's rectangle, so that its neighbours do not bleed in.
 const BOX_UV_INSET: f32 = 1.0 / 64.0;
 
-/// A flat cube is often inflated by a hair, to part its two faces. A rim thinner than this would
-/// show only as specks.
+/// A flat cube is often inflated slightly, so that its two faces do not z-fight. A side face thinner
+/// than this would show only as stray pixels, so it is left out.
 const THINNEST_RIM: f32 = 1.0 / 128.0;
 
 /// The faces of a geometry's cubes, bone by bone. Draw both sides of each.
@@ -182,7 +182,7 @@ fn corners(face: Face) -> [BVec3; 4] {
     xyz.map(|bits| BVec3::new(bits & 0b100 != 0, bits & 0b010 != 0, bits & 0b001 != 0))
 }
 
-/// In the order of [`corners`].
+/// The UVs of a face's corners in texels, in the order of [`corners`].
 fn uvs(shown: &FaceUv, inset: f32) -> [Vec2; 4] {
     let inset = shown.size().signum() * inset;
     let (start, end) = (shown.corner() + inset, shown.corner() + shown.size() - inset);

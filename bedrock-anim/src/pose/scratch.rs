@@ -1,4 +1,4 @@
-//! Memory that posing borrows.
+//! Scratch memory for posing.
 
 use molang::internal::Columns;
 
@@ -8,8 +8,8 @@ use super::planes::Pose;
 #[derive(Clone, Debug, Default)]
 pub struct Scratch<const N: usize = 1> {
     pub(crate) values: Columns<N>,
-    /// Spare poses, one for each fade within a fade.
+    /// Spare poses, one for each level of nested fades.
     pub(crate) poses: Vec<Pose<N>>,
-    /// The bones, and the bones in entity space, that each of those has room for.
+    /// How many bones, and how many bones in entity space, each spare pose has room for.
     pub(crate) room: [usize; 2],
 }

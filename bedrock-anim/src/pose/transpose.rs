@@ -1,4 +1,5 @@
-//! Between columns, which hold one number of many entities, and rows, which hold many of one.
+//! Transposes between columns and rows. A column holds one number for many entities, and a row holds
+//! all the numbers of one entity.
 
 use fearless_simd::prelude::*;
 use molang::Lanes;
@@ -23,7 +24,7 @@ fn transpose<S: Simd>(tile: &mut Tile<S>) {
     }
 }
 
-/// Where tiles start, to cover `length`. The last overlaps its neighbour rather than stick out.
+/// Where tiles start, to cover `length`. The last overlaps its neighbour, to stay in bounds.
 #[inline(always)]
 fn tile_starts<S: Simd>(length: usize) -> impl Iterator<Item = usize> {
     (0..length).step_by(width::<S>()).map(move |start| start.min(length - width::<S>()))
@@ -31,11 +32,11 @@ fn tile_starts<S: Simd>(length: usize) -> impl Iterator<Item = usize> {
 
 /// The first lane of each tile that has any of `lanes`.
 #[inline(always)]
-fn busy_tiles<S: Simd, const N: usize>(lanes: Lanes) -> impl Iterator<Item = usize> {
-    let is_busy = move |&first: &usize| {
+fn active_tiles<S: Simd, const N: usize>(lanes: Lanes) -> impl Iterator<Item = usize> {
+    let is_active = move |&first: &usize| {
         (lanes & (Lanes::first(first + width::<S>()) - Lanes::first(first))).any()
     };
-    (0..N).step_by(width::<S>()).filter(is_busy)
+    (0..N).step_by(width::<S>()).filter(is_active)
 }
 
 #[inline(always)]
@@ -61,7 +62,7 @@ pub(crate) fn columns_to_rows<S: Simd, const N: usize>(
         }
         return;
     }
-    for first in busy_tiles::<S, N>(lanes) {
+    for first in active_tiles::<S, N>(lanes) {
         for start in tile_starts::<S>(length) {
             let mut tile: Tile<S> = [S::f32s::splat(simd, 0.0); 16];
             for (vector, column) in tile.iter_mut().zip(&columns[start..start + width]) {
@@ -77,7 +78,7 @@ pub(crate) fn columns_to_rows<S: Simd, const N: usize>(
     }
 }
 
-/// The reverse, from `N` rows. Lanes near those asked for are overwritten too.
+/// Writes the columns from `N` rows. Other lanes that share a tile with `lanes` are overwritten too.
 #[inline(always)]
 pub(crate) fn rows_to_columns<S: Simd, const N: usize>(
     simd: S,
@@ -95,7 +96,7 @@ pub(crate) fn rows_to_columns<S: Simd, const N: usize>(
         }
         return;
     }
-    for first in busy_tiles::<S, N>(lanes) {
+    for first in active_tiles::<S, N>(lanes) {
         for start in tile_starts::<S>(length) {
             let mut tile: Tile<S> = [S::f32s::splat(simd, 0.0); 16];
             for (offset, vector) in tile.iter_mut().enumerate().take(width) {

@@ -54,6 +54,7 @@ mod lifecycle;
 mod linked_state;
 mod listeners;
 mod machine;
+mod parameters;
 mod player;
 mod sampling;
 mod saved;

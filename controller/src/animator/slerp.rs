@@ -28,10 +28,10 @@ fn weights(dot: Vec4, t: f32) -> [Vec4; 2] {
     let cosine = dot.abs().min(Vec4::ONE);
     let arc = polynomial(ARC, cosine);
     let angle_squared = (1.0 - cosine) * arc * arc;
-    let whole = polynomial(SINC, angle_squared);
-    let share = |t: f32| t * polynomial(SINC, angle_squared * (t * t)) / whole;
-    let to = share(t);
-    [share(1.0 - t), Vec4::select(dot.cmplt(Vec4::ZERO), -to, to)]
+    let sinc_angle = polynomial(SINC, angle_squared);
+    let weight = |t: f32| t * polynomial(SINC, angle_squared * (t * t)) / sinc_angle;
+    let to = weight(t);
+    [weight(1.0 - t), Vec4::select(dot.cmplt(Vec4::ZERO), -to, to)]
 }
 
 /// Moves four quaternions towards four others, by a `t` in 0..=1.
@@ -39,21 +39,21 @@ fn weights(dot: Vec4, t: f32) -> [Vec4; 2] {
 pub(super) fn slerp_four(from: &mut [f32; 16], to: &[f32; 16], t: f32) {
     let (a, b) = (Mat4::from_cols_array(from).transpose(), Mat4::from_cols_array(to).transpose());
     let dot = a.x_axis * b.x_axis + a.y_axis * b.y_axis + a.z_axis * b.z_axis + a.w_axis * b.w_axis;
-    let [of_a, of_b] = weights(dot, t);
-    let axis = |axis| a.col(axis) * of_a + b.col(axis) * of_b;
+    let [weight_a, weight_b] = weights(dot, t);
+    let axis = |axis| a.col(axis) * weight_a + b.col(axis) * weight_b;
     *from = Mat4::from_cols(axis(0), axis(1), axis(2), axis(3)).transpose().to_cols_array();
 }
 
-/// Along the shorter arc, and past its ends for a `t` outside 0..=1.
+/// Interpolates along the shorter arc, and past its ends for a `t` outside 0..=1.
 pub(super) fn slerp(a: Vec4, b: Vec4, t: f32) -> Vec4 {
     let dot = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
     if (0.0..=1.0).contains(&t) {
-        let [of_a, of_b] = weights(Vec4::splat(dot), t);
-        return a * of_a + b * of_b;
+        let [weight_a, weight_b] = weights(Vec4::splat(dot), t);
+        return a * weight_a + b * weight_b;
     }
     let (angle, t) = (libm::acos(dot.abs().min(1.0).into()), f64::from(t));
-    let share = |t| (if angle > 0.0 { libm::sin(angle * t) / libm::sin(angle) } else { t }) as f32;
-    a * share(1.0 - t) + b * if dot < 0.0 { -share(t) } else { share(t) }
+    let weight = |t| (if angle > 0.0 { libm::sin(angle * t) / libm::sin(angle) } else { t }) as f32;
+    a * weight(1.0 - t) + b * if dot < 0.0 { -weight(t) } else { weight(t) }
 }
 
 /// `a * b`, summed in one order on every CPU.
