@@ -42,7 +42,7 @@ impl Scenario {
         let mut warnings = self.warnings.clone();
         for input in &self.inputs {
             match (trial.set_named(&input.name, input.value.clone()), &input.place) {
-                (Err(error), Some(place)) if error.code() == crate::codes::WRONG_TYPE => {
+                (Err(error), Some(place)) if error.code() == bedrock_json::codes::WRONG_TYPE => {
                     warnings.push(error.with_place(place.clone()))
                 }
                 (Err(error), Some(place)) => {

@@ -82,6 +82,8 @@ fn a_wrong_call_exits_with_2_and_names_the_cause() {
         ("eval --set v.x 1", "expected NAME=VALUE"),
         ("eval --set v.x=1e39 1", "too large"),
         ("eval --set t.x=1 1", "not a name that the host can set"),
+        ("eval --set health=full 1", "holds only numbers"),
+        ("play --set health=full", "holds only numbers"),
         ("eval --set array.a=1 1", "takes a JSON array"),
     ] {
         let outcome = run(arguments);

@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Node, Operand, Pair};
 use crate::run::instruction::Op;
-use crate::run::layout::ZERO;
+use crate::run::layout::{ONE, ZERO};
 use crate::run::tag::Tag;
 
 impl Graph {
@@ -55,6 +55,7 @@ impl Graph {
         let default = match self.definition(default) {
             Some(Node { op: Op::Constant, k, .. }) => Tag(k.numbers()[0]),
             None if default == Operand::cell(ZERO) => Tag::NUMBER,
+            None if default == Operand::cell(ONE) => Tag(1.0),
             _ => return None,
         };
         (tested == own && default != Tag::UNSET).then_some((own, default))

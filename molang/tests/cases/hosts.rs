@@ -144,3 +144,18 @@ fn a_function_that_nothing_answers_warns() {
     assert_eq!(warnings("q.mood(v.key ?? 1)", Some("q.mood(1)"), &()), []);
     assert_eq!(warnings("(v.never ?? 0) ? q.mood : 3", None, &()), []);
 }
+
+#[test]
+fn a_default_costs_no_instruction_where_it_cannot_change_the_result() {
+    let length = |declaration: Declaration, text: &str| {
+        let mut environment = Environment::new();
+        environment.declare("q.a", declaration).unwrap();
+        let expression = molang::parse(text).unwrap();
+        let mut compiler = Compiler::with_environment(environment);
+        let program = compiler.compile_parts(&[molang::Part::Number(&expression)]).unwrap();
+        format!("{program:?}").lines().count()
+    };
+    assert_eq!(length(Declaration::string().with_default("none"), "q.a == 'roar'"), 1);
+    assert_eq!(length(Declaration::string(), "q.a == 'roar'"), 1);
+    assert_eq!(length(Declaration::any().with_default(2), "q.a * 3"), 1);
+}
