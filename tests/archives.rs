@@ -208,3 +208,20 @@ fn the_corpus_is_parted_into_its_packs() {
         }
     }
 }
+
+#[test]
+fn the_resource_packs_of_a_world_a_template_or_a_behaviour_pack_play() {
+    let template = br#"{"modules": [{"type": "world_template"}]}"#;
+    for top in [&template[..], BEHAVIOUR] {
+        let archive = zip(&[
+            ("manifest.json", top),
+            ("animations/a.json", SAY),
+            ("resource_packs/r/manifest.json", RESOURCES),
+            ("resource_packs/r/animations/a.json", WALK),
+        ]);
+        assert_eq!(clip_names(&load(&archive)), ["walk"]);
+        for name in ["beach.mcworld", "beach.mctemplate"] {
+            assert_eq!(clip_names(&load(&zip(&[(name, &archive)]))), ["walk"]);
+        }
+    }
+}

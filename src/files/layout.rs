@@ -40,7 +40,7 @@ const GECKOLIB_FOLDERS: [(&str, &str, Content); 2] = [
     ("geo", "geckolib/models", Content::Geometry),
 ];
 
-pub(super) const ARCHIVES: &[&str] = &["mcpack", "mcaddon", "zip", "jar"];
+pub(super) const ARCHIVES: &[&str] = &["mcpack", "mcaddon", "mcworld", "mctemplate", "zip", "jar"];
 
 pub(super) const FOLDERS: [(&str, Content); 7] = [
     ("entity", Content::Entities),

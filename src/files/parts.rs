@@ -27,18 +27,18 @@ impl Files {
         self.parts().into_iter().map(|part| part.files).collect()
     }
 
-    /// What [`Pack`](super::Pack) plays: the pack at the top, or else the resource packs, or else
-    /// whatever there is.
+    /// What [`Pack`](super::Pack) plays: a resource pack at the top, or else all the resource
+    /// packs, or else whatever there is.
     pub(crate) fn playable(&self) -> Vec<Self> {
         let mut parts = self.parts();
-        if parts.len() == 1 || parts[0].is_top_pack {
+        if parts.len() == 1 || (parts[0].is_top_pack && !parts[0].files.is_other_than_resources()) {
             return vec![parts.swap_remove(0).files];
         }
-        let (behaviour, resources): (Vec<_>, Vec<_>) = parts
+        let (others, resources): (Vec<_>, Vec<_>) = parts
             .into_iter()
             .map(|part| part.files)
-            .partition(|pack| pack.is_behaviour_pack() || pack.contents().next().is_none());
-        if resources.is_empty() { behaviour } else { resources }
+            .partition(|pack| pack.is_other_than_resources() || pack.contents().next().is_none());
+        if resources.is_empty() { others } else { resources }
     }
 
     /// There is always at least one.
@@ -96,7 +96,8 @@ impl Files {
         roots
     }
 
-    fn is_behaviour_pack(&self) -> bool {
+    /// Whether it is a behaviour pack, a world template or the like.
+    fn is_other_than_resources(&self) -> bool {
         let manifest = self.contains("manifest.json").then(|| self.source("manifest.json"));
         let manifest = manifest.and_then(|source| Document::parse(&source.ok()?).ok());
         let modules = manifest.as_ref().and_then(|manifest| manifest.root().get("modules"));
