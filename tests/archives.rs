@@ -126,11 +126,6 @@ fn hostile_archives_are_refused() {
     assert!(refusal(&zip(&[(&"a/".repeat(300), b"")])).contains("longer than"));
     assert!(refusal(&claiming(1 << 30, zip(&[("a.json", WALK)]))).contains("bytes of JSON"));
     assert!(refusal(&b"PK\x01\x02".repeat(200_000)).contains("files and folders"));
-    let mut twice = zip(&[("a.json", WALK), ("~.json", SAY)]);
-    while let Some(at) = twice.windows(6).position(|name| name == b"~.json") {
-        twice[at] = b'a';
-    }
-    assert!(refusal(&twice).contains("same name"));
 }
 
 #[test]
@@ -224,4 +219,41 @@ fn the_resource_packs_of_a_world_a_template_or_a_behaviour_pack_play() {
             assert_eq!(clip_names(&load(&zip(&[(name, &archive)]))), ["walk"]);
         }
     }
+}
+
+#[test]
+fn a_repeated_entry_is_an_error_only_if_something_useful_is_lost() {
+    let twice = |extension: &str, second: &[u8]| {
+        let [name, other] = ["a", "~"].map(|stem| format!("{stem}.{extension}"));
+        let mut archive = zip(&[("w.json", WALK), (&name, SAY), (&other, second)]);
+        while let Some(at) = archive.windows(other.len()).position(|own| own == other.as_bytes()) {
+            archive[at] = b'a';
+        }
+        let pack = load(&archive);
+        assert!(pack.clip("walk").is_ok());
+        codes(pack.diagnostics())
+    };
+    assert_eq!(twice("txt", WALK), [""; 0]);
+    assert_eq!(twice("json", SAY), [""; 0]);
+    assert_eq!(twice("json", WALK), ["unreadable"]);
+    assert_eq!(twice("png", WALK), ["unreadable"]);
+}
+
+#[test]
+fn a_file_that_another_hides_by_case_is_named() {
+    let pack = load(&zip(&[
+        ("p/textures/A.png", b"1"),
+        ("p/textures/a.png", b"2"),
+        ("p/manifest.json", RESOURCES),
+    ]));
+    assert!(pack.diagnostics().to_string().contains("cannot read `x.mcpack/p/textures/A.png`"));
+    assert_eq!(*pack.texture_file("textures/a").unwrap(), *b"2");
+
+    let folder = empty_folder("cases");
+    std::fs::write(folder.join("A.json"), SAY).unwrap();
+    std::fs::write(folder.join("a.json"), WALK).unwrap();
+    let is_case_sensitive = folder.read_dir().unwrap().count() == 2;
+    let pack = Pack::open(&folder).unwrap();
+    assert_eq!(clip_names(&pack), ["walk"]);
+    assert_eq!(pack.diagnostics().to_string().contains("A.json"), is_case_sensitive);
 }

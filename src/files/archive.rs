@@ -1,5 +1,6 @@
 //! Packs in zip archives.
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Read};
 use std::sync::Arc;
 
@@ -8,12 +9,14 @@ use zip::ZipArchive;
 
 use super::layout::{ARCHIVES, has_extension};
 use super::quota::{Quota, too_much, unreadable};
-use super::{Files, Stored};
+use super::{File, Files, Stored};
 
 /// How many archives may lie one within the other.
 const MAX_ARCHIVE_DEPTH: usize = 4;
 /// The longest path of an entry, in bytes.
 const MAX_PATH_BYTES: usize = 512;
+/// How each record of the central directory starts.
+const DIRECTORY_RECORD: &[u8] = b"PK\x01\x02";
 
 type Zip = ZipArchive<Cursor<Arc<[u8]>>>;
 
@@ -57,7 +60,7 @@ impl Files {
             inner.list_archive(&name, &format!("{path}/"), read(&name)?.into(), depth, quota)
         });
         match listed {
-            Ok(()) => self.cover_with(inner),
+            Ok(()) => inner.entries.into_values().for_each(|file| self.add_listed(file)),
             Err(refusal) => self.add(path, Stored::Refused(refusal)),
         }
     }
@@ -70,7 +73,8 @@ impl Files {
         depth: usize,
         quota: &mut Quota,
     ) -> Result<(), Diagnostic> {
-        let zip = Arc::new(open(name, bytes, quota)?);
+        let zip = Arc::new(open(name, bytes.clone(), quota)?);
+        let repeated = repeated_with_other_bytes(&zip, &bytes);
         for index in 0..zip.len() {
             let entry = zip.by_index_data(index).map_err(|error| unreadable(name, error))?;
             let written = entry.name().map_err(|error| unreadable(name, error))?;
@@ -79,15 +83,15 @@ impl Files {
             let size = entry.size();
             quota.file(name, &path, size)?;
             let packed = Packed { zip: zip.clone(), index, size };
-            let refusal = |cause| Stored::Refused(unreadable(&self.name_of(&path), cause));
+            let error = |cause| unreadable(&self.name_of(&path), cause);
             if entry.is_symlink() {
-                self.add(&path, refusal("it is a link"));
-            } else if has_extension(&path, &["json"]) && self.contains(&path) {
-                self.add(&path, refusal("the archive has it twice"));
+                self.add(&path, Stored::Refused(error("it is a link")));
             } else if has_extension(&path, ARCHIVES) {
                 self.add_archive((&path, size), depth + 1, quota, |name| packed.unpack(name));
             } else {
-                self.add(&path, Stored::Packed(packed));
+                let collision = (repeated.contains(&index) && Self::is_useful(&path))
+                    .then(|| error("the archive has it twice, and only one is read"));
+                self.add_listed(File { path, stored: Stored::Packed(packed), collision });
             }
         }
         Ok(())
@@ -96,15 +100,35 @@ impl Files {
 
 fn open(name: &str, bytes: Arc<[u8]>, quota: &mut Quota) -> Result<Zip, Diagnostic> {
     // Entries are counted by their signature, since listing them would already take the memory.
-    quota.entries(name, bytes.windows(4).filter(|window| *window == b"PK\x01\x02").count())?;
+    quota.entries(name, bytes.windows(4).filter(|window| *window == DIRECTORY_RECORD).count())?;
     let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| unreadable(name, error))?;
-    if zip.has_duplicate_names() {
-        return Err(unreadable(name, "two of its entries have the same name"));
-    }
     if zip.has_overlapping_entries().map_err(|error| unreadable(name, error))? {
         return Err(unreadable(name, "its entries overlap"));
     }
     Ok(zip)
+}
+
+/// The entries that hide another of the same name and with other bytes. The zip reader lists only
+/// one entry for each name, so this goes through the central directory, which has them all.
+fn repeated_with_other_bytes(zip: &Zip, bytes: &[u8]) -> BTreeSet<usize> {
+    /// The size of a record, without its name, extra field and comment.
+    const HEADER: usize = 46;
+    let mut repeated = BTreeSet::new();
+    let mut rest = bytes.get(zip.central_directory_start() as usize..).unwrap_or_default();
+    while zip.has_duplicate_names()
+        && let Some((header, tail)) = rest.split_first_chunk::<HEADER>()
+        && header.starts_with(DIRECTORY_RECORD)
+    {
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
+        let differs = |&index: &usize| {
+            zip.by_index_data(index).is_ok_and(|kept| kept.crc32().to_le_bytes() != header[16..20])
+        };
+        let kept = tail.get(..name).and_then(|name| zip.index_for_name_raw(name));
+        repeated.extend(kept.filter(differs));
+        rest = tail.get(name + extra + comment..).unwrap_or_default();
+    }
+    repeated
 }
 
 /// An entry's path with plain separators. `None` for a folder, or for what is hidden.

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::layout::has_extension;
 use super::quota::{Quota, too_much, unreadable};
-use super::{Files, Stored};
+use super::{Files, Stored, normalised};
 
 /// The most links that are followed. A few that lead to one another make very many paths.
 const MAX_LINKS: usize = 1024;
@@ -87,7 +87,8 @@ impl Files {
                     });
                     continue;
                 }
-                files.add(path, Stored::Disk(entry.path().into()));
+                let stored = Stored::Disk(entry.path().into());
+                files.add_listed(super::File { path: normalised(path), stored, collision: None });
             }
         }
         Ok(files)

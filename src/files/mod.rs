@@ -49,6 +49,8 @@ enum Extent {
 struct File {
     path: String,
     stored: Stored,
+    /// Says that this file hides another of the same path.
+    collision: Option<Diagnostic>,
 }
 
 #[derive(Clone)]
@@ -151,7 +153,7 @@ impl Files {
     pub(crate) fn refusals(&self) -> impl Iterator<Item = &Diagnostic> {
         self.entries.values().filter_map(|file| match &file.stored {
             Stored::Refused(reason) => Some(reason),
-            _ => None,
+            _ => file.collision.as_ref(),
         })
     }
 
@@ -167,7 +169,10 @@ impl Files {
         let files = || keys.iter().filter_map(|&key| self.entries.get(key));
         let origin = self.name_of(files().next().map_or("", |file| &file.path[..root]));
         let mut pack = Self { origin, extent: Extent::OnePack, ..Self::new() };
-        files().for_each(|file| pack.add(&file.path[root..], file.stored.clone()));
+        for file in files() {
+            let path = file.path[root..].to_owned();
+            pack.entries.insert(path.to_ascii_lowercase(), File { path, ..file.clone() });
+        }
         pack
     }
 
@@ -177,10 +182,27 @@ impl Files {
     }
 
     fn add(&mut self, path: &str, stored: Stored) {
-        let path =
-            path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned();
-        self.entries.insert(path.to_ascii_lowercase(), File { path, stored });
+        let path = normalised(path);
+        self.entries.insert(path.to_ascii_lowercase(), File { path, stored, collision: None });
     }
+
+    /// Adds a file of a folder or archive, and notes it if that hides one which a pack could use.
+    #[cfg(any(feature = "fs", feature = "zip"))]
+    fn add_listed(&mut self, mut file: File) {
+        let key = file.path.to_ascii_lowercase();
+        if let Some(hidden) = self.entries.get(&key).filter(|_| Self::is_useful(&key)) {
+            let cause = format!(
+                "its path is there twice, and {} is read",
+                bedrock_json::quoted(&file.path)
+            );
+            file.collision = Some(quota::unreadable(&self.name_of(&hidden.path), cause));
+        }
+        self.entries.insert(key, file);
+    }
+}
+
+fn normalised(path: &str) -> String {
+    path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
 }
 
 impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {
