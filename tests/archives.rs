@@ -257,3 +257,20 @@ fn a_file_that_another_hides_by_case_is_named() {
     assert_eq!(clip_names(&pack), ["walk"]);
     assert_eq!(pack.diagnostics().to_string().contains("A.json"), is_case_sensitive);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_is_reported_where_a_pack_could_have_used_it() {
+    let folder = empty_folder("dangling");
+    std::fs::write(folder.join("walk.json"), WALK).unwrap();
+    for name in ["animations", "run.json", "latest.log", ".cache"] {
+        std::os::unix::fs::symlink("nowhere", folder.join(name)).unwrap();
+    }
+    let pack = Pack::open(&folder).unwrap();
+    assert_eq!(
+        (clip_names(&pack), codes(pack.diagnostics())),
+        (vec!["walk"], vec!["unreadable"; 2])
+    );
+    let said = pack.diagnostics().to_string();
+    assert!(said.contains("dangling/animations`") && said.contains("dangling/run.json`"), "{said}");
+}

@@ -7,7 +7,7 @@ use std::path::Path;
 use bedrock_json::{Diagnostic, MAX_FILE_SIZE};
 use walkdir::WalkDir;
 
-use super::layout::has_extension;
+use super::layout::{ARCHIVES, has_extension};
 use super::quota::{Quota, too_much, unreadable};
 use super::{Files, Stored, normalised};
 
@@ -62,7 +62,13 @@ impl Files {
             if links > MAX_LINKS {
                 return Err(too_much(name, &format!("it has more than {MAX_LINKS} links")));
             }
-            let Ok(entry) = entry else { continue };
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    files.add_unlisted(root, &error);
+                    continue;
+                }
+            };
             let Ok(path) = entry.path().strip_prefix(root) else { continue };
             let path = &*path.to_string_lossy();
             let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
@@ -81,7 +87,7 @@ impl Files {
                 let size = entry.metadata().map_or(0, |metadata| metadata.len());
                 quota.file(name, path, size)?;
                 #[cfg(feature = "zip")]
-                if has_extension(path, super::layout::ARCHIVES) {
+                if has_extension(path, ARCHIVES) {
                     files.add_archive((path, size), 1, &mut quota, |_| {
                         read_up_to(entry.path(), size)
                     });
@@ -92,6 +98,20 @@ impl Files {
             }
         }
         Ok(files)
+    }
+
+    /// Notes a folder that cannot be listed or a link that leads nowhere, unless nothing is lost.
+    fn add_unlisted(&mut self, root: &Path, error: &walkdir::Error) {
+        // A circular link has no I/O error, and all that it leads to is listed already.
+        let (Some(full), Some(cause)) = (error.path(), error.io_error()) else { return };
+        let path = &*full.strip_prefix(root).unwrap_or(full).to_string_lossy();
+        let is_hidden =
+            full.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        let may_be_a_folder = full.is_dir() || full.extension().is_none();
+        if !is_hidden && (may_be_a_folder || Self::is_useful(path) || has_extension(path, ARCHIVES))
+        {
+            self.add(path, Stored::Refused(unreadable(&self.name_of(path), cause)));
+        }
     }
 }
 
