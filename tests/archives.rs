@@ -274,3 +274,13 @@ fn a_link_to_nothing_is_reported_where_a_pack_could_have_used_it() {
     let said = pack.diagnostics().to_string();
     assert!(said.contains("dangling/animations`") && said.contains("dangling/run.json`"), "{said}");
 }
+
+#[test]
+fn an_unsupported_compression_is_named() {
+    let mut archive = zip(&[("animations/a.json", WALK)]);
+    let record = archive.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+    for method in [8, record + 10] {
+        archive[method] = 12;
+    }
+    assert!(load(&archive).diagnostics().to_string().contains("its compression, Bzip2, is not"));
+}

@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, MAX_FILE_SIZE, quoted};
-use zip::ZipArchive;
+use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 use super::layout::{ARCHIVES, has_extension};
 use super::quota::{Quota, too_much, unreadable};
@@ -147,6 +147,19 @@ fn visible_path(archive: &str, written: &str) -> Result<Option<String>, Diagnost
         .then(|| parts.join("/")))
 }
 
+/// The zip reader knows only the numbers of the methods that it is built without.
+fn method_name(method: CompressionMethod) -> String {
+    match method {
+        CompressionMethod::BZIP2 => "Bzip2".into(),
+        CompressionMethod::DEFLATE64 => "Deflate64".into(),
+        CompressionMethod::LZMA => "LZMA".into(),
+        CompressionMethod::PPMD => "PPMd".into(),
+        CompressionMethod::XZ => "XZ".into(),
+        CompressionMethod::ZSTD => "Zstandard".into(),
+        other => other.to_string(),
+    }
+}
+
 impl Packed {
     pub fn read(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
         if self.size > MAX_FILE_SIZE as u64 {
@@ -159,6 +172,12 @@ impl Packed {
     fn unpack(&self, name: &str) -> Result<Vec<u8>, Diagnostic> {
         let mut zip = Zip::clone(&self.zip);
         let mut bytes = Vec::new();
+        let listed = zip.by_index_data(self.index).map_err(|error| unreadable(name, error))?;
+        if !SUPPORTED_COMPRESSION_METHODS.contains(&listed.compression()) {
+            let method = method_name(listed.compression());
+            let error = unreadable(name, format!("its compression, {method}, is not supported"));
+            return Err(error.with_hint("make the archive again with Deflate"));
+        }
         let entry = zip.by_index(self.index).map_err(|error| unreadable(name, error))?;
         entry
             .take(self.size + 1)
