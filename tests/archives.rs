@@ -284,3 +284,17 @@ fn an_unsupported_compression_is_named() {
     }
     assert!(load(&archive).diagnostics().to_string().contains("its compression, Bzip2, is not"));
 }
+
+#[test]
+fn a_json_schema_is_no_definition() {
+    let schema = br#"{"$schema": "http://json-schema.org/draft-07/schema#", "type": "object"}"#;
+    let with_schema = br#"{"$schema": "entity.schema.json", "format_version": "1.10.0"}"#;
+    let part = br#"{"definitions": {"clip": {"type": "object"}}}"#;
+    let pack = load(&zip(&[
+        ("entity/a.json", schema),
+        ("entity/b.json", with_schema),
+        ("animations/c.json", part),
+    ]));
+    let files: Vec<_> = pack.diagnostics().iter().map(|error| error.file()).collect();
+    assert_eq!(files, [Some("x.mcpack/entity/b.json")]);
+}

@@ -57,6 +57,7 @@ impl Files {
         let document =
             self.source(path).and_then(|source| Document::try_read(&source, &mut diagnostics));
         let mut role = match (by_folder, &document) {
+            (_, Ok(document)) if is_schema(document.root()) => return None,
             (Some(role), _) if is_certain(role, path) => role,
             (Some(role), Ok(document)) => {
                 (content_by_keys(document.root()) == Some(role.content)).then_some(role)?
@@ -83,6 +84,16 @@ fn is_certain(role: Role<'_>, path: &str) -> bool {
     role.content != Content::Geometry
         || role.is_geckolib
         || content_by_ending(path) == Some(Content::Geometry)
+}
+
+/// Whether a file is a JSON Schema. Projects keep those in folders named like a pack's.
+fn is_schema(root: Node<'_>) -> bool {
+    let dialect = root.get("$schema").and_then(Node::as_str);
+    let has_keyword = ["$id", "$ref", "$defs", "definitions", "properties"]
+        .iter()
+        .any(|key| root.get(key).is_some());
+    (has_keyword || dialect.is_some_and(|url| url.contains("json-schema.org")))
+        && content_by_keys(root).is_none()
 }
 
 fn content_by_ending(path: &str) -> Option<Content> {
