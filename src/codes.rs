@@ -7,6 +7,7 @@ pub use bedrock_json::codes::{BAD_ARGUMENT, WRONG_TYPE};
 
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
+    NO_PACK = error("no-pack", "What was to be checked holds no pack, project or definition.");
     ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
     UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");

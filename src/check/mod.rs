@@ -74,8 +74,10 @@ impl Checker {
     }
 
     /// The diagnostics about all the [packs](Files::packs) among some files, each checked by itself.
+    /// It is an error if there is [nothing to check](Files::require_pack).
     pub fn check(&self, files: &Files) -> Diagnostics {
-        files.packs().into_iter().flat_map(|pack| self.check_pack(pack)).collect()
+        let of_packs = files.packs().into_iter().flat_map(|pack| self.check_pack(pack));
+        files.require_pack().err().into_iter().chain(of_packs).collect()
     }
 
     /// The diagnostics about one pack, by file and then by place.

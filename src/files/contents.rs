@@ -65,7 +65,10 @@ impl Files {
             (Some(role), Err(error)) => {
                 (text_of(error).is_empty() || content_by_marks(error).is_some()).then_some(role)?
             }
-            (None, Ok(document)) => Role::loose(path, content_by_keys(document.root())?),
+            (None, Ok(document)) => {
+                let if_lone = content_by_ending(path).filter(|_| self.extent == Extent::Lone);
+                Role::loose(path, content_by_keys(document.root()).or(if_lone)?)
+            }
             (None, Err(error)) => {
                 // A behaviour pack's entities and blocks have the same keys, further in.
                 let by_marks = content_by_marks(error).filter(|_| !is_for_the_game(path));

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bedrock_json::{Document, Node};
+use bedrock_controller::attachments::Attachment;
+use bedrock_json::{Diagnostic, Document, Node, printable};
 
-use super::Files;
 use super::layout::{ARCHIVES, FOLDERS, has_extension};
+use super::{Extent, Files};
 
 /// The folders that packs start from, in lower case, each empty or ending in `/`.
 type Roots<'a> = BTreeSet<&'a str>;
@@ -25,6 +26,28 @@ impl Files {
     /// those of each archive.
     pub fn packs(&self) -> Vec<Self> {
         self.parts().into_iter().map(|part| part.files).collect()
+    }
+
+    /// Makes sure that these files are not all ones that loading would skip.
+    ///
+    /// # Errors
+    /// If they have no pack, project, attachment or file of definitions, sound or not.
+    pub fn require_pack(&self) -> Result<(), Diagnostic> {
+        let is_something = |pack: &Self| {
+            pack.contains("manifest.json")
+                || pack.is_other_than_resources()
+                || pack.refusals().next().is_some()
+                || pack.projects().next().is_some()
+                || pack.paths().any(|path| Attachment::id_at(path).is_some())
+                || pack.contents().next().is_some()
+        };
+        if self.packs().iter().any(is_something) {
+            return Ok(());
+        }
+        let lone = self.paths().next().filter(|_| self.extent == Extent::Lone);
+        let name = self.name_of(lone.unwrap_or_default());
+        let message = format!("`{}` holds no pack, project or definition", printable(&name));
+        Err(Diagnostic::new(crate::codes::NO_PACK, message))
     }
 
     /// What [`Pack`](super::Pack) plays: a resource pack at the top, or else all the resource

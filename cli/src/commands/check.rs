@@ -51,12 +51,16 @@ impl Check {
         }
         let checker = Checker::new(self.load.builder()?);
         let mut packs = Vec::new();
+        let mut diagnostics = Vec::new();
         for path in &self.paths {
-            packs.extend(Files::open(path)?.packs().into_iter().map(|pack| (path, pack)));
+            let files = Files::open(path)?;
+            match files.require_pack() {
+                Ok(()) => packs.extend(files.packs().into_iter().map(|pack| (path, pack))),
+                Err(error) => diagnostics.push(error),
+            }
         }
         let count = packs.len();
         let progress = progress_bar(count);
-        let mut diagnostics = Vec::new();
         for (path, pack) in packs {
             progress.set_message(printable(&path.to_string_lossy()).into_owned());
             diagnostics.extend(

@@ -62,3 +62,23 @@ fn json_has_every_finding_ungrouped() {
     ];
     assert_eq!(out.lines().map(row).collect::<Vec<_>>(), wanted);
 }
+
+#[test]
+fn a_path_with_nothing_to_check_fails_and_is_named() {
+    let folder = Folder::with(&[
+        ("hollow/notes.txt", ""),
+        ("package.json", "{}"),
+        ("a.animation.json", r#"{"format_version": "1.8.0"}"#),
+        ("textures/manifest.json", "{}"),
+    ]);
+    for (path, code) in
+        [("hollow", "no-pack"), ("package.json", "no-pack"), ("a.animation.json", "missing-field")]
+    {
+        let outcome = folder.run(&format!("check {path}"));
+        assert!(
+            outcome.status == 1 && outcome.out.contains(code) && outcome.out.contains(path),
+            "{outcome:#?}"
+        );
+    }
+    assert_eq!(folder.run("check textures").status, 0);
+}
