@@ -164,3 +164,23 @@ fn vanilla_has_just_its_known_faults() {
     ];
     assert_eq!(counts, BTreeMap::from(wanted));
 }
+
+#[test]
+fn a_name_that_replaces_another_of_its_file_is_reported() {
+    let states =
+        json!({"default": {"transitions": [{"walk": "q.is_moving"}]}, "Walk": {}, "walk": {}});
+    assert_eq!(check_states(states), ["warning duplicate-key: \"walk\""]);
+    let materials = json!({"materials": {"Default": "a", "default": "b"}});
+    assert_eq!(check(materials, &[]), ["warning duplicate-key: \"default\""]);
+    let arrays = json!({"r": {"arrays": {"textures": {"Array.a": [], "array.a": []}}}});
+    assert_eq!(
+        check(json!({}), &[render_controllers(arrays)]),
+        ["warning duplicate-key: \"array.a\""]
+    );
+
+    let alone = |path, text| listed(&Checker::default().check(&Files::from_iter([(path, text)])));
+    let export = r#"{"animations": {"Walk": {}, "walk": {}}}"#;
+    assert_eq!(alone("a.animation.json", export), ["warning duplicate-definition: \"walk\""]);
+    let project = r#"{"meta": {"format_version": "4.10"}, "animations": [{"name": "Walk"}, {"name": "walk"}]}"#;
+    assert_eq!(alone("a.bbmodel", project), ["warning duplicate-key: \"walk\""]);
+}

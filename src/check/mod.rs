@@ -108,6 +108,7 @@ struct PackCheck {
     entities: Vec<Arc<ClientEntity>>,
     controllers: NameMap<Controller>,
     names: DefinedNames,
+    /// The names that are defined in more than one file.
     duplicates: Diagnostics,
     diagnostics: Diagnostics,
 }
@@ -124,10 +125,14 @@ impl Observer for PackCheck {
             portability::check(role.content, root, &mut self.diagnostics);
         }
         self.has_entity_files |= role.content == Content::Entities;
+        let mut names_in_file = DefinedNames::default();
         for defined in all {
-            // GeckoLib asks for definitions by file, so its files may repeat names.
-            if !role.is_geckolib {
-                self.duplicates.extend(self.names.add(role.content, defined));
+            // GeckoLib asks for definitions by file, so its files may repeat one another's names.
+            let in_pack =
+                (!role.is_geckolib).then(|| self.names.add(role.content, defined)).flatten();
+            match names_in_file.add(role.content, defined) {
+                Some(in_file) => self.diagnostics.push(in_file),
+                None => self.duplicates.extend(in_pack),
             }
             match &defined.value {
                 Some(Definition::Entity(entity)) => self.entities.push(entity.clone()),

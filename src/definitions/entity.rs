@@ -259,11 +259,16 @@ pub(crate) fn engine_version(node: Node<'_>) -> Result<EngineVersion, Diagnostic
 
 /// A sound may be wrapped as `{"sound": id}`.
 fn short_names(node: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Reference> {
-    let members = reader.ok(node.object()).into_iter().flatten();
-    let read = |Member { name, value, .. }| {
-        Some((name, reader.ok(Reference::read(value.get("sound").unwrap_or(value)))?))
-    };
-    members.filter_map(read).collect()
+    let mut all = NameMap::new();
+    for Member { name, key, value } in reader.ok(node.object()).into_iter().flatten() {
+        if let Some(reference) = reader.ok(Reference::read(value.get("sound").unwrap_or(value)))
+            && all.insert(name, reference).is_some()
+            && let Some((earlier, _)) = all.index_of(name).and_then(|index| all.get_index(index))
+        {
+            reader.report_replaced(key, earlier);
+        }
+    }
+    all
 }
 
 fn labelled_controllers(node: Node<'_>, reader: &mut Reader<'_>) -> Vec<Entry> {

@@ -143,7 +143,7 @@ impl RenderController {
                     this.tints[tint as usize] =
                         Some(["r", "g", "b", "a"].map(|part| reader.value(value.get(part)?)));
                 }
-                ("arrays", _) => this.arrays = arrays(value)?,
+                ("arrays", _) => this.arrays = arrays(value, reader)?,
                 ("geometry", _) => this.geometry = reader.value(value),
                 ("textures", _) if value.is_array() => {
                     this.textures = value.items().filter_map(|layer| reader.value(layer)).collect()
@@ -197,11 +197,10 @@ fn uv_animation(
     Ok([u, v, width, height])
 }
 
-fn arrays(node: Node<'_>) -> Result<NameMap<Vec<Element>>, Diagnostic> {
-    let mut written = NameMap::new();
-    for family in node.object()? {
-        written.extend(family.value.object()?.map(|array| (array.name, array.value)));
-    }
+fn arrays(node: Node<'_>, reader: &mut Reader<'_>) -> Result<NameMap<Vec<Element>>, Diagnostic> {
+    let families = node.object()?.map(|family| family.value.object());
+    let by_name = reader.by_name(families.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+    let written: NameMap<_> = by_name.iter().map(|(name, array)| (name, array.value)).collect();
     let mut splicer = Splicer { written: &written, open: Vec::new(), visited: 0 };
     let flattened = written.iter().map(|(name, &array)| {
         let mut elements = Vec::new();

@@ -80,7 +80,13 @@ impl Reader<'_> {
         let animations = reader.ok(list(root, "animations")).into_iter().flatten();
         let defined: Vec<_> =
             animations.filter_map(|node| context.clip(node, &mut reader)).collect();
-        let clips = Defined::loaded(defined.clone());
+        let mut clips = NameMap::new();
+        for clip in &defined {
+            if let Some(earlier) = clip.value.clone().and_then(|new| clips.insert(&*clip.name, new))
+            {
+                reader.report_replaced(clip.key, earlier.name());
+            }
+        }
         Ok((Project { geometry, clips, textures: textures.embedded }, defined))
     }
 }

@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::Range;
 
 use bedrock_json::internal::nearest;
-use bedrock_json::{Diagnostic, Diagnostics, Document, Member, Node, Place, Source, quoted};
+use bedrock_json::{
+    Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Source, quoted,
+};
 use molang::{Environment, Expression};
 
 use super::placeholders::Placeholders;
@@ -95,6 +97,28 @@ impl<'a> Reader<'a> {
                 inspector,
             })
         })
+    }
+
+    /// The members of an object by name, ignoring case. One that replaces another gets a warning.
+    pub fn by_name<'d>(
+        &mut self,
+        members: impl Iterator<Item = Member<'d>>,
+    ) -> NameMap<Member<'d>> {
+        let mut all = NameMap::new();
+        for member in members {
+            if let Some(earlier) = all.insert(member.name, member) {
+                self.report_replaced(member.key, earlier.name);
+            }
+        }
+        all
+    }
+
+    /// Warns that the name at `key` replaces an `earlier` one, since names ignore case.
+    pub fn report_replaced(&mut self, key: Node<'_>, earlier: &str) {
+        let name = quoted(key.as_str().unwrap_or_default());
+        let message = format!("{name} replaces the earlier {}", quoted(earlier));
+        let warning = key.diagnostic(bedrock_json::codes::DUPLICATE_KEY, message);
+        self.report(warning.with_hint("names ignore case; rename or delete one"));
     }
 
     /// Warns of a key that is nearly one of `fields`. Tools add keys of their own, so others pass.

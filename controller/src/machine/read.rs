@@ -115,7 +115,7 @@ fn controller(
     });
     let listed = node.require("states")?;
     let states = StateNames {
-        members: listed.object()?.map(|member| (member.name, member)).collect(),
+        members: reader.by_name(listed.object()?),
         suggestions: SuggestionBudget::default(),
     };
     let names = &states.members;
