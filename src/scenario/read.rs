@@ -1,8 +1,7 @@
 //! Scenario files.
 
-use bedrock_anim::internal::Reader;
-use bedrock_json::{Diagnostic, Diagnostics, Document, Node, Source};
-use molang::Environment;
+use bedrock_anim::codes::UNKNOWN_FIELD;
+use bedrock_json::{Diagnostic, Document, Member, Node, Source, quoted};
 
 use super::{Input, Scenario};
 use crate::names::full_name;
@@ -12,9 +11,6 @@ impl Scenario {
     pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
         let document = Document::parse(source)?;
         let mut scenario = Self::default();
-        let environment = Environment::new();
-        let mut warnings = Diagnostics::new();
-        let reader = &mut Reader::new(&environment, &mut warnings);
         for member in document.root().object()? {
             let value = member.value;
             match member.name {
@@ -27,21 +23,31 @@ impl Scenario {
                 }
                 "frames" => scenario.frames = whole(value, u32::MAX.into())? as u32,
                 "seed" => scenario.seed = whole(value, 1 << 53)?,
-                "inputs" => {
-                    value.array()?.try_for_each(|input| scenario.read_input(input, reader))?
-                }
-                _ => reader.unknown_field(member, &["entity", "dt", "frames", "seed", "inputs"]),
+                "inputs" => value.array()?.try_for_each(|input| scenario.read_input(input))?,
+                "$schema" => {}
+                _ => scenario.warn_of_field(member, &["entity", "dt", "frames", "seed", "inputs"]),
             }
         }
         scenario.inputs.sort_by_key(|input| input.frame);
-        Ok(Self { warnings, ..scenario })
+        Ok(scenario)
     }
 
-    fn read_input(&mut self, node: Node<'_>, reader: &mut Reader<'_>) -> Result<(), Diagnostic> {
+    /// No other tool writes scenarios, so any field that is not one of `fields` is a mistake.
+    fn warn_of_field(&mut self, member: Member<'_>, fields: &[&str]) {
+        if !fields.contains(&member.name) {
+            let message = format!("{} is not a field here, and is ignored", quoted(member.name));
+            let all = Vec::from_iter(fields.iter().map(|field| quoted(field))).join(", ");
+            let warning = member.key.diagnostic(UNKNOWN_FIELD, message);
+            let warning = warning.with_hint(format!("the fields are {all}"));
+            self.warnings.push(warning.with_suggestions(member.name, fields.iter().copied()));
+        }
+    }
+
+    fn read_input(&mut self, node: Node<'_>) -> Result<(), Diagnostic> {
         let frame = node.get("frame").map_or(Ok(0), |frame| whole(frame, u32::MAX.into()))? as u32;
         for group in node.object()? {
             if !["queries", "variables"].contains(&group.name) {
-                reader.unknown_field(group, &["frame", "queries", "variables"]);
+                self.warn_of_field(group, &["frame", "queries", "variables"]);
                 continue;
             }
             for input in group.value.object()? {

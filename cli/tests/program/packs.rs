@@ -121,3 +121,16 @@ fn list_escapes_names() {
     let out = "entities (0)\nattachables (0)\nanimations (1)\n  a\\u{1b}[2J\ncontrollers (0)\ngeometries (0)\n";
     assert_eq!(folder.run("list ."), quietly(out));
 }
+
+#[test]
+fn each_field_of_a_scenario_that_does_nothing_is_named() {
+    for (field, scenario) in [
+        ("`fps`", r#"{"fps": 60}"#),
+        ("`time`", r#"{"inputs": [{"time": 2, "queries": {}}]}"#),
+        ("`is_moving`", r#"{"inputs": [{"frame": 2, "is_moving": 1}]}"#),
+    ] {
+        let outcome =
+            Folder::with(&[("s.json", scenario)]).run("play --scenario s.json --frames 1");
+        outcome.assert_says(0, &format!("{field} is not a field here"));
+    }
+}
