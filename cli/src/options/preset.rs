@@ -35,12 +35,29 @@ impl FromStr for Preset {
         let name = name.trim();
         let is_bare = name.split('(').next().is_some_and(|path| !path.contains('.'));
         let namespace = if is_bare && !name.eq_ignore_ascii_case("this") { "query." } else { "" };
-        let json = serde_json::from_str(value).unwrap_or_else(|_| Json::from(value));
+        let json = serde_json::from_str(value).or_else(|_| bare_value(value))?;
         Ok(Self { name: [namespace, name].concat(), value: molang_value(json)? })
     }
 }
 
-/// At the first `=` that is not within a quoted key.
+/// What is not JSON: a number or a Boolean as people type it, or else a string.
+fn bare_value(text: &str) -> Result<Json, &'static str> {
+    // `inf` and `nan` parse too, but they are words.
+    let number = |text: &str| {
+        text.trim().parse::<f64>().ok().filter(|_| text.contains(|own: char| own.is_ascii_digit()))
+    };
+    if let Some(number) = number(text) {
+        Ok(number.clamp(f64::MIN, f64::MAX).into())
+    } else if let Ok(flag) = text.trim().to_ascii_lowercase().parse::<bool>() {
+        Ok(flag.into())
+    } else if number(&text.replace(',', ".")).is_some() {
+        Err("write a number with a decimal point, as in 0.5, or a string in double quotes")
+    } else {
+        Ok(text.into())
+    }
+}
+
+/// Splits at the first `=` that is not within a quoted key.
 fn split(text: &str) -> Option<(&str, &str)> {
     let mut is_quoted = false;
     text.split_once(|character| {

@@ -61,3 +61,20 @@ fn doubts_are_warnings() {
         assert_eq!(outcome.out, "0\n");
     }
 }
+
+#[test]
+fn a_preset_takes_numbers_as_people_type_them() {
+    for (text, value) in [
+        (".5", "0.5"),
+        ("+1", "1"),
+        ("2.", "2"),
+        ("True", "1"),
+        ("nan", "\"nan\""),
+        ("1.2.3", "\"1.2.3\""),
+    ] {
+        let out = format!("{{\"value\":{value}}}\n");
+        assert_eq!(run(&format!("eval --json --set v.x={text} v.x")), quietly(&out));
+    }
+    run("eval --set v.x=0,5 v.x").assert_says(2, "decimal point");
+    run("eval --set v.x=1e999 v.x").assert_says(2, "too large");
+}
