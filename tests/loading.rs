@@ -175,3 +175,48 @@ fn a_missing_name_suggests_the_nearest() {
     assert_eq!(error.hint(), Some("did you mean `demo:triceratops`?"));
     assert_eq!(Pack::open("no/such/folder").unwrap_err().code().name(), "unreadable");
 }
+
+#[test]
+fn a_broken_override_is_reported_by_the_rig_that_falls_back() {
+    let entity = json!({"animations": {"a": "nod"}, "scripts": {"animate": ["a"]}});
+    let base = Pack::from_files(files(entity, &[clips(json!({"nod": turn(1)}))]));
+    let over = |base: &Pack, path: &str, text: &str| {
+        Pack::builder().base(base).load(Files::from_iter([(path, text)]))
+    };
+    let said = |pack: &Pack| codes(pack.rig("test:x").unwrap().diagnostics());
+    let bad_clip = r#"{"animations": {"nod": {"blend_weight": "1 +"}}}"#;
+    let described = |rest: &str| {
+        format!(r#"{{"minecraft:client_entity": {{"description": {{"identifier": {rest}}}}}}}"#)
+    };
+    for (path, text, expected) in [
+        ("animations/a.json", bad_clip, &["bad-molang"][..]),
+        (
+            "animations/a.json",
+            r#"{"animations": {"nod": {"loop": true "bones": {}}}}"#,
+            &["bad-json"],
+        ),
+        ("animations/a.json", r#"{"animations": {"other": {"loop": "nod" "bones": {}}}}"#, &[]),
+        ("models/a.geo.json", r#"{"geometry.x": {"bones": 3}}"#, &["wrong-type"]),
+        ("models/a.geo.json", r#"{"geometry.x:geometry.y": {"#, &["bad-json"]),
+        ("entity/a.json", &described(r#""test:x", "scripts": {"scale": "2 +"}"#), &["bad-molang"]),
+        ("entity/a.json", &described(r#""test:x" "scripts": {}"#), &["bad-json"]),
+        ("entity/a.json", &described(r#""test:y" "animations": {"a": "nod"}"#), &[]),
+    ] {
+        let pack = over(&base, path, text);
+        assert_eq!((&*said(&pack), head_pitch(&pack, "test:x")), (expected, 1.0), "{text}");
+    }
+    let broken = over(&base, "animations/a.json", bad_clip);
+    let mended = over(&broken, "animations/b.json", r#"{"animations": {"nod": {}}}"#);
+    assert_eq!(said(&mended), [""; 0]);
+}
+
+#[test]
+fn an_empty_file_is_reported_by_a_rig_that_misses_its_kind_of_definition() {
+    let mut all = files(json!({"animations": {"a": "nod"}}), &[]);
+    all.insert("render_controllers/empty.json", "");
+    let said =
+        |all: &Files| codes(Pack::from_files(all.clone()).rig("test:x").unwrap().diagnostics());
+    assert_eq!(said(&all), ["unknown-animation"]);
+    all.insert("animations/empty.json", "");
+    assert_eq!(said(&all), ["unknown-animation", "bad-json"]);
+}

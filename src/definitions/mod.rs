@@ -1,5 +1,6 @@
 //! All that a pack's files define, by name.
 
+mod dropped;
 mod entity;
 mod includes;
 pub(crate) mod pattern;
@@ -14,6 +15,7 @@ use bedrock_anim::internal::Defined;
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, NameMap, Node};
 
+use self::dropped::Dropped;
 pub use self::entity::{ClientEntity, EntityKind};
 use self::includes::ClipFiles;
 pub(crate) use self::read::{Observer, PackReader};
@@ -39,6 +41,7 @@ pub(crate) struct Definitions {
     pub render_controllers: NameMap<Arc<RenderController>>,
     pub geometries: GeometrySet,
     pub clip_files: ClipFiles,
+    pub dropped: Dropped,
     /// The first error of each file that has any, by the file's id.
     pub file_errors: NameMap<Diagnostic>,
     /// The weight of each clip, controller and render controller. Of several with one name, the
@@ -51,6 +54,13 @@ pub(crate) struct Definitions {
 impl Definitions {
     /// Adds a definition in place of any earlier one of its name.
     fn add(&mut self, Defined { name, body, value, .. }: Defined<'_, Definition>) {
+        if let Some(new) = &value {
+            let version = match new {
+                Definition::Entity(entity) => entity.min_engine_version,
+                _ => None,
+            };
+            self.dropped.replace(&name, version);
+        }
         match value {
             None | Some(Definition::Geometry) => return,
             Some(Definition::Entity(entity)) => return self.add_entity(entity),
@@ -61,6 +71,26 @@ impl Definitions {
             }
         }
         self.weigh(&name, body);
+    }
+
+    /// Notes a definition that `error` dropped, unless it would not have won anyway.
+    fn add_dropped(&mut self, defined: &Defined<'_, Definition>, error: &Diagnostic) {
+        let version = defined.body.get("min_engine_version");
+        let version = version.and_then(|version| entity::engine_version(version).ok());
+        let known =
+            self.entities.get(&defined.name).or_else(|| self.attachables.get(&defined.name));
+        if known.is_none_or(|known| known.min_engine_version <= version) {
+            self.dropped.add(&defined.name, version, error);
+        }
+    }
+
+    fn defines(&self, name: &str) -> bool {
+        self.entities.contains(name)
+            || self.attachables.contains(name)
+            || self.clips.contains(name)
+            || self.controllers.contains(name)
+            || self.render_controllers.contains(name)
+            || self.geometries.contains(name)
     }
 
     fn weigh(&mut self, name: &str, body: Node<'_>) {
@@ -89,6 +119,7 @@ impl Definitions {
 
     /// Stacks another pack's definitions on these.
     pub fn cover_with(&mut self, upper: &Self) {
+        self.dropped.cover_with(&upper.dropped, |name| upper.defines(name));
         overlay(&mut self.entities, &upper.entities);
         overlay(&mut self.attachables, &upper.attachables);
         overlay(&mut self.clips, &upper.clips);

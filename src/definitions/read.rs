@@ -6,7 +6,7 @@ use bedrock_anim::Timelines;
 use bedrock_anim::internal::{Defined, ReadOptions};
 use bedrock_controller::Controller;
 use bedrock_json::codes::LIMIT;
-use bedrock_json::{Diagnostic, Diagnostics, Document, Node, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, quoted};
 use molang::EngineVersion;
 
 use super::entity::{Reference, engine_version};
@@ -132,19 +132,39 @@ impl<'a, 'o> PackReader<'a, 'o> {
     }
 
     fn read_file(&mut self, PackFile { role, document, mut diagnostics, .. }: PackFile<'_>) {
-        if let Some(document) = diagnostics.ok(document)
-            && let Some(weight) = diagnostics.ok(self.budgets.pay_for_file(document.root()))
-        {
-            let defined = self.definitions_in(document.root(), weight, role, &mut diagnostics);
-            if let Some(observer) = &mut self.observer {
-                observer.file(role, document.root(), &defined);
+        let admitted = document
+            .and_then(|document| Ok((self.budgets.pay_for_file(document.root())?, document)));
+        match admitted {
+            Ok((weight, document)) => {
+                let defined = self.definitions_in(document.root(), weight, role, &mut diagnostics);
+                if let Some(observer) = &mut self.observer {
+                    observer.file(role, document.root(), &defined);
+                }
+                self.add_all(defined, &diagnostics);
             }
-            defined.into_iter().for_each(|defined| self.definitions.add(defined));
+            Err(error) => {
+                let names = self.definitions.dropped.add_file(role.content, &error);
+                self.budgets.reading.spend(names * FINDING);
+                diagnostics.push(error);
+            }
         }
         let first_error = diagnostics.errors().next().map(|error| (role.id(), error.clone()));
         self.definitions.file_errors.extend(first_error);
         self.budgets.reading.spend(diagnostics.len() * FINDING);
         self.diagnostics.extend(diagnostics);
+    }
+
+    fn add_all(&mut self, all: Vec<Defined<'_, Definition>>, diagnostics: &Diagnostics) {
+        let mut first_errors = NameMap::new();
+        for error in diagnostics.errors() {
+            first_errors.get_or_insert_with(error.definition().unwrap_or_default(), || error);
+        }
+        for defined in all {
+            match first_errors.get(&defined.name).filter(|_| defined.value.is_none()) {
+                Some(error) => self.definitions.add_dropped(&defined, error),
+                None => self.definitions.add(defined),
+            }
+        }
     }
 
     /// What a file defines. This also keeps what the pack knows by file and not by name.

@@ -20,6 +20,7 @@ use super::{Compiled, Resources, Rig, SkeletonId, WornAttachment, limit};
 use crate::codes;
 use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::{abridged, distinct};
+use crate::files::layout::Content;
 
 /// The most geometries of one entity. Each clip is compiled for each.
 const MAX_GEOMETRIES: usize = 256;
@@ -138,8 +139,14 @@ impl Linking<'_> {
         let is_own =
             |found: &&Diagnostic| !found.is_error() && found.file() == Some(place.source().name());
         if self.used.insert(name, ()).is_none() {
+            self.report_broken_override(name);
             self.found.extend(self.pack.findings_on(name).iter().filter(is_own).cloned());
         }
+    }
+
+    /// Reports the error of a definition that was to replace the one that the rig uses.
+    fn report_broken_override(&mut self, name: &str) {
+        self.found.extend(self.pack.definitions().dropped.error_of(name).cloned());
     }
 
     /// Reports a name that is not defined: with the errors that dropped it, if there are any.
@@ -159,6 +166,14 @@ impl Linking<'_> {
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
             let candidates = self.pack.budgets().searching.candidates(name, known);
             self.found.push(warning.with_suggestions(name, candidates));
+            let contents: &[Content] = match code {
+                codes::UNKNOWN_GEOMETRY => &[Content::Geometry],
+                codes::UNKNOWN_RENDER_CONTROLLER => &[Content::RenderControllers],
+                _ => &[Content::Clips, Content::Controllers],
+            };
+            let dropped = &self.pack.definitions().dropped;
+            self.found
+                .extend(contents.iter().flat_map(|&content| dropped.blank_files(content)).cloned());
         } else {
             self.dropped.insert(name, ());
             self.found.extend(errors);
@@ -182,6 +197,7 @@ impl Linking<'_> {
                 (Some(geometry), findings) => {
                     if distinct.insert(&*reference.name, geometry.clone()).is_none() {
                         self.cost.geometry(&geometry)?;
+                        self.report_broken_override(&reference.name);
                         self.found.extend(findings);
                     }
                     short_names
