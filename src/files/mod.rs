@@ -112,6 +112,15 @@ impl Files {
         }
     }
 
+    /// Where a file lies on disk, if it is a file of its own there.
+    #[cfg(feature = "fs")]
+    pub(crate) fn disk_path(&self, path: &str) -> Option<&std::path::Path> {
+        match &self.entries.get(&path.to_ascii_lowercase())?.stored {
+            Stored::Disk(path) => Some(path),
+            _ => None,
+        }
+    }
+
     /// The paths of the Blockbench projects.
     pub(crate) fn projects(&self) -> impl Iterator<Item = &str> {
         self.paths().filter(|path| has_extension(path, &["bbmodel"]))

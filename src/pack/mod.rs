@@ -219,6 +219,16 @@ impl Pack {
             .find_map(|files| files.read(paths.iter().find(|path| files.contains(path))?).ok())
     }
 
+    /// Where the [file of a texture](Self::texture_file) lies on disk. `None` if there is none, or
+    /// if it is in an archive or in memory.
+    #[cfg(feature = "fs")]
+    pub fn texture_path(&self, texture: &str) -> Option<&std::path::Path> {
+        let paths = layout::texture_files(texture);
+        self.stacked_files().into_iter().find_map(|files| {
+            Some(files.disk_path(paths.iter().find(|path| files.contains(path))?))
+        })?
+    }
+
     /// The queries that its Molang may use.
     pub fn queries(&self) -> &Catalog {
         &self.0.options.catalog

@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::failure::Failure;
 use crate::options::subject::SubjectArgs;
-use crate::output::file::{with_extension, write_atomically};
+use crate::output::file::{with_extension, write_output};
 use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
@@ -23,7 +23,7 @@ pub struct Export {
 
 impl Export {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
-        let glb = self.subject.bake(reporter)?;
-        Ok(write_atomically(&self.output, |out| out.write_all(&glb))?)
+        let glb = self.subject.bake(&self.output, reporter)?;
+        Ok(write_output(&self.output, reporter, |out| out.write_all(&glb))?)
     }
 }

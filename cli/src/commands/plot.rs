@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::options::molang::{MolangArgs, warnings};
 use crate::options::sample::{Choice, ClipArgs, Loaded};
 use crate::options::seconds;
-use crate::output::file::{with_extension, write_atomically};
+use crate::output::file::{refuse_overwriting, with_extension, write_output};
 use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
@@ -35,6 +35,7 @@ pub struct Plot {
 
 impl Plot {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
+        refuse_overwriting(&self.output, [&*self.file])?;
         let Loaded { mut sampler, clips, .. } = ClipArgs::only(&self.animation).load(
             &self.file,
             Choice::Named,
@@ -52,6 +53,6 @@ impl Plot {
         }
         let svg = chart.svg(&mut sampler);
         reporter.report(&warnings(sampler.molang_mut()));
-        Ok(write_atomically(&self.output, |out| out.write_all(svg.as_bytes()))?)
+        Ok(write_output(&self.output, reporter, |out| out.write_all(svg.as_bytes()))?)
     }
 }

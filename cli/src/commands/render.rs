@@ -10,7 +10,7 @@ use clap::Args;
 
 use crate::failure::Failure;
 use crate::options::subject::{Extent, SubjectArgs};
-use crate::output::file::{progress_bar, write_atomically};
+use crate::output::file::{progress_bar, write_output};
 use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
@@ -38,14 +38,14 @@ impl Render {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
         let extent = self.extent()?;
         let view = self.view()?;
-        let recording = self.subject.record(extent, reporter)?;
+        let recording = self.subject.record(extent, &self.output, reporter)?;
         let mut renderer = Renderer::new(&recording, &view)?;
         if renderer.is_blank() {
             let blank = Diagnostic::new(BAD_ARGUMENT, "the picture is blank: no cube shows")
                 .with_hint("an entity may show only at other --frames, or with some --set");
             reporter.report([&blank.with_severity(Severity::Warning)]);
         }
-        Ok(write_atomically(&self.output, |out| match extent {
+        Ok(write_output(&self.output, reporter, |out| match extent {
             Extent::Moment => renderer.picture(0).map_or(Ok(()), |picture| picture.write_png(out)),
             Extent::Motion => {
                 let bar = progress_bar("Drawing", recording.frame_count());

@@ -19,7 +19,7 @@ pub struct PackArgs {
 pub struct LoadArgs {
     /// Load a pack beneath it, and above the bases given earlier
     #[arg(long = "base", value_name = "PACK")]
-    bases: Vec<PathBuf>,
+    pub(super) bases: Vec<PathBuf>,
     #[command(flatten)]
     pub(super) namespaces: NamespaceArgs,
 }

@@ -18,7 +18,7 @@ pub struct PlayArgs {
     entity: Option<String>,
     /// A JSON file of inputs by frame. The other flags override its fields
     #[arg(long, value_name = "FILE")]
-    scenario: Option<PathBuf>,
+    pub(super) scenario: Option<PathBuf>,
     #[command(flatten)]
     pub(super) presets: PresetArgs,
     /// Supply the queries of a walking mob. --set and a scenario's inputs override them

@@ -36,7 +36,7 @@ pub struct ClipArgs {
     /// A geometry file, whose first model is posed, or a project. This adds matrices and locators.
     /// A project that is sampled has its own
     #[arg(long, value_name = "FILE")]
-    geometry: Option<PathBuf>,
+    pub(super) geometry: Option<PathBuf>,
 }
 
 /// What the files of a call hold.

@@ -15,7 +15,7 @@ use super::pack::{LoadArgs, PackArgs};
 use super::play::PlayArgs;
 use super::sample::{Choice, ClipArgs, Loaded};
 use super::{read_bytes, seconds};
-use crate::output::file::progress_bar;
+use crate::output::file::{progress_bar, refuse_overwriting};
 use crate::output::report::Reporter;
 
 /// How long clips with no length are shown for.
@@ -51,14 +51,26 @@ pub struct SubjectArgs {
 }
 
 impl SubjectArgs {
-    /// Plays or samples the subject, and reports what is wrong in it.
-    pub fn record(&self, extent: Extent, reporter: &mut Reporter) -> Result<Recording, Diagnostic> {
+    /// Plays or samples the subject, and reports what is wrong in it. It fails if `output` is one
+    /// of the files that this reads.
+    pub fn record(
+        &self,
+        extent: Extent,
+        output: &Path,
+        reporter: &mut Reporter,
+    ) -> Result<Recording, Diagnostic> {
+        refuse_overwriting(output, self.named_inputs())?;
         let recording = match self.file() {
             Some(file) => self.record_file(file, extent, reporter)?,
-            None => self.record_run(extent, reporter)?,
+            None => self.record_run(extent, output, reporter)?,
         };
         reporter.report(recording.diagnostics());
         Ok(recording)
+    }
+
+    fn named_inputs(&self) -> impl Iterator<Item = &Path> {
+        let single = [&self.path, &self.texture, &self.clips.geometry, &self.play.scenario];
+        single.into_iter().flatten().chain(&self.load.bases).map(PathBuf::as_path)
     }
 
     /// The path, if it is that of an animation file or a project.
@@ -70,7 +82,12 @@ impl SubjectArgs {
         self.path.as_deref().filter(is_clips)
     }
 
-    fn record_run(&self, extent: Extent, reporter: &mut Reporter) -> Result<Recording, Diagnostic> {
+    fn record_run(
+        &self,
+        extent: Extent,
+        output: &Path,
+        reporter: &mut Reporter,
+    ) -> Result<Recording, Diagnostic> {
         let for_files = [(!self.times.is_empty(), "--time"), (self.texture.is_some(), "--texture")];
         if let Some(flag) = self.clips.first_flag().or(first_given(for_files)) {
             return Err(misplaced(flag, "an animation file or a project"));
@@ -84,6 +101,8 @@ impl SubjectArgs {
         let mut recorder = Recorder::with_capacity(scenario.frame_count() as usize)?;
         let pack = source.open()?;
         let mut run = self.play.start(&scenario, &pack, reporter)?;
+        let textures = run.rig().entity().textures();
+        refuse_overwriting(output, textures.filter_map(|(_, path)| pack.texture_path(path)))?;
         let progress = progress_bar("Playing", scenario.frame_count() as usize);
         while let Some((number, frame)) = run.next_frame() {
             progress.inc(1);

@@ -4,14 +4,52 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use blockrig::Diagnostic;
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::{Diagnostic, Severity};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::failure::UNWRITABLE;
+use super::report::Reporter;
+use crate::failure::{Status, UNWRITABLE};
+
+/// Refuses an output that is one of a run's `inputs`, under any name.
+pub fn refuse_overwriting<'a>(
+    output: &Path,
+    inputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<(), Diagnostic> {
+    // Comparing opens both files, which would block on a pipe.
+    let is_output = |input: &&Path| {
+        output.is_file()
+            && input.is_file()
+            && same_file::is_same_file(input, output).unwrap_or(false)
+    };
+    match inputs.into_iter().find(is_output) {
+        Some(input) => {
+            let message =
+                format!("the output would overwrite `{}`, which is an input", input.display());
+            Err(Diagnostic::new(BAD_ARGUMENT, message).with_hint("give -o another name"))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Writes a run's output. After an error something is missing from it, so it then replaces no file.
+pub fn write_output(
+    path: &Path,
+    reporter: &mut Reporter,
+    write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+) -> Result<(), Diagnostic> {
+    if reporter.status() == Status::Done || !path.exists() {
+        return write_atomically(path, write);
+    }
+    let message = format!("`{}` is left as it was, because of the errors", path.display());
+    let warning = Diagnostic::new(UNWRITABLE, message).with_severity(Severity::Warning);
+    reporter.report([&warning.with_hint("to get what did load, give -o a new name")]);
+    Ok(())
+}
 
 /// Lets `write` fill a file beside `path`, which takes that name only once it is whole.
-pub fn write_atomically(
+fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {

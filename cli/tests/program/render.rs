@@ -75,3 +75,44 @@ fn walking_covers_ground_and_gives_way_to_set() {
     let frames: Vec<_> = outcome.out.lines().map(read).collect();
     assert_eq!(frames, [[0.0, 2.0], [5.0, 2.0], [10.0, 2.0]]);
 }
+
+#[test]
+fn an_output_that_is_an_input_is_refused() {
+    let entity = FILES[2]
+        .1
+        .replace(r#""scripts""#, r#""textures": {"default": "textures/skin"}, "scripts""#);
+    let folder = Folder::with(&[
+        FILES[0],
+        FILES[1],
+        (FILES[2].0, &entity),
+        ("pack/textures/skin.png", "mine"),
+    ]);
+    for call in [
+        "render pack",
+        "render a.json --geometry pack/models/g.json --texture pack/textures/skin.png",
+    ] {
+        folder
+            .run(&format!("{call} --size 8 -o pack/../pack/textures/skin.png"))
+            .assert_says(2, "is an input");
+    }
+    assert_eq!(std::fs::read(folder.0.path().join("pack/textures/skin.png")).unwrap(), b"mine");
+    for _ in 0..2 {
+        assert_eq!(folder.run("render pack --frames 1 --size 8 -o pack/icon.png").status, 0);
+    }
+}
+
+#[test]
+fn a_run_with_an_error_replaces_no_file() {
+    let broken = r#"{"animations": {"spin": {"blend_weight": "1 +"}}}"#;
+    let folder =
+        Folder::with(&[("a.json", broken), FILES[1], ("old.glb", "good"), ("old.png", "good")]);
+    for (command, extension) in [("export", "glb"), ("render --size 8", "png")] {
+        let call = format!("{command} a.json --animation spin --geometry pack/models/g.json -o");
+        let read = |stem: &str| std::fs::read(folder.0.path().join(format!("{stem}.{extension}")));
+        folder.run(&format!("{call} old.{extension}")).assert_says(1, "is left as it was");
+        assert_eq!(read("old").unwrap(), b"good");
+        assert_eq!(folder.run(&format!("{call} new.{extension}")).status, 1);
+        assert!(read("new").is_ok());
+    }
+    folder.run("export --frames 0 -o old.glb").assert_says(2, "no frame");
+}

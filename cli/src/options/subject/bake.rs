@@ -12,18 +12,26 @@ use super::{ENDLESS_CLIP_SECONDS, Extent, SubjectArgs, misplaced};
 use crate::options::molang::{MolangArgs, warnings};
 use crate::options::read_bytes;
 use crate::options::sample::{Choice, Loaded};
-use crate::output::file::progress_bar;
+use crate::output::file::{progress_bar, refuse_overwriting};
 use crate::output::report::Reporter;
 
 const CLIP_DT: f32 = 1.0 / 60.0;
 
 impl SubjectArgs {
     /// An entity with its run as one animation, or a model with an animation for each clip.
-    pub fn bake(&self, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
+    pub fn bake(&self, output: &Path, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
+        let no_frames = || Diagnostic::new(BAD_ARGUMENT, "there is no frame to export");
+        if self.play.frames == Some(0) {
+            return Err(no_frames());
+        }
         if let Some(file) = self.file() {
+            refuse_overwriting(output, self.named_inputs())?;
             return self.bake_clips(file, reporter);
         }
-        let recording = self.record(Extent::Motion, reporter)?;
+        let recording = self.record(Extent::Motion, output, reporter)?;
+        if recording.frame_count() == 0 {
+            return Err(no_frames());
+        }
         let progress = progress_bar("Baking", 2);
         progress.tick();
         let mut glb = Glb::new(&recording)?;
