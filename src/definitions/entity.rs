@@ -41,7 +41,7 @@ pub struct ClientEntity {
     pub(crate) project: Option<Project>,
     /// The diagnostics of that project. They cannot be looked up by a clip's name, since the clips
     /// of several projects may have the same one.
-    pub(crate) findings: Diagnostics,
+    pub(crate) diagnostics: Diagnostics,
 }
 
 #[derive(Debug, Default)]
@@ -179,7 +179,7 @@ impl ClientEntity {
             controllers: Vec::new(),
             scripts: Scripts::default(),
             project: None,
-            findings: Diagnostics::new(),
+            diagnostics: Diagnostics::new(),
         }
     }
 

@@ -87,7 +87,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
                 if !has_exports {
                     self.prepare_to_play(&mut entity, files, &path, &mut diagnostics);
                 }
-                entity.findings = diagnostics.clone();
+                entity.diagnostics = diagnostics.clone();
                 Arc::new(entity)
             });
             self.budgets.reading.spend(diagnostics.len() * FINDING);

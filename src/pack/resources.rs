@@ -71,7 +71,7 @@ impl Resources for Pack {
             })
         };
         let errors: Vec<_> = self
-            .findings_on(name)
+            .diagnostics_on(name)
             .iter()
             .filter(|diagnostic| diagnostic.is_error())
             .cloned()
@@ -83,7 +83,7 @@ impl Resources for Pack {
         }
     }
 
-    fn findings_on(&self, name: &str) -> &[Diagnostic] {
+    fn diagnostics_on(&self, name: &str) -> &[Diagnostic] {
         self.0.by_definition.get(name).map_or(&[], Vec::as_slice)
     }
 }

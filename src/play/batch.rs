@@ -71,7 +71,7 @@ impl<const N: usize> EntityBatch<N> {
         }
     }
 
-    /// Makes a lane as a lane of another batch of the same rig, last outcome included.
+    /// Copies a lane of another batch of the same rig, with the output of its last update.
     pub fn copy_lane<const M: usize>(
         &mut self,
         lane: usize,

@@ -17,7 +17,7 @@ const MAX_RIG_WORK: usize = 4 << 20;
 /// The weight of all that one entity can play at once.
 const MAX_PLAYING_WEIGHT: usize = 4 << 20;
 
-/// The bill of one entity.
+/// Counts the work of linking one entity against its limit and the pack's.
 pub(super) struct Cost<'a> {
     entity: &'a ClientEntity,
     pack: &'a dyn Resources,
@@ -32,17 +32,25 @@ pub(super) struct Cost<'a> {
 
 impl<'a> Cost<'a> {
     pub fn new(entity: &'a ClientEntity, pack: &'a dyn Resources) -> Self {
-        let (total, geometries, bones, bone_name_bytes, clips, controllers) = Default::default();
-        Self { entity, pack, total, geometries, bones, bone_name_bytes, clips, controllers }
+        Self {
+            entity,
+            pack,
+            total: 0,
+            geometries: Vec::new(),
+            bones: 0,
+            bone_name_bytes: 0,
+            clips: NameMap::new(),
+            controllers: NameMap::new(),
+        }
     }
 
-    /// Adds to the bill. It fails if that is now too high, for the entity or for the pack.
+    /// Counts more work. It fails if the total passes the limit of the entity or of the pack.
     pub fn add(&mut self, units: usize) -> Result<(), Diagnostic> {
         let budgets = self.pack.budgets();
         self.total = self.total.saturating_add(units);
         if self.total > MAX_RIG_WORK.saturating_mul(budgets.scale) {
             return Err(Diagnostic::new(LIMIT, "the entity is too large to link")
-                .with_hint("each clip and render controller is compiled for each geometry"));
+                .with_hint("each clip and render controller is bound to each geometry"));
         }
         if !budgets.pay_for_entity(self.entity.place().source().name(), self.total) {
             return Err(Diagnostic::new(LIMIT, "the pack is too large to link this entity too"));
@@ -50,7 +58,7 @@ impl<'a> Cost<'a> {
         Ok(())
     }
 
-    pub fn findings(&mut self, count: usize) -> Result<(), Diagnostic> {
+    pub fn diagnostics(&mut self, count: usize) -> Result<(), Diagnostic> {
         self.add(count * FINDING)
     }
 
@@ -74,7 +82,7 @@ impl<'a> Cost<'a> {
     pub fn clip(&mut self, clip: &Clip) -> Result<(), Diagnostic> {
         let weight = self.weight(clip.name()).saturating_mul(self.geometries.len().max(1));
         if self.clips.insert(clip.name(), ()).is_some() {
-            // Its bytecode is only looked through.
+            // A clip is compiled once. A further use only scans its bytecode for the names that it reads.
             return self.add(1 + weight / 16);
         }
         let lacks = |name| self.geometries.iter().all(|geometry| geometry.bone_id(name).is_none());
@@ -85,7 +93,7 @@ impl<'a> Cost<'a> {
         self.add(weight.saturating_add(own + self.bones / 4))
     }
 
-    /// Pays for all that `entries` can reach, and refuses what would make an update too slow.
+    /// Counts the work for all that `entries` can reach, and refuses what would make an update too slow.
     pub fn playlist(
         &mut self,
         entries: &[Entry],
@@ -112,7 +120,7 @@ impl<'a> Cost<'a> {
                     self.clip(&clip).map(|()| self.weight(clip.name()))?
                 }
                 Some(Animation::Controller(nested)) => self.controller(&nested, resolve, depth)?,
-                None => self.findings(1).map(|()| 0)?,
+                None => self.diagnostics(1).map(|()| 0)?,
             }))
         })
     }
@@ -123,7 +131,7 @@ impl<'a> Cost<'a> {
         resolve: &dyn Fn(&Entry) -> Option<Animation>,
         depth: usize,
     ) -> Result<usize, Diagnostic> {
-        /// Linking goes less deep than this, and reports the circles.
+        /// This only bounds the recursion. Linking has a lower limit, and reports cycles.
         const DEEPEST: usize = 128;
         let known = self.controllers.get(controller.name()).copied();
         if known.is_some() || depth == DEEPEST {

@@ -81,7 +81,7 @@ pub(crate) struct DrawPlan {
     pub flags: Flags,
 }
 
-/// The readings of a list of bone patterns, and for each bone of each skeleton the last that fits.
+/// The values of a list of bone patterns, and for each bone of each skeleton the last that matches.
 #[derive(Debug)]
 pub(crate) struct ByBone {
     pub values: Vec<DrawValue>,
@@ -117,7 +117,7 @@ impl ByBone {
 }
 
 impl DrawPlan {
-    /// With no `controller`, the default draw. Its readings follow the `columns` that are taken.
+    /// With no `controller`, the default draw. Its values get the columns from `columns` on.
     pub fn link(
         controller: Option<&RenderController>,
         condition: CompiledValue,
@@ -125,10 +125,8 @@ impl DrawPlan {
         columns: usize,
         linker: &mut Linker<'_>,
     ) -> Result<Self, Diagnostic> {
-        let (name, blank) = (
-            controller.map(|controller| controller.name.clone()),
-            RenderController::blank("", entity.place().clone()),
-        );
+        let name = controller.map(|controller| controller.name.clone());
+        let blank = RenderController::blank("", entity.place().clone());
         let controller = controller.unwrap_or(&blank);
         report_unknown_resources(controller, entity, searching, linker);
         for (name, elements) in controller.arrays.iter() {
@@ -158,8 +156,8 @@ impl DrawPlan {
         let visibility =
             ByBone::new(&controller.visibility, visibility, DrawValue::Constant(1.0), geometries);
         let tints = Tint::ALL.map(|tint| {
-            let (parts, this) =
-                (controller.tints[tint as usize].as_ref()?, f32::from(tint == Tint::Color));
+            let parts = controller.tints[tint as usize].as_ref()?;
+            let this = f32::from(tint == Tint::Color);
             Some(
                 [0, 1, 2, 3]
                     .map(|part| all.number(parts[part].as_ref(), f32::from(part == 3), this)),
@@ -168,7 +166,7 @@ impl DrawPlan {
         let uv = [0, 1, 2, 3]
             .map(|part| all.number(controller.uv[part].as_ref(), f32::from(part >= 2), 0.0));
         let light = all.number(controller.light.as_ref(), 1.0, 0.0);
-        let (values, flags) = (all.build(linker)?, controller.flags);
+        let values = all.build(linker)?;
         linker.compiler().clear_arrays();
         Ok(Self {
             name,
@@ -181,7 +179,7 @@ impl DrawPlan {
             tints,
             uv,
             light,
-            flags,
+            flags: controller.flags,
         })
     }
 }
@@ -214,10 +212,10 @@ fn report_unknown_resources(
     for element in controller.arrays.values().flatten() {
         check(&element.name, &|| element.place.clone());
     }
-    for snippet in controller.choices() {
-        let expression = snippet.expression();
+    for choice in controller.choices() {
+        let expression = choice.expression();
         for node in expression.nodes() {
-            let place = || snippet.place().within_string(node.span().range());
+            let place = || choice.place().within_string(node.span().range());
             match node.kind() {
                 Kind::Name(name) if name.namespace() == Namespace::Resource => {
                     check(expression.path(name), &place)

@@ -12,7 +12,7 @@ pub(crate) enum DrawValue {
     Column(u32),
 }
 
-/// A program whose outputs are some of an entity's readings.
+/// A program whose outputs are some of an entity's draw values.
 #[derive(Debug)]
 pub(crate) struct DrawValues {
     program: Option<Program>,
@@ -29,7 +29,7 @@ pub(crate) struct DrawValuesBuilder<'a> {
 }
 
 impl DrawValues {
-    /// Its columns follow the `columns` that are taken.
+    /// Its outputs get the columns from `columns` on.
     pub fn builder<'a>(columns: usize) -> DrawValuesBuilder<'a> {
         DrawValuesBuilder { first: columns, parts: Vec::new(), this: Vec::new() }
     }
@@ -56,11 +56,11 @@ impl DrawValues {
 impl<'a> DrawValuesBuilder<'a> {
     pub fn number(
         &mut self,
-        snippet: Option<&'a SpannedExpression>,
+        source: Option<&'a SpannedExpression>,
         default: f32,
         this: f32,
     ) -> DrawValue {
-        let Some(expression) = snippet.map(SpannedExpression::expression) else {
+        let Some(expression) = source.map(SpannedExpression::expression) else {
             return DrawValue::Constant(default);
         };
         expression
@@ -68,19 +68,19 @@ impl<'a> DrawValuesBuilder<'a> {
             .map_or_else(|| self.add(Part::Number(expression), this), DrawValue::Constant)
     }
 
-    pub fn condition(&mut self, snippet: &'a SpannedExpression) -> DrawValue {
-        snippet.expression().as_number().map_or_else(
-            || self.add(Part::Condition(snippet.expression()), 0.0),
+    pub fn condition(&mut self, source: &'a SpannedExpression) -> DrawValue {
+        source.expression().as_number().map_or_else(
+            || self.add(Part::Condition(source.expression()), 0.0),
             DrawValue::Constant,
         )
     }
 
     pub fn resource(
         &mut self,
-        snippet: &'a SpannedExpression,
+        source: &'a SpannedExpression,
         linker: &mut Linker<'_>,
     ) -> DrawValue {
-        let expression = snippet.expression();
+        let expression = source.expression();
         match expression[expression.root()].kind() {
             Kind::Name(name) if name.namespace() == Namespace::Resource => {
                 named(expression.path(name), linker)

@@ -22,7 +22,7 @@ use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::{abridged, distinct};
 use crate::files::layout::Content;
 
-/// The most geometries of one entity. Each clip is compiled for each.
+/// The most geometries of one entity. Each clip may be bound to each.
 const MAX_GEOMETRIES: usize = 256;
 
 /// What a host adds to an entity's own files.
@@ -38,9 +38,10 @@ struct Linking<'a> {
     entity: &'a ClientEntity,
     extras: &'a Extras,
     pack: &'a dyn Resources,
-    found: Diagnostics,
+    diagnostics: Diagnostics,
+    /// The definitions whose warnings are already in `diagnostics`.
     used: NameMap<()>,
-    /// The names whose errors have been taken on.
+    /// The definitions that failed to load, and whose errors are already in `diagnostics`.
     dropped: NameMap<()>,
     cost: Cost<'a>,
 }
@@ -55,7 +56,7 @@ impl Rig {
             entity,
             extras,
             pack,
-            found: entity.findings.clone(),
+            diagnostics: entity.diagnostics.clone(),
             used: NameMap::new(),
             dropped: NameMap::new(),
             cost: Cost::new(entity, pack),
@@ -71,7 +72,8 @@ impl Rig {
 impl Linking<'_> {
     fn link(mut self, entity: Arc<ClientEntity>) -> Result<Compiled, Diagnostic> {
         self.cost.add(256)?;
-        let (catalog, scripts) = (self.pack.catalog().clone(), &entity.scripts);
+        let catalog = self.pack.catalog().clone();
+        let scripts = &entity.scripts;
         let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
         let species =
             catalog.declaration(query::SPECIES).with_default(entity.identifier().to_owned());
@@ -82,8 +84,8 @@ impl Linking<'_> {
         let own_skeletons = library.skeletons(&geometries);
         let mut linker = library.linker(&own_skeletons);
 
-        let (initialize, pre_animation) =
-            (linker.script(&scripts.initialize)?, linker.script(&scripts.pre_animation)?);
+        let initialize = linker.script(&scripts.initialize)?;
+        let pre_animation = linker.script(&scripts.pre_animation)?;
         let mut scale_values = DrawValues::builder(0);
         let scale =
             scripts.scale.each_ref().map(|scale| scale_values.number(scale.as_ref(), 1.0, 1.0));
@@ -98,20 +100,23 @@ impl Linking<'_> {
         let playlist = self.playlist(&mut linker)?;
         let own_effects = library.effect_count();
         let layer_clips = self.layer_clips(&mut linker)?;
-        let (mut skeletons, mut worn) = (own_skeletons.clone(), Vec::new());
+        let mut skeletons = own_skeletons.clone();
+        let mut worn = Vec::new();
         for (attachment, mounts) in &self.extras.worn {
             worn.push(WornAttachment::link(attachment, mounts, &mut skeletons, &mut linker)?);
-            self.found.extend(attachment.diagnostics().clone());
+            self.diagnostics.extend(attachment.diagnostics().clone());
         }
 
         linker.slot("query.variant_name")?;
         let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
         let is_posing_pure = linker.is_posing_pure();
-        self.found.extend(linker.finish());
+        self.diagnostics.extend(linker.finish());
         self.report_unmapped_effects(library.effects().take(own_effects));
-        self.cost.findings(self.found.len())?;
-        let found = abridged(distinct(self.found)).into_iter();
-        let diagnostics = found.map(|found| found.with_definition(entity.identifier())).collect();
+        self.cost.diagnostics(self.diagnostics.len())?;
+        let diagnostics = abridged(distinct(self.diagnostics))
+            .into_iter()
+            .map(|each| each.with_definition(entity.identifier()))
+            .collect();
         Ok(Compiled {
             entity,
             state: library.state(),
@@ -134,19 +139,19 @@ impl Linking<'_> {
         })
     }
 
-    /// Takes on the warnings from reading a definition that the rig uses.
+    /// Copies the warnings from reading a definition that the rig uses into the rig's diagnostics.
     fn uses(&mut self, name: &str, place: &Place) {
         let is_own =
-            |found: &&Diagnostic| !found.is_error() && found.file() == Some(place.source().name());
+            |each: &&Diagnostic| !each.is_error() && each.file() == Some(place.source().name());
         if self.used.insert(name, ()).is_none() {
             self.report_broken_override(name);
-            self.found.extend(self.pack.findings_on(name).iter().filter(is_own).cloned());
+            self.diagnostics.extend(self.pack.diagnostics_on(name).iter().filter(is_own).cloned());
         }
     }
 
     /// Reports the error of a definition that was to replace the one that the rig uses.
     fn report_broken_override(&mut self, name: &str) {
-        self.found.extend(self.pack.definitions().dropped.error_of(name).cloned());
+        self.diagnostics.extend(self.pack.definitions().dropped.error_of(name).cloned());
     }
 
     /// Reports a name that is not defined: with the errors that dropped it, if there are any.
@@ -165,18 +170,18 @@ impl Linking<'_> {
             let warning =
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
             let candidates = self.pack.budgets().searching.candidates(name, known);
-            self.found.push(warning.with_suggestions(name, candidates));
+            self.diagnostics.push(warning.with_suggestions(name, candidates));
             let contents: &[Content] = match code {
                 codes::UNKNOWN_GEOMETRY => &[Content::Geometry],
                 codes::UNKNOWN_RENDER_CONTROLLER => &[Content::RenderControllers],
                 _ => &[Content::Clips, Content::Controllers],
             };
             let dropped = &self.pack.definitions().dropped;
-            self.found
+            self.diagnostics
                 .extend(contents.iter().flat_map(|&content| dropped.blank_files(content)).cloned());
         } else {
             self.dropped.insert(name, ());
-            self.found.extend(errors);
+            self.diagnostics.extend(errors);
         }
     }
 
@@ -191,19 +196,19 @@ impl Linking<'_> {
         let mut listed: Vec<_> = self.entity.geometries.iter().collect();
         listed.sort_by_key(|(short, _)| !short.eq_ignore_ascii_case("default"));
         for (short, reference) in listed {
-            let (geometry, findings) = self.pack.geometry(&reference.name);
-            self.cost.findings(findings.len())?;
-            match (geometry, findings) {
-                (Some(geometry), findings) => {
+            let (geometry, diagnostics) = self.pack.geometry(&reference.name);
+            self.cost.diagnostics(diagnostics.len())?;
+            match (geometry, diagnostics) {
+                (Some(geometry), diagnostics) => {
                     if distinct.insert(&*reference.name, geometry.clone()).is_none() {
                         self.cost.geometry(&geometry)?;
                         self.report_broken_override(&reference.name);
-                        self.found.extend(findings);
+                        self.diagnostics.extend(diagnostics);
                     }
                     short_names
                         .extend(distinct.index_of(&reference.name).map(|index| (short, index)));
                 }
-                (None, findings) if findings.is_empty() => {
+                (None, diagnostics) if diagnostics.is_empty() => {
                     let known = self.pack.definitions().geometries.identifiers();
                     self.undefined(
                         codes::UNKNOWN_GEOMETRY,
@@ -212,7 +217,7 @@ impl Linking<'_> {
                         known,
                     );
                 }
-                (None, findings) => self.found.extend(findings),
+                (None, diagnostics) => self.diagnostics.extend(diagnostics),
             }
             if distinct.len() > MAX_GEOMETRIES {
                 let message = format!("an entity has at most {MAX_GEOMETRIES} geometries");
@@ -228,11 +233,10 @@ impl Linking<'_> {
         mut columns: usize,
         linker: &mut Linker<'_>,
     ) -> Result<Vec<DrawPlan>, Diagnostic> {
-        let (all, subject) = (
-            &self.pack.definitions().render_controllers,
-            (self.entity, geometries, &self.pack.budgets().searching),
-        );
-        let (mut draws, mut has_stand_in) = (Vec::new(), false);
+        let all = &self.pack.definitions().render_controllers;
+        let subject = (self.entity, geometries, &self.pack.budgets().searching);
+        let mut draws = Vec::new();
+        let mut has_stand_in = false;
         for entry in &self.entity.render_controllers {
             let controller = all.get(entry.name()).map(|controller| &**controller);
             if let Some(controller) = controller {
@@ -250,15 +254,17 @@ impl Linking<'_> {
                     continue;
                 }
             }
-            let condition =
-                match entry.weight().map(|snippet| (snippet.expression().as_number(), snippet)) {
-                    None => CompiledValue::Constant(1.0),
-                    Some((Some(number), _)) => CompiledValue::Constant(number),
-                    Some((None, snippet)) => CompiledValue::Program(linker.program(
-                        &[Part::Condition(snippet.expression())],
-                        Some(snippet.place()),
-                    )?),
-                };
+            let condition = match entry
+                .weight()
+                .map(|weight| (weight.expression().as_number(), weight))
+            {
+                None => CompiledValue::Constant(1.0),
+                Some((Some(number), _)) => CompiledValue::Constant(number),
+                Some((None, weight)) => CompiledValue::Program(
+                    linker
+                        .program(&[Part::Condition(weight.expression())], Some(weight.place()))?,
+                ),
+            };
             let draw = DrawPlan::link(controller, condition, subject, columns, linker)?;
             columns = draw.values.end();
             draws.push(draw);
@@ -268,8 +274,8 @@ impl Linking<'_> {
     }
 
     fn playlist(&mut self, linker: &mut Linker<'_>) -> Result<Playlist, Diagnostic> {
-        let (entity, Definitions { clips, controllers, .. }) =
-            (self.entity, self.pack.definitions());
+        let entity = self.entity;
+        let Definitions { clips, controllers, .. } = self.pack.definitions();
         let by_full_name = |name: &str| {
             let clip = clips.get(name).cloned().map(Animation::Clip);
             clip.or_else(|| controllers.get(name).cloned().map(Animation::Controller))
@@ -354,7 +360,7 @@ impl Linking<'_> {
                     quoted(effect.name()),
                     quoted(self.entity.identifier())
                 );
-                self.found.push(
+                self.diagnostics.push(
                     place.diagnostic(codes::UNMAPPED_EFFECT, message).with_suggestions(
                         effect.name(),
                         self.pack.budgets().searching.candidates(effect.name(), mapped.names()),

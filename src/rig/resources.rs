@@ -20,5 +20,5 @@ pub(crate) trait Resources {
     /// The errors that dropped a definition of this name.
     fn errors_of(&self, name: &str) -> Vec<Diagnostic>;
     /// All that reading found in the definitions of this name, replaced ones included.
-    fn findings_on(&self, name: &str) -> &[Diagnostic];
+    fn diagnostics_on(&self, name: &str) -> &[Diagnostic];
 }

@@ -140,7 +140,9 @@ fn a_channel_with_no_writer_goes_back_to_rest() {
             (Some(4.0), &[80.0, 60.0, 40.0, 20.0, 0.0, 0.0]),
         ] {
             let mut mob = spawn(&rig(), [(base(), "80")]);
-            ticks.inspect(|&ticks| mob.layers_mut().set_bone_reset_time(ticks).unwrap());
+            if let Some(ticks) = ticks {
+                mob.layers_mut().set_bone_reset_time(ticks).unwrap();
+            }
             expect(&mut mob, &[80.0]);
             leave(layer(&mut mob, "base"));
             expect(&mut mob, expected);

@@ -202,8 +202,8 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
             return Some(Component::number(channel.rest()));
         }
         *self.known.entry(text).or_insert_with(|| {
-            let snippet = self.reader.value(node)?;
-            if let Some(number) = snippet.expression().as_number() {
+            let parsed = self.reader.value(node)?;
+            if let Some(number) = parsed.expression().as_number() {
                 return Some(Component::number(number));
             }
             if self.expressions.len() == Component::MAX_EXPRESSIONS {
@@ -211,8 +211,8 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
                     .diagnostic(bedrock_json::codes::LIMIT, "this clip has too many Molang keys");
                 return self.reader.ok(Err(error));
             }
-            self.expressions.push(snippet);
-            Some(Component::snippet(self.expressions.len() - 1))
+            self.expressions.push(parsed);
+            Some(Component::expression(self.expressions.len() - 1))
         })
     }
 }

@@ -52,7 +52,7 @@ pub(crate) enum Curve {
 pub(crate) struct Component(u32);
 
 impl Component {
-    const SNIPPET: u32 = 0x7f80_0000;
+    const EXPRESSION: u32 = 0x7f80_0000;
     const SIGN: u32 = 1 << 31;
     pub const MAX_EXPRESSIONS: usize = 1 << 23;
 
@@ -61,8 +61,8 @@ impl Component {
         Self((molang::internal::finite(number) + 0.0).to_bits())
     }
 
-    pub fn snippet(index: usize) -> Self {
-        Self(Self::SNIPPET | index as u32)
+    pub fn expression(index: usize) -> Self {
+        Self(Self::EXPRESSION | index as u32)
     }
 
     pub fn negated(self) -> Self {
@@ -78,8 +78,8 @@ impl Component {
     /// The number, or else the expression's index.
     #[inline]
     pub fn get(self) -> Result<f32, usize> {
-        match self.0 & Self::SNIPPET {
-            Self::SNIPPET => Err((self.0 & !(Self::SNIPPET | Self::SIGN)) as usize),
+        match self.0 & Self::EXPRESSION {
+            Self::EXPRESSION => Err((self.0 & !(Self::EXPRESSION | Self::SIGN)) as usize),
             _ => Ok(f32::from_bits(self.0)),
         }
     }

@@ -97,8 +97,11 @@ impl MergedTracks {
                 run.copy_from_slice(&segments.in_seconds_since(start)[..powers]);
             }
         }
-        let is_tame = |all: bool, coefficient: &f32| all & (coefficient.abs() < MAX_COEFFICIENT);
-        coefficients.as_flattened().iter().fold(true, is_tame).then_some(())?;
+        // A fold with no early exit is vectorised, where `all` is not.
+        let is_small = |all: bool, coefficient: &f32| all & (coefficient.abs() < MAX_COEFFICIENT);
+        if !coefficients.as_flattened().iter().fold(true, is_small) {
+            return None;
+        }
         *bytes_left -= bytes;
         let timeline = Timeline::new(&rows().map(|changes| changes[0].0).collect::<Vec<_>>());
         let is_linear =

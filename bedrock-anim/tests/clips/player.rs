@@ -95,3 +95,42 @@ const _: () = {
     const fn is_shareable<T: Clone + Send + Sync + 'static>() {}
     is_shareable::<(ClipPlayer, Sampler, Loader, Project, Pose, Skeleton, Diagnostic)>();
 };
+
+#[test]
+fn a_loop_fires_on_the_same_step_of_every_lap_for_an_hour() {
+    for (rate, step) in [(20, 0.05), (60, 1.0 / 60.0), (144, 1.0 / 144.0)] {
+        let mut player = slide(json!({"loop": true}));
+        // Whole laps are skipped in between, to keep the test short.
+        for _ in 0..3 {
+            for frame in 0..2 * rate {
+                player.update(step);
+                assert_eq!(player.effects().len(), usize::from(frame % (rate / 2) == 0), "{rate}");
+            }
+            (0..36).for_each(|_| _ = player.update(std::time::Duration::from_secs(50)));
+        }
+    }
+}
+
+#[test]
+fn another_clip_and_another_geometry_keep_the_variables() {
+    let mut player = slide(json!({"timeline": {"0": "v.size = 3;"}}));
+    assert_eq!(play(&mut player, &[0.0, 0.25]), ["2 go", "4"]);
+    player.set_geometry(&bedrock_anim::Geometry::from_bone_names(["a", "B"]).unwrap());
+    assert_eq!(play(&mut player, &[0.25]), ["6 half"]);
+
+    let x = "v.size + q.anim_time * 4 + q.life_time * 100";
+    player.play(&clip(json!({"loop": true, "bones": {"b": {"position": [x, 0, 0]}}}))).unwrap();
+    assert_eq!(play(&mut player, &[0.25, 0.25]), ["78!", "104!"]);
+}
+
+#[test]
+fn a_saved_player_goes_on_in_another() {
+    let delayed = || slide(json!({"loop": true, "loop_delay": "math.random(0.2, 0.6)"}));
+    for cut in 0..12 {
+        let (mut original, mut twin) = (delayed(), delayed());
+        original.molang_mut().set_seed(7);
+        play(&mut original, &vec![0.25; cut]);
+        assert!(twin.restore(&original.save()).is_empty());
+        assert_eq!(play(&mut twin, &[0.25; 16]), play(&mut original, &[0.25; 16]));
+    }
+}

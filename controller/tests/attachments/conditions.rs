@@ -89,7 +89,7 @@ fn a_condition_that_does_not_parse_drops_its_entry() {
         (&deep, "limit"),
     ] {
         let wearer = wearer(condition, &Conditions::new());
-        assert_eq!(codes(wearer.findings()), [code]);
+        assert_eq!(codes(wearer.diagnostics()), [code]);
         assert_eq!(wearer.worn().entries().count(), 0);
     }
 }

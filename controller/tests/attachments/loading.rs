@@ -22,7 +22,7 @@ fn a_reference_finds_its_clip() {
         ("bbmodel/x.bbmodel", PROJECT),
         ("data/cat/attachment/bbmodel/y.bbmodel", PROJECT),
     ];
-    for (reference, clip, findings) in [
+    for (reference, clip, diagnostics) in [
         ("x#wag", Some("a.wag"), &[][..]),
         ("fox:x#b.wag", Some("b.wag"), &[]),
         ("x#curl", Some("curl"), &[]),
@@ -36,7 +36,7 @@ fn a_reference_finds_its_clip() {
     ] {
         let wearer = Wearer::with(&hurt(reference), &files, &Conditions::new());
         let found = wearer.worn().entries().next().map(|entry| entry.clip);
-        assert_eq!((found, &*codes(wearer.findings())), (clip, findings), "{reference}");
+        assert_eq!((found, &*codes(wearer.diagnostics())), (clip, diagnostics), "{reference}");
     }
 }
 
@@ -84,10 +84,10 @@ fn each_finding_names_the_attachment_and_leaves_the_rest_playing() {
     ] {
         let mut wearer =
             Wearer::with(&format!("{}, {block}", hurt("tail#still")), &files, &Conditions::new());
-        let findings = wearer.findings();
-        assert_eq!(codes(findings), expected);
-        assert!(format!("{findings:?}").contains(words), "{findings:?}");
-        assert!(findings.iter().all(|found| found.definition() == Some("fox:tail")));
+        let diagnostics = wearer.diagnostics();
+        assert_eq!(codes(diagnostics), expected);
+        assert!(format!("{diagnostics:?}").contains(words), "{diagnostics:?}");
+        assert!(diagnostics.iter().all(|each| each.definition() == Some("fox:tail")));
         wearer.player.bearer_mut().set_state(BearerState::Hurt, true);
         assert_near(wearer.step(0.0), 10.0);
     }
@@ -104,8 +104,8 @@ fn a_bone_of_any_stage_is_known() {
             r#"{"animations": {"a": {"bones": {"tuft": {"scale": 2}}}}}"#,
         ),
     ];
-    let (attachment, findings) = load(definition, &files, &Conditions::new());
-    assert_eq!(codes(&findings), ["missing-file"]);
+    let (attachment, diagnostics) = load(definition, &files, &Conditions::new());
+    assert_eq!(codes(&diagnostics), ["missing-file"]);
     assert_eq!(Vec::from_iter(attachment.unwrap().stages().map(|(name, _)| name)), ["cub"]);
 }
 
@@ -121,8 +121,8 @@ fn only_an_unreadable_definition_gives_nothing() {
         ("{}", true, "missing-field"),
         (&crowded, true, "limit"),
     ] {
-        let (attachment, findings) = load(text, &[], &Conditions::new());
-        assert_eq!((attachment.is_some(), codes(&findings)), (loads, vec![code]));
+        let (attachment, diagnostics) = load(text, &[], &Conditions::new());
+        assert_eq!((attachment.is_some(), codes(&diagnostics)), (loads, vec![code]));
     }
 }
 

@@ -54,8 +54,8 @@ fn definition(block: &str) -> String {
     format!(r#"{{"geometry": "tail", "animations": {{{block}}}}}"#)
 }
 
-fn codes(findings: &Diagnostics) -> Vec<&'static str> {
-    findings.iter().map(|found| found.code().name()).collect()
+fn codes(diagnostics: &Diagnostics) -> Vec<&'static str> {
+    diagnostics.iter().map(|each| each.code().name()).collect()
 }
 
 #[track_caller]
@@ -113,7 +113,7 @@ impl Wearer {
         self.worn().entries().nth(index).unwrap()
     }
 
-    fn findings(&self) -> &Diagnostics {
+    fn diagnostics(&self) -> &Diagnostics {
         self.attachment.diagnostics()
     }
 }

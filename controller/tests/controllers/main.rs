@@ -1,11 +1,13 @@
 //! Controller files in; states, poses, effects and diagnostics out.
 
 mod fades;
+mod hosts;
 mod lanes;
 mod limits;
 mod nesting;
 mod reading;
 mod runner;
+mod saving;
 mod states;
 
 use bedrock_anim::geometry::Geometry;
