@@ -33,6 +33,11 @@ impl BoneId {
         ids.get(self.index()) == Some(&self)
     }
 
+    /// Whether two bones, of any geometries, have the same name.
+    pub(crate) fn has_name_of(self, other: Self) -> bool {
+        (self.0 ^ other.0) & ((1 << NAME_BITS) - 1) == 0
+    }
+
     /// The index into the bones, or into anything that is kept for each bone.
     #[inline]
     pub fn index(self) -> usize {

@@ -58,12 +58,12 @@ impl Pose {
         }
     }
 
-    /// Stacks another pose on this: rotations and positions add, and scales multiply. A pose of
-    /// other bones adds nothing.
+    /// Stacks another pose on this: rotations and positions add, and scales multiply. The bones of
+    /// another skeleton's pose are matched by name.
     #[doc(hidden)]
     pub fn stack(&mut self, delta: &Self) {
         if !self.has_bones(&delta.bones) {
-            return;
+            return self.stack_by_name(delta);
         }
         let scales = 6 * self.bone_count();
         for (column, ([total], [value])) in
@@ -72,6 +72,21 @@ impl Pose {
             *total = stacked(column >= scales, *total, *value, 1.0);
         }
         delta.entity_space.iter().for_each(|&(bone, lanes)| self.take_in_entity_space(bone, lanes));
+    }
+
+    #[cold]
+    fn stack_by_name(&mut self, delta: &Self) {
+        for &from in delta.bones.iter() {
+            let Some(&to) = self.bones.iter().find(|own| own.has_name_of(from)) else { continue };
+            for channel in Channel::ALL {
+                let (total, value) = (self.get(to, channel), delta.get(from, channel));
+                let sum = if channel == Channel::Scale { total * value } else { total + value };
+                self.set_at(to.index(), channel, sum);
+            }
+            if let Some(&(_, lanes)) = delta.entity_space.iter().find(|&&(bone, _)| bone == from) {
+                self.take_in_entity_space(to, lanes);
+            }
+        }
     }
 
     /// Blends some channels of `values` into this. All three must be of one skeleton.

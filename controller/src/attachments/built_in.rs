@@ -2,8 +2,8 @@
 
 use bedrock_json::{Diagnostic, Node, quoted};
 
+use super::condition::uniform;
 use super::fields::{bounds, number};
-use super::rng::uniform;
 use super::{Condition, ConditionReader, Conditions, Mood, codes, hint};
 
 impl Conditions {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::{fmt, ops};
 
 use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
 
 use super::Bearer;
 
@@ -54,4 +55,9 @@ impl fmt::Debug for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Condition").finish_non_exhaustive()
     }
+}
+
+/// A random number from 0 up to, but not including, 1.
+pub(super) fn uniform(rng: &mut Pcg32) -> f64 {
+    f64::from(rng.next_u32()) / (f64::from(u32::MAX) + 1.0)
 }

@@ -11,9 +11,9 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
 use super::Bearer;
+use super::condition::uniform;
 use super::definition::{Entry, Trigger};
 use super::mounted::MountedAttachment;
-use super::rng::uniform;
 
 /// The fade below which an entry that has stopped is quiet.
 const QUIET: f32 = 0.01;

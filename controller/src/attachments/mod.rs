@@ -21,7 +21,6 @@ pub(crate) mod mount;
 pub(crate) mod mounted;
 mod player;
 mod reference;
-mod rng;
 pub(crate) mod state;
 mod worn;
 

@@ -5,7 +5,6 @@ use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::{EffectId, SavedPose, Scratch, UpdateContext};
 use bedrock_anim::{Easing, Pose};
 use bedrock_json::codes::BAD_ARGUMENT;
-
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 
 use super::Bearer;
@@ -244,7 +243,8 @@ impl AttachmentMut<'_> {
     }
 
     /// The host's own motion at a mount, for the geometry that shows. It holds until it is changed.
-    /// Mounts count from 0, as they were given.
+    /// Mounts count from 0, as they were given. If you assign a pose of another geometry, its bones
+    /// are matched by name, which is slower.
     ///
     /// # Errors
     /// For a mount past the last.

@@ -54,6 +54,17 @@ fn the_hosts_motion_stacks_with_the_clips_and_physics_comes_last() {
 }
 
 #[test]
+fn a_delta_of_another_geometry_is_matched_by_name() {
+    let mut wearer = twitching([Mount::on("hip")]);
+    let other = Geometry::from_bone_names(["root", "TAIL"]).unwrap();
+    let mut delta = bedrock_anim::Pose::new(&bedrock_anim::Skeleton::new(&other));
+    delta.set(other.bone_id("root").unwrap(), Channel::Rotation, Vec3::X * 70.0).unwrap();
+    delta.set(other.bone_id("tail").unwrap(), Channel::Rotation, Vec3::X * 5.0).unwrap();
+    *wearer.player.attachment_mut().delta_mut(0, Motion::Poses).unwrap() = delta;
+    assert_eq!(wearer.step(0.0), 15.0);
+}
+
+#[test]
 fn a_mirrored_mount_mirrors_the_whole_model_but_not_its_own_offset() {
     let offset = Vec3::X * 7.0;
     let mount = Mount::on("hip").with_offset(offset);
