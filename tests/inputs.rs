@@ -77,9 +77,9 @@ fn a_string_on_a_numeric_query_is_an_error() {
         mob.set_named("health", "full"),
         mob.set_named("is_running", "yes"),
         mob.set_keyed(query::POSITION, 1, "high"),
-        preset.start_with(mob.rig()).map(drop),
     ];
-    assert_eq!(results.map(|result| result.unwrap_err().code().name()), ["wrong-type"; 5]);
+    assert_eq!(results.map(|result| result.unwrap_err().code().name()), ["wrong-type"; 4]);
+    assert_eq!(preset.start_with(mob.rig()).unwrap_err().code().name(), "bad-argument");
     assert_eq!(seen(&mut mob), 5.0);
 
     let text = r#"{"frames": 1, "inputs": [{"frame": 0, "queries": {"health": "full"}}]}"#;

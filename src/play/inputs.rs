@@ -204,7 +204,7 @@ impl<const N: usize> EntityBatch<N> {
 #[cold]
 pub(crate) fn refused(error: molang::Error) -> Diagnostic {
     let code = match error.kind() {
-        ErrorKind::WrongType => bedrock_json::codes::WRONG_TYPE,
+        ErrorKind::WrongType => codes::WRONG_TYPE,
         ErrorKind::Limit => bedrock_json::codes::LIMIT,
         _ => codes::BAD_ARGUMENT,
     };

@@ -48,6 +48,13 @@ impl Scenario {
                 (Err(error), Some(place)) => {
                     warnings.push(error.with_place(place.clone()).with_severity(Severity::Warning))
                 }
+                // With no file to blame, the fault is the caller's, as for any other bad preset.
+                (Err(error), None) if error.code() == bedrock_json::codes::WRONG_TYPE => {
+                    return Err(Diagnostic::new(
+                        bedrock_json::codes::BAD_ARGUMENT,
+                        error.message(),
+                    ));
+                }
                 (result, _) => result?,
             }
         }
