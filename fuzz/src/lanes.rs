@@ -20,7 +20,7 @@ fn run<const N: usize>(text: &str, first: usize) -> Option<[String; N]> {
     for lane in 0..N {
         let mut entity = state.entity_mut(lane);
         let number = first + lane;
-        entity.set_seed(number as u64);
+        entity.set_seed(number as u64).unwrap();
         for (index, &slot) in queries.iter().enumerate() {
             entity.write(slot, INPUTS[(number + index) % INPUTS.len()]).unwrap();
         }
