@@ -61,10 +61,18 @@ impl Default for EngineVersion {
 impl FromStr for EngineVersion {
     type Err = ParseVersionError;
 
-    /// Missing parts are 0, and parts after the third (a build number) are ignored.
+    /// Missing parts are 0. Parts after the third (a build number) and a suffix are ignored.
+    ///
+    /// ```
+    /// use molang::EngineVersion;
+    ///
+    /// assert_eq!("1.21.110-beta.2".parse(), Ok(EngineVersion::new(1, 21, 110)));
+    /// assert!("-1".parse::<EngineVersion>().is_err());
+    /// ```
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let mut parts = [0; 3];
-        for (index, part) in text.trim().split('.').enumerate() {
+        let numbers = text.trim().split(['-', '+']).next().unwrap_or_default();
+        for (index, part) in numbers.split('.').enumerate() {
             let number = part.parse().map_err(|_| ParseVersionError)?;
             if let Some(part) = parts.get_mut(index) {
                 *part = number;

@@ -45,7 +45,12 @@ impl LinkedState {
             Tree::Leaf => alone(0),
             Tree::Line { parameter, sorted } if values[*parameter] <= sorted[0] => alone(0),
             Tree::Line { parameter, sorted } => {
-                let (point, progress) = locate(sorted, values[*parameter]);
+                let value = values[*parameter];
+                let (point, progress) = locate(sorted, value);
+                if sorted[point] == value && point + 1 < sorted.len() {
+                    // Of several points at exactly this value, the first plays.
+                    return alone(sorted.partition_point(|&other| other < value));
+                }
                 [Some((self.clips[point], 1.0)), progress.map(|t| (self.clips[point + 1], t)), None]
             }
             Tree::Plane { parameters, points } => {

@@ -52,7 +52,7 @@ impl Attachment {
         self.0.geometry.as_ref()
     }
 
-    /// The life stages that swap in a geometry of their own.
+    /// Its life stages, each with its geometry. One that has none of its own keeps the base geometry.
     pub fn stages(&self) -> impl ExactSizeIterator<Item = (&str, &Geometry)> + Clone {
         self.0.stages.iter().map(|(name, geometry)| (&**name, geometry))
     }

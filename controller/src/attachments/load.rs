@@ -95,9 +95,8 @@ impl DefinitionReader<'_, '_> {
             self.definition.geometry = reference.and_then(|node| self.references.geometry(node));
         }
         for stage in stages.into_iter().flatten() {
-            if let Some(geometry) =
-                stage.value.get("geometry").and_then(|node| self.references.geometry(node))
-            {
+            let own = stage.value.get("geometry").and_then(|node| self.references.geometry(node));
+            if let Some(geometry) = own.or_else(|| self.definition.geometry.clone()) {
                 self.definition.stages.push((stage.name.to_owned(), geometry));
             }
         }

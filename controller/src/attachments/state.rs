@@ -242,7 +242,7 @@ impl AttachmentMut<'_> {
         self.state.entries.easing = easing;
     }
 
-    /// The host's own motion at a mount, for the geometry that shows. It holds until it is changed.
+    /// The host's own motion at a mount, for the life stage that shows. It holds until it is changed.
     /// Mounts count from 0, as they were given. If you assign a pose of another geometry, its bones
     /// are matched by name, which is slower.
     ///

@@ -31,6 +31,14 @@ impl Polyline {
         Ok((!points.is_empty()).then(|| Self(points.into())))
     }
 
+    /// The same with `start` in front, unless it already begins at or before that.
+    pub fn starting_at(self, start: [f32; 2]) -> Self {
+        if self.0.first().is_some_and(|first| first[0] <= start[0]) {
+            return self;
+        }
+        Self([start].into_iter().chain(self.0).collect())
+    }
+
     /// The `x` of the last point.
     #[inline]
     pub fn end(&self) -> f32 {

@@ -198,7 +198,8 @@ fn state(
                     items.filter_map(|item| transition(item, states, reader)).collect();
             }
             "blend_transition" if value.is_object() => {
-                state.fade = reader.ok(Polyline::read(value)).flatten()
+                let curve = reader.ok(Polyline::read(value)).flatten();
+                state.fade = curve.map(|curve| curve.starting_at([0.0, 1.0]));
             }
             "blend_transition" => state.fade = reader.ok(value.f32()).map(linear_fade),
             "blend_via_shortest_path" => {

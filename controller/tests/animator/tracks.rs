@@ -112,6 +112,13 @@ fn a_line_mixes_the_points_around_its_parameter() {
 }
 
 #[test]
+fn exactly_on_equal_points_a_line_takes_the_first_except_at_its_top() {
+    let points = [(0.0, 1.0), (0.0, 2.0), (1.0, 3.0), (1.0, 4.0), (2.0, 5.0), (2.0, 6.0)];
+    let tree = State::blend_1d("u", points.map(|(u, x)| (u, still(x))));
+    assert_eq!([0.0, 1.0, 2.0].map(|u| tree_at(tree.clone(), [u, 0.0], 0.0)), [1.0, 3.0, 6.0]);
+}
+
+#[test]
 fn children_share_the_time_of_the_longest() {
     let short = Clip::new("short").with_track(Track::new("x", [(0.0, 0.0), (2.0, 2.0)]));
     let tree = State::blend_1d("u", [(0.0, short), (1.0, ramp(0.0))]);

@@ -94,7 +94,7 @@ fn each_finding_names_the_attachment_and_leaves_the_rest_playing() {
 }
 
 #[test]
-fn a_bone_of_any_stage_is_known() {
+fn a_bone_of_any_stage_is_known_and_a_stage_with_no_geometry_keeps_the_base() {
     let definition = r#"{"geometry": "tail", "animations": {"hurt": {"animation": "tuft"}},
         "stages": {"cub": {"geometry": "cub"}, "adult": {}, "elder": {"geometry": "gone"}}}"#;
     let files = [
@@ -106,7 +106,11 @@ fn a_bone_of_any_stage_is_known() {
     ];
     let (attachment, diagnostics) = load(definition, &files, &Conditions::new());
     assert_eq!(codes(&diagnostics), ["missing-file"]);
-    assert_eq!(Vec::from_iter(attachment.unwrap().stages().map(|(name, _)| name)), ["cub"]);
+    let attachment = attachment.unwrap();
+    assert_eq!(
+        Vec::from_iter(attachment.stages().map(|(name, geometry)| (name, geometry.identifier()))),
+        [("cub", "geometry.cub"), ("adult", "geometry.tail"), ("elder", "geometry.tail")]
+    );
 }
 
 #[test]

@@ -30,9 +30,11 @@ fn a_timed_fade_is_linear_on_every_channel() {
 }
 
 #[test]
-fn a_curve_gives_the_outgoing_weight() {
+fn a_curve_gives_the_outgoing_weight_which_starts_at_1_unless_it_says_otherwise() {
     let mut entity = ten_to_fifty(json!({"1": 0.5, "0.25": 0.75, "0.75": 0.25}));
-    assert_eq!(entity.play(&[0, 1, 1, 1, 1, 1])[1..], ["b 20", "b 20", "b 30", "b 40", "b 50"]);
+    assert_eq!(entity.play(&[0, 1, 1, 1, 1, 1])[1..], ["b 10", "b 20", "b 30", "b 40", "b 50"]);
+    let mut entity = ten_to_fifty(json!({"0": 0.5, "0.5": 0}));
+    assert_eq!(entity.play(&[0, 1, 1, 1])[1..], ["b 30", "b 40", "b 50"]);
 }
 
 #[test]
