@@ -22,7 +22,7 @@ fn main() -> Result<(), Diagnostic> {
     let pack = Pack::builder().base(&demo::pack()).load(Files::from_iter(files));
     let mut conditions = Conditions::new();
     let in_rain = conditions.register_flag("game:in_rain");
-    println!("The doctor has {} findings.\n", pack.doctor(&conditions).len());
+    println!("The doctor has {} diagnostics.\n", pack.doctor(&conditions).len());
 
     let tail = pack.attachment("fox:tail", &conditions)?;
     let mut dino =

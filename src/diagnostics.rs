@@ -37,7 +37,7 @@ pub(crate) fn abridged(all: impl IntoIterator<Item = Diagnostic>) -> Diagnostics
         }
     }
     if left_out > 0 {
-        let message = format!("{left_out} more findings are left out");
+        let message = format!("{left_out} more diagnostics are left out");
         kept.push(Diagnostic::new(LIMIT, message).with_severity(severity));
     }
     kept

@@ -8,9 +8,9 @@ use blockrig::{Checker, Diagnostics, Files, Pack, Severity};
 use serde_json::{Value as Json, json};
 use support::{clips, controllers, files, render_controllers};
 
-/// Each finding as `severity code: the text that it points at`.
-fn listed(findings: &Diagnostics) -> Vec<String> {
-    findings
+/// Each diagnostic as `severity code: the text that it points at`.
+fn listed(diagnostics: &Diagnostics) -> Vec<String> {
+    diagnostics
         .iter()
         .map(|found| {
             format!("{} {}: {}", found.severity(), found.code(), found.place().unwrap().text())

@@ -41,14 +41,15 @@ fn an_attachment_that_does_not_load_says_why() {
 fn the_doctor_checks_every_definition_and_its_queries() {
     let mut conditions = Conditions::new();
     conditions.register_flag("pheno:mood");
-    let findings = Vec::from_iter(pack().doctor(&conditions));
-    let found: Vec<_> = findings.iter().map(|one| (one.code().name(), one.definition())).collect();
+    let diagnostics = Vec::from_iter(pack().doctor(&conditions));
+    let found: Vec<_> =
+        diagnostics.iter().map(|one| (one.code().name(), one.definition())).collect();
     let unknown = ("unknown-query", Some("fox:tail"));
     assert_eq!(
         found,
         [("replaced-condition", None), ("bad-json", Some("fox:ears/left")), unknown, unknown]
     );
-    assert_eq!(findings[2].place().unwrap().text(), "q.wingspan");
-    assert_eq!(findings[3].place().unwrap().text(), "q.life_tme");
-    assert!(findings[3].hint().unwrap().contains("`life_time`"));
+    assert_eq!(diagnostics[2].place().unwrap().text(), "q.wingspan");
+    assert_eq!(diagnostics[3].place().unwrap().text(), "q.life_tme");
+    assert!(diagnostics[3].hint().unwrap().contains("`life_time`"));
 }

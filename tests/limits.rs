@@ -99,12 +99,15 @@ fn players_times_scripts() {
 #[test]
 fn floods_of_findings_are_counted() {
     let broken = object(30_000, |index| (format!("a{index}"), json!(1)));
-    assert_refused(files(json!({}), &[clips(broken)]), "20000 more findings are left out");
+    assert_refused(files(json!({}), &[clips(broken)]), "20000 more diagnostics are left out");
 
     let name = |index| format!("animation.{}{index:06}", "x".repeat(100));
     let defined = object(5000, |index| (name(index), json!({})));
     let missing = object(12_000, |index| (format!("a{index}"), json!(name(index + 5000))));
-    assert_refused(files(json!({"animations": missing}), &[clips(defined)]), "2000 more findings");
+    assert_refused(
+        files(json!({"animations": missing}), &[clips(defined)]),
+        "2000 more diagnostics",
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod support;
 use blockrig::anim::Project;
 use blockrig::{Files, Instance, Pack, Sampler, Source};
 use serde_json::{Value as Json, json};
-use support::motion::{arm_after, effects_after, findings, playing, started, turning};
+use support::motion::{arm_after, diagnostics, effects_after, playing, started, turning};
 use support::{clips, codes, controllers, files};
 
 /// The value of a channel at a time.
@@ -17,7 +17,7 @@ fn value(channel: Json, time: f32) -> f32 {
 
 /// The text that the one error in a key points to.
 fn blamed(key: &str) -> String {
-    let found = findings(&playing(turning(key.into())));
+    let found = diagnostics(&playing(turning(key.into())));
     let [error] = Vec::from_iter(found.errors())[..] else { panic!("{found}") };
     let place = error.place().unwrap();
     place.source().text()[place.span()].into()
@@ -91,7 +91,7 @@ fn dots_and_underscores_do_not_change_the_grouping() {
 fn a_key_may_have_statements_and_is_0_without_return() {
     assert_eq!(value("t.a = q.anim_time + 1; return t.a * 3;".into(), 1.0), 6.0);
     let lost = json!("t.a = q.anim_time + 1; t.a * 3;");
-    assert_eq!(codes(&findings(&playing(turning(lost.clone())))), ["doubtful-molang"]);
+    assert_eq!(codes(&diagnostics(&playing(turning(lost.clone())))), ["doubtful-molang"]);
     assert_eq!(value(lost, 1.0), 0.0);
 }
 
@@ -240,7 +240,7 @@ fn advancing_fires_an_event_and_sampling_does_not() {
 fn a_half_typed_value_costs_only_its_clip() {
     let all = clips(json!({"a": turning("-".into()), "b": turning(7.into())}));
     let files = files(json!({"scripts": {"animate": ["b"]}}), &[all]);
-    assert_eq!(codes(&findings(&files)), ["bad-molang"]);
+    assert_eq!(codes(&diagnostics(&files)), ["bad-molang"]);
     assert_eq!(arm_after(&mut started(files), 0.1), 7.0);
 }
 
@@ -252,7 +252,7 @@ fn an_error_among_hundreds_of_files_says_where_it_is() {
     let file = r#"{"animations": {"trot": {"bones": {"hoof": {"position": {
 "0.75": [0, "math.sin(", 0]}}}}}}"#;
     files.insert("animations/150.json", file);
-    let message = findings(&files).to_string();
+    let message = diagnostics(&files).to_string();
     for part in ["animations/150.json:2:22", "trot", "hoof", "position", "0.75"] {
         assert!(message.contains(part), "{part} is not in {message}");
     }
@@ -261,7 +261,7 @@ fn an_error_among_hundreds_of_files_says_where_it_is() {
 #[test]
 fn a_parent_is_found_in_any_case() {
     let files = with_bones(json!([{"name": "claw", "parent": "ForeLeg"}, {"name": "foreleg"}]));
-    assert_eq!(codes(&findings(&files)), [""; 0]);
+    assert_eq!(codes(&diagnostics(&files)), [""; 0]);
     let geometry = Pack::from_files(files).geometry("geometry.x").unwrap();
     assert_eq!(
         geometry.bone("claw").unwrap().parent().unwrap(),
@@ -272,7 +272,7 @@ fn a_parent_is_found_in_any_case() {
 #[test]
 fn a_bone_that_is_its_own_parent_is_reported() {
     let files = with_bones(json!([{"name": "Tail", "parent": "tail"}]));
-    assert!(findings(&files).to_string().contains("its own parent"), "{}", findings(&files));
+    assert!(diagnostics(&files).to_string().contains("its own parent"), "{}", diagnostics(&files));
     assert_eq!(started(files).frame().geometry().unwrap().bones()[0].parent(), None);
 }
 
@@ -306,10 +306,10 @@ fn a_script_needs_no_return() {
         "timeline": {"0": "v.step = 1;"},
         "sound_effects": {"0": {"effect": "a", "pre_effect_script": "v.size = 2;"}},
     }));
-    assert_eq!(codes(&findings(&files)), [""; 0]);
+    assert_eq!(codes(&diagnostics(&files)), [""; 0]);
 }
 
 #[test]
 fn a_variable_may_be_the_games_to_set() {
-    assert_eq!(codes(&findings(&playing(turning("v.attack_time * 90".into())))), [""; 0]);
+    assert_eq!(codes(&diagnostics(&playing(turning("v.attack_time * 90".into())))), [""; 0]);
 }

@@ -5,7 +5,7 @@ mod support;
 
 use blockrig::{Files, Pack, Severity, demo, query};
 use serde_json::json;
-use support::motion::{arm_after, effects_after, findings, playing, started, turning};
+use support::motion::{arm_after, diagnostics, effects_after, playing, started, turning};
 use support::{clips, codes, controllers, files, render_controllers};
 
 /// All that the demo shows while it starts to walk. `Debug` tells any two numbers apart.
@@ -54,14 +54,14 @@ fn a_pack_plays_the_same_however_it_was_saved() {
         (|text| [text.as_bytes(), b"/* \xff */ // no line break"].concat(), None),
     ];
     let (clean, expected) = (demo::files(), performance(demo::files()));
-    let usual = codes(&findings(&clean));
+    let usual = codes(&diagnostics(&clean));
     assert_ne!(expected[0], expected[39]);
     for (index, (save, note)) in editors.into_iter().enumerate() {
         let mut saved = clean.clone();
         for path in clean.paths().filter(|path| path.ends_with(".json")) {
             saved.insert(path, save(str::from_utf8(&clean.read(path).unwrap()).unwrap()));
         }
-        let found = findings(&saved);
+        let found = diagnostics(&saved);
         let new = found.iter().filter(|found| !usual.contains(&found.code().name()));
         let mut notes = Vec::from_iter(new.map(|found| (found.severity(), found.code().name())));
         notes.dedup();
@@ -79,20 +79,20 @@ fn any_version_mark_and_name_is_accepted() {
                 let description =
                     json!({"animations": {"a.b": name}, "scripts": {"animate": ["a.b"]}});
                 let files = files(description, &[("animations/x.json", file)]);
-                assert_eq!(codes(&findings(&files)), [""; 0], "{version} {mark} {name}");
+                assert_eq!(codes(&diagnostics(&files)), [""; 0], "{version} {mark} {name}");
                 assert_eq!(arm_after(&mut started(files), 0.1), 4.0);
             }
         }
     }
 }
 
-/// Each case is the arm's rotation as text, its value after half a second, and the findings.
+/// Each case is the arm's rotation as text, its value after half a second, and the diagnostics.
 #[track_caller]
 fn check_channels(cases: &[(&str, f32, &[&str])]) {
     for &(channel, value, expected) in cases {
         let clip = r#"{"animation_length": 1, "bones": {"Arm": {"rotation": #}}}"#;
         let files = playing(clip.replace('#', channel));
-        assert_eq!(codes(&findings(&files)), expected, "{channel}");
+        assert_eq!(codes(&diagnostics(&files)), expected, "{channel}");
         assert_eq!(arm_after(&mut started(files), 0.5), value, "{channel}");
     }
 }
@@ -128,7 +128,7 @@ fn broken_molang_is_an_error_and_reaches_no_pose() {
         ["NaN + 2", "rate * 90", "2 * (3 + 1))", "2 3", "math.r2d(1)", "mod.bone('ear').x", "1,5"]
     {
         let files = playing(turning(text.into()));
-        let found = findings(&files);
+        let found = diagnostics(&files);
         assert_eq!(
             Vec::from_iter(found.errors().map(|e| e.code().name())),
             ["bad-molang"],
@@ -147,7 +147,7 @@ fn a_decimal_comma_is_named() {
         playing(json!({"sound_effects": {"0,5": {"effect": "a"}}})),
         files(json!({}), &[controllers(json!({"c": {"states": {"default": state}}}))]),
     ] {
-        let found = findings(&files);
+        let found = diagnostics(&files);
         let hints = Vec::from_iter(found.iter().map(|found| found.hint()));
         assert_eq!(hints, [Some(r#"it has a decimal comma; write "0.5""#)], "{found}");
     }
@@ -163,7 +163,7 @@ fn a_negative_or_repeated_time_warns() {
         (r#"{"-0": 0, "1": 8}"#, 4.0, &[]),
     ]);
     let early = playing(json!({"sound_effects": {"-1": {"effect": "a"}}}));
-    assert_eq!(codes(&findings(&early)), ["doubtful-time"]);
+    assert_eq!(codes(&diagnostics(&early)), ["doubtful-time"]);
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn events_at_one_time_all_fire() {
     let files = playing(
         r#"{"sound_effects": {"0.5": [{"effect": "a"}, {"effect": "b"}], "0.50": {"effect": "c"}}}"#,
     );
-    assert_eq!(codes(&findings(&files)), [""; 0]);
+    assert_eq!(codes(&diagnostics(&files)), [""; 0]);
     assert_eq!(effects_after(&mut started(files), 1.0), ["a", "b", "c"]);
 }
 
@@ -188,11 +188,11 @@ fn what_is_misplaced_warns_and_the_clip_plays() {
         json!({"arm": {"rotation": 4, "head": {"scale": 2}}}),
     ] {
         let files = playing(json!({"bones": bones}));
-        assert_eq!(codes(&findings(&files)), ["misplaced-field"], "{bones}");
+        assert_eq!(codes(&diagnostics(&files)), ["misplaced-field"], "{bones}");
         assert_eq!(arm_after(&mut started(files), 0.1), 4.0, "{bones}");
     }
     for clip in [json!({"scale": 2}), json!({"arm": {"scale": 2}}), json!({"b": {"bones": {}}})] {
-        assert_eq!(codes(&findings(&playing(&clip))), ["misplaced-field"], "{clip}");
+        assert_eq!(codes(&diagnostics(&playing(&clip))), ["misplaced-field"], "{clip}");
     }
     let pack = Pack::from_files(playing(json!({"bones": {"loop": {"scale": 2}}})));
     assert_eq!(pack.clip("a").unwrap().bones()[0].name(), "loop");
@@ -231,7 +231,7 @@ fn an_entity_may_spell_its_fields_in_any_known_way() {
     let render = json!({"r": {"geometry": "Geometry.default", "textures": ["Texture.skin.red"],
         "materials": [{"*": "Material.default"}], "rebuild_animation_matrices": true}});
     let files = files(description, &[render_controllers(render)]);
-    assert_eq!(codes(&findings(&files)), [""; 0]);
+    assert_eq!(codes(&diagnostics(&files)), [""; 0]);
     let mob = started(files);
     assert_eq!(mob.frame().scale().to_array(), [6.0, 8.0, 2.0]);
     assert!(mob.frame().draws().flat_map(|draw| draw.textures()).eq(["textures/x"]));
@@ -247,7 +247,7 @@ fn a_long_flat_chain_plays_or_is_refused_on_a_small_stack() {
             assert_eq!(arm_after(&mut started(chain(200)), 0.1), value, "{link}");
             assert!(arm_after(&mut started(chain(500)), 0.1) >= 1.0, "{link}");
             for links in [40_000, 300_000] {
-                let found = findings(&chain(links));
+                let found = diagnostics(&chain(links));
                 assert_eq!(found.errors().count(), 1, "{link}");
             }
         }

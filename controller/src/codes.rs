@@ -1,4 +1,4 @@
-//! The findings about controllers.
+//! The diagnostics about controllers.
 
 bedrock_json::codes! {
     UNKNOWN_STATE = error("unknown-state", "An `initial_state` or a transition names a state that the controller lacks.");

@@ -40,7 +40,7 @@ pub fn effects_after(mob: &mut Instance, dt: f32) -> Vec<String> {
 }
 
 /// What the checker finds, once the texture has an image.
-pub fn findings(files: &Files) -> Diagnostics {
+pub fn diagnostics(files: &Files) -> Diagnostics {
     let mut files = files.clone();
     files.insert("textures/x.png", "");
     Checker::default().check(&files)

@@ -82,7 +82,7 @@ fn every_form_of_key_is_read() {
 fn easings_may_be_unknown_bad_or_the_hosts() {
     let mut easings = Easings::new();
     easings.register("scaled", |progress, factor| progress * factor.unwrap_or(0.0));
-    for (name, expected, findings) in [
+    for (name, expected, diagnostics) in [
         ("SCALED", Some([6.0]), vec![]),
         ("bezier_after", Some([4.0]), vec!["unknown-interpolation"]),
         ("step", None, vec!["bad-easing"]),
@@ -91,7 +91,7 @@ fn easings_may_be_unknown_bad_or_the_hosts() {
         let (clip, found) =
             read(json!({"animations": {"a": moving(keys)}}), &easings, Timelines::Molang);
         assert_eq!(clip.map(|clip| x_at(&clip, 0.5)), expected);
-        assert_eq!(found.iter().map(|own| own.code().name()).collect::<Vec<_>>(), findings);
+        assert_eq!(found.iter().map(|own| own.code().name()).collect::<Vec<_>>(), diagnostics);
         assert!(found.iter().all(|own| own.message().contains(name)));
     }
 }

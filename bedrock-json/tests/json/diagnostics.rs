@@ -1,4 +1,4 @@
-//! Places, paths, excerpts and lists of findings.
+//! Places, paths, excerpts and lists of diagnostics.
 
 use bedrock_json::{Diagnostic, Diagnostics, Document, Place, Severity, Source, codes};
 

@@ -1,4 +1,4 @@
-//! The findings about attachments.
+//! The diagnostics about attachments.
 
 bedrock_json::codes! {
     UNKNOWN_BEARER_STATE = error("unknown-bearer-state", "An attachment names a state that no bearer has, so the entry never plays.");

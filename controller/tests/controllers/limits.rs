@@ -18,7 +18,7 @@ fn tower(depth: usize, controller: impl Fn(String) -> Value) -> Value {
 }
 
 /// What is said on linking, as `code in definition`.
-fn findings(controllers: Value, root: &str) -> Vec<String> {
+fn diagnostics(controllers: Value, root: &str) -> Vec<String> {
     let said = link(controllers, &[root]).3;
     said.iter()
         .map(|found| format!("{} in {}", found.code(), found.definition().unwrap()))
@@ -31,9 +31,9 @@ fn on_small_stack(test: impl FnOnce() + Send + 'static) {
 
 #[test]
 fn the_controller_that_closes_a_cycle_is_left_out() {
-    assert_eq!(findings(json!({"a": playing(json!(["a"]))}), "a"), ["controller-cycle in a"]);
+    assert_eq!(diagnostics(json!({"a": playing(json!(["a"]))}), "a"), ["controller-cycle in a"]);
     let pair = json!({"a": playing(json!(["b", "ten"])), "b": playing(json!(["a"]))});
-    assert_eq!(findings(pair.clone(), "a"), ["controller-cycle in b"]);
+    assert_eq!(diagnostics(pair.clone(), "a"), ["controller-cycle in b"]);
     assert_eq!(Vec::from_iter(link(&pair, &["a"]).0.controllers().map(|c| c.name())), ["a"]);
     let error = runner(pair, "a").unwrap_err();
     assert_eq!(error.message(), "`a` is played from within itself");
@@ -48,8 +48,11 @@ fn a_controller_may_be_played_twice() {
 #[test]
 fn what_is_too_deep_or_too_many_is_left_out() {
     on_small_stack(|| {
-        assert_eq!(findings(tower(2000, |next| playing(json!([next]))), "0"), ["limit in 63"]);
-        assert_eq!(findings(tower(20, |next| playing(json!([next, next]))), "0"), ["limit in 6"]);
+        assert_eq!(diagnostics(tower(2000, |next| playing(json!([next]))), "0"), ["limit in 63"]);
+        assert_eq!(
+            diagnostics(tower(20, |next| playing(json!([next, next]))), "0"),
+            ["limit in 6"]
+        );
     });
 }
 
