@@ -11,6 +11,7 @@ bedrock_json::codes! {
     UNSET_VARIABLE = warning("unset-variable", "A name was read before it was set, and gave 0.");
     BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget, and gave 0.");
     UNEVALUATED_MOLANG = warning("unevaluated-molang", "Molang could not be evaluated as the host set it up, and gave 0.");
+    UPDATE_LIMIT = warning("update-limit", "One update had too many laps, transitions, scripts or effects, and left the rest out.");
     UNKNOWN_FIELD = warning("unknown-field", "A key looks like a misspelt field, and is ignored.");
     BAD_TIME = warning("bad-time", "A keyframe or event has a time that is not a number, and is skipped.");
     DOUBTFUL_TIME = warning("doubtful-time", "A keyframe or event lies before 0, or two keyframes of a channel have one time.");

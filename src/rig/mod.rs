@@ -142,7 +142,9 @@ impl Rig {
             bedrock_anim::diagnose::warning(warning, queries).with_definition(self.identifier())
         };
         let of_molang = self.0.state.warnings().map(diagnose);
-        of_molang.chain(self.0.layer_clips.warnings()).collect()
+        let of_limits =
+            self.0.library.warnings().map(|each| each.with_definition(self.identifier()));
+        of_molang.chain(self.0.layer_clips.warnings()).chain(of_limits).collect()
     }
 }
 

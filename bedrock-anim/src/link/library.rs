@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::clip::CompiledClip;
 use super::evaluator::ClockSlots;
+use super::limits::{ReachedLimits, UpdateLimit};
 use super::skeleton::{Bindings, BoundSkeleton};
 use super::values::EffectId;
 use crate::effect::Effect;
@@ -32,6 +33,7 @@ pub(super) struct Shared {
     /// Each with its time in its clip.
     pub effects: boxcar::Vec<(f32, Effect)>,
     pub needs: ScratchNeeds,
+    reached: ReachedLimits,
     compilation: Mutex<Compilation>,
 }
 
@@ -73,6 +75,7 @@ impl Library {
             slots,
             effects: boxcar::Vec::new(),
             needs: ScratchNeeds::default(),
+            reached: ReachedLimits::default(),
             compilation: Mutex::new(compilation),
         })))
     }
@@ -113,6 +116,17 @@ impl Library {
     /// How many effects have been compiled so far.
     pub fn effect_count(&self) -> usize {
         self.0.effects.count()
+    }
+
+    /// Notes that an update has left something out, which is logged the first time.
+    #[cold]
+    pub fn report(&self, limit: UpdateLimit) {
+        self.0.reached.insert(limit);
+    }
+
+    /// A warning for each limit that has been [reported](Self::report).
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.0.reached.warnings()
     }
 
     /// The rest pose of a skeleton, with room for all that these clips do to it.

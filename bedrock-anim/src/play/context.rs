@@ -11,13 +11,9 @@ use molang::{Host, Lanes, Program, State};
 use super::fired::Fired;
 use crate::link::{
     BoundSkeleton, CompiledClip, CompiledScript, CompiledValue, Evaluator, Library, SampleOutput,
-    SampleRequest,
+    SampleRequest, UpdateLimit,
 };
 use crate::pose::{Crossfade, FadeSide, Pose, Scratch};
-
-/// The most scripts that one context runs for an entity, and the most effects that it queues. Laps,
-/// events and players multiply, and the rest are dropped.
-const MAX_SCRIPTS: u16 = 4096;
 
 /// One update of `N` entities: their library, Molang state and host, and where effects go.
 pub struct UpdateContext<'a, const N: usize = 1> {
@@ -143,16 +139,16 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     }
 
     /// Runs a script, and queues its effects. A context does so for 4,096 of each for an entity, and
-    /// drops the rest.
+    /// reports that it drops the rest.
     #[inline]
     pub fn run_script(&mut self, script: &CompiledScript, lanes: Lanes) {
         let lanes = lanes & Lanes::first(N);
         if let Some(program) = &script.program {
-            let lanes = admit(&mut self.scripts_run, lanes);
+            let lanes = admit(&mut self.scripts_run, lanes, UpdateLimit::Scripts, self.library);
             self.run(program, lanes, &mut []);
         }
         for &effect in &script.effects {
-            let lanes = admit(&mut self.effects_queued, lanes);
+            let lanes = admit(&mut self.effects_queued, lanes, UpdateLimit::Effects, self.library);
             if lanes.is_empty() {
                 return;
             }
@@ -257,8 +253,16 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
 
 /// Those of `lanes` whose count is below the limit, each of which it raises.
 #[inline]
-fn admit<const N: usize>(counts: &mut [u16; N], lanes: Lanes) -> Lanes {
-    let admitted = lanes & Lanes::matching::<N>(|lane| counts[lane] < MAX_SCRIPTS);
+fn admit<const N: usize>(
+    counts: &mut [u16; N],
+    lanes: Lanes,
+    limit: UpdateLimit,
+    library: &Library,
+) -> Lanes {
+    let admitted = lanes & Lanes::matching::<N>(|lane| counts[lane] < limit.count());
+    if admitted != lanes {
+        library.report(limit);
+    }
     *counts = std::array::from_fn(|lane| counts[lane] + u16::from(admitted.contains(lane)));
     admitted
 }

@@ -7,10 +7,7 @@ use molang::time::Seconds;
 use super::clock;
 use super::context::UpdateContext;
 use crate::clip::LoopMode;
-use crate::link::{ClipData, CompiledClip, CompiledValue};
-
-/// A step that would wrap more often than this is cut short, so that no `dt` can hang an update.
-const MAX_WRAPS: usize = 64;
+use crate::link::{ClipData, CompiledClip, CompiledValue, UpdateLimit};
 
 /// Where `N` entities are in a clip. It does not say in which, so that it stays small.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -172,8 +169,11 @@ impl<const N: usize> Playhead<N> {
                 return;
             }
             for lane in going.iter() {
-                let rest = self.clock[lane].saturating_sub(clip.period);
-                step.seconds[lane] = if wraps < MAX_WRAPS { rest } else { Seconds::ZERO };
+                step.seconds[lane] = self.clock[lane].saturating_sub(clip.period);
+                if wraps >= UpdateLimit::Laps.count() && step.seconds[lane] > Seconds::ZERO {
+                    step.seconds[lane] = Seconds::ZERO;
+                    context.library().report(UpdateLimit::Laps);
+                }
             }
             self.rewind(&clip.loop_delay, going, context);
         }

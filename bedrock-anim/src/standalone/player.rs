@@ -93,6 +93,12 @@ impl ClipPlayer {
         self.entity.diagnostics()
     }
 
+    /// What it and its clones have met while playing, such as an unknown query or a limit on one
+    /// update. Each also goes to `log`, once.
+    pub fn warnings(&self) -> Diagnostics {
+        self.entity.warnings()
+    }
+
     /// The Molang state, to read variables and [warnings](State::warnings) from.
     pub fn molang(&self) -> &State {
         &self.entity.state

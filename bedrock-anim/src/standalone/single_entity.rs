@@ -119,6 +119,12 @@ impl SingleEntity {
         &self.diagnostics
     }
 
+    /// What it and its clones have met while playing.
+    pub fn warnings(&self) -> Diagnostics {
+        let of_molang = self.state.warnings().map(|warning| crate::diagnose::warning(warning, []));
+        of_molang.chain(self.library.warnings()).collect()
+    }
+
     /// Makes room for so many fades within one another, so that no update allocates.
     pub fn reserve(&mut self, nested_fades: usize) {
         self.scratch.reserve(&self.library, nested_fades);

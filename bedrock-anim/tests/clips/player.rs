@@ -134,3 +134,27 @@ fn a_saved_player_goes_on_in_another() {
         assert_eq!(play(&mut twin, &[0.25; 16]), play(&mut original, &[0.25; 16]));
     }
 }
+
+#[test]
+fn each_limit_on_an_update_warns_once() {
+    let warnings = |body, dt: f32| {
+        let mut player = ClipPlayer::without_geometry(&clip(body)).unwrap();
+        (0..3).for_each(|_| _ = player.update(dt));
+        Vec::from_iter(player.warnings().iter().map(|warning| warning.message().to_owned()))
+    };
+    let lap = json!({"loop": true, "animation_length": 1});
+    assert!(warnings(lap.clone(), 64.0).is_empty());
+    assert_eq!(
+        warnings(lap, 70.5),
+        ["an update had more than 64 laps of one clip, so the rest of its step was dropped"]
+    );
+    for (field, event, expected) in [
+        ("timeline", json!("v.a = 1;"), "4096 scripts, so the rest were not run"),
+        ("sound_effects", json!({"effect": "a"}), "4096 effects, so the rest were dropped"),
+    ] {
+        let events = (1..=100).map(|key| ((f64::from(key) / 100.0).to_string(), event.clone()));
+        let busy = json!({"loop": true, field: Value::Object(events.collect())});
+        assert!(warnings(busy.clone(), 40.0).is_empty());
+        assert_eq!(warnings(busy, 41.0), [format!("an update had more than {expected}")]);
+    }
+}

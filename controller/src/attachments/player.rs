@@ -91,6 +91,12 @@ impl AttachmentPlayer {
         self.state.controls(&self.mounted)
     }
 
+    /// What it and its clones have met while playing, such as an unknown query or a limit on one
+    /// update. Each also goes to `log`, once.
+    pub fn warnings(&self) -> Diagnostics {
+        self.entity.warnings()
+    }
+
     /// The Molang state, to read variables and warnings from.
     pub fn molang(&self) -> &State {
         &self.entity.state

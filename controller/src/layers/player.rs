@@ -111,6 +111,12 @@ impl LayerPlayer {
         &mut self.layers
     }
 
+    /// What it and its clones have met while playing, such as an unknown query or a limit on one
+    /// update. Each also goes to `log`, once.
+    pub fn warnings(&self) -> Diagnostics {
+        self.entity.warnings().into_iter().chain(self.layers.clips.warnings()).collect()
+    }
+
     /// The Molang state, to read variables and warnings from.
     pub fn molang(&self) -> &State {
         &self.entity.state

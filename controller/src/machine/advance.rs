@@ -1,6 +1,6 @@
 //! The first half of an update: weights, clocks, scripts and transitions.
 
-use bedrock_anim::internal::{FadeSide, Step, UpdateContext};
+use bedrock_anim::internal::{FadeSide, Step, UpdateContext, UpdateLimit};
 use molang::Lanes;
 use molang::internal::column;
 use molang::time::Seconds;
@@ -8,14 +8,11 @@ use molang::time::Seconds;
 use super::link::{Extent, List, Playlist, Source};
 use super::player::{ActiveState, ControllerRef, Player};
 
-/// Nested controllers that all keep switching multiply one another's work. Past this many
-/// transitions in one update, an entity takes no more.
-const MAX_TRANSITIONS: u16 = 4096;
-
 struct Advance<'a, 's, const N: usize> {
     player: &'a mut Player<N>,
     playlist: &'a Playlist,
     context: &'a mut UpdateContext<'s, N>,
+    /// Nested controllers that all keep switching multiply one another's work, so these are limited.
     transitions: [u16; N],
 }
 
@@ -205,8 +202,11 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         let mut leaving = lanes & Lanes::matching::<N>(|lane| chosen[0][lane] > 0.0);
         for lane in leaving.iter() {
             let target = active.definition.transitions[chosen[0][lane] as usize - 1].target;
-            if target == active.index || self.transitions[lane] == MAX_TRANSITIONS {
+            if target == active.index {
                 leaving.set(lane, false);
+            } else if self.transitions[lane] == UpdateLimit::Transitions.count() {
+                leaving.set(lane, false);
+                self.context.library().report(UpdateLimit::Transitions);
             } else {
                 self.transitions[lane] += 1;
                 self.player.controllers[controller.at.controllers].current.state[lane] =

@@ -66,6 +66,12 @@ impl Runner {
         self.entity.diagnostics()
     }
 
+    /// What it and its clones have met while playing, such as an unknown query or a limit on one
+    /// update. Each also goes to `log`, once.
+    pub fn warnings(&self) -> Diagnostics {
+        self.entity.warnings()
+    }
+
     /// The Molang state, to read variables and the warnings of its scripts from.
     pub fn molang(&self) -> &molang::State {
         &self.entity.state

@@ -93,7 +93,16 @@ fn nested_controllers_that_never_settle_still_end_their_update() {
         let state = |to: &str| json!({"animations": [next], "transitions": [{to: 1}]});
         json!({"states": {"default": state("b"), "b": state("default")}})
     });
-    on_small_stack(move || assert_eq!(angle::<1>(&restless, 2), 10.0));
+    on_small_stack(move || {
+        assert_eq!(angle::<1>(&restless, 2), 10.0);
+        let mut runner = crate::runner(&restless, "0").unwrap();
+        runner.update(0.25);
+        let warnings = runner.warnings();
+        assert_eq!(
+            Vec::from_iter(warnings.iter().map(|warning| warning.message())),
+            ["an update had more than 4096 transitions, so the rest were put off"]
+        );
+    });
 }
 
 #[test]
