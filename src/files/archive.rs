@@ -91,7 +91,11 @@ impl Files {
             } else {
                 let collision = (repeated.contains(&index) && Self::is_useful(&path))
                     .then(|| error("the archive has it twice, and only one is read"));
-                self.add_listed(File { path, stored: Stored::Packed(packed), collision });
+                self.add_listed(File {
+                    path: path.into(),
+                    stored: Stored::Packed(packed),
+                    collision,
+                });
             }
         }
         Ok(())

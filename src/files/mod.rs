@@ -47,7 +47,7 @@ enum Extent {
 
 #[derive(Clone)]
 struct File {
-    path: String,
+    path: Box<str>,
     stored: Stored,
     /// Says that this file hides another of the same path.
     collision: Option<Diagnostic>,
@@ -179,8 +179,11 @@ impl Files {
         let origin = self.name_of(files().next().map_or("", |file| &file.path[..root]));
         let mut pack = Self { origin, extent: Extent::OnePack, ..Self::new() };
         for file in files() {
-            let path = file.path[root..].to_owned();
-            pack.entries.insert(path.to_ascii_lowercase(), File { path, ..file.clone() });
+            let path = Box::<str>::from(&file.path[root..]);
+            pack.entries.insert(
+                path.to_ascii_lowercase(),
+                File { path, stored: file.stored.clone(), collision: file.collision.clone() },
+            );
         }
         pack
     }
@@ -198,20 +201,22 @@ impl Files {
     /// Adds a file of a folder or archive, and notes it if that hides one which a pack could use.
     #[cfg(any(feature = "fs", feature = "zip"))]
     fn add_listed(&mut self, mut file: File) {
-        let key = file.path.to_ascii_lowercase();
-        if let Some(hidden) = self.entries.get(&key).filter(|_| Self::is_useful(&key)) {
-            let cause = format!(
-                "its path is there twice, and {} is read",
-                bedrock_json::quoted(&file.path)
-            );
-            file.collision = Some(quota::unreadable(&self.name_of(&hidden.path), cause));
+        use std::collections::btree_map::Entry;
+        let entry = self.entries.entry(file.path.to_ascii_lowercase());
+        if let Entry::Occupied(hidden) = &entry
+            && Self::is_useful(&file.path)
+        {
+            let read = bedrock_json::quoted(&file.path);
+            let cause = format!("its path is there twice, and {read} is read");
+            let name = [&self.origin, &*hidden.get().path].concat();
+            file.collision = Some(quota::unreadable(&name, cause));
         }
-        self.entries.insert(key, file);
+        entry.insert_entry(file);
     }
 }
 
-fn normalised(path: &str) -> String {
-    path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned()
+fn normalised(path: &str) -> Box<str> {
+    path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').into()
 }
 
 impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {
