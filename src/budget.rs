@@ -22,7 +22,7 @@ const MAX_FILE_WEIGHT: usize = 2 << 20;
 /// The longest key, `name` or `identifier`. Every diagnostic about a definition copies its name.
 const MAX_NAME_BYTES: usize = 512;
 /// What making one diagnostic costs.
-pub(crate) const FINDING: usize = 8;
+pub(crate) const DIAGNOSTIC: usize = 8;
 
 /// An amount of work. Once it is overdrawn it gives nothing more.
 #[derive(Debug)]
@@ -73,7 +73,7 @@ impl Budgets {
 
     /// Pays for the diagnostics of an attachment, which copies those of each file that it uses.
     pub fn pay_for_attachment_diagnostics(&self, id: &str, count: usize) {
-        self.pay_once(&self.reading, id, count * FINDING);
+        self.pay_once(&self.reading, id, count * DIAGNOSTIC);
     }
 
     /// Pays for what the entity of `file` has cost so far, and says whether there was enough.

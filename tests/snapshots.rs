@@ -166,3 +166,11 @@ fn an_added_clip_assigns_its_variables_while_unseen() {
     hidden.set_seen(true);
     assert_eq!(arm(&mut hidden), arm(&mut mob));
 }
+
+#[test]
+fn the_rig_has_the_warnings_of_an_added_clip() {
+    let mut mob = rig_with(json!({"default": {}})).spawn();
+    play_added(mob.layers_mut(), "q.is_movng");
+    arm(&mut mob);
+    assert_eq!(codes(&mob.rig().warnings()), ["unknown-query"]);
+}

@@ -12,7 +12,7 @@ use molang::EngineVersion;
 use super::entity::{Reference, engine_version};
 use super::includes::Includes;
 use super::{ClientEntity, Definition, Definitions, RenderController};
-use crate::budget::{Budgets, FINDING};
+use crate::budget::{Budgets, DIAGNOSTIC};
 use crate::codes;
 use crate::files::layout::{Content, Role, project_name};
 use crate::files::{Files, PackFile};
@@ -90,7 +90,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
                 entity.diagnostics = diagnostics.clone();
                 Arc::new(entity)
             });
-            self.budgets.reading.spend(diagnostics.len() * FINDING);
+            self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC);
             if let Some(observer) = &mut self.observer {
                 observer.project(entity.clone(), &diagnostics);
             }
@@ -144,13 +144,13 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
             Err(error) => {
                 let names = self.definitions.dropped.add_file(role.content, &error);
-                self.budgets.reading.spend(names * FINDING);
+                self.budgets.reading.spend(names * DIAGNOSTIC);
                 diagnostics.push(error);
             }
         }
         let first_error = diagnostics.errors().next().map(|error| (role.id(), error.clone()));
         self.definitions.file_errors.extend(first_error);
-        self.budgets.reading.spend(diagnostics.len() * FINDING);
+        self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC);
         self.diagnostics.extend(diagnostics);
     }
 

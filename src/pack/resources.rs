@@ -5,7 +5,7 @@ use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Catalog;
 
 use super::Pack;
-use crate::budget::{Budgets, FINDING};
+use crate::budget::{Budgets, DIAGNOSTIC};
 use crate::definitions::Definitions;
 use crate::diagnostics::abridged;
 use crate::files::layout::{has_extension, project_name};
@@ -116,7 +116,7 @@ impl Pack {
             parts
                 + names / 8
                 + 4 * locators
-                + diagnostics.len().saturating_mul(FINDING + names.min(1 << 15)),
+                + diagnostics.len().saturating_mul(DIAGNOSTIC + names.min(1 << 15)),
         );
         geometry
     }

@@ -8,7 +8,7 @@ use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, NameMap};
 
 use super::Resources;
-use crate::budget::FINDING;
+use crate::budget::DIAGNOSTIC;
 use crate::definitions::ClientEntity;
 use crate::definitions::render_controller::RenderController;
 
@@ -59,7 +59,7 @@ impl<'a> Cost<'a> {
     }
 
     pub fn diagnostics(&mut self, count: usize) -> Result<(), Diagnostic> {
-        self.add(count * FINDING)
+        self.add(count * DIAGNOSTIC)
     }
 
     pub fn geometry(&mut self, geometry: &Geometry) -> Result<(), Diagnostic> {
@@ -76,7 +76,7 @@ impl<'a> Cost<'a> {
         let matching = (pattern_bytes.saturating_mul(self.bones) / 16)
             .saturating_add(patterns().count().saturating_mul(self.bone_name_bytes) / 64);
         self.add(matching)?;
-        self.add(32 + self.weight(&controller.name) + controller.elements() * FINDING)
+        self.add(32 + self.weight(&controller.name) + controller.elements() * DIAGNOSTIC)
     }
 
     pub fn clip(&mut self, clip: &Clip) -> Result<(), Diagnostic> {
@@ -89,7 +89,7 @@ impl<'a> Cost<'a> {
         let missing = || clip.bones().iter().map(|bone| bone.name()).filter(|&name| lacks(name));
         let first_names = self.bone_name_bytes.min(512 * 128);
         let searching: usize = missing().take(8).map(|name| name.len() * first_names / 64).sum();
-        let own = searching + missing().count() * FINDING + 16 * self.geometries.len();
+        let own = searching + missing().count() * DIAGNOSTIC + 16 * self.geometries.len();
         self.add(weight.saturating_add(own + self.bones / 4))
     }
 

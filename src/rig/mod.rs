@@ -141,7 +141,9 @@ impl Rig {
             let queries = catalog.iter().map(|query| catalog.name(query));
             bedrock_anim::diagnose::warning(warning, queries).with_definition(self.identifier())
         };
-        let of_molang = self.0.state.warnings().map(diagnose);
+        // Only a new state knows the clips that were added after linking.
+        let state = self.0.library.state();
+        let of_molang = state.warnings().map(diagnose);
         let of_limits =
             self.0.library.warnings().map(|each| each.with_definition(self.identifier()));
         of_molang.chain(self.0.layer_clips.warnings()).chain(of_limits).collect()

@@ -2,9 +2,10 @@
 
 use std::sync::OnceLock;
 
+use super::address::{ClipAxis, ClipChannel};
 use super::clip::ClipData;
 use super::keyed::KeyedTrack;
-use super::keys::{ClipAxis, ClipChannel, Step};
+use super::keys::Step;
 use super::merged::MergedTracks;
 use crate::clip::LoopMode;
 use crate::geometry::BoneId;

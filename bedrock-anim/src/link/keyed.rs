@@ -4,8 +4,8 @@
 use molang::internal::column;
 use molang::{Compiler, Error, Lanes, Part, Program};
 
+use super::address::ClipChannel;
 use super::evaluator::{Evaluator, negate};
-use super::keys::ClipChannel;
 use crate::clip::segment::{Point, Segment};
 use crate::clip::{Clip, LoopMode, Side, Track};
 use crate::easing::Easing;

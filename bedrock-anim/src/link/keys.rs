@@ -3,23 +3,10 @@
 use bedrock_json::NameMap;
 use molang::{Compiler, Error, Expression, Part, Program};
 
+use super::address::{ClipAxis, ClipChannel};
 use super::keyed::KeyedTrack;
 use crate::channel::Channel;
 use crate::clip::{Clip, Component};
-
-/// One channel of a bone, by the bone's position in the clip.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ClipChannel {
-    pub bone: u32,
-    pub channel: Channel,
-}
-
-/// One axis of such a channel.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct ClipAxis {
-    pub of: ClipChannel,
-    pub axis: u8,
-}
 
 /// A clip's channels, in the clip's own terms.
 #[derive(Debug, Default)]
@@ -40,12 +27,6 @@ pub(super) enum Step {
     Keyed(KeyedTrack),
     /// A rotation made of turns about the `axes`, whose angles are the outputs.
     Turns { program: Program, axes: Box<[usize]>, of: ClipChannel },
-}
-
-impl ClipChannel {
-    pub fn axes(self) -> [ClipAxis; 3] {
-        [0, 1, 2].map(|axis| ClipAxis { of: self, axis })
-    }
 }
 
 impl CompiledKeys {

@@ -1,5 +1,6 @@
 //! Linking: a clip's Molang is compiled once, and the result is bound to each skeleton that plays it.
 
+mod address;
 mod bind;
 mod clip;
 mod evaluator;

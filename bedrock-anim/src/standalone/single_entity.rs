@@ -121,7 +121,9 @@ impl SingleEntity {
 
     /// What it and its clones have met while playing.
     pub fn warnings(&self) -> Diagnostics {
-        let of_molang = self.state.warnings().map(|warning| crate::diagnose::warning(warning, []));
+        // Only a new state knows the clips that a clone has added.
+        let state = self.library.state();
+        let of_molang = state.warnings().map(|warning| crate::diagnose::warning(warning, []));
         of_molang.chain(self.library.warnings()).collect()
     }
 

@@ -1,6 +1,7 @@
 //! Animators in a cross-fade of two clips, each with 64 channels.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use blockrig::animator::{Animator, Claims, Clip, Machine, Target, Track, Transition, Value};
@@ -139,7 +140,8 @@ pub fn run(Bench { peers, report, .. }: &mut Bench) -> Result<()> {
         let (mut nodes, mut claims) = (Nodes([Node::default(); NODES]), Claims::new());
         let mut animator = Animator::new(&machine);
         animator.play(&mut nodes, &mut claims)?;
-        for dt in [0.0, start, DT] {
+        // An `f32` would be taken for a decimal near it, where three is given its exact value.
+        for dt in [0.0, start, DT].map(Duration::from_secs_f32) {
             animator.update(dt, &mut nodes, &claims)?;
         }
         let agree =

@@ -19,6 +19,14 @@ pub struct Entity<'a, const N: usize = 1> {
     pub(super) lane: usize,
 }
 
+impl<const N: usize> State<N> {
+    /// The entity in a lane, counted from 0. From `N` on there is none, and every name is unset.
+    #[inline]
+    pub fn entity(&self, lane: usize) -> Entity<'_, N> {
+        Entity { state: self, lane }
+    }
+}
+
 impl<'a, const N: usize> Entity<'a, N> {
     /// What a name holds, or `None` if it is unset or is no name. A default that is a rule is not
     /// worked out.
@@ -129,5 +137,11 @@ impl<'a, const N: usize> Entity<'a, N> {
 impl<const N: usize> fmt::Debug for Entity<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.variables()).finish()
+    }
+}
+
+impl<const N: usize> fmt::Debug for State<N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..N).map(|lane| self.entity(lane))).finish()
     }
 }

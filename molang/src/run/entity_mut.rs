@@ -24,6 +24,15 @@ pub struct EntityMut<'a, const N: usize = 1> {
     pub(super) lane: usize,
 }
 
+impl<const N: usize> State<N> {
+    /// The entity in a lane, to write. Until it is seeded, its seed is its lane. From `N` on there is
+    /// none, and every write fails.
+    #[inline]
+    pub fn entity_mut(&mut self, lane: usize) -> EntityMut<'_, N> {
+        EntityMut { state: self, lane }
+    }
+}
+
 impl<const N: usize> EntityMut<'_, N> {
     /// The same entity, to read.
     pub fn as_ref(&self) -> Entity<'_, N> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::heap::Heap;
+pub(crate) use super::slot::{Cell, Cells};
 use super::slot::{NumberColumns, Slot};
 use super::symbols::{Symbols, TextKind};
 use super::tag::{Raw, Tag};
@@ -14,9 +15,6 @@ use crate::name::{Family, Name};
 use crate::owner::OwnerId;
 use crate::{Environment, Error, ErrorKind, Value};
 
-/// The index of a column in a state.
-pub(crate) type Cell = u16;
-
 /// Always 0.
 pub(crate) const ZERO: Cell = 0;
 /// Always 1.
@@ -25,13 +23,6 @@ pub(crate) const ONE: Cell = 1;
 pub(crate) const SINK: Cell = 2;
 /// The value of the last program that gave one.
 pub(crate) const RESULT: Cells = Cells { number: 3, tag: 4 };
-
-/// The two cells that hold one value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Cells {
-    pub number: Cell,
-    pub tag: Cell,
-}
 
 /// The cells and symbols of one compiler. A later edition only adds to an earlier one.
 ///

@@ -17,6 +17,7 @@ mod program;
 pub(crate) mod routine;
 mod saved;
 mod scope;
+mod single;
 mod slot;
 mod state;
 pub(crate) mod symbols;

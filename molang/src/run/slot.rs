@@ -1,7 +1,16 @@
-//! The handle by which a host reads and writes a name.
+//! The handle by which a host reads and writes a name, and the cells behind it.
 
-use super::layout::{Cell, Cells};
 use crate::owner::OwnerId;
+
+/// The index of a column in a state.
+pub(crate) type Cell = u16;
+
+/// The two cells that hold one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cells {
+    pub number: Cell,
+    pub tag: Cell,
+}
 
 /// Where the states of one [`Compiler`](crate::Compiler) keep a name's value. Using a slot takes no
 /// search. A state of another compiler refuses to write it, and reads it as unset.

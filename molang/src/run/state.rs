@@ -1,18 +1,14 @@
 //! The values of one entity, or of several side by side.
 
-use std::fmt;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
-use super::entity::Entity;
-use super::entity_mut::EntityMut;
 use super::heap::Heap;
 use super::layout::Layout;
 use super::overflow::Overflow;
-use super::saved::SavedState;
 use super::scope::Scope;
 use super::slot::{NumberColumns, Slot};
 use super::symbols::Symbols;
@@ -21,7 +17,7 @@ use super::warning::Warning;
 use crate::lanes::{Columns, column};
 use crate::name::Name;
 use crate::owner::OwnerId;
-use crate::{Error, ErrorKind, Value, math};
+use crate::{Error, ErrorKind, math};
 
 /// What one run may spend unless the host says otherwise. See [`State::set_budget`].
 pub const DEFAULT_BUDGET: u32 = 1 << 20;
@@ -55,56 +51,6 @@ pub(super) struct LaneData {
     pub overflow: Option<Box<Overflow>>,
 }
 
-/// A lone entity needs no lane.
-impl State {
-    /// Stores a value under a name such as `q.is_baby` or `v.pos.x`, as [`EntityMut::set`] does.
-    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
-        self.entity_mut(0).set(name, value)
-    }
-
-    /// Takes back what was stored under a name, as [`EntityMut::unset`] does.
-    pub fn unset(&mut self, name: &str) -> Result<(), Error> {
-        self.entity_mut(0).unset(name)
-    }
-
-    /// Every variable that is set, by its lower-case name without `variable.`.
-    pub fn variables(&self) -> impl Iterator<Item = (&str, Value<'_>)> {
-        self.entity(0).variables()
-    }
-
-    /// What a name holds, as [`Entity::get`] gives it.
-    pub fn get(&self, name: &str) -> Option<Value<'_>> {
-        self.entity(0).get(name)
-    }
-
-    /// Stores a value in a slot, as [`EntityMut::write`] does.
-    #[inline]
-    pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) -> Result<(), Error> {
-        self.entity_mut(0).write(slot, value)
-    }
-
-    /// What a slot holds, as [`Entity::read`] gives it.
-    pub fn read(&self, slot: Slot) -> Option<Value<'_>> {
-        self.entity(0).read(slot)
-    }
-
-    /// Restarts the random generator. Equal seeds give equal draws.
-    pub fn set_seed(&mut self, seed: u64) {
-        self.lanes[0].random = Pcg32::seed_from_u64(seed);
-    }
-
-    /// All that was set, by name, as [`Entity::save`] gives it.
-    pub fn save(&self) -> SavedState {
-        self.entity(0).save()
-    }
-
-    /// Replaces all that it holds with what was saved, as [`EntityMut::restore`] does.
-    #[must_use = "it lists what was not restored"]
-    pub fn restore(&mut self, saved: &SavedState) -> Vec<Error> {
-        self.entity_mut(0).restore(saved)
-    }
-}
-
 impl<const N: usize> State<N> {
     pub(crate) fn new(scope: Arc<Scope>) -> Self {
         let layout = scope.snapshot();
@@ -128,19 +74,6 @@ impl<const N: usize> State<N> {
             number_columns: NumberColumns::default(),
             lone: None,
         }
-    }
-
-    /// The entity in a lane, counted from 0. From `N` on there is none, and every name is unset.
-    #[inline]
-    pub fn entity(&self, lane: usize) -> Entity<'_, N> {
-        Entity { state: self, lane }
-    }
-
-    /// The entity in a lane, to write. Until it is seeded, its seed is its lane. From `N` on there is
-    /// none, and every write fails.
-    #[inline]
-    pub fn entity_mut(&mut self, lane: usize) -> EntityMut<'_, N> {
-        EntityMut { state: self, lane }
     }
 
     /// A new state of any width, for the same programs and with the same budget.
@@ -176,7 +109,7 @@ impl<const N: usize> State<N> {
         queries.map(|input| (&*input.root, input.slot))
     }
 
-    /// The number in a slot, for every lane. It is 0 wherever [`Entity::read`] gives `None`.
+    /// The number in a slot, for every lane. It is 0 wherever [`Entity::read`](crate::Entity::read) gives `None`.
     #[inline(always)]
     pub fn column(&self, slot: Slot) -> &[f32; N] {
         let column = self.cells.get(usize::from(slot.number)).filter(|_| slot.owner == self.owner);
@@ -270,10 +203,4 @@ fn foreign_slot() -> Error {
         ErrorKind::ForeignHandle,
         "the slot and the state belong to different compilers",
     )
-}
-
-impl<const N: usize> fmt::Debug for State<N> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries((0..N).map(|lane| self.entity(lane))).finish()
-    }
 }
