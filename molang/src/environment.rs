@@ -37,9 +37,17 @@ use crate::version::{Dialect, EngineVersion};
 pub struct Environment {
     language: Language,
     declarations: Option<Arc<Declarations>>,
+    /// What was declared while `declarations` was shared, the latest last. Each entity of a pack adds
+    /// a few names to one large table, and this spares each a copy of it.
+    additions: Option<Arc<Vec<Addition>>>,
 }
 
 type Declarations = [FxHashMap<Arc<str>, Arc<Declaration>>; Family::COUNT];
+
+type Addition = (Family, Arc<str>, Arc<Declaration>);
+
+/// More additions than this are too slow to search, and are merged into a copy of the table.
+const MAX_ADDITIONS: usize = 24;
 
 impl Environment {
     /// The plain language, at the newest version.
@@ -114,8 +122,18 @@ impl Environment {
                 "has a key or a member, and only plain names are declared",
             ));
         }
-        let declarations = Arc::make_mut(self.declarations.get_or_insert_default());
-        declarations[parsed.family as usize].insert(parsed.root.into(), Arc::new(declaration));
+        let added = (parsed.family, parsed.root.into(), Arc::new(declaration));
+        let declarations = self.declarations.get_or_insert_default();
+        let is_full = self.additions.as_ref().is_some_and(|all| all.len() == MAX_ADDITIONS);
+        if Arc::strong_count(declarations) > 1 && !is_full {
+            Arc::make_mut(self.additions.get_or_insert_default()).push(added);
+            return Ok(());
+        }
+        let declarations = Arc::make_mut(declarations);
+        let earlier = self.additions.take().map(Arc::unwrap_or_clone).unwrap_or_default();
+        for (family, root, declaration) in earlier.into_iter().chain([added]) {
+            declarations[family as usize].insert(root, declaration);
+        }
         Ok(())
     }
 
@@ -129,7 +147,11 @@ impl Environment {
     }
 
     pub(crate) fn declaration(&self, family: Family, root: &str) -> Option<&Arc<Declaration>> {
-        self.declarations.as_ref()?[family as usize].get(root)
+        let mut additions = self.additions.iter().flat_map(|all| all.iter()).rev();
+        match additions.find(|added| added.0 == family && *added.1 == *root) {
+            Some((_, _, declaration)) => Some(declaration),
+            None => self.declarations.as_ref()?[family as usize].get(root),
+        }
     }
 }
 
@@ -141,5 +163,28 @@ fn new_word(name: &str, is_taken: impl Fn(&str) -> bool) -> Result<Box<str>, Err
         Err(Error::misused(name, "is taken"))
     } else {
         Ok(word.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Compiler, Declaration, Environment};
+
+    #[test]
+    fn the_latest_declaration_wins_and_clones_keep_their_own() {
+        let mut environment = Environment::new();
+        let mut clones = Vec::new();
+        for step in 0..60_u8 {
+            let declaration = Declaration::number().with_default(f32::from(step));
+            environment.declare("q.latest", declaration.clone()).unwrap();
+            environment.declare(&format!("q.n{step}"), declaration).unwrap();
+            clones.push(environment.clone());
+        }
+        for (step, clone) in (0..60_u8).zip(clones) {
+            let mut compiler = Compiler::with_environment(clone);
+            let program = compiler.compile(&format!("q.latest * 100 + q.n{}", step / 2)).unwrap();
+            let expected = f32::from(step) * 100.0 + f32::from(step / 2);
+            assert_eq!(program.eval(&mut compiler.state()).to_number(), expected);
+        }
     }
 }

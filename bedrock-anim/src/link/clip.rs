@@ -5,7 +5,7 @@ use std::sync::Arc;
 use molang::time::Seconds;
 use molang::{Program, Slot};
 
-use super::keys::CompiledKeys;
+use super::keys::{CompiledKeys, Step};
 use super::values::{CompiledScript, CompiledValue};
 use crate::clip::Clip;
 
@@ -39,6 +39,19 @@ impl CompiledClip {
     /// Whether it has any script or effect on its timeline.
     pub fn has_events(&self) -> bool {
         !self.0.events.is_empty()
+    }
+
+    /// Whether nothing that it does can depend on its time, which Molang reads from `anim_time`.
+    pub(super) fn is_timeless(&self, anim_time: Slot) -> bool {
+        let clip = &*self.0;
+        let timing = [&clip.start_delay, &clip.loop_delay, &clip.time_update];
+        let has_keys = !clip.keys.plain.is_empty()
+            || clip.keys.steps.iter().any(|step| matches!(step, Step::Keyed(_)));
+        clip.length == 0.0
+            && timing.iter().all(|value| value.is_none())
+            && !has_keys
+            && !self.has_events()
+            && !self.reads(anim_time)
     }
 
     /// Whether any of its Molang can depend on `slot`.

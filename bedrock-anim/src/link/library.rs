@@ -118,6 +118,11 @@ impl Library {
         self.0.effects.count()
     }
 
+    /// Whether nothing that one of its clips does can depend on the clip's time.
+    pub fn is_timeless(&self, clip: &CompiledClip) -> bool {
+        clip.is_timeless(self.0.slots.anim_time)
+    }
+
     /// Notes that an update has left something out, which is logged the first time.
     #[cold]
     pub fn report(&self, limit: UpdateLimit) {

@@ -144,7 +144,8 @@ impl<'a> Linker<'a> {
     }
 
     /// Releases the library, and gives the warnings about what was linked.
-    pub fn finish(self) -> Diagnostics {
+    pub fn finish(mut self) -> Diagnostics {
+        self.compiler().release_buffers();
         self.diagnostics
     }
 

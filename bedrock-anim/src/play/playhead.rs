@@ -179,6 +179,14 @@ impl<const N: usize> Playhead<N> {
         }
     }
 
+    /// As [`advance`](Self::advance) for a [timeless](crate::link::Library::is_timeless) clip that has weight
+    /// in these lanes. It keeps no time, which spares a crowd most of this playhead's memory.
+    #[inline]
+    pub fn advance_timeless(&mut self, weighted: Lanes) {
+        self.started |= weighted;
+        self.finished |= weighted;
+    }
+
     /// Plays a step up to the clip's end at most, and gives the lanes that must start another lap.
     #[inline]
     fn play_lap(

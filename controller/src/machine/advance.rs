@@ -63,11 +63,13 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
                 Source::Clip(clip) => {
                     let slot = &mut self.player.clips[at.clips];
                     lanes.assign(&mut slot.weight, weight);
-                    slot.playhead.advance(
-                        clip,
-                        Step::new(*self.context.dt(), lanes).with_weighted_lanes(weighted),
-                        self.context,
-                    );
+                    if item.is_timeless {
+                        slot.playhead.advance_timeless(weighted);
+                    } else {
+                        let step =
+                            Step::new(*self.context.dt(), lanes).with_weighted_lanes(weighted);
+                        slot.playhead.advance(clip, step, self.context);
+                    }
                 }
                 Source::Controller(index) => {
                     lanes.assign(&mut self.player.controllers[at.controllers].weight, weight);

@@ -58,6 +58,8 @@ pub(super) struct List {
 pub(super) struct Item {
     pub weight: CompiledValue,
     pub source: Source,
+    /// Whether it is a clip that never looks at its time, and so needs no clock.
+    pub is_timeless: bool,
     /// Where its clocks are, from the start of the list's.
     pub at: Extent,
 }
@@ -238,7 +240,9 @@ impl Resolver<'_, '_> {
             }
         };
         list.reads_state_queries |= self.slots.are_read(weight.program());
-        list.items.push(Item { weight, source, at: list.extent });
+        let library = self.linker.library();
+        let is_timeless = matches!(&source, Source::Clip(clip) if library.is_timeless(clip));
+        list.items.push(Item { weight, source, is_timeless, at: list.extent });
         list.extent = list.extent + size;
     }
 

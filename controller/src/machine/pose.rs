@@ -74,14 +74,8 @@ impl<const N: usize> Posing<'_, N> {
                                 context,
                             );
                         }
-                        context.apply(
-                            clip,
-                            self.skeleton,
-                            slot.playhead.time(),
-                            &times(&slot.weight),
-                            lanes,
-                            pose,
-                        );
+                        let time = if item.is_timeless { &[0.0; N] } else { slot.playhead.time() };
+                        context.apply(clip, self.skeleton, time, &times(&slot.weight), lanes, pose);
                     }
                 }
                 Source::Controller(index) => {

@@ -169,3 +169,24 @@ fn no_time_passes_for_a_dt_that_is_none() {
     assert_eq!(angles, [0.0, 2.0, 2.0, 2.0, 2.0]);
     assert_eq!(entity.variable("q.life_time"), Some(1.0));
 }
+
+#[test]
+fn a_clip_of_length_0_still_has_a_time_for_a_split_key_or_a_default_rule() {
+    let file = r#"{"animations": {
+        "split": {"bones": {"arm": {"rotation": {"0": {"pre": [1, 0, 0], "post": [2, 0, 0]}}}}},
+        "ruled": {"bones": {"arm": {"rotation": ["q.clock", 0, 0]}}}
+    }}"#;
+    let clips = bedrock_anim::Clip::parse_all(&bedrock_json::Source::new("clips", file)).unwrap();
+    let mut environment = molang::Environment::new();
+    let rule = environment.parse("q.anim_time * 40").unwrap();
+    environment.declare("q.clock", molang::Declaration::number().with_default_rule(rule)).unwrap();
+    let all =
+        crate::parse(json!({"main": {"states": {"default": {"animations": ["split", "ruled"]}}}}));
+    let runner = bedrock_controller::Runner::builder(all.get("main").unwrap())
+        .clips(clips.values())
+        .compiler(molang::Compiler::with_environment(environment));
+    assert_eq!(
+        Entity(runner.build().unwrap()).play(&[0, 0, 0]),
+        ["default 1", "default 12", "default 22"]
+    );
+}

@@ -146,6 +146,13 @@ impl Compiler {
         self.context.arrays.clear();
     }
 
+    /// Frees the working memory that it keeps between programs.
+    #[doc(hidden)]
+    pub fn release_buffers(&mut self) {
+        self.graph = Graph::default();
+        self.assembler = Assembler::default();
+    }
+
     /// The number above 0 by which [`Part::Resource`] names a resource such as `texture.red`.
     #[doc(hidden)]
     pub fn resource_id(&mut self, name: &str) -> u32 {
