@@ -174,3 +174,35 @@ fn the_rig_has_the_warnings_of_an_added_clip() {
     arm(&mut mob);
     assert_eq!(codes(&mob.rig().warnings()), ["unknown-query"]);
 }
+
+#[test]
+fn a_column_that_nothing_reads_is_kept_through_every_change_of_a_crowd() {
+    let rig = rig_with(json!({"default": {}}));
+    let mut crowd = Crowd::new();
+    let members = Vec::from_iter((0..40).map(|_| crowd.spawn(&rig)));
+    let speed_of = |snapshot: blockrig::Snapshot| {
+        let mut mob = rig_with(json!({"default": {}})).spawn();
+        mob.restore(&snapshot);
+        play_added(mob.layers_mut(), "q.ground_speed");
+        arm(&mut mob)
+    };
+    let speeds = Vec::from_iter((0..40_u8).map(f32::from));
+    crowd.set_column(query::GROUND_SPEED, &speeds).unwrap();
+    assert_eq!(speed_of(crowd.save(members[35]).unwrap()), 35.0);
+    assert_eq!(crowd.frame(members[35]).unwrap().get("q.ground_speed"), Some(35.0.into()));
+    crowd.remove(members[2]).unwrap();
+    assert_eq!(speed_of(crowd.save(members[39]).unwrap()), 39.0);
+
+    crowd.herds_mut().next().unwrap().set_column(query::GROUND_SPEED, &[7.0; 39]).unwrap();
+    let joined = crowd.spawn(&rig);
+    crowd.member_mut(members[1]).unwrap().set(query::GROUND_SPEED, 50.0).unwrap();
+    let speeds =
+        [members[0], members[1], joined].map(|member| speed_of(crowd.save(member).unwrap()));
+    assert_eq!(speeds, [7.0, 50.0, 0.0]);
+
+    // Another entity of the rig begins to read the query between two columns.
+    crowd.set_column(query::GROUND_SPEED, &[1.0; 40]).unwrap();
+    play_added(rig.spawn().layers_mut(), "q.ground_speed");
+    crowd.set_column(query::GROUND_SPEED, &[2.0; 40]).unwrap();
+    assert_eq!(speed_of(crowd.save(joined).unwrap()), 2.0);
+}

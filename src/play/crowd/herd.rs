@@ -6,11 +6,12 @@ use std::ops::Deref;
 use bedrock_anim::Pose;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
-
 use bedrock_json::Diagnostic;
 use bedrock_query_api::{Query, query};
+use molang::Slot;
 use molang::internal::column;
 
+use super::unread::UnreadColumns;
 use super::{Member, MemberMut, WIDTH, check_length};
 use crate::play::batch::EntityBatch;
 use crate::play::frame::PoseSource;
@@ -31,6 +32,7 @@ pub struct Herd {
     pub(super) matrices: Box<[Vec<Affine3>]>,
     /// An entity that has not played yet.
     initial: EntityBatch<1>,
+    unread: UnreadColumns,
 }
 
 impl Herd {
@@ -42,6 +44,7 @@ impl Herd {
             batches: Vec::new(),
             matrices,
             initial: EntityBatch::initial(&rig.0),
+            unread: UnreadColumns::default(),
         }
     }
 
@@ -83,15 +86,32 @@ impl Herd {
 
     #[inline]
     pub(super) fn member_mut(&mut self, row: usize) -> MemberMut<'_> {
+        self.store_unread_columns();
         MemberMut { rig: &self.rig.0, batch: &mut self.batches[row / WIDTH], lane: row % WIDTH }
     }
 
     pub(super) fn save(&self, row: usize) -> Snapshot {
-        self.batches[row / WIDTH].save(&self.rig.0, row % WIDTH)
+        let mut entity = EntityBatch::<1>::new(&self.rig.0);
+        entity.copy_lane(0, &self.batches[row / WIDTH], row % WIDTH);
+        for (slot, value) in self.unread.row(row) {
+            entity.state.write_own_column(slot, &[value]);
+        }
+        entity.save(&self.rig.0, 0)
+    }
+
+    /// Moves the unread columns into the batches, before a member or the order of the rows changes.
+    #[inline]
+    fn store_unread_columns(&mut self) {
+        self.unread.drain(|slot, values| {
+            for (batch, values) in self.batches.iter_mut().zip(values.chunks(WIDTH)) {
+                batch.state.write_own_column(slot, &padded(values));
+            }
+        });
     }
 
     /// Adds a new entity, or a copy of `original`, and gives its row.
     pub(super) fn push(&mut self, member: Member, original: Option<&Instance>) -> usize {
+        self.store_unread_columns();
         let row = self.members.len();
         if row == self.batches.len() * WIDTH {
             self.batches.push(EntityBatch::new(&self.rig.0));
@@ -115,6 +135,7 @@ impl Herd {
 
     /// Gives the member that has moved into the row, if one has.
     pub(super) fn swap_remove(&mut self, row: usize) -> Option<Member> {
+        self.store_unread_columns();
         let last = self.members.len() - 1;
         if row != last {
             // The two rows may be in one batch, so the lane goes by way of a lone entity.
@@ -138,9 +159,25 @@ impl Herd {
         query: Query,
         value_of: impl Fn(Member) -> f32,
     ) -> Result<(), Diagnostic> {
+        if let Some(slot) = self.unread_slot(query)? {
+            self.unread
+                .replace(query, slot)
+                .extend(self.members.iter().map(|&member| value_of(member)));
+            return Ok(());
+        }
         self.write_columns(query, |_, members| {
             column(|lane| members.get(lane).map_or(0.0, |&member| value_of(member)))
         })
+    }
+
+    /// The slot of a query that no update of this herd looks at.
+    #[inline]
+    fn unread_slot(&self, query: Query) -> Result<Option<Slot>, Diagnostic> {
+        // A supplied action must stop the timers, whether or not it is read.
+        if query == query::ACTION || self.rig.reads(query) {
+            return Ok(None);
+        }
+        self.rig.0.bindings.slot_to_write(query).map(Some).map_err(refused)
     }
 
     /// `values` is given the first row of a batch, and its members.
@@ -151,6 +188,7 @@ impl Herd {
         values: impl Fn(usize, &[Member]) -> [f32; WIDTH],
     ) -> Result<(), Diagnostic> {
         let slot = self.rig.0.bindings.slot_to_write(query).map_err(refused)?;
+        self.unread.remove(query);
         for (index, (batch, members)) in
             self.batches.iter_mut().zip(self.members.chunks(WIDTH)).enumerate()
         {
@@ -172,6 +210,11 @@ impl PoseSource for Herd {
     fn pose(&self, _: SkeletonId) -> Option<&Pose> {
         None
     }
+
+    fn unread_value(&self, name: &str, row: usize) -> Option<f32> {
+        // The catalog also finds a bare word, which is no Molang name.
+        self.unread.get(self.rig.queries().find(name).filter(|_| name.contains('.'))?, row)
+    }
 }
 
 /// A [`Herd`], to give inputs by column.
@@ -185,14 +228,22 @@ impl HerdMut<'_> {
     /// the rig's pack was not loaded with.
     pub fn set_column(&mut self, query: Query, values: &[f32]) -> Result<(), Diagnostic> {
         check_length("values", values.len(), self.members.len())?;
-        self.0.write_columns(query, |first, members| {
-            values[first..].first_chunk().copied().unwrap_or_else(|| {
-                let mut last = [0.0; WIDTH];
-                last[..members.len()].copy_from_slice(&values[first..]);
-                last
-            })
-        })
+        if let Some(slot) = self.0.unread_slot(query)? {
+            self.0.unread.replace(query, slot).extend_from_slice(values);
+            return Ok(());
+        }
+        self.0.write_columns(query, |first, _| padded(&values[first..]))
     }
+}
+
+/// The first values of a slice, with zeros after its end.
+#[inline]
+fn padded(values: &[f32]) -> [f32; WIDTH] {
+    values.first_chunk().copied().unwrap_or_else(|| {
+        let mut last = [0.0; WIDTH];
+        last[..values.len()].copy_from_slice(values);
+        last
+    })
 }
 
 impl Deref for HerdMut<'_> {

@@ -3,6 +3,7 @@
 mod herd;
 mod member_mut;
 mod schedule;
+mod unread;
 mod update;
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

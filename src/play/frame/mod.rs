@@ -37,7 +37,7 @@ pub struct Frame<'a> {
     pub(crate) rig: &'a Compiled,
     batch: &'a dyn AnyBatch,
     poses: &'a dyn PoseSource,
-    /// Its row among the surfaces, and its lane in the batch.
+    /// Its row in `poses`, and its lane in the batch.
     row: usize,
     lane: usize,
 }
@@ -46,6 +46,11 @@ pub struct Frame<'a> {
 pub(crate) trait PoseSource: Sync {
     fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3];
     fn pose(&self, skeleton: SkeletonId) -> Option<&Pose>;
+
+    /// A value that was supplied under a name, and is kept here rather than in the batch.
+    fn unread_value(&self, _name: &str, _row: usize) -> Option<f32> {
+        None
+    }
 }
 
 /// A batch of any width.
@@ -260,7 +265,8 @@ impl<'a> Frame<'a> {
 
     /// What a Molang name such as `variable.size` or `v.pos.x` holds; `None` if it is unset.
     pub fn get(&self, name: &str) -> Option<Value<'a>> {
-        self.batch.get(name, self.lane)
+        let unread = self.poses.unread_value(name, self.row);
+        unread.map(Value::from).or_else(|| self.batch.get(name, self.lane))
     }
 
     #[inline]
