@@ -11,13 +11,9 @@ use crate::link::{ClipData, CompiledClip, CompiledValue, UpdateLimit};
 
 /// Where `N` entities are in a clip. It does not say in which, so that it stays small.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// The fields that every update touches come first, so that they share cache lines.
+#[repr(C)]
 pub struct Playhead<const N: usize = 1> {
-    /// The clip time, as Molang and the keys read it.
-    time: [f32; N],
-    /// The time in the pending delay, or else in the present lap. A driven clip has no use for the latter.
-    clock: [Seconds; N],
-    /// The length of the pending delay.
-    delay: [f32; N],
     started: Lanes,
     /// The lanes that have a pending delay.
     waiting: Lanes,
@@ -26,6 +22,12 @@ pub struct Playhead<const N: usize = 1> {
     ended: Lanes,
     /// The lanes in which the events at time 0 are still to fire.
     at_start: Lanes,
+    /// The clip time, as Molang and the keys read it.
+    time: [f32; N],
+    /// The time in the pending delay, or else in the present lap. A driven clip has no use for the latter.
+    clock: [Seconds; N],
+    /// The length of the pending delay.
+    delay: [f32; N],
 }
 
 /// One entity's [`Playhead`].

@@ -32,6 +32,8 @@ pub struct Player<const N: usize = 1> {
 
 /// A clip entry.
 #[derive(Clone, Copy, Debug)]
+// The weight lies beside the playhead's flags, since every update touches both.
+#[repr(C)]
 pub(super) struct ClipSlot<const N: usize> {
     pub weight: [f32; N],
     pub playhead: Playhead<N>,

@@ -55,6 +55,13 @@ impl Lanes {
     #[doc(hidden)]
     #[inline(always)]
     pub fn assign<T: Copy, const N: usize>(self, column: &mut [T; N], value: impl Fn(usize) -> T) {
+        if N > 1 && self == Self::first(N) {
+            // Not reading the old values saves waiting for them, in a crowd that fits in no cache.
+            for (lane, own) in column.iter_mut().enumerate() {
+                *own = value(lane);
+            }
+            return;
+        }
         let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
         let mut merged = *column;
         for lane in 0..N.min(32) {
