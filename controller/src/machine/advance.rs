@@ -5,7 +5,7 @@ use molang::Lanes;
 use molang::internal::column;
 use molang::time::Seconds;
 
-use super::link::{Extent, List, Playlist, Source};
+use super::link::{Extent, Item, List, Playlist, Source};
 use super::player::{ActiveState, ControllerRef, Player};
 
 struct Advance<'a, 's, const N: usize> {
@@ -53,38 +53,51 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
                 );
                 finished_count.remove(self.player, self.playlist, item);
             }
-            if item.weight.program().is_some() {
-                self.context.set_anim_time(self.player.time_in(active));
-            }
-            let (weight, at) = (self.context.evaluate(&item.weight, lanes), base + item.at);
-            let weighted = lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
-            let weight = |lane: usize| if weight[lane] > 0.0 { weight[lane] } else { 0.0 };
-            match &item.source {
-                Source::Clip(clip) => {
-                    let slot = &mut self.player.clips[at.clips];
-                    lanes.assign(&mut slot.weight, weight);
-                    if item.is_timeless {
-                        slot.playhead.advance_timeless(weighted);
-                    } else {
-                        let step =
-                            Step::new(*self.context.dt(), lanes).with_weighted_lanes(weighted);
-                        slot.playhead.advance(clip, step, self.context);
-                    }
-                }
-                Source::Controller(index) => {
-                    lanes.assign(&mut self.player.controllers[at.controllers].weight, weight);
-                    if weighted.any() {
-                        self.controller(
-                            ControllerRef { linked: &self.playlist.controllers[*index], at },
-                            weighted,
-                        );
-                    }
-                }
+            let at = base + item.at;
+            let weighted = self.advance_entry(item, at, active, lanes);
+            if let Source::Controller(index) = item.source
+                && weighted.any()
+            {
+                self.controller(
+                    ControllerRef { linked: &self.playlist.controllers[index], at },
+                    weighted,
+                );
             }
             if let Some(finished_count) = &mut finished_count {
                 finished_count.add(self.player, self.playlist, item);
             }
         }
+    }
+
+    /// Evaluates an entry's weight, advances it if it is a clip, and gives the lanes that have weight.
+    /// It stands apart from [`list`](Self::list) to keep its columns out of that recursion's frames.
+    #[inline]
+    fn advance_entry(
+        &mut self,
+        item: &Item,
+        at: Extent,
+        active: Option<ActiveState<'_>>,
+        lanes: Lanes,
+    ) -> Lanes {
+        if item.weight.program().is_some() {
+            self.context.set_anim_time(self.player.time_in(active));
+        }
+        let weight = self.context.evaluate(&item.weight, lanes);
+        let weighted = lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
+        let weight = |lane: usize| if weight[lane] > 0.0 { weight[lane] } else { 0.0 };
+        let Source::Clip(clip) = &item.source else {
+            lanes.assign(&mut self.player.controllers[at.controllers].weight, weight);
+            return weighted;
+        };
+        let slot = &mut self.player.clips[at.clips];
+        lanes.assign(&mut slot.weight, weight);
+        if item.is_timeless {
+            slot.playhead.advance_timeless(weighted);
+        } else {
+            let step = Step::new(*self.context.dt(), lanes).with_weighted_lanes(weighted);
+            slot.playhead.advance(clip, step, self.context);
+        }
+        weighted
     }
 
     fn controller(&mut self, controller: ControllerRef<'a>, lanes: Lanes) {
