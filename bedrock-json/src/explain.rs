@@ -18,12 +18,11 @@ impl Fault {
                 codes::LIMIT,
                 format!("arrays and objects nest more than {MAX_NESTING} deep"),
             ),
-            Cause::UnclosedString => error("this string is not closed before the end of its line")
-                .with_hint(r#"add the closing ", or write a line break as \n"#),
-            Cause::ControlInString => {
-                error("a string cannot hold a tab or other control character")
-                    .with_hint(r"write it as an escape, such as \t")
+            Cause::UnclosedString => {
+                error("this string is not closed").with_hint(r#"add the closing ""#)
             }
+            Cause::ControlInString => error("a string cannot hold this control character")
+                .with_hint(r"delete it, or write it as an escape, such as \u001b"),
             Cause::BadEscape => error("this backslash does not start a valid escape")
                 .with_hint(r"write a backslash as \\, and use / in paths"),
 
@@ -33,6 +32,10 @@ impl Fault {
             }
             _ if source.text().trim().is_empty() => error("the file is empty"),
             _ if rest.is_empty() => error("the file ends too early"),
+            _ if before.is_empty() && rest.starts_with("<lz>") => {
+                error("the file is compressed, as Blockbench's automatic backups are")
+                    .with_hint("open it in Blockbench, and save it as a project")
+            }
             _ if rest.starts_with("/*") => error("this comment is never closed"),
             _ if rest.starts_with('#') => error("a comment starts with //, not with #"),
             _ if rest.starts_with('\'') => error("strings need double quotes, not single quotes"),

@@ -7,7 +7,7 @@ use std::ops::Range;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tape {
     pub slots: Vec<Slot>,
-    /// The decoded text of all strings that have escapes, end to end.
+    /// The decoded text of all strings that have escapes, tabs or line breaks, end to end.
     pub unescaped: String,
 }
 

@@ -20,7 +20,8 @@ pub(crate) fn parse(text: &str) -> Result<Parsed, Fault> {
     parsed.tape.slots.reserve(text.len() / BYTES_PER_SLOT);
     let scanner = Scanner { text, at: 0 };
     Parser { scanner, parsed: &mut parsed, open: &mut Vec::new(), keys: &mut OpenKeys::default() }
-        .run()?;
+        .run()
+        .map_err(|fault| fault.or_missing_quote(text, &parsed.tape))?;
     Ok(parsed)
 }
 

@@ -77,7 +77,8 @@ impl<'t> Scanner<'t> {
         Ok(kind)
     }
 
-    /// Reads the string at the cursor. If it has escapes, its text is appended to `unescaped`.
+    /// Reads the string at the cursor. If it has escapes or tabs or line breaks, its text is
+    /// appended to `unescaped`.
     #[inline(always)]
     pub fn string(&mut self, unescaped: &mut String) -> Result<Kind, Fault> {
         let quote = self.at;
@@ -111,7 +112,12 @@ impl<'t> Scanner<'t> {
                     unescaped.push(character);
                     self.at += length;
                 }
-                Some(b'\n' | b'\r') | None => return Err(unclosed),
+                // The game takes these as they are, and authors lay out long Molang with them.
+                Some(&blank @ (b'\n' | b'\r' | b'\t')) => {
+                    unescaped.push(char::from(blank));
+                    self.at += 1;
+                }
+                None => return Err(unclosed),
                 Some(_) => return Err(self.fault(Cause::ControlInString)),
             }
         }

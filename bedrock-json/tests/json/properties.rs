@@ -57,7 +57,9 @@ proptest! {
         match serde_json::from_slice(&bytes) {
             Ok(expected) => prop_assert!(agrees(document.unwrap().root(), &expected)),
             Err(error) => {
-                let is_tolerated = bytes.contains(&b'/') || error.to_string().contains("range");
+                let is_tolerated = bytes.contains(&b'/')
+                    || error.to_string().contains("range")
+                    || bytes.contains(&b'\n') && error.to_string().contains("control character");
                 prop_assert!(is_tolerated || !said.is_empty());
             }
         }

@@ -14,6 +14,27 @@ fn comments_are_skipped_but_not_inside_strings() {
 }
 
 #[test]
+fn a_string_may_hold_line_breaks_and_tabs() {
+    let (document, said) = parse("[\"\n\ta;\r\n\t\\u0062;\n\"]");
+    let string = document.as_ref().unwrap().root().items().next().unwrap();
+    assert_eq!((string.as_str(), &*said), (Some("\n\ta;\r\n\tb;\n"), ""));
+    let last = string.place().within_string(8..9);
+    assert_eq!((last.text(), last.line(), last.column()), (";", 3, 8));
+}
+
+#[test]
+fn any_missing_quote_is_blamed_on_its_own_line() {
+    let file =
+        json!({"a": ["v.a ? {", " v.b = 1;", "};", "", "/say hi"], "b": {"c": "d"}, "e": "f"});
+    let text = format!("{file:#}");
+    for (at, _) in text.match_indices('"') {
+        let line = text[..at].lines().count();
+        let said = parse([&text[..at], &text[at + 1..]].concat()).1;
+        assert!(said.starts_with(&format!("f:{line}:")), "line {line}: {said}");
+    }
+}
+
+#[test]
 fn trailing_commas_get_one_note() {
     let (document, said) = parse(r#"{"a": [1, 2, /* 3 */], }"#);
     assert!(agrees(document.unwrap().root(), &json!({ "a": [1, 2] })));
@@ -67,8 +88,18 @@ fn errors_name_their_cause() {
         ("[5.]", "1:2", "`5.` is not a valid number"),
         ("[007]", "1:2", "`007` is not a valid number"),
         ("[1e]", "1:2", "`1e` is not a valid number"),
-        ("[\"a,\n\"b\"]", "1:2", "this string is not closed before the end of its line"),
-        ("[\"a\tb\"]", "1:4", "a string cannot hold a tab or other control character"),
+        ("[\"a,\n\"b\"]", "1:2", "this string is not closed"),
+        ("[\"a,\n\" b\"]", "1:2", "this string is not closed"),
+        ("[\"a,\n\"};\"]", "1:2", "this string is not closed"),
+        ("[\"a,\n\"\"]", "1:2", "this string is not closed"),
+        ("[\"a\n]\n", "1:2", "this string is not closed"),
+        ("{\"a: 1,\r\n\"b\": 2}", "1:2", "this string is not closed"),
+        ("[\"a\nb\",\n\"c,\n\"d\"]", "3:1", "this string is not closed"),
+        ("[\"a\nb\"\n\"c\"]", "2:3", "a comma is missing after this value"),
+        ("[[\"a\nb\"] 1]", "2:4", "a comma is missing after this value"),
+        ("[\"a\nb\", x]", "2:5", "the text `x` needs double quotes"),
+        ("[\"a\x1bb\"]", "1:4", "a string cannot hold this control character"),
+        ("<lz>\u{3d91}", "1:1", "the file is compressed, as Blockbench's automatic backups are"),
         (r#"["a\models"]"#, "1:4", "this backslash does not start a valid escape"),
         (r#"["\ud800"]"#, "1:3", "this backslash does not start a valid escape"),
         ("[1 /* two", "1:4", "this comment is never closed"),
