@@ -1,9 +1,10 @@
 //! The animations of a project.
 
-use bedrock_json::{Diagnostic, Member, Node, quoted};
+use bedrock_json::{Diagnostic, Items, Member, Node, quoted};
 
 use super::fields::{field, list, or_default};
 use super::outliner::BoneNames;
+use super::version::Version;
 use crate::channel::Channel;
 use crate::clip::bezier::{Handle, Handles};
 use crate::clip::read_track::TrackReader;
@@ -14,33 +15,9 @@ use crate::codes;
 use crate::effect::EffectKind;
 use crate::read::{Defined, Reader, seconds};
 
-/// The signs that a project's key values have.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Signs {
-    File,
-    Scene,
-}
-
-impl Signs {
-    pub fn of_version(version: Node<'_>) -> Result<Self, Diagnostic> {
-        let major = version.str()?.split('.').next().and_then(|part| part.trim().parse().ok());
-        let major: u32 = major.ok_or_else(|| version.expected("a version, such as \"5.0\""))?;
-        Ok(if major < 5 { Self::File } else { Self::Scene })
-    }
-
-    /// How many axes, from X on, differ in sign from an animation file.
-    fn flipped_axes(self, channel: Channel) -> usize {
-        match (self, channel) {
-            (Self::Scene, Channel::Rotation) => 2,
-            (Self::Scene, Channel::Position) => 1,
-            _ => 0,
-        }
-    }
-}
-
 /// What the animations need of the rest of the project.
 pub(super) struct Context<'d> {
-    pub signs: Signs,
+    pub version: Version,
     pub bone_names: BoneNames<'d>,
 }
 
@@ -62,9 +39,9 @@ impl<'d> Context<'d> {
                 ..Definition::new(name, key.place())
             };
             let mut tracks = TrackReader::new(reader);
-            for animator in
-                field(node, "animators").map(Node::object).transpose()?.into_iter().flatten()
-            {
+            // The earliest projects call them `bones`.
+            let animators = field(node, "animators").or_else(|| field(node, "bones"));
+            for animator in animators.map(Node::object).transpose()?.into_iter().flatten() {
                 let usual = if animator.name == "effects" { "effect" } else { "bone" };
                 match field(animator.value, "type").map_or(Ok(usual), Node::str)? {
                     "bone" => clip.bones.extend(self.bone(animator, &mut tracks)?),
@@ -85,7 +62,7 @@ impl<'d> Context<'d> {
         tracks: &mut TrackReader<'_, '_, 'd>,
     ) -> Result<Option<AnimatedBone>, Diagnostic> {
         let mut keys: [Vec<_>; 3] = Default::default();
-        for keyframe in list(animator.value, "keyframes")? {
+        for keyframe in keyframes(animator.value)? {
             if let Some(channel) = Channel::named(keyframe.require("channel")?.str()?) {
                 let key = self.key(keyframe, channel, tracks);
                 keys[channel as usize].extend(tracks.reader.ok(key));
@@ -116,9 +93,8 @@ impl<'d> Context<'d> {
         channel: Channel,
         tracks: &mut TrackReader<'_, '_, 'd>,
     ) -> Result<(Key, KeyEasing), Diagnostic> {
-        let flipped = self.signs.flipped_axes(channel);
-        let points = node.require("data_points")?;
-        let mut values = points.array()?.take(2).map(|point| {
+        let flipped = self.flipped_axes(channel);
+        let mut values = data_points(node, &["x", "y", "z"])?.take(2).map(|point| {
             point.object()?;
             let mut value = ["x", "y", "z"].map(|axis| {
                 let given = field(point, axis).and_then(|own| tracks.component(own, channel));
@@ -127,7 +103,8 @@ impl<'d> Context<'d> {
             value[..flipped].iter_mut().for_each(|own| *own = own.negated());
             Ok(value)
         });
-        let arriving = values.next().unwrap_or_else(|| Err(points.expected("a data point")))?;
+        let none = || Err(node.require("data_points")?.expected("a data point"));
+        let arriving = values.next().unwrap_or_else(none)?;
         let leaving = values.next().transpose()?;
         let curve = match field(node, "interpolation") {
             Some(name) if name.as_str() == Some("bezier") => Curve::Bezier,
@@ -155,6 +132,31 @@ impl<'d> Context<'d> {
         key_easing.easing.take_if(|easing| easing.is_linear());
         Ok((Key { is_split: leaving.is_some(), ..key }, key_easing))
     }
+
+    /// How many axes, from X on, differ in sign from an animation file.
+    fn flipped_axes(&self, channel: Channel) -> usize {
+        match channel {
+            _ if self.version.has_file_signs() => 0,
+            Channel::Rotation => 2,
+            Channel::Position => 1,
+            Channel::Scale => 0,
+        }
+    }
+}
+
+/// In an early project, an animator is only the list of its keyframes.
+fn keyframes(animator: Node<'_>) -> Result<Items<'_>, Diagnostic> {
+    if animator.is_array() { animator.array() } else { list(animator, "keyframes") }
+}
+
+/// In an early project, a keyframe is its own data point, and has some of these `fields` itself.
+fn data_points<'d>(
+    keyframe: Node<'d>,
+    fields: &[&str],
+) -> Result<impl Iterator<Item = Node<'d>> + use<'d>, Diagnostic> {
+    let listed = list(keyframe, "data_points")?;
+    let is_own = listed.len() == 0 && fields.iter().any(|name| field(keyframe, name).is_some());
+    Ok(listed.chain(is_own.then_some(keyframe)))
 }
 
 fn handle(
@@ -174,15 +176,17 @@ fn events(
     reader: &mut Reader<'_>,
     events: &mut Vec<(f32, Event)>,
 ) -> Result<(), Diagnostic> {
-    for keyframe in list(animator, "keyframes")? {
+    for keyframe in keyframes(animator)? {
         let time = or_default(keyframe, "time", number)?;
         let channel = keyframe.require("channel")?.str()?;
-        for point in list(keyframe, "data_points")? {
+        for point in data_points(keyframe, &["effect", "script", "instructions"])? {
             let kind = match channel {
                 "sound" => EffectKind::Sound,
                 "particle" => EffectKind::Particle,
                 "timeline" => {
-                    if let Some(script) = field(point, "script") {
+                    // Early projects call the script `instructions`.
+                    let script = field(point, "script").or_else(|| field(point, "instructions"));
+                    if let Some(script) = script {
                         reader.timeline(time, script, Reader::script_of_lines, events);
                     }
                     continue;

@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::fields::{field, or_default};
 use super::texture::Textures;
+use super::version::Version;
 use crate::codes;
 use crate::geometry::build::LocatorData;
 use crate::geometry::cube::CubeUv;
@@ -17,15 +18,24 @@ pub(super) enum Element {
     Locator(LocatorData),
 }
 
+/// What a cube needs of the rest of the project.
+pub(super) struct Context<'a> {
+    pub version: Version,
+    /// For cubes that do not say, as in early projects.
+    pub has_box_uv: bool,
+    pub textures: &'a Textures,
+}
+
 impl Element {
-    pub fn read(node: Node<'_>, textures: &Textures) -> Result<Self, Diagnostic> {
+    pub fn read(node: Node<'_>, context: &Context<'_>) -> Result<Self, Diagnostic> {
         let name = or_default(node, "name", Node::str)?;
         match field(node, "type").map_or(Ok("cube"), Node::str)? {
-            "cube" => cube(node, textures).map(Self::Cube),
+            "cube" => cube(node, context).map(Self::Cube),
             "locator" | "null_object" => Ok(Self::Locator(LocatorData {
                 name: name.to_owned(),
                 place: Some(node.place()),
-                offset: point(node, "position")?,
+                // Early projects call it `from`.
+                offset: point(node, field(node, "position").map_or("from", |_| "position"))?,
                 rotation: rotation(node)?,
                 ignores_inherited_scale: or_default(node, "ignore_inherited_scale", Node::bool)?,
             })),
@@ -45,7 +55,10 @@ pub(super) fn rotation(object: Node<'_>) -> Result<Vec3, Diagnostic> {
     or_default(object, "rotation", Node::f32s).map(|[x, y, z]| vec3(0.0 - x, 0.0 - y, z))
 }
 
-fn cube(node: Node<'_>, textures: &Textures) -> Result<Cube, Diagnostic> {
+fn cube(node: Node<'_>, context: &Context<'_>) -> Result<Cube, Diagnostic> {
+    let has_box_uv = field(node, "box_uv").map_or(Ok(context.has_box_uv), Node::bool)?;
+    let is_unshaded = node.get("shade").and_then(Node::as_bool) == Some(false);
+    let is_mirrored_by_shade = has_box_uv && is_unshaded && context.version.mirrors_by_shade();
     let (from, to) = (point(node, "from")?, point(node, "to")?);
     // Mirroring exchanges the two ends of X.
     let origin = from.with_x(to.x);
@@ -55,7 +68,7 @@ fn cube(node: Node<'_>, textures: &Textures) -> Result<Cube, Diagnostic> {
         pivot: point(node, "origin")?,
         rotation: rotation(node)?,
         inflate: or_default(node, "inflate", Node::f32)?,
-        is_mirrored: or_default(node, "mirror_uv", Node::bool)?,
+        is_mirrored: or_default(node, "mirror_uv", Node::bool)? || is_mirrored_by_shade,
         uv: CubeUv::Box(or_default(node, "uv_offset", Node::f32s::<2>)?.into()),
     };
     let mut faces = [const { None }; 6];
@@ -67,10 +80,10 @@ fn cube(node: Node<'_>, textures: &Textures) -> Result<Cube, Diagnostic> {
     for face in Face::ALL {
         let is_drawn = |own: &Node<'_>| !own.get("texture").is_some_and(Node::is_null);
         let drawn = field(listed, face.name()).filter(is_drawn);
-        faces[face as usize] = drawn.map(|own| face_uv(own, face, textures)).transpose()?;
+        faces[face as usize] = drawn.map(|own| face_uv(own, face, context.textures)).transpose()?;
     }
     // Blockbench draws the faces, so box UV is used only if it gives the same faces.
-    if or_default(node, "box_uv", Node::bool)? && faces == Face::ALL.map(|face| boxed.face(face)) {
+    if has_box_uv && faces == Face::ALL.map(|face| boxed.face(face)) {
         return Ok(boxed);
     }
     Ok(Cube { uv: CubeUv::PerFace(Arc::new(faces)), is_mirrored: false, ..boxed })

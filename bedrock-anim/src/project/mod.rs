@@ -1,16 +1,18 @@
-//! Blockbench projects: `.bbmodel` files of versions 4 and 5.
+//! Blockbench projects: `.bbmodel` files.
 
 mod clip;
 mod element;
 mod fields;
 mod outliner;
 mod texture;
+mod version;
 
 use bedrock_json::{Diagnostic, NameMap, Node, Source};
 
-use self::clip::{Context, Signs};
+use self::clip::Context;
 use self::fields::list;
 use self::texture::Textures;
+use self::version::Version;
 use crate::clip::Clip;
 use crate::geometry::Geometry;
 use crate::read::{Defined, Placeholders, Reader, Timelines, parse_file};
@@ -36,7 +38,7 @@ impl Project {
 
     /// Whether a file looks like a project, and not like an animation or geometry file.
     pub(crate) fn is_project(root: Node<'_>) -> bool {
-        root.get("meta").is_some_and(|meta| meta.get("format_version").is_some())
+        root.get("meta").and_then(Version::field).is_some()
             && !root.get("animations").is_some_and(Node::is_object)
     }
 
@@ -50,10 +52,10 @@ impl Project {
         &self.clips
     }
 
-    /// The name and the PNG file of each embedded texture, in the order that
+    /// The name and the PNG or JPEG file of each embedded texture, in the order that
     /// [`FaceUv::texture`](crate::geometry::FaceUv::texture) counts in.
     pub fn textures(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> + Clone {
-        self.textures.iter().map(|(name, png)| (&**name, &**png))
+        self.textures.iter().map(|(name, file)| (&**name, &**file))
     }
 }
 
@@ -65,18 +67,18 @@ impl Reader<'_> {
         root: Node<'d>,
     ) -> Result<(Project, Vec<Defined<'d, Clip>>), Diagnostic> {
         let meta = root.require("meta")?;
-        let signs = Signs::of_version(meta.require("format_version")?)?;
+        let version = Version::read(meta)?;
         let format = meta.get("model_format").and_then(Node::as_str).unwrap_or("bedrock");
         let textures = Textures::read(root, format, self)?;
-        let (geometry, bone_names) = outliner::read(root, &textures, self)?;
+        let (geometry, bone_names) = outliner::read(root, version, &textures, self)?;
         // Other formats are played by mods and plugins, each with its own language for timelines.
         let timelines =
             if format.starts_with("bedrock") { self.timelines } else { Timelines::Text };
-        let context = Context { signs, bone_names };
+        let context = Context { version, bone_names };
         let lines = root.get("animation_variable_placeholders").and_then(Node::as_str);
-        let placeholders = lines.map(Placeholders::new);
+        let placeholders = Placeholders::new(lines.unwrap_or_default());
         let mut reader = self.reborrow().with_timelines(timelines);
-        reader.placeholders = placeholders.as_ref();
+        reader.placeholders = Some(&placeholders);
         let animations = reader.ok(list(root, "animations")).into_iter().flatten();
         let defined: Vec<_> =
             animations.filter_map(|node| context.clip(node, &mut reader)).collect();

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use bedrock_json::{Diagnostic, NameMap, Node, quoted};
 use rustc_hash::FxHashMap;
 
-use super::element::{Element, point, rotation};
+use super::element::{Context, Element, point, rotation};
 use super::fields::{field, list};
 use super::texture::Textures;
+use super::version::Version;
 use crate::codes;
 use crate::geometry::build::BoneData;
 use crate::geometry::{Geometry, Header};
@@ -28,11 +29,16 @@ struct Tree<'d> {
 
 pub(super) fn read<'d>(
     root: Node<'d>,
+    version: Version,
     textures: &Textures,
     reader: &mut Reader<'_>,
 ) -> Result<(Geometry, BoneNames<'d>), Diagnostic> {
+    let has_box_uv = root.get("meta").and_then(|meta| meta.get("box_uv")?.as_bool()) == Some(true);
+    let context = Context { version, has_box_uv, textures };
+    // The earliest projects call their elements `cubes`.
+    let listed = field(root, "elements").map_or("cubes", |_| "elements");
     // An element or group is removed from its map when used, so that repeating a uuid cannot copy it.
-    let mut elements = by_uuid(root, "elements")?;
+    let mut elements = by_uuid(root, listed)?;
     let mut groups = by_uuid(root, "groups")?;
     let mut tree = Tree::default();
     let mut loose = BoneData::default();
@@ -44,7 +50,7 @@ pub(super) fn read<'d>(
         };
         if let Some(uuid) = child.as_str() {
             let bone = parent.map_or(&mut loose, |index: usize| &mut tree.bones[index]);
-            let element = elements.remove(uuid).map(|node| Element::read(node, textures));
+            let element = elements.remove(uuid).map(|node| Element::read(node, &context));
             match reader.ok(element.unwrap_or_else(|| Err(unknown_element(child, uuid)))) {
                 Some(Element::Cube(cube)) => bone.cubes.push(cube),
                 Some(Element::Locator(locator)) => bone.locators.push(locator),
@@ -53,7 +59,7 @@ pub(super) fn read<'d>(
         } else {
             let group = uuid(child).and_then(|uuid| groups.remove(uuid)).unwrap_or(child);
             open.push((Some(tree.bones.len()), list(child, "children")?));
-            tree.add(group, parent, reader)?;
+            tree.add(group, parent, version, reader)?;
         }
     }
     if !loose.cubes.is_empty() || !loose.locators.is_empty() {
@@ -69,6 +75,7 @@ impl<'d> Tree<'d> {
         &mut self,
         group: Node<'d>,
         parent: Option<usize>,
+        version: Version,
         reader: &mut Reader<'_>,
     ) -> Result<(), Diagnostic> {
         let written = group.require("name")?;
@@ -81,7 +88,10 @@ impl<'d> Tree<'d> {
         }
         self.names.extend(uuid(group).map(|uuid| (uuid, name.as_str().into())));
         let pivot = point(group, "origin")?;
-        let rotation = rotation(group)?;
+        let mut rotation = rotation(group)?;
+        if version.negates_group_z() {
+            rotation.z = 0.0 - rotation.z;
+        }
         self.bones.push(BoneData { name, parent, pivot, rotation, ..BoneData::default() });
         Ok(())
     }
@@ -98,7 +108,7 @@ impl<'d> Tree<'d> {
 
 fn header(root: Node<'_>, textures: &Textures) -> Header {
     let named = |key| field(root, key).filter(|name| name.as_str().is_some_and(|s| !s.is_empty()));
-    let name = named("model_identifier").or_else(|| named("name"));
+    let name = ["model_identifier", "geometry_name", "name"].into_iter().find_map(named);
     let text = name.and_then(Node::as_str).unwrap_or("unknown");
     let bounds = field(root, "visible_box").and_then(|bounds| bounds.f32s::<3>().ok());
     Header {

@@ -69,8 +69,10 @@ fn image(texture: Node<'_>) -> Result<(String, Vec<u8>), Diagnostic> {
         let message = format!("texture {} {cause}", quoted(name));
         source.unwrap_or(texture).diagnostic(codes::UNREADABLE_TEXTURE, message)
     };
-    let data = source.and_then(|url| url.as_str()?.strip_prefix("data:image/png;base64,"));
-    let data = data.ok_or_else(|| skipped("is not embedded as a PNG"))?;
-    let png = BASE64_STANDARD.decode(data.trim()).map_err(|_| skipped("is not valid Base64"))?;
-    Ok((name.to_owned(), png))
+    let url =
+        source.and_then(|url| url.as_str()?.strip_prefix("data:image/")?.split_once(";base64,"));
+    let url = url.filter(|(format, _)| ["png", "jpeg", "jpg"].contains(format));
+    let (_, data) = url.ok_or_else(|| skipped("is not embedded as a PNG or JPEG"))?;
+    let file = BASE64_STANDARD.decode(data.trim()).map_err(|_| skipped("is not valid Base64"))?;
+    Ok((name.to_owned(), file))
 }

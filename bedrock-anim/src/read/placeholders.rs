@@ -7,16 +7,23 @@ use bedrock_json::NameMap;
 /// The longest that a placeholder may be once expanded, so that a short file stays small.
 const MAX_BYTES: usize = 256;
 
-#[derive(Debug, Default)]
+/// How the controls of the editor's preview are written. Each is 0 when a project is opened.
+const CONTROLS: [&str; 3] = ["slider(", "toggle(", "impulse("];
+
+#[derive(Debug)]
 pub(crate) struct Placeholders(NameMap<String>);
 
 impl Placeholders {
     /// From lines of `name = value`, each of which may use the earlier ones. Names with a dot only
     /// give queries and variables a value in the editor's preview, so they are left to the host.
+    ///
+    /// Blockbench's own word `time` is the clip's time, unless a line defines it.
     pub fn new(lines: &str) -> Self {
-        let mut all = Self::default();
+        let mut all = Self(NameMap::from_iter([("time", "query.anim_time".to_owned())]));
         for (name, value) in lines.lines().filter_map(|line| line.split_once('=')) {
-            let (name, value) = (name.trim(), all.expand(value.trim().trim_end_matches(';')));
+            let (name, value) = (name.trim(), value.trim().trim_end_matches(';'));
+            let is_control = CONTROLS.iter().any(|control| value.starts_with(control));
+            let value = all.expand(if is_control { "0" } else { value });
             let is_word = name.starts_with(|first: char| !first.is_ascii_digit())
                 && name.chars().all(|own| is_in_name(own) && own != '.');
             if is_word && value.len() <= MAX_BYTES {

@@ -89,3 +89,10 @@ fn a_missing_bone_is_named_once_and_the_rest_plays() {
     assert_eq!(said, [(message, Some("did you mean `tail`?"))]);
     assert_eq!(sampler.sample(0.0).bone("leg").unwrap().scale.x, 9.0);
 }
+
+#[test]
+fn the_old_namespace_of_queries_gets_their_name_as_a_hint() {
+    let text = r#"{"animations": {"a": {"blend_weight": "global.key_frame_lerp_time"}}}"#;
+    let error = bedrock_anim::Clip::parse_all(&bedrock_anim::Source::new("f", text)).unwrap_err();
+    assert_eq!(error.hint(), Some("did you mean `query.key_frame_lerp_time`?"));
+}

@@ -1,7 +1,7 @@
 //! Blockbench projects.
 
 use bedrock_anim::geometry::{Cube, Face};
-use bedrock_anim::{EffectKind, Geometry, Loader, LoopMode, Project, Sampler};
+use bedrock_anim::{ClipPlayer, EffectKind, Geometry, Loader, LoopMode, Project, Sampler};
 use bedrock_json::Source;
 use serde_json::{Value, json};
 
@@ -88,6 +88,97 @@ fn bare_placeholders_stand_for_their_values() {
     assert_eq!(found, [""; 0]);
     let mut sampler = Sampler::without_geometry(project.unwrap().clips().get("a")).unwrap();
     assert_near(sampler.sample(0.0).bone("b").unwrap().rotation, [18.0, 0.0, 3.0]);
+}
+
+#[test]
+fn time_is_the_clips_and_preview_controls_are_zero() {
+    let point = json!({"x": "Time * 10 + v.time", "y": "lap", "z": "1 + speed + wet + hit"});
+    let keys = json!([key(0.0, json!({"x": "time * 10"}))]);
+    assert_near(rotation("4.10", keys, 0.5), [5.0, 0.0, 0.0]);
+    let (project, found) = read(
+        "4.10",
+        json!({
+            "animation_variable_placeholders":
+                "lap = time * 8\nspeed = slider('speed', 0.1, 0, 2)\r\nwet=toggle(\"wet\")\nhit = impulse('hit', 1);",
+            "animations": [{"name": "a", "animators": {"b": {"keyframes": [key(0.0, point)]}}}],
+        }),
+    );
+    assert_eq!(found, [""; 0]);
+    let mut sampler = Sampler::without_geometry(project.unwrap().clips().get("a")).unwrap();
+    assert_near(sampler.sample(0.5).bone("b").unwrap().rotation, [5.0, 4.0, 1.0]);
+}
+
+#[test]
+fn an_early_project_has_the_geometry_of_a_later_one() {
+    let late = json!({
+        "meta": {"format_version": "4.10"},
+        "model_identifier": "crab",
+        "elements": [
+            {"uuid": "c", "to": [1, 2, 3], "box_uv": true, "mirror_uv": true},
+            {"uuid": "l", "type": "locator", "name": "tip", "position": [3, 5, -7]},
+        ],
+        "outliner": [{"name": "b", "rotation": [10, 20, 30], "children": ["c", "l"]}],
+    });
+    let shape = |file: &Value| {
+        let project = Project::parse(&Source::new("p", file.to_string())).unwrap();
+        let (model, bone) = (project.geometry(), &project.geometry().bones()[0]);
+        let faces = Face::ALL.map(|face| bone.cubes()[0].face(face));
+        (model.identifier().to_owned(), bone.rotation(), faces, model.locators().to_vec())
+    };
+    for (field, version, elements, z) in [
+        ("format_version", "4.0", "elements", 30),
+        ("format_version", "3.2", "elements", 30),
+        ("format_version", "3.0", "elements", -30),
+        ("format", "1.0", "cubes", -30),
+    ] {
+        let early = json!({
+            "meta": {field: version, "box_uv": true},
+            "geometry_name": "crab",
+            elements: [
+                {"uuid": "c", "to": [1, 2, 3], "shade": false},
+                {"uuid": "l", "type": "locator", "name": "tip", "from": [3, 5, -7]},
+            ],
+            "outliner": [{"name": "b", "rotation": [10, 20, z], "children": ["c", "l"]}],
+        });
+        assert_eq!(shape(&early), shape(&late), "{version}");
+    }
+}
+
+#[test]
+fn an_early_project_plays_its_keys_and_effects() {
+    let keys = json!([
+        {"channel": "rotation", "time": 0, "x": "0", "y": 2},
+        {"channel": "rotation", "time": 1, "x": "40", "y": 2},
+    ]);
+    let effects = json!([
+        {"channel": "sound", "time": 0.1, "effect": "step", "file": ""},
+        {"channel": "timeline", "time": 0.2, "instructions": "/say hi"},
+    ]);
+    for (field, own) in [
+        ("bones", keys.clone()),
+        ("animators", keys.clone()),
+        ("animators", json!({"keyframes": keys})),
+    ] {
+        let clip = json!({"name": "a", "loop": true, field: {"u": own, "effects": effects}});
+        let file = json!({"outliner": [{"uuid": "u", "name": "b"}], "animations": [clip]});
+        let (project, found) = read("3.0", file);
+        assert_eq!(found, [""; 0]);
+        let mut player =
+            ClipPlayer::without_geometry(project.unwrap().clips().get("a").unwrap()).unwrap();
+        player.update(0.0);
+        assert_near(player.update(0.5).bone("b").unwrap().rotation, [20.0, 2.0, 0.0]);
+        assert_eq!(
+            Vec::from_iter(player.effects().map(|effect| effect.name())),
+            ["step", "/say hi"]
+        );
+    }
+}
+
+#[test]
+fn a_texture_may_be_embedded_as_a_jpeg() {
+    let textures = json!([{"name": "a", "source": "data:image/jpeg;base64,/9j/"}]);
+    let project = read("4.10", json!({"textures": textures})).0.unwrap();
+    assert_eq!(Vec::from_iter(project.textures()), [("a", &b"\xff\xd8\xff"[..])]);
 }
 
 #[test]

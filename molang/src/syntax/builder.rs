@@ -279,6 +279,8 @@ impl<'a> Builder<'a> {
                 let known = Namespace::WORDS.into_iter().chain(self.language.namespaces());
                 let prefixed = known.clone().find(|name| name.starts_with(word));
                 let hint = match nearest(word, known).or(prefixed) {
+                    // Mojang's keyframe example still has the queries' old namespace.
+                    _ if word == "global" => suggest(&format!("query.{rest}")),
                     Some(namespace) => suggest(&format!("{namespace}.{rest}")),
                     None => "if a mod adds this namespace, the host must declare it".into(),
                 };
