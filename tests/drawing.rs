@@ -52,6 +52,28 @@ fn expressions_choose_the_geometry_and_the_layers() {
 }
 
 #[test]
+fn each_family_of_arrays_has_its_own_names() {
+    let mut mob = spawn(json!({
+        "arrays": {
+            "geometries": {"Array.kinds": ["Geometry.default", "Geometry.baby"]},
+            "materials": {"array.KINDS": ["Material.default", "Material.glow"]},
+            "textures": {"Array.kinds": ["Texture.default", "Texture.red"], "Array.all": ["Array.kinds"]},
+        },
+        "geometry": "Array.kinds[q.variant]",
+        "textures": ["Array.kinds[q.variant]", "Array.all[q.variant + 1]"],
+        "materials": [{"*": "Array.kinds[q.variant]"}],
+    }));
+    for (variant, expected, material) in
+        [(0, "geometry.x: plain red", "entity"), (1, "geometry.small: red plain", "emissive")]
+    {
+        mob.set(query::VARIANT, variant).unwrap();
+        assert_eq!(drawn(&mut mob), [expected]);
+        let draw = mob.frame().draws().next().unwrap();
+        assert_eq!(draw.material(draw.geometry().bone_ids().next().unwrap()), Some(material));
+    }
+}
+
+#[test]
 fn the_last_pattern_that_fits_a_bone_wins() {
     let mut mob = spawn(json!({
         "materials": [{"*": "Material.default"}, {"H*": "Material.glow"}],

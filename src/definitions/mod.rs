@@ -1,5 +1,6 @@
 //! All that a pack's files define, by name.
 
+pub(crate) mod arrays;
 mod dropped;
 mod entity;
 mod includes;

@@ -1,15 +1,10 @@
 //! Render controllers as files define them.
 
 use bedrock_anim::internal::{Defined, Reader, SpannedExpression};
-use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, quoted};
+use bedrock_json::{Diagnostic, Member, Node, Place};
 
+use super::arrays::{Arrays, MAX_ELEMENTS};
 use crate::budget::Budget;
-use crate::codes;
-
-/// The most references in all the arrays of one controller, once nested arrays are spliced in.
-const MAX_ELEMENTS: usize = 65_536;
-/// How deep arrays may be spliced into one another.
-const MAX_SPLICES: usize = 32;
 
 /// One of a draw's four colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,8 +33,7 @@ impl Tint {
 pub(crate) struct RenderController {
     pub name: Box<str>,
     pub place: Place,
-    /// By lower-case full name. The elements are references, with nested arrays spliced in.
-    pub arrays: NameMap<Vec<Element>>,
+    pub arrays: Arrays,
     pub geometry: Option<SpannedExpression>,
     pub textures: Vec<SpannedExpression>,
     /// Each with its bone pattern.
@@ -50,13 +44,6 @@ pub(crate) struct RenderController {
     pub uv: [Option<SpannedExpression>; 4],
     pub light: Option<SpannedExpression>,
     pub flags: Flags,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Element {
-    /// In lower case.
-    pub name: Box<str>,
-    pub place: Place,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -108,7 +95,7 @@ impl RenderController {
 
     /// The size of all its arrays: one for each element, and more for a long name.
     pub fn elements(&self) -> usize {
-        self.arrays.values().flatten().map(|element| 1 + element.name.len() / 64).sum()
+        self.arrays.elements().map(|element| 1 + element.name.len() / 64).sum()
     }
 
     /// One that draws the default geometry, with no texture.
@@ -116,7 +103,7 @@ impl RenderController {
         Self {
             name: name.into(),
             place,
-            arrays: NameMap::new(),
+            arrays: Arrays::default(),
             geometry: None,
             textures: Vec::new(),
             materials: Vec::new(),
@@ -143,7 +130,7 @@ impl RenderController {
                     this.tints[tint as usize] =
                         Some(["r", "g", "b", "a"].map(|part| reader.value(value.get(part)?)));
                 }
-                ("arrays", _) => this.arrays = arrays(value, reader)?,
+                ("arrays", _) => this.arrays = Arrays::read(value, reader)?,
                 ("geometry", _) => this.geometry = reader.value(value),
                 ("textures", _) if value.is_array() => {
                     this.textures = value.items().filter_map(|layer| reader.value(layer)).collect()
@@ -195,59 +182,4 @@ fn uv_animation(
     };
     let ([u, v], [width, height]) = (pair("offset")?, pair("scale")?);
     Ok([u, v, width, height])
-}
-
-fn arrays(node: Node<'_>, reader: &mut Reader<'_>) -> Result<NameMap<Vec<Element>>, Diagnostic> {
-    let families = node.object()?.map(|family| family.value.object());
-    let by_name = reader.by_name(families.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
-    let written: NameMap<_> = by_name.iter().map(|(name, array)| (name, array.value)).collect();
-    let mut splicer = Splicer { written: &written, open: Vec::new(), visited: 0 };
-    let flattened = written.iter().map(|(name, &array)| {
-        let mut elements = Vec::new();
-        splicer.splice(name, array, &mut elements).map(|()| (name.to_ascii_lowercase(), elements))
-    });
-    flattened.collect()
-}
-
-struct Splicer<'a, 'd> {
-    written: &'a NameMap<Node<'d>>,
-    open: Vec<&'a str>,
-    visited: usize,
-}
-
-impl<'a, 'd: 'a> Splicer<'a, 'd> {
-    fn splice(
-        &mut self,
-        name: &'a str,
-        array: Node<'d>,
-        elements: &mut Vec<Element>,
-    ) -> Result<(), Diagnostic> {
-        self.open.push(name);
-        for item in array.array()? {
-            let member = item.str()?.trim();
-            self.visited += 1;
-            if self.open.iter().any(|open| open.eq_ignore_ascii_case(member)) {
-                return Err(item.diagnostic(
-                    codes::ARRAY_CYCLE,
-                    format!("{} contains itself", quoted(member)),
-                ));
-            }
-            self.visited += member.len() / 64;
-            if self.visited > MAX_ELEMENTS || self.open.len() > MAX_SPLICES {
-                let message = format!(
-                    "arrays may have {MAX_ELEMENTS} elements in all, nested {MAX_SPLICES} deep"
-                );
-                return Err(item.diagnostic(bedrock_json::codes::LIMIT, message));
-            }
-            match self.written.get(member) {
-                Some(&nested) => self.splice(member, nested, elements)?,
-                None => elements.push(Element {
-                    name: member.to_ascii_lowercase().into(),
-                    place: item.place(),
-                }),
-            }
-        }
-        self.open.pop();
-        Ok(())
-    }
 }

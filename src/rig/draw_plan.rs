@@ -7,9 +7,10 @@ use bedrock_json::{Diagnostic, NameMap, Place, quoted};
 use molang::Value;
 use molang::syntax::{Kind, Namespace};
 
-use super::draw_values::{DrawValue, DrawValues, named};
+use super::draw_values::{DrawValue, DrawValues, DrawValuesBuilder, named};
 use super::{SkeletonId, limit};
 use crate::codes;
+use crate::definitions::arrays::{Arrays, Family};
 use crate::definitions::render_controller::{Flags, RenderController, Tint};
 use crate::definitions::{ClientEntity, pattern};
 
@@ -129,17 +130,27 @@ impl DrawPlan {
         let blank = RenderController::blank("", entity.place().clone());
         let controller = controller.unwrap_or(&blank);
         report_unknown_resources(controller, entity, searching, linker);
-        for (name, elements) in controller.arrays.iter() {
-            let items = elements.iter().map(|element| Value::resource(&element.name));
-            linker.compiler().set_array(name, items).map_err(limit)?;
-        }
+        let arrays = &controller.arrays;
+        Family::ALL.into_iter().try_for_each(|family| set_arrays(arrays, family, linker))?;
+        // A program has one array of a name, so families that share one get a program each.
+        let share_a_name = arrays.share_a_name();
+        let begin = |family, all: &mut DrawValuesBuilder<'_>, linker: &mut Linker<'_>| {
+            if share_a_name {
+                all.end_program(linker)?;
+                set_arrays(arrays, family, linker)?;
+            }
+            Ok::<_, Diagnostic>(())
+        };
         let mut all = DrawValues::builder(columns);
+        begin(Family::Geometries, &mut all, linker)?;
         let geometry = match &controller.geometry {
             Some(choice) => all.resource(choice, linker),
             None => named("geometry.default", linker),
         };
+        begin(Family::Textures, &mut all, linker)?;
         let textures =
             controller.textures.iter().map(|layer| all.resource(layer, linker)).collect();
+        begin(Family::Materials, &mut all, linker)?;
         let materials = controller
             .materials
             .iter()
@@ -184,6 +195,13 @@ impl DrawPlan {
     }
 }
 
+fn set_arrays(arrays: &Arrays, family: Family, linker: &mut Linker<'_>) -> Result<(), Diagnostic> {
+    arrays.of(family).iter().try_for_each(|(name, elements)| {
+        let items = elements.iter().map(|element| Value::resource(&element.name));
+        linker.compiler().set_array(name, items).map_err(limit)
+    })
+}
+
 fn report_unknown_resources(
     controller: &RenderController,
     entity: &ClientEntity,
@@ -209,7 +227,7 @@ fn report_unknown_resources(
             );
         }
     };
-    for element in controller.arrays.values().flatten() {
+    for element in controller.arrays.elements() {
         check(&element.name, &|| element.place.clone());
     }
     for choice in controller.choices() {

@@ -1,9 +1,12 @@
 //! The numbers that an update works out for the host to read: scales, colours, choices.
 
+use std::mem::take;
+
 use bedrock_anim::internal::{Linker, SpannedExpression, UpdateContext};
 use bedrock_json::Diagnostic;
 use molang::syntax::{Kind, Namespace};
 use molang::{Lanes, Part, Program};
+use smallvec::SmallVec;
 
 /// A number that is the same for every entity, or that each keeps from its last update.
 #[derive(Clone, Copy, Debug)]
@@ -12,10 +15,17 @@ pub(crate) enum DrawValue {
     Column(u32),
 }
 
-/// A program whose outputs are some of an entity's draw values.
+/// The programs whose outputs are some of an entity's draw values. There is seldom more than one.
 #[derive(Debug)]
 pub(crate) struct DrawValues {
-    program: Option<Program>,
+    programs: SmallVec<[ValueProgram; 1]>,
+    end: usize,
+}
+
+#[derive(Debug)]
+struct ValueProgram {
+    program: Program,
+    /// The column of its first output.
     first: usize,
     /// What `this` is for each output; empty if nothing reads it.
     this: Vec<f32>,
@@ -23,7 +33,8 @@ pub(crate) struct DrawValues {
 
 /// Gathers the expressions of a [`DrawValues`].
 pub(crate) struct DrawValuesBuilder<'a> {
-    first: usize,
+    compiled: DrawValues,
+    /// Those of the next program.
     parts: Vec<Part<'a>>,
     this: Vec<f32>,
 }
@@ -31,12 +42,13 @@ pub(crate) struct DrawValuesBuilder<'a> {
 impl DrawValues {
     /// Its outputs get the columns from `columns` on.
     pub fn builder<'a>(columns: usize) -> DrawValuesBuilder<'a> {
-        DrawValuesBuilder { first: columns, parts: Vec::new(), this: Vec::new() }
+        let compiled = Self { programs: SmallVec::new(), end: columns };
+        DrawValuesBuilder { compiled, parts: Vec::new(), this: Vec::new() }
     }
 
     /// The first column after its own.
     pub fn end(&self) -> usize {
-        self.first + self.program.as_ref().map_or(0, Program::output_count)
+        self.end
     }
 
     #[inline]
@@ -46,10 +58,11 @@ impl DrawValues {
         context: &mut UpdateContext<'_, N>,
         columns: &mut [[f32; N]],
     ) {
-        let Some(program) = &self.program else { return };
-        let outputs = &mut columns[self.first..][..program.output_count()];
-        outputs.iter_mut().zip(&self.this).for_each(|(output, &this)| *output = [this; N]);
-        context.run(program, lanes, outputs);
+        for ValueProgram { program, first, this } in &self.programs {
+            let outputs = &mut columns[*first..][..program.output_count()];
+            outputs.iter_mut().zip(this).for_each(|(output, &this)| *output = [this; N]);
+            context.run(program, lanes, outputs);
+        }
     }
 }
 
@@ -92,15 +105,25 @@ impl<'a> DrawValuesBuilder<'a> {
     fn add(&mut self, part: Part<'a>, this: f32) -> DrawValue {
         self.parts.push(part);
         self.this.push(this);
-        DrawValue::Column((self.first + self.parts.len() - 1) as u32)
+        DrawValue::Column((self.compiled.end + self.parts.len() - 1) as u32)
     }
 
-    pub fn build(self, linker: &mut Linker<'_>) -> Result<DrawValues, Diagnostic> {
-        let program =
-            (!self.parts.is_empty()).then(|| linker.program(&self.parts, None)).transpose()?;
-        let this =
-            if program.as_ref().is_some_and(Program::reads_this) { self.this } else { Vec::new() };
-        Ok(DrawValues { program, first: self.first, this })
+    /// Compiles the expressions so far, with the arrays that the compiler has now.
+    pub fn end_program(&mut self, linker: &mut Linker<'_>) -> Result<(), Diagnostic> {
+        let (parts, this) = (take(&mut self.parts), take(&mut self.this));
+        if !parts.is_empty() {
+            let program = linker.program(&parts, None)?;
+            let this = if program.reads_this() { this } else { Vec::new() };
+            let first = self.compiled.end;
+            self.compiled.end += program.output_count();
+            self.compiled.programs.push(ValueProgram { program, first, this });
+        }
+        Ok(())
+    }
+
+    pub fn build(mut self, linker: &mut Linker<'_>) -> Result<DrawValues, Diagnostic> {
+        self.end_program(linker)?;
+        Ok(self.compiled)
     }
 }
 
