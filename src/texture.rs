@@ -21,10 +21,10 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Decodes a PNG or TGA file.
+    /// Decodes a PNG, JPEG or TGA file.
     ///
     /// # Errors
-    /// A warning, if it is neither, or has a side of 0 or over 4,096 pixels.
+    /// A warning, if it is none of them, or has a side of 0 or over 4,096 pixels.
     pub fn decode(name: &str, file: &[u8]) -> Result<Self, Diagnostic> {
         // A TGA file has no signature.
         let format = image::guess_format(file).unwrap_or(ImageFormat::Tga);
@@ -37,13 +37,19 @@ impl Texture {
             image::ImageError::Limits(_) => {
                 unusable(name, &format!("has a side of over {MAX_TEXTURE_SIDE} pixels"))
             }
-            error => unusable(name, &format!("is not a sound PNG or TGA file: {error}")),
+            error => unusable(name, &format!("is not a sound PNG, JPEG or TGA file: {error}")),
         })?;
         if image.width() == 0 || image.height() == 0 {
             return Err(unusable(name, "has no pixels"));
         }
         let alpha_is_mask = format == ImageFormat::Tga;
         Ok(Self { name: name.into(), image: image.into_rgba8(), alpha_is_mask })
+    }
+
+    /// One pixel of this colour.
+    pub(crate) fn uniform(name: &str, color: [u8; 4]) -> Self {
+        let image = RgbaImage::from_pixel(1, 1, Rgba(color));
+        Self { name: name.into(), image, alpha_is_mask: false }
     }
 
     /// Its name. That of stacked layers is theirs, joined by `+`.

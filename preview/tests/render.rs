@@ -71,7 +71,8 @@ fn entity(draws: &[Json]) -> Recording {
         "geometry": {"default": "geometry.large", "small": "geometry.small"},
         "materials": {"default": "entity_alphatest", "glass": "entity_alphablend"},
         "textures": {"red": "textures/red", "mask": "textures/mask", "haze": "textures/haze",
-            "clear": "textures/clear", "lost": "textures/lost", "broken": "textures/broken",
+            "clear": "textures/clear", "photo": "textures/photo", "set": "textures/set",
+            "lost": "textures/lost", "broken": "textures/broken",
             "enchanted": "textures/misc/enchanted_actor_glint"}});
     let controllers: Json = names.iter().cloned().zip(draws.iter().cloned()).collect();
     let texts = [
@@ -85,6 +86,15 @@ fn entity(draws: &[Json]) -> Recording {
     files.insert("textures/haze.png", file([0, 0, 200, 128], ImageFormat::Png));
     files.insert("textures/clear.png", file([9, 9, 9, 0], ImageFormat::Png));
     files.insert("textures/misc/enchanted_actor_glint.png", file(BLUE, ImageFormat::Png));
+    let mut photo = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_pixel(8, 8, [90; 3].into())
+        .write_to(&mut photo, ImageFormat::Jpeg)
+        .unwrap();
+    files.insert("textures/photo.jpg", photo.into_inner());
+    files.insert(
+        "textures/set.texture_set.json",
+        r##"{"minecraft:texture_set": {"color": "#102030"}}"##,
+    );
     files.insert("textures/broken.png", &file(RED, ImageFormat::Png)[..20]);
     record(&Pack::from_files(files), Scenario::default().with_frames(1))
 }
@@ -98,6 +108,8 @@ fn middle(recording: &Recording) -> [u8; 4] {
 fn a_render_controller_chooses_the_colour() {
     for (draw, expected) in [
         (json!({"textures": ["Texture.red"]}), RED),
+        (json!({"textures": ["Texture.photo"]}), [90, 90, 90, 255]),
+        (json!({"textures": ["Texture.set"]}), [16, 32, 48, 255]),
         (json!({"textures": ["Texture.mask"]}), BLUE),
         (json!({"textures": ["Texture.clear"]}), [0; 4]),
         (json!({"textures": ["Texture.red", "Texture.mask"]}), BLUE),

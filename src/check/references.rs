@@ -4,7 +4,6 @@ use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Severity, quoted}
 
 use crate::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
 use crate::definitions::pattern;
-use crate::files::layout;
 use crate::rig::Resources;
 use crate::{Files, Pack, Rig};
 
@@ -14,7 +13,6 @@ pub(super) struct References<'a> {
     /// A pack with no images at all, or no particle files, is assumed to keep them elsewhere.
     has_images: bool,
     has_particles: bool,
-    layers: Vec<&'a Files>,
 }
 
 impl<'a> References<'a> {
@@ -27,7 +25,7 @@ impl<'a> References<'a> {
             .paths()
             .any(|path| is_under(path, "textures/") || path.contains("/textures/"));
         let has_particles = pack.files().paths().any(|path| is_under(path, "particles/"));
-        Self { pack, particles, has_images, has_particles, layers }
+        Self { pack, particles, has_images, has_particles }
     }
 
     pub fn check(&self, rig: &Rig, diagnostics: &mut Diagnostics) {
@@ -49,16 +47,13 @@ impl<'a> References<'a> {
         diagnostic.with_suggestions(name, self.pack.budgets().searching.candidates(name, known))
     }
 
-    fn has_texture(&self, texture: &str) -> bool {
-        let paths = layout::texture_files(texture);
-        self.layers.iter().any(|files| paths.iter().any(|path| files.contains(path)))
-    }
-
     fn textures(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
         let pack = self.pack;
-        for texture in
-            rig.entity().textures.values().filter(|texture| !self.has_texture(&texture.name))
-        {
+        for texture in rig.entity().textures.values() {
+            let mut warn = |warning: &Diagnostic| diagnostics.push(warning.clone());
+            if pack.find_texture(&texture.name, &mut warn).is_some() {
+                continue;
+            }
             let warning = texture.place.diagnostic(
                 MISSING_TEXTURE,
                 format!("there is no image for {}", quoted(&texture.name)),
@@ -71,7 +66,7 @@ impl<'a> References<'a> {
                 .filter_map(|path| Some(path.rsplit_once('.')?.0));
             let warning = self.suggest(
                 warning.with_hint(
-                    "add a .png or .tga file at that path, or name the pack that has it as a base",
+                    "add a .png, .tga or .jpg at that path, or name the pack that has it as a base",
                 ),
                 &texture.name,
                 beside,

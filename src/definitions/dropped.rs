@@ -48,6 +48,11 @@ impl Dropped {
         if text.trim().is_empty() && self.blank_files.len() < MAX_BLANK_FILES {
             self.blank_files.push((content, error.clone()));
         }
+        self.add_names_in(text, content, error)
+    }
+
+    /// Notes that `error` dropped what the text of a file appears to define, and gives its number.
+    pub fn add_names_in(&mut self, text: &str, content: Content, error: &Diagnostic) -> usize {
         let names: Vec<_> = names_in(text, content).take(MAX_NAMES_IN_TEXT).collect();
         for name in &names {
             // Its version cannot be read, so it may have been the newest.

@@ -58,8 +58,8 @@ impl<'a, 'o> PackReader<'a, 'o> {
     }
 
     /// Reads as `version` does, or else as the manifest says. The textures that projects embed join
-    /// the `files`, as if each project were a folder.
-    pub fn read(&mut self, files: &mut Files, version: Option<EngineVersion>) {
+    /// the `files`, as if each project were a folder. `beneath` are the packs that this one covers.
+    pub fn read(&mut self, files: &mut Files, beneath: &[&Files], version: Option<EngineVersion>) {
         let version = version.or_else(|| self.manifest_version(files));
         let environment = std::mem::take(&mut self.options.environment);
         self.options.environment =
@@ -71,7 +71,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
             if !self.has_budget_for(files, file.path) {
                 return;
             }
-            self.read_file(file);
+            self.read_file(file, beneath);
         }
         // Beside exported files, projects are only their sources, and are not played.
         if has_exports && self.observer.is_none() {
@@ -131,15 +131,18 @@ impl<'a, 'o> PackReader<'a, 'o> {
         has_budget
     }
 
-    fn read_file(&mut self, PackFile { role, document, mut diagnostics, .. }: PackFile<'_>) {
+    fn read_file(&mut self, file: PackFile<'_>, beneath: &[&Files]) {
+        let PackFile { path, role, document, mut diagnostics } = file;
         let admitted = document
             .and_then(|document| Ok((self.budgets.pay_for_file(document.root())?, document)));
+        let mut is_lost = true;
         match admitted {
             Ok((weight, document)) => {
                 let defined = self.definitions_in(document.root(), weight, role, &mut diagnostics);
                 if let Some(observer) = &mut self.observer {
                     observer.file(role, document.root(), &defined);
                 }
+                is_lost = defined.is_empty();
                 self.add_all(defined, &diagnostics);
             }
             Err(error) => {
@@ -148,10 +151,29 @@ impl<'a, 'o> PackReader<'a, 'o> {
                 diagnostics.push(error);
             }
         }
+        if is_lost && let Some(error) = diagnostics.errors().next() {
+            self.drop_overridden(path, role.content, beneath, error);
+        }
         let first_error = diagnostics.errors().next().map(|error| (role.id(), error.clone()));
         self.definitions.file_errors.extend(first_error);
         self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC);
         self.diagnostics.extend(diagnostics);
+    }
+
+    /// A file that gave nothing may not show what it was to define, as when it is empty. It is taken
+    /// to be a broken override of the files at its path in the packs `beneath`.
+    fn drop_overridden(
+        &mut self,
+        path: &str,
+        content: Content,
+        beneath: &[&Files],
+        error: &Diagnostic,
+    ) {
+        let covered = beneath.iter().filter(|files| files.contains(path));
+        for source in covered.filter_map(|files| files.source(path).ok()) {
+            let names = self.definitions.dropped.add_names_in(source.text(), content, error);
+            self.budgets.reading.spend(names * DIAGNOSTIC + source.text().len() / 64);
+        }
     }
 
     fn add_all(&mut self, all: Vec<Defined<'_, Definition>>, diagnostics: &Diagnostics) {
@@ -237,10 +259,10 @@ impl<'a, 'o> PackReader<'a, 'o> {
         all.clips.extend(project.clips().iter().map(|(name, clip)| (name, clip.clone())));
         all.clip_files.insert(path, project.clips().clone());
         let place = &entity.identifier.place;
-        for (slot, (_, png)) in project.textures().enumerate() {
+        for (slot, (_, image)) in project.textures().enumerate() {
             // A colon in a texture's path would mark a namespace.
             let texture = format!("{}/{slot}.png", path.replace(':', "_"));
-            files.insert(&texture, png);
+            files.insert(&texture, image);
             let short = if slot == 0 { "default".to_owned() } else { slot.to_string() };
             entity.textures.insert(short, Reference { name: texture.into(), place: place.clone() });
         }

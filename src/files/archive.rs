@@ -9,7 +9,7 @@ use zip::{CompressionMethod, SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 use super::layout::{ARCHIVES, has_extension};
 use super::quota::{Quota, too_much, unreadable};
-use super::{File, Files, Stored};
+use super::{File, Files, Stored, normalised};
 
 /// How many archives may lie one within the other.
 const MAX_ARCHIVE_DEPTH: usize = 4;
@@ -92,7 +92,7 @@ impl Files {
                 let collision = (repeated.contains(&index) && Self::is_useful(&path))
                     .then(|| error("the archive has it twice, and only one is read"));
                 self.add_listed(File {
-                    path: path.into(),
+                    path: normalised(&path),
                     stored: Stored::Packed(packed),
                     collision,
                 });

@@ -62,9 +62,9 @@ impl Files {
             (Some(role), Ok(document)) => {
                 (content_by_keys(document.root()) == Some(role.content)).then_some(role)?
             }
-            (Some(role), Err(error)) => {
-                (text_of(error).is_empty() || content_by_marks(error).is_some()).then_some(role)?
-            }
+            (Some(role), Err(error)) => (text_of(error).trim().is_empty()
+                || content_by_marks(error).is_some())
+            .then_some(role)?,
             (None, Ok(document)) => {
                 let if_lone = content_by_ending(path).filter(|_| self.extent == Extent::Lone);
                 Role::loose(path, content_by_keys(document.root()).or(if_lone)?)

@@ -1,5 +1,9 @@
 //! What a file holds, going by where it lies.
 
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
 /// The sorts of file that a pack is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
@@ -41,6 +45,9 @@ const GECKOLIB_FOLDERS: [(&str, &str, Content); 2] = [
 ];
 
 pub(super) const ARCHIVES: &[&str] = &["mcpack", "mcaddon", "mcworld", "mctemplate", "zip", "jar"];
+
+/// In the order in which the game looks for them.
+pub(super) const IMAGES: [&str; 4] = ["tga", "png", "jpg", "jpeg"];
 
 pub(super) const FOLDERS: [(&str, Content); 7] = [
     ("entity", Content::Entities),
@@ -115,6 +122,7 @@ impl<'a> Role<'a> {
 
 /// What a file that is asked for may be kept under. One of no known namespace answers to any.
 pub(crate) fn file_ids(file: &str) -> [String; 2] {
+    let file = &*composed(file);
     let (namespace, path) =
         file.split_once(':').map_or((None, file), |(own, path)| (Some(own), path));
     [file_id(namespace, path), file_id(None, path)]
@@ -163,14 +171,9 @@ pub(crate) fn is_read_first(path: &str) -> bool {
     path.eq_ignore_ascii_case("models/mobs.json")
 }
 
-/// Where the image of a texture may lie. `texture` is as a draw gives it.
-pub(crate) fn texture_files(texture: &str) -> [String; 3] {
-    let path = texture.split_once(':').map_or_else(
-        || texture.to_owned(),
-        |(namespace, path)| format!("assets/{namespace}/{path}"),
-    );
-    // The game prefers a TGA where there are both.
-    [".tga", ".png", ""].map(|extension| [&path, extension].concat())
+/// A path with each accent joined to its letter. macOS may store them apart, and editors do not.
+pub(super) fn composed(path: &str) -> Cow<'_, str> {
+    if path.is_ascii() { path.into() } else { path.nfc().collect::<String>().into() }
 }
 
 /// The identifier of the entity that a Blockbench project is: its file's name, less the extension.

@@ -9,6 +9,7 @@ pub(crate) mod layout;
 mod parts;
 #[cfg(any(feature = "fs", feature = "zip"))]
 mod quota;
+pub(crate) mod textures;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,9 +19,10 @@ use std::sync::Arc;
 use bedrock_json::{Diagnostic, Source};
 
 pub(crate) use self::contents::PackFile;
-use self::layout::has_extension;
+use self::layout::{IMAGES, composed, has_extension};
 
-/// The files of a pack, by their paths from its root. Paths use `/`, and ignore ASCII case.
+/// The files of a pack, by their paths from its root. Paths use `/`, and ignore ASCII case. Their
+/// accents may be composed or not, and are kept composed.
 ///
 /// ```
 /// let files = blockrig::Files::from_iter([("animations/pig.json", r#"{"animations": {"oink": {}}}"#)]);
@@ -79,7 +81,7 @@ impl Files {
     /// Whether a pack may have a use for the file at `path`. A host that gathers the files itself
     /// can pass over the others, such as sounds.
     pub fn is_useful(path: &str) -> bool {
-        has_extension(path, &["json", "bbmodel", "png", "tga"])
+        has_extension(path, &["json", "bbmodel"]) || has_extension(path, &IMAGES)
     }
 
     /// The same files, with diagnostics naming them as if they lay in the folder `origin`.
@@ -96,12 +98,12 @@ impl Files {
 
     /// Whether there is a file at `path`.
     pub fn contains(&self, path: &str) -> bool {
-        self.entries.contains_key(&path.to_ascii_lowercase())
+        self.get(path).is_some()
     }
 
     /// The bytes of a file.
     pub fn read(&self, path: &str) -> Result<Cow<'_, [u8]>, Diagnostic> {
-        match self.entries.get(&path.to_ascii_lowercase()).map(|file| &file.stored) {
+        match self.get(path).map(|file| &file.stored) {
             Some(Stored::Memory(bytes)) => Ok(Cow::Borrowed(bytes)),
             #[cfg(feature = "fs")]
             Some(Stored::Disk(path)) => folder::read(path).map(Cow::Owned),
@@ -115,7 +117,7 @@ impl Files {
     /// Where a file lies on disk, if it is a file of its own there.
     #[cfg(feature = "fs")]
     pub(crate) fn disk_path(&self, path: &str) -> Option<&std::path::Path> {
-        match &self.entries.get(&path.to_ascii_lowercase())?.stored {
+        match &self.get(path)?.stored {
             Stored::Disk(path) => Some(path),
             _ => None,
         }
@@ -140,6 +142,10 @@ impl Files {
         [&self.origin, path].concat()
     }
 
+    fn get(&self, path: &str) -> Option<&File> {
+        self.entries.get(&composed(path).to_ascii_lowercase())
+    }
+
     fn origin(&self) -> &str {
         &self.origin
     }
@@ -154,8 +160,7 @@ impl Files {
     }
 
     fn is_refused(&self, path: &str) -> bool {
-        let file = self.entries.get(&path.to_ascii_lowercase());
-        file.is_some_and(|file| matches!(file.stored, Stored::Refused(_)))
+        self.get(path).is_some_and(|file| matches!(file.stored, Stored::Refused(_)))
     }
 
     /// Why some of the files are not read.
@@ -216,7 +221,7 @@ impl Files {
 }
 
 fn normalised(path: &str) -> Box<str> {
-    path.replace('\\', "/").trim_start_matches("./").trim_start_matches('/').into()
+    composed(path).replace('\\', "/").trim_start_matches("./").trim_start_matches('/').into()
 }
 
 impl<P: AsRef<str>, B: AsRef<[u8]>> FromIterator<(P, B)> for Files {

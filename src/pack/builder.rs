@@ -158,7 +158,11 @@ impl PackBuilder {
         let budgets = Budgets::new(self.limit_scale);
         let mut packs = all.playable();
         let mut reader = PackReader::new(&mut self.reading, &budgets, observer);
-        packs.iter_mut().for_each(|files| reader.read(files, self.version));
+        let mut beneath: Vec<_> = self.bases.iter().flat_map(Pack::stacked_files).collect();
+        for files in &mut packs {
+            reader.read(files, &beneath, self.version);
+            beneath.push(files);
+        }
         let (own, diagnostics) = reader.finish(self.bases.iter().map(|base| &base.0.all));
         let diagnostics = abridged(all.refusals().cloned().chain(diagnostics));
         let files = packs.into_iter().reduce(|mut lower, upper| {

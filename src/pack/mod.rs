@@ -5,10 +5,8 @@ mod builder;
 mod by_file;
 mod resources;
 mod rig_builder;
-#[cfg(feature = "image")]
 mod textures;
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -23,7 +21,8 @@ pub use self::rig_builder::RigBuilder;
 use crate::budget::Budgets;
 use crate::definitions::{ClientEntity, Definitions, EntityKind};
 use crate::diagnostics::{abridged, distinct};
-use crate::files::{Files, layout};
+use crate::files::Files;
+use crate::files::textures::TextureIndex;
 use crate::names::not_found;
 use crate::rig::{Extras, Resources, Rig};
 
@@ -36,6 +35,7 @@ pub struct Pack(Arc<Loaded>);
 struct Loaded {
     options: PackBuilder,
     files: Files,
+    textures: TextureIndex,
     budgets: Budgets,
     own: Definitions,
     /// With those of the bases.
@@ -105,6 +105,7 @@ impl Pack {
         Self(Arc::new(Loaded {
             options,
             files,
+            textures: TextureIndex::default(),
             budgets,
             own,
             all,
@@ -208,25 +209,6 @@ impl Pack {
     /// The pack's own files.
     pub fn files(&self) -> &Files {
         &self.0.files
-    }
-
-    /// The PNG or TGA file of a texture, as a [`Draw`](crate::Draw) names it. It comes from the
-    /// highest pack that has it.
-    pub fn texture_file(&self, texture: &str) -> Option<Cow<'_, [u8]>> {
-        let paths = layout::texture_files(texture);
-        self.stacked_files()
-            .into_iter()
-            .find_map(|files| files.read(paths.iter().find(|path| files.contains(path))?).ok())
-    }
-
-    /// Where the [file of a texture](Self::texture_file) lies on disk. `None` if there is none, or
-    /// if it is in an archive or in memory.
-    #[cfg(feature = "fs")]
-    pub fn texture_path(&self, texture: &str) -> Option<&std::path::Path> {
-        let paths = layout::texture_files(texture);
-        self.stacked_files().into_iter().find_map(|files| {
-            Some(files.disk_path(paths.iter().find(|path| files.contains(path))?))
-        })?
     }
 
     /// The queries that its Molang may use.

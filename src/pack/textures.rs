@@ -1,13 +1,53 @@
-//! The pixels that a draw shows.
+//! The files and the pixels of the textures that a draw shows.
 
+use std::borrow::Cow;
+
+use bedrock_json::Diagnostic;
+#[cfg(feature = "image")]
 use bedrock_json::Diagnostics;
 
 use super::Pack;
+use crate::files::Files;
+use crate::files::textures::ColorSource;
+#[cfg(feature = "image")]
 use crate::texture::{Texture, unusable};
 
-/// The most pixels that the layers of one texture may paint between them.
-const MAX_STACKED_PIXELS: usize = 1 << 26;
+impl Pack {
+    /// The TGA, PNG or JPEG file of a texture, as a [`Draw`](crate::Draw) names it. It comes from
+    /// the highest pack that has it. A texture set gives the image that its `color` names, or, for a
+    /// uniform colour, a TGA of one pixel.
+    pub fn texture_file(&self, texture: &str) -> Option<Cow<'_, [u8]>> {
+        match self.find_texture(texture, &mut |_| {})? {
+            (files, ColorSource::Image(path)) => files.read(&path).ok(),
+            (_, ColorSource::Uniform(color)) => Some(one_pixel_tga(color).into()),
+        }
+    }
 
+    /// Where the [file of a texture](Self::texture_file) lies on disk. `None` if there is none, or
+    /// if it is in an archive or in memory.
+    #[cfg(feature = "fs")]
+    pub fn texture_path(&self, texture: &str) -> Option<&std::path::Path> {
+        match self.find_texture(texture, &mut |_| {})? {
+            (files, ColorSource::Image(path)) => files.disk_path(&path),
+            (_, ColorSource::Uniform(_)) => None,
+        }
+    }
+
+    /// What gives a texture in the highest pack that has it, with that pack's files. `warn` is told
+    /// of the texture sets that are passed over.
+    pub(crate) fn find_texture(
+        &self,
+        texture: &str,
+        warn: &mut dyn FnMut(&Diagnostic),
+    ) -> Option<(&Files, ColorSource)> {
+        let own = self.0.textures.find(self.files(), texture, warn);
+        let mut bases = self.0.options.bases.iter().rev();
+        own.map(|color| (self.files(), color))
+            .or_else(|| bases.find_map(|base| base.find_texture(texture, warn)))
+    }
+}
+
+#[cfg(feature = "image")]
 impl Pack {
     /// Decodes the [layers of a draw](crate::Draw::textures), and paints them one over the other.
     ///
@@ -17,6 +57,8 @@ impl Pack {
         layers: impl IntoIterator<Item = &'a str>,
         warnings: &mut Diagnostics,
     ) -> Option<Texture> {
+        /// The most pixels that the layers of one texture may paint between them.
+        const MAX_STACKED_PIXELS: usize = 1 << 26;
         let mut stack = None::<Texture>;
         let mut painted = 0;
         for path in layers.into_iter().filter(|path| !is_glint(path)) {
@@ -24,8 +66,8 @@ impl Pack {
                 warnings.push(unusable(path, "is one layer too many"));
                 break;
             }
-            let file = self.texture_file(path).ok_or_else(|| unusable(path, "is not in the pack"));
-            if let Some(layer) = warnings.ok(file.and_then(|file| Texture::decode(path, &file))) {
+            let layer = self.decode_layer(path, warnings);
+            if let Some(layer) = warnings.ok(layer) {
                 let stacked = stack.map(|below| below.under(&layer)).unwrap_or(layer);
                 painted += stacked.pixels().len();
                 stack = Some(stacked);
@@ -33,10 +75,29 @@ impl Pack {
         }
         stack
     }
+
+    fn decode_layer(&self, name: &str, warnings: &mut Diagnostics) -> Result<Texture, Diagnostic> {
+        match self.find_texture(name, &mut |warning| warnings.push(warning.clone())) {
+            Some((files, ColorSource::Image(path))) => match files.read(&path) {
+                Ok(file) => Texture::decode(name, &file),
+                Err(error) => Err(unusable(name, &format!("is left out: {}", error.message()))),
+            },
+            Some((_, ColorSource::Uniform(color))) => Ok(Texture::uniform(name, color)),
+            None => Err(unusable(name, "is not in the pack")),
+        }
+    }
 }
 
 /// The shimmer of an enchantment is a layer, but no colour of the model.
+#[cfg(feature = "image")]
 fn is_glint(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.starts_with("enchanted_") && name.contains("glint")
+}
+
+/// It is written here, since the image crate is optional.
+fn one_pixel_tga([red, green, blue, alpha]: [u8; 4]) -> Vec<u8> {
+    /// Uncompressed true colour, 1 by 1, with 32 bits a pixel of which 8 are alpha.
+    const HEADER: [u8; 18] = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8];
+    [&HEADER[..], &[blue, green, red, alpha]].concat()
 }

@@ -45,7 +45,7 @@ pub struct SubjectArgs {
     #[arg(long = "time", value_name = "T[,T..]")]
     #[arg(value_delimiter = ',', value_parser = seconds, allow_hyphen_values = true)]
     times: Vec<f32>,
-    /// A PNG or TGA file for the model [default: a project's own textures]
+    /// A PNG, JPEG or TGA file for the model [default: a project's own textures]
     #[arg(long, value_name = "FILE")]
     texture: Option<PathBuf>,
 }

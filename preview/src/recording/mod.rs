@@ -86,7 +86,7 @@ impl Recording {
         Ok(recorder.finish())
     }
 
-    /// Samples at each time. `textures` are the names and the PNG or TGA files of the geometry's
+    /// Samples at each time. `textures` are the names and the image files of the geometry's
     /// textures, as [`Project::textures`](blockrig::anim::Project::textures) gives them.
     ///
     /// # Errors

@@ -45,7 +45,7 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// With the names and the PNG or TGA files of the textures that samples show.
+    /// With the names and the image files of the textures that samples show.
     pub fn with_textures<'t>(textures: impl IntoIterator<Item = (&'t str, &'t [u8])>) -> Self {
         let mut recorder = Self::new();
         let load = |(name, file)| {
