@@ -11,6 +11,19 @@ use futures_lite::StreamExt;
 /// The most files and folders. It ends the walk through links that go round in a circle.
 const MAX_ENTRIES: usize = 1 << 17;
 
+/// Every pack with subfolders has one of these, so they show whether a reader hides subfolders.
+const USUAL_FOLDERS: [&str; 9] = [
+    "entity",
+    "attachables",
+    "models",
+    "animations",
+    "animation_controllers",
+    "render_controllers",
+    "textures",
+    "assets",
+    "geo",
+];
+
 /// The files of the pack that `path` stands for. `bytes` are those of that file itself.
 pub(super) async fn gather(
     path: AssetPath<'static>,
@@ -33,7 +46,13 @@ pub(super) async fn gather(
             AssetServerMode::Unprocessed => source.reader(),
             AssetServerMode::Processed => source.processed_reader()?,
         };
-        for other in list(folder, reader).await? {
+        let listed = list(folder, reader).await?;
+        if is_incomplete(&listed, folder, reader).await {
+            let cause = "this asset source does not list folders whole, as on Android and the web";
+            let cure = "use an archive, such as a .mcpack";
+            return Err(format!("cannot load the folder of `{path}`: {cause}; {cure}").into());
+        }
+        for other in listed {
             let name = within(&other);
             if other != file && Files::is_useful(&name) {
                 let other = AssetPath::from(other).with_source(path.source().clone_owned());
@@ -54,6 +73,25 @@ pub(super) async fn read_dependency(
         return Err(format!("a base of `{path}` is that pack, or lies in a folder above it").into());
     }
     Ok(context.read_asset_bytes(path).await?)
+}
+
+/// Whether a reader left files out: the web's lists none, and Android's none in subfolders.
+async fn is_incomplete(listed: &[PathBuf], root: &Path, reader: &dyn ErasedAssetReader) -> bool {
+    if listed.iter().any(|file| file.parent() != Some(root)) {
+        return false;
+    }
+    for folder in USUAL_FOLDERS {
+        if reader.is_directory(&root.join(folder)).await.unwrap_or(false) {
+            return !lists(root, folder, reader).await;
+        }
+    }
+    listed.is_empty()
+}
+
+/// Whether the listing of `root` has an entry of this name, in any letter case.
+async fn lists(root: &Path, name: &str, reader: &dyn ErasedAssetReader) -> bool {
+    let Ok(mut entries) = reader.read_directory(root).await else { return false };
+    entries.any(|entry| entry.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))).await
 }
 
 /// The files in and below a folder, but for hidden ones.

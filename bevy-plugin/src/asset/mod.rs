@@ -19,7 +19,7 @@ use self::versions::Versions;
 ///
 /// | Path | Loads |
 /// |---|---|
-/// | `dino.mcpack`, `.mcaddon`, `.zip`, `.jar` | The archive |
+/// | `dino.mcpack`, `.mcaddon`, `.mcworld`, `.mctemplate`, `.zip`, `.jar` | The archive |
 /// | `dino/manifest.json`, or any other JSON file | The whole folder that it lies in |
 /// | `dino.bbmodel` | The project, as an entity named `dino` |
 ///
@@ -79,7 +79,7 @@ impl AssetLoader for PackLoader {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["mcpack", "mcaddon", "bbmodel"]
+        &["mcpack", "mcaddon", "mcworld", "mctemplate", "bbmodel"]
     }
 }
 

@@ -1,6 +1,12 @@
+use std::path::Path;
+
+use bevy::asset::LoadState;
+use bevy::asset::io::memory::{Dir, MemoryAssetReader};
+use bevy::asset::io::{AssetReader, AssetReaderError, AssetSourceBuilder, PathStream, Reader};
 use bevy::prelude::*;
 use bevy_blockrig::PackSettings;
 use bevy_blockrig::prelude::*;
+use futures_lite::StreamExt;
 
 use crate::support::{DINO, Game, archive, clip, crab, logged, project};
 
@@ -22,6 +28,72 @@ fn a_folder_an_archive_and_a_project_all_play() {
     ];
     let entities = creatures.map(|creature| game.spawn(creature));
     assert_eq!(entities.map(|entity| game.lift(entity)), [1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn worlds_and_templates_are_known_by_their_extensions() {
+    let mut game = Game::new();
+    let server = game.world().resource::<AssetServer>().clone();
+    for extension in ["mcworld", "mctemplate"] {
+        let path = format!("crab.{extension}");
+        game.write(&path, archive(&crab("2")));
+        let pack = bevy::tasks::block_on(server.load_builder().load_untyped_async(path)).unwrap();
+        let entity = game.spawn(Creature::new(pack.typed(), "test:crab"));
+        assert_eq!(game.lift(entity), 2.0);
+    }
+}
+
+/// A reader whose listings have only the entries that pass a test.
+struct Filtered(MemoryAssetReader, fn(&Path) -> bool);
+
+impl AssetReader for Filtered {
+    async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        self.0.read(path).await
+    }
+
+    async fn read_meta<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        self.0.read_meta(path).await
+    }
+
+    async fn read_directory<'a>(
+        &'a self,
+        path: &'a Path,
+    ) -> Result<Box<PathStream>, AssetReaderError> {
+        let is_listed = self.1;
+        Ok(Box::new(self.0.read_directory(path).await?.filter(move |entry| is_listed(entry))))
+    }
+
+    async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {
+        self.0.is_directory(path).await
+    }
+}
+
+#[test]
+fn a_folder_that_is_not_listed_whole_is_an_error() {
+    let root = Dir::default();
+    for (path, text) in crab("1") {
+        root.insert_asset_text(&Path::new("crab").join(path), &text);
+    }
+    root.insert_asset_text(Path::new("flat/a.animation.json"), &clip("1"));
+    let state = |path: &'static str, is_listed: fn(&Path) -> bool| {
+        let root = root.clone();
+        let reader =
+            move || Box::new(Filtered(MemoryAssetReader { root: root.clone() }, is_listed)) as _;
+        let mut app = App::new();
+        app.register_asset_source("test", AssetSourceBuilder::new(reader));
+        app.add_plugins((MinimalPlugins, AssetPlugin::default(), BlockrigPlugin));
+        let server = app.world().resource::<AssetServer>().clone();
+        let pack: Handle<PackAsset> = server.load(path);
+        while matches!(server.load_state(&pack), LoadState::NotLoaded | LoadState::Loading) {
+            app.update();
+        }
+        format!("{:?}", server.load_state(&pack))
+    };
+    let as_android = |entry: &Path| entry.extension().is_some();
+    assert!(state("test://crab/manifest.json", as_android).contains("use an archive"));
+    assert!(state("test://flat/a.animation.json", |_| false).contains("use an archive"));
+    assert_eq!(state("test://flat/a.animation.json", as_android), "Loaded");
+    assert_eq!(state("test://crab/manifest.json", |_| true), "Loaded");
 }
 
 #[test]
