@@ -5,17 +5,13 @@ use blockrig::anim::{ClipPlayer, Project};
 use blockrig::controller::{Entry, Runner, State};
 use blockrig::{Clip, Controller, Diagnostic, Diagnostics, Geometry, Sampler, Source};
 
-use crate::{STEPS, assert_finite, print};
+use crate::{STEPS, assert_finite, ok, print};
 
 const CLIPS: &str = r#"{"animations": {
     "lap": {"loop": true, "bones": {"arm": {"rotation": {"0": 0, "1": 400}}}},
     "short": {"animation_length": 0.2, "bones": {"arm": {"scale": "3 - this"}}},
     "over": {"override_previous_animation": true, "bones": {"arm": {"position": "q.state_time"}}}
 }}"#;
-
-fn ok<T>(result: Result<T, Diagnostic>) -> Option<T> {
-    result.inspect_err(|error| print([error])).ok()
-}
 
 fn sample(mut sampler: Sampler) {
     print(sampler.diagnostics().iter());

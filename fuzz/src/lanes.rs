@@ -1,9 +1,9 @@
 //! Targets that hold entities side by side to what each gets alone.
 
 use blockrig::molang::{Compiler, State};
-use blockrig::{Checker, Crowd, Files, Frame, Pack, Rig, query};
+use blockrig::{Crowd, Frame, Instance, MemberMut, query};
 
-use crate::{STEPS, assert_finite, print};
+use crate::{STEPS, assert_finite};
 
 /// What the lanes give their queries, in turn.
 const INPUTS: [f32; 5] = [0.0, 1.0, -2.5, 3.0, 1e30];
@@ -47,18 +47,10 @@ pub fn molang(data: &[u8]) {
     }
 }
 
-/// Each file is a `#`, its path, a line break, and its bytes.
-fn split(data: &[u8]) -> Files {
-    let files = data.split(|&byte| byte == b'#').filter_map(|file| {
-        let (path, bytes) = file.split_at(file.iter().position(|&byte| byte == b'\n')?);
-        Some((String::from_utf8_lossy(path), &bytes[1..]))
-    });
-    files.collect()
-}
-
 fn describe(frame: Frame<'_>) -> (Vec<u32>, String) {
     let draws = frame.draws().flat_map(|draw| draw.matrices());
-    let matrices = Vec::from_iter(frame.matrices().iter().chain(draws).copied());
+    let worn = frame.worn().flat_map(|worn| worn.matrices());
+    let matrices = Vec::from_iter(frame.matrices().iter().chain(draws).chain(worn).copied());
     assert_finite(&matrices);
     let bits = matrices.iter().flat_map(|matrix| matrix.to_cols_array()).map(f32::to_bits);
     let effects = Vec::from_iter(frame.effects().map(|effect| effect.name()));
@@ -66,10 +58,12 @@ fn describe(frame: Frame<'_>) -> (Vec<u32>, String) {
     (bits.collect(), format!("{effects:?} {states:?}"))
 }
 
-fn play(rig: &Rig) {
+/// Plays copies of `first` alone and in a crowd. Before each update, `drive` gives both of a pair the
+/// same inputs. Its number differs from pair to pair, and rises by 1 with each update.
+pub(crate) fn play(first: &Instance, mut drive: impl FnMut(usize, &mut Instance, MemberMut<'_>)) {
     let mut crowd = Crowd::new();
     let mut twins = [1, 2, 3].map(|seed| {
-        let mut alone = rig.spawn();
+        let mut alone = first.clone();
         alone.set_seed(seed);
         (crowd.insert(&alone), alone)
     });
@@ -81,6 +75,7 @@ fn play(rig: &Rig) {
                 alone.set(query, value).unwrap();
                 crowd.member_mut(*member).unwrap().set(query, value).unwrap();
             }
+            drive(update + lane, alone, crowd.member_mut(*member).unwrap());
         }
         crowd.update(dt).unwrap();
         for (member, alone) in &mut twins {
@@ -88,19 +83,6 @@ fn play(rig: &Rig) {
                 describe(alone.update(dt).unwrap()),
                 describe(crowd.frame(*member).unwrap())
             );
-        }
-    }
-}
-
-/// The files of a pack: they are checked and loaded, and each entity is played.
-pub fn pack(data: &[u8]) {
-    let files = split(data);
-    print(Checker::default().check(&files).iter());
-    let pack = Pack::from_files(files);
-    for entity in pack.entities() {
-        match pack.rig(entity.identifier()) {
-            Ok(rig) => play(&rig),
-            Err(error) => print([&error]),
         }
     }
 }

@@ -3,10 +3,12 @@
 mod files;
 mod lanes;
 mod mutate;
+mod packs;
 
 pub use files::{clip, controller, geometry, project};
-pub use lanes::{molang, pack};
+pub use lanes::molang;
 pub use mutate::mutate_json;
+pub use packs::{archive, attachment, layers, pack};
 
 use blockrig::Diagnostic;
 use blockrig::glam::Affine3;
@@ -24,4 +26,8 @@ fn print<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
     for diagnostic in diagnostics.into_iter().take(8) {
         std::hint::black_box((diagnostic.to_string(), diagnostic.path(), diagnostic.excerpt()));
     }
+}
+
+fn ok<T>(result: Result<T, Diagnostic>) -> Option<T> {
+    result.inspect_err(|error| print([error])).ok()
 }
