@@ -25,8 +25,8 @@ pub use bedrock_controller::attachments::{AttachmentMut, Mount, Worn};
 pub use bedrock_controller::{Controller, TransitionLimit, animator, attachments, layers};
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_query_api::{Query, Registry, query};
-pub use molang::Value;
 pub use molang::time::{Seconds, Ticks};
+pub use molang::{Rules, Value};
 pub use {
     bedrock_anim as anim, bedrock_controller as controller, bedrock_json as json,
     bedrock_query_api as queries, molang,

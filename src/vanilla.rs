@@ -3,7 +3,7 @@
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Vec3;
 use bedrock_query_api::Catalog;
-use molang::{Declaration, Environment};
+use molang::{Declaration, Environment, Rules};
 
 const fn pitch(degrees: f32) -> Vec3 {
     Vec3::new(degrees, 0.0, 0.0)
@@ -53,6 +53,10 @@ const DEFAULTS: &[(&[&str], &str, &str)] = &[
     (&["minecraft:evocation_fang"], "query.life_span", "22"),
 ];
 
+/// The variables that the game supplies, and that have no default here.
+pub(crate) const SUPPLIED_VARIABLES: &[&str] =
+    &["animationamount", "animationamountprev", "is_first_person", "squid"];
+
 /// The mobs that get about in water, and flounder out of it.
 const SWIMMERS: &[&str] = &[
     "minecraft:cod",
@@ -84,24 +88,35 @@ pub(crate) fn restore_bind_poses(geometry: Geometry) -> Geometry {
     }
 }
 
-/// Declares what the game would supply to this entity.
+/// Declares what the game would supply to an entity, or to any. Under its rule for unset names, no
+/// variable is supplied where there is no entity.
 pub(crate) fn declare_defaults(
-    entity: &str,
+    entity: Option<&str>,
     catalog: &Catalog,
     environment: &mut Environment,
 ) -> Result<(), molang::Error> {
-    catalog.declare_game_defaults(environment);
-    for (_, name, rule) in
-        DEFAULTS.iter().filter(|(entities, ..)| entities.is_empty() || is_among(entities, entity))
-    {
-        let plain =
-            catalog.find(name).map_or_else(Declaration::any, |query| catalog.declaration(query));
+    let has_variables = entity.is_some() || environment.rules() != Rules::Game;
+    if has_variables {
+        catalog.declare_game_defaults(environment);
+    } else {
+        catalog.declare_query_defaults(environment);
+    }
+    for (entities, name, rule) in DEFAULTS {
+        if !entities.is_empty() && !entity.is_some_and(|entity| is_among(entities, entity)) {
+            continue;
+        }
+        let query = catalog.find(name);
+        let plain = query.map_or_else(Declaration::any, |query| catalog.declaration(query));
         let rule = molang::parse(rule)?;
         let declaration = match rule.as_number() {
             Some(number) => plain.with_default(number),
             None => plain.with_default_rule(rule),
         };
-        environment.declare(name, declaration)?;
+        match query {
+            Some(query) => catalog.declare_as(query, declaration, environment),
+            None if has_variables => environment.declare_default(name, declaration)?,
+            None => {}
+        }
     }
     Ok(())
 }

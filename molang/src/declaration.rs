@@ -16,6 +16,8 @@ use crate::value::Value;
 pub struct Declaration {
     pub(crate) numeric: bool,
     pub(crate) fixed: bool,
+    /// Whether it came from `declare_default`, and so gives way to any other.
+    pub(crate) is_replaceable: bool,
     pub(crate) function: Option<FunctionId>,
     pub(crate) fallback: Fallback,
 }
@@ -29,7 +31,13 @@ pub(crate) enum Fallback {
 impl Declaration {
     /// A name that holds any value.
     pub fn any() -> Self {
-        Self { numeric: false, fixed: false, function: None, fallback: Fallback::Value(0.into()) }
+        Self {
+            numeric: false,
+            fixed: false,
+            is_replaceable: false,
+            function: None,
+            fallback: Fallback::Value(0.into()),
+        }
     }
 
     /// A query that holds only numbers, which is a little faster to read. Storing anything else in

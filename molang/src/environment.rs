@@ -8,10 +8,11 @@ use crate::declaration::Declaration;
 use crate::error::Error;
 use crate::math::{Function, HostFunction};
 use crate::name::{Family, Name, is_word, without_prefix};
+use crate::rules::Rules;
 use crate::syntax::{self, Expression, Language, Namespace};
 use crate::version::{Dialect, EngineVersion};
 
-/// The engine version, and the namespaces, functions and names that the host declares.
+/// The engine version, the rules, and the namespaces, functions and names that the host declares.
 ///
 /// The default declares nothing, and is enough for most texts: any query may be used, and reads
 /// what the host stores under its name. Cloning is cheap.
@@ -36,6 +37,7 @@ use crate::version::{Dialect, EngineVersion};
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     language: Language,
+    rules: Rules,
     declarations: Option<Arc<Declarations>>,
     /// What was declared while `declarations` was shared, the latest last. Each entity of a pack adds
     /// a few names to one large table, and this spares each a copy of it.
@@ -67,6 +69,17 @@ impl Environment {
     pub fn with_dialect(mut self, dialect: Dialect) -> Self {
         self.language.dialect = dialect;
         self
+    }
+
+    /// The same, compiling by these rules. They do not change how a text is parsed.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// The rules that it compiles by.
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
     /// The version that texts are read under.
@@ -115,12 +128,27 @@ impl Environment {
     ///
     /// It fails if `name` is not a plain name such as `query.health`.
     pub fn declare(&mut self, name: &str, declaration: Declaration) -> Result<(), Error> {
+        self.insert(name, declaration)
+    }
+
+    /// As [`declare`](Self::declare), for a library's defaults: it does nothing to a name that has
+    /// been given to `declare`, so the host's own declarations win in any order.
+    pub fn declare_default(&mut self, name: &str, declaration: Declaration) -> Result<(), Error> {
+        self.insert(name, Declaration { is_replaceable: true, ..declaration })
+    }
+
+    fn insert(&mut self, name: &str, declaration: Declaration) -> Result<(), Error> {
         let parsed = Name::parse(name)?;
         if parsed.key.is_some() || !parsed.members.is_empty() {
             return Err(Error::misused(
                 name,
                 "has a key or a member, and only plain names are declared",
             ));
+        }
+        if declaration.is_replaceable
+            && self.declaration(parsed.family, &parsed.root).is_some_and(|own| !own.is_replaceable)
+        {
+            return Ok(());
         }
         let added = (parsed.family, parsed.root.into(), Arc::new(declaration));
         let declarations = self.declarations.get_or_insert_default();

@@ -9,6 +9,7 @@ mod lanes;
 mod math;
 mod name;
 mod owner;
+mod rules;
 mod run;
 mod span;
 pub mod syntax;
@@ -21,6 +22,7 @@ pub use declaration::{Declaration, FunctionId};
 pub use environment::Environment;
 pub use error::{Error, ErrorKind};
 pub use lanes::Lanes;
+pub use rules::Rules;
 pub use run::{
     Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, Host, Program, SavedState, Slot, State,
     Warning, WarningKind,

@@ -9,7 +9,7 @@ use std::fmt;
 pub enum Value<'a> {
     /// A number. Booleans are 0 and 1.
     Number(f32),
-    /// A string. It keeps its case, though Molang compares strings without it.
+    /// A string. It keeps its case, which counts in a comparison only under [the game's rules](crate::Rules).
     String(Cow<'a, str>),
     /// A reference such as `texture.red`, by its full lower-case name.
     Resource(Cow<'a, str>),
@@ -74,7 +74,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Molang's `==`, for the values that can key a query.
+    /// Whether two values are the same key of a query. Keys ignore case under any rules.
     pub(crate) fn matches(&self, other: &Value<'_>) -> bool {
         match (self, other) {
             (Self::String(a), Value::String(b)) => a.eq_ignore_ascii_case(b),

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use molang::internal::{OwnerId, is_word};
-use molang::{Declaration, Environment, Expression, FunctionId};
+use molang::{Declaration, Environment, Expression, FunctionId, Rules};
 
 use crate::query::{self, TABLE};
 use crate::table::{Definition, Fallback, Row};
@@ -35,7 +35,10 @@ const PREFIX: &str = "query.";
 /// assert_eq!(catalog.info(query::IS_RUNNING).origin, Origin::AliasOf(query::IS_SPRINTING));
 /// ```
 #[derive(Clone)]
-pub struct Catalog(Arc<Entries>);
+pub struct Catalog {
+    entries: Arc<Entries>,
+    rules: Rules,
+}
 
 #[derive(Clone)]
 struct Entries {
@@ -83,11 +86,18 @@ impl Default for Catalog {
         }
         let mut by_name: Vec<_> = (0..TABLE.len() as u32).map(Query::built_in).collect();
         by_name.sort_by_key(|query| TABLE[query.index()].full_name);
-        Self(Arc::new(Entries { by_handle, by_name }))
+        Self { entries: Arc::new(Entries { by_handle, by_name }), rules: Rules::Mod }
     }
 }
 
 impl Catalog {
+    /// The same queries, handles and functions, under other rules. Under the game's, `mark_variant`,
+    /// `skin_id`, `is_angry` and `is_grazing` are queries of their own, and not aliases.
+    #[must_use]
+    pub fn with_rules(self, rules: Rules) -> Self {
+        Self { rules, ..self }
+    }
+
     /// The query with this name, bare or after `q.` or `query.`, in any letter case.
     pub fn find(&self, name: &str) -> Option<Query> {
         let is_query =
@@ -96,13 +106,13 @@ impl Catalog {
             Some((namespace, bare)) if is_query(namespace) => bare,
             _ => name,
         };
-        self.search(bare).ok().map(|position| self.0.by_name[position])
+        self.search(bare).ok().map(|position| self.entries.by_name[position])
     }
 
     /// Whether it has this handle, as it has all but the custom queries of other registries.
     #[inline]
     pub fn contains(&self, query: Query) -> bool {
-        self.0.by_handle.get(query.index()).is_some_and(|entry| entry.owner == query.owner)
+        self.entries.by_handle.get(query.index()).is_some_and(|entry| entry.owner == query.owner)
     }
 
     /// The bare, lower-case name. It is empty for a handle that this catalog does not have.
@@ -112,7 +122,7 @@ impl Catalog {
 
     /// Every query: those of [`query`](crate::query), then the custom ones as they were registered.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Query> + Clone + use<> {
-        let entries = self.0.clone();
+        let entries = self.entries.clone();
         (0..entries.by_handle.len() as u32)
             .map(move |index| Query { index, owner: entries.by_handle[index as usize].owner })
     }
@@ -120,9 +130,10 @@ impl Catalog {
     /// What is known about a query.
     pub fn info(&self, query: Query) -> Info {
         let Entry { row, function, .. } = self.entry(query);
+        let Definition { kind, origin, .. } = row.under(self.rules);
         Info {
-            kind: row.definition.kind,
-            origin: row.definition.origin,
+            kind,
+            origin,
             description: row.description,
             arguments: row.arguments,
             is_registered: function.is_some(),
@@ -132,20 +143,40 @@ impl Catalog {
     /// Declares every query but the language's own, and the two context names that
     /// [`Clocks`](crate::Clocks) writes. A query that is a function takes a [`FunctionId`] from 2^31
     /// up, which leaves those below to the host.
+    ///
+    /// It follows the game's rules if it or the environment has them. A name that the host has
+    /// [declared](Environment::declare) keeps that declaration, unless it has a registered function.
     pub fn declare(&self, environment: &mut Environment) {
+        let catalog = self.clone().with_rules(self.rules.max(environment.rules()));
         for query in self.iter().filter(|&query| self.info(query).origin != Origin::Language) {
-            declare(environment, self.full_name(query), self.declaration(query));
+            catalog.declare_as(query, catalog.declaration(query), environment);
         }
         for name in [AGE, ACTION_PROGRESS] {
             declare(environment, name, Declaration::number());
         }
     }
 
+    /// Declares one query as [`declare`](Self::declare) does, but with this declaration.
+    #[doc(hidden)]
+    pub fn declare_as(
+        &self,
+        query: Query,
+        declaration: Declaration,
+        environment: &mut Environment,
+    ) {
+        let Entry { full_name, function, .. } = self.entry(query);
+        let declared = match function {
+            Some(_) => environment.declare(full_name, declaration),
+            None => environment.declare_default(full_name, declaration),
+        };
+        debug_assert!(declared.is_ok(), "the name is ours, or was checked on registering");
+    }
+
     /// What [`declare`](Self::declare) says about a query. To change only its default, declare
     /// this again with [`Declaration::with_default`] or [`Declaration::with_default_rule`].
     pub fn declaration(&self, query: Query) -> Declaration {
-        let Entry { full_name: name, row: Row { definition, .. }, function, .. } =
-            self.entry(query);
+        let Entry { full_name: name, row, function, .. } = self.entry(query);
+        let definition = row.under(self.rules);
         let plain = match definition.kind {
             Kind::Flag | Kind::Number => Declaration::number(),
             Kind::String => Declaration::string(),
@@ -174,12 +205,12 @@ impl Catalog {
     }
 
     pub(crate) fn has_functions(&self) -> bool {
-        self.0.by_handle.iter().any(|entry| entry.function.is_some())
+        self.entries.by_handle.iter().any(|entry| entry.function.is_some())
     }
 
     #[inline]
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.entries, &other.entries)
     }
 
     /// Gives `name` a function that answers with `kind`, adding the name if it is new.
@@ -193,7 +224,7 @@ impl Catalog {
             return Err(RegisterError::InvalidName(name.into()));
         }
         let position = self.search(name);
-        let Entries { by_handle, by_name } = Arc::make_mut(&mut self.0);
+        let Entries { by_handle, by_name } = Arc::make_mut(&mut self.entries);
         let query = match position {
             Ok(position) => by_name[position],
             Err(position) => {
@@ -209,10 +240,11 @@ impl Catalog {
             }
         };
         let entry = &mut by_handle[query.index()];
+        let is_registrable = entry.row.under(self.rules).is_registrable;
         let definition = &mut entry.row.definition;
         if entry.function.is_some() {
             return Err(RegisterError::AlreadyRegistered(name.into()));
-        } else if !definition.is_registrable {
+        } else if !is_registrable {
             return Err(RegisterError::BuiltIn(name.into()));
         }
         // A name of `Kind::Any` keeps that kind, since its default may not be of the function's type.
@@ -224,28 +256,26 @@ impl Catalog {
     }
 
     fn entry(&self, query: Query) -> &Entry {
-        if self.contains(query) { &self.0.by_handle[query.index()] } else { &FOREIGN }
+        if self.contains(query) { &self.entries.by_handle[query.index()] } else { &FOREIGN }
     }
 
     /// Where a bare name is in `by_name`, or where it would go.
     fn search(&self, name: &str) -> Result<usize, usize> {
         let wanted = name.bytes().map(|byte| byte.to_ascii_lowercase());
-        self.0.by_name.binary_search_by(|&query| self.name(query).bytes().cmp(wanted.clone()))
+        self.entries.by_name.binary_search_by(|&query| self.name(query).bytes().cmp(wanted.clone()))
     }
 }
 
 impl fmt::Debug for Catalog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let registered = self.0.by_handle.iter().filter(|entry| entry.function.is_some());
+        let registered = self.entries.by_handle.iter().filter(|entry| entry.function.is_some());
         let registered: Vec<_> = registered.map(Entry::name).collect();
         f.debug_struct("Catalog").field("registered", &registered).finish_non_exhaustive()
     }
 }
 
 pub(crate) fn declare(environment: &mut Environment, name: &str, declaration: Declaration) {
-    environment
-        .declare(name, declaration)
-        .expect("the name is ours, or was checked on registering");
+    environment.declare_default(name, declaration).expect("the name is ours");
 }
 
 pub(crate) fn rule(text: &str) -> Expression {

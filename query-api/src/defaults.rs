@@ -8,20 +8,12 @@ use crate::{Catalog, query};
 impl Catalog {
     /// Declares what the game would supply to any mob. Call it after [`declare`](Self::declare).
     ///
-    /// A value from the host or a script, or a registered function, beats each of these.
+    /// A value from the host or a script, a registered function, or the host's own
+    /// [declaration](Environment::declare), beats each of these.
     ///
     #[doc = include_str!("defaults.md")]
     pub fn declare_game_defaults(&self, environment: &mut Environment) {
-        let queries =
-            [(query::FUSE_TIME, -1.0), (query::TAIL_ANGLE, 0.63), (query::MODEL_SCALE, 0.0625)];
-        for (query, default) in queries {
-            declare(
-                environment,
-                self.full_name(query),
-                self.declaration(query).with_default(default),
-            );
-        }
-
+        self.declare_query_defaults(environment);
         let swing = rule(&format!("query.action == 'attack' ? {ACTION_PROGRESS} : 0"));
         let variables = [
             ("variable.gliding_speed_value", Declaration::any().with_default(1.0)),
@@ -30,6 +22,16 @@ impl Catalog {
         ];
         for (name, declaration) in variables {
             declare(environment, name, declaration);
+        }
+    }
+
+    /// As [`declare_game_defaults`](Self::declare_game_defaults), without the variables.
+    #[doc(hidden)]
+    pub fn declare_query_defaults(&self, environment: &mut Environment) {
+        let queries =
+            [(query::FUSE_TIME, -1.0), (query::TAIL_ANGLE, 0.63), (query::MODEL_SCALE, 0.0625)];
+        for (query, default) in queries {
+            self.declare_as(query, self.declaration(query).with_default(default), environment);
         }
     }
 }

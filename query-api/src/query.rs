@@ -1,7 +1,7 @@
 //! A handle for every built-in query, every alias and each of Mojang's other names.
 
 use crate::Kind::{Any, Flag, Number, String as Text};
-use crate::table::Fallback::{Always, ByAxis, Rule, Value, Word};
+use crate::table::Fallback::{Always, ByAxis, Nothing, Rule, Value, Word};
 use crate::table::{alias, built_in, language, mojang, queries, runtime};
 
 // A rule cannot ask whether a query was supplied. So a missing threshold reads 0, except under this
@@ -107,10 +107,12 @@ queries! {
             "The one-off action in progress, such as `'attack'`. Default: `'none'`.";
         HAS_TARGET "has_target" [0..] = built_in(Flag), "It has something to attack.";
         IS_ATTACKING "is_attacking" = alias(HAS_TARGET), "Default: `has_target`.";
-        IS_ANGRY "is_angry" [0..] = alias(HAS_TARGET), "Default: `has_target`.";
+        IS_ANGRY "is_angry" [0..] = alias(HAS_TARGET).alone_in_game(Nothing),
+            "Default: `has_target`, or 0 in a Bedrock pack.";
         IS_EATING "is_eating" [0..] = built_in(Flag).or(Rule("q.action == 'graze' || q.action == 'eat'")),
             "Default: `action` is `'graze'` or `'eat'`.";
-        IS_GRAZING "is_grazing" [0..] = alias(IS_EATING), "Default: `is_eating`.";
+        IS_GRAZING "is_grazing" [0..] = alias(IS_EATING).alone_in_game(Rule("q.action == 'graze'")),
+            "Default: `is_eating`, or in a Bedrock pack, `action` is `'graze'`.";
         IS_ROARING "is_roaring" [0..] = built_in(Flag).or(Rule("q.action == 'roar'")),
             "Default: `action` is `'roar'`.";
         IS_LEASHED "is_leashed" [0..] = built_in(Flag), "It is on a lead.";
@@ -122,8 +124,10 @@ queries! {
 
         VARIANT "variant" [0..] = built_in(Number),
             "The index, from 0, in the species' list of variants.";
-        MARK_VARIANT "mark_variant" [0..] = alias(VARIANT), "Default: `variant`.";
-        SKIN_ID "skin_id" [0..] = alias(VARIANT), "Default: `variant`.";
+        MARK_VARIANT "mark_variant" [0..] = alias(VARIANT).alone_in_game(Nothing),
+            "Default: `variant`, or 0 in a Bedrock pack.";
+        SKIN_ID "skin_id" [0..] = alias(VARIANT).alone_in_game(Nothing),
+            "Default: `variant`, or 0 in a Bedrock pack.";
         VARIANT_NAME "variant_name" = built_in(Text), "The variant's id.";
         SPECIES "species" = built_in(Text), "The species' id.";
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use molang::{Call, FunctionId, Host, Slot, Value};
+use molang::{Call, FunctionId, Host, Rules, Slot, Value};
 
 use crate::{Bindings, Catalog, Kind, Query, RegisterError};
 
@@ -56,8 +56,23 @@ impl<S> Registry<S> {
         Self::default()
     }
 
+    /// A registry with no functions, for files that play by these rules. Under the game's it takes
+    /// any of Mojang's names but those of the runtime and the language.
+    ///
+    /// ```
+    /// use bedrock_query_api::{Registry, molang::Rules};
+    ///
+    /// let mut registry = Registry::<f32>::with_rules(Rules::BedrockPack);
+    /// assert!(registry.register_flag("is_moving", |speed, _| *speed > 0.0).is_ok());
+    /// assert!(registry.register_number("anim_time", |_, _| 0.0).is_err());
+    /// ```
+    pub fn with_rules(rules: Rules) -> Self {
+        let plain = Self::default();
+        Self { catalog: plain.catalog.with_rules(rules), ..plain }
+    }
+
     /// Registers a number query under a bare name: a new one, or one of Mojang's that is not built
-    /// in. An answer that is not finite reads 0.
+    /// in ([the game's rules](Self::with_rules) allow more). An answer that is not finite reads 0.
     ///
     /// It fails if the name is invalid or taken, or once [`catalog`](Self::catalog) has been called.
     pub fn register_number(
@@ -127,7 +142,7 @@ impl<S> Registry<S> {
         self.catalog.is_same(catalog)
     }
 
-    /// RegistryHost a call for the entity whose state is `state`, for a [`Host`] of your own.
+    /// Answers a call for the entity whose state is `state`, for a [`Host`] of your own.
     ///
     /// It gives `None` for a function that is not this registry's, and for bindings made from
     /// another's catalog.

@@ -1,5 +1,7 @@
 //! The shape of the table of queries, whose rows are in [`crate::query`].
 
+use molang::Rules;
+
 use crate::{Arity, Kind, Origin, Query};
 
 /// One row.
@@ -18,6 +20,8 @@ pub(crate) struct Definition {
     pub origin: Origin,
     pub fallback: Fallback,
     pub is_registrable: bool,
+    /// For an alias that is a query of its own in the game, its default there.
+    pub in_game: Option<Fallback>,
 }
 
 /// What a query reads when the host has not supplied it.
@@ -34,13 +38,33 @@ pub(crate) enum Fallback {
     ByAxis,
 }
 
+impl Row {
+    /// Its definition under these rules.
+    pub fn under(&self, rules: Rules) -> Definition {
+        let mut definition = self.definition;
+        if rules.is_bedrock() {
+            if let Some(fallback) = definition.in_game {
+                (definition.origin, definition.fallback) = (Origin::BuiltIn, fallback);
+            }
+            // Only Mojang's names have their arguments listed.
+            definition.is_registrable |= self.arguments.is_some()
+                && !matches!(definition.origin, Origin::Runtime | Origin::Language);
+        }
+        definition
+    }
+}
+
 impl Definition {
     pub const fn new(kind: Kind, origin: Origin) -> Self {
-        Self { kind, origin, fallback: Fallback::Nothing, is_registrable: false }
+        Self { kind, origin, fallback: Fallback::Nothing, is_registrable: false, in_game: None }
     }
 
     pub const fn or(self, fallback: Fallback) -> Self {
         Self { fallback, ..self }
+    }
+
+    pub const fn alone_in_game(self, fallback: Fallback) -> Self {
+        Self { in_game: Some(fallback), ..self }
     }
 
     pub const fn registrable(self) -> Self {

@@ -3,7 +3,7 @@
 use bedrock_controller::{Controller, State};
 use bedrock_json::{Diagnostics, quoted};
 use molang::syntax::Kind;
-use molang::{Compiler, Expression, Part};
+use molang::{Compiler, Environment, Expression, Part, Rules};
 use rustc_hash::FxHashSet;
 
 use crate::codes::{DEAD_TRANSITION, UNREACHABLE_STATE};
@@ -18,11 +18,11 @@ enum Truth {
     Impure,
 }
 
-pub(super) fn check(controller: &Controller, diagnostics: &mut Diagnostics) {
+pub(super) fn check(controller: &Controller, rules: Rules, diagnostics: &mut Diagnostics) {
     let states = controller.states();
     let mut own = Diagnostics::new();
     let targets: Vec<_> =
-        states.iter().map(|state| live_targets(state, states, &mut own)).collect();
+        states.iter().map(|state| live_targets(state, states, rules, &mut own)).collect();
     let (mut is_reached, mut next) = (vec![false; states.len()], vec![controller.initial_state()]);
     while let Some(state) = next.pop() {
         if !std::mem::replace(&mut is_reached[state], true) {
@@ -43,13 +43,18 @@ pub(super) fn check(controller: &Controller, diagnostics: &mut Diagnostics) {
 }
 
 /// The states that the transitions which can fire lead to. The others are reported.
-fn live_targets(state: &State, states: &[State], diagnostics: &mut Diagnostics) -> Vec<usize> {
+fn live_targets(
+    state: &State,
+    states: &[State],
+    rules: Rules,
+    diagnostics: &mut Diagnostics,
+) -> Vec<usize> {
     let mut targets = Vec::new();
     let mut tried = FxHashSet::default();
     let mut is_blocked = false;
     for transition in state.transitions() {
         let condition = transition.condition();
-        let truth = truth(transition.condition().expression());
+        let truth = truth(condition.expression(), rules);
         if truth == Truth::Impure {
             tried.clear();
         }
@@ -77,8 +82,8 @@ fn live_targets(state: &State, states: &[State], diagnostics: &mut Diagnostics) 
     targets
 }
 
-fn truth(condition: &Expression) -> Truth {
-    let mut compiler = Compiler::new();
+fn truth(condition: &Expression, rules: Rules) -> Truth {
+    let mut compiler = Compiler::with_environment(Environment::new().with_rules(rules));
     let Some(program) = compiler
         .compile_parts(&[Part::Condition(condition)])
         .ok()

@@ -167,7 +167,7 @@ impl PackCheck {
             }
         }
         for controller in self.controllers.values() {
-            machines::check(controller, &mut diagnostics);
+            machines::check(controller, pack.rules(), &mut diagnostics);
         }
         diagnostics.extend(pack.diagnostics().clone());
         diagnostics

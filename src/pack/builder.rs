@@ -4,7 +4,7 @@ use bedrock_anim::internal::ReadOptions;
 use bedrock_anim::{Easings, Timelines};
 use bedrock_json::Diagnostic;
 use bedrock_query_api::{Catalog, Registry};
-use molang::{EngineVersion, Environment};
+use molang::{EngineVersion, Environment, Rules};
 
 use super::Pack;
 use crate::budget::Budgets;
@@ -32,6 +32,8 @@ pub struct PackBuilder {
     namespaces: Vec<String>,
     /// In place of that of each manifest.
     version: Option<EngineVersion>,
+    /// In place of those that the files call for.
+    rules: Option<Rules>,
     pub(super) knows_vanilla: bool,
     limit_scale: usize,
 }
@@ -44,6 +46,7 @@ impl Default for PackBuilder {
             reading: ReadOptions::default(),
             namespaces: Vec::new(),
             version: None,
+            rules: None,
             knows_vanilla: true,
             limit_scale: 1,
         }
@@ -75,7 +78,8 @@ impl PackBuilder {
 
     /// Reads Molang in this environment, which has the host's own functions, namespaces and
     /// dialect. Those of [`namespace`](Self::namespace) are added to it, before or after this call.
-    /// Its engine version serves a pack whose manifest names none.
+    /// Its engine version serves a pack whose manifest names none. Its declarations beat the
+    /// defaults of the queries and of Mojang's mobs, and its rules hold if they are the game's.
     pub fn environment(self, mut environment: Environment) -> Self {
         for name in &self.namespaces {
             // Only the spelling of a name can be refused, and `namespace` has checked that.
@@ -100,6 +104,12 @@ impl PackBuilder {
         Self { version: Some(version), ..self }
     }
 
+    /// Plays the pack and its bases by these rules. Without this, a pack that has a `manifest.json`
+    /// plays by [`Rules::BedrockPack`], and any other by [`Rules::Mod`].
+    pub fn rules(self, rules: Rules) -> Self {
+        Self { rules: Some(rules), ..self }
+    }
+
     /// Leaves out what is special to Mojang's own mobs: the values that the game supplies to them,
     /// and the bind poses that their published models have lost.
     pub fn without_vanilla_defaults(self) -> Self {
@@ -114,6 +124,7 @@ impl PackBuilder {
 
     /// The environment that these options give to every entity: the host's own, with the queries
     /// and the game's defaults declared. Clips that are compiled in it read what they would in a pack.
+    /// Under [`Rules::Game`] no variable has a default in it, since there is no entity to supply one.
     ///
     /// ```
     /// use blockrig::{Pack, molang::Compiler};
@@ -124,10 +135,12 @@ impl PackBuilder {
     /// # Ok::<(), blockrig::Diagnostic>(())
     /// ```
     pub fn entity_environment(&self) -> Result<Environment, Diagnostic> {
-        let mut environment = self.reading.environment.clone();
-        self.catalog.declare(&mut environment);
+        let rules = self.rules_for(None);
+        let mut environment = self.reading.environment.clone().with_rules(rules);
+        let catalog = self.catalog.clone().with_rules(rules);
+        catalog.declare(&mut environment);
         if self.knows_vanilla {
-            vanilla::declare_defaults("", &self.catalog, &mut environment)
+            vanilla::declare_defaults(None, &catalog, &mut environment)
                 .map_err(|error| bedrock_anim::diagnose::error(codes::BAD_ARGUMENT, &error))?;
         }
         Ok(match self.version {
@@ -154,9 +167,19 @@ impl PackBuilder {
         self.load_observed(all, None)
     }
 
+    /// The rules for a stack of packs with these files on top.
+    pub(crate) fn rules_for(&self, top: Option<&Files>) -> Rules {
+        let has_manifest = top.is_some_and(|files| files.contains("manifest.json"));
+        let of_files = if has_manifest { Rules::BedrockPack } else { Rules::Mod };
+        self.rules.unwrap_or(of_files.max(self.reading.environment.rules()))
+    }
+
     pub(crate) fn load_observed(mut self, all: Files, observer: Option<&mut dyn Observer>) -> Pack {
         let budgets = Budgets::new(self.limit_scale);
         let mut packs = all.playable();
+        let rules = self.rules_for(packs.last());
+        self.catalog = self.catalog.with_rules(rules);
+        self.reading.environment = self.reading.environment.with_rules(rules);
         let mut reader = PackReader::new(&mut self.reading, &budgets, observer);
         let mut beneath: Vec<_> = self.bases.iter().flat_map(Pack::stacked_files).collect();
         for files in &mut packs {

@@ -211,6 +211,11 @@ impl Pack {
         &self.0.files
     }
 
+    /// The rules that it plays by. [`PackBuilder::rules`] says how they are chosen.
+    pub fn rules(&self) -> molang::Rules {
+        self.0.options.reading.environment.rules()
+    }
+
     /// The queries that its Molang may use.
     pub fn queries(&self) -> &Catalog {
         &self.0.options.catalog

@@ -20,7 +20,7 @@ impl Resources for Pack {
     fn environment(&self, entity: &str) -> Result<molang::Environment, molang::Error> {
         let mut environment = self.0.options.reading.environment.clone();
         if self.0.options.knows_vanilla {
-            vanilla::declare_defaults(entity, self.queries(), &mut environment)?;
+            vanilla::declare_defaults(Some(entity), self.queries(), &mut environment)?;
         }
         Ok(environment)
     }

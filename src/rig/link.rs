@@ -17,10 +17,10 @@ use super::cost::Cost;
 use super::draw_plan::{DrawPlan, ResourceTables};
 use super::draw_values::DrawValues;
 use super::{Compiled, Resources, Rig, SkeletonId, WornAttachment, limit};
-use crate::codes;
 use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::{abridged, distinct};
 use crate::files::layout::Content;
+use crate::{codes, vanilla};
 
 /// The most geometries of one entity. Each clip may be bound to each.
 const MAX_GEOMETRIES: usize = 256;
@@ -77,7 +77,7 @@ impl Linking<'_> {
         let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
         let species =
             catalog.declaration(query::SPECIES).with_default(entity.identifier().to_owned());
-        environment.declare("query.species", species).map_err(limit)?;
+        environment.declare_default("query.species", species).map_err(limit)?;
         self.uses(entity.identifier(), entity.place());
         let (geometries, short_names) = self.geometries()?;
         let library = Library::new(Compiler::with_environment(environment))?;
@@ -109,6 +109,7 @@ impl Linking<'_> {
 
         linker.slot("query.variant_name")?;
         let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
+        linker.compiler().finish_entity(vanilla::SUPPLIED_VARIABLES);
         let is_posing_pure = linker.is_posing_pure();
         self.diagnostics.extend(linker.finish());
         self.report_unmapped_effects(library.effects().take(own_effects));
@@ -237,6 +238,7 @@ impl Linking<'_> {
         let subject = (self.entity, geometries, &self.pack.budgets().searching);
         let mut draws = Vec::new();
         let mut has_stand_in = false;
+        let mut unresolved = Vec::new();
         for entry in &self.entity.render_controllers {
             let controller = all.get(entry.name()).map(|controller| &**controller);
             if let Some(controller) = controller {
@@ -251,6 +253,7 @@ impl Linking<'_> {
                 );
                 // The default draw stands in for the first only, so that the body is not lost.
                 if std::mem::replace(&mut has_stand_in, true) {
+                    unresolved.push(entry);
                     continue;
                 }
             }
@@ -269,8 +272,28 @@ impl Linking<'_> {
             columns = draw.values.end();
             draws.push(draw);
         }
-        draws.push(DrawPlan::link(None, CompiledValue::Constant(1.0), subject, columns, linker)?);
+        let condition = self.default_draw_condition(&unresolved, linker)?;
+        draws.push(DrawPlan::link(None, condition, subject, columns, linker)?);
         Ok(draws)
+    }
+
+    /// When the default draw is made, if no other applies. The game makes none for an entity that
+    /// lists render controllers, so there it serves only the `unresolved` ones that have no stand-in.
+    fn default_draw_condition(
+        &self,
+        unresolved: &[&Entry],
+        linker: &mut Linker<'_>,
+    ) -> Result<CompiledValue, Diagnostic> {
+        let is_bedrock = linker.compiler().environment().rules().is_bedrock();
+        let conditions: Option<Vec<_>> =
+            unresolved.iter().map(|entry| Some(entry.weight()?.expression())).collect();
+        Ok(match conditions.filter(|_| is_bedrock && !self.entity.render_controllers.is_empty()) {
+            None => CompiledValue::Constant(1.0),
+            Some(conditions) if conditions.is_empty() => CompiledValue::Constant(0.0),
+            Some(conditions) => {
+                CompiledValue::Program(linker.program(&[Part::FirstTrue(&conditions)], None)?)
+            }
+        })
     }
 
     fn playlist(&mut self, linker: &mut Linker<'_>) -> Result<Playlist, Diagnostic> {

@@ -27,7 +27,7 @@ struct Behaviour {
 
 type Input = (Query, fn(&Behaviour) -> f32);
 
-const INPUTS: [Input; 10] = [
+const INPUTS: [Input; 11] = [
     (query::MODIFIED_DISTANCE_MOVED, |mob| mob.seconds * 4.0),
     (query::MODIFIED_MOVE_SPEED, Behaviour::speed),
     (query::GROUND_SPEED, |mob| mob.speed() * 4.0),
@@ -35,6 +35,7 @@ const INPUTS: [Input; 10] = [
     (query::TARGET_X_ROTATION, |mob| mob.cycle(3.1) * 40.0 - 20.0),
     (query::TARGET_Y_ROTATION, |mob| mob.cycle(4.3) * 120.0 - 60.0),
     (query::HAS_TARGET, |mob| (mob.cycle(11.0) < 0.2).into()),
+    (query::IS_ANGRY, |mob| (mob.cycle(11.0) < 0.2).into()),
     (query::IS_IN_WATER, |mob| (mob.cycle(17.0) < 0.1).into()),
     (query::IS_ON_GROUND, |mob| (mob.cycle(17.0) >= 0.1).into()),
     (query::IS_BABY, |mob| (mob.temperament < 0.1).into()),

@@ -38,7 +38,8 @@ struct Answer<'a> {
 
 impl Eval {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
-        let environment = self.molang.environment(self.engine_version.unwrap_or_default())?;
+        let version = self.engine_version.unwrap_or_default();
+        let environment = self.molang.entity_environment()?.with_engine_version(version);
         let mut compiler = self.molang.compiler(environment.clone())?;
         let source = Source::new("expression", &*self.expression);
         let located = |error: molang::Error| {

@@ -3,9 +3,7 @@
 use blockrig::anim::diagnose;
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::json::quoted;
-use blockrig::molang::{
-    self, Compiler, Dialect, EngineVersion, Environment, State, Warning, WarningKind,
-};
+use blockrig::molang::{self, Compiler, Dialect, Environment, Rules, State, Warning, WarningKind};
 use blockrig::queries::Catalog;
 use blockrig::{Diagnostic, Diagnostics, Pack, Severity, Value};
 use clap::Args;
@@ -13,18 +11,22 @@ use clap::Args;
 use super::preset::PresetArgs;
 
 #[derive(Clone, Debug, Args)]
-pub struct NamespaceArgs {
+pub struct LanguageArgs {
     /// Declare a foreign Molang namespace, such as ysm
     #[arg(long = "namespace", value_name = "NAME")]
     namespaces: Vec<String>,
     /// Make a Molang text worth its last statement even after a `;`, as Yes Steve Model does
     #[arg(long)]
     last_statement: bool,
+    /// Follow the game's rules for any input, and end an expression at an unset variable
+    #[arg(long)]
+    as_game: bool,
 }
 
-impl NamespaceArgs {
+impl LanguageArgs {
     pub fn environment(&self) -> Result<Environment, Diagnostic> {
-        let mut environment = Environment::new();
+        let rules = if self.as_game { Rules::Game } else { Rules::Mod };
+        let mut environment = Environment::new().with_rules(rules);
         for name in &self.namespaces {
             environment.declare_namespace(name).map_err(|error| {
                 Diagnostic::new(BAD_ARGUMENT, format!("the namespace {}", error.message()))
@@ -43,22 +45,15 @@ pub struct MolangArgs {
     #[command(flatten)]
     presets: PresetArgs,
     #[command(flatten)]
-    namespaces: NamespaceArgs,
+    namespaces: LanguageArgs,
 }
 
 impl MolangArgs {
-    pub fn new(presets: PresetArgs, namespaces: NamespaceArgs) -> Self {
+    pub fn new(presets: PresetArgs, namespaces: LanguageArgs) -> Self {
         Self { presets, namespaces }
     }
 
-    /// With the namespaces, and the catalogue's defaults and aliases.
-    pub fn environment(&self, version: EngineVersion) -> Result<Environment, Diagnostic> {
-        let mut environment = self.namespaces.environment()?.with_engine_version(version);
-        Catalog::default().declare(&mut environment);
-        Ok(environment)
-    }
-
-    /// What an entity of a pack would have: the same, and the game's defaults too.
+    /// What an entity of a pack would have: the namespaces, the queries and the game's defaults.
     pub fn entity_environment(&self) -> Result<Environment, Diagnostic> {
         Pack::builder().environment(self.namespaces.environment()?).entity_environment()
     }

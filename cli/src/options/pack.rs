@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use blockrig::{Diagnostic, Pack, PackBuilder, demo};
 use clap::Args;
 
-use super::molang::NamespaceArgs;
+use super::molang::LanguageArgs;
 
 #[derive(Debug, Args)]
 pub struct PackArgs {
@@ -21,7 +21,7 @@ pub struct LoadArgs {
     #[arg(long = "base", value_name = "PACK")]
     pub(super) bases: Vec<PathBuf>,
     #[command(flatten)]
-    pub(super) namespaces: NamespaceArgs,
+    pub(super) namespaces: LanguageArgs,
 }
 
 impl PackArgs {

@@ -33,7 +33,7 @@ pub struct PlayArgs {
     /// The seed of its random numbers [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Let each controller take only one transition a frame, as the game does
+    /// Let each controller take only one transition a frame, as in a pack with a manifest
     #[arg(long)]
     one_transition: bool,
 }

@@ -25,6 +25,8 @@ pub struct Playlist {
     pub(super) slots: StateQuerySlots,
     /// Whether any Molang reads one of `slots`.
     pub(super) reads_state_queries: bool,
+    /// Whether a new player takes only one transition an update, as the game's rules have it.
+    pub(super) is_stepwise: bool,
 }
 
 /// The queries about the state that holds an expression.
@@ -151,6 +153,7 @@ impl Playlist {
             all_finished: linker.slot("query.all_animations_finished")?,
             any_finished: linker.slot("query.any_animation_finished")?,
         };
+        let is_stepwise = linker.compiler().environment().rules().is_bedrock();
         let mut resolver = Resolver {
             linker,
             resolve: &mut resolve,
@@ -163,7 +166,13 @@ impl Playlist {
         let mut states = resolver.controllers.iter().flat_map(|slot| &slot.states);
         let reads_state_queries = root.reads_state_queries
             || states.any(|state| state.reads_state_queries || state.list.reads_state_queries);
-        Ok(Self { root, controllers: resolver.controllers, slots, reads_state_queries })
+        Ok(Self {
+            root,
+            controllers: resolver.controllers,
+            slots,
+            reads_state_queries,
+            is_stepwise,
+        })
     }
 
     /// How deep fades can nest, for `Scratch::reserve`.

@@ -6,14 +6,15 @@ use molang::Lanes;
 use super::definition::{Controller, State};
 use super::link::{Extent, LinkedController, LinkedState, LinkedVariable, List, Playlist, Source};
 
-/// How many transitions a controller may take in one update.
+/// How many transitions a controller may take in one update. Unless the host sets it, it follows
+/// the [`Rules`](molang::Rules) of the Molang environment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TransitionLimit {
     /// As many as it has states, so that a chain settles at once.
     #[default]
     Chain,
-    /// One, as in the game.
+    /// One, as in the game. It is the default under the game's rules.
     One,
 }
 
@@ -163,7 +164,7 @@ impl<const N: usize> Player<N> {
             clips: vec![ClipSlot { weight: [0.0; N], playhead: Playhead::default() }; clips].into(),
             controllers: vec![ControllerSlot::UNSTARTED; controllers].into(),
             values: vec![[0.0; N]; values].into(),
-            stepwise: Lanes::NONE,
+            stepwise: if playlist.is_stepwise { Lanes::first(N) } else { Lanes::NONE },
         }
     }
 

@@ -15,7 +15,8 @@ use super::player::{ControllerRef, Player, TransitionLimit};
 #[derive(Clone, Debug, PartialEq)]
 pub struct SavedPlayer {
     entries: SavedList,
-    limit: TransitionLimit,
+    /// `None` if it is the playlist's own, so that another playlist's rules apply after a restore.
+    limit: Option<TransitionLimit>,
 }
 
 /// The entries of one list. A name may occur several times, and then counts in order.
@@ -48,6 +49,10 @@ struct SavedActiveState {
     entries: SavedList,
 }
 
+fn limit_of(is_stepwise: bool) -> TransitionLimit {
+    if is_stepwise { TransitionLimit::One } else { TransitionLimit::Chain }
+}
+
 impl<const N: usize> Player<N> {
     /// What the entity in a lane is doing.
     pub fn save(&self, playlist: &Playlist, lane: usize) -> SavedPlayer {
@@ -55,7 +60,7 @@ impl<const N: usize> Player<N> {
         let is_stepwise = self.stepwise.contains(lane);
         SavedPlayer {
             entries: saver.list(&playlist.root, Extent::default()),
-            limit: if is_stepwise { TransitionLimit::One } else { TransitionLimit::Chain },
+            limit: (is_stepwise != playlist.is_stepwise).then(|| limit_of(is_stepwise)),
         }
     }
 
@@ -66,7 +71,8 @@ impl<const N: usize> Player<N> {
         lane: usize,
         saved: &SavedPlayer,
     ) -> Diagnostics {
-        self.set_transition_limit(Lanes::only(lane), saved.limit);
+        let limit = saved.limit.unwrap_or(limit_of(playlist.is_stepwise));
+        self.set_transition_limit(Lanes::only(lane), limit);
         let mut restorer = Restorer { player: self, playlist, lane, losses: Diagnostics::new() };
         restorer.list(&playlist.root, Extent::default(), &saved.entries);
         restorer.losses

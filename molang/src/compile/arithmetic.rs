@@ -213,6 +213,7 @@ impl Graph {
                     | IsTrue
                     | IsTrueResult
                     | SameClass
+                    | SameSpelling
             )
         })
     }

@@ -8,9 +8,11 @@ use super::context::Context;
 use super::graph::{Graph, Operand};
 use super::lowerer::{Lowerer, This};
 use super::part::Part;
+use super::unset::UnsetRule;
 use crate::environment::Environment;
 use crate::error::Error;
 use crate::name::{Name, without_prefix};
+use crate::rules::Rules;
 use crate::run::code::Code;
 use crate::run::layout::{Layout, RESULT};
 use crate::run::symbols::TextKind;
@@ -50,9 +52,10 @@ impl Compiler {
 
     /// A compiler for the language as a host has extended it.
     pub fn with_environment(environment: Environment) -> Self {
+        let unset_rule = (environment.rules() == Rules::Game).then(UnsetRule::default);
         Self {
             scope: Arc::new(Scope::new(environment.clone())),
-            context: Context { environment, ..Context::default() },
+            context: Context { environment, unset_rule, ..Context::default() },
             graph: Graph::default(),
             assembler: Assembler::default(),
         }
@@ -115,6 +118,7 @@ impl Compiler {
         scope.edit(|layout| {
             let before = layout.extent();
             graph.clear();
+            graph.is_case_sensitive = layout.symbols.is_case_sensitive;
             lower(&mut Lowerer::new(context, layout, graph));
             let instructions = assembler.assemble(graph, layout);
             context.check_room(layout, before)?;
@@ -123,6 +127,32 @@ impl Compiler {
             let code = Code { instructions, watches, routines: graph.take_routines() };
             Ok(Program { code, outputs, is_pure, scope: scope.clone(), edition: layout.edition })
         })
+    }
+
+    /// Says that the programs so far are all the scripts of one entity. It matters only under
+    /// [`Rules::Game`], and only to the states that are made afterwards.
+    ///
+    /// A name that none of those programs assigns is then the engine's to supply, and so are the
+    /// variables in `supplied`, given without `variable.`. While such a name is unset it reads 0, and
+    /// does not end the expression.
+    ///
+    /// ```
+    /// use molang::{Compiler, Environment, Rules};
+    ///
+    /// let mut compiler = Compiler::with_environment(Environment::new().with_rules(Rules::Game));
+    /// let (early, engines) = (compiler.compile("v.late + 1")?, compiler.compile("v.swing + 1")?);
+    /// compiler.compile("v.late = 5;")?;
+    /// compiler.finish_entity(&[]);
+    ///
+    /// let mut state = compiler.state();
+    /// assert_eq!(early.eval(&mut state).to_number(), 0.0);
+    /// assert_eq!(engines.eval(&mut state).to_number(), 1.0);
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    pub fn finish_entity(&mut self, supplied: &[&str]) {
+        if let Some(rule) = &mut self.context.unset_rule {
+            self.scope.edit(|layout| rule.finish_entity(supplied, layout));
+        }
     }
 
     /// Makes `array.<name>` hold these numbers, strings or resources in the programs compiled from

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::unset::UnsetRule;
 use crate::environment::Environment;
 use crate::error::Error;
 use crate::name::Family;
@@ -15,6 +16,8 @@ pub(super) struct Context {
     pub arrays: FxHashMap<Box<str>, Tag>,
     /// The warnings for temps and struct members, by full name.
     pub warnings: FxHashMap<String, u32>,
+    /// `None` where an unset name only reads 0.
+    pub unset_rule: Option<UnsetRule>,
 }
 
 impl Context {
@@ -23,6 +26,9 @@ impl Context {
         let room = layout.check_room(before);
         if room.is_err() {
             self.warnings.retain(|_, &mut warning| (warning as usize) < layout.warnings.len());
+            if let Some(rule) = &mut self.unset_rule {
+                rule.retain_cells_of(layout);
+            }
         }
         room
     }

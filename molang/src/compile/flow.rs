@@ -14,7 +14,7 @@ use crate::syntax::{Expression, NodeId};
 
 impl Lowerer<'_> {
     pub fn begin_flow(&mut self, tree: &Expression) {
-        let may_return = tree.has_statements();
+        let may_return = tree.has_statements() || self.context.unset_rule.is_some();
         self.evaluation.flow.outer_guards = self.guards.len();
         self.evaluation.flow.result =
             may_return.then(|| [(); 2].map(|()| self.graph.mutable(Operand::ZERO)));
@@ -246,6 +246,17 @@ impl Lowerer<'_> {
         self.escape(outer_loops, when);
         self.evaluation.flow.alive = self.graph.and_not(self.evaluation.flow.alive, unset);
         true
+    }
+
+    /// Ends the expression in the lanes where `value` is unset and `applies` holds. Their result is
+    /// 0 already, since they have not returned.
+    pub fn end_if_unset(&mut self, value: Pair, applies: Operand) {
+        let unset = self.graph.is_unset(value);
+        let ending = self.graph.and(unset, applies);
+        let when = self.predicate();
+        let when = self.graph.and(when, ending);
+        self.escape(0, when);
+        self.evaluation.flow.alive = self.graph.and_not(self.evaluation.flow.alive, ending);
     }
 
     pub fn call_routine(&mut self, routine: Routine, arguments: &[Pair]) -> Pair {

@@ -95,6 +95,8 @@ pub(super) struct Graph {
     region: u32,
     pub routines: Vec<Routine>,
     pub watches: Vec<Watch>,
+    /// Whether `==` tells the spellings of a string apart.
+    pub is_case_sensitive: bool,
     is_pure: bool,
     /// Whether a run may have spent its budget by now.
     may_have_stopped: bool,
@@ -110,6 +112,7 @@ impl Default for Graph {
             region: Self::OUTERMOST,
             routines: Vec::new(),
             watches: Vec::new(),
+            is_case_sensitive: false,
             is_pure: true,
             may_have_stopped: false,
             recent: Box::new([0; Self::RECENT]),

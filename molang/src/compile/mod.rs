@@ -14,6 +14,7 @@ mod lowerer;
 mod names;
 mod part;
 mod predicate;
+mod unset;
 mod values;
 
 pub use compiler::Compiler;

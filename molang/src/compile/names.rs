@@ -15,6 +15,11 @@ use crate::syntax::{Expression, Kind, Name, Namespace, NodeId};
 impl Lowerer<'_> {
     /// Notes the variables that `tree` assigns. Every expression of the program comes here first.
     pub fn prepare(&mut self, tree: &Expression) {
+        if let Some(rule) = &mut self.context.unset_rule {
+            for namespace in [Namespace::Variable, Namespace::Temp] {
+                assigned(tree, namespace).for_each(|root| rule.note_assignment(namespace, root));
+            }
+        }
         for root in assigned(tree, Namespace::Variable) {
             let input = self.context.input(self.layout, Family::Variable, root);
             if !self.locals.by_input.contains_key(&input) {
@@ -62,6 +67,11 @@ impl Lowerer<'_> {
                     && !self.catch_unset(value)
                 {
                     self.warn_if_unset(value, warning);
+                    if let Some(rule) = &mut self.context.unset_rule {
+                        let root = split_path(path, 1).0;
+                        let applies = rule.applies_to(namespace, root, self.layout);
+                        self.end_if_unset(value, applies);
+                    }
                 }
                 value
             }

@@ -33,10 +33,15 @@ impl Graph {
             if a.known_tag().is_some() && b.constant().is_none() { (b, a) } else { (a, b) };
         let same_class = match b.known_tag() {
             Some(tag) if tag.class() >= Tag::FIRST_TABLE => return Operand::FALSE,
+            Some(tag) if tag.class() > 0 && self.is_case_sensitive => {
+                let own = self.tag_for_test(a.tag, |own| own == tag);
+                return self.equal(own, b.tag);
+            }
             Some(tag) if tag.class() > 0 => return self.is_of_class(a.tag, tag),
             // Only a number can have a number other than 0.
             Some(_) if b.number.constant().is_some_and(|number| number != 0.0) => Operand::TRUE,
             Some(tag) => self.is_of_class(a.tag, tag),
+            None if self.is_case_sensitive => self.plain(Op::SameSpelling, [a.tag, b.tag]),
             None => self.plain(Op::SameClass, [a.tag, b.tag]),
         };
         let same_number = self.equal(a.number, b.number);

@@ -170,7 +170,11 @@ impl Heap {
             };
         let mut spellings =
             (first_spelling..Tag::SPELLINGS).map(|spelling| Tag::new(class, spelling));
-        let Some(tag) = spellings.find(|&tag| !taken(tag)) else { return Tag::new(class, 0) };
+        let tag = match spellings.find(|&tag| !taken(tag)) {
+            Some(tag) => tag,
+            None if symbols.is_case_sensitive => Tag::new(self.unused_class(), 0),
+            None => return Tag::new(class, 0),
+        };
         self.fresh += 1;
         match self.texts.iter_mut().find(|own| own.tag.is_none()) {
             Some(free) => {

@@ -128,6 +128,8 @@ instruction_set! {
         IsTrueResult => flag((math::finite(a) != 0.0) | ((b >= 1.0) & !Tag(b).is_struct())),
         /// A struct or an array equals nothing.
         SameClass => flag((a.floor() == b.floor()) & (a < Tag::FIRST_TABLE as f32)),
+        /// As `SameClass`, but the spellings of a text differ.
+        SameSpelling => flag(((a == b) & (a < Tag::FIRST_TABLE as f32)) | ((a < 1.0) & (b < 1.0))),
         /// `b`, or `c` if tag `a` says unset.
         IfSet => if a == Tag::UNSET.0 { c } else { b },
         Select => pick(a, b, c),

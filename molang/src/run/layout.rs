@@ -143,7 +143,7 @@ impl Layout {
         }
     }
 
-    fn add_cell(&mut self, initial: f32) -> Cell {
+    pub fn add_cell(&mut self, initial: f32) -> Cell {
         let Ok(cell) = Cell::try_from(self.initial.len()) else { return SINK };
         self.initial.push(initial);
         cell

@@ -10,7 +10,7 @@ use crate::{Environment, Error, Value};
 
 /// The newest layout of a compiler. A state keeps a snapshot of it, and comes back for another only
 /// when it meets a program or a slot that is newer.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Scope {
     pub(crate) environment: Environment,
     layout: Mutex<Arc<Layout>>,
@@ -20,7 +20,9 @@ pub struct Scope {
 
 impl Scope {
     pub(crate) fn new(environment: Environment) -> Self {
-        Self { environment, ..Self::default() }
+        let mut layout = Layout::default();
+        layout.symbols.is_case_sensitive = environment.rules().is_bedrock();
+        Self { environment, layout: Mutex::new(Arc::new(layout)), edition: AtomicU32::new(0) }
     }
 
     fn lock(&self) -> MutexGuard<'_, Arc<Layout>> {

@@ -13,6 +13,10 @@ pub(crate) struct Symbols {
     sorted: Vec<u32>,
     /// How many spellings have ever been added.
     spelling_count: usize,
+    /// Whether spellings compare as different, so that none may stand in for another.
+    pub is_case_sensitive: bool,
+    /// Whether a text has more spellings than its class can tell apart, where that matters.
+    has_lost_spelling: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -38,7 +42,7 @@ impl TextKind {
 
 impl Symbols {
     pub fn is_full(&self) -> bool {
-        self.symbols.len() + 1 >= Tag::FIRST_OWN as usize
+        self.symbols.len() + 1 >= Tag::FIRST_OWN as usize || self.has_lost_spelling
     }
 
     pub fn len(&self) -> usize {
@@ -51,6 +55,7 @@ impl Symbols {
     }
 
     pub fn truncate(&mut self, len: usize) {
+        self.has_lost_spelling = false;
         self.symbols.truncate(len);
         self.sorted.retain(|&class| class as usize <= len);
     }
@@ -86,6 +91,8 @@ impl Symbols {
         if known.is_none() && spellings.len() < Tag::SPELLINGS {
             spellings.push(text.into());
             self.spelling_count += 1;
+        } else if known.is_none() {
+            self.has_lost_spelling |= self.is_case_sensitive;
         }
         Tag::new(class, known.unwrap_or(spellings.len() - 1))
     }

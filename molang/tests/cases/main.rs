@@ -9,6 +9,7 @@ mod math;
 mod messages;
 mod pitfalls;
 mod refusals;
+mod rules;
 mod saving;
 mod states;
 mod surface;

@@ -1,6 +1,6 @@
 //! The walker's `math.` functions and built-in queries.
 
-use molang::Value;
+use molang::{Rules, Value};
 
 use crate::walker::{Exit, Walker, equal};
 use crate::world::{self, Val};
@@ -46,7 +46,7 @@ pub fn math(walker: &mut Walker, name: &str, arguments: &[f32]) -> Result<f32, E
 }
 
 /// `None` for a query that is the host's.
-pub fn query(name: &str, arguments: &[Val]) -> Option<f32> {
+pub fn query(name: &str, arguments: &[Val], rules: Rules) -> Option<f32> {
     let is_near = |a: &Val, b: &Val| (a.to_number() - b.to_number()).abs() <= 1e-7;
     let length = |value: &Val| if let Value::Array(items) = value { items.len() } else { 1 };
     Some(match (name, arguments) {
@@ -54,9 +54,9 @@ pub fn query(name: &str, arguments: &[Val]) -> Option<f32> {
             (low <= x && x <= high).into()
         }
         ("all", [x, rest @ ..]) if !rest.is_empty() => {
-            rest.iter().all(|other| equal(x, other)).into()
+            rest.iter().all(|other| equal(x, other, rules)).into()
         }
-        ("any", [x, rest @ ..]) => rest.iter().any(|other| equal(x, other)).into(),
+        ("any", [x, rest @ ..]) => rest.iter().any(|other| equal(x, other, rules)).into(),
         ("approx_eq", [x, rest @ ..]) => rest.iter().all(|other| is_near(x, other)).into(),
         ("count", _) => arguments.iter().map(length).sum::<usize>() as f32,
         ("in_range" | "all" | "any" | "approx_eq", _) => 0.0,

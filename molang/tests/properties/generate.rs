@@ -1,7 +1,7 @@
 //! Programs and entities, spelt out from a tape of choices. A shorter tape, or a lower choice, gives
 //! a simpler case, which is how failures shrink.
 
-use molang::{EngineVersion, Environment, Value};
+use molang::{EngineVersion, Environment, Rules, Value};
 use proptest::prelude::*;
 
 use crate::world::{self, Val};
@@ -39,6 +39,7 @@ pub enum Role {
 #[derive(Clone, Debug)]
 pub struct Script {
     pub version: EngineVersion,
+    pub rules: Rules,
     pub texts: Vec<String>,
     /// Without roles, each text is a program of its own. With them, all are parts of one.
     pub roles: Option<Vec<Role>>,
@@ -130,7 +131,8 @@ impl Tape {
 
     fn script(&mut self, versions: &'static str) -> Script {
         let version = self.word(versions).parse().unwrap();
-        self.environment = world::environment(version);
+        self.environment = world::environment(version, Rules::Mod);
+        let rules = [Rules::Mod, Rules::BedrockPack, Rules::Game][self.below(3)];
         let budget = [200, 200, 200, 12, 5, 2, 0][self.below(7)];
         let (is_state_older, has_roles) = (self.below(3) == 2, self.below(2) == 1);
         let all = [Role::Number, Role::Number, Role::Condition, Role::FirstTrue, Role::Effect];
@@ -146,7 +148,7 @@ impl Tape {
             })
             .into_iter()
             .unzip();
-        Script { version, texts, roles: has_roles.then_some(roles), budget, is_state_older }
+        Script { version, rules, texts, roles: has_roles.then_some(roles), budget, is_state_older }
     }
 
     fn literal(&mut self) -> &'static str {

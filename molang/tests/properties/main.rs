@@ -73,9 +73,9 @@ fn walk_part(walker: &mut Walker, role: Role, trees: &[Expression]) -> Option<Ve
 }
 
 fn walk(script: &Script, setup: &Setup) -> (Outcome, Noise) {
-    let environment = world::environment(script.version);
+    let environment = world::environment(script.version, script.rules);
     let trees: Vec<_> = script.texts.iter().map(|text| environment.parse(text).unwrap()).collect();
-    let mut walker = Walker::new(setup);
+    let mut walker = Walker::new(setup, script.rules);
     walker.evaluate(&environment.parse(&setup.prelude()).unwrap(), 0.into());
     let this = walker.stored.get("this").cloned().unwrap_or_default();
     let mut results = Vec::new();
@@ -125,7 +125,8 @@ struct Bench<const N: usize> {
 impl<const N: usize> Bench<N> {
     /// The lanes take the setups in turn.
     fn new(script: &Script, setups: &[Setup]) -> Self {
-        let mut compiler = Compiler::with_environment(world::environment(script.version));
+        let mut compiler =
+            Compiler::with_environment(world::environment(script.version, script.rules));
         world::arrays()
             .into_iter()
             .for_each(|(name, items)| compiler.set_array(name, items).unwrap());

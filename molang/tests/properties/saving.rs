@@ -41,7 +41,7 @@ proptest! {
         let saved = state.save();
 
         // Another text, where this version accepts it, gives the names other slots and tags.
-        let mut compiler = Compiler::with_environment(world::environment(script.version));
+        let mut compiler = Compiler::with_environment(world::environment(script.version, script.rules));
         unrelated.texts.iter().for_each(|text| _ = compiler.compile(text));
         for (name, items) in world::arrays() {
             compiler.set_array(name, items)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use molang::syntax::{BinaryOperator as Op, Kind, Name, Namespace, NodeId, UnaryOperator};
-use molang::{EngineVersion, Expression, Value};
+use molang::{EngineVersion, Expression, Rules, Value};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -28,6 +28,7 @@ pub struct Walker {
     pub calls: Vec<String>,
     pub logs: Vec<String>,
     pub warnings: BTreeSet<String>,
+    pub game_rules: Rules,
     random: Pcg32,
     /// The names whose rules are being worked out.
     rules: Vec<String>,
@@ -43,7 +44,7 @@ struct Evaluation<'a> {
 }
 
 impl Walker {
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(setup: &Setup, game_rules: Rules) -> Self {
         let defaults = [
             ("v.preset", 4.into()),
             ("q.number", 2.5.into()),
@@ -59,6 +60,7 @@ impl Walker {
             calls: Vec::new(),
             logs: Vec::new(),
             warnings: Default::default(),
+            game_rules,
             random,
             rules: Default::default(),
         }
@@ -70,9 +72,8 @@ impl Walker {
             Evaluation { walker: self, tree, this, temps: BTreeMap::new(), is_catching: false };
         match evaluation.last_statement(tree.root()) {
             Ok(value) | Err(Exit::Return(value)) => Some(value),
-            Err(Exit::Break | Exit::Continue) => Some(0.into()),
+            Err(Exit::Break | Exit::Continue | Exit::Unset) => Some(0.into()),
             Err(Exit::BudgetSpent) => None,
-            Err(Exit::Unset) => unreachable!("only the left of `??` is abandoned"),
         }
     }
 
@@ -220,8 +221,10 @@ impl Evaluation<'_> {
             Op::LessOrEqual => (self.number(a)? <= self.number(b)?).into(),
             Op::Greater => (self.number(a)? > self.number(b)?).into(),
             Op::GreaterOrEqual => (self.number(a)? >= self.number(b)?).into(),
-            Op::Equal => equal(&self.value(a)?, &self.value(b)?).into(),
-            Op::NotEqual => (!equal(&self.value(a)?, &self.value(b)?)).into(),
+            Op::Equal => equal(&self.value(a)?, &self.value(b)?, self.walker.game_rules).into(),
+            Op::NotEqual => {
+                (!equal(&self.value(a)?, &self.value(b)?, self.walker.game_rules)).into()
+            }
             Op::And => (self.holds(a)? && self.holds(b)?).into(),
             Op::Or => (self.holds(a)? || self.holds(b)?).into(),
             other => unreachable!("the walker does not know {other:?}"),
@@ -286,7 +289,10 @@ impl Evaluation<'_> {
                 return Ok(arguments.first().cloned().unwrap_or_default());
             }
             Namespace::Query | Namespace::Host => {
-                let value = match (name.namespace(), crate::functions::query(path, arguments)) {
+                let value = match (
+                    name.namespace(),
+                    crate::functions::query(path, arguments, self.walker.game_rules),
+                ) {
                     (Namespace::Host, _) => self
                         .walker
                         .query(&format!("{root}.{}", segments.next().unwrap()), arguments)?,
@@ -307,7 +313,7 @@ impl Evaluation<'_> {
             None if self.is_catching => Err(Exit::Unset),
             None => {
                 self.walker.warnings.insert(format!("{namespace}.{path}"));
-                Ok(0.into())
+                if self.walker.game_rules == Rules::Game { Err(Exit::Unset) } else { Ok(0.into()) }
             }
         }
     }
@@ -327,9 +333,10 @@ impl Evaluation<'_> {
     }
 }
 
-pub fn equal(a: &Val, b: &Val) -> bool {
+pub fn equal(a: &Val, b: &Val, rules: Rules) -> bool {
     match (a, b) {
         (Value::Number(a), Value::Number(b)) => a == b,
+        (Value::String(a), Value::String(b)) if rules.is_bedrock() => a == b,
         (Value::String(a), Value::String(b)) => a.eq_ignore_ascii_case(b),
         (Value::Resource(a), Value::Resource(b)) => a == b,
         _ => !a.is_true() && !b.is_true(),

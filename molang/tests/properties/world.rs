@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use molang::{Call, Declaration, EngineVersion, Environment, FunctionId, Host, Value};
+use molang::{Call, Declaration, EngineVersion, Environment, FunctionId, Host, Rules, Value};
 
 pub type Val = Value<'static>;
 
@@ -12,8 +12,8 @@ pub const QUERY_RULE: &str =
 pub const VARIABLE_RULE: &str =
     "t.a = q.number; v.a = 7; loop(2, { t.a = t.a + q.echo(v.a); }); t.a";
 
-pub fn environment(version: EngineVersion) -> Environment {
-    let mut environment = Environment::new().with_engine_version(version);
+pub fn environment(version: EngineVersion, rules: Rules) -> Environment {
+    let mut environment = Environment::new().with_engine_version(version).with_rules(rules);
     environment.declare_namespace("mod").unwrap();
     environment.declare_function("blend", 2, |numbers| blend(numbers[0], numbers[1])).unwrap();
     let rule = |text| molang::parse(text).unwrap();
