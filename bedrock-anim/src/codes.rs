@@ -9,7 +9,7 @@ bedrock_json::codes! {
     UNKNOWN_QUERY = warning("unknown-query", "A query is neither built in, Mojang's nor registered, and reads 0.");
     UNANSWERED_QUERY = warning("unanswered-query", "A query that is a function was read with no host or registry to answer it, and gave its default.");
     UNSET_VARIABLE = warning("unset-variable", "A name was read before it was set, and gave 0.");
-    BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget, and gave 0.");
+    BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget or passed the limit on structs, and gave 0.");
     UNEVALUATED_MOLANG = warning("unevaluated-molang", "Molang could not be evaluated as the host set it up, and gave 0.");
     UPDATE_LIMIT = warning("update-limit", "One update had too many laps, transitions, scripts or effects, and left the rest out.");
     UNKNOWN_FIELD = warning("unknown-field", "A key looks like a misspelt field, and is ignored.");

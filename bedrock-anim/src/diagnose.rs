@@ -28,7 +28,7 @@ pub fn warning<'a>(warning: &Warning, queries: impl IntoIterator<Item = &'a str>
             .with_hint("supply a value for it, or answer it through `update_with`"),
         WarningKind::Unset => coded(codes::UNSET_VARIABLE),
         WarningKind::Unsupplied => coded(codes::UNSET_VARIABLE).with_severity(Severity::Note),
-        WarningKind::BudgetSpent => coded(codes::BUDGET_SPENT),
+        WarningKind::BudgetSpent | WarningKind::TooLarge => coded(codes::BUDGET_SPENT),
         _ => coded(codes::UNEVALUATED_MOLANG),
     }
 }

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+/// How deep structs and arrays may nest in a state, which lets every walk of one recurse.
+pub(crate) const MAX_VALUE_DEPTH: usize = 64;
+
 /// What an expression gives, and what a name holds.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -71,6 +74,17 @@ impl<'a> Value<'a> {
                 members.into_iter().map(|(name, value)| (own(name), value.into_owned())).collect(),
             ),
             Self::Array(items) => Value::Array(items.into_iter().map(Self::into_owned).collect()),
+        }
+    }
+
+    /// Whether its structs and arrays nest at most `depth` deep.
+    pub(crate) fn fits_depth(&self, depth: usize) -> bool {
+        match self {
+            Self::Struct(members) => {
+                depth > 0 && members.iter().all(|(_, member)| member.fits_depth(depth - 1))
+            }
+            Self::Array(items) => depth > 0 && items.iter().all(|item| item.fits_depth(depth - 1)),
+            _ => true,
         }
     }
 

@@ -171,11 +171,13 @@ impl SingleEntity {
         self.state.write_own_column(self.life_time_slot, &[life_time]);
         self.pose.reset(&self.skeleton);
         self.fired.clear();
-        let mut context =
-            UpdateContext::new(&self.library, &mut self.state, &mut self.scratch, &mut self.fired)
-                .with_host(host)
-                .with_dt([dt]);
-        play(&mut context, &self.skeleton, &mut self.pose);
+        self.state.with_allowance(|state| {
+            let mut context =
+                UpdateContext::new(&self.library, state, &mut self.scratch, &mut self.fired)
+                    .with_host(host)
+                    .with_dt([dt]);
+            play(&mut context, &self.skeleton, &mut self.pose);
+        });
         &self.pose
     }
 

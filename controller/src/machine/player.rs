@@ -103,7 +103,7 @@ impl<'a> ControllerRef<'a> {
 impl LinkedVariable {
     /// Gives the variable a value until its scope closes, which restores every lane.
     pub fn shadow<const N: usize>(&self, value: &[f32; N], context: &mut UpdateContext<'_, N>) {
-        context.state().copy(self.slot, self.outer, Lanes::first(N));
+        context.state().move_value(self.slot, self.outer);
         context.state().write_own_column(self.slot, value);
     }
 }
@@ -307,7 +307,7 @@ impl<const N: usize> Player<N> {
         for (index, variable) in active.state.variables.iter().enumerate().rev() {
             let value = context.state().column(variable.slot);
             lanes.assign(&mut self.values[active.bank.values + index], |lane| value[lane]);
-            context.state().copy(variable.outer, variable.slot, Lanes::first(N));
+            context.state().move_value(variable.outer, variable.slot);
         }
     }
 }

@@ -208,7 +208,7 @@ impl Compiler {
         })
     }
 
-    /// A slot under no name, where the host can set a value aside with [`State::copy`].
+    /// A slot under no name, where the host can set a value aside with [`State::move_value`].
     #[doc(hidden)]
     pub fn spare_slot(&mut self) -> Result<Slot, Error> {
         self.scope.grow(Layout::add_spare)

@@ -13,6 +13,7 @@ use super::state::State;
 use super::symbols::TextKind;
 use super::tag::{Raw, Tag};
 use crate::name::Name;
+use crate::value::MAX_VALUE_DEPTH;
 use crate::{Error, ErrorKind, Value, math};
 
 /// One entity of a [`State`], to write.
@@ -44,6 +45,7 @@ impl<const N: usize> EntityMut<'_, N> {
     /// reads yet is kept, and a number that is not finite is stored as 0.
     ///
     /// It fails if `name` is not a name, or if a query that holds only numbers is given anything else.
+    /// It also fails if structs and arrays would nest more than 64 deep.
     pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), Error> {
         self.set_named(&Name::parse(name)?, value.into())
     }
@@ -168,6 +170,9 @@ impl<const N: usize> EntityMut<'_, N> {
         if slot.is_numeric && !matches!(value, Value::Number(_)) {
             return Err(not_a_number(&self.state.layout.name_at(slot), &value));
         }
+        if !value.fits_depth(MAX_VALUE_DEPTH) {
+            return Err(too_deep(&self.state.layout.name_at(slot)));
+        }
         let raw = self.import(&value);
         self.put_in_slot(slot, raw);
         Ok(())
@@ -183,6 +188,9 @@ impl<const N: usize> EntityMut<'_, N> {
         let name = input.name(Some(key));
         if slot.is_numeric && !matches!(value, Value::Number(_)) {
             return Err(not_a_number(&name, &value));
+        }
+        if !value.fits_depth(MAX_VALUE_DEPTH) {
+            return Err(too_deep(&name));
         }
         lanes[self.lane].overflow.get_or_insert_default().store(&name, finite(value));
         Ok(())
@@ -224,12 +232,16 @@ impl<const N: usize> EntityMut<'_, N> {
         Ok(())
     }
 
-    /// Fails if `name` is a query that holds only numbers, and would come to hold something else.
+    /// Fails if `name` is a query that holds only numbers, and would come to hold something else. It
+    /// also fails if the value would lie too deep.
     #[inline]
     pub(super) fn check_type(&self, name: &Name<'_>, value: &Value<'_>) -> Result<(), Error> {
         let is_number = matches!(value, Value::Number(_)) && name.members.is_empty();
-        if is_number || !self.state.scope.environment.is_numeric(name.family, &name.root) {
+        if is_number {
             Ok(())
+        } else if !self.state.scope.environment.is_numeric(name.family, &name.root) {
+            let room = MAX_VALUE_DEPTH - name.members.split_terminator('.').count();
+            if value.fits_depth(room) { Ok(()) } else { Err(too_deep(name)) }
         } else if name.members.is_empty() {
             Err(not_a_number(name, value))
         } else {
@@ -305,6 +317,9 @@ impl<const N: usize> EntityMut<'_, N> {
         if N > 1 && raw.tag != Tag::NUMBER {
             self.state.number_columns.remove(slot);
         }
+        if raw.tag.is_struct() {
+            self.state.heap(self.lane).1.member_bound = None;
+        }
         self.put(slot.cells(), raw);
     }
 
@@ -327,13 +342,6 @@ impl<const N: usize> EntityMut<'_, N> {
             let (symbols, heap) = self.state.heap(self.lane);
             heap.import(symbols, value)
         })
-    }
-
-    #[cold]
-    pub(super) fn duplicate(&mut self, object: Tag) -> Tag {
-        self.collected_heap()
-            .duplicate(Raw::tagged(object), u32::MAX)
-            .map_or(object, |(copy, _)| copy.tag)
     }
 
     /// What the host stored for an input under `key`.
@@ -364,6 +372,13 @@ impl<const N: usize> EntityMut<'_, N> {
 
 fn finite(value: Value<'_>) -> Value<'_> {
     if let Value::Number(number) = value { math::finite(number).into() } else { value }
+}
+
+#[cold]
+fn too_deep(name: &Name<'_>) -> Error {
+    let name = crate::error::quoted(&name.to_string());
+    let message = format!("{name} would nest structs and arrays more than {MAX_VALUE_DEPTH} deep");
+    Error::unplaced(ErrorKind::Limit, message)
 }
 
 #[cold]

@@ -7,8 +7,12 @@ use super::symbols::{Symbol, Symbols, TextKind};
 use super::tag::{Raw, Tag};
 use crate::Value;
 
-/// How deep a struct is followed when the host reads or writes it whole.
-const EXCHANGE_DEPTH: usize = 64;
+/// A text of the host's counts as this many members, since such texts are searched one by one.
+const MEMBERS_PER_OWN_TEXT: usize = 16;
+/// A text of the programs' counts as a member for this many bytes, since saving copies it.
+const BYTES_PER_MEMBER: usize = 32;
+/// The room for members that a heap keeps for reuse, beyond what its live objects need.
+const SPARE_CAPACITY: usize = 1 << 16;
 /// Moving this many members aside for a new one spends a unit of budget.
 const MOVES_PER_UNIT: usize = 1024;
 
@@ -21,6 +25,55 @@ pub(super) struct Heap {
     fresh: usize,
     survivors: usize,
     work: Vec<usize>,
+    /// No fewer than the members in the variables' structs; `None` until they are counted again.
+    pub member_bound: Option<usize>,
+    /// How much of it the host's queries held, when it was last full.
+    pub supplied: usize,
+}
+
+/// How large a value is to a host that reads it whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    /// Its members and elements at every depth, where a text counts as several.
+    pub members: usize,
+    pub depth: usize,
+}
+
+impl Size {
+    /// Counting stops once it has passed `at_most` members.
+    #[inline]
+    pub fn of(value: Raw, heap: Option<&Heap>, symbols: &Symbols, at_most: usize) -> Self {
+        if value.tag.class() == 0 {
+            return Self::default();
+        }
+        let flat = |members| Self { members, depth: 0 };
+        match (symbols.get(value.tag), heap.and_then(|heap| heap.object(value.tag))) {
+            (_, Some(object)) => {
+                Self::of_all(object.members.iter().map(|member| member.1), heap, symbols, at_most)
+            }
+            (Some(Symbol::Array(items)), _) => {
+                Self::of_all(items.iter().copied(), heap, symbols, at_most)
+            }
+            (Some(Symbol::Text(_, spellings)), _) => flat(spellings[0].len() / BYTES_PER_MEMBER),
+            (None, None) => flat(MEMBERS_PER_OWN_TEXT),
+        }
+    }
+
+    fn of_all(
+        values: impl Iterator<Item = Raw>,
+        heap: Option<&Heap>,
+        symbols: &Symbols,
+        at_most: usize,
+    ) -> Self {
+        let mut total = Self { members: 0, depth: 1 };
+        for value in values {
+            let Some(left) = at_most.checked_sub(total.members) else { break };
+            let inner = Self::of(value, heap, symbols, left);
+            total.members += 1 + inner.members;
+            total.depth = total.depth.max(1 + inner.depth);
+        }
+        total
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -40,29 +93,37 @@ struct Text {
     is_reached: bool,
 }
 
+impl Text {
+    /// 0 while the entry is free.
+    fn class(&self) -> u32 {
+        self.tag.map_or(0, Tag::class)
+    }
+}
+
 impl Heap {
     /// Whether it holds a text for which the programs had no tag.
     pub fn has_texts(&self) -> bool {
         self.texts.iter().any(|own| own.tag.is_some())
     }
 
-    pub fn import(&mut self, symbols: &Symbols, value: &Value<'_>) -> Raw {
-        self.import_within(symbols, value, EXCHANGE_DEPTH)
+    /// Its objects, members and texts, with the garbage.
+    pub fn allocated(&self) -> usize {
+        self.survivors + self.fresh
     }
 
-    fn import_within(&mut self, symbols: &Symbols, value: &Value<'_>, depth: usize) -> Raw {
+    /// The value's depth must have been checked.
+    pub fn import(&mut self, symbols: &Symbols, value: &Value<'_>) -> Raw {
         Raw::tagged(match value {
             Value::Number(number) => return Raw::number(*number),
             Value::String(text) => return Raw::tagged(self.text(symbols, TextKind::String, text)),
             Value::Resource(name) => {
                 return Raw::tagged(self.text(symbols, TextKind::Resource, name));
             }
-            _ if depth == 0 => return Raw::default(),
             Value::Struct(members) => {
                 let object = self.new_object(false);
                 for (name, member) in members {
                     let key = self.text(symbols, TextKind::String, name).class();
-                    let member = self.import_within(symbols, member, depth - 1);
+                    let member = self.import(symbols, member);
                     self.insert(object, key, member);
                 }
                 Tag::of_object(object)
@@ -70,7 +131,7 @@ impl Heap {
             Value::Array(items) => {
                 let object = self.new_object(true);
                 for (index, item) in items.iter().enumerate() {
-                    let item = self.import_within(symbols, item, depth - 1);
+                    let item = self.import(symbols, item);
                     self.insert(object, index as u32, item);
                 }
                 Tag::of_array(object)
@@ -80,20 +141,11 @@ impl Heap {
 
     /// An unset value is 0.
     pub fn export<'a>(heap: Option<&'a Self>, symbols: &'a Symbols, raw: Raw) -> Value<'a> {
-        Self::export_within(heap, symbols, raw, EXCHANGE_DEPTH)
-    }
-
-    fn export_within<'a>(
-        heap: Option<&'a Self>,
-        symbols: &'a Symbols,
-        raw: Raw,
-        depth: usize,
-    ) -> Value<'a> {
-        let inner = |raw| Self::export_within(heap, symbols, raw, depth - 1);
+        let inner = |raw| Self::export(heap, symbols, raw);
         if raw.tag == Tag::EMPTY_STRING {
             return "".into();
         }
-        if raw.tag.class() == 0 || depth == 0 {
+        if raw.tag.class() == 0 {
             return Value::Number(raw.number);
         }
         match symbols.get(raw.tag) {
@@ -122,10 +174,10 @@ impl Heap {
     }
 
     fn key_name(&self, symbols: &Symbols, key: u32) -> String {
-        let own = self.texts.iter().find(|own| own.tag.is_some_and(|tag| tag.class() == key));
+        let own = || self.texts.iter().find(|own| own.tag.is_some_and(|tag| tag.class() == key));
         match symbols.get(Tag::new(key, 0)) {
             Some(Symbol::Text(_, spellings)) => spellings[0].to_ascii_lowercase(),
-            _ => own.map(|own| own.text.to_ascii_lowercase()).unwrap_or_default(),
+            _ => own().map(|own| own.text.to_ascii_lowercase()).unwrap_or_default(),
         }
     }
 
@@ -175,7 +227,7 @@ impl Heap {
             None if symbols.is_case_sensitive => Tag::new(self.unused_class(), 0),
             None => return Tag::new(class, 0),
         };
-        self.fresh += 1;
+        self.fresh += MEMBERS_PER_OWN_TEXT;
         match self.texts.iter_mut().find(|own| own.tag.is_none()) {
             Some(free) => {
                 (free.tag, free.kind) = (Some(tag), kind);
@@ -256,17 +308,14 @@ impl Heap {
         (Raw::tagged(Tag::of_object(first)), (moved / MOVES_PER_UNIT) as u32)
     }
 
-    /// A deep copy of a struct, and the members copied; `None` if there are more than `budget`.
-    pub fn duplicate(&mut self, value: Raw, budget: u32) -> Option<(Raw, u32)> {
-        let Some(original) = self.struct_index(value.tag) else { return Some((value, 0)) };
+    /// A deep copy of a struct, and the members copied.
+    pub fn duplicate(&mut self, value: Raw) -> (Raw, usize) {
+        let Some(original) = self.struct_index(value.tag) else { return (value, 0) };
         let (root, mut copied) = (self.shallow_copy(original), 0);
         self.work.clear();
         self.work.push(root);
         while let Some(copy) = self.work.pop() {
             copied += self.objects[copy].members.len();
-            if copied > budget as usize {
-                return None;
-            }
             for position in 0..self.objects[copy].members.len() {
                 if let Some(shared) = self.struct_index(self.objects[copy].members[position].1.tag)
                 {
@@ -276,7 +325,7 @@ impl Heap {
                 }
             }
         }
-        Some((Raw::tagged(Tag::of_object(root)), copied as u32))
+        (Raw::tagged(Tag::of_object(root)), copied)
     }
 
     fn shallow_copy(&mut self, original: usize) -> usize {
@@ -292,9 +341,14 @@ impl Heap {
     /// say what they hold, so any cell that looks like a tag counts as one.
     pub fn collect_if_due(&mut self, cells: impl ExactSizeIterator<Item = f32>) {
         // Waiting in proportion to what is scanned keeps the cost of each new object constant.
-        if self.fresh < self.survivors + 4 + cells.len() / 16 {
-            return;
+        let scanned = cells.len() + self.objects.len() + self.texts.len();
+        if self.fresh >= self.survivors + 4 + scanned / 16 {
+            self.collect(cells);
         }
+    }
+
+    pub fn collect(&mut self, cells: impl Iterator<Item = f32>) {
+        self.texts.sort_unstable_by_key(Text::class);
         self.work.clear();
         cells.for_each(|cell| self.reach(Tag(cell)));
         while let Some(object) = self.work.pop() {
@@ -316,16 +370,18 @@ impl Heap {
                 self.work.push(index);
             }
         } else if tag.class() > 0 {
-            for own in &mut self.texts {
-                own.is_reached |= own.tag.is_some_and(|own| own.class() == tag.class());
-            }
+            let first = self.texts.partition_point(|own| own.class() < tag.class());
+            let alike = self.texts[first..].iter_mut().take_while(|own| own.class() == tag.class());
+            alike.for_each(|own| own.is_reached = true);
         }
     }
 
     fn sweep(&mut self) {
         (self.fresh, self.survivors) = (0, 0);
         self.free_objects.clear();
+        let mut capacity = 0;
         for (index, object) in self.objects.iter_mut().enumerate() {
+            capacity += object.members.capacity();
             if std::mem::take(&mut object.is_reached) {
                 self.survivors += 1 + object.members.len();
             } else {
@@ -333,10 +389,14 @@ impl Heap {
                 self.free_objects.push(index);
             }
         }
+        // Otherwise one wide struct could leave its width in every object that it passes through.
+        if capacity > 4 * self.survivors + SPARE_CAPACITY {
+            self.objects.iter_mut().for_each(|object| object.members.shrink_to_fit());
+        }
         for own in &mut self.texts {
             let is_reached = std::mem::take(&mut own.is_reached);
             own.tag = own.tag.filter(|_| is_reached);
-            self.survivors += usize::from(is_reached);
+            self.survivors += usize::from(is_reached) * MEMBERS_PER_OWN_TEXT;
         }
     }
 }

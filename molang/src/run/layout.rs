@@ -36,13 +36,13 @@ pub(crate) struct Layout {
     /// What each cell holds in a new state.
     pub initial: Vec<f32>,
     /// The cells that all programs use as registers.
-    registers: Vec<Cell>,
+    pub registers: Vec<Cell>,
     /// In the order of their cells.
     pub inputs: Vec<Input>,
     /// The slots that have no name.
-    spares: Vec<Slot>,
+    pub spares: Vec<Slot>,
     pub symbols: Symbols,
-    /// The first two are [`Self::BUDGET_SPENT`] and [`Self::FOREIGN_PROGRAM`].
+    /// The first are [`Self::BUDGET_SPENT`], [`Self::FOREIGN_PROGRAM`] and [`Self::TOO_LARGE`].
     pub warnings: Vec<Arc<Warning>>,
     by_name: [FxHashMap<Arc<str>, u32>; Family::COUNT],
     /// The next free bit of a [`NumberColumns`].
@@ -80,7 +80,8 @@ pub(crate) struct Extent {
 
 impl Default for Layout {
     fn default() -> Self {
-        let general = [WarningKind::BudgetSpent, WarningKind::ForeignProgram];
+        let general =
+            [WarningKind::BudgetSpent, WarningKind::ForeignProgram, WarningKind::TooLarge];
         Self {
             owner: OwnerId::unique(),
             edition: 0,
@@ -99,6 +100,7 @@ impl Default for Layout {
 impl Layout {
     pub const BUDGET_SPENT: usize = 0;
     pub const FOREIGN_PROGRAM: usize = 1;
+    pub const TOO_LARGE: usize = 2;
 
     /// Whether it has run out of cells or symbols. What was added since is not to be trusted.
     fn is_full(&self) -> bool {
@@ -287,8 +289,7 @@ impl Layout {
 
     /// Every slot, with a name or without.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        let keyed = self.inputs.iter().flat_map(|input| &input.keyed).map(|&(_, slot)| slot);
-        self.inputs.iter().map(|input| input.slot).chain(keyed).chain(self.spares.iter().copied())
+        self.inputs.iter().flat_map(Input::slots).chain(self.spares.iter().copied())
     }
 }
 
@@ -304,6 +305,11 @@ impl Input {
 
     pub fn name<'a>(&'a self, key: Option<Value<'a>>) -> Name<'a> {
         Name { family: self.family, root: (*self.root).into(), members: "".into(), key }
+    }
+
+    /// Its own slot, and those of its keys.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> {
+        [self.slot].into_iter().chain(self.keyed.iter().map(|&(_, slot)| slot))
     }
 
     pub fn keyed_slot(&self, key: Raw) -> Option<Slot> {

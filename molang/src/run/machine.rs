@@ -6,6 +6,7 @@ use super::call::Host;
 use super::code::Code;
 use super::instruction::{Instruction, Op, match_op};
 use super::layout::{Cells, Layout, RESULT};
+use super::quota::Stop;
 use super::routine::{Routine, element};
 use super::state::State;
 use super::symbols::Symbol;
@@ -17,7 +18,7 @@ use crate::math;
 struct Run<'a, const N: usize> {
     code: &'a Code,
     host: &'a dyn Host,
-    /// The lanes that have neither been left out nor run out of budget.
+    /// The lanes that have neither been left out nor stopped at a limit.
     active: Lanes,
     /// What each lane may still spend, once one has spent anything.
     fuel: Option<[u32; N]>,
@@ -238,7 +239,9 @@ impl<const N: usize> Run<'_, N> {
         let going = wanting & Lanes::matching::<N>(|lane| old_fuel[lane] >= cost);
         going.assign(counter, |lane| old_counter[lane] - 1.0);
         wanting.assign(fuel, |lane| old_fuel[lane].saturating_sub(cost));
-        self.active -= wanting - going;
+        if going != wanting {
+            self.stop(wanting - going, Stop::BudgetSpent, &state.layout);
+        }
         state.cells[usize::from(instruction.out)] = column(|lane| going.contains(lane).into());
         going
     }
@@ -254,32 +257,37 @@ impl<const N: usize> Run<'_, N> {
         state: &mut State<N>,
     ) {
         let routine = &self.code.routines[instruction.k.0[0] as usize];
-        let mut free = 0;
         for lane in lanes.iter() {
-            let fuel = if routine.spends_budget() {
-                &mut self.fuel.get_or_insert_with(|| initial_fuel(state))[lane]
-            } else {
-                &mut free
-            };
-            let Some(result) = routine.call(state.entity_mut(lane), &own[1..], self.host, fuel)
-            else {
-                *fuel = 0;
-                self.active.set(lane, false);
-                continue;
-            };
-            state.entity_mut(lane).put(Cells { number: instruction.out, tag: own[0].out }, result);
+            let before =
+                self.fuel.as_ref().map_or_else(|| state.run_budget(lane), |fuel| fuel[lane]);
+            let mut left = before;
+            let result = routine.call(state.entity_mut(lane), &own[1..], self.host, &mut left);
+            if left != before || result.is_err() {
+                self.fuel.get_or_insert_with(|| initial_fuel(state))[lane] = left;
+            }
+            let cells = Cells { number: instruction.out, tag: own[0].out };
+            match result {
+                Ok(result) => state.entity_mut(lane).put(cells, result),
+                Err(stop) => self.stop(Lanes::only(lane), stop, &state.layout),
+            }
         }
+    }
+
+    fn stop(&mut self, lanes: Lanes, stop: Stop, layout: &Layout) {
+        self.active -= lanes;
+        let warning = match stop {
+            Stop::BudgetSpent => Layout::BUDGET_SPENT,
+            Stop::TooLarge => Layout::TOO_LARGE,
+        };
+        layout.warnings[warning].raise();
     }
 }
 
-/// What each lane may spend in one run: the budget, or what is left of its allowance.
 fn initial_fuel<const N: usize>(state: &State<N>) -> [u32; N] {
-    state
-        .allowance
-        .map_or([state.budget; N], |allowance| allowance.map(|left| left.min(state.budget)))
+    std::array::from_fn(|lane| state.run_budget(lane))
 }
 
-/// Charges what a run spent to the allowance, and gives 0 to the lanes that ran out of budget.
+/// Charges what a run spent to the allowance, and gives 0 to the lanes that were stopped.
 #[inline(never)]
 fn charge_fuel<const N: usize>(
     state: &mut State<N>,
@@ -294,6 +302,5 @@ fn charge_fuel<const N: usize>(
     for lane in exhausted.iter() {
         outputs.iter_mut().for_each(|output| output[lane] = 0.0);
         state.entity_mut(lane).put(RESULT, Raw::default());
-        state.layout.warnings[Layout::BUDGET_SPENT].raise();
     }
 }

@@ -14,6 +14,7 @@ pub(crate) mod layout;
 mod machine;
 mod overflow;
 mod program;
+mod quota;
 pub(crate) mod routine;
 mod saved;
 mod scope;

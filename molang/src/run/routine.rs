@@ -5,11 +5,15 @@ use rand_pcg::rand_core::Rng;
 use super::call::{Call, Host};
 use super::entity_mut::EntityMut;
 use super::instruction::Instruction;
+use super::layout::Cells;
+use super::quota::Stop;
 use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
+use crate::Value;
 use crate::declaration::FunctionId;
 use crate::math::{self, Formula, HostFunction};
 use crate::syntax::MAX_ARGUMENTS;
+use crate::value::MAX_VALUE_DEPTH;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Routine {
@@ -52,14 +56,24 @@ impl Routine {
         matches!(self, Self::Duplicate | Self::SetMember(_))
     }
 
-    /// `None` if it would spend more than `budget`, which it lowers.
+    /// It lowers `budget` by what it spends.
     pub(super) fn call<const N: usize>(
         &self,
         mut entity: EntityMut<'_, N>,
         arguments: &[Instruction],
         host: &dyn Host,
         budget: &mut u32,
-    ) -> Option<Raw> {
+    ) -> Result<Raw, Stop> {
+        if matches!(self, Self::Query(..) | Self::Log) {
+            // The host is handed a copy of each array or struct, and the log one of each text.
+            for argument in arguments {
+                let value =
+                    entity.as_ref().view().raw(Cells { number: argument.a, tag: argument.b });
+                if value.tag.class() >= Tag::FIRST_TABLE || matches!(self, Self::Log) {
+                    entity.measure(value, budget)?;
+                }
+            }
+        }
         let view = entity.as_ref();
         let call = |function| Call::new(function, view.view(), arguments);
         let argument = |index| call(FunctionId::new(0)).raw(index);
@@ -70,10 +84,12 @@ impl Routine {
         };
         let own_array =
             || view.heap().filter(|_| !first.tag.is_struct() && first.tag.object().is_some());
-        Some(match self {
+        Ok(match self {
             Self::Formula(_) | Self::Table(_) => Raw::default(),
             Self::Query(function, input) => match host.call(&call(*function)) {
-                Some(value) => entity.import(&value),
+                Some(value @ Value::Number(_)) => entity.import(&value),
+                Some(value) if !value.fits_depth(MAX_VALUE_DEPTH) => return Err(Stop::TooLarge),
+                Some(value) => entity.admit(budget, |entity| entity.import(&value))?,
                 None => {
                     let input = &view.layout().inputs[*input];
                     let warning =
@@ -103,19 +119,10 @@ impl Routine {
                     if let Self::Random = self { math::random } else { math::random_integer };
                 Raw::number(draw(first.number, second.number, unit))
             }
-            Self::Keyed(input) => entity.keyed(*input, first),
+            Self::Keyed(input) => entity.admit(budget, |entity| entity.keyed(*input, first))?,
             Self::Member(path) => view.member(first, path.iter().copied()),
-            Self::SetMember(path) => {
-                let (root, units) = entity.collected_heap().set_member(first, path, second);
-                // The write is made by now, so a shortfall is left for the next loop pass to find.
-                *budget = budget.saturating_sub(units);
-                root
-            }
-            Self::Duplicate => {
-                let (copy, members) = entity.collected_heap().duplicate(first, *budget)?;
-                *budget -= members;
-                copy
-            }
+            Self::SetMember(path) => entity.set_member(first, path, second, budget)?,
+            Self::Duplicate => entity.duplicate(first, budget)?,
             Self::Length => match (constant_array(), own_array()) {
                 (Some(items), _) => Raw::number(items.len() as f32),
                 (_, Some(heap)) => Raw::number(heap.elements(first.tag).len() as f32),

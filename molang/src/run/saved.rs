@@ -38,7 +38,7 @@ pub struct SavedState {
 
 impl<const N: usize> Entity<'_, N> {
     /// Its variables, supplied values and random generator. The last [`result`](Self::result) and
-    /// the state's budget are left out, and so are struct members more than 64 levels deep.
+    /// the state's budget are left out.
     pub fn save(self) -> SavedState {
         let Some(data) = self.state.lanes.get(self.lane) else {
             return SavedState { values: Vec::new(), random: None };

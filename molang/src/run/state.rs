@@ -152,7 +152,7 @@ impl<const N: usize> State<N> {
     }
 
     /// Sets what one run may spend: one unit for each loop pass, die roll or struct member copied,
-    /// and more for a pass through a very long body. A run that has spent it ends with 0 and a
+    /// and more for a pass through a very long body or for a very large value. A run that has spent it ends with 0 and a
     /// warning, and the writes that it made stay.
     pub fn set_budget(&mut self, units: u32) {
         self.budget = units;
@@ -163,6 +163,26 @@ impl<const N: usize> State<N> {
     #[inline]
     pub fn set_allowance(&mut self, units: u32) {
         self.allowance = Some([units; N]);
+    }
+
+    /// Runs `work` with an allowance of four budgets, unless the host has set one of its own.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_allowance(&mut self, work: impl FnOnce(&mut Self)) {
+        let is_lent = self.allowance.is_none();
+        if is_lent {
+            self.set_allowance(self.budget.saturating_mul(4));
+        }
+        work(self);
+        if is_lent {
+            self.allowance = None;
+        }
+    }
+
+    /// What a lane may spend in one run: the budget, or what is left of its allowance.
+    #[inline]
+    pub(super) fn run_budget(&self, lane: usize) -> u32 {
+        self.allowance.as_ref().map_or(self.budget, |left| left[lane].min(self.budget))
     }
 
     /// The warnings raised so far by any state of this compiler, in the programs that this state has

@@ -8,24 +8,21 @@ use super::overflow::Overflow;
 use super::slot::{NumberColumns, Slot};
 use super::state::State;
 use super::tag::{Raw, Tag};
-use crate::lanes::{Columns, Lanes};
+use crate::lanes::Columns;
 
 impl<const N: usize> State<N> {
-    /// Copies whatever one slot holds to another, in some lanes. Both must be this state's own.
+    /// Moves whatever one slot holds to another, in every lane, and leaves 0 behind. Both must be
+    /// this state's own.
     #[doc(hidden)]
     #[inline]
-    pub fn copy(&mut self, from: Slot, to: Slot, lanes: Lanes) {
+    pub fn move_value(&mut self, from: Slot, to: Slot) {
         self.make_room_for(to);
         self.make_room_for(from);
-        let Some(&mut [numbers, mut tags]) = self.slot_columns(from) else { return };
-        let objects = lanes & Lanes::matching::<N>(|lane| tags[lane] >= Tag::FIRST_OBJECT as f32);
-        for lane in objects.iter() {
-            tags[lane] = self.entity_mut(lane).duplicate(Tag(tags[lane])).0;
-        }
+        let Some(source) = self.slot_columns(from) else { return };
+        let value = std::mem::replace(source, [[0.0; N], [Tag::NUMBER.0; N]]);
         self.number_columns.remove(to);
-        if let Some([number, tag]) = self.slot_columns(to) {
-            lanes.assign(number, |lane| numbers[lane]);
-            lanes.assign(tag, |lane| tags[lane]);
+        if let Some(target) = self.slot_columns(to) {
+            *target = value;
         }
     }
 

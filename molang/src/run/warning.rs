@@ -33,6 +33,9 @@ pub enum WarningKind {
     /// A query that is a function was read with no [`Host`](crate::Host) that has the function and
     /// with no supplied value, so it gave its default.
     NoHost,
+    /// An evaluation would have made an entity's structs too large or too deep, and gave 0. Its
+    /// variables hold at most 16,384 members, nested at most 64 deep.
+    TooLarge,
 }
 
 impl Warning {
@@ -104,6 +107,9 @@ impl fmt::Display for Warning {
                 )
             }
             WarningKind::BudgetSpent => f.write_str("an evaluation ran out of budget, and gave 0"),
+            WarningKind::TooLarge => {
+                f.write_str("an evaluation passed the limit on an entity's structs, and gave 0")
+            }
             WarningKind::ForeignProgram => {
                 f.write_str("a program was run on another compiler's state, and gave 0")
             }

@@ -12,6 +12,7 @@ mod refusals;
 mod rules;
 mod saving;
 mod states;
+mod structs;
 mod surface;
 mod time;
 

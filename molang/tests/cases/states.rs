@@ -1,6 +1,5 @@
 //! States: catching up, copying, budgets.
 
-use molang::Lanes;
 use molang::{Part, Value, WarningKind};
 
 use crate::{fresh, run};
@@ -33,20 +32,20 @@ fn a_slot_may_be_newer_than_the_state() {
 
     compiler.compile("'rex'").unwrap();
     let spare = compiler.spare_slot().unwrap();
-    state.copy(name, spare, Lanes::first(1));
+    state.move_value(name, spare);
     run(&mut compiler, &mut state, "v.another = 1;");
     assert_eq!(state.read(spare), Some("Rex".into()));
 }
 
 #[test]
-fn a_struct_set_aside_is_a_copy() {
+fn a_struct_set_aside_is_safe_from_scripts() {
     let (mut compiler, mut state) = fresh();
     let (position, spare) = (compiler.slot("v.p").unwrap(), compiler.spare_slot().unwrap());
     let step = compiler.compile("v.p.x = (v.p.x ?? 0) + 1;").unwrap();
     step.eval(&mut state);
-    state.copy(position, spare, Lanes::first(1));
+    state.move_value(position, spare);
     step.eval(&mut state);
-    state.copy(spare, position, Lanes::first(1));
+    state.move_value(spare, position);
     assert_eq!(state.get("v.p.x"), Some(1.into()));
 }
 
