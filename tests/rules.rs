@@ -3,7 +3,9 @@
 mod support;
 
 use blockrig::molang::{Declaration, Environment};
-use blockrig::{Crowd, Files, Frame, Instance, Pack, Registry, Rules, TransitionLimit, query};
+use blockrig::{
+    Checker, Crowd, Files, Frame, Instance, Pack, Registry, Rules, TransitionLimit, query,
+};
 use serde_json::{Value as Json, json};
 
 fn manifest() -> (&'static str, Json) {
@@ -123,6 +125,19 @@ fn the_hosts_declarations_beat_every_default() {
     let mut instance = spawn(&Pack::builder().environment(environment).load(files));
     let frame = instance.update(0.0).unwrap();
     assert_eq!(frame.variables().find(|(name, _)| *name == "sum"), Some(("sum", 100.into())));
+}
+
+#[test]
+fn the_checker_warns_of_miscompilations_only_under_the_games_rules() {
+    let check = |options, top: &[_]| {
+        let scripts = json!({"scripts": {"pre_animation": ["v.x = 1;", "v.y = (v.x + 1) - v.x;"]}});
+        let all = Checker::new(options).check(&support::files(scripts, top));
+        let own = all.iter().filter(|each| each.code().name() == "miscompiled-molang");
+        Vec::from_iter(own.map(|each| each.place().unwrap().text().to_owned()))
+    };
+    assert_eq!(check(Pack::builder(), &[]), [""; 0]);
+    assert_eq!(check(Pack::builder(), &[manifest()]), ["(v.x + 1) - v.x"]);
+    assert_eq!(check(Pack::builder().rules(Rules::Game), &[]), ["(v.x + 1) - v.x"]);
 }
 
 #[corpus::test]

@@ -5,6 +5,7 @@ use bedrock_json::{Diagnostic, Place};
 bedrock_json::codes! {
     BAD_MOLANG = error("bad-molang", "A Molang text does not compile.");
     LENIENT_MOLANG = warning("lenient-molang", "Molang that plays here and in Blockbench, but that the game refuses or misreads.");
+    MISCOMPILED_MOLANG = warning("miscompiled-molang", "Molang that is right here, but that the game compiles to a wrong result.");
     DOUBTFUL_MOLANG = warning("doubtful-molang", "Valid Molang that is unlikely to do what was meant.");
     UNKNOWN_QUERY = warning("unknown-query", "A query is neither built in, Mojang's nor registered, and reads 0.");
     UNANSWERED_QUERY = warning("unanswered-query", "A query that is a function was read with no host or registry to answer it, and gave its default.");

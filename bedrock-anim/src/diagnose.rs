@@ -35,7 +35,10 @@ pub fn warning<'a>(warning: &Warning, queries: impl IntoIterator<Item = &'a str>
 
 /// A lint of a parsed text. The caller adds the place.
 pub fn lint(lint: &Lint) -> Diagnostic {
-    if lint.kind().breaks_in_game() {
+    if lint.kind().is_miscompilation() {
+        Diagnostic::new(codes::MISCOMPILED_MOLANG, lint.to_string())
+            .with_hint("store one operand in a `temp.` variable first")
+    } else if lint.kind().breaks_in_game() {
         Diagnostic::new(codes::LENIENT_MOLANG, format!("{lint}, which the game does not accept"))
     } else {
         Diagnostic::new(codes::DOUBTFUL_MOLANG, lint.to_string())

@@ -6,7 +6,7 @@ use bedrock_anim::internal::ReadOptions;
 use bedrock_controller::attachments::Conditions;
 use bedrock_json::Diagnostics;
 
-use super::queries::QueryInspector;
+use super::expressions::ExpressionInspector;
 use crate::codes::NOT_IN_GAME;
 use crate::pack::Pack;
 
@@ -15,7 +15,7 @@ impl Pack {
     /// [warnings](Conditions::warnings) of `conditions` come first.
     #[doc(alias = "check", alias = "lint", alias = "validate")]
     pub fn doctor(&self, conditions: &Conditions) -> Diagnostics {
-        let inspector = Arc::new(QueryInspector::new(self.queries().clone()));
+        let inspector = Arc::new(ExpressionInspector::new(self.queries().clone(), self.rules()));
         let options = ReadOptions { inspector: Some(inspector), ..self.options().reading.clone() };
         let mut diagnostics = conditions.warnings().clone();
         let ids = self.attachment_ids();

@@ -2,9 +2,9 @@
 
 mod attachments;
 mod duplicates;
+mod expressions;
 mod machines;
 mod portability;
-mod queries;
 mod references;
 
 use std::sync::Arc;
@@ -18,7 +18,7 @@ use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Node, Severity};
 use rustc_hash::FxHashSet;
 
 use self::duplicates::DefinedNames;
-use self::queries::QueryInspector;
+use self::expressions::ExpressionInspector;
 use self::references::References;
 use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
 use crate::definitions::{ClientEntity, Definition, Observer};
@@ -83,7 +83,9 @@ impl Checker {
     /// The diagnostics about one pack, by file and then by place.
     pub fn check_pack(&self, files: Files) -> Diagnostics {
         let mut options = self.options.clone();
-        options.reading.inspector = Some(Arc::new(QueryInspector::new(options.catalog.clone())));
+        let inspector =
+            ExpressionInspector::new(options.catalog.clone(), options.rules_for(Some(&files)));
+        options.reading.inspector = Some(Arc::new(inspector));
         let mut check =
             PackCheck { is_for_a_mod: files.contains("ysm.json"), ..PackCheck::default() };
         let pack = options.load_observed(files, Some(&mut check));

@@ -47,7 +47,12 @@ impl Eval {
         };
 
         let expression = environment.parse(source.text()).map_err(located)?;
-        let lints = expression.lints().iter();
+        let miscompiled = if environment.rules().is_bedrock() {
+            expression.miscompilations()
+        } else {
+            Vec::new()
+        };
+        let lints = expression.lints().iter().chain(&miscompiled);
         let lints = lints.map(|lint| diagnose::lint(lint).with_place(source.place(lint.span())));
         reporter.report(&Vec::from_iter(lints));
         let program = compiler.compile_expression(&expression).map_err(located)?;

@@ -44,6 +44,12 @@ pub enum LintKind {
     MemberOfCall,
     /// `q.in_range(1, 2)`
     QueryArguments,
+    /// `(v.x == 1) + (v.x == 2)`, which the game takes for twice the first term.
+    MergedTerms,
+    /// `(v.x + 1) - v.x`, which the game takes for 0.
+    CancelledTerms,
+    /// `v.a && (1 - (v.b && v.c))`, in which the game drops the `1 -`.
+    LostArithmetic,
 }
 
 impl Lint {
@@ -67,6 +73,12 @@ impl LintKind {
     pub fn breaks_in_game(self) -> bool {
         !matches!(self, Self::DiscardedValue | Self::LongLoop | Self::StrayJump)
     }
+
+    /// Whether the game accepts such text but gives a wrong result. These come from
+    /// [`Expression::miscompilations`](super::Expression::miscompilations).
+    pub fn is_miscompilation(self) -> bool {
+        matches!(self, Self::MergedTerms | Self::CancelledTerms | Self::LostArithmetic)
+    }
 }
 
 impl fmt::Display for LintKind {
@@ -88,6 +100,13 @@ impl fmt::Display for LintKind {
                 "a member is read from a call; store the call in a variable first"
             }
             Self::QueryArguments => "this query is given the wrong number of arguments",
+            Self::MergedTerms => {
+                "the game takes these terms for equal, though their constants differ"
+            }
+            Self::CancelledTerms => {
+                "the game cancels a variable here, and loses the constant added to it"
+            }
+            Self::LostArithmetic => "the game drops the arithmetic around the inner `&&` or `||`",
         })
     }
 }

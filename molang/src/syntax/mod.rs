@@ -25,6 +25,7 @@ mod grammar;
 mod language;
 mod lexer;
 mod lint;
+mod miscompiled;
 mod parser;
 mod print;
 mod tree;

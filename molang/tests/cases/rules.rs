@@ -83,3 +83,45 @@ fn a_default_gives_way_to_a_declaration_in_either_order() {
     let mut state = compiler.state();
     assert_eq!(run(&mut compiler, &mut state, "q.a * 100 + q.b * 10 + q.c"), 123.into());
 }
+
+#[test]
+fn what_the_game_miscompiles_is_found() {
+    use molang::syntax::LintKind::{CancelledTerms, LostArithmetic, MergedTerms};
+    for (text, kind) in [
+        ("(v.x == 1) + (v.x == 2)", MergedTerms),
+        ("(1 == t.x) + (T.X == -1)", MergedTerms),
+        ("(v.x == 'a') * 2 + 2 * (v.x == 'b')", MergedTerms),
+        ("(v.p.x > 1) + (v.p.x > 2)", MergedTerms),
+        ("math.max(v.x, 1) + math.max(v.x, 5)", MergedTerms),
+        ("math.sin(math.pow(v.x, 2)) + math.sin(math.pow(v.x, 3))", MergedTerms),
+        ("(v.x + 1) - v.x", CancelledTerms),
+        ("v.x - (v.x - 0.5)", CancelledTerms),
+        ("(v.x * 2 + 1) + q.a - 2 * v.x", CancelledTerms),
+        ("v.a && (1 - (v.b && v.c))", LostArithmetic),
+        ("((q.b || q.c) - 1) || q.a", LostArithmetic),
+    ] {
+        let lints = molang::parse(&format!("v.y = {text};")).unwrap().miscompilations();
+        let found = Vec::from_iter(lints.iter().map(|lint| (lint.kind(), lint.span())));
+        assert_eq!(found, [(kind, 6..6 + text.len())], "{text}");
+    }
+    for text in [
+        "(v.x == 1) + (v.a == 2)",
+        "(v.x == 1) + (1 == v.x)",
+        "(v.x == 1) - (v.x == 2)",
+        "(v.x == 1) + (v.x == 2) * 2",
+        "(q.x == 1) + (q.x == 2)",
+        "(1 < v.x) + (2 < v.x)",
+        "v.a + (v.x == 1) + (v.x == 2)",
+        "math.pow(2, v.x) + math.pow(3, v.x)",
+        "math.clamp(v.x, 0, 1) + math.clamp(v.x, 0, 2)",
+        "v.x - v.x",
+        "(v.x + 1) - (v.x + 1)",
+        "(t.x + 1) - t.x",
+        "v.a + v.x + 1 - v.x",
+        "v.a && !(v.b && v.c)",
+        "v.a && 2 * (v.b && v.c)",
+        "v.a && (1 - (v.b || v.c))",
+    ] {
+        assert_eq!(molang::parse(text).unwrap().miscompilations(), [], "{text}");
+    }
+}

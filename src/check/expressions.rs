@@ -1,31 +1,34 @@
-//! Queries that do not exist, here or in the game.
+//! Queries that do not exist, here or in the game, and Molang that the game miscompiles.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
+use bedrock_anim::diagnose;
 use bedrock_anim::internal::Inspector;
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Catalog, Origin};
-use molang::Expression;
 use molang::syntax::{Kind, Namespace};
+use molang::{Expression, Rules};
 
 use crate::budget::SEARCHING_SCALE;
 use crate::codes::{NOT_IN_GAME, UNKNOWN_QUERY};
 
-/// Reports the queries of each expression that are unknown, or known only here.
+/// Reports the queries of each expression that are unknown, or known only here. Under the game's
+/// rules it also reports what the game miscompiles.
 #[derive(Debug)]
-pub(crate) struct QueryInspector {
+pub(crate) struct ExpressionInspector {
     catalog: Catalog,
+    rules: Rules,
     /// The diagnostic of each unknown name so far, so that its suggestion is searched for once.
     unknown: Mutex<NameMap<Diagnostic>>,
     suggestions: SuggestionBudget,
 }
 
-impl QueryInspector {
-    pub fn new(catalog: Catalog) -> Self {
+impl ExpressionInspector {
+    pub fn new(catalog: Catalog, rules: Rules) -> Self {
         let suggestions = SuggestionBudget::new(SEARCHING_SCALE);
-        Self { catalog, unknown: Mutex::default(), suggestions }
+        Self { catalog, rules, unknown: Mutex::default(), suggestions }
     }
 
     fn diagnose(&self, name: &str) -> Option<Diagnostic> {
@@ -54,13 +57,18 @@ impl QueryInspector {
     }
 }
 
-impl Inspector for QueryInspector {
+impl Inspector for ExpressionInspector {
     fn inspect(
         &self,
         expression: &Expression,
         place: &dyn Fn(Range<usize>) -> Place,
         diagnostics: &mut Diagnostics,
     ) {
+        if self.rules.is_bedrock() {
+            for lint in expression.miscompilations() {
+                diagnostics.push(diagnose::lint(&lint).with_place(place(lint.span())));
+            }
+        }
         for node in expression.nodes() {
             if let Kind::Name(name) | Kind::Call(name, _) = node.kind()
                 && name.namespace() == Namespace::Query
