@@ -140,3 +140,18 @@ fn one_update_has_only_so_many_scripts_and_effects() {
         assert!(frame.variables().any(|found| found == ("runs", 4095.0.into())));
     }
 }
+
+#[test]
+fn a_sampler_bounds_the_molang_of_a_whole_pose() {
+    let spin = "loop(1e9, { v.passes = (v.passes ?? 0) + 1; });";
+    let clip = json!({"bones": {"head": {"rotation": [spin, 0, 0]}}});
+    let all = (0..20).map(|number| (format!("animation.a{number}"), clip.clone())).collect();
+    let pack = Pack::from_files(support::files(json!({}), &[support::clips(all)]));
+    let geometry = pack.geometry("geometry.x").unwrap();
+    let mut sampler = blockrig::Sampler::new(pack.clips(), &geometry).unwrap();
+    sampler.molang_mut().set_budget(100);
+    for passes in [400, 800] {
+        sampler.sample(0.0);
+        assert_eq!(sampler.molang().get("v.passes"), Some(passes.into()));
+    }
+}

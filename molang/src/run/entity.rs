@@ -112,7 +112,7 @@ impl<'a, const N: usize> Entity<'a, N> {
 
     /// Where the value of an input under `key` is among the unslotted ones.
     pub(super) fn find_unslotted(self, input: &Input, key: Raw) -> Option<usize> {
-        if key.tag.object().is_some() {
+        if key.tag.class() >= Tag::FIRST_TABLE {
             return None;
         }
         let name = input.name(Some(self.view().export(key)));
