@@ -105,6 +105,14 @@ impl Optimiser<'_> {
             Kind::Conditional(..) | Kind::Coalesce(..) => {
                 let mut operands = Vec::new();
                 node.kind.for_each_child(&tree.nodes, |child| operands.push(self.take(child)));
+                match (node.kind, &operands[1..]) {
+                    // The condition decides nothing, so merging it with another does no harm.
+                    (Kind::Conditional(..), [Form::Constant(0.0)]) => return Form::default(),
+                    (_, [Form::Constant(a), Form::Constant(b)]) if a == b => {
+                        return Form::default();
+                    }
+                    _ => {}
+                }
                 operation(("branch", discriminant(&node.kind)), operands, None, Role::Other)
             }
             _ => Form::default(),
