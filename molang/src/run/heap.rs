@@ -24,6 +24,8 @@ pub(super) struct Heap {
     /// Objects, members and texts made since the last collection, and how many survived that.
     fresh: usize,
     survivors: usize,
+    /// The texts that are not free.
+    text_count: usize,
     work: Vec<usize>,
     /// No fewer than the members in the variables' structs; `None` until they are counted again.
     pub member_bound: Option<usize>,
@@ -103,12 +105,12 @@ impl Text {
 impl Heap {
     /// Whether it holds a text for which the programs had no tag.
     pub fn has_texts(&self) -> bool {
-        self.texts.iter().any(|own| own.tag.is_some())
+        self.text_count > 0
     }
 
     /// Its objects, members and texts, with the garbage.
     pub fn allocated(&self) -> usize {
-        self.survivors + self.fresh
+        self.survivors + self.fresh + self.text_count * (MEMBERS_PER_OWN_TEXT - 1)
     }
 
     /// The value's depth must have been checked.
@@ -227,7 +229,8 @@ impl Heap {
             None if symbols.is_case_sensitive => Tag::new(self.unused_class(), 0),
             None => return Tag::new(class, 0),
         };
-        self.fresh += MEMBERS_PER_OWN_TEXT;
+        self.fresh += 1;
+        self.text_count += 1;
         match self.texts.iter_mut().find(|own| own.tag.is_none()) {
             Some(free) => {
                 (free.tag, free.kind) = (Some(tag), kind);
@@ -341,8 +344,9 @@ impl Heap {
     /// say what they hold, so any cell that looks like a tag counts as one.
     pub fn collect_if_due(&mut self, cells: impl ExactSizeIterator<Item = f32>) {
         // Waiting in proportion to what is scanned keeps the cost of each new object constant.
-        let scanned = cells.len() + self.objects.len() + self.texts.len();
-        if self.fresh >= self.survivors + 4 + scanned / 16 {
+        let for_marking = self.survivors + 4 + cells.len() / 16;
+        let for_sweeping = (self.objects.len() + self.texts.len()) / 16;
+        if self.fresh >= for_marking.max(for_sweeping) {
             self.collect(cells);
         }
     }
@@ -377,7 +381,7 @@ impl Heap {
     }
 
     fn sweep(&mut self) {
-        (self.fresh, self.survivors) = (0, 0);
+        (self.fresh, self.survivors, self.text_count) = (0, 0, 0);
         self.free_objects.clear();
         let mut capacity = 0;
         for (index, object) in self.objects.iter_mut().enumerate() {
@@ -396,7 +400,8 @@ impl Heap {
         for own in &mut self.texts {
             let is_reached = std::mem::take(&mut own.is_reached);
             own.tag = own.tag.filter(|_| is_reached);
-            self.survivors += usize::from(is_reached) * MEMBERS_PER_OWN_TEXT;
+            self.text_count += usize::from(is_reached);
         }
+        self.survivors += self.text_count;
     }
 }
