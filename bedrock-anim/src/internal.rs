@@ -10,8 +10,8 @@
 pub use crate::clip::includes::{IncludedFrom, Inclusion};
 pub use crate::geometry::limits::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
 pub use crate::link::{
-    BoundSkeleton, CompiledClip, CompiledScript, CompiledValue, EffectId, Library, Linker,
-    UpdateLimit,
+    BoundSkeleton, ClipCache, CompiledClip, CompiledScript, CompiledValue, EffectId, Library,
+    Linker, UpdateLimit,
 };
 pub use crate::play::{ClockColumn, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext};
 pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch};

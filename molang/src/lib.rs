@@ -35,12 +35,13 @@ pub use version::{Dialect, EngineVersion, ParseVersionError};
 /// stability promise, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::compile::{Module, ModuleBuilder};
     pub use crate::error::refusal;
-    pub use crate::lanes::{Columns, Level, check_lane, column, simd_levels};
+    pub use crate::lanes::{Columns, Level, check_lane, column, simd_levels, vectorised};
     pub use crate::math::{finite, sin_cos_column, wrap};
     pub use crate::name::is_word;
     pub use crate::owner::OwnerId;
-    pub use crate::run::Scope;
+    pub use crate::run::{LinkedModule, ProgramId, Scope, SlotCell};
 }
 
 /// Evaluates a text once, with nothing set. It fails if the text does not compile.

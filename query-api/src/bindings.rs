@@ -1,11 +1,11 @@
 //! From handles to the slots of one compiler.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::sync::{Arc, OnceLock};
 
-use molang::internal::{OwnerId, Scope, refusal};
+use molang::internal::{Scope, SlotCell, refusal};
 use molang::{Compiler, Error, ErrorKind, Slot, State, Value};
 
 use crate::catalog::{ACTION_PROGRESS, AGE};
@@ -22,19 +22,13 @@ use crate::{Catalog, Query, query};
 pub struct Bindings {
     pub(crate) catalog: Catalog,
     scope: Arc<Scope>,
-    /// By the index of the query.
-    entries: Arc<[Entry]>,
-    /// The edition of the scope that each [`Entry::is_read`] is up to date with.
+    /// By the index of the query. Each is filled in when the query is first supplied, or is first
+    /// seen to be read.
+    slots: Arc<[SlotCell]>,
+    is_read: Arc<[AtomicBool]>,
+    /// The edition of the scope that `is_read` is up to date with.
     edition: Arc<AtomicU32>,
     pub(crate) clock_slots: ClockSlots,
-}
-
-struct Entry {
-    /// That of the query's handle.
-    owner: Option<OwnerId>,
-    /// Filled in when the query is first supplied, or is first seen to be read.
-    slot: OnceLock<Slot>,
-    is_read: AtomicBool,
 }
 
 /// The slots that every update uses. They are made in advance, so that no update makes one.
@@ -65,15 +59,11 @@ impl Bindings {
             age: scope.reserve(AGE)?,
             action_progress: scope.reserve(ACTION_PROGRESS)?,
         };
-        let entry = |query: Query| Entry {
-            owner: query.owner,
-            slot: OnceLock::new(),
-            is_read: AtomicBool::new(false),
-        };
         Ok(Self {
             catalog: catalog.clone(),
             scope,
-            entries: catalog.iter().map(entry).collect(),
+            slots: catalog.iter().map(|_| SlotCell::default()).collect(),
+            is_read: catalog.iter().map(|_| AtomicBool::new(false)).collect(),
             edition: Arc::default(),
             clock_slots,
         })
@@ -82,11 +72,11 @@ impl Bindings {
     /// The slot of a query, or `None` if no program reads it so far.
     #[inline]
     pub fn slot(&self, query: Query) -> Option<Slot> {
-        let entry = self.entry(query)?;
+        let index = self.index(query)?;
         if self.edition.load(Acquire) < self.scope.edition() {
             self.find_read_queries();
         }
-        if entry.is_read.load(Acquire) { entry.slot.get().copied() } else { None }
+        if self.is_read[index].load(Acquire) { self.known_slot(index) } else { None }
     }
 
     /// The slot of a query under a constant first argument, as in `q.position(1)`, or `None` if no
@@ -94,7 +84,7 @@ impl Bindings {
     ///
     /// It searches by name, so keep the slot. [`set_keyed`](Self::set_keyed) takes any key.
     pub fn keyed_slot(&self, query: Query, key: &Value<'_>) -> Option<Slot> {
-        self.entry(query)?;
+        self.index(query)?;
         self.scope.slot_if_read(self.catalog.full_name(query), Some(key.borrowed()))
     }
 
@@ -104,8 +94,8 @@ impl Bindings {
     /// It fails for a custom query of another registry, or if the compiler has no room.
     #[inline]
     pub fn slot_to_write(&self, query: Query) -> Result<Slot, Error> {
-        match self.entry(query).and_then(|entry| entry.slot.get()) {
-            Some(&slot) => Ok(slot),
+        match self.index(query).and_then(|index| self.known_slot(index)) {
+            Some(slot) => Ok(slot),
             None => self.reserve(query),
         }
     }
@@ -122,7 +112,23 @@ impl Bindings {
         query: Query,
         value: impl Into<Value<'v>>,
     ) -> Result<(), Error> {
-        state.entity_mut(lane).write(self.slot_to_write(query)?, value)
+        // With two calls the known slot stays in registers, where one would pass it through a `Result`.
+        match self.index(query).and_then(|index| self.known_slot(index)) {
+            Some(slot) => state.entity_mut(lane).write(slot, value),
+            None => self.set_first(state, lane, query, value.into()),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn set_first<const N: usize>(
+        &self,
+        state: &mut State<N>,
+        lane: usize,
+        query: Query,
+        value: Value<'_>,
+    ) -> Result<(), Error> {
+        state.entity_mut(lane).write(self.reserve(query)?, value)
     }
 
     /// As [`set`](Self::set), for one first argument, as in `q.position(1)`.
@@ -169,26 +175,31 @@ impl Bindings {
 
     /// `None` for a custom query of another registry.
     #[inline]
-    fn entry(&self, query: Query) -> Option<&Entry> {
-        let is_own = |entry: &&Entry| query.owner.is_none() || entry.owner == query.owner;
-        self.entries.get(query.index()).filter(is_own)
+    fn index(&self, query: Query) -> Option<usize> {
+        (query.owner.is_none() || self.catalog.contains(query)).then_some(query.index())
+    }
+
+    #[inline]
+    fn known_slot(&self, index: usize) -> Option<Slot> {
+        self.slots[index].get(self.clock_slots.age)
     }
 
     #[cold]
     fn reserve(&self, query: Query) -> Result<Slot, Error> {
-        let Some(entry) = self.entry(query) else {
+        let Some(index) = self.index(query) else {
             return Err(refusal(ErrorKind::ForeignHandle, "the query belongs to another registry"));
         };
         let slot = self.scope.reserve(self.catalog.full_name(query))?;
-        Ok(*entry.slot.get_or_init(|| slot))
+        self.slots[index].set(slot);
+        Ok(slot)
     }
 
     #[cold]
     fn find_read_queries(&self) {
         let edition = self.scope.visit_read_queries(|name, slot| {
-            if let Some(entry) = self.catalog.find(name).and_then(|query| self.entry(query)) {
-                entry.slot.get_or_init(|| slot);
-                entry.is_read.store(true, Release);
+            if let Some(query) = self.catalog.find(name) {
+                self.slots[query.index()].set(slot);
+                self.is_read[query.index()].store(true, Release);
             }
         });
         self.edition.fetch_max(edition, Release);

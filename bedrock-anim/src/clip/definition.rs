@@ -68,6 +68,11 @@ impl Clip {
         &self.0.name
     }
 
+    /// What tells this clip, and its clones, from all others that exist now.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0) as usize
+    }
+
     /// Where it is named.
     pub fn place(&self) -> &Place {
         &self.0.place

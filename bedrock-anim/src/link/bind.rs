@@ -1,12 +1,15 @@
 //! Binds a compiled clip to one skeleton: its bones become the columns of a pose.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+use molang::internal::ProgramId;
 
 use super::address::{ClipAxis, ClipChannel};
 use super::clip::ClipData;
-use super::keyed::KeyedTrack;
+
 use super::keys::Step;
-use super::merged::MergedTracks;
+use super::merged::{MergedTracks, PlainTracks};
+use crate::channel::Channel;
 use crate::clip::LoopMode;
 use crate::geometry::BoneId;
 use crate::pose::{ChannelMask, Skeleton, column_of};
@@ -15,18 +18,28 @@ use crate::pose::{ChannelMask, Skeleton, column_of};
 #[derive(Debug)]
 pub(crate) struct BoundClip {
     /// The bones that an override puts back to rest.
-    pub(super) overridden: Vec<BoneId>,
-    pub(super) entity_space: Vec<BoneId>,
-    pub(super) constants: Vec<(u32, f32)>,
-    pub(super) merged: Option<MergedTracks>,
-    /// The plain tracks one by one, for when they are not merged or their easing is replaced.
-    pub(super) plain: Vec<(KeyedTrack, [Target; 3])>,
-    /// The clip's steps that move a bone of this skeleton, by position, with a target for each output.
-    pub(super) steps: Vec<(usize, Box<[Target]>)>,
+    pub(super) overridden: Box<[BoneId]>,
+    pub(super) entity_space: Box<[BoneId]>,
+    pub(super) constants: Box<[(u32, f32)]>,
+    pub(super) merged: Option<Arc<MergedTracks>>,
+    /// For each bone of the clip, if it has plain tracks. They are sampled one by one when they are
+    /// not merged, or their easing is replaced.
+    pub(super) bones: Box<[Option<BoneId>]>,
+    /// The clip's steps that move a bone of this skeleton.
+    pub(super) steps: Box<[BoundStep]>,
     /// The first of the scale's columns.
     pub(super) scales: u32,
     /// The channels that the clip sets. Only layers ask for them.
-    pub(super) channels: OnceLock<ChannelMask>,
+    pub(super) channels: OnceLock<Box<ChannelMask>>,
+}
+
+/// A step of a clip, with a target for each of its outputs.
+#[derive(Debug)]
+pub(super) struct BoundStep {
+    pub position: u32,
+    /// Its program, if the outputs need no more work. Sampling then need not look the step up.
+    pub program: Option<ProgramId>,
+    pub targets: Box<[Target]>,
 }
 
 /// Where one axis goes.
@@ -55,8 +68,8 @@ struct Binder<'a> {
 }
 
 impl BoundClip {
-    /// The plain tracks are merged only if their timeline fits in `bytes_left`, which it lowers.
-    pub fn new(clip: &ClipData, skeleton: &Skeleton, bytes_left: &mut usize) -> Self {
+    /// The plain tracks are merged only if their timeline fits in `bytes_left`.
+    pub fn new(clip: &ClipData, skeleton: &Skeleton, bytes_left: usize, work: &mut usize) -> Self {
         let (definition, geometry) = (&clip.definition, skeleton.geometry());
         let bones = definition.bones().iter().map(|bone| geometry.bone_id(bone.name())).collect();
         let binder = Binder { skeleton, bones };
@@ -66,18 +79,30 @@ impl BoundClip {
         };
 
         let scales = 6 * skeleton.bone_count() as u32;
-        let plain: Vec<_> =
-            clip.keys.plain.iter().filter_map(|&of| Some((of, binder.targets(of)?))).collect();
-        let tracks = plain.iter().filter_map(|&(of, targets)| {
-            let track = definition.bones()[of.bone as usize].track(of.channel)?;
-            Some((track, targets.map(|target| target.column)))
-        });
         let loops = definition.loop_mode() == LoopMode::Loop;
-        let merged = MergedTracks::new(&tracks.collect::<Vec<_>>(), loops, scales, bytes_left);
+        let mut tracks = PlainTracks { tracks: Vec::new(), positions: Vec::new(), loops, scales };
 
+        for (position, &of) in (0..).zip(&clip.code.keys.plain) {
+            let track = definition.bones()[of.bone as usize].track(of.channel);
+            if let Some((track, bone)) = track.zip(binder.bones[of.bone as usize]) {
+                tracks.tracks.push((track, columns_of(scales, bone, of.channel)));
+                tracks.positions.push(position);
+            }
+        }
+        let merged = if tracks.tracks.is_empty() {
+            None
+        } else {
+            clip.shared.merged(&tracks, bytes_left, work)
+        };
         let constants =
-            clip.keys.constants.iter().map(|&(axis, value)| (binder.target(axis), value));
-        let steps = clip.keys.steps.iter().map(|step| binder.step_targets(step)).enumerate();
+            clip.code.keys.constants.iter().map(|&(axis, value)| (binder.target(axis), value));
+        let steps =
+            (0..).zip(&clip.code.keys.steps).map(|(position, step)| binder.step(position, step));
+        let steps: Box<[_]> =
+            steps.filter(|step| step.targets.iter().any(Target::exists)).collect();
+        let targets: usize = steps.iter().map(|step| 6 + step.targets.len()).sum();
+        let entries = binder.bones.len() + clip.code.keys.constants.len() + targets;
+        *work += 12 + entries / 2 + clip.code.keys.plain.len() / 4;
         Self {
             overridden: present()
                 .filter(|_| definition.overrides_previous())
@@ -92,15 +117,29 @@ impl BoundClip {
                 .map(|(target, value)| (target.column, value))
                 .collect(),
             merged,
-            plain: plain
-                .into_iter()
-                .map(|(of, targets)| (KeyedTrack::plain(of), targets))
-                .collect(),
-            steps: steps.filter(|(_, targets)| targets.iter().any(Target::exists)).collect(),
+            bones: if clip.code.keys.plain.is_empty() {
+                Box::default()
+            } else {
+                binder.bones.as_slice().into()
+            },
+            steps,
             scales,
             channels: OnceLock::new(),
         }
     }
+
+    /// The targets of a plain track, unless the skeleton lacks its bone. It has no `this` to read.
+    #[inline]
+    pub(super) fn plain_targets(&self, of: ClipChannel) -> Option<[Target; 3]> {
+        let columns = columns_of(self.scales, self.bones[of.bone as usize]?, of.channel);
+        Some(columns.map(|column| Target { column, rest: 0.0 }))
+    }
+}
+
+/// The columns of a bone's channel, in a pose whose scales begin at column `scales`.
+#[inline]
+fn columns_of(scales: u32, bone: BoneId, channel: Channel) -> [u32; 3] {
+    [0, 1, 2].map(|axis| column_of(scales as usize / 6, bone, channel, axis) as u32)
 }
 
 impl Binder<'_> {
@@ -112,16 +151,20 @@ impl Binder<'_> {
         }
     }
 
-    fn targets(&self, of: ClipChannel) -> Option<[Target; 3]> {
-        Some(of.axes().map(|axis| self.target(axis))).filter(|[x, ..]| x.exists())
-    }
-
-    fn step_targets(&self, step: &Step) -> Box<[Target]> {
+    fn step(&self, position: u32, step: &Step) -> BoundStep {
         let axes: &[ClipAxis] = match step {
             Step::Expressions { axes, .. } => axes,
             Step::Keyed(track) => &track.of.axes(),
             Step::Turns { of, .. } => &of.axes(),
         };
-        axes.iter().map(|&axis| self.target(axis)).collect()
+        let program = match step {
+            Step::Expressions { program, negated, .. } if negated.is_empty() => Some(*program),
+            _ => None,
+        };
+        BoundStep {
+            position,
+            program,
+            targets: axes.iter().map(|&axis| self.target(axis)).collect(),
+        }
     }
 }

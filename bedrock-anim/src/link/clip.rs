@@ -1,12 +1,17 @@
 //! A clip whose Molang is compiled. It knows no skeleton.
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock, Weak};
 
+use molang::Slot;
+use molang::internal::LinkedModule;
 use molang::time::Seconds;
-use molang::{Program, Slot};
 
-use super::keys::{CompiledKeys, Step};
-use super::values::{CompiledScript, CompiledValue};
+use super::bind::BoundClip;
+use super::cache::SharedClip;
+use super::code::{ClipCode, ClipValues};
+use super::keys::Step;
+use super::values::EffectId;
 use crate::clip::Clip;
 
 /// A clip of one [`Library`](super::Library), ready to play on any skeleton. It is cheap to clone.
@@ -21,12 +26,19 @@ pub(crate) struct ClipData {
     pub length: f32,
     /// The length as a clock counts it, so that laps add up exactly.
     pub period: Seconds,
-    pub start_delay: Option<CompiledValue>,
-    pub loop_delay: Option<CompiledValue>,
-    pub time_update: Option<CompiledValue>,
-    pub blend_weight: Option<CompiledValue>,
-    pub events: Vec<(f32, CompiledScript)>,
-    pub(super) keys: CompiledKeys,
+    /// Copies from its code, which save a load in every update.
+    pub values: ClipValues,
+    pub has_events: bool,
+    /// Whether its Molang can read `query.anim_time`.
+    pub reads_time: bool,
+    pub code: Arc<ClipCode>,
+    pub module: LinkedModule,
+    /// The library has the code's effects in order, from this one on.
+    pub first_effect: EffectId,
+    pub(super) shared: Arc<SharedClip>,
+    /// Its binding to the first skeleton that asked for one. Most clips meet no other, and here an
+    /// update finds it with no further load. The weak reference keeps that address from being reused.
+    pub(super) first_binding: OnceLock<(Weak<dyn Any + Send + Sync>, BoundClip)>,
 }
 
 impl CompiledClip {
@@ -38,41 +50,31 @@ impl CompiledClip {
 
     /// Whether it has any script or effect on its timeline.
     pub fn has_events(&self) -> bool {
-        !self.0.events.is_empty()
+        self.0.has_events
     }
 
-    /// Whether nothing that it does can depend on its time, which Molang reads from `anim_time`.
-    pub(super) fn is_timeless(&self, anim_time: Slot) -> bool {
+    /// Whether nothing that it does can depend on its time.
+    pub fn is_timeless(&self) -> bool {
         let clip = &*self.0;
-        let timing = [&clip.start_delay, &clip.loop_delay, &clip.time_update];
-        let has_keys = !clip.keys.plain.is_empty()
-            || clip.keys.steps.iter().any(|step| matches!(step, Step::Keyed(_)));
+        let timing = [clip.values.start_delay, clip.values.loop_delay, clip.values.time_update];
+        let has_keys = !clip.code.keys.plain.is_empty()
+            || clip.code.keys.steps.iter().any(|step| matches!(step, Step::Keyed(_)));
         clip.length == 0.0
             && timing.iter().all(|value| value.is_none())
             && !has_keys
             && !self.has_events()
-            && !self.reads(anim_time)
+            && !clip.reads_time
     }
 
     /// Whether any of its Molang can depend on `slot`.
     pub fn reads(&self, slot: Slot) -> bool {
-        let clip = &*self.0;
-        let clock = [&clip.start_delay, &clip.loop_delay, &clip.time_update].into_iter().flatten();
-        let scripts = clip.events.iter().filter_map(|(_, script)| script.program());
-        let mut programs =
-            clock.filter_map(CompiledValue::program).chain(scripts).chain(self.posing_programs());
-        programs.any(|program| program.reads(slot))
+        self.0.module.reads(slot)
     }
 
     /// Whether posing it assigns no variable and draws no random number, so that skipping the pose
     /// changes nothing later.
     pub fn is_posing_pure(&self) -> bool {
-        self.posing_programs().all(Program::is_pure)
-    }
-
-    pub(super) fn posing_programs(&self) -> impl Iterator<Item = &Program> {
-        let weight = self.0.blend_weight.iter().filter_map(CompiledValue::program);
-        weight.chain(self.0.keys.programs())
+        self.0.code.is_posing_pure
     }
 }
 

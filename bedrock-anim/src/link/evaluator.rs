@@ -1,6 +1,6 @@
 //! Running the Molang of clips.
 
-use molang::internal::column;
+use molang::internal::{LinkedModule, ProgramId, column};
 use molang::{Host, Lanes, Program, Slot, State};
 
 /// The queries that clips set for their own Molang.
@@ -22,6 +22,18 @@ impl<const N: usize> Evaluator<'_, N> {
     #[inline]
     pub fn run(&mut self, program: &Program, lanes: Lanes, outputs: &mut [[f32; N]]) {
         program.run_with(self.state, lanes, self.host, outputs.as_flattened_mut());
+    }
+
+    /// Runs one of a clip's programs.
+    #[inline]
+    pub fn run_in(
+        &mut self,
+        module: &LinkedModule,
+        program: ProgramId,
+        lanes: Lanes,
+        outputs: &mut [[f32; N]],
+    ) {
+        module.run(program, self.state, lanes, self.host, outputs);
     }
 }
 

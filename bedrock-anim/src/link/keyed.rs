@@ -1,8 +1,8 @@
 //! A track that is sampled by itself: one with Molang in its keys, an easing or a bezier, or
 //! one too large to merge.
 
-use molang::internal::column;
-use molang::{Compiler, Error, Lanes, Part, Program};
+use molang::internal::{LinkedModule, ModuleBuilder, ProgramId, column};
+use molang::{Error, Lanes, Part};
 
 use super::address::ClipChannel;
 use super::evaluator::{Evaluator, negate};
@@ -14,7 +14,7 @@ use crate::easing::Easing;
 pub(super) struct KeyedTrack {
     pub of: ClipChannel,
     /// For the points that have Molang, in order. Each has an output for each such axis.
-    programs: Box<[(Point, Program)]>,
+    programs: Box<[(Point, ProgramId)]>,
 }
 
 impl KeyedTrack {
@@ -23,7 +23,11 @@ impl KeyedTrack {
         Self { of, programs: Box::default() }
     }
 
-    pub fn new(clip: &Clip, of: ClipChannel, compiler: &mut Compiler) -> Result<Self, Error> {
+    pub fn new(
+        clip: &Clip,
+        of: ClipChannel,
+        module: &mut ModuleBuilder<'_>,
+    ) -> Result<Self, Error> {
         let mut programs = Vec::new();
         let track = clip.bones()[of.bone as usize].track(of.channel);
         for (index, key) in track.iter().flat_map(|track| &track.keys).enumerate() {
@@ -34,23 +38,18 @@ impl KeyedTrack {
                     .map(|index| Part::Number(clip.0.expressions[index].expression()))
                     .collect();
                 if !parts.is_empty() {
-                    programs
-                        .push((Point { key: index as u32, side }, compiler.compile_parts(&parts)?));
+                    programs.push((Point { key: index as u32, side }, module.add(&parts)?));
                 }
             }
         }
         Ok(Self { of, programs: programs.into() })
     }
 
-    pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.programs.iter().map(|(_, program)| program)
-    }
-
     /// The three axes at each lane's time. `this` has what those axes are so far.
     #[inline(never)]
     pub fn sample<const N: usize>(
         &self,
-        clip: &Clip,
+        (clip, module): (&Clip, &LinkedModule),
         time: &[f32; N],
         lanes: Lanes,
         this: &[[f32; N]; 3],
@@ -72,7 +71,10 @@ impl KeyedTrack {
             evaluator
                 .state
                 .write_own_column(progress, &column(|lane| segments[lane].progress(time[lane])));
-            self.evaluate(track, &segments, lanes, this, evaluator, &mut points);
+            let run = |program, lanes, outputs: &mut _| {
+                evaluator.run_in(module, program, lanes, outputs);
+            };
+            self.evaluate(track, &segments, lanes, this, run, &mut points);
             evaluator.state.write_own_column(progress, &[0.0; N]);
         }
         for lane in lanes.iter() {
@@ -89,7 +91,7 @@ impl KeyedTrack {
         segments: &[Segment; N],
         lanes: Lanes,
         this: &[[f32; N]; 3],
-        evaluator: &mut Evaluator<'_, N>,
+        mut run: impl FnMut(ProgramId, Lanes, &mut [[f32; N]]),
         points: &mut [[[f32; 3]; 4]; N],
     ) {
         let needed = || lanes.iter().flat_map(|lane| segments[lane].points);
@@ -104,7 +106,7 @@ impl KeyedTrack {
             let axes = || (0..3).filter(|&axis| value[axis].get().is_err());
             let mut outputs = [[0.0; N]; 3];
             outputs.iter_mut().zip(axes()).for_each(|(output, axis)| *output = this[axis]);
-            evaluator.run(&self.programs[found].1, users, &mut outputs);
+            run(self.programs[found].1, users, &mut outputs);
             for (output, _) in
                 outputs.iter_mut().zip(axes()).filter(|&(_, axis)| value[axis].negates())
             {

@@ -1,7 +1,8 @@
 //! Sorts a clip's channels by the cheapest way to sample each, and compiles their Molang.
 
 use bedrock_json::NameMap;
-use molang::{Compiler, Error, Expression, Part, Program};
+use molang::internal::{ModuleBuilder, ProgramId};
+use molang::{Error, Expression, Part};
 
 use super::address::{ClipAxis, ClipChannel};
 use super::keyed::KeyedTrack;
@@ -22,34 +23,22 @@ pub(super) struct CompiledKeys {
 #[derive(Debug)]
 pub(super) enum Step {
     /// Axes that are one expression each, with one output each. The `negated` outputs change sign.
-    Expressions { program: Program, axes: Box<[ClipAxis]>, negated: Box<[usize]> },
+    Expressions { program: ProgramId, axes: Box<[ClipAxis]>, negated: Box<[usize]> },
     /// A track that is searched by itself.
     Keyed(KeyedTrack),
     /// A rotation made of turns about the `axes`, whose angles are the outputs.
-    Turns { program: Program, axes: Box<[usize]>, of: ClipChannel },
+    Turns { program: ProgramId, axes: Box<[usize]>, of: ClipChannel },
 }
 
 impl CompiledKeys {
-    pub fn new(clip: &Clip, compiler: &mut Compiler) -> Result<Self, Error> {
-        let mut sorter = Sorter { clip, compiler, keys: Self::default(), pending: Vec::new() };
+    pub fn new(clip: &Clip, module: &mut ModuleBuilder<'_>) -> Result<Self, Error> {
+        let mut sorter = Sorter { clip, module, keys: Self::default(), pending: Vec::new() };
         for channel in effective_channels(clip) {
             sorter.add(channel)?;
         }
         sorter.compile_pending()?;
         sorter.keys.steps.shrink_to_fit();
         Ok(sorter.keys)
-    }
-
-    pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.steps.iter().flat_map(|step| {
-            let (own, track) = match step {
-                Step::Expressions { program, .. } | Step::Turns { program, .. } => {
-                    (Some(program), None)
-                }
-                Step::Keyed(track) => (None, Some(track)),
-            };
-            own.into_iter().chain(track.into_iter().flat_map(KeyedTrack::programs))
-        })
     }
 }
 
@@ -69,9 +58,9 @@ fn effective_channels(clip: &Clip) -> Vec<ClipChannel> {
     channels
 }
 
-struct Sorter<'a> {
+struct Sorter<'a, 'c> {
     clip: &'a Clip,
-    compiler: &'a mut Compiler,
+    module: &'a mut ModuleBuilder<'c>,
     keys: CompiledKeys,
     /// Neighbouring axes of one expression each, which will share a program.
     pending: Vec<PendingAxis<'a>>,
@@ -83,7 +72,7 @@ struct PendingAxis<'a> {
     is_negated: bool,
 }
 
-impl<'a> Sorter<'a> {
+impl<'a> Sorter<'a, '_> {
     fn add(&mut self, of: ClipChannel) -> Result<(), Error> {
         let Some(track) = self.clip.bones()[of.bone as usize].track(of.channel) else {
             return self.add_turns(of);
@@ -98,7 +87,7 @@ impl<'a> Sorter<'a> {
             if track.has_molang() {
                 self.compile_pending()?;
             }
-            self.keys.steps.push(Step::Keyed(KeyedTrack::new(self.clip, of, self.compiler)?));
+            self.keys.steps.push(Step::Keyed(KeyedTrack::new(self.clip, of, self.module)?));
         }
         Ok(())
     }
@@ -128,7 +117,7 @@ impl<'a> Sorter<'a> {
         });
         let angles: Vec<_> = angles.collect();
         let parts: Vec<_> = angles.iter().map(Part::Number).collect();
-        let program = self.compiler.compile_parts(&parts)?;
+        let program = self.module.add(&parts)?;
         let axes = turns.iter().map(|&(axis, _)| axis).collect();
         self.keys.steps.push(Step::Turns { program, axes, of });
         Ok(())
@@ -139,24 +128,26 @@ impl<'a> Sorter<'a> {
         if pending.is_empty() {
             return Ok(());
         }
-        let whole = compile_axes(&pending, self.compiler)?;
-        if matches!(&whole, Step::Expressions { program, .. } if program.is_pure()) {
-            self.keys.steps.push(whole);
+        if let Some(program) = self.module.add_if_pure(&parts_of(&pending))? {
+            self.keys.steps.push(step_of(&pending, program));
             return Ok(());
         }
         // A bone that is masked or missing must have no side effects, so each gets its own program.
         for of_bone in pending.chunk_by(|a, b| a.axis.of.bone == b.axis.of.bone) {
-            self.keys.steps.push(compile_axes(of_bone, self.compiler)?);
+            self.keys.steps.push(step_of(of_bone, self.module.add(&parts_of(of_bone))?));
         }
         Ok(())
     }
 }
 
-fn compile_axes(pending: &[PendingAxis<'_>], compiler: &mut Compiler) -> Result<Step, Error> {
-    let parts: Vec<_> = pending.iter().map(|own| Part::Number(own.expression)).collect();
-    Ok(Step::Expressions {
-        program: compiler.compile_parts(&parts)?,
+fn parts_of<'a>(pending: &[PendingAxis<'a>]) -> Vec<Part<'a>> {
+    pending.iter().map(|own| Part::Number(own.expression)).collect()
+}
+
+fn step_of(pending: &[PendingAxis<'_>], program: ProgramId) -> Step {
+    Step::Expressions {
+        program,
         axes: pending.iter().map(|own| own.axis).collect(),
         negated: (0..pending.len()).filter(|&output| pending[output].is_negated).collect(),
-    })
+    }
 }

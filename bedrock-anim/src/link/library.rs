@@ -7,10 +7,12 @@ use bedrock_json::Diagnostic;
 use molang::{Compiler, State};
 use rustc_hash::FxHashMap;
 
+use super::cache::ClipCache;
 use super::clip::CompiledClip;
 use super::evaluator::ClockSlots;
 use super::limits::{ReachedLimits, UpdateLimit};
 use super::skeleton::{Bindings, BoundSkeleton};
+use super::sweep::insert_sweeping;
 use super::values::EffectId;
 use crate::effect::Effect;
 use crate::geometry::Geometry;
@@ -31,7 +33,7 @@ pub struct Library(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     slots: ClockSlots,
     /// Each with its time in its clip.
-    pub effects: boxcar::Vec<(f32, Effect)>,
+    pub effects: boxcar::Vec<(f32, Arc<Effect>)>,
     pub needs: ScratchNeeds,
     reached: ReachedLimits,
     compilation: Mutex<Compilation>,
@@ -41,6 +43,7 @@ pub(super) struct Shared {
 #[derive(Debug)]
 pub(super) struct Compilation {
     pub compiler: Compiler,
+    pub cache: ClipCache,
     pub clips: Vec<CompiledClip>,
     /// Positions in `clips`, by the address of the definition that each keeps alive.
     pub clip_positions: FxHashMap<usize, usize>,
@@ -58,7 +61,12 @@ pub(super) struct ScratchNeeds {
 
 impl Library {
     /// An empty library, whose Molang goes into `compiler`.
-    pub fn new(mut compiler: Compiler) -> Result<Self, Diagnostic> {
+    pub fn new(compiler: Compiler) -> Result<Self, Diagnostic> {
+        Self::sharing(compiler, ClipCache::default())
+    }
+
+    /// As [`new`](Self::new), for one that compiles no clip which `cache` has already.
+    pub fn sharing(mut compiler: Compiler, cache: ClipCache) -> Result<Self, Diagnostic> {
         let mut slot = |name| compiler.slot(name).map_err(too_large);
         let slots = ClockSlots {
             anim_time: slot("query.anim_time")?,
@@ -67,6 +75,7 @@ impl Library {
         };
         let compilation = Compilation {
             compiler,
+            cache,
             clips: Vec::new(),
             clip_positions: FxHashMap::default(),
             skeletons: FxHashMap::default(),
@@ -110,17 +119,12 @@ impl Library {
 
     /// Every effect that has been compiled so far, in that order.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
-        self.0.effects.iter().map(|(_, (_, effect))| effect)
+        self.0.effects.iter().map(|(_, (_, effect))| &**effect)
     }
 
     /// How many effects have been compiled so far.
     pub fn effect_count(&self) -> usize {
         self.0.effects.count()
-    }
-
-    /// Whether nothing that one of its clips does can depend on the clip's time.
-    pub fn is_timeless(&self, clip: &CompiledClip) -> bool {
-        clip.is_timeless(self.0.slots.anim_time)
     }
 
     /// Notes that an update has left something out, which is logged the first time.
@@ -170,13 +174,9 @@ impl Library {
         if let Some(shared) = skeletons.get(&geometry.address()).and_then(Weak::upgrade) {
             return BoundSkeleton(shared);
         }
-        // Sweeping only when the table is full keeps the cost of each new skeleton constant.
-        if skeletons.len() == skeletons.capacity() {
-            skeletons.retain(|_, skeleton| skeleton.strong_count() > 0);
-            skeletons.reserve(skeletons.len());
-        }
         let skeleton = BoundSkeleton::new(geometry, merged_bytes);
-        skeletons.insert(geometry.address(), Arc::downgrade(&skeleton.0));
+        let entry = (geometry.address(), Arc::downgrade(&skeleton.0));
+        insert_sweeping(skeletons, entry, |skeleton| skeleton.strong_count() > 0);
         self.0.needs.bones.fetch_max(skeleton.bone_count(), Relaxed);
         // The matrices need more columns than a merged timeline of every bone does.
         self.0.needs.columns.fetch_max(work_columns(skeleton.bone_count()), Relaxed);

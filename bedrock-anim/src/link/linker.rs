@@ -1,7 +1,7 @@
 //! Compiling clips, scripts and values into a library.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, MutexGuard};
+use std::sync::{Arc, MutexGuard, OnceLock};
 
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Diagnostics, Place, quoted};
@@ -9,11 +9,11 @@ use molang::{Compiler, Part, Program, Slot};
 use rustc_hash::FxHashSet;
 
 use super::clip::{ClipData, CompiledClip};
-use super::keys::CompiledKeys;
+
 use super::library::{Compilation, Library, too_large};
 use super::skeleton::BoundSkeleton;
 use super::values::{CompiledScript, CompiledValue, EffectId};
-use crate::clip::{Clip, Event};
+use crate::clip::Clip;
 use crate::codes::{self, located};
 use crate::effect::{Effect, EffectKind};
 use crate::geometry::Geometry;
@@ -31,6 +31,9 @@ pub struct Linker<'a> {
     checked: FxHashSet<usize>,
     suggestions: SuggestionBudget,
     diagnostics: Diagnostics,
+    /// Without that of the compiler.
+    work: usize,
+    merged_bytes_left: usize,
 }
 
 impl Library {
@@ -43,11 +46,19 @@ impl Library {
             checked: FxHashSet::default(),
             suggestions: SuggestionBudget::default(),
             diagnostics: Diagnostics::new(),
+            work: 0,
+            merged_bytes_left: usize::MAX,
         }
     }
 }
 
 impl<'a> Linker<'a> {
+    /// The same, with at most so many bytes for the merged timelines of the clips that it binds.
+    #[must_use]
+    pub fn with_merged_bytes(self, bytes: usize) -> Self {
+        Self { merged_bytes_left: bytes, ..self }
+    }
+
     /// The library that it adds to.
     pub fn library(&self) -> &'a Library {
         self.library
@@ -78,7 +89,9 @@ impl<'a> Linker<'a> {
     pub fn clip(&mut self, clip: &Clip) -> Result<CompiledClip, Diagnostic> {
         let compiled = self.unbound_clip(clip)?;
         if self.checked.insert(compiled.0.index) {
-            self.skeletons.iter().for_each(|skeleton| skeleton.bind(&compiled));
+            for skeleton in self.skeletons {
+                skeleton.add_binding(&compiled, &mut self.merged_bytes_left, &mut self.work);
+            }
             self.report_missing_bones(clip);
         }
         Ok(compiled)
@@ -86,15 +99,14 @@ impl<'a> Linker<'a> {
 
     /// Compiles a clip, unless the library has it already.
     pub fn unbound_clip(&mut self, clip: &Clip) -> Result<CompiledClip, Diagnostic> {
-        let address = Arc::as_ptr(&clip.0) as usize;
+        let address = clip.address();
         if let Some(&position) = self.compilation.clip_positions.get(&address) {
             return Ok(self.compilation.clips[position].clone());
         }
         let compiled = CompiledClip(Arc::new(self.compile_clip(clip)?));
 
         let needs = &self.library.0.needs;
-        let outputs = compiled.posing_programs().map(Program::output_count).max();
-        needs.columns.fetch_max(outputs.unwrap_or(0), Relaxed);
+        needs.columns.fetch_max(compiled.0.module.most_outputs(), Relaxed);
         let in_entity_space = clip.bones().iter().filter(|bone| bone.in_entity_space);
         needs.entity_space_bones.fetch_add(in_entity_space.count(), Relaxed);
 
@@ -121,12 +133,20 @@ impl<'a> Linker<'a> {
 
     /// Compiles a script that is in no clip.
     pub fn script(&mut self, script: &Script) -> Result<CompiledScript, Diagnostic> {
-        self.script_at(0.0, script)
+        let program = match script.expression() {
+            Some(expression) => Some(self.program(&[Part::Effect(expression)], None)?),
+            None => None,
+        };
+        let commands = script.commands().map(|command| Effect::text(EffectKind::Command, command));
+        let effects = commands.map(|command| self.add_effect(command)).collect();
+        Ok(CompiledScript { program, effects })
     }
 
     /// Compiles an effect that is in no clip, with its script.
     pub fn effect(&mut self, effect: &Effect) -> Result<CompiledScript, Diagnostic> {
-        self.effect_at(0.0, effect)
+        let mut script = self.script(effect.script())?;
+        script.effects.push(self.add_effect(effect.clone()));
+        Ok(script)
     }
 
     /// Compiles a program. It fails only if the library has too many names, and then blames `place`.
@@ -143,6 +163,12 @@ impl<'a> Linker<'a> {
         self.compiler().slot(name).map_err(too_large)
     }
 
+    /// The work of all that the library's compiler and this linker have done, for a host that bounds
+    /// that. A unit keeps at most some 20 bytes.
+    pub fn work(&self) -> usize {
+        self.work + self.compilation.compiler.work()
+    }
+
     /// Releases the library, and gives the warnings about what was linked.
     pub fn finish(mut self) -> Diagnostics {
         self.compiler().release_buffers();
@@ -150,21 +176,25 @@ impl<'a> Linker<'a> {
     }
 
     fn compile_clip(&mut self, clip: &Clip) -> Result<ClipData, Diagnostic> {
-        let definition = &*clip.0;
-        let mut optional =
-            |value: &Option<_>| value.as_ref().map(|value| self.value(value)).transpose();
+        let shared = self.compilation.cache.get(clip);
+        let (code, module) = shared
+            .code(&mut self.compilation.compiler, &mut self.work)
+            .map_err(|error| too_large(error).with_place(clip.place().clone()))?;
+        self.work += 20 + clip.bones().len() / 8 + 2 * code.effects.len();
+        // The library's lock is held, so nothing comes between these.
+        let first_effect = EffectId(self.library.effect_count() as u32);
+        for effect in &code.effects {
+            self.library.0.effects.push(effect.clone());
+        }
         Ok(ClipData {
-            start_delay: optional(&definition.start_delay)?,
-            loop_delay: optional(&definition.loop_delay)?,
-            time_update: optional(&definition.time_update)?,
-            blend_weight: optional(&definition.blend_weight)?,
-            events: definition
-                .events
-                .iter()
-                .map(|(time, event)| Ok((*time, self.event(*time, event)?)))
-                .collect::<Result<_, Diagnostic>>()?,
-            keys: CompiledKeys::new(clip, self.compiler())
-                .map_err(|error| too_large(error).with_place(clip.place().clone()))?,
+            values: code.values,
+            reads_time: module.reads(self.library.clock_slots().anim_time),
+            has_events: !code.events.is_empty(),
+            code,
+            module,
+            first_effect,
+            shared,
+            first_binding: OnceLock::new(),
             definition: clip.clone(),
             index: self.compilation.clips.len(),
             length: clip.length(),
@@ -172,31 +202,9 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn event(&mut self, time: f32, event: &Event) -> Result<CompiledScript, Diagnostic> {
-        match event {
-            Event::Script(script) => self.script_at(time, script),
-            Event::Effect(effect) => self.effect_at(time, effect),
-        }
-    }
-
-    fn script_at(&mut self, time: f32, script: &Script) -> Result<CompiledScript, Diagnostic> {
-        let program = match script.expression() {
-            Some(expression) => Some(self.program(&[Part::Effect(expression)], None)?),
-            None => None,
-        };
-        let commands = script.commands().map(|command| Effect::text(EffectKind::Command, command));
-        let effects = commands.map(|command| self.add_effect(time, command)).collect();
-        Ok(CompiledScript { program, effects })
-    }
-
-    fn effect_at(&mut self, time: f32, effect: &Effect) -> Result<CompiledScript, Diagnostic> {
-        let mut script = self.script_at(time, effect.script())?;
-        script.effects.push(self.add_effect(time, effect.clone()));
-        Ok(script)
-    }
-
-    fn add_effect(&self, time: f32, effect: Effect) -> EffectId {
-        EffectId(self.library.0.effects.push((time, effect)) as u32)
+    fn add_effect(&mut self, effect: Effect) -> EffectId {
+        self.work += 12;
+        EffectId(self.library.0.effects.push((0.0, Arc::new(effect))) as u32)
     }
 
     fn report_missing_bones(&mut self, clip: &Clip) {

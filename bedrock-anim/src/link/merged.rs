@@ -54,14 +54,33 @@ struct Segments {
     polynomial: [[f32; RUN]; 4],
 }
 
+/// The tracks of numbers alone that move a bone of some skeleton.
+pub(super) struct PlainTracks<'a> {
+    /// Each with the pose's columns for its axes.
+    pub tracks: Vec<(&'a Track, [u32; 3])>,
+    /// The position of each among those of its clip.
+    pub positions: Vec<u32>,
+    pub loops: bool,
+    /// The first of the scale's columns. No span crosses it.
+    pub scales: u32,
+}
+
+impl PlainTracks<'_> {
+    /// All that tells these from the same clip's tracks on another skeleton.
+    pub fn layout(&self) -> Box<[u32]> {
+        let columns = self.tracks.iter().flat_map(|&(_, columns)| columns);
+        columns.chain(self.positions.iter().copied()).chain([self.scales]).collect()
+    }
+
+    pub fn key_count(&self) -> usize {
+        self.tracks.iter().map(|(track, _)| track.keys.len()).sum()
+    }
+}
+
 impl MergedTracks {
-    /// Each track comes with the pose's columns for its axes. No span crosses column `scales`.
-    pub fn new(
-        tracks: &[(&Track, [u32; 3])],
-        loops: bool,
-        scales: u32,
-        bytes_left: &mut usize,
-    ) -> Option<Self> {
+    /// It fails with the bytes that it would take, unless those [fit](Self::fits).
+    pub fn new(plain: &PlainTracks<'_>, bytes_left: usize) -> Result<Self, usize> {
+        let &PlainTracks { ref tracks, loops, scales, .. } = plain;
         let mut changes = Vec::new();
         for (index, (track, _)) in tracks.iter().enumerate() {
             changes.extend(track.breaks().chain([f32::MIN]).map(|time| (time, index)));
@@ -76,10 +95,10 @@ impl MergedTracks {
             .flat_map(|(track, _)| &track.keys)
             .any(|key| key.curve == Curve::CatmullRom);
         let (powers, runs) = (if has_spline { 4 } else { 2 }, axes.len().div_ceil(RUN));
-        let columns = rows().count().checked_mul(runs * powers)?;
-        let bytes = columns.checked_mul(size_of::<[f32; RUN]>())?;
-        if axes.is_empty() || bytes > MAX_BYTES.min(*bytes_left) {
-            return None;
+        let columns = rows().count().saturating_mul(runs * powers);
+        let bytes = columns.saturating_mul(size_of::<[f32; RUN]>());
+        if !Self::fits(bytes, bytes_left) {
+            return Err(bytes);
         }
 
         let positions: Vec<_> = tracks
@@ -100,13 +119,27 @@ impl MergedTracks {
         // A fold with no early exit is vectorised, where `all` is not.
         let is_small = |all: bool, coefficient: &f32| all & (coefficient.abs() < MAX_COEFFICIENT);
         if !coefficients.as_flattened().iter().fold(true, is_small) {
-            return None;
+            return Err(usize::MAX);
         }
-        *bytes_left -= bytes;
         let timeline = Timeline::new(&rows().map(|changes| changes[0].0).collect::<Vec<_>>());
         let is_linear =
             tracks.iter().flat_map(|(track, _)| &track.keys).all(|key| key.curve == Curve::Linear);
-        Some(Self { timeline, coefficients, powers, runs, is_linear, spans: spans(&axes, scales) })
+        Ok(Self { timeline, coefficients, powers, runs, is_linear, spans: spans(&axes, scales) })
+    }
+
+    /// Whether rows of this size may be made.
+    pub fn fits(bytes: usize, bytes_left: usize) -> bool {
+        bytes <= MAX_BYTES.min(bytes_left)
+    }
+
+    /// The size of its rows.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.coefficients)
+    }
+
+    /// The work of making it. The memory of its rows has a limit of its own.
+    pub fn weight(&self) -> usize {
+        32 + self.bytes() / 256
     }
 
     /// Whether giving every key this easing would change nothing.

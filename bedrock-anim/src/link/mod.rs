@@ -2,7 +2,9 @@
 
 mod address;
 mod bind;
+mod cache;
 mod clip;
+mod code;
 mod evaluator;
 mod keyed;
 mod keys;
@@ -12,10 +14,13 @@ mod linker;
 mod merged;
 mod sample;
 mod skeleton;
+mod sweep;
 mod values;
 
+pub use self::cache::ClipCache;
 pub(crate) use self::clip::ClipData;
 pub use self::clip::CompiledClip;
+pub(crate) use self::code::{ClipEvent, ClipValue};
 pub(crate) use self::evaluator::Evaluator;
 pub use self::library::Library;
 pub use self::limits::UpdateLimit;

@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3};
 use molang::Lanes;
 use molang::internal::column;
 
-use super::bind::{BoundClip, Target};
+use super::bind::{BoundClip, BoundStep, Target};
 use super::clip::ClipData;
 use super::evaluator::{Evaluator, negate};
 use super::keyed::KeyedTrack;
@@ -77,7 +77,8 @@ impl<const N: usize> Stack<'_, N> {
     ) {
         let &SampleRequest { clip, time, lanes, easing, .. } = request;
         let this = [self.this(&targets[0]), self.this(&targets[1]), self.this(&targets[2])];
-        let values = track.sample(&clip.definition, time, lanes, &this, easing, evaluator);
+        let values =
+            track.sample((&clip.definition, &clip.module), time, lanes, &this, easing, evaluator);
         self.put_each(targets, &values);
     }
 }
@@ -140,37 +141,45 @@ impl BoundClip {
                     stack.put(*first, &values[span.clone()]);
                 }
             }
+            _ if self.bones.is_empty() => {}
             _ => {
-                for (track, targets) in self.plain.iter().filter(|(_, targets)| is_wanted(targets))
-                {
-                    stack.put_track(track, targets, request, evaluator);
+                for &of in &clip.code.keys.plain {
+                    if let Some(targets) = self.plain_targets(of).filter(|own| is_wanted(own)) {
+                        stack.put_track(&KeyedTrack::plain(of), &targets, request, evaluator);
+                    }
                 }
             }
         }
-        for (position, targets) in &self.steps {
+        for BoundStep { position, program, targets } in &self.steps {
             if !is_wanted(targets) {
                 continue;
             }
-            match &clip.keys.steps[*position] {
-                Step::Expressions { program, negated, .. } => {
-                    let values = &mut work[..targets.len()];
-                    for (value, target) in values.iter_mut().zip(targets) {
-                        *value = stack.this(target);
+            let (program, negated) = match program {
+                Some(program) => (*program, &[][..]),
+                None => match &clip.code.keys.steps[*position as usize] {
+                    Step::Expressions { program, negated, .. } => (*program, &**negated),
+                    Step::Keyed(track) => {
+                        stack.put_track(track, targets, request, evaluator);
+                        continue;
                     }
-                    evaluator.run(program, lanes, values);
-                    negated.iter().for_each(|&output| negate(&mut values[output]));
-                    stack.put_each(targets, values);
-                }
-                Step::Keyed(track) => stack.put_track(track, targets, request, evaluator),
-                Step::Turns { program, axes, .. } => {
-                    let angles = &mut work[..axes.len()];
-                    for (angle, &axis) in angles.iter_mut().zip(axes) {
-                        *angle = stack.this(&targets[axis]);
+                    Step::Turns { program, axes, .. } => {
+                        let angles = &mut work[..axes.len()];
+                        for (angle, &axis) in angles.iter_mut().zip(axes) {
+                            *angle = stack.this(&targets[axis]);
+                        }
+                        evaluator.run_in(&clip.module, *program, lanes, angles);
+                        stack.put_each(targets, &compose_turns(axes, angles, lanes));
+                        continue;
                     }
-                    evaluator.run(program, lanes, angles);
-                    stack.put_each(targets, &compose_turns(axes, angles, lanes));
-                }
+                },
+            };
+            let values = &mut work[..targets.len()];
+            for (value, target) in values.iter_mut().zip(targets) {
+                *value = stack.this(target);
             }
+            evaluator.run_in(&clip.module, program, lanes, values);
+            negated.iter().for_each(|&output| negate(&mut values[output]));
+            stack.put_each(targets, values);
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct BoundSkeleton(pub(super) Arc<Bindings>);
 #[derive(Debug)]
 pub(super) struct Bindings {
     skeleton: Skeleton,
-    /// By the clip's position in the library.
+    /// By the clip's position in the library, without those that a clip keeps itself.
     clips: boxcar::Vec<OnceLock<Box<BoundClip>>>,
     /// The memory that further merged timelines may take. Its lock also orders the growth of `clips`.
     merged_bytes_left: Mutex<usize>,
@@ -41,27 +41,50 @@ impl BoundSkeleton {
 
     /// The channels that a clip sets on this skeleton.
     #[inline]
-    pub fn animated_channels(&self, clip: &CompiledClip) -> &ChannelMask {
-        self.binding(clip).channels.get_or_init(|| self.find_channels(clip))
+    pub fn animated_channels<'a>(&'a self, clip: &'a CompiledClip) -> &'a ChannelMask {
+        self.binding(clip).channels.get_or_init(|| self.find_channels(clip).into())
     }
 
     #[inline]
-    pub(crate) fn binding(&self, clip: &CompiledClip) -> &BoundClip {
-        match self.0.clips.get(clip.0.index).and_then(OnceLock::get) {
-            Some(bound) => bound,
-            None => self.add_binding(clip),
-        }
+    pub(crate) fn binding<'a>(&'a self, clip: &'a CompiledClip) -> &'a BoundClip {
+        self.find_binding(clip)
+            .unwrap_or_else(|| self.add_binding(clip, &mut { usize::MAX }, &mut 0))
     }
 
+    #[inline]
+    fn find_binding<'a>(&'a self, clip: &'a CompiledClip) -> Option<&'a BoundClip> {
+        let (skeleton, first) = clip.0.first_binding.get()?;
+        if std::ptr::addr_eq(skeleton.as_ptr(), Arc::as_ptr(&self.0)) {
+            return Some(first);
+        }
+        self.0.clips.get(clip.0.index)?.get().map(Box::as_ref)
+    }
+
+    /// Binds a clip unless it is bound, and adds what that took to `work`. Its merged timeline must
+    /// fit in `allowance` too, and lowers that.
     #[cold]
-    fn add_binding(&self, clip: &CompiledClip) -> &BoundClip {
+    pub(super) fn add_binding<'a>(
+        &'a self,
+        clip: &'a CompiledClip,
+        allowance: &mut usize,
+        work: &mut usize,
+    ) -> &'a BoundClip {
         let Bindings { skeleton, clips, merged_bytes_left } = &*self.0;
         let mut bytes_left = merged_bytes_left.lock().unwrap_or_else(PoisonError::into_inner);
-        while clips.count() <= clip.0.index {
-            clips.push(OnceLock::new());
-        }
-        clips[clip.0.index]
-            .get_or_init(|| BoundClip::new(&clip.0, skeleton, &mut bytes_left).into())
+        let mut bind = || {
+            let bound = BoundClip::new(&clip.0, skeleton, (*bytes_left).min(*allowance), work);
+            let bytes = bound.merged.as_ref().map_or(0, |merged| merged.bytes());
+            *bytes_left -= bytes;
+            *allowance -= bytes;
+            bound
+        };
+        clip.0.first_binding.get_or_init(|| (Arc::downgrade(&self.0) as _, bind()));
+        self.find_binding(clip).unwrap_or_else(|| {
+            while clips.count() <= clip.0.index {
+                clips.push(OnceLock::new());
+            }
+            clips[clip.0.index].get_or_init(|| bind().into())
+        })
     }
 
     fn find_channels(&self, clip: &CompiledClip) -> ChannelMask {

@@ -6,6 +6,13 @@ use molang::Program;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EffectId(pub(super) u32);
 
+impl EffectId {
+    /// The one that was added `count` after this.
+    pub(crate) fn plus(self, count: u32) -> Self {
+        Self(self.0 + count)
+    }
+}
+
 /// A compiled value of a file. A plain number needs no program.
 #[derive(Clone, Debug)]
 pub enum CompiledValue {

@@ -60,7 +60,10 @@ pub(super) fn add<const N: usize>(
     seconds: &[Seconds; N],
     lanes: Lanes,
 ) -> [f32; N] {
-    let before = *clocks;
-    lanes.assign(clocks, |lane| before[lane] + seconds[lane]);
+    if lanes == Lanes::first(N) {
+        clocks.iter_mut().zip(seconds).for_each(|(clock, &step)| *clock += step);
+    } else {
+        lanes.iter().for_each(|lane| clocks[lane] += seconds[lane]);
+    }
     column(|lane| clocks[lane].as_f32())
 }

@@ -10,8 +10,8 @@ use molang::{Host, Lanes, Program, State};
 
 use super::fired::Fired;
 use crate::link::{
-    BoundSkeleton, CompiledClip, CompiledScript, CompiledValue, Evaluator, Library, SampleOutput,
-    SampleRequest, UpdateLimit,
+    BoundSkeleton, ClipData, ClipEvent, ClipValue, CompiledClip, CompiledScript, CompiledValue,
+    EffectId, Evaluator, Library, SampleOutput, SampleRequest, UpdateLimit,
 };
 use crate::pose::{Crossfade, FadeSide, Pose, Scratch};
 
@@ -123,17 +123,36 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         }
     }
 
-    /// As [`evaluate`](Self::evaluate), with `query.delta_time` reading `seconds` meanwhile.
+    /// As [`evaluate`](Self::evaluate), for a value of a clip.
+    #[inline]
+    pub(super) fn evaluate_in(
+        &mut self,
+        clip: &ClipData,
+        value: ClipValue,
+        lanes: Lanes,
+    ) -> [f32; N] {
+        match value {
+            ClipValue::Constant(number) => [number; N],
+            ClipValue::Program(program) => {
+                let mut outputs = [[0.0; N]];
+                self.evaluator.run_in(&clip.module, program, lanes, &mut outputs);
+                outputs[0]
+            }
+        }
+    }
+
+    /// As [`evaluate_in`](Self::evaluate_in), with `query.delta_time` reading `seconds` meanwhile.
     #[inline]
     pub(super) fn evaluate_over(
         &mut self,
-        value: &CompiledValue,
+        clip: &ClipData,
+        value: ClipValue,
         seconds: &[Seconds; N],
         lanes: Lanes,
     ) -> [f32; N] {
         let whole_step = *self.evaluator.state.column(self.evaluator.slots.delta_time);
         self.set_delta_time(&column(|lane| seconds[lane].as_f32()));
-        let result = self.evaluate(value, lanes);
+        let result = self.evaluate_in(clip, value, lanes);
         self.set_delta_time(&whole_step);
         result
     }
@@ -147,7 +166,22 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
             let lanes = admit(&mut self.scripts_run, lanes, UpdateLimit::Scripts, self.library);
             self.run(program, lanes, &mut []);
         }
-        for &effect in &script.effects {
+        self.queue(script.effects.iter().copied(), lanes);
+    }
+
+    /// As [`run_script`](Self::run_script), for an event of a clip.
+    #[inline]
+    pub(super) fn run_event(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
+        if let Some(program) = event.program {
+            let lanes = admit(&mut self.scripts_run, lanes, UpdateLimit::Scripts, self.library);
+            self.evaluator.run_in(&clip.module, program, lanes, &mut []);
+        }
+        self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
+    }
+
+    #[inline]
+    fn queue(&mut self, effects: impl Iterator<Item = EffectId>, lanes: Lanes) {
+        for effect in effects {
             let lanes = admit(&mut self.effects_queued, lanes, UpdateLimit::Effects, self.library);
             if lanes.is_empty() {
                 return;
@@ -194,9 +228,11 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         weight: &mut [f32; N],
         lanes: &mut Lanes,
     ) {
-        self.set_anim_time(time);
-        if let Some(own) = &clip.0.blend_weight {
-            let own = self.evaluate(own, *lanes);
+        if clip.0.reads_time {
+            self.set_anim_time(time);
+        }
+        if let Some(own) = clip.0.values.blend_weight {
+            let own = self.evaluate_in(&clip.0, own, *lanes);
             *weight = column(|lane| weight[lane] * own[lane]);
             *lanes &= Lanes::matching::<N>(|lane| weight[lane] > 0.0);
         }

@@ -7,7 +7,7 @@ use molang::time::Seconds;
 use super::clock;
 use super::context::UpdateContext;
 use crate::clip::LoopMode;
-use crate::link::{ClipData, CompiledClip, CompiledValue, UpdateLimit};
+use crate::link::{ClipData, ClipValue, CompiledClip, UpdateLimit};
 
 /// Where `N` entities are in a clip. It does not say in which, so that it stays small.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,8 @@ pub struct Playhead<const N: usize = 1> {
     at_start: Lanes,
     /// The clip time, as Molang and the keys read it.
     time: [f32; N],
-    /// The time in the pending delay, or else in the present lap. A driven clip has no use for the latter.
+    /// The time in the pending delay, or else in the present lap. A driven clip keeps it
+    /// only while its Molang adds steps.
     clock: [Seconds; N],
     /// The length of the pending delay.
     delay: [f32; N],
@@ -103,7 +104,13 @@ impl<const N: usize> Playhead<N> {
     /// The lanes in which the clip has a pose: it has started, waits for no delay, and has not ended.
     #[inline]
     pub fn posing(&self) -> Lanes {
-        self.started - self.ended - self.waiting
+        self.running() - self.waiting
+    }
+
+    /// The lanes whose clock runs: the clip has started there, and has not ended.
+    #[inline]
+    pub fn running(&self) -> Lanes {
+        self.started - self.ended
     }
 
     /// Makes some lanes start the clip over in their next step.
@@ -144,7 +151,7 @@ impl<const N: usize> Playhead<N> {
 
     /// Moves on through a clip, running the scripts and queueing the effects that it passes. In the
     /// step that starts it, no time passes.
-    #[inline]
+    #[inline(always)]
     pub fn advance(
         &mut self,
         clip: &CompiledClip,
@@ -156,9 +163,9 @@ impl<const N: usize> Playhead<N> {
         if starting.any() {
             self.started |= starting;
             starting.assign(&mut step.seconds, |_| Seconds::ZERO);
-            self.rewind(&clip.start_delay, starting, context);
+            self.rewind(clip, clip.values.start_delay, starting, context);
         }
-        let mut going = (step.lanes & self.started) - self.ended;
+        let mut going = step.lanes & self.running();
         for wraps in 1.. {
             if (going & self.waiting).any() {
                 going = self.wait(&mut step.seconds, going);
@@ -177,11 +184,11 @@ impl<const N: usize> Playhead<N> {
                     context.library().report(UpdateLimit::Laps);
                 }
             }
-            self.rewind(&clip.loop_delay, going, context);
+            self.rewind(clip, clip.values.loop_delay, going, context);
         }
     }
 
-    /// As [`advance`](Self::advance) for a [timeless](crate::link::Library::is_timeless) clip that has weight
+    /// As [`advance`](Self::advance) for a [timeless](CompiledClip::is_timeless) clip that has weight
     /// in these lanes. It keeps no time, which spares a crowd most of this playhead's memory.
     #[inline]
     pub fn advance_timeless(&mut self, weighted: Lanes) {
@@ -190,7 +197,7 @@ impl<const N: usize> Playhead<N> {
     }
 
     /// Plays a step up to the clip's end at most, and gives the lanes that must start another lap.
-    #[inline]
+    #[inline(always)]
     fn play_lap(
         &mut self,
         clip: &ClipData,
@@ -198,8 +205,8 @@ impl<const N: usize> Playhead<N> {
         lanes: Lanes,
         context: &mut UpdateContext<'_, N>,
     ) -> Lanes {
-        let reached = match &clip.time_update {
-            Some(update) => self.driven_time(update, &step.seconds, lanes, context),
+        let reached = match clip.values.time_update {
+            Some(update) => self.driven_time(clip, update, &step.seconds, lanes, context),
             None => clock::add(&mut self.clock, &step.seconds, lanes),
         };
         if clip.length == 0.0 {
@@ -215,7 +222,7 @@ impl<const N: usize> Playhead<N> {
         }
         self.finished |= crossed;
         let mode = step.loop_mode.unwrap_or(clip.definition.loop_mode());
-        if mode == LoopMode::Loop && clip.time_update.is_some() {
+        if mode == LoopMode::Loop && clip.values.time_update.is_some() {
             self.wrap_driven(clip, &reached, lanes, step.weighted, context);
             return Lanes::NONE;
         }
@@ -232,13 +239,14 @@ impl<const N: usize> Playhead<N> {
     /// Goes back to time 0, with a delay pending.
     fn rewind(
         &mut self,
-        delay: &Option<CompiledValue>,
+        clip: &ClipData,
+        delay: Option<ClipValue>,
         lanes: Lanes,
         context: &mut UpdateContext<'_, N>,
     ) {
         if let Some(delay) = delay {
             context.set_anim_time(&self.time);
-            let seconds = context.evaluate(delay, lanes);
+            let seconds = context.evaluate_in(clip, delay, lanes);
             lanes.assign(&mut self.delay, |lane| seconds[lane]);
             self.waiting |= lanes & Lanes::matching::<N>(|lane| seconds[lane] > 0.0);
         }
@@ -263,15 +271,33 @@ impl<const N: usize> Playhead<N> {
     /// The time that a driven clip asks for.
     #[inline]
     fn driven_time(
-        &self,
-        update: &CompiledValue,
+        &mut self,
+        clip: &ClipData,
+        update: ClipValue,
         seconds: &[Seconds; N],
         lanes: Lanes,
         context: &mut UpdateContext<'_, N>,
     ) -> [f32; N] {
         context.set_anim_time(&self.time);
-        let time = context.evaluate_over(update, seconds, lanes);
+        let mut time = context.evaluate_over(clip, update, seconds, lanes);
+        if clip.values.may_add_steps {
+            context.set_anim_time(&[0.0; N]);
+            let steps = context.evaluate_over(clip, update, seconds, lanes);
+            context.set_anim_time(&self.time);
+            lanes.iter().for_each(|lane| self.add_exactly(lane, steps[lane], &mut time[lane]));
+        }
         column(|lane| if time[lane] > 0.0 { time[lane] } else { 0.0 })
+    }
+
+    /// If `sum` is the clip time plus `step`, this makes that sum again on the exact clock. In `f32`
+    /// it would drift, and stop within a week.
+    fn add_exactly(&mut self, lane: usize, step: f32, sum: &mut f32) {
+        let (time, clock) = (self.time[lane], &mut self.clock[lane]);
+        if time + step == *sum {
+            let start = if clock.as_f32() == time { *clock } else { time.into() };
+            *clock = (start + step.into()).or_zero();
+            *sum = clock.as_f32();
+        }
     }
 
     /// A driven clock has wrapped only if it lands before where it was.
@@ -291,13 +317,13 @@ impl<const N: usize> Playhead<N> {
             });
         if wrapped.any() {
             self.move_to(clip, &[clip.length; N], wrapped, weighted, context);
-            self.rewind(&clip.loop_delay, wrapped, context);
+            self.rewind(clip, clip.values.loop_delay, wrapped, context);
             wrapped.assign(&mut context.driven_time, |_| 0.0);
         }
         self.move_to(clip, &landing, lanes - self.waiting, weighted, context);
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_to(
         &mut self,
         clip: &ClipData,
@@ -306,14 +332,14 @@ impl<const N: usize> Playhead<N> {
         weighted: Lanes,
         context: &mut UpdateContext<'_, N>,
     ) {
-        if !clip.events.is_empty() {
+        if clip.has_events {
             for lane in (lanes & weighted).iter() {
                 self.fire(clip, lane, least(time[lane], clip.length), context);
             }
         }
         lanes.assign(&mut self.time, |lane| time[lane]);
         self.at_start -= lanes;
-        if clip.time_update.is_some() {
+        if clip.values.time_update.is_some() {
             lanes.assign(&mut context.driven_time, |lane| time[lane]);
         }
     }
@@ -323,10 +349,11 @@ impl<const N: usize> Playhead<N> {
     fn fire(&self, clip: &ClipData, lane: usize, until: f32, context: &mut UpdateContext<'_, N>) {
         let (now, is_at_start) = (self.time[lane], self.at_start.contains(lane));
         let has_fired = |time: f32| if is_at_start { time < 0.0 } else { time <= now };
-        let next = clip.events.partition_point(|&(time, _)| has_fired(time));
-        for (time, script) in clip.events[next..].iter().take_while(|(time, _)| *time <= until) {
-            context.set_anim_time(&[*time; N]);
-            context.run_script(script, Lanes::only(lane));
+        let events = &clip.code.events;
+        let next = events.partition_point(|event| has_fired(event.time));
+        for event in events[next..].iter().take_while(|event| event.time <= until) {
+            context.set_anim_time(&[event.time; N]);
+            context.run_event(clip, event, Lanes::only(lane));
         }
     }
 }
@@ -335,6 +362,9 @@ impl Playhead {
     /// How much of its last step lay past the end of a clip that has just played once. A driven
     /// clip takes the whole step.
     pub fn overshoot(&self, clip: &CompiledClip) -> Seconds {
+        if clip.0.values.time_update.is_some() {
+            return Seconds::ZERO;
+        }
         self.clock[0].saturating_sub(clip.0.period)
     }
 }

@@ -253,3 +253,17 @@ fn lanes_beyond_the_width_are_ignored() {
         "0 a"
     );
 }
+
+#[test]
+fn a_driven_clip_that_adds_steps_keeps_its_rate() {
+    const YEAR: f32 = 31_536_000.0;
+    for (update, rate) in
+        [("q.anim_time + q.delta_time", 1.0), ("2 * q.delta_time + q.anim_time", 2.0)]
+    {
+        let mut entity = Entity::new(json!({"anim_time_update": update}));
+        for dt in [0.0, YEAR].into_iter().chain([0.05; 400]) {
+            entity.step(dt, |step| step);
+        }
+        assert_eq!(entity.playhead.time()[0], (YEAR + 20.0) * rate, "{update}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use bedrock_anim::internal::{FadeSide, Step, UpdateContext, UpdateLimit};
 use molang::Lanes;
-use molang::internal::column;
+use molang::internal::{column, vectorised};
 use molang::time::Seconds;
 
 use super::link::{Extent, Item, List, Playlist, Source};
@@ -79,25 +79,31 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         active: Option<ActiveState<'_>>,
         lanes: Lanes,
     ) -> Lanes {
-        if item.weight.program().is_some() {
-            self.context.set_anim_time(self.player.time_in(active));
-        }
-        let weight = self.context.evaluate(&item.weight, lanes);
-        let weighted = lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
-        let weight = |lane: usize| if weight[lane] > 0.0 { weight[lane] } else { 0.0 };
-        let Source::Clip(clip) = &item.source else {
-            lanes.assign(&mut self.player.controllers[at.controllers].weight, weight);
-            return weighted;
-        };
-        let slot = &mut self.player.clips[at.clips];
-        lanes.assign(&mut slot.weight, weight);
-        if item.is_timeless {
-            slot.playhead.advance_timeless(weighted);
-        } else {
-            let step = Step::new(*self.context.dt(), lanes).with_weighted_lanes(weighted);
-            slot.playhead.advance(clip, step, self.context);
-        }
-        weighted
+        vectorised::<N, _>(
+            self.context.state().simd_level(),
+            #[inline(always)]
+            || {
+                if item.weight.program().is_some() {
+                    self.context.set_anim_time(self.player.time_in(active));
+                }
+                let weight = self.context.evaluate(&item.weight, lanes);
+                let weighted = lanes & Lanes::matching::<N>(|lane| weight[lane] > 0.0);
+                let weight = |lane: usize| if weight[lane] > 0.0 { weight[lane] } else { 0.0 };
+                let Source::Clip(clip) = &item.source else {
+                    lanes.assign(&mut self.player.controllers[at.controllers].weight, weight);
+                    return weighted;
+                };
+                let slot = &mut self.player.clips[at.clips];
+                lanes.assign(&mut slot.weight, weight);
+                if item.is_timeless {
+                    slot.playhead.advance_timeless(weighted);
+                } else if (weighted | (lanes & slot.playhead.running())).any() {
+                    let step = Step::new(*self.context.dt(), lanes).with_weighted_lanes(weighted);
+                    slot.playhead.advance(clip, step, self.context);
+                }
+                weighted
+            },
+        )
     }
 
     fn controller(&mut self, controller: ControllerRef<'a>, lanes: Lanes) {

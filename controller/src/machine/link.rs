@@ -249,8 +249,8 @@ impl Resolver<'_, '_> {
             }
         };
         list.reads_state_queries |= self.slots.are_read(weight.program());
-        let library = self.linker.library();
-        let is_timeless = matches!(&source, Source::Clip(clip) if library.is_timeless(clip));
+
+        let is_timeless = matches!(&source, Source::Clip(clip) if clip.is_timeless());
         list.items.push(Item { weight, source, is_timeless, at: list.extent });
         list.extent = list.extent + size;
     }

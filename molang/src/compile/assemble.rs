@@ -19,6 +19,8 @@ pub(super) struct Assembler {
     loops: Vec<u32>,
     free: Vec<Cell>,
     code: Vec<Instruction>,
+    /// How many registers the last program uses.
+    pub registers_taken: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -121,6 +123,7 @@ impl Assembler {
             operands.into_iter().for_each(|operand| self.release(operand, index as u32));
         }
         self.info[graph.nodes.len()].position = self.code.len() as u32;
+        self.registers_taken = taken;
     }
 
     /// The last instruction, if it computes `operand` and is free to output it too.
@@ -161,6 +164,7 @@ fn cost(graph: &Graph, node: &Node) -> u32 {
     match node.op {
         Op::Call => match &graph.routines[node.k.0[0] as usize] {
             Routine::Member(path) | Routine::SetMember(path) => 8 + 8 * path.len() as u32,
+            Routine::Query(..) | Routine::Keyed(_) => 64,
             _ => 16,
         },
         Op::Formula | Op::Lookup | Op::Modulo | Op::Power => 8,

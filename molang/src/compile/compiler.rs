@@ -7,6 +7,7 @@ use super::assemble::Assembler;
 use super::context::Context;
 use super::graph::{Graph, Operand};
 use super::lowerer::{Lowerer, This};
+use super::module;
 use super::part::Part;
 use super::unset::UnsetRule;
 use crate::environment::Environment;
@@ -37,11 +38,11 @@ use crate::value::Value;
 /// # Ok::<(), molang::Error>(())
 /// ```
 pub struct Compiler {
-    scope: Arc<Scope>,
-    context: Context,
+    pub(super) scope: Arc<Scope>,
+    pub(super) context: Context,
     // Kept between programs for their allocations.
     graph: Graph,
-    assembler: Assembler,
+    pub(super) assembler: Assembler,
 }
 
 impl Compiler {
@@ -100,6 +101,9 @@ impl Compiler {
     /// ```
     pub fn compile_parts(&mut self, parts: &[Part<'_>]) -> Result<Program, Error> {
         let outputs = parts.iter().filter(|part| !matches!(part, Part::Effect(_))).count();
+        let trees = parts.iter().flat_map(Part::expressions);
+        self.context.work +=
+            trees.map(|tree| tree.nodes().len() / 2 + tree.text().len() / 16).sum::<usize>();
         self.build(outputs as u32, |lowerer| {
             parts
                 .iter()
@@ -125,7 +129,9 @@ impl Compiler {
             let is_pure = graph.is_pure();
             let watches = graph.watches.as_slice().into();
             let code = Code { instructions, watches, routines: graph.take_routines() };
-            Ok(Program { code, outputs, is_pure, scope: scope.clone(), edition: layout.edition })
+            context.work += graph.nodes.len() / 4 + module::weight(&code);
+            let (owner, edition) = (layout.owner, layout.edition);
+            Ok(Program { code, outputs, is_pure, scope: scope.clone(), owner, edition })
         })
     }
 
@@ -174,6 +180,13 @@ impl Compiler {
     /// Forgets every array, for the programs compiled from now on.
     pub fn clear_arrays(&mut self) {
         self.context.arrays.clear();
+    }
+
+    /// The work of all its compiling and linking so far, for a host that bounds that. A unit keeps
+    /// at most some 20 bytes.
+    #[doc(hidden)]
+    pub fn work(&self) -> usize {
+        self.context.work
     }
 
     /// Frees the working memory that it keeps between programs.

@@ -6,7 +6,7 @@ use crate::run::layout::{Cell, Cells, ONE, ZERO};
 use crate::run::routine::Routine;
 use crate::run::tag::{Raw, Tag};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Operand {
     /// The bits of an `f32`.
     Constant(u32),

@@ -100,7 +100,7 @@ impl Lowerer<'_> {
     }
 
     pub fn text(&mut self, kind: TextKind, text: &str) -> Pair {
-        Pair::of(Raw::tagged(self.layout.symbols.intern(kind, text)))
+        Pair::of(Raw::tagged(self.context.text(self.layout, kind, text)))
     }
 
     fn block(&mut self, tree: &Expression, statements: List, last: Option<NodeId>) -> Pair {

@@ -8,14 +8,18 @@ mod context;
 mod flow;
 mod functions;
 mod graph;
+mod imports;
 mod locals;
 mod lower;
 mod lowerer;
+mod module;
 mod names;
 mod part;
 mod predicate;
+mod relocation;
 mod unset;
 mod values;
 
 pub use compiler::Compiler;
+pub use module::{Module, ModuleBuilder};
 pub use part::Part;

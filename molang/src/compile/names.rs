@@ -9,15 +9,16 @@ use crate::name::{Family, split_path};
 use crate::run::routine::Routine;
 use crate::run::symbols::TextKind;
 use crate::run::tag::{Raw, Tag};
-use crate::run::{Warning, WarningKind};
+
 use crate::syntax::{Expression, Kind, Name, Namespace, NodeId};
 
 impl Lowerer<'_> {
     /// Notes the variables that `tree` assigns. Every expression of the program comes here first.
     pub fn prepare(&mut self, tree: &Expression) {
-        if let Some(rule) = &mut self.context.unset_rule {
+        if self.context.unset_rule.is_some() {
             for namespace in [Namespace::Variable, Namespace::Temp] {
-                assigned(tree, namespace).for_each(|root| rule.note_assignment(namespace, root));
+                assigned(tree, namespace)
+                    .for_each(|root| self.context.note_assigned_root(namespace, root));
             }
         }
         for root in assigned(tree, Namespace::Variable) {
@@ -67,9 +68,9 @@ impl Lowerer<'_> {
                     && !self.catch_unset(value)
                 {
                     self.warn_if_unset(value, warning);
-                    if let Some(rule) = &mut self.context.unset_rule {
-                        let root = split_path(path, 1).0;
-                        let applies = rule.applies_to(namespace, root, self.layout);
+                    let root = split_path(path, 1).0;
+                    if let Some(applies) = self.context.ends_if_unset(self.layout, namespace, root)
+                    {
                         self.end_if_unset(value, applies);
                     }
                 }
@@ -130,7 +131,7 @@ impl Lowerer<'_> {
 
     fn keys(&mut self, path: &str) -> Box<[u32]> {
         path.split('.')
-            .map(|member| self.layout.symbols.intern(TextKind::String, member).class())
+            .map(|member| self.context.text(self.layout, TextKind::String, member).class())
             .collect()
     }
 
@@ -150,7 +151,7 @@ impl Lowerer<'_> {
         let mut value = Pair::in_slot(known.slot);
         if let Some(key) = first {
             let keyed = match key.constant() {
-                Some(key) => Pair::in_slot(self.layout.keyed_slot(input, key)),
+                Some(key) => Pair::in_slot(self.context.keyed_slot(self.layout, input, key)),
                 None => self.call_routine(Routine::Keyed(input), &[key]),
             };
             value = self.graph.or_else(keyed, value);
@@ -207,11 +208,9 @@ impl Lowerer<'_> {
         } else {
             family(namespace).spell(path)
         };
-        let warning = *self.context.warnings.entry(name).or_insert_with_key(|name| {
-            self.layout.add_warning(Warning::new(WarningKind::Unset, name.clone()))
-        });
+        let warning = self.context.unset_warning(self.layout, name);
         if namespace == Namespace::Temp {
-            self.layout.warnings[warning as usize].note_assignment();
+            self.context.note_assignment(self.layout, warning);
         }
         Some(warning)
     }
@@ -234,7 +233,7 @@ impl Lowerer<'_> {
             self.evaluation.temps.get(root).copied()
         } else {
             if let Some(warning) = self.unset_warning(Namespace::Variable, tree.path(name)) {
-                self.layout.warnings[warning as usize].note_assignment();
+                self.context.note_assignment(self.layout, warning);
             }
             let input = self.layout.find(Family::Variable, root).filter(|_| self.rules.is_empty());
             input.and_then(|input| self.locals.by_input.get(&input).copied())

@@ -14,3 +14,10 @@ pub fn simd_levels() -> Vec<Level> {
     levels.dedup_by_key(|level| std::mem::discriminant(level));
     levels
 }
+
+/// Runs `work` on `N` lanes with this instruction set, as far as it is inlined. One lane gains
+/// nothing from that, and is spared the call.
+#[inline(always)]
+pub fn vectorised<const N: usize, T>(level: Level, work: impl FnOnce() -> T) -> T {
+    if N == 1 { work() } else { fearless_simd::dispatch!(level, _ => work()) }
+}

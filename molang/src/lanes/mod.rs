@@ -9,7 +9,7 @@ mod set;
 
 pub(crate) use column::any_lane;
 pub use column::{Columns, column};
-pub use level::{Level, simd_levels};
+pub use level::{Level, simd_levels, vectorised};
 pub use set::Lanes;
 
 use crate::{Error, ErrorKind};

@@ -12,6 +12,12 @@ pub(crate) struct Code {
     pub routines: Box<[Routine]>,
 }
 
+impl Code {
+    pub fn calls_host(&self) -> bool {
+        self.routines.iter().any(|routine| matches!(routine, Routine::Query(..)))
+    }
+}
+
 impl fmt::Debug for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, &Instruction { op, out, a, b, c, k, is_output }) in

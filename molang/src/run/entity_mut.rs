@@ -72,10 +72,11 @@ impl<const N: usize> EntityMut<'_, N> {
     /// It fails if a query that holds only numbers is given anything else.
     #[inline]
     pub fn write<'v>(&mut self, slot: Slot, value: impl Into<Value<'v>>) -> Result<(), Error> {
-        match value.into() {
-            Value::Number(number) => self.write_number(slot, number),
-            other => self.write_value(slot, other),
-        }
+        let value = value.into();
+        let Value::Number(number) = value else { return self.write_value(slot, value) };
+        // A number owns nothing, but the optimiser would still call the enum's destructor.
+        std::mem::forget(value);
+        self.write_number(slot, number)
     }
 
     /// Stores what the query in `slot` gives for one first argument, as in `q.position(1)`. Only the

@@ -13,6 +13,7 @@ use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
 use crate::lanes::{Lanes, any_lane, column};
 use crate::math;
+use crate::owner::OwnerId;
 
 /// The data of one run, apart from the state. The common instructions do not touch it.
 struct Run<'a, const N: usize> {
@@ -24,14 +25,24 @@ struct Run<'a, const N: usize> {
     fuel: Option<[u32; N]>,
 }
 
+/// Runs code that was made for this edition of its owner's layout.
 #[inline]
 pub(super) fn run<const N: usize>(
     code: &Code,
+    (owner, edition): (OwnerId, u32),
     state: &mut State<N>,
     lanes: Lanes,
     host: &dyn Host,
     outputs: &mut [[f32; N]],
 ) {
+    let is_current = owner == state.owner && edition <= state.edition;
+    if !is_current && !prepare(owner, state) {
+        return outputs.fill([0.0; N]);
+    }
+    let lanes = lanes & Lanes::first(N);
+    if lanes.is_empty() {
+        return;
+    }
     let mut run = Run { code, host, active: lanes, fuel: None };
     if N == 1 {
         execute_alone(&mut run, state, outputs);
@@ -41,6 +52,18 @@ pub(super) fn run<const N: usize>(
     if let Some(fuel) = run.fuel {
         charge_fuel(state, &fuel, lanes - run.active, outputs);
     }
+}
+
+/// Catches up with the state's compiler, and says whether that is `owner`.
+#[cold]
+fn prepare<const N: usize>(owner: OwnerId, state: &mut State<N>) -> bool {
+    let is_own = owner == state.owner;
+    if is_own {
+        state.catch_up();
+    } else {
+        state.layout.warnings[Layout::FOREIGN_PROGRAM].raise();
+    }
+    is_own
 }
 
 #[inline(never)]
@@ -60,9 +83,10 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
     let mut outputs = outputs.iter_mut();
     let mut cells = &mut *state.cells;
     for watch in &run.code.watches {
-        let unset = unset_lanes(&cells[usize::from(watch.tag)]);
-        if (unset & run.active).any() {
-            state.layout.warnings[watch.warning as usize].raise();
+        if !state.raised.contains(watch.warning)
+            && (unset_lanes(&cells[usize::from(watch.tag)]) & run.active).any()
+        {
+            state.raised.raise(watch.warning, &state.layout);
         }
     }
     while let Some(instruction) = rest.next() {
@@ -128,7 +152,7 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
             Op::Warn => {
                 let unset = unset_lanes(&cell!(a));
                 if unset.any() && (unset & holds!(c) & run.active).any() {
-                    state.layout.warnings[instruction.k.0[0] as usize].raise();
+                    state.raised.raise(instruction.k.0[0], &state.layout);
                 }
             }
             Op::Formula | Op::Lookup => cell!(out) = run.lane_by_lane(instruction, cells, &state.layout),

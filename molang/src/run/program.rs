@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::call::Host;
 use super::code::Code;
 use super::instruction::Op;
-use super::layout::{Layout, RESULT, ZERO};
+use super::layout::{RESULT, ZERO};
 use super::machine;
 use super::routine::Routine;
 use super::scope::Scope;
@@ -15,6 +15,7 @@ use super::state::State;
 use super::tag::Tag;
 use crate::Value;
 use crate::lanes::Lanes;
+use crate::owner::OwnerId;
 
 /// Bytecode for one or several expressions. It never changes, and any number of threads may run it
 /// at once, each on a [`State`] of the same compiler. Its `Debug` form is a listing of the
@@ -28,6 +29,8 @@ pub struct Program {
     pub(crate) outputs: u32,
     pub(crate) is_pure: bool,
     pub(crate) scope: Arc<Scope>,
+    /// A copy of the layout's, which saves a load on every run.
+    pub(crate) owner: OwnerId,
     pub(crate) edition: u32,
 }
 
@@ -92,26 +95,9 @@ impl Program {
         host: &dyn Host,
         outputs: &mut [f32],
     ) {
-        let is_current =
-            Arc::ptr_eq(&self.scope, &state.scope) && self.edition <= state.layout.edition;
-        if !is_current && !self.prepare(state) {
-            return outputs.fill(0.0);
-        }
-        let lanes = lanes & Lanes::first(N);
-        if lanes.any() {
-            machine::run(&self.code, state, lanes, host, outputs.as_chunks_mut().0);
-        }
-    }
-
-    #[cold]
-    fn prepare<const N: usize>(&self, state: &mut State<N>) -> bool {
-        let is_own = Arc::ptr_eq(&self.scope, &state.scope);
-        if is_own {
-            state.catch_up();
-        } else {
-            state.layout.warnings[Layout::FOREIGN_PROGRAM].raise();
-        }
-        is_own
+        let needs = (self.owner, self.edition);
+        let (columns, _) = outputs.as_chunks_mut();
+        machine::run(&self.code, needs, state, lanes, host, columns);
     }
 
     /// How many outputs it writes.

@@ -27,7 +27,7 @@ pub(super) enum Stop {
     TooLarge,
 }
 
-fn spend(budget: &mut u32, units: usize) -> Result<(), Stop> {
+pub(super) fn spend(budget: &mut u32, units: usize) -> Result<(), Stop> {
     let left = (*budget as usize).checked_sub(units);
     *budget = left.unwrap_or(0) as u32;
     left.map(drop).ok_or(Stop::BudgetSpent)

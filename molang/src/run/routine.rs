@@ -6,7 +6,7 @@ use super::call::{Call, Host};
 use super::entity_mut::EntityMut;
 use super::instruction::Instruction;
 use super::layout::Cells;
-use super::quota::Stop;
+use super::quota::{Stop, spend};
 use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
 use crate::Value;
@@ -14,6 +14,9 @@ use crate::declaration::FunctionId;
 use crate::math::{self, Formula, HostFunction};
 use crate::syntax::MAX_ARGUMENTS;
 use crate::value::MAX_VALUE_DEPTH;
+
+/// The length of a string for which a call of the host spends a unit of budget.
+const BYTES_PER_UNIT: usize = 64;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Routine {
@@ -71,6 +74,10 @@ impl Routine {
                     entity.as_ref().view().raw(Cells { number: argument.a, tag: argument.b });
                 if value.tag.class() >= Tag::FIRST_TABLE || matches!(self, Self::Log) {
                     entity.measure(value, budget)?;
+                } else if value.tag.class() > 0 {
+                    // The host is likely to read a text through, as in looking up a bone.
+                    let text = entity.as_ref().view().export(value);
+                    spend(budget, text.as_str().map_or(0, |text| text.len() / BYTES_PER_UNIT))?;
                 }
             }
         }

@@ -1,5 +1,7 @@
 //! The handle by which a host reads and writes a name, and the cells behind it.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use crate::owner::OwnerId;
 
 /// The index of a column in a state.
@@ -29,6 +31,28 @@ impl Slot {
     #[inline(always)]
     pub(crate) fn cells(self) -> Cells {
         Cells { number: self.number, tag: self.number.wrapping_add(1) }
+    }
+}
+
+/// A place for a slot that threads share. It leaves out the owner, so that a table of them is small.
+#[derive(Debug, Default)]
+pub struct SlotCell(AtomicU32);
+
+impl SlotCell {
+    /// The slot that was set, whose owner is that of `sibling`.
+    #[inline(always)]
+    pub fn get(&self, sibling: Slot) -> Option<Slot> {
+        let [low, high, is_numeric, column_bit] = self.0.load(Relaxed).to_le_bytes();
+        let number = Cell::from_le_bytes([low, high]);
+        // Cell 0 is a constant, and so no slot's.
+        (number != 0).then_some(Slot { number, is_numeric: is_numeric != 0, column_bit, ..sibling })
+    }
+
+    /// Keeps a slot.
+    pub fn set(&self, slot: Slot) {
+        let [low, high] = slot.number.to_le_bytes();
+        let bytes = [low, high, slot.is_numeric.into(), slot.column_bit];
+        self.0.store(u32::from_le_bytes(bytes), Relaxed);
     }
 }
 

@@ -34,8 +34,10 @@ pub struct State<const N: usize = 1> {
     /// What each entity may still spend over all runs, where that is limited.
     pub(super) allowance: Option<[u32; N]>,
     pub(super) lanes: [LaneData; N],
-    /// A copy of the layout's, which saves a load on every write.
+    /// Copies of the layout's, which save a load on every write and run.
     pub(super) owner: OwnerId,
+    pub(super) edition: u32,
+    pub(super) raised: RaisedWarnings,
     pub(super) number_columns: NumberColumns,
     /// What [`with_lane`](Self::with_lane) lends, once that has been called.
     pub(super) lone: Option<Box<State>>,
@@ -49,6 +51,26 @@ pub type Batch = State<64>;
 pub(super) struct LaneData {
     pub random: Pcg32,
     pub overflow: Option<Box<Overflow>>,
+}
+
+/// Those of the layout's first warnings that a state has raised. Most mobs read a variable that
+/// nothing sets in every update, and this spares them looking again.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RaisedWarnings(u64);
+
+impl RaisedWarnings {
+    #[inline(always)]
+    pub fn contains(self, warning: u32) -> bool {
+        self.0.unbounded_shr(warning) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn raise(&mut self, warning: u32, layout: &Layout) {
+        if !self.contains(warning) {
+            self.0 |= 1_u64.unbounded_shl(warning);
+            layout.warnings[warning as usize].raise();
+        }
+    }
 }
 
 impl<const N: usize> State<N> {
@@ -66,6 +88,8 @@ impl<const N: usize> State<N> {
             cells,
             scope,
             owner: layout.owner,
+            edition: layout.edition,
+            raised: RaisedWarnings::default(),
             layout,
             budget: DEFAULT_BUDGET,
             level: Level::new(),

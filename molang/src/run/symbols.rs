@@ -25,7 +25,7 @@ pub(crate) enum Symbol {
     Array(Box<[Raw]>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TextKind {
     String,
     Resource,

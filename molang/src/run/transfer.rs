@@ -95,6 +95,7 @@ impl<const N: usize> State<N> {
     #[cold]
     fn move_to(&mut self, layout: &Arc<Layout>) {
         let old = std::mem::replace(&mut self.layout, layout.clone());
+        self.edition = layout.edition;
         if layout.initial.len() > self.cells.len() {
             let mut cells = Columns::new(layout.initial.len());
             let (kept, added) = cells.split_at_mut(self.cells.len());

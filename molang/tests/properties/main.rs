@@ -4,6 +4,7 @@
 
 mod functions;
 mod generate;
+mod modules;
 mod saving;
 mod walker;
 mod world;

@@ -1,0 +1,122 @@
+//! What a module's programs took from their compiler, so that another compiler can supply the same.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::context::{Context, Import};
+use super::graph::Operand;
+use super::relocation::Relocation;
+use crate::declaration::{Declaration, Fallback};
+use crate::run::layout::{Input, Layout};
+use crate::run::tag::{Raw, Tag};
+use crate::run::{Scope, Slot};
+
+#[derive(Debug)]
+pub(super) struct Imports {
+    /// That of the compiler which answered.
+    pub scope: Arc<Scope>,
+    /// Each once, in order of first use. That order numbers the strings.
+    pub list: Box<[Import]>,
+    pub registers: usize,
+}
+
+impl Imports {
+    pub fn new(scope: Arc<Scope>, all: Vec<Import>, registers: usize) -> Self {
+        let mut seen = FxHashSet::default();
+        let list = all.iter().filter(|&import| seen.insert(import)).cloned().collect();
+        Self { scope, list, registers }
+    }
+
+    /// The work of supplying them. Each compiler keeps its own copy of every name and string.
+    pub fn weight(&self, source: &Layout) -> usize {
+        let bytes = |import: &Import| match import {
+            &Import::Input(index) => source.inputs[index].root.len(),
+            &Import::Warning(index) => source.warnings[index as usize].name().len(),
+            Import::Text(_, text, _)
+            | Import::AssignedRoot(_, text)
+            | Import::EndsIfUnset(_, text, _) => text.len(),
+            Import::Key { .. } | Import::Assignment(_) => 0,
+        };
+        self.list.iter().map(|import| 4 + bytes(import) / 8).sum()
+    }
+
+    /// Asks another compiler for the same things, and gives where it keeps them. `source` is the
+    /// layout of [`scope`](Self::scope).
+    ///
+    /// It gives `None` if an answer that was folded into the code differs: a name's declaration, or
+    /// the number of a string.
+    pub fn resolve(
+        &self,
+        source: &Layout,
+        context: &mut Context,
+        layout: &mut Layout,
+    ) -> Option<Relocation> {
+        let mut relocation = Relocation::default();
+        for import in &self.list {
+            match import {
+                &Import::Input(index) => {
+                    let theirs = &source.inputs[index];
+                    let own_index = context.input(layout, theirs.family, &theirs.root);
+                    let own = &layout.inputs[own_index];
+                    compiles_alike(theirs, own).then_some(())?;
+                    relocation.add_input(index, own_index);
+                    relocation.add_slot(theirs.slot, own.slot);
+                    if let Some((theirs, own)) = theirs.warning.zip(own.warning) {
+                        relocation.add_warning(theirs, own);
+                    }
+                }
+                &Import::Key { input, number, tag, slot } => {
+                    let key = Raw { number: f32::from_bits(number), tag: Tag(f32::from_bits(tag)) };
+                    relocation.add_slot(slot, layout.keyed_slot(relocation.input(input), key));
+                }
+                Import::Text(kind, text, tag) => {
+                    (layout.symbols.intern(*kind, text).0.to_bits() == *tag).then_some(())?;
+                }
+                &Import::Warning(index) => {
+                    let name = source.warnings[index as usize].name().to_owned();
+                    relocation.add_warning(index, context.unset_warning(layout, name));
+                }
+                &Import::Assignment(warning) => {
+                    context.note_assignment(layout, relocation.warning(warning));
+                }
+                Import::AssignedRoot(namespace, root) => {
+                    context.note_assigned_root(*namespace, root);
+                }
+                Import::EndsIfUnset(namespace, root, theirs) => {
+                    match (*theirs, context.ends_if_unset(layout, *namespace, root)?) {
+                        (Operand::Cell(theirs), Operand::Cell(own)) => {
+                            relocation.add_cell(theirs as _, own as _);
+                        }
+                        (theirs, own) => (theirs == own).then_some(())?,
+                    }
+                }
+            }
+        }
+        for index in 0..self.registers {
+            relocation.add_cell(source.registers[index], layout.register(index));
+        }
+        Some(relocation)
+    }
+
+    /// The slots that the programs mention, in a compiler that `relocation` leads to.
+    pub fn slots(&self, layout: &Layout, relocation: &Relocation) -> Box<[Slot]> {
+        let inputs = self.list.iter().filter_map(|import| match *import {
+            Import::Input(index) => Some(layout.inputs[relocation.input(index)].slot),
+            _ => None,
+        });
+        inputs.collect()
+    }
+}
+
+/// Whether reading either input lowers to the same code.
+fn compiles_alike(a: &Input, b: &Input) -> bool {
+    fn key(declaration: &Declaration) -> impl PartialEq {
+        let rule = match &declaration.fallback {
+            Fallback::Rule(rule) => Some((rule.text(), rule.engine_version())),
+            Fallback::Value(_) => None,
+        };
+        (declaration.numeric, declaration.fixed, declaration.function, rule)
+    }
+    a.default == b.default && a.declaration.as_deref().map(key) == b.declaration.as_deref().map(key)
+}
