@@ -118,3 +118,45 @@ fn a_crowd_with_layers_and_attachments_allocates_nothing() {
     play();
     assert_eq!(measure(play).count_total, 0);
 }
+
+#[test]
+fn a_crowd_has_no_matrices_for_a_geometry_until_a_member_draws_it() {
+    use serde_json::{Map, json};
+    const BONES: usize = 100;
+    let model = |y: usize| {
+        let bone = |index| json!({"name": format!("b{index}"), "pivot": [0, y, 0]});
+        json!({"bones": Vec::from_iter((0..BONES).map(bone))})
+    };
+    let models: Map<_, _> = (0..100).map(|y| (format!("geometry.g{y}"), model(y))).collect();
+    let short: Map<_, _> =
+        (0..100).map(|y| (format!("g{y}"), json!(format!("geometry.g{y}")))).collect();
+    let all = Vec::from_iter((0..100).map(|y| format!("geometry.g{y}")));
+    let choice =
+        json!({"arrays": {"geometries": {"array.all": all}}, "geometry": "array.all[q.variant]"});
+    let entity = json!({"geometry": short, "render_controllers": ["r"], "scripts": {"pre_animation": ["v.frames = (v.frames ?? 0) + 1;"]}});
+    let others =
+        [("models/g.json", models.into()), support::render_controllers(json!({"r": choice}))];
+    let pack = blockrig::Pack::from_files(support::files(entity, &others));
+    let rig = pack.rig(pack.entities().next().unwrap().identifier()).unwrap();
+
+    let (mut crowd, mut members) = (blockrig::Crowd::new(), Vec::new());
+    let spawning = measure(|| members.extend((0..256).map(|_| crowd.spawn(&rig))));
+    assert!(spawning.bytes_current < 2 * 256 * 48 * BONES as i64, "{spawning:?}");
+
+    crowd.update(0.05).unwrap();
+    crowd.set_by(query::VARIANT, |member| if member.index() == 255 { 70.0 } else { 0.0 }).unwrap();
+    crowd.update(0.05).unwrap();
+    assert_eq!(measure(|| crowd.update(0.05).unwrap()).count_total, 0);
+
+    // The member keeps its matrices as the rows grow, and as it moves to another.
+    crowd.spawn(&rig);
+    crowd.spawn(&rig);
+    for &member in &members[..3] {
+        crowd.remove(member).unwrap();
+    }
+    for (member, y) in [(members[254], 0.0), (members[255], 70.0)] {
+        let frame = crowd.frame(member).unwrap();
+        assert_eq!(frame.matrices()[BONES - 1].translation.y, y);
+        assert_eq!(frame.get("v.frames").unwrap().to_number(), 3.0);
+    }
+}

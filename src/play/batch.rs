@@ -7,7 +7,7 @@ use molang::internal::Columns;
 use molang::{Lanes, State};
 
 use super::overlay::Overlay;
-use crate::rig::Compiled;
+use crate::rig::{Compiled, SkeletonId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct EntityBatch<const N: usize> {
@@ -24,6 +24,8 @@ pub(crate) struct EntityBatch<const N: usize> {
     pub overlaid: Lanes,
     pub layered: Lanes,
     pub output: UpdateOutput<N>,
+    /// While an update waits to be posed, the lanes for which it is the first.
+    pub waiting: Option<Lanes>,
 }
 
 /// What the last update chose, apart from the poses.
@@ -68,6 +70,7 @@ impl<const N: usize> EntityBatch<N> {
             overlaid: Lanes::NONE,
             layered: Lanes::NONE,
             output,
+            waiting: None,
         }
     }
 
@@ -105,6 +108,11 @@ impl<const N: usize> EntityBatch<N> {
         own.fired.retain(|fired| usize::from(fired.lane) != lane);
         let moved = other.fired.iter().filter(|fired| usize::from(fired.lane) == from_lane);
         own.fired.extend(moved.map(|fired| fired.in_lane(lane)));
+    }
+
+    #[inline]
+    pub fn is_posed(&self, skeleton: SkeletonId, lane: usize) -> bool {
+        self.output.posed[skeleton.index()].contains(lane)
     }
 
     /// The lanes for which the last update queued an effect.

@@ -89,11 +89,8 @@ impl Host for RigHost<'_> {
 impl RigHost<'_> {
     fn pivot(&self, call: &Call<'_>) -> Option<Value<'static>> {
         let skeleton = self.rig.skeleton_ids().nth(self.skeleton.index())?;
-        let name = call.argument(0);
-        let mut bones = self.rig.skeleton(skeleton).geometry().bones().iter();
-        let bone = bones.find(|bone| {
-            name.as_str().is_some_and(|name| bone.name().eq_ignore_ascii_case(name))
-        })?;
+        let geometry = self.rig.skeleton(skeleton).geometry();
+        let bone = &geometry.bones()[geometry.bone_id(call.argument(0).as_str()?)?.index()];
         Some(bone.pivot()[(call.argument(1).to_number() as usize).min(2)].into())
     }
 }

@@ -12,6 +12,11 @@ pub(crate) trait PoseTarget<const N: usize> {
     /// The pose of a skeleton, and the matrices of all its bones for each lane in turn.
     fn buffers(&mut self, skeleton: SkeletonId) -> (&mut Pose<N>, &mut [Affine3]);
 
+    /// Whether [`buffers`](Self::buffers) can give the matrices of a skeleton.
+    fn has_matrices(&mut self, _: SkeletonId) -> bool {
+        true
+    }
+
     /// Lends scratch space of width 1.
     fn with_single_scratch(scratch: &mut Scratch<N>, work: impl FnOnce(&mut Scratch));
 

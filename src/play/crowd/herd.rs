@@ -11,6 +11,7 @@ use bedrock_query_api::{Query, query};
 use molang::Slot;
 use molang::internal::column;
 
+use super::matrices::MatrixRows;
 use super::unread::UnreadColumns;
 use super::{Member, MemberMut, WIDTH, check_length};
 use crate::play::batch::EntityBatch;
@@ -18,6 +19,10 @@ use crate::play::frame::PoseSource;
 use crate::play::inputs::refused;
 use crate::rig::SkeletonId;
 use crate::{Effect, Frame, Instance, Rig, Snapshot};
+
+/// The bones of an entity's further geometries that have matrices from the start, so that growing up
+/// or being sheared allocates nothing.
+const SPARE_BONES: usize = 64;
 
 /// The members of a [`Crowd`](super::Crowd) that share a rig, packed in rows with no gaps.
 #[derive(Clone)]
@@ -28,8 +33,8 @@ pub struct Herd {
     pub(super) members: Vec<Member>,
     /// Row `r` is lane `r % WIDTH` of batch `r / WIDTH`.
     pub(super) batches: Vec<EntityBatch<WIDTH>>,
-    /// For each skeleton, all its bones for each row in turn.
-    pub(super) matrices: Box<[Vec<Affine3>]>,
+    /// For each skeleton.
+    pub(super) matrices: Box<[MatrixRows]>,
     /// An entity that has not played yet.
     initial: EntityBatch<1>,
     unread: UnreadColumns,
@@ -37,7 +42,17 @@ pub struct Herd {
 
 impl Herd {
     pub(super) fn new(rig: &Rig) -> Self {
-        let matrices = rig.geometries().map(|_| Vec::new()).collect();
+        let mut matrices: Box<[_]> =
+            rig.geometries().map(|geometry| MatrixRows::new(geometry.bones().len())).collect();
+        let own = rig.0.own_skeleton_ids().count();
+        let mut further_bones = 0;
+        for (index, (rows, geometry)) in matrices.iter_mut().zip(rig.geometries()).enumerate() {
+            further_bones += if index == 0 { 0 } else { geometry.bones().len() };
+            // Every member wears the attachments, whose geometries follow the entity's own.
+            if further_bones <= SPARE_BONES || index >= own {
+                rows.put_to_use(0);
+            }
+        }
         Self {
             rig: rig.clone(),
             members: Vec::new(),
@@ -113,6 +128,13 @@ impl Herd {
     pub(super) fn push(&mut self, member: Member, original: Option<&Instance>) -> usize {
         self.store_unread_columns();
         let row = self.members.len();
+        for (rows, skeleton) in self.matrices.iter_mut().zip(self.rig.0.skeleton_ids()) {
+            rows.reserve(row + 1, posed_rows(&self.batches, skeleton));
+            if let Some(original) = original.filter(|own| own.batch.is_posed(skeleton, 0)) {
+                rows.put_to_use(row + 1);
+                rows.row_mut(row).copy_from_slice(original.poses.matrices(skeleton, 0));
+            }
+        }
         if row == self.batches.len() * WIDTH {
             self.batches.push(EntityBatch::new(&self.rig.0));
         }
@@ -122,14 +144,6 @@ impl Herd {
             0,
         );
         self.members.push(member);
-        for ((matrices, geometry), skeleton) in
-            self.matrices.iter_mut().zip(self.rig.geometries()).zip(self.rig.0.skeleton_ids())
-        {
-            match original {
-                Some(original) => matrices.extend_from_slice(original.poses.matrices(skeleton, 0)),
-                None => matrices.resize((row + 1) * geometry.bones().len(), Affine3::IDENTITY),
-            }
-        }
         row
     }
 
@@ -142,16 +156,23 @@ impl Herd {
             let mut moving = EntityBatch::<1>::new(&self.rig.0);
             moving.copy_lane(0, &self.batches[last / WIDTH], last % WIDTH);
             self.batches[row / WIDTH].copy_lane(row % WIDTH, &moving, 0);
+            for skeleton in self.rig.0.skeleton_ids().filter(|&id| moving.is_posed(id, 0)) {
+                self.matrices[skeleton.index()].copy_row(last, row);
+            }
         }
         self.batches[last / WIDTH].copy_lane(last % WIDTH, &self.initial, 0);
         self.batches.truncate(last.div_ceil(WIDTH));
-        for (matrices, geometry) in self.matrices.iter_mut().zip(self.rig.geometries()) {
-            let bones = geometry.bones().len();
-            matrices.copy_within(last * bones.., row * bones);
-            matrices.truncate(last * bones);
-        }
         self.members.swap_remove(row);
         self.members.get(row).copied()
+    }
+
+    /// Gives memory to each geometry that some member has just chosen.
+    pub(super) fn put_chosen_geometries_to_use(&mut self) {
+        for (rows, skeleton) in self.matrices.iter_mut().zip(self.rig.0.skeleton_ids()) {
+            if posed_rows(&self.batches, skeleton).next().is_some() {
+                rows.put_to_use(self.members.len());
+            }
+        }
     }
 
     pub(super) fn gather_column(
@@ -203,8 +224,7 @@ impl Herd {
 
 impl PoseSource for Herd {
     fn matrices(&self, skeleton: SkeletonId, row: usize) -> &[Affine3] {
-        let bones = self.rig.0.skeleton(skeleton).bone_count();
-        &self.matrices[skeleton.index()][row * bones..][..bones]
+        self.matrices[skeleton.index()].row(row)
     }
 
     fn pose(&self, _: SkeletonId) -> Option<&Pose> {
@@ -275,7 +295,7 @@ impl<'a> GeometryBuffer<'a> {
     /// All the geometry's bones for each row in turn. Only the [`posed_rows`](Self::posed_rows) are
     /// up to date.
     pub fn matrices(&self) -> &'a [Affine3] {
-        &self.herd.matrices[self.skeleton.index()]
+        self.herd.matrices[self.skeleton.index()].rows(self.herd.members.len())
     }
 
     /// The same for a GPU: 48 bytes a bone, which are the X, Y and Z axes and then the translation,
@@ -286,12 +306,14 @@ impl<'a> GeometryBuffer<'a> {
 
     /// The rows that are seen and drawn with this geometry.
     pub fn posed_rows(&self) -> impl Iterator<Item = usize> + use<'a> {
-        let skeleton = self.skeleton.index();
-        let batches = self.herd.batches.iter().enumerate();
-        batches.flat_map(move |(index, batch)| {
-            batch.output.posed[skeleton].iter().map(move |lane| index * WIDTH + lane)
-        })
+        posed_rows(&self.herd.batches, self.skeleton)
     }
+}
+
+fn posed_rows(batches: &[EntityBatch<WIDTH>], skeleton: SkeletonId) -> impl Iterator<Item = usize> {
+    batches.iter().enumerate().flat_map(move |(index, batch)| {
+        batch.output.posed[skeleton.index()].iter().map(move |lane| index * WIDTH + lane)
+    })
 }
 
 impl fmt::Debug for Herd {

@@ -1,6 +1,7 @@
 //! Many entities, updated together in SIMD lanes.
 
 mod herd;
+mod matrices;
 mod member_mut;
 mod schedule;
 mod unread;

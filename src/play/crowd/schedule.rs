@@ -7,8 +7,8 @@ use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::Scratch;
 use molang::Lanes;
 use molang::time::Seconds;
-use smallvec::SmallVec;
 
+use super::matrices::MatrixRows;
 use super::{Herd, Member, WIDTH};
 use crate::play::batch::EntityBatch;
 use crate::play::host::QuerySource;
@@ -37,15 +37,32 @@ struct Task<'a> {
     rig: &'a Compiled,
     members: &'a [Member],
     batches: &'a mut [EntityBatch<WIDTH>],
-    /// For each skeleton, the rows of these batches.
-    matrices: SmallVec<[&'a mut [Affine3]; 16]>,
+    matrices: Matrices<'a>,
+}
+
+/// For each skeleton, the rows of a task's batches. It has none for a skeleton that is not in use.
+enum Matrices<'a> {
+    Whole(&'a mut [MatrixRows]),
+    #[cfg(feature = "rayon")]
+    Part(smallvec::SmallVec<[&'a mut [Affine3]; 16]>),
+}
+
+impl Matrices<'_> {
+    #[inline]
+    fn of(&mut self, skeleton: SkeletonId) -> &mut [Affine3] {
+        match self {
+            Self::Whole(all) => all[skeleton.index()].all_mut(),
+            #[cfg(feature = "rayon")]
+            Self::Part(all) => all[skeleton.index()],
+        }
+    }
 }
 
 /// A crowd keeps no poses, so one serves all the batches of a thread.
 struct CrowdTarget<'a, 'm> {
     rig: &'a Compiled,
     pose: &'a mut Pose<WIDTH>,
-    matrices: &'a mut [&'m mut [Affine3]],
+    matrices: &'a mut Matrices<'m>,
     first_row: usize,
 }
 
@@ -53,7 +70,12 @@ impl PoseTarget<WIDTH> for CrowdTarget<'_, '_> {
     #[inline]
     fn buffers(&mut self, skeleton: SkeletonId) -> (&mut Pose<WIDTH>, &mut [Affine3]) {
         let start = self.first_row * self.rig.skeleton(skeleton).bone_count();
-        (self.pose, &mut self.matrices[skeleton.index()][start..])
+        (self.pose, &mut self.matrices.of(skeleton)[start..])
+    }
+
+    #[inline]
+    fn has_matrices(&mut self, skeleton: SkeletonId) -> bool {
+        !self.matrices.of(skeleton).is_empty() || self.rig.skeleton(skeleton).bone_count() == 0
     }
 
     fn with_single_scratch(_: &mut Scratch<WIDTH>, work: impl FnOnce(&mut Scratch)) {
@@ -91,56 +113,61 @@ thread_local! {
 impl Job<'_> {
     pub fn run(self, herds: &mut [Herd]) {
         match self.threads {
-            Threads::Current => herds.iter_mut().for_each(|herd| self.update(Task::of(herd))),
+            Threads::Current => herds.iter_mut().for_each(|herd| self.update_herd(herd)),
             #[cfg(feature = "rayon")]
             Threads::Pool => {
                 use rayon::prelude::*;
-                herds.par_iter_mut().with_max_len(1).for_each(|herd| self.divide(Task::of(herd)));
+                herds.par_iter_mut().with_max_len(1).for_each(|herd| self.update_herd(herd));
             }
+        }
+    }
+
+    fn update_herd(self, herd: &mut Herd) {
+        let is_done = match self.threads {
+            Threads::Current => self.update(Task::of(herd), |_| true),
+            #[cfg(feature = "rayon")]
+            Threads::Pool => self.divide(Task::of(herd)),
+        };
+        if !is_done {
+            herd.put_chosen_geometries_to_use();
+            self.update(Task::of(herd), |batch| batch.waiting.is_some());
         }
     }
 
     #[cfg(feature = "rayon")]
-    fn divide(self, task: Task<'_>) {
+    fn divide(self, task: Task<'_>) -> bool {
         /// This many batches take tens of microseconds, which outweighs the cost of a task.
         const BATCHES_PER_TASK: usize = 8;
         if task.batches.len() <= BATCHES_PER_TASK {
-            return self.update(task);
+            return self.update(task, |_| true);
         }
         let (first, second) = task.halve();
-        rayon::join(|| self.divide(first), || self.divide(second));
+        rayon::join(|| self.divide(first), || self.divide(second)) == (true, true)
     }
 
-    fn update(self, Task { rig, members, batches, mut matrices }: Task<'_>) {
+    /// Updates the batches that are due, and says whether none is left waiting for matrices.
+    fn update(self, task: Task<'_>, is_due: fn(&EntityBatch<WIDTH>) -> bool) -> bool {
+        let Task { rig, members, batches, mut matrices } = task;
+        let mut is_done = true;
         borrow(&WORKSPACE, |(scratch, pose)| {
-            for (index, (batch, members)) in
-                batches.iter_mut().zip(members.chunks(WIDTH)).enumerate()
-            {
-                let inputs = UpdateInputs {
-                    rig,
-                    dt: self.dt,
-                    lanes: Lanes::first(members.len()),
-                    queries: self.queries,
-                    members,
-                };
-                batch.update(
-                    inputs,
-                    scratch,
-                    &mut CrowdTarget {
-                        rig,
-                        pose,
-                        matrices: &mut matrices,
-                        first_row: index * WIDTH,
-                    },
-                );
+            let all = batches.iter_mut().zip(members.chunks(WIDTH)).enumerate();
+            for (index, (batch, members)) in all.filter(|(_, (batch, _))| is_due(batch)) {
+                let lanes = Lanes::first(members.len());
+                let inputs =
+                    UpdateInputs { rig, dt: self.dt, lanes, queries: self.queries, members };
+                let mut target =
+                    CrowdTarget { rig, pose, matrices: &mut matrices, first_row: index * WIDTH };
+                batch.update(inputs, scratch, &mut target);
+                is_done &= batch.waiting.is_none();
             }
         });
+        is_done
     }
 }
 
 impl<'a> Task<'a> {
     fn of(herd: &'a mut Herd) -> Self {
-        let matrices = herd.matrices.iter_mut().map(Vec::as_mut_slice).collect();
+        let matrices = Matrices::Whole(&mut herd.matrices);
         Self { rig: &herd.rig.0, members: &herd.members, batches: &mut herd.batches, matrices }
     }
 
@@ -149,16 +176,18 @@ impl<'a> Task<'a> {
         let (rig, half) = (self.rig, self.batches.len() / 2);
         let (batches, members) =
             (self.batches.split_at_mut(half), self.members.split_at(half * WIDTH));
-        let bones = rig.skeleton_ids().map(|skeleton| rig.skeleton(skeleton).bone_count());
-        let (first, second) = self
-            .matrices
-            .into_iter()
-            .zip(bones)
-            .map(|(all, bones)| all.split_at_mut(half * WIDTH * bones))
-            .unzip();
+        let matrices = match self.matrices {
+            Matrices::Whole(all) => all.iter_mut().map(MatrixRows::all_mut).collect(),
+            Matrices::Part(all) => all,
+        };
+        let split = |(all, skeleton): (&'a mut [Affine3], _)| {
+            let middle = half * WIDTH * rig.skeleton(skeleton).bone_count();
+            all.split_at_mut(middle.min(all.len()))
+        };
+        let (first, second) = matrices.into_iter().zip(rig.skeleton_ids()).map(split).unzip();
         (
-            Self { rig, members: members.0, batches: batches.0, matrices: first },
-            Self { rig, members: members.1, batches: batches.1, matrices: second },
+            Self { rig, members: members.0, batches: batches.0, matrices: Matrices::Part(first) },
+            Self { rig, members: members.1, batches: batches.1, matrices: Matrices::Part(second) },
         )
     }
 }

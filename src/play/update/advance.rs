@@ -14,7 +14,7 @@ const ALLOWANCE: u32 = 4 * molang::DEFAULT_BUDGET;
 
 impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     /// Moves the life time and any timed action on.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance_clocks(&mut self) {
         let batch = &mut *self.batch;
         // It fails only for a state of another compiler than the bindings', which this never is.
@@ -24,10 +24,11 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
 
     /// Runs the entity's scripts, then its render controllers, then its entries. They share one
     /// context, which counts their scripts and effects against the limits.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance_entity(&mut self) {
         let (rig, lanes, batch) = (self.inputs.rig, self.inputs.lanes, &mut *self.batch);
         let UpdateOutput { values, drawn, posed, fired } = &mut batch.output;
+        fired.clear();
         let host = self.inputs.host(0, SkeletonId::FIRST);
         let context = &mut UpdateContext::new(&rig.library, &mut batch.state, self.scratch, fired)
             .with_host(&host)

@@ -9,7 +9,7 @@ use crate::rig::draw_values::DrawValue;
 
 /// Fills in `values`, the lanes that each draw applies to, and the lanes that each skeleton is
 /// chosen for.
-#[inline]
+#[inline(always)]
 pub(super) fn choose_draws<const N: usize>(
     rig: &Compiled,
     lanes: Lanes,
@@ -23,9 +23,13 @@ pub(super) fn choose_draws<const N: usize>(
     chosen.fill(Lanes::NONE);
     let mut undrawn = lanes;
     for (index, (plan, drawn)) in rig.draws.iter().zip(drawn).enumerate() {
-        let holds = context.evaluate(&plan.condition, lanes);
         // The last plan is the default draw, for the lanes to which no other applies.
         let candidates = if index + 1 == rig.draws.len() { undrawn } else { lanes };
+        if candidates.is_empty() {
+            *drawn = Lanes::NONE;
+            continue;
+        }
+        let holds = context.evaluate(&plan.condition, candidates);
         let applies = candidates & Lanes::matching::<N>(|lane| holds[lane] != 0.0);
         *drawn = applies;
         undrawn -= applies;

@@ -8,6 +8,7 @@ use bedrock_anim::Pose;
 use bedrock_anim::internal::{Scratch, UpdateContext};
 use bedrock_json::Diagnostic;
 use molang::Lanes;
+use molang::internal::vectorised;
 use molang::time::Seconds;
 
 use super::batch::EntityBatch;
@@ -41,16 +42,31 @@ struct Update<'a, T, const N: usize> {
 }
 
 impl<const N: usize> EntityBatch<N> {
+    /// If `target` has no matrices for a geometry that is chosen, this stops before it poses anything
+    /// and is left [`waiting`](Self::waiting). The next call then only poses.
     pub fn update(
         &mut self,
         inputs: UpdateInputs<'_>,
         scratch: &mut Scratch<N>,
         target: &mut impl PoseTarget<N>,
     ) {
-        let mut update = Update::new(self, inputs, scratch, target);
-        update.advance_clocks();
-        update.advance_entity();
-        update.advance_overlays();
+        let (waiting, level) = (self.waiting.take(), self.state.simd_level());
+        let mut update = Update::new(self, inputs, waiting, scratch, target);
+        if waiting.is_none() {
+            vectorised::<N, _>(
+                level,
+                #[inline(always)]
+                || {
+                    update.advance_clocks();
+                    update.advance_entity();
+                },
+            );
+            update.advance_overlays();
+        }
+        if !update.has_matrices() {
+            update.batch.waiting = Some(update.starting);
+            return;
+        }
 
         let to_pose = update.lanes_to_pose();
         for skeleton in inputs.rig.own_skeleton_ids() {
@@ -91,16 +107,24 @@ impl<'a, T: PoseTarget<N>, const N: usize> Update<'a, T, N> {
     fn new(
         batch: &'a mut EntityBatch<N>,
         inputs: UpdateInputs<'a>,
+        waiting: Option<Lanes>,
         scratch: &'a mut Scratch<N>,
         target: &'a mut T,
     ) -> Self {
-        let starting = inputs.lanes - batch.started;
+        let starting = waiting.unwrap_or(inputs.lanes - batch.started);
         let mut dt = [inputs.dt; N];
         starting.iter().for_each(|lane| dt[lane] = Seconds::ZERO);
         batch.started |= starting;
-        batch.output.fired.clear();
+
         scratch.reserve(&inputs.rig.library, inputs.rig.playlist.nested_fades());
         Self { batch, inputs, starting, dt, scratch, target }
+    }
+
+    #[inline]
+    fn has_matrices(&mut self) -> bool {
+        let posed = &self.batch.output.posed;
+        let mut all = self.inputs.rig.own_skeleton_ids();
+        all.all(|id| self.target.has_matrices(id) || posed[id.index()].is_empty())
     }
 
     /// Runs `work` on one lane's overlay at width 1, with its pose of `skeleton` if one is named.

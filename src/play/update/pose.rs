@@ -3,6 +3,7 @@
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::UpdateContext;
 use molang::Lanes;
+use molang::internal::vectorised;
 
 use super::Update;
 use crate::play::batch::EntityBatch;
@@ -34,7 +35,12 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         let context = &mut UpdateContext::new(&rig.library, state, self.scratch, &mut output.fired)
             .with_host(&host);
         let (pose, _) = self.target.buffers(id);
-        pose.reset(rig.skeleton(id));
+        let level = context.state().simd_level();
+        vectorised::<N, _>(
+            level,
+            #[inline(always)]
+            || pose.reset(rig.skeleton(id)),
+        );
         player.pose(&rig.playlist, rig.skeleton(id), lanes, context, pose);
     }
 
