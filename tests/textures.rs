@@ -99,3 +99,18 @@ fn accents_match_whether_they_are_composed_or_not() {
         assert!(pack.clips_in(&format!("animations/{asked}.json")).is_ok());
     }
 }
+
+#[test]
+fn the_upper_pack_of_an_add_on_gives_a_texture_whatever_its_format() {
+    let clips = r#"{"animations": {}}"#;
+    let pack = Pack::from_files(Files::from_iter([
+        ("a/manifest.json", "{}".to_owned()),
+        ("a/animations/x.json", clips.into()),
+        ("a/textures/x.tga", "lower".into()),
+        ("a/textures/x.texture_set.json", set(json!("x"))),
+        ("b/manifest.json", "{}".into()),
+        ("b/animations/y.json", clips.into()),
+        ("b/textures/x.png", "upper".into()),
+    ]));
+    assert_eq!(file(&pack, "textures/x"), "upper");
+}

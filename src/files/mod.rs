@@ -193,8 +193,12 @@ impl Files {
         pack
     }
 
-    /// Adds the files of `upper`, each in place of any at its path.
+    /// Adds the files of `upper`, each in place of any at its path. An image also takes the
+    /// place of those of its name in other formats, which could be preferred to it.
     pub(crate) fn cover_with(&mut self, upper: Self) {
+        for rival in upper.keys().flat_map(textures::rivals) {
+            self.entries.remove(&rival);
+        }
         self.entries.extend(upper.entries);
     }
 

@@ -53,6 +53,15 @@ impl TextureIndex {
     }
 }
 
+/// The paths of all the files that could give the same texture as the image at `path`.
+pub(super) fn rivals(path: &str) -> impl Iterator<Item = String> {
+    let image = path.rsplit_once('.').filter(|(_, extension)| IMAGES.contains(extension));
+    image.into_iter().flat_map(|(stem, _)| {
+        let images = IMAGES.iter().map(move |extension| format!("{stem}.{extension}"));
+        images.chain([[stem, SET_ENDING].concat()])
+    })
+}
+
 /// The image at a path, which may lack its extension.
 fn image(files: &Files, stem: &str) -> Option<ColorSource> {
     let paths = IMAGES.iter().map(|extension| format!("{stem}.{extension}"));
