@@ -6,23 +6,32 @@ use std::sync::{Mutex, PoisonError};
 
 use bedrock_json::codes::LIMIT;
 use bedrock_json::internal::SuggestionBudget;
-use bedrock_json::{Diagnostic, Node};
+use bedrock_json::{Diagnostic, Node, quoted};
 use rustc_hash::FxHashMap;
 
 use crate::files::layout::has_extension;
+use crate::footprint;
 
-/// The weight of all a pack's files.
-const MAX_READING: usize = 12 << 20;
-/// The work of resolving all a pack's geometries and linking all its entities.
-const MAX_LINKING: usize = 8 << 20;
+/// The footprint of all a pack's files, in bytes.
+const MAX_READING: usize = 512 << 20;
+/// The work of resolving all a pack's geometries and linking all its entities, however small it is.
+const BASE_LINKING: usize = 12 << 20;
+/// The footprint that allows one more unit of that work.
+const BYTES_PER_WORK: usize = 64;
+/// The memory of the merged timelines of all a pack's entities.
+pub(crate) const MERGED_BYTES: usize = 128 << 20;
 /// The searches for similar names in a pack may cost as much as those of this many definitions.
 pub(crate) const SEARCHING_SCALE: usize = 32;
 /// The weight of one file.
 const MAX_FILE_WEIGHT: usize = 2 << 20;
 /// The longest key, `name` or `identifier`. Every diagnostic about a definition copies its name.
 const MAX_NAME_BYTES: usize = 512;
-/// What making one diagnostic costs.
-pub(crate) const DIAGNOSTIC: usize = 8;
+/// The footprint of a pack with no files. It stands for the time that each takes.
+const PACK_BYTES: usize = 128 << 10;
+/// The footprint of a diagnostic.
+pub(crate) const DIAGNOSTIC_BYTES: usize = 384;
+/// The work of making one diagnostic.
+pub(crate) const DIAGNOSTIC: usize = 16;
 
 /// An amount of work. Once it is overdrawn it gives nothing more.
 #[derive(Debug)]
@@ -34,6 +43,12 @@ impl Budget {
         let left = self.0.try_update(Relaxed, Relaxed, |left| Some(left.saturating_sub(units)));
         left.is_ok_and(|left| left > units)
     }
+
+    fn grant(&self, units: usize) {
+        _ = self
+            .0
+            .try_update(Relaxed, Relaxed, |left| (left > 0).then(|| left.saturating_add(units)));
+    }
 }
 
 /// The budgets of one pack.
@@ -44,6 +59,8 @@ pub(crate) struct Budgets {
     pub searching: SuggestionBudget,
     /// How many times the usual limits it has.
     pub scale: usize,
+    /// The footprint of the files that have been read, with that of the bases'.
+    brought: AtomicUsize,
     /// What each entity and attachment has been charged, so that to load one again is free.
     paid: Mutex<FxHashMap<Box<str>, usize>>,
 }
@@ -53,27 +70,52 @@ impl Budgets {
         let budget = |units: usize| Budget(units.saturating_mul(scale).into());
         Self {
             reading: budget(MAX_READING),
-            linking: budget(MAX_LINKING),
+            linking: budget(BASE_LINKING),
             searching: SuggestionBudget::new(SEARCHING_SCALE.saturating_mul(scale)),
             scale,
+            brought: 0.into(),
             paid: Mutex::default(),
         }
     }
 
+    /// Pays for one of several packs to be loaded by itself. It fails once either budget is spent.
+    pub fn pay_for_pack(&self, name: &str) -> Result<(), Diagnostic> {
+        if self.reading.spend(PACK_BYTES) && self.linking.spend(0) {
+            return Ok(());
+        }
+        let message =
+            format!("the packs are too large together, so are not read from {} on", quoted(name));
+        Err(Diagnostic::new(LIMIT, message).with_hint("give each by itself"))
+    }
+
     /// Pays for a file to be read, and gives its weight.
     pub fn pay_for_file(&self, root: Node<'_>) -> Result<usize, Diagnostic> {
-        self.admit(root, |weight| self.reading.spend(weight))
+        self.admit(root, |bytes| {
+            let is_paid = self.reading.spend(bytes);
+            self.credit(if is_paid { bytes } else { 0 });
+            is_paid
+        })
+    }
+
+    /// Allows more linking, in proportion to the footprint of some files.
+    pub fn credit(&self, bytes: usize) {
+        self.brought.fetch_add(bytes, Relaxed);
+        self.linking.grant((bytes / BYTES_PER_WORK).saturating_mul(self.scale));
+    }
+
+    pub fn brought(&self) -> usize {
+        self.brought.load(Relaxed)
     }
 
     /// Pays for a file that is read for an attachment, unless that has paid for it before.
     pub fn pay_for_attachment_file(&self, id: &str, root: Node<'_>) -> Result<(), Diagnostic> {
         let key = format!("{id} {}", root.place().source().name());
-        self.admit(root, |weight| self.pay_once(&self.reading, &key, weight)).map(drop)
+        self.admit(root, |bytes| self.pay_once(&self.reading, &key, bytes)).map(drop)
     }
 
     /// Pays for the diagnostics of an attachment, which copies those of each file that it uses.
     pub fn pay_for_attachment_diagnostics(&self, id: &str, count: usize) {
-        self.pay_once(&self.reading, id, count * DIAGNOSTIC);
+        self.pay_once(&self.reading, id, count * DIAGNOSTIC_BYTES);
     }
 
     /// Pays for what the entity of `file` has cost so far, and says whether there was enough.
@@ -82,12 +124,22 @@ impl Budgets {
     }
 
     fn admit(&self, root: Node<'_>, pay: impl FnOnce(usize) -> bool) -> Result<usize, Diagnostic> {
-        let weight = weigh_file(root)?;
-        if !pay(weight) {
-            return Err(root.diagnostic(LIMIT, "the pack is too large to read this file too"));
-        }
+        // The textures of a project are long strings that cost little beyond their text.
+        let is_project = has_extension(root.place().source().name(), &["bbmodel"]);
+        let counts = |member: &str| !is_project || member != "textures";
+        let weight = if is_project {
+            let members = root.members().filter(|member| counts(member.name));
+            members.map(|member| weigh(member.value)).sum::<Result<_, _>>()?
+        } else {
+            weigh(root)?
+        };
         if weight > MAX_FILE_WEIGHT.saturating_mul(self.scale) {
+            // Its error keeps its text.
+            pay(root.place().source().text().len());
             return Err(root.diagnostic(LIMIT, "the file holds too much").with_hint("split it"));
+        }
+        if !pay(footprint::of_file(root, counts)) {
+            return Err(root.diagnostic(LIMIT, "the pack is too large to read this file too"));
         }
         Ok(weight)
     }
@@ -104,14 +156,6 @@ impl Budgets {
         }
         is_paid
     }
-}
-
-/// The textures of a project are not weighed: they are long strings that cost little.
-fn weigh_file(root: Node<'_>) -> Result<usize, Diagnostic> {
-    if !has_extension(root.place().source().name(), &["bbmodel"]) {
-        return weigh(root);
-    }
-    root.members().filter(|part| part.name != "textures").map(|part| weigh(part.value)).sum()
 }
 
 /// One for each value, for each byte of a string, and for every eight bytes of a key.
@@ -135,7 +179,9 @@ pub(crate) fn weigh(node: Node<'_>) -> Result<usize, Diagnostic> {
 impl Budgets {
     /// The share of each budget that has been spent.
     pub fn spent(&self) -> [f64; 3] {
-        let [all, new] = [self, &Self::new(self.scale)].map(|budgets| {
+        let unspent = Self::new(self.scale);
+        unspent.credit(self.brought());
+        let [all, new] = [self, &unspent].map(|budgets| {
             [
                 budgets.reading.0.load(Relaxed),
                 budgets.linking.0.load(Relaxed),

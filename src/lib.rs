@@ -9,6 +9,7 @@ mod definitions;
 pub mod demo;
 mod diagnostics;
 mod files;
+mod footprint;
 mod names;
 mod pack;
 mod play;

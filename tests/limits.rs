@@ -2,7 +2,7 @@
 
 mod support;
 
-use blockrig::{Crowd, Files, Pack};
+use blockrig::{Checker, Crowd, Files, Pack};
 use serde_json::{Value as Json, json};
 use support::{clips, controllers, files, render_controllers};
 
@@ -37,22 +37,95 @@ fn assert_refused(files: Files, cause: &str) {
 fn clips_times_geometries() {
     let models = object(200, |index| (format!("geometry.g{index}"), bones(1)));
     let geometry = object(200, |index| (format!("g{index}"), json!(format!("geometry.g{index}"))));
-    let clip = json!({"bones": {"b0": {"scale": timeline(30_000, json!(1))}}});
-    let entity = json!({"geometry": geometry, "animations": {"a": "big"}});
-    let others = [("models/g.json", models), clips(json!({"big": clip}))];
+    let all = object(2000, |index| (format!("c{index}"), json!({"bones": {"b0": {"scale": 2}}})));
+    let scripts = json!({"animate": Vec::from_iter((0..2000).map(|index| format!("c{index}")))});
+    let others = [("models/g.json", models), clips(all)];
+    let entity = json!({"geometry": geometry, "scripts": scripts});
     assert_refused(files(entity, &others), "too large to link");
 }
 
-#[test]
-fn entities_times_a_shared_clip() {
-    let mut all =
-        files(json!({}), &[clips(json!({"big": {"timeline": timeline(10, long_script())}}))]);
-    for index in 0..2000 {
-        let own = json!({"identifier": format!("a:e{index}"), "animations": {"a": "big"}});
+/// Entities that each play `big`, after a script that depends on their number.
+fn herd(count: usize, big: Json, script: impl Fn(usize) -> String) -> Files {
+    let mut all = files(json!({}), &[clips(json!({"big": big}))]);
+    for index in 0..count {
+        let own = json!({
+            "identifier": format!("a:e{index}"),
+            "geometry": {"default": "geometry.x"},
+            "animations": {"a": "big"},
+            "scripts": {"pre_animation": [script(index)], "animate": ["a"]},
+        });
         let entity = json!({"minecraft:client_entity": {"description": own}});
         all.insert(&format!("entity/{index}.json"), entity.to_string());
     }
-    assert_refused(all, "too large to link this entity too");
+    all
+}
+
+#[test]
+fn a_clip_is_compiled_once_for_all_the_entities_that_share_it() {
+    let keys = object(1000, |key| (key.to_string(), json!([format!("v.size + {key}"), 0, 0])));
+    let big =
+        json!({"timeline": timeline(10, long_script()), "bones": {"body": {"position": keys}}});
+    // The entities keep `v.size` in different places.
+    let script = |index| {
+        let others: String = (0..index % 7).map(|other| format!("v.x{other} = -1;")).collect();
+        format!("{others} v.size = {index};")
+    };
+    let pack = Pack::from_files(herd(1000, big, script));
+    assert!(!pack.diagnostics().has_errors(), "{:?}", pack.diagnostics().errors().next());
+    for index in [0, 1, 6, 999] {
+        let mut mob = pack.rig(&format!("a:e{index}")).unwrap().spawn();
+        mob.update(0.0).unwrap();
+        let pose = mob.update(2.0).unwrap().bone_pose("body").unwrap();
+        assert_eq!(pose.position.x, index as f32 + 2.0);
+    }
+}
+
+#[test]
+fn entities_that_declare_a_name_otherwise_each_read_their_own() {
+    let big =
+        json!({"bones": {"body": {"position": ["q.species == 'a:e1'", "v.kind == 'cat'", 0]}}});
+    let pack = Pack::from_files(herd(3, big, |index| {
+        format!("v.kind = '{}';", ["dog", "dog", "cat"][index])
+    }));
+    let position = |index| {
+        let mut mob = pack.rig(&format!("a:e{index}")).unwrap().spawn();
+        mob.update(0.0).unwrap().bone_pose("body").unwrap().position.to_array()
+    };
+    assert_eq!([0, 1, 2].map(position), [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]);
+}
+
+#[test]
+fn entities_times_the_effects_of_a_shared_clip() {
+    let big = json!({"timeline": timeline(20_000, json!("/say"))});
+    assert_refused(herd(400, big, |_| "0".into()), "too large to link this entity too");
+}
+
+#[test]
+fn empty_definitions_count_for_the_memory_that_they_take() {
+    let empty = object(200_000, |index| (index.to_string(), json!({})));
+    assert_refused(files(json!({}), &[clips(empty)]), "too large to read");
+}
+
+#[test]
+fn the_packs_of_an_add_on_share_one_set_of_limits() {
+    let packs =
+        |count| Files::from_iter((0..count).map(|index| (format!("{index}/manifest.json"), "{}")));
+    assert!(Checker::default().check(&packs(100)).is_empty());
+    let refusals = Checker::default().check(&packs(10_000));
+    assert_eq!(support::codes(&refusals), ["limit"]);
+}
+
+#[test]
+fn a_long_string_that_is_handed_to_a_query_spends_budget() {
+    let asking = |name: &str| {
+        let script = format!("loop(1000, {{ v.y = q.get_default_bone_pivot('{name}', 1); }});");
+        let pack = Pack::from_files(files(json!({"scripts": {"pre_animation": [script]}}), &[]));
+        let rig = pack.rig(pack.entities().next().unwrap().identifier()).unwrap();
+        rig.spawn().update(0.0).unwrap();
+        support::codes(&rig.warnings())
+    };
+    assert!(asking("body").is_empty());
+    assert_eq!(asking(&"a".repeat(100_000)), ["budget-spent"]);
 }
 
 #[test]

@@ -20,9 +20,10 @@ use rustc_hash::FxHashSet;
 use self::duplicates::DefinedNames;
 use self::expressions::ExpressionInspector;
 use self::references::References;
+use crate::budget::Budgets;
 use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
 use crate::definitions::{ClientEntity, Definition, Observer};
-use crate::diagnostics::distinct;
+use crate::diagnostics::{abridged, distinct};
 use crate::files::Files;
 use crate::files::layout::{Content, Role};
 use crate::pack::{Pack, PackBuilder};
@@ -76,19 +77,44 @@ impl Checker {
     /// The diagnostics about all the [packs](Files::packs) among some files, each checked by itself.
     /// It is an error if there is [nothing to check](Files::require_pack).
     pub fn check(&self, files: &Files) -> Diagnostics {
-        let of_packs = files.packs().into_iter().flat_map(|pack| self.check_pack(pack));
-        files.require_pack().err().into_iter().chain(of_packs).collect()
+        files.require_pack().err().into_iter().chain(self.check_each(files).flatten()).collect()
+    }
+
+    /// The diagnostics about each of the [packs](Files::packs) in turn, for a host that shows its
+    /// progress. The packs share one set of limits, and once those are passed the rest are not read.
+    pub fn check_each(
+        &self,
+        files: &Files,
+    ) -> impl ExactSizeIterator<Item = Diagnostics> + use<'_> {
+        let budgets = self.options.budgets();
+        let mut has_stopped = false;
+        files.packs().into_iter().map(move |pack| {
+            if has_stopped {
+                return Diagnostics::new();
+            }
+            match budgets.pay_for_pack(&pack.name_of("")) {
+                Ok(()) => self.check_within(pack, budgets.clone()),
+                Err(refusal) => {
+                    has_stopped = true;
+                    Diagnostics::from_iter([refusal])
+                }
+            }
+        })
     }
 
     /// The diagnostics about one pack, by file and then by place.
     pub fn check_pack(&self, files: Files) -> Diagnostics {
+        self.check_within(files, self.options.budgets())
+    }
+
+    fn check_within(&self, files: Files, budgets: Arc<Budgets>) -> Diagnostics {
         let mut options = self.options.clone();
         let inspector =
             ExpressionInspector::new(options.catalog.clone(), options.rules_for(Some(&files)));
         options.reading.inspector = Some(Arc::new(inspector));
         let mut check =
             PackCheck { is_for_a_mod: files.contains("ysm.json"), ..PackCheck::default() };
-        let pack = options.load_observed(files, Some(&mut check));
+        let pack = options.load_observed(files, budgets, Some(&mut check));
 
         let all = check.finish(&pack).into_iter().chain(pack.doctor(&self.conditions));
         let mut all: Vec<_> = all.filter_map(|each| check.adjust_severity(each, &pack)).collect();
@@ -168,9 +194,11 @@ impl PackCheck {
                 references.check(&rig, &mut diagnostics);
             }
         }
-        for controller in self.controllers.values() {
-            machines::check(controller, pack.rules(), &mut diagnostics);
-        }
+        diagnostics.extend(abridged(self.controllers.values().flat_map(|controller| {
+            let mut own = Diagnostics::new();
+            machines::check(controller, pack.rules(), &mut own);
+            own
+        })));
         diagnostics.extend(pack.diagnostics().clone());
         diagnostics
     }

@@ -133,6 +133,15 @@ impl Definitions {
         self.geometries.append(upper.geometries.clone());
     }
 
+    /// The weight of the clips that an entity lists, once for each of its geometries.
+    pub fn clip_weight(&self, entity: &ClientEntity) -> u64 {
+        let of_project = entity.project.iter().flat_map(|project| project.clips().names());
+        let names = entity.animations().map(|(_, full)| full).chain(of_project);
+        let weight: u64 =
+            names.filter_map(|name| self.weights.get(name)).map(|&own| own as u64).sum();
+        weight * entity.geometries.len().clamp(1, 256) as u64
+    }
+
     pub fn of_kind(&self, kind: EntityKind) -> &NameMap<Arc<ClientEntity>> {
         if kind == EntityKind::Entity { &self.entities } else { &self.attachables }
     }

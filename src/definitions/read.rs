@@ -12,7 +12,7 @@ use molang::EngineVersion;
 use super::entity::{Reference, engine_version};
 use super::includes::Includes;
 use super::{ClientEntity, Definition, Definitions, RenderController};
-use crate::budget::{Budgets, DIAGNOSTIC};
+use crate::budget::{Budgets, DIAGNOSTIC_BYTES};
 use crate::codes;
 use crate::files::layout::{Content, Role, project_name};
 use crate::files::{Files, PackFile};
@@ -90,7 +90,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
                 entity.diagnostics = diagnostics.clone();
                 Arc::new(entity)
             });
-            self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC);
+            self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC_BYTES);
             if let Some(observer) = &mut self.observer {
                 observer.project(entity.clone(), &diagnostics);
             }
@@ -147,7 +147,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
             Err(error) => {
                 let names = self.definitions.dropped.add_file(role.content, &error);
-                self.budgets.reading.spend(names * DIAGNOSTIC);
+                self.budgets.reading.spend(names * DIAGNOSTIC_BYTES);
                 diagnostics.push(error);
             }
         }
@@ -156,7 +156,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
         }
         let first_error = diagnostics.errors().next().map(|error| (role.id(), error.clone()));
         self.definitions.file_errors.extend(first_error);
-        self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC);
+        self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC_BYTES);
         self.diagnostics.extend(diagnostics);
     }
 
@@ -172,7 +172,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
         let covered = beneath.iter().filter(|files| files.contains(path));
         for source in covered.filter_map(|files| files.source(path).ok()) {
             let names = self.definitions.dropped.add_names_in(source.text(), content, error);
-            self.budgets.reading.spend(names * DIAGNOSTIC + source.text().len() / 64);
+            self.budgets.reading.spend(names * DIAGNOSTIC_BYTES + source.text().len() / 64);
         }
     }
 

@@ -6,6 +6,9 @@ use bedrock_json::{Diagnostic, Member, Node, Place};
 use super::arrays::{Arrays, MAX_ELEMENTS};
 use crate::budget::Budget;
 
+/// The footprint of one element of an array.
+const ELEMENT_BYTES: usize = 64;
+
 /// One of a draw's four colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -83,7 +86,7 @@ impl RenderController {
             let own =
                 reader.definition(name, |reader| Self::read(name, key.place(), value, reader));
             let at_worst = || value.get("arrays").map_or(0, |_| MAX_ELEMENTS);
-            if !budget.spend(2 * own.as_ref().map_or_else(at_worst, Self::elements)) {
+            if !budget.spend(ELEMENT_BYTES * own.as_ref().map_or_else(at_worst, Self::elements)) {
                 let message = "the pack is too large to read render controllers from here on";
                 reader.report(key.diagnostic(bedrock_json::codes::LIMIT, message));
                 break;

@@ -1,5 +1,7 @@
 //! Loading a pack, with options.
 
+use std::sync::Arc;
+
 use bedrock_anim::internal::ReadOptions;
 use bedrock_anim::{Easings, Timelines};
 use bedrock_json::Diagnostic;
@@ -164,7 +166,15 @@ impl PackBuilder {
     /// In a pack of nothing but Blockbench projects, each is an entity that is named after its
     /// file, and whose clips [layers](crate::layers) can play.
     pub fn load(self, all: Files) -> Pack {
-        self.load_observed(all, None)
+        let budgets = self.budgets();
+        self.load_observed(all, budgets, None)
+    }
+
+    /// What one folder or archive may ask for, on top of these bases.
+    pub(crate) fn budgets(&self) -> Arc<Budgets> {
+        let budgets = Budgets::new(self.limit_scale);
+        self.bases.iter().for_each(|base| budgets.credit(base.0.budgets.brought()));
+        Arc::new(budgets)
     }
 
     /// The rules for a stack of packs with these files on top.
@@ -174,8 +184,12 @@ impl PackBuilder {
         self.rules.unwrap_or(of_files.max(self.reading.environment.rules()))
     }
 
-    pub(crate) fn load_observed(mut self, all: Files, observer: Option<&mut dyn Observer>) -> Pack {
-        let budgets = Budgets::new(self.limit_scale);
+    pub(crate) fn load_observed(
+        mut self,
+        all: Files,
+        budgets: Arc<Budgets>,
+        observer: Option<&mut dyn Observer>,
+    ) -> Pack {
         let mut packs = all.playable();
         let rules = self.rules_for(packs.last());
         self.catalog = self.catalog.with_rules(rules);

@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
+use bedrock_anim::internal::ClipCache;
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap};
 use bedrock_query_api::Catalog;
@@ -36,7 +37,10 @@ struct Loaded {
     options: PackBuilder,
     files: Files,
     textures: TextureIndex,
-    budgets: Budgets,
+    budgets: Arc<Budgets>,
+    clip_cache: ClipCache,
+    /// The sum of [`Definitions::clip_weight`] over all entities.
+    clip_weight: OnceLock<u64>,
     own: Definitions,
     /// With those of the bases.
     all: Definitions,
@@ -75,7 +79,7 @@ impl Pack {
         files: Files,
         own: Definitions,
         reading: Diagnostics,
-        budgets: Budgets,
+        budgets: Arc<Budgets>,
     ) -> Self {
         let mut all = Definitions::default();
         options
@@ -107,6 +111,8 @@ impl Pack {
             files,
             textures: TextureIndex::default(),
             budgets,
+            clip_cache: ClipCache::default(),
+            clip_weight: OnceLock::new(),
             own,
             all,
             reading,

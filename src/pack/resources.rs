@@ -1,12 +1,13 @@
 //! What a pack gives to the linking of its rigs.
 
 use bedrock_anim::geometry::Geometry;
+use bedrock_anim::internal::ClipCache;
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Catalog;
 
 use super::Pack;
-use crate::budget::{Budgets, DIAGNOSTIC};
-use crate::definitions::Definitions;
+use crate::budget::{self, Budgets, DIAGNOSTIC};
+use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::abridged;
 use crate::files::layout::{has_extension, project_name};
 use crate::rig::Resources;
@@ -27,6 +28,23 @@ impl Resources for Pack {
 
     fn budgets(&self) -> &Budgets {
         &self.0.budgets
+    }
+
+    /// Half of the pack's limit is shared evenly, and half by the weight of each entity's clips. The
+    /// order of linking plays no part, since a merged timeline rounds otherwise than its tracks.
+    fn merged_bytes(&self, entity: &ClientEntity) -> usize {
+        let all = &self.0.all;
+        let entities = || self.entities().chain(self.attachables());
+        let total =
+            *self.0.clip_weight.get_or_init(|| entities().map(|own| all.clip_weight(own)).sum());
+        let half = (budget::MERGED_BYTES / 2).saturating_mul(self.0.budgets.scale) as u128;
+        let even = half / (all.entities.len() + all.attachables.len()).max(1) as u128;
+        let weighted = half * u128::from(all.clip_weight(entity)) / u128::from(total.max(1));
+        usize::try_from(even + weighted).unwrap_or(usize::MAX)
+    }
+
+    fn clip_cache(&self) -> &ClipCache {
+        &self.0.clip_cache
     }
 
     fn easings(&self) -> &bedrock_anim::Easings {

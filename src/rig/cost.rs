@@ -1,7 +1,9 @@
-//! What an entity costs to link and to update, worked out before that is done.
+//! What an entity costs to link and to update. It is counted step by step, so that linking stops
+//! soon after a limit is passed.
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
+use bedrock_anim::internal::{CompiledClip, Linker};
 use bedrock_controller::internal::Animation;
 use bedrock_controller::{Controller, Entry};
 use bedrock_json::codes::LIMIT;
@@ -22,6 +24,8 @@ pub(super) struct Cost<'a> {
     entity: &'a ClientEntity,
     pack: &'a dyn Resources,
     total: usize,
+    /// The part of the linker's work that is in the total.
+    linked: usize,
     geometries: Vec<Geometry>,
     bones: usize,
     bone_name_bytes: usize,
@@ -36,6 +40,7 @@ impl<'a> Cost<'a> {
             entity,
             pack,
             total: 0,
+            linked: 0,
             geometries: Vec::new(),
             bones: 0,
             bone_name_bytes: 0,
@@ -46,13 +51,23 @@ impl<'a> Cost<'a> {
 
     /// Counts more work. It fails if the total passes the limit of the entity or of the pack.
     pub fn add(&mut self, units: usize) -> Result<(), Diagnostic> {
-        let budgets = self.pack.budgets();
-        self.total = self.total.saturating_add(units);
-        if self.total > MAX_RIG_WORK.saturating_mul(budgets.scale) {
+        self.check_room(units)?;
+        self.pay(units)
+    }
+
+    /// Fails if so much more work would pass the entity's own limit.
+    fn check_room(&self, units: usize) -> Result<(), Diagnostic> {
+        if self.total.saturating_add(units) > MAX_RIG_WORK.saturating_mul(self.pack.budgets().scale)
+        {
             return Err(Diagnostic::new(LIMIT, "the entity is too large to link")
                 .with_hint("each clip and render controller is bound to each geometry"));
         }
-        if !budgets.pay_for_entity(self.entity.place().source().name(), self.total) {
+        Ok(())
+    }
+
+    fn pay(&mut self, units: usize) -> Result<(), Diagnostic> {
+        self.total = self.total.saturating_add(units);
+        if !self.pack.budgets().pay_for_entity(self.entity.place().source().name(), self.total) {
             return Err(Diagnostic::new(LIMIT, "the pack is too large to link this entity too"));
         }
         Ok(())
@@ -79,18 +94,37 @@ impl<'a> Cost<'a> {
         self.add(32 + self.weight(&controller.name) + controller.elements() * DIAGNOSTIC)
     }
 
-    pub fn clip(&mut self, clip: &Clip) -> Result<(), Diagnostic> {
-        let weight = self.weight(clip.name()).saturating_mul(self.geometries.len().max(1));
+    /// Compiles a clip and binds it to the entity's geometries.
+    pub fn clip(&mut self, clip: &Clip, linker: &mut Linker<'_>) -> Result<(), Diagnostic> {
         if self.clips.insert(clip.name(), ()).is_some() {
-            // A clip is compiled once. A further use only scans its bytecode for the names that it reads.
-            return self.add(1 + weight / 16);
+            return self.add(1);
         }
+        // Binding cannot stop halfway, so this refuses a clip for which it could take too much.
+        let binding = 8 * clip.bones().len() + self.weight(clip.name()) / 16;
+        self.check_room(binding.saturating_mul(self.geometries.len()))?;
         let lacks = |name| self.geometries.iter().all(|geometry| geometry.bone_id(name).is_none());
         let missing = || clip.bones().iter().map(|bone| bone.name()).filter(|&name| lacks(name));
         let first_names = self.bone_name_bytes.min(512 * 128);
         let searching: usize = missing().take(8).map(|name| name.len() * first_names / 64).sum();
-        let own = searching + missing().count() * DIAGNOSTIC + 16 * self.geometries.len();
-        self.add(weight.saturating_add(own + self.bones / 4))
+        self.add(searching + missing().count() * DIAGNOSTIC)?;
+        self.link(linker, |linker| linker.clip(clip))
+    }
+
+    /// Compiles a clip that only layers can play.
+    pub fn unbound_clip(&mut self, clip: &Clip, linker: &mut Linker<'_>) -> Result<(), Diagnostic> {
+        self.link(linker, |linker| linker.unbound_clip(clip))
+    }
+
+    /// Takes a step of linking, and counts all that the linker has done so far, even if that step fails.
+    fn link<'l>(
+        &mut self,
+        linker: &mut Linker<'l>,
+        step: impl FnOnce(&mut Linker<'l>) -> Result<CompiledClip, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let outcome = step(linker);
+        let earlier = std::mem::replace(&mut self.linked, linker.work());
+        self.pay(self.linked - earlier)?;
+        outcome.and_then(|_| self.check_room(0))
     }
 
     /// Counts the work for all that `entries` can reach, and refuses what would make an update too slow.
@@ -98,9 +132,10 @@ impl<'a> Cost<'a> {
         &mut self,
         entries: &[Entry],
         resolve: &dyn Fn(&Entry) -> Option<Animation>,
+        linker: &mut Linker<'_>,
     ) -> Result<(), Diagnostic> {
         let posed = self.geometries.len().min(self.entity.render_controllers.len()).max(1);
-        let weight = self.list(entries, resolve, 0)?.saturating_mul(posed);
+        let weight = self.list(entries, resolve, linker, 0)?.saturating_mul(posed);
         if weight > MAX_PLAYING_WEIGHT.saturating_mul(self.pack.budgets().scale) {
             return Err(Diagnostic::new(LIMIT, "the entity could play too much at once"));
         }
@@ -111,15 +146,18 @@ impl<'a> Cost<'a> {
         &mut self,
         entries: &[Entry],
         resolve: &dyn Fn(&Entry) -> Option<Animation>,
+        linker: &mut Linker<'_>,
         depth: usize,
     ) -> Result<usize, Diagnostic> {
         entries.iter().try_fold(0_usize, |sum, entry| {
             self.add(self.entity.animations.get(entry.name()).map_or(0, |to| to.name.len() / 64))?;
             Ok(sum.saturating_add(match resolve(entry) {
                 Some(Animation::Clip(clip)) => {
-                    self.clip(&clip).map(|()| self.weight(clip.name()))?
+                    self.clip(&clip, linker).map(|()| self.weight(clip.name()))?
                 }
-                Some(Animation::Controller(nested)) => self.controller(&nested, resolve, depth)?,
+                Some(Animation::Controller(nested)) => {
+                    self.controller(&nested, resolve, linker, depth)?
+                }
                 None => self.diagnostics(1).map(|()| 0)?,
             }))
         })
@@ -129,6 +167,7 @@ impl<'a> Cost<'a> {
         &mut self,
         controller: &Controller,
         resolve: &dyn Fn(&Entry) -> Option<Animation>,
+        linker: &mut Linker<'_>,
         depth: usize,
     ) -> Result<usize, Diagnostic> {
         /// This only bounds the recursion. Linking has a lower limit, and reports cycles.
@@ -141,7 +180,7 @@ impl<'a> Cost<'a> {
         let (own, mut heaviest) = (self.weight(controller.name()), 0);
         self.add(own + 8 * controller.states().len())?;
         for state in controller.states() {
-            heaviest = heaviest.max(self.list(state.entries(), resolve, depth + 1)?);
+            heaviest = heaviest.max(self.list(state.entries(), resolve, linker, depth + 1)?);
         }
         // A chain of transitions may come back to one state as often as there are states.
         let weight =

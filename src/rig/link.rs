@@ -25,6 +25,9 @@ use crate::{codes, vanilla};
 /// The most geometries of one entity. Each clip may be bound to each.
 const MAX_GEOMETRIES: usize = 256;
 
+/// The work of an entity that plays nothing.
+const ENTITY_WORK: usize = 1024;
+
 /// What a host adds to an entity's own files.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Extras {
@@ -71,7 +74,7 @@ impl Rig {
 
 impl Linking<'_> {
     fn link(mut self, entity: Arc<ClientEntity>) -> Result<Compiled, Diagnostic> {
-        self.cost.add(256)?;
+        self.cost.add(ENTITY_WORK)?;
         let catalog = self.pack.catalog().clone();
         let scripts = &entity.scripts;
         let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
@@ -80,9 +83,16 @@ impl Linking<'_> {
         environment.declare_default("query.species", species).map_err(limit)?;
         self.uses(entity.identifier(), entity.place());
         let (geometries, short_names) = self.geometries()?;
-        let library = Library::new(Compiler::with_environment(environment))?;
+        let library = Library::sharing(
+            Compiler::with_environment(environment),
+            self.pack.clip_cache().clone(),
+        )?;
         let own_skeletons = library.skeletons(&geometries);
         let mut linker = library.linker(&own_skeletons);
+        // What the host brings is outside the pack's limits.
+        if self.extras.clips.is_empty() && self.extras.geometry.is_none() {
+            linker = linker.with_merged_bytes(self.pack.merged_bytes(&entity));
+        }
 
         let initialize = linker.script(&scripts.initialize)?;
         let pre_animation = linker.script(&scripts.pre_animation)?;
@@ -322,7 +332,7 @@ impl Linking<'_> {
         let resolve = |entry: &Entry| {
             by_full_name(short(entry).map_or(entry.name(), |reference| &reference.name))
         };
-        self.cost.playlist(root, &resolve)?;
+        self.cost.playlist(root, &resolve, linker)?;
         Playlist::link_with(root, linker, |entry| {
             let name = entry.name();
             let Some(animation) = resolve(entry) else {
@@ -357,13 +367,15 @@ impl Linking<'_> {
     /// What layers can play. Only the clips that the host asked for are checked now.
     fn layer_clips(&mut self, linker: &mut Linker<'_>) -> Result<LayerClips, Diagnostic> {
         let of_project = self.entity.project.iter().flat_map(|project| project.clips().values());
-        of_project.clone().try_for_each(|clip| self.cost.clip(clip))?;
+        of_project.clone().try_for_each(|clip| self.cost.clip(clip, linker))?;
         let asked_for = of_project.chain(&self.extras.clips);
-        asked_for.clone().try_for_each(|clip| linker.clip(clip).map(drop))?;
+
         let clips = &self.pack.definitions().clips;
         let own =
             self.entity.animations().filter_map(|(short, full)| Some((short, clips.get(full)?)));
-        own.clone().try_for_each(|(_, clip)| self.cost.clip(clip))?;
+        own.clone().try_for_each(|(_, clip)| self.cost.unbound_clip(clip, linker))?;
+        // The host's own clips come last, since the pack is not charged for them.
+        self.extras.clips.iter().try_for_each(|clip| linker.clip(clip).map(drop))?;
         LayerClips::link(
             own.chain(asked_for.map(|clip| (clip.name(), clip))),
             self.pack.easings().clone(),

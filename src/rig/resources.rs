@@ -2,12 +2,13 @@
 
 use bedrock_anim::Easings;
 use bedrock_anim::geometry::Geometry;
+use bedrock_anim::internal::ClipCache;
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Catalog;
 use molang::Environment;
 
 use crate::budget::Budgets;
-use crate::definitions::Definitions;
+use crate::definitions::{ClientEntity, Definitions};
 
 pub(crate) trait Resources {
     fn definitions(&self) -> &Definitions;
@@ -15,6 +16,9 @@ pub(crate) trait Resources {
     fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
     fn catalog(&self) -> &Catalog;
     fn budgets(&self) -> &Budgets;
+    /// The memory that the merged timelines of one of its entities may take.
+    fn merged_bytes(&self, entity: &ClientEntity) -> usize;
+    fn clip_cache(&self) -> &ClipCache;
     fn easings(&self) -> &Easings;
     fn geometry(&self, identifier: &str) -> (Option<Geometry>, Diagnostics);
     /// The errors that dropped a definition of this name.

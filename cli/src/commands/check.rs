@@ -50,23 +50,24 @@ impl Check {
             .into());
         }
         let checker = Checker::new(self.load.builder()?);
-        let mut packs = Vec::new();
+        let mut inputs = Vec::new();
         let mut diagnostics = Vec::new();
         for path in &self.paths {
             let files = Files::open(path)?;
             match files.require_pack() {
-                Ok(()) => packs.extend(files.packs().into_iter().map(|pack| (path, pack))),
+                Ok(()) => inputs.push((path, checker.check_each(&files))),
                 Err(error) => diagnostics.push(error),
             }
         }
-        let count = packs.len();
+        let count = inputs.iter().map(|(_, packs)| packs.len()).sum();
         let progress = progress_bar(count);
-        for (path, pack) in packs {
+        for (path, packs) in inputs {
             progress.set_message(printable(&path.to_string_lossy()).into_owned());
-            diagnostics.extend(
-                checker.check_pack(pack).into_iter().filter(|diagnostic| !self.allows(diagnostic)),
-            );
-            progress.inc(1);
+            for of_pack in packs {
+                diagnostics
+                    .extend(of_pack.into_iter().filter(|diagnostic| !self.allows(diagnostic)));
+                progress.inc(1);
+            }
         }
         progress.finish_and_clear();
 

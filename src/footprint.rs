@@ -1,0 +1,66 @@
+//! Estimates the memory that a file's definitions will take, before they are made.
+//!
+//! The figures are in bytes. Each is a little above what was measured for the costliest thing that
+//! such a value can become.
+
+use bedrock_json::Node;
+
+/// An object near the top of a file: a clip, a controller, a geometry or a render controller.
+const DEFINITION: usize = 3072;
+/// An object one or two levels further down: a bone or a state.
+const PART: usize = 288;
+/// An item of a list that is not a number: a cube, an entry or a transition.
+const ITEM: usize = 192;
+/// A member of an object, such as a key of a track.
+const MEMBER: usize = 32;
+const EXPRESSION: usize = 288;
+/// An operator or a bracket in an expression, with its operand.
+const OPERATOR: usize = 56;
+
+/// The footprint of a file, with its text, which diagnostics quote.
+pub(crate) fn of_file(root: Node<'_>, is_read: impl Fn(&str) -> bool) -> usize {
+    let members = root.members().filter(|member| is_read(member.name)).map(|member| {
+        let is_molang = ["animation_controllers", "render_controllers"].contains(&member.name);
+        of(member.value, 1, if is_molang { Literals::Molang } else { Literals::Plain })
+    });
+    root.place().source().text().len() + members.sum::<usize>()
+}
+
+/// What the numbers and bare words of a file become.
+#[derive(Clone, Copy, PartialEq)]
+enum Literals {
+    /// Fields of their owner, as in a key or a cube.
+    Plain,
+    /// Expressions, as in a controller.
+    Molang,
+}
+
+fn of(node: Node<'_>, depth: usize, literals: Literals) -> usize {
+    let items = node.items().map(|item| match of(item, depth + 1, literals) {
+        within if item.is_object() => ITEM + within,
+        within if item.as_str().is_some_and(|text| !is_number(text)) => ITEM.max(within),
+        within => within,
+    });
+    let members = node.members().map(|member| MEMBER + of(member.value, depth + 1, literals));
+    let own = match (node.as_str(), depth) {
+        (Some(text), _) if !is_literal(text) => {
+            let is_operator = |byte: &u8| byte.is_ascii_punctuation() && !b"._".contains(byte);
+            EXPRESSION + OPERATOR * text.bytes().filter(is_operator).count() + 2 * text.len()
+        }
+        (_, ..=2) if node.is_object() => DEFINITION,
+        _ if literals == Literals::Molang => EXPRESSION,
+        (_, 3..=4) if node.is_object() => PART,
+        _ => 0,
+    };
+    own + items.chain(members).sum::<usize>()
+}
+
+/// A number or a bare word, such as `catmullrom`.
+fn is_literal(text: &str) -> bool {
+    is_number(text) || text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+fn is_number(text: &str) -> bool {
+    let digits = text.strip_prefix('-').unwrap_or(text).bytes();
+    digits.clone().all(|byte| byte.is_ascii_digit() || byte == b'.') && digits.len() > 0
+}
