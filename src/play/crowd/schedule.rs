@@ -41,6 +41,7 @@ struct Task<'a> {
 }
 
 /// For each skeleton, the rows of a task's batches. It has none for a skeleton that is not in use.
+#[cfg_attr(feature = "rayon", expect(clippy::large_enum_variant, reason = "a box would allocate"))]
 enum Matrices<'a> {
     Whole(&'a mut [MatrixRows]),
     #[cfg(feature = "rayon")]
