@@ -1,6 +1,6 @@
 //! Estimates the memory that a file's definitions will take, before they are made.
 //!
-//! The figures are in bytes. Each is a little above what was measured for the costliest thing that
+//! The figures are in bytes. Each is near what was measured for the costliest thing that
 //! such a value can become.
 
 use bedrock_json::Node;

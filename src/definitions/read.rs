@@ -172,7 +172,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
         let covered = beneath.iter().filter(|files| files.contains(path));
         for source in covered.filter_map(|files| files.source(path).ok()) {
             let names = self.definitions.dropped.add_names_in(source.text(), content, error);
-            self.budgets.reading.spend(names * DIAGNOSTIC_BYTES + source.text().len() / 64);
+            self.budgets.reading.spend(names * DIAGNOSTIC_BYTES + source.text().len());
         }
     }
 

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 use molang::internal::ProgramId;
 
 use super::address::{ClipAxis, ClipChannel};
-use super::clip::ClipData;
+use super::cache::SharedClip;
 
-use super::keys::Step;
+use super::keys::{CompiledKeys, Step};
 use super::merged::{MergedTracks, PlainTracks};
 use crate::channel::Channel;
 use crate::clip::LoopMode;
@@ -69,8 +69,14 @@ struct Binder<'a> {
 
 impl BoundClip {
     /// The plain tracks are merged only if their timeline fits in `bytes_left`.
-    pub fn new(clip: &ClipData, skeleton: &Skeleton, bytes_left: usize, work: &mut usize) -> Self {
-        let (definition, geometry) = (&clip.definition, skeleton.geometry());
+    pub(super) fn new(
+        shared: &SharedClip,
+        keys: &CompiledKeys,
+        skeleton: &Skeleton,
+        bytes_left: usize,
+        work: &mut usize,
+    ) -> Self {
+        let (definition, geometry) = (&shared.clip, skeleton.geometry());
         let bones = definition.bones().iter().map(|bone| geometry.bone_id(bone.name())).collect();
         let binder = Binder { skeleton, bones };
         let present = || {
@@ -82,27 +88,22 @@ impl BoundClip {
         let loops = definition.loop_mode() == LoopMode::Loop;
         let mut tracks = PlainTracks { tracks: Vec::new(), positions: Vec::new(), loops, scales };
 
-        for (position, &of) in (0..).zip(&clip.code.keys.plain) {
+        for (position, &of) in (0..).zip(&keys.plain) {
             let track = definition.bones()[of.bone as usize].track(of.channel);
             if let Some((track, bone)) = track.zip(binder.bones[of.bone as usize]) {
                 tracks.tracks.push((track, columns_of(scales, bone, of.channel)));
                 tracks.positions.push(position);
             }
         }
-        let merged = if tracks.tracks.is_empty() {
-            None
-        } else {
-            clip.shared.merged(&tracks, bytes_left, work)
-        };
-        let constants =
-            clip.code.keys.constants.iter().map(|&(axis, value)| (binder.target(axis), value));
-        let steps =
-            (0..).zip(&clip.code.keys.steps).map(|(position, step)| binder.step(position, step));
+        let merged =
+            if tracks.tracks.is_empty() { None } else { shared.merged(&tracks, bytes_left, work) };
+        let constants = keys.constants.iter().map(|&(axis, value)| (binder.target(axis), value));
+        let steps = (0..).zip(&keys.steps).map(|(position, step)| binder.step(position, step));
         let steps: Box<[_]> =
             steps.filter(|step| step.targets.iter().any(Target::exists)).collect();
         let targets: usize = steps.iter().map(|step| 6 + step.targets.len()).sum();
-        let entries = binder.bones.len() + clip.code.keys.constants.len() + targets;
-        *work += 12 + entries / 2 + clip.code.keys.plain.len() / 4;
+        let entries = binder.bones.len() + keys.constants.len() + targets;
+        *work += 12 + entries / 2 + keys.plain.len() / 4;
         Self {
             overridden: present()
                 .filter(|_| definition.overrides_previous())
@@ -117,7 +118,7 @@ impl BoundClip {
                 .map(|(target, value)| (target.column, value))
                 .collect(),
             merged,
-            bones: if clip.code.keys.plain.is_empty() {
+            bones: if keys.plain.is_empty() {
                 Box::default()
             } else {
                 binder.bones.as_slice().into()

@@ -23,7 +23,7 @@ pub struct ClipCache(Arc<Mutex<FxHashMap<usize, Weak<SharedClip>>>>);
 #[derive(Debug)]
 pub(super) struct SharedClip {
     /// It keeps alive the address under which this is cached.
-    clip: Clip,
+    pub clip: Clip,
     /// There is more than one only if the clip reads a name that some entity declares otherwise, or
     /// has strings that it numbers otherwise.
     versions: Mutex<Vec<(Arc<ClipCode>, Module)>>,

@@ -72,7 +72,8 @@ impl BoundSkeleton {
         let Bindings { skeleton, clips, merged_bytes_left } = &*self.0;
         let mut bytes_left = merged_bytes_left.lock().unwrap_or_else(PoisonError::into_inner);
         let mut bind = || {
-            let bound = BoundClip::new(&clip.0, skeleton, (*bytes_left).min(*allowance), work);
+            let room = (*bytes_left).min(*allowance);
+            let bound = BoundClip::new(&clip.0.shared, &clip.0.code.keys, skeleton, room, work);
             let bytes = bound.merged.as_ref().map_or(0, |merged| merged.bytes());
             *bytes_left -= bytes;
             *allowance -= bytes;

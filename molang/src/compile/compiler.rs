@@ -7,7 +7,7 @@ use super::assemble::Assembler;
 use super::context::Context;
 use super::graph::{Graph, Operand};
 use super::lowerer::{Lowerer, This};
-use super::module;
+
 use super::part::Part;
 use super::unset::UnsetRule;
 use crate::environment::Environment;
@@ -129,7 +129,7 @@ impl Compiler {
             let is_pure = graph.is_pure();
             let watches = graph.watches.as_slice().into();
             let code = Code { instructions, watches, routines: graph.take_routines() };
-            context.work += graph.nodes.len() / 4 + module::weight(&code);
+            context.work += graph.nodes.len() / 4 + code.weight();
             let (owner, edition) = (layout.owner, layout.edition);
             Ok(Program { code, outputs, is_pure, scope: scope.clone(), owner, edition })
         })

@@ -12,9 +12,6 @@ use crate::run::code::Code;
 use crate::run::{LinkedModule, Program, ProgramId};
 use crate::{Error, run};
 
-/// What a program weighs beside its instructions, counted in instructions.
-const PROGRAM_WEIGHT: usize = 4;
-
 /// Compiled programs that belong to no one compiler. Any that has the same functions and rules as
 /// the first can [link](Compiler::link) them.
 #[derive(Debug)]
@@ -116,14 +113,9 @@ impl Module {
         }
         let mut copies = self.copies.lock().unwrap_or_else(PoisonError::into_inner);
         let copy = copies.entry(relocation).or_insert_with_key(|relocation| {
-            *work += self.original.iter().map(weight).sum::<usize>();
+            *work += self.original.iter().map(Code::weight).sum::<usize>();
             self.original.iter().map(|code| relocation.apply(code)).collect()
         });
         copy.clone()
     }
-}
-
-/// The work of keeping some code. A unit is some 20 bytes.
-pub(super) fn weight(code: &Code) -> usize {
-    PROGRAM_WEIGHT + code.instructions.len() + code.watches.len() + 2 * code.routines.len()
 }

@@ -13,6 +13,12 @@ pub(crate) struct Code {
 }
 
 impl Code {
+    /// The work of keeping it, in units of one instruction, which is some 20 bytes.
+    pub fn weight(&self) -> usize {
+        const EMPTY: usize = 4;
+        EMPTY + self.instructions.len() + self.watches.len() + 2 * self.routines.len()
+    }
+
     pub fn calls_host(&self) -> bool {
         self.routines.iter().any(|routine| matches!(routine, Routine::Query(..)))
     }
