@@ -33,6 +33,8 @@ pub(crate) const DIAGNOSTIC_BYTES: usize = 384;
 /// The work of making one diagnostic.
 pub(crate) const DIAGNOSTIC: usize = 16;
 
+pub(crate) const SCALE_HINT: &str = "split the pack, or scale the limits up if you trust it";
+
 /// An amount of work. Once it is overdrawn it gives nothing more.
 #[derive(Debug)]
 pub(crate) struct Budget(AtomicUsize);
@@ -139,7 +141,8 @@ impl Budgets {
             return Err(root.diagnostic(LIMIT, "the file holds too much").with_hint("split it"));
         }
         if !pay(footprint::of_file(root, counts)) {
-            return Err(root.diagnostic(LIMIT, "the pack is too large to read this file too"));
+            let refusal = root.diagnostic(LIMIT, "the pack is too large to read this file too");
+            return Err(refusal.with_hint(SCALE_HINT));
         }
         Ok(weight)
     }

@@ -10,7 +10,7 @@ use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, NameMap};
 
 use super::Resources;
-use crate::budget::DIAGNOSTIC;
+use crate::budget::{DIAGNOSTIC, SCALE_HINT};
 use crate::definitions::ClientEntity;
 use crate::definitions::render_controller::RenderController;
 
@@ -68,7 +68,8 @@ impl<'a> Cost<'a> {
     fn pay(&mut self, units: usize) -> Result<(), Diagnostic> {
         self.total = self.total.saturating_add(units);
         if !self.pack.budgets().pay_for_entity(self.entity.place().source().name(), self.total) {
-            return Err(Diagnostic::new(LIMIT, "the pack is too large to link this entity too"));
+            return Err(Diagnostic::new(LIMIT, "the pack is too large to link this entity too")
+                .with_hint(SCALE_HINT));
         }
         Ok(())
     }

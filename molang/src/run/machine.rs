@@ -83,9 +83,8 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
     let mut outputs = outputs.iter_mut();
     let mut cells = &mut *state.cells;
     for watch in &run.code.watches {
-        if !state.raised.contains(watch.warning)
-            && (unset_lanes(&cells[usize::from(watch.tag)]) & run.active).any()
-        {
+        let unset = unset_lanes(&cells[usize::from(watch.tag)]);
+        if (unset & run.active).any() {
             state.raised.raise(watch.warning, &state.layout);
         }
     }

@@ -59,15 +59,11 @@ pub(super) struct LaneData {
 pub(super) struct RaisedWarnings(u64);
 
 impl RaisedWarnings {
-    #[inline(always)]
-    pub fn contains(self, warning: u32) -> bool {
-        self.0.unbounded_shr(warning) & 1 != 0
-    }
-
-    #[inline(always)]
+    #[cold]
     pub fn raise(&mut self, warning: u32, layout: &Layout) {
-        if !self.contains(warning) {
-            self.0 |= 1_u64.unbounded_shl(warning);
+        let bit = 1_u64.unbounded_shl(warning);
+        if self.0 & bit == 0 {
+            self.0 |= bit;
             layout.warnings[warning as usize].raise();
         }
     }
@@ -176,8 +172,8 @@ impl<const N: usize> State<N> {
     }
 
     /// Sets what one run may spend: one unit for each loop pass, die roll or struct member copied,
-    /// and more for a pass through a very long body or for a very large value. A run that has spent it ends with 0 and a
-    /// warning, and the writes that it made stay.
+    /// and more for a pass through a very long body or for a very large value. A run that has spent
+    /// it ends with 0 and a warning, and the writes that it made stay.
     pub fn set_budget(&mut self, units: u32) {
         self.budget = units;
     }
