@@ -1,12 +1,14 @@
 //! Scenarios: an entity, a time step, and the inputs to give it frame by frame.
 
 mod gait;
+mod input;
 mod read;
 mod run;
 
-use bedrock_json::{Diagnostics, Place};
+use bedrock_json::Diagnostics;
 use molang::Value;
 
+use self::input::{Action, Input};
 pub use self::run::Run;
 use crate::names::full_name;
 
@@ -26,17 +28,9 @@ pub struct Scenario {
     frames: u32,
     seed: u64,
     is_walking: bool,
-    /// By frame.
+    /// In the order in which they act.
     inputs: Vec<Input>,
     warnings: Diagnostics,
-}
-
-#[derive(Clone, Debug)]
-struct Input {
-    frame: u32,
-    name: String,
-    value: Value<'static>,
-    place: Option<Place>,
 }
 
 impl Default for Scenario {
@@ -83,19 +77,22 @@ impl Scenario {
 
     /// The same, with a Molang name set from the start. This replaces its own inputs of that name.
     pub fn with_preset<'v>(mut self, name: &str, value: impl Into<Value<'v>>) -> Self {
-        self.inputs.retain(|input| !input.name.eq_ignore_ascii_case(&full_name(name)));
+        let full = full_name(name);
+        self.inputs.retain(|input| {
+            input.assignment().is_none_or(|(own, _)| !own.eq_ignore_ascii_case(&full))
+        });
         self.with_input(0, name, value)
     }
 
     /// The same, with a Molang name set before the update of `frame`.
-    pub fn with_input<'v>(mut self, frame: u32, name: &str, value: impl Into<Value<'v>>) -> Self {
-        let input = Input {
-            frame,
-            name: full_name(name).into(),
-            value: value.into().into_owned(),
-            place: None,
-        };
-        self.inputs.insert(self.inputs.partition_point(|input| input.frame <= frame), input);
+    pub fn with_input<'v>(self, frame: u32, name: &str, value: impl Into<Value<'v>>) -> Self {
+        let (name, value) = (full_name(name).into(), value.into().into_owned());
+        self.with_action(frame, Action::Set { name, value })
+    }
+
+    fn with_action(mut self, frame: u32, action: Action) -> Self {
+        let input = Input { frame, action, place: None };
+        self.inputs.insert(self.inputs.partition_point(|own| own.order() <= input.order()), input);
         self
     }
 

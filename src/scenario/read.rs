@@ -3,7 +3,8 @@
 use bedrock_anim::codes::UNKNOWN_FIELD;
 use bedrock_json::{Diagnostic, Document, Member, Node, Source, quoted};
 
-use super::{Input, Scenario};
+use super::Scenario;
+use super::input::{Action, Input};
 use crate::names::full_name;
 
 impl Scenario {
@@ -28,7 +29,7 @@ impl Scenario {
                 _ => scenario.warn_of_field(member, &["entity", "dt", "frames", "seed", "inputs"]),
             }
         }
-        scenario.inputs.sort_by_key(|input| input.frame);
+        scenario.inputs.sort_by_key(Input::order);
         Ok(scenario)
     }
 
@@ -45,29 +46,37 @@ impl Scenario {
 
     fn read_input(&mut self, node: Node<'_>) -> Result<(), Diagnostic> {
         let frame = node.get("frame").map_or(Ok(0), |frame| whole(frame, u32::MAX.into()))? as u32;
-        for group in node.object()? {
-            if !["queries", "variables"].contains(&group.name) {
-                self.warn_of_field(group, &["frame", "queries", "variables"]);
-                continue;
-            }
-            for input in group.value.object()? {
-                let value =
-                    match (input.value.as_str(), input.value.as_bool(), input.value.as_f32()) {
-                        (Some(text), ..) => text.to_owned().into(),
-                        (_, Some(flag), _) => flag.into(),
-                        (.., Some(number)) => number.into(),
-                        _ => return Err(input.value.expected("a number, a Boolean or a string")),
-                    };
-                let name = match full_name(input.name) {
-                    name if group.name == "queries" || name.starts_with("variable.") => {
-                        name.into_owned()
-                    }
-                    _ => format!("variable.{}", input.name),
-                };
-                self.inputs.push(Input { frame, name, value, place: Some(input.key.place()) });
+        for member in node.object()? {
+            match member.name {
+                "queries" | "variables" => self.read_assignments(frame, member)?,
+                _ => self.warn_of_field(member, &["frame", "queries", "variables"]),
             }
         }
         Ok(())
+    }
+
+    fn read_assignments(&mut self, frame: u32, group: Member<'_>) -> Result<(), Diagnostic> {
+        for input in group.value.object()? {
+            let value = match (input.value.as_str(), input.value.as_bool(), input.value.as_f32()) {
+                (Some(text), ..) => text.to_owned().into(),
+                (_, Some(flag), _) => flag.into(),
+                (.., Some(number)) => number.into(),
+                _ => return Err(input.value.expected("a number, a Boolean or a string")),
+            };
+            let name = match full_name(input.name) {
+                name if group.name == "queries" || name.starts_with("variable.") => {
+                    name.into_owned()
+                }
+                _ => format!("variable.{}", input.name),
+            };
+            self.push(frame, Action::Set { name, value }, input.key);
+        }
+        Ok(())
+    }
+
+    /// Adds an input, whose errors will point at `node`.
+    fn push(&mut self, frame: u32, action: Action, node: Node<'_>) {
+        self.inputs.push(Input { frame, action, place: Some(node.place()) });
     }
 }
 

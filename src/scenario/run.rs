@@ -2,8 +2,9 @@
 
 use bedrock_json::{Diagnostic, Diagnostics, Severity};
 
+use super::Scenario;
 use super::gait::Gait;
-use super::{Input, Scenario};
+use super::input::Input;
 use crate::{Frame, Instance, Pack, Rig, codes};
 
 impl Scenario {
@@ -41,7 +42,8 @@ impl Scenario {
         let mut trial = rig.spawn();
         let mut warnings = self.warnings.clone();
         for input in &self.inputs {
-            match (trial.set_named(&input.name, input.value.clone()), &input.place) {
+            let Some((name, value)) = input.assignment() else { continue };
+            match (trial.set_named(name, value.clone()), &input.place) {
                 (Err(error), Some(place)) if error.code() == bedrock_json::codes::WRONG_TYPE => {
                     warnings.push(error.with_place(place.clone()))
                 }
@@ -61,7 +63,15 @@ impl Scenario {
         let mut instance = rig.spawn();
         instance.set_seed(self.seed);
         let gait = if self.is_walking { Gait::of(rig) } else { Gait::default() };
-        Ok(Run { scenario: self, instance, gait, inputs: &self.inputs, next: 0, warnings })
+        Ok(Run {
+            scenario: self,
+            instance,
+            gait,
+            inputs: &self.inputs,
+            next: 0,
+            warnings,
+            refusals: Diagnostics::new(),
+        })
     }
 }
 
@@ -74,6 +84,7 @@ pub struct Run<'a> {
     inputs: &'a [Input],
     next: u32,
     warnings: Diagnostics,
+    refusals: Diagnostics,
 }
 
 impl Run<'_> {
@@ -84,9 +95,10 @@ impl Run<'_> {
         (due, self.inputs) =
             self.inputs.split_at(self.inputs.partition_point(|input| input.frame <= number));
         for input in due {
-            // Those that fail were reported at the start.
-            _ = self.instance.set_named(&input.name, input.value.clone());
-            self.gait.give_up(&input.name);
+            self.refusals.ok(input.apply(&mut self.instance));
+            if let Some((name, _)) = input.assignment() {
+                self.gait.give_up(name);
+            }
         }
         self.gait.supply(number as f32 * self.scenario.dt, &mut self.instance);
         self.next += 1;
@@ -111,5 +123,11 @@ impl Run<'_> {
     /// What is doubtful in the scenario's file.
     pub fn diagnostics(&self) -> &Diagnostics {
         &self.warnings
+    }
+
+    /// The errors of the inputs that the entity has refused so far. Each changed nothing, and the run
+    /// went on.
+    pub fn refusals(&self) -> &Diagnostics {
+        &self.refusals
     }
 }

@@ -40,7 +40,7 @@ impl Play {
                 timeline.finish()
             }
         })?;
-        reporter.report(&run.rig().warnings());
+        reporter.report(run.rig().warnings().iter().chain(run.refusals()));
         Ok(())
     }
 }

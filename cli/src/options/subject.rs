@@ -111,7 +111,7 @@ impl SubjectArgs {
             }
         }
         drop(progress);
-        reporter.report(&run.rig().warnings());
+        reporter.report(run.rig().warnings().iter().chain(run.refusals()));
         Ok(recorder.finish())
     }
 
