@@ -3,11 +3,14 @@
 use std::fmt;
 use std::hash::Hasher;
 
-use glam::Vec3;
+use glam::{Affine3, Vec3};
 use rustc_hash::FxHasher;
 
 use super::cube::Cube;
 use super::limits::MAX_BONES;
+use super::poly_mesh::PolyMesh;
+use super::texture_mesh::TextureMesh;
+use crate::space::{MIRROR, rotation_matrix};
 
 /// A bone, by its position in [`Geometry::bones`](super::Geometry::bones) and its name.
 ///
@@ -51,7 +54,7 @@ impl fmt::Debug for BoneId {
     }
 }
 
-/// A joint of the model, with the cubes that move with it.
+/// A joint of the model, with the cubes and meshes that move with it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bone {
     pub(super) name: String,
@@ -61,7 +64,9 @@ pub struct Bone {
     pub(super) bind_pose_rotation: Vec3,
     pub(super) never_render: bool,
     pub(super) binding: Option<String>,
-    pub(super) cubes: Vec<Cube>,
+    pub(super) cubes: Box<[Cube]>,
+    pub(super) poly_meshes: Box<[PolyMesh]>,
+    pub(super) texture_meshes: Box<[TextureMesh]>,
 }
 
 impl Bone {
@@ -103,6 +108,22 @@ impl Bone {
     /// Its cubes, the inherited ones first.
     pub fn cubes(&self) -> &[Cube] {
         &self.cubes
+    }
+
+    /// Its `poly_mesh`, or the meshes of a project's group.
+    pub fn poly_meshes(&self) -> &[PolyMesh] {
+        &self.poly_meshes
+    }
+
+    /// Its `texture_meshes`.
+    pub fn texture_meshes(&self) -> &[TextureMesh] {
+        &self.texture_meshes
+    }
+
+    /// From the scene space of the unposed model to its own.
+    pub(crate) fn inverse_bind_matrix(&self) -> Affine3 {
+        Affine3::from_mat3(rotation_matrix(self.bind_pose_rotation))
+            * Affine3::from_translation(-self.pivot * MIRROR)
     }
 
     /// Whether it, or any of its cubes, is turned at rest.

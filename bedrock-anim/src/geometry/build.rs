@@ -8,8 +8,10 @@ use glam::Vec3;
 
 use super::bone::{Bone, BoneId, Locator};
 use super::cube::Cube;
-use super::limits::{self, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
+use super::limits::{self, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES, MAX_POLYGONS, MAX_TEXTURE_MESHES};
 use super::model::{Geometry, Header, Model};
+use super::poly_mesh::PolyMesh;
+use super::texture_mesh::TextureMesh;
 use crate::codes;
 use crate::codes::located;
 
@@ -27,6 +29,8 @@ pub(crate) struct BoneData {
     pub never_render: bool,
     pub binding: Option<String>,
     pub cubes: Vec<Cube>,
+    pub poly_meshes: Vec<PolyMesh>,
+    pub texture_meshes: Vec<TextureMesh>,
     pub locators: Vec<LocatorData>,
 }
 
@@ -68,6 +72,11 @@ impl Geometry {
         let place = header.place.as_ref();
         limits::check(bones.len(), MAX_BONES, "bones", place)?;
         limits::check(bones.iter().map(|bone| bone.cubes.len()).sum(), MAX_CUBES, "cubes", place)?;
+        let meshes = bones.iter().flat_map(|bone| &bone.poly_meshes);
+        let polygons = meshes.map(|mesh| mesh.polygons().len().max(1)).sum();
+        limits::check(polygons, MAX_POLYGONS, "polygons", place)?;
+        let texture_meshes = bones.iter().map(|bone| bone.texture_meshes.len()).sum();
+        limits::check(texture_meshes, MAX_TEXTURE_MESHES, "texture meshes", place)?;
         let order = parents_first(&mut bones, diagnostics);
         limits::check(depth(&bones, &order), MAX_BONE_DEPTH, "levels of bones", place)?;
 
@@ -102,6 +111,7 @@ impl Model {
     ) -> BoneId {
         let id = self.bone_ids[self.bones.len()];
         self.bones_by_name.get_or_insert_with(&data.name, || id);
+        let size = self.header.texture_size();
         self.bones.push(Bone {
             name: data.name,
             parent,
@@ -110,7 +120,13 @@ impl Model {
             bind_pose_rotation: data.bind_pose_rotation,
             never_render: data.never_render,
             binding: data.binding,
-            cubes: data.cubes,
+            cubes: data.cubes.into(),
+            poly_meshes: data.poly_meshes.into(),
+            texture_meshes: data
+                .texture_meshes
+                .into_iter()
+                .map(|mesh| TextureMesh { size, ..mesh })
+                .collect(),
         });
         for locator in data.locators {
             self.add_locator(locator, id, diagnostics);

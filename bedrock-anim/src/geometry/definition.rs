@@ -6,6 +6,8 @@ use glam::Vec3;
 use super::build::LocatorData;
 use super::cube::Cube;
 use super::model::Header;
+use super::poly_mesh::PolyMesh;
+use super::texture_mesh::TextureMesh;
 
 #[derive(Debug)]
 pub(super) struct Definition {
@@ -33,9 +35,11 @@ pub(super) struct BoneDefinition {
     pub inflate: Option<f32>,
     pub never_render: Option<bool>,
     pub binding: Option<String>,
-    /// Whether it discards the cubes that it inherits.
+    /// Whether it discards the cubes and meshes that it inherits.
     pub reset: bool,
     pub cubes: Vec<CubeDefinition>,
+    pub poly_mesh: Option<Box<PolyMesh>>,
+    pub texture_meshes: Box<[TextureMesh]>,
     pub locators: Option<Vec<LocatorData>>,
 }
 

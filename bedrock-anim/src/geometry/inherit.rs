@@ -9,6 +9,8 @@ use super::cube::Cube;
 use super::definition::{BoneDefinition, CubeDefinition, Definition, Reference};
 use super::limits::{self, MAX_BONES};
 use super::model::{Geometry, Header};
+use super::poly_mesh::PolyMesh;
+use super::texture_mesh::TextureMesh;
 use crate::codes;
 
 /// The geometry that `definition` makes on top of its `bases`, of which the nearest comes first.
@@ -60,6 +62,8 @@ struct MergedBone<'d> {
     /// Each with the `mirror` that the bone had when the cube was added. A later `inflate` changes
     /// inherited cubes too, but a later `mirror` does not.
     cubes: Vec<(&'d CubeDefinition, bool)>,
+    poly_meshes: Vec<&'d PolyMesh>,
+    texture_meshes: Vec<&'d TextureMesh>,
     locators: &'d [LocatorData],
 }
 
@@ -76,7 +80,11 @@ impl<'d> MergedBone<'d> {
         self.locators = later.locators.as_deref().unwrap_or(self.locators);
         if later.reset {
             self.cubes.clear();
+            self.poly_meshes.clear();
+            self.texture_meshes.clear();
         }
+        self.poly_meshes.extend(later.poly_mesh.as_deref());
+        self.texture_meshes.extend(&later.texture_meshes);
         self.cubes.extend(later.cubes.iter().map(|cube| (cube, self.mirror)));
     }
 
@@ -96,6 +104,8 @@ impl<'d> MergedBone<'d> {
             never_render: self.never_render,
             binding: self.binding.map(str::to_owned),
             cubes: cubes.collect(),
+            poly_meshes: self.poly_meshes.iter().copied().cloned().collect(),
+            texture_meshes: self.texture_meshes.iter().copied().cloned().collect(),
             locators: self.locators.to_vec(),
         }
     }

@@ -1,4 +1,4 @@
-//! Models: bones, cubes and locators, from both of Bedrock's geometry formats.
+//! Models: bones, cubes, meshes and locators, from both of Bedrock's geometry formats.
 //!
 //! Everything here is in the file's coordinates and signs. Points are in model units, 16 to a
 //! block, measured from the model's origin as if no bone were rotated.
@@ -26,12 +26,17 @@ mod definition;
 mod inherit;
 pub(crate) mod limits;
 mod model;
+mod poly_mesh;
 mod read;
 mod set;
+pub(crate) mod skipped;
+mod texture_mesh;
 
 pub use bone::{Bone, BoneId, Locator};
 pub use cube::{Cube, Face, FaceUv};
 pub(crate) use model::Header;
 pub use model::{Geometry, VisibleBounds};
+pub use poly_mesh::{Corner, PolyMesh, Polygon};
 pub use set::GeometrySet;
 pub(crate) use set::first_or_error;
+pub use texture_mesh::TextureMesh;

@@ -43,6 +43,14 @@ pub(crate) struct Header {
     pub bounds_offset: Option<Vec3>,
 }
 
+impl Header {
+    pub fn texture_size(&self) -> Vec2 {
+        [self.texture_width, self.texture_height]
+            .map(|side| side.unwrap_or(DEFAULT_TEXTURE_SIZE))
+            .into()
+    }
+}
+
 impl Geometry {
     /// The identifier, such as `geometry.crab`, without that of its base.
     pub fn identifier(&self) -> &str {
@@ -67,8 +75,7 @@ impl Geometry {
 
     /// The width and height in which UVs count, whatever the size of the image.
     pub fn texture_size(&self) -> Vec2 {
-        let Header { texture_width, texture_height, .. } = self.0.header;
-        [texture_width, texture_height].map(|side| side.unwrap_or(DEFAULT_TEXTURE_SIZE)).into()
+        self.0.header.texture_size()
     }
 
     /// The box outside which the model need not be drawn, if the file gives its width and height.

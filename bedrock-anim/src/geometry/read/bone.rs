@@ -2,11 +2,11 @@
 
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, quoted};
 
-use super::{cube, fields, vector};
+use super::{cube, fields, mesh, vector};
 use crate::codes;
 use crate::geometry::build::LocatorData;
 use crate::geometry::definition::{BoneDefinition, Reference};
-use crate::geometry::limits::{self, MAX_BONES, MAX_CUBES};
+use crate::geometry::limits::{self, MAX_BONES, MAX_CUBES, MAX_TEXTURE_MESHES};
 
 /// The `bones` of a model. A broken one is reported and the others are still read, so that one
 /// pass shows every fault.
@@ -20,8 +20,12 @@ pub(super) fn list(
     let nodes = list.array()?;
     let place = list.place();
     limits::check(nodes.len(), MAX_BONES, "bones", Some(&place))?;
-    let cubes = nodes.clone().filter_map(|bone| bone.get("cubes")).map(|cubes| cubes.items().len());
-    limits::check(cubes.sum(), MAX_CUBES, "cubes", Some(&place))?;
+    for (key, limit, what) in
+        [("cubes", MAX_CUBES, "cubes"), ("texture_meshes", MAX_TEXTURE_MESHES, "texture meshes")]
+    {
+        let lists = nodes.clone().filter_map(|bone| bone.get(key));
+        limits::check(lists.map(|list| list.items().len()).sum(), limit, what, Some(&place))?;
+    }
 
     let mut names = NameMap::with_capacity(nodes.len());
     let mut bones = Vec::with_capacity(nodes.len());
@@ -56,6 +60,13 @@ fn bone(node: Node<'_>, diagnostics: &mut Diagnostics) -> Result<BoneDefinition,
             "cubes" => {
                 let cubes = value.array()?.map(|node| cube::cube(node, diagnostics));
                 bone.cubes = cubes.collect::<Result<_, _>>()?;
+            }
+            "poly_mesh" => {
+                bone.poly_mesh = mesh::poly_mesh(value, &bone.name, diagnostics)?.map(Box::new);
+            }
+            "texture_meshes" => {
+                bone.texture_meshes =
+                    value.array()?.map(mesh::texture_mesh).collect::<Result<_, _>>()?;
             }
             "locators" => {
                 bone.locators = Some(value.object()?.map(locator).collect::<Result<_, _>>()?);

@@ -2,6 +2,7 @@
 
 mod bone;
 mod cube;
+mod mesh;
 
 use bedrock_json::{Diagnostic, Diagnostics, Member, Node, Place};
 use glam::Vec3;
