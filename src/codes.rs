@@ -4,6 +4,7 @@ pub use bedrock_anim::codes::{
     BAD_INCLUDE, BUDGET_SPENT, UNANSWERED_QUERY, UNKNOWN_QUERY, UNSET_VARIABLE,
 };
 pub use bedrock_json::codes::{BAD_ARGUMENT, WRONG_TYPE};
+pub use bedrock_material::codes::UNUSABLE_TEXTURE;
 
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
@@ -12,7 +13,6 @@ bedrock_json::codes! {
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
     UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");
     UNKNOWN_RESOURCE = warning("unknown-resource", "A render controller names a geometry, texture, material or array that is not declared.");
-    UNUSABLE_TEXTURE = warning("unusable-texture", "A texture is missing, broken or too large, so the model is shown without it.");
     UNMAPPED_EFFECT = warning("unmapped-effect", "The entity does not map a sound's or particle's short name, so it fires with no id.");
     DUPLICATE_DEFINITION = warning("duplicate-definition", "A pack defines one name twice, and the later definition wins.");
     UNREACHABLE_STATE = warning("unreachable-state", "No transition that can fire leads to a state.");

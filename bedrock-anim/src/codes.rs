@@ -21,7 +21,7 @@ bedrock_json::codes! {
     EMPTY_EFFECT = warning("empty-effect", "A sound or particle names no effect, and is skipped.");
     BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");
     BAD_EASING = error("bad-easing", "An easing has an argument that it cannot work with.");
-    UNREADABLE_TEXTURE = warning("unreadable-texture", "A project's texture is not an embedded PNG or JPEG, and is skipped.");
+    UNREADABLE_TEXTURE = warning("unreadable-texture", "A project's texture is neither an embedded PNG or JPEG nor a linked picture that can be read.");
     SKIPPED_ELEMENT = warning("skipped-element", "A project's element is missing, or is neither a cube nor a locator.");
     UNKNOWN_CHANNEL = warning("unknown-channel", "A project's keyframe is on a channel that does not exist, and is skipped.");
     RENAMED_BONE = note("renamed-bone", "Two groups of a project have one name, so the later gets another.");

@@ -4,6 +4,8 @@ mod attachments;
 mod duplicates;
 mod expressions;
 mod machines;
+#[cfg(feature = "image")]
+mod pictures;
 mod portability;
 mod references;
 
@@ -67,6 +69,7 @@ impl Checker {
             bedrock_controller::animator::codes::ALL,
             bedrock_controller::layers::codes::ALL,
             bedrock_controller::attachments::codes::ALL,
+            bedrock_material::codes::ALL,
             codes::ALL,
         ]
         .concat();
@@ -193,6 +196,11 @@ impl PackCheck {
                 diagnostics.extend(rig.diagnostics().clone());
                 references.check(&rig, &mut diagnostics);
             }
+        }
+        #[cfg(feature = "image")]
+        {
+            let mut pictures = pictures::Pictures::new(pack);
+            self.entities.iter().for_each(|entity| pictures.check(entity, &mut diagnostics));
         }
         diagnostics.extend(abridged(self.controllers.values().flat_map(|controller| {
             let mut own = Diagnostics::new();

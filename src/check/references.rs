@@ -49,7 +49,8 @@ impl<'a> References<'a> {
 
     fn textures(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
         let pack = self.pack;
-        for texture in rig.entity().textures.values() {
+        // Reading a project has reported the textures that it lacks.
+        for texture in rig.entity().textures.values().filter(|_| rig.entity().project.is_none()) {
             let mut warn = |warning: &Diagnostic| diagnostics.push(warning.clone());
             if pack.find_texture(&texture.name, &mut warn).is_some() {
                 continue;

@@ -15,8 +15,10 @@ use bedrock_anim::geometry::GeometrySet;
 use bedrock_anim::internal::Defined;
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, NameMap, Node};
+use bedrock_material::{Flipbook, MaterialSet};
 
 use self::dropped::Dropped;
+pub(crate) use self::entity::Reference;
 pub use self::entity::{ClientEntity, EntityKind};
 use self::includes::ClipFiles;
 pub(crate) use self::read::{Observer, PackReader};
@@ -41,6 +43,9 @@ pub(crate) struct Definitions {
     pub controllers: NameMap<Controller>,
     pub render_controllers: NameMap<Arc<RenderController>>,
     pub geometries: GeometrySet,
+    pub materials: MaterialSet,
+    /// How the textures of projects are animated, by their paths.
+    pub flipbooks: NameMap<Flipbook>,
     pub clip_files: ClipFiles,
     pub dropped: Dropped,
     /// The first error of each file that has any, by the file's id.
@@ -126,6 +131,8 @@ impl Definitions {
         overlay(&mut self.clips, &upper.clips);
         overlay(&mut self.controllers, &upper.controllers);
         overlay(&mut self.render_controllers, &upper.render_controllers);
+        self.materials.append(&upper.materials);
+        overlay(&mut self.flipbooks, &upper.flipbooks);
         overlay(&mut self.clip_files, &upper.clip_files);
         overlay(&mut self.file_errors, &upper.file_errors);
         upper.weights.iter().for_each(|(name, &weight)| self.note_weight(name, weight));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::Timelines;
 use bedrock_anim::internal::{Defined, ReadOptions};
+use bedrock_anim::{Project, ProjectTexture, Timelines};
 use bedrock_controller::Controller;
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, quoted};
@@ -13,9 +13,10 @@ use super::entity::{Reference, engine_version};
 use super::includes::Includes;
 use super::{ClientEntity, Definition, Definitions, RenderController};
 use crate::budget::{Budgets, DIAGNOSTIC_BYTES};
-use crate::codes;
 use crate::files::layout::{Content, Role, project_name};
+use crate::files::linked::{Linked, Links};
 use crate::files::{Files, PackFile};
+use crate::{codes, project};
 
 /// Is shown each file as it is read, with what the pack does not keep of it.
 pub(crate) trait Observer {
@@ -73,6 +74,12 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
             self.read_file(file, beneath);
         }
+        for path in files.material_files() {
+            if !self.has_budget_for(files, path) {
+                return;
+            }
+            self.read_materials(files, path);
+        }
         // Beside exported files, projects are only their sources, and are not played.
         if has_exports && self.observer.is_none() {
             return;
@@ -84,8 +91,9 @@ impl<'a, 'o> PackReader<'a, 'o> {
             let mut diagnostics = Diagnostics::new();
             let read = self.read_project(files, &path, &mut diagnostics);
             let entity = diagnostics.ok(read).map(|mut entity| {
+                let linked = follow_links(&entity, files, &path, &mut diagnostics);
                 if !has_exports {
-                    self.prepare_to_play(&mut entity, files, &path, &mut diagnostics);
+                    self.prepare_to_play(&mut entity, linked, files, &path, &mut diagnostics);
                 }
                 entity.diagnostics = diagnostics.clone();
                 Arc::new(entity)
@@ -156,6 +164,19 @@ impl<'a, 'o> PackReader<'a, 'o> {
         }
         let first_error = diagnostics.errors().next().map(|error| (role.id(), error.clone()));
         self.definitions.file_errors.extend(first_error);
+        self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC_BYTES);
+        self.diagnostics.extend(diagnostics);
+    }
+
+    fn read_materials(&mut self, files: &Files, path: &str) {
+        let mut diagnostics = Diagnostics::new();
+        let read = files.source(path).and_then(|source| {
+            let document = Document::try_read(&source, &mut diagnostics)?;
+            self.budgets.pay_for_file(document.root())?;
+            self.definitions.materials.read_json(document.root(), &mut diagnostics);
+            Ok(())
+        });
+        diagnostics.ok(read);
         self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC_BYTES);
         self.diagnostics.extend(diagnostics);
     }
@@ -250,6 +271,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
     fn prepare_to_play(
         &mut self,
         entity: &mut ClientEntity,
+        linked: Vec<Option<Linked>>,
         files: &mut Files,
         path: &str,
         diagnostics: &mut Diagnostics,
@@ -259,12 +281,19 @@ impl<'a, 'o> PackReader<'a, 'o> {
         all.clips.extend(project.clips().iter().map(|(name, clip)| (name, clip.clone())));
         all.clip_files.insert(path, project.clips().clone());
         let place = &entity.identifier.place;
-        for (slot, (_, image)) in project.textures().enumerate() {
+        for (slot, (own, linked)) in project.texture_details().iter().zip(linked).enumerate() {
             // A colon in a texture's path would mark a namespace.
             let texture = format!("{}/{slot}.png", path.replace(':', "_"));
-            files.insert(&texture, image);
+            match linked {
+                Some(picture) => files.insert_linked(&texture, picture),
+                None if own.link().is_none() => files.insert(&texture, own.file()),
+                None => {}
+            }
+            all.flipbooks.insert(&*texture, project::flipbook(own));
             let short = if slot == 0 { "default".to_owned() } else { slot.to_string() };
-            entity.textures.insert(short, Reference { name: texture.into(), place: place.clone() });
+            entity
+                .textures
+                .insert(short, Reference { name: texture.into(), place: own.place().clone() });
         }
         if let Some(earlier) = all.entities.get(&entity.identifier.name) {
             let earlier = quoted(earlier.place().source().name());
@@ -272,6 +301,21 @@ impl<'a, 'o> PackReader<'a, 'o> {
             diagnostics.push(place.diagnostic(codes::DUPLICATE_DEFINITION, message));
         }
     }
+}
+
+/// For each texture of the project at `path`, the picture that it links to.
+fn follow_links(
+    entity: &ClientEntity,
+    files: &Files,
+    path: &str,
+    warnings: &mut Diagnostics,
+) -> Vec<Option<Linked>> {
+    let mut links = Links::new(files, path);
+    let follow = |texture: &ProjectTexture| {
+        let linked = links.follow(files, texture.link()?, &project::flipbook(texture));
+        warnings.ok(linked.map_err(|cause| texture.link_warning(&cause)))
+    };
+    entity.project.iter().flat_map(Project::texture_details).map(follow).collect()
 }
 
 fn each_as<'d, T>(

@@ -15,7 +15,7 @@ use super::{Files, Stored, normalised};
 const MAX_LINKS: usize = 1024;
 
 impl Files {
-    /// Lists a folder, a zip archive of any name, or one JSON or `.bbmodel` file. An archive in a
+    /// Lists a folder, a zip archive of any name, or one JSON, `.material` or `.bbmodel` file. An archive in a
     /// folder counts as a folder. Other files are read only when they are asked for.
     ///
     /// Links within a folder are followed, but not in circles, and not out of it.
@@ -28,7 +28,7 @@ impl Files {
             Err(unreadable(name, "it is neither a file nor a folder"))
         } else if read_up_to(path, 2)? == b"PK" {
             Self::open_archive(path, name, metadata.len())
-        } else if has_extension(name, &["json", "bbmodel"]) {
+        } else if has_extension(name, &["json", "bbmodel", "material"]) {
             let file = path.file_name().unwrap_or_default().to_string_lossy();
             let folder = name.strip_suffix(&*file).unwrap_or_default();
             Ok(Self::lone(&file, Stored::Disk(path.into())).with_origin(folder))

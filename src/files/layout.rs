@@ -46,6 +46,9 @@ const GECKOLIB_FOLDERS: [(&str, &str, Content); 2] = [
 
 pub(super) const ARCHIVES: &[&str] = &["mcpack", "mcaddon", "mcworld", "mctemplate", "zip", "jar"];
 
+/// The extensions of the files that hold JSON.
+pub(super) const JSON: &[&str] = &["json", "bbmodel", "material", "mcmeta"];
+
 /// In the order in which the game looks for them.
 pub(super) const IMAGES: [&str; 4] = ["tga", "png", "jpg", "jpeg"];
 
@@ -148,7 +151,7 @@ fn content(path: &str) -> Option<Content> {
 }
 
 /// The rest of a path that starts in `folder`.
-fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+pub(super) fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let (start, rest) = path.split_at_checked(folder.len())?;
     rest.strip_prefix('/').filter(|_| start.eq_ignore_ascii_case(folder))
 }

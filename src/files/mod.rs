@@ -6,6 +6,7 @@ mod contents;
 #[cfg(feature = "fs")]
 mod folder;
 pub(crate) mod layout;
+pub(crate) mod linked;
 mod parts;
 #[cfg(any(feature = "fs", feature = "zip"))]
 mod quota;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 use bedrock_json::{Diagnostic, Source};
 
 pub(crate) use self::contents::PackFile;
-use self::layout::{IMAGES, composed, has_extension};
+use self::layout::{IMAGES, JSON, composed, has_extension};
 
 /// The files of a pack, by their paths from its root. Paths use `/`, and ignore ASCII case. Their
 /// accents may be composed or not, and are kept composed.
@@ -81,7 +82,7 @@ impl Files {
     /// Whether a pack may have a use for the file at `path`. A host that gathers the files itself
     /// can pass over the others, such as sounds.
     pub fn is_useful(path: &str) -> bool {
-        has_extension(path, &["json", "bbmodel"]) || has_extension(path, &IMAGES)
+        has_extension(path, JSON) || has_extension(path, &IMAGES)
     }
 
     /// The same files, with diagnostics naming them as if they lay in the folder `origin`.
@@ -126,6 +127,15 @@ impl Files {
     /// The paths of the Blockbench projects.
     pub(crate) fn projects(&self) -> impl Iterator<Item = &str> {
         self.paths().filter(|path| has_extension(path, &["bbmodel"]))
+    }
+
+    /// The paths of the `.material` files: those under `materials`, or one that was asked for by name.
+    pub(crate) fn material_files(&self) -> impl Iterator<Item = &str> {
+        self.paths().filter(|path| {
+            has_extension(path, &["material"])
+                && (self.extent == Extent::Lone || layout::within(path, "materials").is_some())
+                && !self.is_refused(path)
+        })
     }
 
     /// The path of a file that [`source`](Self::source) read from these.

@@ -37,6 +37,7 @@ impl Files {
             pack.contains("manifest.json")
                 || pack.is_other_than_resources()
                 || pack.refusals().next().is_some()
+                || pack.material_files().next().is_some()
                 || pack.projects().next().is_some()
                 || pack.paths().any(|path| Attachment::id_at(path).is_some())
                 || pack.contents().next().is_some()

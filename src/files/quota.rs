@@ -3,7 +3,7 @@
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, printable};
 
-use super::layout::has_extension;
+use super::layout::{JSON, has_extension};
 
 /// The most files and folders.
 const MAX_ENTRIES: u64 = 1 << 17;
@@ -32,7 +32,7 @@ impl Quota {
     }
 
     pub fn file(&mut self, name: &str, path: &str, size: u64) -> Result<(), Diagnostic> {
-        if has_extension(path, &["json", "bbmodel"]) {
+        if has_extension(path, JSON) {
             take(&mut self.json_bytes, size, MAX_JSON_BYTES, name, "bytes of JSON")?;
         }
         take(&mut self.bytes, size, MAX_TOTAL_BYTES, name, "bytes")

@@ -53,13 +53,19 @@ impl TextureIndex {
     }
 }
 
-/// The paths of all the files that could give the same texture as the image at `path`.
+/// The paths of all the files that could give or animate the same texture as the image at `path`.
 pub(super) fn rivals(path: &str) -> impl Iterator<Item = String> {
     let image = path.rsplit_once('.').filter(|(_, extension)| IMAGES.contains(extension));
     image.into_iter().flat_map(|(stem, _)| {
         let images = IMAGES.iter().map(move |extension| format!("{stem}.{extension}"));
+        let images = images.flat_map(|image| [mcmeta_of(&image), image]);
         images.chain([[stem, SET_ENDING].concat()])
     })
+}
+
+/// The path of the file that animates an image.
+pub(crate) fn mcmeta_of(image: &str) -> String {
+    [image, ".mcmeta"].concat()
 }
 
 /// The image at a path, which may lack its extension.

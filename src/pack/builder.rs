@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bedrock_anim::internal::ReadOptions;
 use bedrock_anim::{Easings, Timelines};
 use bedrock_json::Diagnostic;
+use bedrock_material::{Material, MaterialSet};
 use bedrock_query_api::{Catalog, Registry};
 use molang::{EngineVersion, Environment, Rules};
 
@@ -36,6 +37,8 @@ pub struct PackBuilder {
     version: Option<EngineVersion>,
     /// In place of those that the files call for.
     rules: Option<Rules>,
+    /// The host's own.
+    pub(super) materials: MaterialSet,
     pub(super) knows_vanilla: bool,
     limit_scale: usize,
 }
@@ -49,6 +52,7 @@ impl Default for PackBuilder {
             namespaces: Vec::new(),
             version: None,
             rules: None,
+            materials: MaterialSet::new(),
             knows_vanilla: true,
             limit_scale: 1,
         }
@@ -93,6 +97,12 @@ impl PackBuilder {
     /// Lets keys name the host's own easings, beside the built-in ones.
     pub fn easings(self, easings: Easings) -> Self {
         Self { reading: ReadOptions { easings, ..self.reading }, ..self }
+    }
+
+    /// Defines a material, as if it were built in. The pack's files may inherit from it or change it.
+    pub fn material(mut self, name: &str, material: Material) -> Self {
+        self.materials.insert(name, material);
+        self
     }
 
     /// Says what the timelines of clips are, where neither a file's folder nor its mark makes them

@@ -5,6 +5,8 @@ mod builder;
 mod by_file;
 mod resources;
 mod rig_builder;
+#[cfg(feature = "image")]
+mod texture_cache;
 mod textures;
 
 use std::fmt;
@@ -15,10 +17,13 @@ use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::ClipCache;
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap};
+use bedrock_material::{Material, Materials};
 use bedrock_query_api::Catalog;
 
 pub use self::builder::PackBuilder;
 pub use self::rig_builder::RigBuilder;
+#[cfg(feature = "image")]
+pub use self::texture_cache::{TextureCache, silhouette};
 use crate::budget::Budgets;
 use crate::definitions::{ClientEntity, Definitions, EntityKind};
 use crate::diagnostics::{abridged, distinct};
@@ -37,6 +42,7 @@ struct Loaded {
     options: PackBuilder,
     files: Files,
     textures: TextureIndex,
+    materials: Materials,
     budgets: Arc<Budgets>,
     clip_cache: ClipCache,
     /// The sum of [`Definitions::clip_weight`] over all entities.
@@ -78,10 +84,11 @@ impl Pack {
         options: PackBuilder,
         files: Files,
         own: Definitions,
-        reading: Diagnostics,
+        mut reading: Diagnostics,
         budgets: Arc<Budgets>,
     ) -> Self {
-        let mut all = Definitions::default();
+        let mut all =
+            Definitions { materials: options.materials.clone(), ..Definitions::default() };
         options
             .bases
             .iter()
@@ -103,6 +110,14 @@ impl Pack {
                 None => {}
             }
         }
+        // A material may have the name of an entity, so these warnings stay out of `by_definition`.
+        let mut of_materials = Diagnostics::new();
+        let materials = all.materials.resolve(&mut of_materials);
+        let is_inherited = |warning: &Diagnostic| {
+            let mut bases = options.bases.iter();
+            bases.any(|base| base.0.reading.iter().any(|known| is_at_one_place(known, warning)))
+        };
+        reading.extend(abridged(of_materials).into_iter().filter(|each| !is_inherited(each)));
         let geometries = all.geometries.identifiers().map(|name| (name, OnceLock::new())).collect();
         let rigs = EntityKind::ALL
             .map(|kind| all.of_kind(kind).names().map(|name| (name, OnceLock::new())).collect());
@@ -110,6 +125,7 @@ impl Pack {
             options,
             files,
             textures: TextureIndex::default(),
+            materials,
             budgets,
             clip_cache: ClipCache::default(),
             clip_weight: OnceLock::new(),
@@ -175,6 +191,12 @@ impl Pack {
     /// An animation controller, by its full name.
     pub fn controller(&self, name: &str) -> Result<&Controller, Diagnostic> {
         self.find("controller", name, &self.0.all.controllers)
+    }
+
+    /// A material with all that it inherits: one of the pack's or its bases', the host's, or else
+    /// a built-in one.
+    pub fn material(&self, name: &str) -> Option<Material> {
+        self.0.materials.get(name)
     }
 
     /// A geometry, with all that it inherits, by its identifier or, in a mod, by its file:
@@ -272,6 +294,13 @@ impl Pack {
     ) -> Diagnostic {
         self.errors_of(name).into_iter().next().unwrap_or_else(|| not_found(sort, name, known))
     }
+}
+
+fn is_at_one_place(a: &Diagnostic, b: &Diagnostic) -> bool {
+    let place = |diagnostic: &Diagnostic| {
+        diagnostic.place().map(|place| (place.source().text().as_ptr(), place.span()))
+    };
+    a.code() == b.code() && place(a) == place(b)
 }
 
 impl fmt::Debug for Pack {

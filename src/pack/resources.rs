@@ -26,6 +26,10 @@ impl Resources for Pack {
         Ok(environment)
     }
 
+    fn materials(&self) -> &bedrock_material::Materials {
+        &self.0.materials
+    }
+
     fn budgets(&self) -> &Budgets {
         &self.0.budgets
     }

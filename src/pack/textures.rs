@@ -2,15 +2,14 @@
 
 use std::borrow::Cow;
 
-use bedrock_json::Diagnostic;
+use bedrock_json::{Diagnostic, Diagnostics};
+use bedrock_material::Flipbook;
 #[cfg(feature = "image")]
-use bedrock_json::Diagnostics;
+use bedrock_material::Texture;
 
 use super::Pack;
 use crate::files::Files;
-use crate::files::textures::ColorSource;
-#[cfg(feature = "image")]
-use crate::texture::{Texture, unusable};
+use crate::files::textures::{ColorSource, mcmeta_of};
 
 impl Pack {
     /// The TGA, PNG or JPEG file of a texture, as a [`Draw`](crate::Draw) names it. It comes from
@@ -33,6 +32,19 @@ impl Pack {
         }
     }
 
+    /// How a texture is animated: by its project, or by the `.mcmeta` file beside its picture. A
+    /// broken one gives a warning.
+    pub fn flipbook(&self, texture: &str, warnings: &mut Diagnostics) -> Option<Flipbook> {
+        if let Some(of_project) = self.0.all.flipbooks.get(texture) {
+            return Some(of_project.clone());
+        }
+        let (files, ColorSource::Image(image)) = self.find_texture(texture, &mut |_| {})? else {
+            return None;
+        };
+        let path = Some(mcmeta_of(&image)).filter(|path| files.contains(path))?;
+        warnings.ok(files.source(&path).and_then(|source| Flipbook::parse_mcmeta(&source)))?
+    }
+
     /// What gives a texture in the highest pack that has it, with that pack's files. `warn` is told
     /// of the texture sets that are passed over.
     pub(crate) fn find_texture(
@@ -49,7 +61,29 @@ impl Pack {
 
 #[cfg(feature = "image")]
 impl Pack {
-    /// Decodes the [layers of a draw](crate::Draw::textures), and paints them one over the other.
+    /// Decodes a texture, with its [flipbook](Self::flipbook). One that is missing or broken gives a
+    /// warning.
+    pub fn texture(&self, name: &str, warnings: &mut Diagnostics) -> Option<Texture> {
+        let texture = match self.find_texture(name, &mut |warning| warnings.push(warning.clone())) {
+            Some((files, ColorSource::Image(path))) => {
+                match (files.read(&path), self.flipbook(name, warnings)) {
+                    (Ok(file), Some(book)) => {
+                        Texture::decode_flipbook(name, &file, &book, warnings)
+                    }
+                    (Ok(file), None) => Texture::decode(name, &file),
+                    (Err(error), _) => {
+                        Err(unusable(name, &format!("is left out: {}", error.message())))
+                    }
+                }
+            }
+            Some((_, ColorSource::Uniform(color))) => Ok(Texture::uniform(name, color)),
+            None => Err(unusable(name, "is not in the pack")),
+        };
+        warnings.ok(texture)
+    }
+
+    /// Decodes the [layers of a draw](crate::Draw::textures), and paints them one over the other,
+    /// each flipbook as at time 0. A [`TextureCache`](crate::TextureCache) follows the material too.
     ///
     /// A layer that is missing or broken is left out, with a warning. `None` if that leaves none.
     pub fn decode_texture<'a>(
@@ -66,8 +100,7 @@ impl Pack {
                 warnings.push(unusable(path, "is one layer too many"));
                 break;
             }
-            let layer = self.decode_layer(path, warnings);
-            if let Some(layer) = warnings.ok(layer) {
+            if let Some(layer) = self.texture(path, warnings).map(|layer| layer.at(0.0)) {
                 let stacked = stack.map(|below| below.under(&layer)).unwrap_or(layer);
                 painted += stacked.pixels().len();
                 stack = Some(stacked);
@@ -75,22 +108,17 @@ impl Pack {
         }
         stack
     }
+}
 
-    fn decode_layer(&self, name: &str, warnings: &mut Diagnostics) -> Result<Texture, Diagnostic> {
-        match self.find_texture(name, &mut |warning| warnings.push(warning.clone())) {
-            Some((files, ColorSource::Image(path))) => match files.read(&path) {
-                Ok(file) => Texture::decode(name, &file),
-                Err(error) => Err(unusable(name, &format!("is left out: {}", error.message()))),
-            },
-            Some((_, ColorSource::Uniform(color))) => Ok(Texture::uniform(name, color)),
-            None => Err(unusable(name, "is not in the pack")),
-        }
-    }
+#[cfg(feature = "image")]
+fn unusable(name: &str, cause: &str) -> Diagnostic {
+    let message = format!("texture {} {cause}", bedrock_json::quoted(name));
+    Diagnostic::new(crate::codes::UNUSABLE_TEXTURE, message)
 }
 
 /// The shimmer of an enchantment is a layer, but no colour of the model.
 #[cfg(feature = "image")]
-fn is_glint(path: &str) -> bool {
+pub(super) fn is_glint(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.starts_with("enchanted_") && name.contains("glint")
 }

@@ -2,6 +2,7 @@
 
 use bedrock_anim::internal::Fired;
 use bedrock_controller::internal::{AttachmentState, Player};
+use bedrock_material::Dyes;
 use bedrock_query_api::Clocks;
 use molang::internal::Columns;
 use molang::{Lanes, State};
@@ -19,6 +20,7 @@ pub(crate) struct EntityBatch<const N: usize> {
     /// The lanes that are not to be posed.
     pub unseen: Lanes,
     pub driven_time: [f32; N],
+    pub dyes: [Dyes; N],
     pub overlays: [Option<Box<Overlay>>; N],
     /// The lanes that have an overlay, and those of them that have layers.
     pub overlaid: Lanes,
@@ -66,6 +68,7 @@ impl<const N: usize> EntityBatch<N> {
             started: Lanes::NONE,
             unseen: Lanes::NONE,
             driven_time: [0.0; N],
+            dyes: [Dyes::default(); N],
             overlays: [const { None }; N],
             overlaid: Lanes::NONE,
             layered: Lanes::NONE,
@@ -85,6 +88,7 @@ impl<const N: usize> EntityBatch<N> {
         self.player.copy_lane(lane, &from.player, from_lane);
         _ = self.clocks.copy_lane(lane, &from.clocks, from_lane);
         self.driven_time[lane] = from.driven_time[from_lane];
+        self.dyes[lane] = from.dyes[from_lane];
         self.overlays[lane].clone_from(&from.overlays[from_lane]);
         let (own, other) = (&mut self.output, &from.output);
         own.values

@@ -104,6 +104,13 @@ macro_rules! inputs {
             batch.overlays[lane].iter_mut().for_each(|overlay| overlay.seed(seed));
         }
 
+        /// Sets the two colours that its materials may dye it with, as a sheep's wool or a tropical
+        /// fish. They start white.
+        pub fn set_dyes(&mut self, dyes: $crate::Dyes) {
+            let (_, batch, lane) = self.parts();
+            batch.dyes[lane] = dyes;
+        }
+
         /// While it is not seen, updates skip its matrices. Its clocks, scripts and effects go on.
         #[inline]
         pub fn set_seen(&mut self, seen: bool) {

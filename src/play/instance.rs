@@ -102,7 +102,7 @@ impl Instance {
     }
 
     /// Starts afresh on another rig, as when its pack has been reloaded. It keeps its layers, with
-    /// what they play, and its attachments' bearer. Queries and the seed must be set again. To keep
+    /// what they play, and its attachments' bearer. Queries, dyes and the seed must be set again. To keep
     /// everything, [`restore`](Self::restore) a [`Snapshot`] in a new instance of that rig.
     ///
     /// It gives a diagnostic for each clip of a layer that the new rig lacks.

@@ -14,7 +14,7 @@ mod update;
 mod workspace;
 
 pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, MemberMut};
-pub use self::frame::{Draw, Effect, Frame, HitBox};
+pub use self::frame::{Draw, Drawable, Effect, Frame, HitBox, Owner};
 pub use self::instance::Instance;
 pub use self::member::Member;
 pub use self::snapshot::Snapshot;

@@ -6,6 +6,7 @@ use bedrock_controller::attachments::Bearer;
 use bedrock_controller::internal::{SavedAttachmentState, SavedPlayer};
 use bedrock_controller::layers::{LayerStack, SavedLayers};
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use bedrock_material::Dyes;
 use bedrock_query_api::SavedClocks;
 use molang::SavedState;
 
@@ -44,6 +45,7 @@ pub struct Snapshot {
     has_started: bool,
     is_seen: bool,
     driven_time: f32,
+    dyes: Dyes,
     overlay: Option<SavedOverlay>,
 }
 
@@ -64,6 +66,7 @@ impl<const N: usize> EntityBatch<N> {
             has_started: self.started.contains(lane),
             is_seen: !self.unseen.contains(lane),
             driven_time: self.driven_time[lane],
+            dyes: self.dyes[lane],
             overlay: self.overlays[lane].as_ref().map(|overlay| overlay.save(rig)),
         }
     }
@@ -81,6 +84,7 @@ impl<const N: usize> EntityBatch<N> {
         self.started.set(lane, snapshot.has_started);
         self.unseen.set(lane, !snapshot.is_seen);
         self.driven_time[lane] = snapshot.driven_time;
+        self.dyes[lane] = snapshot.dyes;
         if let Some(saved) = &snapshot.overlay {
             self.layered.set(lane, saved.layers.is_some());
             losses.extend(self.overlay(rig, lane).restore(rig, layers, saved));

@@ -4,6 +4,8 @@ use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{CompiledValue, Linker, SpannedExpression};
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, NameMap, Place, quoted};
+use bedrock_material::codes::UNKNOWN_MATERIAL;
+use bedrock_material::{Material, Materials};
 use molang::Value;
 use molang::syntax::{Kind, Namespace};
 
@@ -12,14 +14,15 @@ use super::{SkeletonId, limit};
 use crate::codes;
 use crate::definitions::arrays::{Arrays, Family};
 use crate::definitions::render_controller::{Flags, RenderController, Tint};
-use crate::definitions::{ClientEntity, pattern};
+use crate::definitions::{ClientEntity, Reference, pattern};
 
 /// An entity's geometries, textures and materials, by the ids that Molang gives them.
 #[derive(Debug, Default)]
 pub(crate) struct ResourceTables {
     pub skeletons: Vec<(f32, SkeletonId)>,
     pub textures: Vec<(f32, Box<str>)>,
-    pub materials: Vec<(f32, Box<str>)>,
+    /// Each with its name.
+    pub materials: Vec<(f32, (Box<str>, Material))>,
 }
 
 impl ResourceTables {
@@ -27,6 +30,7 @@ impl ResourceTables {
     pub fn link(
         entity: &ClientEntity,
         skeletons: &NameMap<SkeletonId>,
+        (materials, searching): (&Materials, &SuggestionBudget),
         linker: &mut Linker<'_>,
     ) -> Self {
         fn by_id<'a, T>(
@@ -41,6 +45,18 @@ impl ResourceTables {
             table.sort_by(|a, b| a.0.total_cmp(&b.0));
             table
         }
+        let resolve = |Reference { name, place }: &Reference| {
+            let material = materials.get(name).unwrap_or_else(|| {
+                let message = format!("the material {} is not defined", quoted(name));
+                let similar = searching.candidates(name, materials.names());
+                linker.report(
+                    place.diagnostic(UNKNOWN_MATERIAL, message).with_suggestions(name, similar),
+                );
+                Material::ALPHA_TEST
+            });
+            (name.clone(), material)
+        };
+        let resolved: Vec<_> = entity.materials.values().map(resolve).collect();
         Self {
             skeletons: by_id("geometry", skeletons.iter().map(|(short, &id)| (short, id)), linker),
             textures: by_id(
@@ -48,11 +64,7 @@ impl ResourceTables {
                 entity.textures.iter().map(|(short, to)| (short, to.name.clone())),
                 linker,
             ),
-            materials: by_id(
-                "material",
-                entity.materials.iter().map(|(short, to)| (short, to.name.clone())),
-                linker,
-            ),
+            materials: by_id("material", entity.materials.names().zip(resolved), linker),
         }
     }
 

@@ -104,6 +104,7 @@ impl Linking<'_> {
         let resources = ResourceTables::link(
             &entity,
             &short_names.iter().map(|(short, &index)| (short, SkeletonId::new(index))).collect(),
+            (self.pack.materials(), &self.pack.budgets().searching),
             &mut linker,
         );
         let draws = self.draws(&geometries, scale_values.end(), &mut linker)?;

@@ -4,6 +4,7 @@ use bedrock_anim::Easings;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::ClipCache;
 use bedrock_json::{Diagnostic, Diagnostics};
+use bedrock_material::Materials;
 use bedrock_query_api::Catalog;
 use molang::Environment;
 
@@ -15,6 +16,7 @@ pub(crate) trait Resources {
     /// With all that is declared for this entity.
     fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
     fn catalog(&self) -> &Catalog;
+    fn materials(&self) -> &Materials;
     fn budgets(&self) -> &Budgets;
     /// The memory that the merged timelines of one of its entities may take.
     fn merged_bytes(&self, entity: &ClientEntity) -> usize;

@@ -7,12 +7,13 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 /// The folder and the name of each crate of the main workspace that is published, lowest first.
-pub const PUBLISHED: [(&str, &str); 8] = [
+pub const PUBLISHED: [(&str, &str); 9] = [
     ("molang", "molang"),
     ("bedrock-json", "bedrock-json"),
     ("query-api", "bedrock-query-api"),
     ("bedrock-anim", "bedrock-anim"),
     ("controller", "bedrock-controller"),
+    ("material", "bedrock-material"),
     (".", "blockrig"),
     ("preview", "blockrig-preview"),
     ("cli", "blockrig-cli"),

@@ -16,12 +16,13 @@ use serde_json::Value as Json;
 use crate::cargo::{cargo, output};
 
 /// The sources of the crates that may share hidden items with one another.
-const LIBRARIES: [&str; 6] = [
+const LIBRARIES: [&str; 7] = [
     "molang/src",
     "bedrock-json/src",
     "query-api/src",
     "bedrock-anim/src",
     "controller/src",
+    "material/src",
     "src",
 ];
 const DEPRECATED: &str = r#"deprecated = "it is hidden from the public API""#;

@@ -3,14 +3,16 @@
 mod clip;
 mod element;
 mod fields;
+mod image;
 mod outliner;
 mod texture;
 mod version;
 
-use bedrock_json::{Diagnostic, NameMap, Node, Source};
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, Source};
 
 use self::clip::Context;
 use self::fields::list;
+pub use self::image::{FrameOrder, ProjectTexture, RenderMode};
 use self::texture::Textures;
 use self::version::Version;
 use crate::clip::Clip;
@@ -23,7 +25,7 @@ use crate::read::{Defined, Placeholders, Reader, Timelines, parse_file};
 pub struct Project {
     geometry: Geometry,
     clips: NameMap<Clip>,
-    textures: Vec<(String, Vec<u8>)>,
+    textures: Vec<ProjectTexture>,
 }
 
 impl Project {
@@ -52,10 +54,32 @@ impl Project {
         &self.clips
     }
 
-    /// The name and the PNG or JPEG file of each embedded texture, in the order that
-    /// [`FaceUv::texture`](crate::geometry::FaceUv::texture) counts in.
+    /// The name and the image file of each texture, in the order that
+    /// [`FaceUv::texture`](crate::geometry::FaceUv::texture) counts in. The file of a linked texture
+    /// is empty until it is [loaded](Self::load_linked_textures).
     pub fn textures(&self) -> impl ExactSizeIterator<Item = (&str, &[u8])> + Clone {
-        self.textures.iter().map(|(name, file)| (&**name, &**file))
+        self.textures.iter().map(|texture| (texture.name(), texture.file()))
+    }
+
+    /// The same textures, each with its link, its render mode and its animation.
+    pub fn texture_details(&self) -> &[ProjectTexture] {
+        &self.textures
+    }
+
+    /// Asks `read` for the file of each texture that has a [link](ProjectTexture::link). An error
+    /// says why there is none, and becomes a warning.
+    pub fn load_linked_textures(
+        &mut self,
+        mut read: impl FnMut(&ProjectTexture) -> Result<Vec<u8>, String>,
+    ) -> Diagnostics {
+        let mut warnings = Diagnostics::new();
+        for texture in self.textures.iter_mut().filter(|texture| texture.link().is_some()) {
+            match read(texture) {
+                Ok(file) => texture.file = file,
+                Err(cause) => warnings.push(texture.link_warning(&cause)),
+            }
+        }
+        warnings
     }
 }
 
@@ -69,7 +93,7 @@ impl Reader<'_> {
         let meta = root.require("meta")?;
         let version = Version::read(meta)?;
         let format = meta.get("model_format").and_then(Node::as_str).unwrap_or("bedrock");
-        let textures = Textures::read(root, format, self)?;
+        let textures = Textures::read(root, format, version, self)?;
         let (geometry, bone_names) = outliner::read(root, version, &textures, self)?;
         // Other formats are played by mods and plugins, each with its own language for timelines.
         let timelines =
@@ -89,6 +113,6 @@ impl Reader<'_> {
                 reader.report_replaced(clip.key, earlier.name());
             }
         }
-        Ok((Project { geometry, clips, textures: textures.embedded }, defined))
+        Ok((Project { geometry, clips, textures: textures.usable }, defined))
     }
 }

@@ -37,6 +37,11 @@ impl Version {
         self.is_before(5, 0)
     }
 
+    /// Whether a `relative_path` starts at the project's file, and so has one `../` too many.
+    pub fn links_from_its_own_file(self) -> bool {
+        self.is_before(4, 10)
+    }
+
     fn is_before(self, major: u32, minor: u32) -> bool {
         (self.0, self.1) < (major, minor)
     }

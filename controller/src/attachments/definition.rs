@@ -17,6 +17,8 @@ pub struct Attachment(pub(super) Arc<Definition>);
 pub(super) struct Definition {
     pub id: String,
     pub geometry: Option<Geometry>,
+    pub texture: Option<String>,
+    pub is_translucent: bool,
     pub stages: Vec<(String, Geometry)>,
     /// Named states as written, then `when`, then `random_idle`.
     pub entries: Vec<Entry>,
@@ -55,6 +57,16 @@ impl Attachment {
     /// Its life stages, each with its geometry. One that has none of its own keeps the base geometry.
     pub fn stages(&self) -> impl ExactSizeIterator<Item = (&str, &Geometry)> + Clone {
         self.0.stages.iter().map(|(name, geometry)| (&**name, geometry))
+    }
+
+    /// The path of its `texture` in the pack, if it names one.
+    pub fn texture(&self) -> Option<&str> {
+        self.0.texture.as_deref()
+    }
+
+    /// Whether its `render` is `translucent`, so that alpha is opacity. Otherwise it is a cutout.
+    pub fn is_translucent(&self) -> bool {
+        self.0.is_translucent
     }
 
     /// The clips that it refers to, each once.

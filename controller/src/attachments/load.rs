@@ -42,7 +42,7 @@ impl<'a> AttachmentReader<'a> {
             conditions,
             definition: Definition { id: id.to_owned(), ..Definition::default() },
         };
-        let loaded = reader.read(&name.definition());
+        let loaded = reader.read(name);
         let DefinitionReader { references, mut definition, .. } = reader;
         definition.diagnostics =
             references.diagnostics.iter().map(|diagnostic| labelled(diagnostic, id)).collect();
@@ -76,12 +76,14 @@ struct DefinitionReader<'c, 'a> {
 }
 
 impl DefinitionReader<'_, '_> {
-    fn read(&mut self, path: &str) -> Option<()> {
+    fn read(&mut self, name: FileName<'_>) -> Option<()> {
+        let path = &name.definition();
         let document = self.references.cache.parse(path, &mut self.references.diagnostics);
         let document = self.ok(document.ok_or_else(|| missing_file(path)))??;
         let root = document.root();
         self.ok(root.object())?;
         self.geometries(root);
+        self.appearance(root, name.namespace);
         if let Some(block) = root.get("animations") {
             self.animations(block);
         }
@@ -100,6 +102,18 @@ impl DefinitionReader<'_, '_> {
                 self.definition.stages.push((stage.name.to_owned(), geometry));
             }
         }
+    }
+
+    fn appearance(&mut self, root: Node<'_>, namespace: &str) {
+        let path = |node: Node<'_>| {
+            let name = FileName::parse(node.str()?, namespace);
+            name.map(FileName::texture).map_err(|error| error.with_place(node.place()))
+        };
+        let texture =
+            root.get("texture").filter(|node| !node.is_null() && node.as_str() != Some(""));
+        self.definition.texture = texture.and_then(|node| self.ok(path(node)));
+        self.definition.is_translucent =
+            root.get("render").and_then(Node::as_str) == Some("translucent");
     }
 
     fn animations(&mut self, block: Node<'_>) {

@@ -38,6 +38,10 @@ impl<'a> FileName<'a> {
         self.path("geo/", "geo.json")
     }
 
+    pub fn texture(self) -> String {
+        self.path("textures/", "png")
+    }
+
     pub fn project(self) -> String {
         self.path("bbmodel/", "bbmodel")
     }

@@ -8,7 +8,7 @@ use bedrock_anim::{Effect, Pose, Skeleton};
 
 use super::mounted::MountedAttachment;
 use super::state::{AttachmentState, MountPose};
-use super::{EntryStatus, Mount};
+use super::{Attachment, EntryStatus, Mount};
 
 /// An attachment at one of its mounts, after an update.
 #[derive(Clone, Copy)]
@@ -36,6 +36,11 @@ impl<'a> Worn<'a> {
     /// The attachment's id.
     pub fn id(&self) -> &'a str {
         self.mounted.attachment().id()
+    }
+
+    /// The attachment.
+    pub fn attachment(&self) -> &'a Attachment {
+        self.mounted.attachment()
     }
 
     /// Where it is worn.

@@ -5,13 +5,14 @@ use std::fmt;
 use bedrock_anim::Pose;
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec2, Vec4};
+use bedrock_material::{Dyes, Material, Transparency};
 
 use super::Frame;
 use crate::definitions::render_controller::Tint;
+use crate::project;
 use crate::rig::SkeletonId;
 use crate::rig::draw_plan::{DrawPlan, ResourceTables};
 use crate::rig::draw_values::DrawValue;
-use crate::transparency::Transparency;
 
 /// One thing to draw: a posed geometry, with its textures, materials and colours.
 #[derive(Clone, Copy)]
@@ -78,26 +79,53 @@ impl<'a> Draw<'a> {
     /// does the [`material`](Self::material) of every bone.
     pub fn materials(&self) -> impl Iterator<Item = Option<&'a str>> + use<'a> {
         let draw = *self;
-        self.plan.materials.values.iter().map(move |&value| draw.material_of(value))
+        self.plan.materials.values.iter().map(move |&value| Some(&*draw.material_of(value)?.0))
     }
 
     /// The name of a bone's material, such as `entity_alphatest`. A bone that the geometry lacks has
     /// none.
     pub fn material(&self, bone: BoneId) -> Option<&'a str> {
+        self.chosen_material(bone).map(|(name, _)| &**name)
+    }
+
+    /// How a bone is drawn: its material with all that it inherits. One that is unknown or not given
+    /// is `entity_alphatest`.
+    pub fn resolved_material(&self, bone: BoneId) -> Material {
+        self.resolved_material_in(0, bone)
+    }
+
+    /// The same for the faces that choose a [slot](Self::textures_in). In a Blockbench project it
+    /// comes from that texture's render mode.
+    pub fn resolved_material_in(&self, slot: usize, bone: BoneId) -> Material {
+        let project = self.frame.rig.entity.project.as_ref();
+        match project.and_then(|project| project.texture_details().get(slot)) {
+            Some(texture) => project::material(texture),
+            None => self.chosen_material(bone).map(|&(_, material)| material).unwrap_or_default(),
+        }
+    }
+
+    fn chosen_material(&self, bone: BoneId) -> Option<&'a (Box<str>, Material)> {
         if !self.geometry().has_bone(bone) {
             return None;
         }
         self.material_of(self.plan.materials.of(self.skeleton, bone.index()))
     }
 
-    fn material_of(&self, value: DrawValue) -> Option<&'a str> {
+    fn material_of(&self, value: DrawValue) -> Option<&'a (Box<str>, Material)> {
         ResourceTables::find(&self.frame.rig.resources.materials, self.frame.read(value))
-            .map(|name| &**name)
     }
 
-    /// What alpha means in a bone's material.
+    /// The class of a bone's material.
     pub fn transparency(&self, bone: BoneId) -> Transparency {
-        self.material(bone).map(Transparency::of_material).unwrap_or_default()
+        self.resolved_material(bone).transparency()
+    }
+
+    /// What a [dyed](Material::is_dyed) material is dyed with: the entity's dyes, with the
+    /// controller's `color` in place of the first if it gives one.
+    pub fn dyes(&self) -> Dyes {
+        let Dyes { first, second } = self.frame.dyes();
+        let in_bytes = |color: Vec4| color.to_array().map(|part| (part * 255.0).round() as u8);
+        Dyes { first: self.tint(Tint::Color).map_or(first, in_bytes), second }
     }
 
     /// Whether a bone's own cubes show. Its children decide for themselves. A bone that the geometry

@@ -1,6 +1,7 @@
 //! What an update gives.
 
 mod draw;
+mod drawable;
 mod effect;
 mod hit_box;
 
@@ -14,10 +15,12 @@ use bedrock_controller::attachments::Worn;
 use bedrock_controller::internal::Playlist;
 use bedrock_controller::layers::{Keyframe, LayerStack};
 use bedrock_controller::{Controller, State};
+use bedrock_material::Dyes;
 use bedrock_query_api::query;
 use molang::{Lanes, Slot, Value};
 
 pub use self::draw::Draw;
+pub use self::drawable::{Drawable, Owner};
 pub use self::effect::Effect;
 pub use self::hit_box::HitBox;
 
@@ -61,6 +64,7 @@ trait AnyBatch: Sync {
     fn fired(&self) -> &[Fired];
     fn overlay(&self, lane: usize) -> Option<&Overlay>;
     fn age(&self, lane: usize) -> f64;
+    fn dyes(&self, lane: usize) -> Dyes;
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>>;
     fn get(&self, name: &str, lane: usize) -> Option<Value<'_>>;
     fn variables(&self, lane: usize) -> Vec<(&str, Value<'_>)>;
@@ -86,6 +90,10 @@ impl<const N: usize> AnyBatch for EntityBatch<N> {
 
     fn age(&self, lane: usize) -> f64 {
         self.clocks.age(lane)
+    }
+
+    fn dyes(&self, lane: usize) -> Dyes {
+        self.dyes[lane]
     }
 
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>> {
@@ -119,6 +127,11 @@ impl<'a> Frame<'a> {
     /// The seconds since the entity's first update.
     pub fn time(&self) -> f64 {
         self.batch.age(self.lane)
+    }
+
+    /// The entity's two dyes, as the host has [set](crate::Instance::set_dyes) them.
+    pub fn dyes(&self) -> Dyes {
+        self.batch.dyes(self.lane)
     }
 
     /// What the entity's scripts scale the whole model by. It is not in the matrices. A host
@@ -275,6 +288,13 @@ impl<'a> Frame<'a> {
             DrawValue::Constant(number) => number,
             DrawValue::Column(column) => self.batch.value(column as usize, self.lane),
         }
+    }
+
+    /// What `query.life_time` reads. A host may have supplied it.
+    pub(crate) fn life_time(&self) -> f64 {
+        let slot = self.rig.bindings.slot(query::LIFE_TIME);
+        let read = slot.and_then(|slot| self.batch.read(slot, self.lane));
+        read.map_or_else(|| self.time(), |value| value.to_number().into())
     }
 
     pub(crate) fn variant_name(&self) -> Value<'a> {

@@ -1,0 +1,166 @@
+//! All that an entity shows, in one form for a renderer.
+
+use bedrock_anim::geometry::{BoneId, Geometry};
+use bedrock_anim::glam::{Affine2, Affine3, Vec3, Vec4};
+use bedrock_controller::attachments::Worn;
+use bedrock_material::{Dyes, Material, State};
+
+use super::{Draw, Frame};
+use crate::definitions::render_controller::Tint;
+
+/// A posed geometry that an entity shows: one of its own draws, or something that it wears.
+/// [`Frame::drawables`] lists them.
+#[derive(Clone, Copy, Debug)]
+pub struct Drawable<'a> {
+    owner: Owner,
+    source: Source<'a>,
+    seconds: f64,
+}
+
+/// Whose geometry a [`Drawable`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Owner {
+    /// The entity's own.
+    Entity,
+    /// That of the attachment at this position in [`Frame::worn`].
+    Attachment(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source<'a> {
+    Draw(Draw<'a>),
+    Worn(Worn<'a>),
+}
+
+impl<'a> Frame<'a> {
+    /// All that it shows, in order: its draws, then its attachments. These may come and go from one
+    /// update to the next. Their matrices are all in its own space, before its
+    /// [`scale`](Self::scale).
+    pub fn drawables(&self) -> impl Iterator<Item = Drawable<'a>> + Clone + use<'a> {
+        let own = self.draws().map(|draw| (Owner::Entity, Source::Draw(draw)));
+        let worn = self.worn().enumerate();
+        let worn = worn.map(|(index, worn)| (Owner::Attachment(index), Source::Worn(worn)));
+        let seconds = self.life_time();
+        own.chain(worn).map(move |(owner, source)| Drawable { owner, source, seconds })
+    }
+}
+
+impl<'a> Drawable<'a> {
+    /// Whose it is.
+    pub fn owner(&self) -> Owner {
+        self.owner
+    }
+
+    /// The draw that it is, unless it is an attachment.
+    pub fn draw(&self) -> Option<Draw<'a>> {
+        match self.source {
+            Source::Draw(draw) => Some(draw),
+            Source::Worn(_) => None,
+        }
+    }
+
+    /// The geometry.
+    pub fn geometry(&self) -> &'a Geometry {
+        match self.source {
+            Source::Draw(draw) => draw.geometry(),
+            Source::Worn(worn) => worn.geometry(),
+        }
+    }
+
+    /// The matrix of each of its bones, by [`BoneId::index`]; none while it does not show.
+    pub fn matrices(&self) -> &'a [Affine3] {
+        match self.source {
+            Source::Draw(draw) => draw.matrices(),
+            Source::Worn(worn) => worn.matrices(),
+        }
+    }
+
+    /// Whether a bone's own faces show.
+    pub fn is_visible(&self, bone: BoneId) -> bool {
+        self.draw().is_none_or(|draw| draw.is_visible(bone))
+    }
+
+    /// How many textures its faces choose between, as in [`Draw::texture_slot_count`].
+    pub fn texture_slot_count(&self) -> usize {
+        self.draw().map_or(1, |draw| draw.texture_slot_count())
+    }
+
+    /// The paths of the texture layers of the faces that choose a slot, lowest first.
+    pub fn textures_in(&self, slot: usize) -> impl Iterator<Item = &'a str> + use<'a> {
+        let (layers, single) = match self.source {
+            Source::Draw(draw) => (Some(draw.textures_in(slot)), None),
+            Source::Worn(worn) => (None, worn.attachment().texture()),
+        };
+        layers.into_iter().flatten().chain(single)
+    }
+
+    /// The path of the picture that gives a texture mesh its shape: the entity's texture of that
+    /// short name, or else the first that it is drawn with.
+    pub fn texture_named(&self, name: &str) -> Option<&'a str> {
+        let named = self.draw().and_then(|draw| draw.frame.rig.entity.textures.get(name));
+        named.map(|texture| &*texture.name).or_else(|| self.textures_in(0).next())
+    }
+
+    /// The material of a bone's faces that choose a slot.
+    pub fn material_in(&self, slot: usize, bone: BoneId) -> Material {
+        match self.source {
+            Source::Draw(draw) => draw.resolved_material_in(slot, bone),
+            Source::Worn(worn) if worn.attachment().is_translucent() => {
+                Material::ALPHA_TEST.with_state(State::Blending)
+            }
+            Source::Worn(_) => Material::ALPHA_TEST,
+        }
+    }
+
+    /// The clock of its flipbooks, which is the entity's `query.life_time`.
+    pub fn flipbook_time(&self) -> f64 {
+        self.seconds
+    }
+
+    /// The dyes to bake one of its materials with. They leave out what [`color`](Self::color) gives.
+    pub fn dyes(&self, material: Material) -> Dyes {
+        let mut dyes = self.draw().map(|draw| draw.dyes()).unwrap_or_default();
+        if fades_with_its_dye(material) {
+            dyes.first[3] = u8::MAX;
+        }
+        dyes
+    }
+
+    /// What the baked texels of one of its materials are multiplied by. Its alpha counts only if the
+    /// material blends.
+    pub fn color(&self, material: Material) -> Vec4 {
+        let Some(draw) = self.draw() else { return Vec4::ONE };
+        let color = draw.tint(Tint::Color);
+        if fades_with_its_dye(material) {
+            let of_dye = || f32::from(draw.frame.dyes().first[3]) / 255.0;
+            Vec3::ONE.extend(color.map_or_else(of_dye, |color| color.w))
+        } else {
+            color.filter(|_| !material.is_dyed()).unwrap_or(Vec4::ONE)
+        }
+    }
+
+    /// The `overlay_color` that is mixed over one of its materials, by its alpha.
+    pub fn overlay(&self, material: Material) -> Vec4 {
+        let draw = self.draw().filter(|_| material.uses_overlay());
+        draw.and_then(|draw| draw.tint(Tint::Overlay)).unwrap_or(Vec4::ZERO)
+    }
+
+    /// From the mesh's texture coordinates to those that one of its materials shows.
+    pub fn uv_transform(&self, material: Material) -> Affine2 {
+        self.draw().filter(|_| material.uses_uv_anim()).map_or(Affine2::IDENTITY, |draw| {
+            Affine2::from_scale_angle_translation(draw.uv_scale(), 0.0, draw.uv_offset())
+        })
+    }
+
+    /// Whether all of it shines by itself.
+    pub fn ignores_lighting(&self) -> bool {
+        self.draw().is_some_and(|draw| draw.ignores_lighting())
+    }
+}
+
+/// Whether the first dye's alpha only scales opacity. It is then kept out of the baked image, so
+/// that a fade needs no new image in each frame.
+fn fades_with_its_dye(material: Material) -> bool {
+    material.has_color_mask() && material.has_opacity() && !material.is_emissive()
+}
