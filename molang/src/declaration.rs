@@ -19,7 +19,11 @@ pub struct Declaration {
     /// Whether it came from `declare_default`, and so gives way to any other.
     pub(crate) is_replaceable: bool,
     pub(crate) function: Option<FunctionId>,
+    /// What is asked before the fallback, when nothing was supplied.
+    pub(crate) default_function: Option<FunctionId>,
     pub(crate) fallback: Fallback,
+    /// Whether the fallback's rule gives a text to find among the arguments, and not the value.
+    pub(crate) matches_arguments: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -36,7 +40,9 @@ impl Declaration {
             fixed: false,
             is_replaceable: false,
             function: None,
+            default_function: None,
             fallback: Fallback::Value(0.into()),
+            matches_arguments: false,
         }
     }
 
@@ -66,7 +72,21 @@ impl Declaration {
     /// argument and the name itself has no default. It should only read: its assignments are lost.
     #[must_use]
     pub fn with_default_rule(self, rule: Expression) -> Self {
-        Self { fallback: Fallback::Rule(rule), ..self }
+        Self { fallback: Fallback::Rule(rule), matches_arguments: false, ..self }
+    }
+
+    /// With a default that is 1 if some string among the query's arguments is the value of `rule`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_default_match(self, rule: Expression) -> Self {
+        Self { fallback: Fallback::Rule(rule), matches_arguments: true, ..self }
+    }
+
+    /// Asks the [`Host`](crate::Host) for the query's default, where nothing else gives a value.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_default_function(self, function: FunctionId) -> Self {
+        Self { default_function: Some(function), ..self }
     }
 
     /// Asks the [`Host`](crate::Host) first, wherever the query is read.

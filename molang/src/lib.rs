@@ -24,11 +24,11 @@ pub use error::{Error, ErrorKind};
 pub use lanes::Lanes;
 pub use rules::Rules;
 pub use run::{
-    Batch, Call, DEFAULT_BUDGET, Entity, EntityMut, Host, Program, SavedState, Slot, State,
-    Warning, WarningKind,
+    Batch, Call, DEFAULT_BUDGET, Entity, EntityCall, EntityMut, Host, Program, SavedState, Slot,
+    State, Warning, WarningKind,
 };
 pub use syntax::Expression;
-pub use value::Value;
+pub use value::{EntityId, Value};
 pub use version::{Dialect, EngineVersion, ParseVersionError};
 
 /// What the other crates of blockrig share with this one. Like every hidden item, it is outside the
@@ -41,7 +41,7 @@ pub mod internal {
     pub use crate::math::{finite, sin_cos_column, wrap};
     pub use crate::name::is_word;
     pub use crate::owner::OwnerId;
-    pub use crate::run::{LinkedModule, ProgramId, Scope, SlotCell};
+    pub use crate::run::{IsolatedCondition, LinkedModule, Mirror, ProgramId, Scope, SlotCell};
 }
 
 /// Evaluates a text once, with nothing set. It fails if the text does not compile.

@@ -20,6 +20,35 @@ pub enum Value<'a> {
     Struct(Vec<(Cow<'a, str>, Value<'a>)>),
     /// An array of the host's.
     Array(Vec<Value<'a>>),
+    /// A reference to an entity, whose variables and queries `->` asks the [`Host`](crate::Host) for.
+    Entity(EntityId),
+}
+
+/// The host's own number for an entity, such as the bits of its handle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(u64);
+
+impl EntityId {
+    /// Any numbering will do.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+
+    /// The number that it was made from.
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+
+    /// A state keeps a reference as the text of its number, and so compares, collects and moves it
+    /// as it does a string.
+    pub(crate) fn with_text<T>(self, work: impl FnOnce(&str) -> T) -> T {
+        let digit = |at: usize| b"0123456789abcdef"[(self.0 >> (60 - 4 * at)) as usize % 16];
+        work(str::from_utf8(&std::array::from_fn::<_, 16, _>(digit)).unwrap_or_default())
+    }
+
+    pub(crate) fn from_text(text: &str) -> Self {
+        Self(u64::from_str_radix(text, 16).unwrap_or_default())
+    }
 }
 
 impl<'a> Value<'a> {
@@ -43,6 +72,11 @@ impl<'a> Value<'a> {
             Self::String(text) | Self::Resource(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// The entity that it refers to.
+    pub fn as_entity(&self) -> Option<EntityId> {
+        if let Self::Entity(entity) = *self { Some(entity) } else { None }
     }
 
     /// Whether Molang takes it as true: anything but 0 and `''`.
@@ -74,6 +108,7 @@ impl<'a> Value<'a> {
                 members.into_iter().map(|(name, value)| (own(name), value.into_owned())).collect(),
             ),
             Self::Array(items) => Value::Array(items.into_iter().map(Self::into_owned).collect()),
+            Self::Entity(entity) => Value::Entity(entity),
         }
     }
 
@@ -133,6 +168,12 @@ impl From<bool> for Value<'_> {
     }
 }
 
+impl From<EntityId> for Value<'_> {
+    fn from(entity: EntityId) -> Self {
+        Self::Entity(entity)
+    }
+}
+
 impl<'a> From<&'a str> for Value<'a> {
     #[inline]
     fn from(text: &'a str) -> Self {
@@ -160,6 +201,7 @@ impl fmt::Display for Value<'_> {
             Self::Number(number) => number.fmt(f),
             Self::String(text) => write!(f, "'{text}'"),
             Self::Resource(name) => f.write_str(name),
+            Self::Entity(entity) => write!(f, "entity {}", entity.get()),
             Self::Struct(members) => {
                 f.write_str("{")?;
                 for (index, (name, value)) in members.iter().enumerate() {

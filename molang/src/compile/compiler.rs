@@ -208,13 +208,33 @@ impl Compiler {
     /// It fails for a struct member, for what is not a name, or when the compiler has run out of
     /// room.
     pub fn slot(&mut self, name: &str) -> Result<Slot, Error> {
-        let Name { family, root, members, key } = Name::parse(name)?;
-        if !members.is_empty() {
+        let parsed = Name::parse(name)?;
+        if !parsed.members.is_empty() {
             return Err(Error::misused(name, "is a struct member, which has no slot"));
         }
+        self.slot_of(&parsed)
+    }
+
+    /// As [`slot`](Self::slot), for a variable that the caller assigns in a script's place.
+    #[doc(hidden)]
+    pub fn assigned_slot(&mut self, name: &str) -> Result<Slot, Error> {
+        let slot = self.slot(name)?;
+        self.scope.edit(|layout| {
+            if let Some(input) = layout.input_at(slot) {
+                self.context.note_assigned_input(layout, input);
+            }
+        });
+        Ok(slot)
+    }
+
+    pub(super) fn slot_of(&mut self, name: &Name<'_>) -> Result<Slot, Error> {
+        // A change to the layout makes every state catch up, so a known name makes none.
+        if let Some(slot) = self.scope.snapshot().read_slot_of(name) {
+            return Ok(slot);
+        }
         self.scope.grow(|layout| {
-            let input = self.context.input(layout, family, &root);
-            match key.map(|key| layout.symbols.constant(&key)) {
+            let input = self.context.input(layout, name.family, &name.root);
+            match name.key.as_ref().map(|key| layout.symbols.constant(key)) {
                 Some(key) => layout.keyed_slot(input, key),
                 None => layout.inputs[input].slot,
             }

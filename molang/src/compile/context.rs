@@ -36,6 +36,8 @@ pub(super) enum Import {
     Text(TextKind, Box<str>, u32),
     Warning(u32),
     Assignment(u32),
+    AssignedInput(usize),
+    ForeignVariable(Box<str>),
     AssignedRoot(Namespace, Box<str>),
     EndsIfUnset(Namespace, Box<str>, Operand),
 }
@@ -89,6 +91,17 @@ impl Context {
     pub fn note_assignment(&mut self, layout: &Layout, warning: u32) {
         layout.warnings[warning as usize].note_assignment();
         self.record(|| Import::Assignment(warning));
+    }
+
+    pub fn note_assigned_input(&mut self, layout: &mut Layout, input: usize) {
+        layout.inputs[input].is_assigned = true;
+        self.record(|| Import::AssignedInput(input));
+    }
+
+    /// Notes that a program reads this variable of another entity.
+    pub fn note_foreign_variable(&mut self, layout: &mut Layout, root: &str) {
+        layout.foreign_variables.insert(root.into());
+        self.record(|| Import::ForeignVariable(root.into()));
     }
 
     /// Tells the rule for unset names that a script assigns a name with this first segment.

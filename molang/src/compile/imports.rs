@@ -34,9 +34,10 @@ impl Imports {
             &Import::Input(index) => source.inputs[index].root.len(),
             &Import::Warning(index) => source.warnings[index as usize].name().len(),
             Import::Text(_, text, _)
+            | Import::ForeignVariable(text)
             | Import::AssignedRoot(_, text)
             | Import::EndsIfUnset(_, text, _) => text.len(),
-            Import::Key { .. } | Import::Assignment(_) => 0,
+            Import::Key { .. } | Import::Assignment(_) | Import::AssignedInput(_) => 0,
         };
         self.list.iter().map(|import| 4 + bytes(import) / 8).sum()
     }
@@ -80,6 +81,10 @@ impl Imports {
                 &Import::Assignment(warning) => {
                     context.note_assignment(layout, relocation.warning(warning));
                 }
+                &Import::AssignedInput(input) => {
+                    context.note_assigned_input(layout, relocation.input(input))
+                }
+                Import::ForeignVariable(root) => context.note_foreign_variable(layout, root),
                 Import::AssignedRoot(namespace, root) => {
                     context.note_assigned_root(*namespace, root);
                 }
@@ -116,7 +121,8 @@ fn compiles_alike(a: &Input, b: &Input) -> bool {
             Fallback::Rule(rule) => Some((rule.text(), rule.engine_version())),
             Fallback::Value(_) => None,
         };
-        (declaration.numeric, declaration.fixed, declaration.function, rule)
+        let functions = (declaration.function, declaration.default_function);
+        (declaration.numeric, declaration.fixed, functions, rule, declaration.matches_arguments)
     }
     a.default == b.default && a.declaration.as_deref().map(key) == b.declaration.as_deref().map(key)
 }

@@ -78,7 +78,7 @@ impl Lowerer<'_> {
             Kind::Call(name, arguments) => self.call(tree, name, arguments),
             Kind::Member(call, path) => self.member_of_call(tree, call, tree.lower_case(path)),
             Kind::Element(name, index) => self.element(tree, name, index),
-            Kind::Arrow(..) => Pair::ZERO,
+            Kind::Arrow(entity, read) => self.arrow(tree, entity, read),
             Kind::Unary(operator, operand) => self.unary(tree, operator, operand),
             Kind::Binary(BinaryOperator::Divide, a, b) => self.quotient(tree, a, b),
             Kind::Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), a, b) => {

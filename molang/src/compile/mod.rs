@@ -2,6 +2,7 @@
 //! dead-code removal and register allocation.
 
 mod arithmetic;
+mod arrow;
 mod assemble;
 mod compiler;
 mod context;
@@ -17,6 +18,7 @@ mod names;
 mod part;
 mod predicate;
 mod relocation;
+mod sharing;
 mod unset;
 mod values;
 

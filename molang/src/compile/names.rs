@@ -23,6 +23,7 @@ impl Lowerer<'_> {
         }
         for root in assigned(tree, Namespace::Variable) {
             let input = self.context.input(self.layout, Family::Variable, root);
+            self.context.note_assigned_input(self.layout, input);
             if !self.locals.by_input.contains_key(&input) {
                 let local = self.locals.add(Home::Variable(self.layout.inputs[input].slot));
                 self.locals.by_input.insert(input, local);
@@ -97,7 +98,7 @@ impl Lowerer<'_> {
                 None => Pair::in_slot(self.layout.inputs[input].slot),
             };
             let value = self.with_default_tag(input, value);
-            self.or_rule(input, value, Pair::ZERO)
+            self.or_rule(input, value, &[])
         };
         self.members(value, members)
     }
@@ -145,6 +146,7 @@ impl Lowerer<'_> {
             return self.members(Pair::of(constant), members);
         }
         let function = declaration.and_then(|declaration| declaration.function);
+        let default_function = declaration.and_then(|declaration| declaration.default_function);
         let is_numeric = known.is_numeric();
         let unknown_warning = known.warning.filter(|_| declaration.is_none());
         let first = arguments.first().copied();
@@ -160,7 +162,13 @@ impl Lowerer<'_> {
             let answer = self.call_routine(Routine::Query(function, input), arguments);
             value = self.graph.or_else(answer, value);
         }
-        value = self.or_rule(input, value, first.unwrap_or(Pair::ZERO));
+        if let Some(function) = default_function {
+            let guard = Guard::when(self.graph.is_unset(value));
+            let ask = Routine::Query(function, input);
+            let answer = self.branch(guard, |lowerer| lowerer.call_routine(ask, arguments));
+            value = self.graph.or_else(value, answer);
+        }
+        value = self.or_rule(input, value, arguments);
         if let Some(warning) = unknown_warning {
             self.warn_if_unset(value, warning);
         }
@@ -181,7 +189,7 @@ impl Lowerer<'_> {
     }
 
     #[inline]
-    fn or_rule(&mut self, input: usize, value: Pair, this: Pair) -> Pair {
+    fn or_rule(&mut self, input: usize, value: Pair, arguments: &[Pair]) -> Pair {
         let declaration = self.layout.inputs[input].declaration.as_ref();
         let has_rule = declaration
             .filter(|d| matches!(d.fallback, Fallback::Rule(_)) && !self.rules.contains(&input));
@@ -190,8 +198,13 @@ impl Lowerer<'_> {
         let guard = Guard::when(self.graph.is_unset(value)).for_node(rule, rule.root());
         self.rules.push(input);
         let default = self.branch(guard, |lowerer| {
+            let this = arguments.first().copied().unwrap_or(Pair::ZERO);
             let default = lowerer.evaluate(rule, This::Value(this));
-            lowerer.graph.or_else(default, Pair::ZERO)
+            let default = lowerer.graph.or_else(default, Pair::ZERO);
+            match declaration.matches_arguments {
+                true => Pair::number(lowerer.graph.is_among_texts(default, arguments)),
+                false => default,
+            }
         });
         self.rules.pop();
         self.graph.or_else(value, default)
@@ -269,7 +282,9 @@ impl Lowerer<'_> {
         let declared =
             || self.context.environment.declaration(Family::Query, split_query(namespace, path).0);
         namespace.is_query()
-            && (path == "log" || declared().is_some_and(|query| query.function.is_some()))
+            && (path == "log"
+                || declared()
+                    .is_some_and(|query| query.function.or(query.default_function).is_some()))
     }
 
     /// The same value, safe from later writes to the members of its source.
@@ -282,7 +297,7 @@ impl Lowerer<'_> {
 }
 
 /// A query's own name, and the members after it.
-fn split_query(namespace: Namespace, path: &str) -> (&str, &str) {
+pub(super) fn split_query(namespace: Namespace, path: &str) -> (&str, &str) {
     split_path(path, if namespace == Namespace::Host { 2 } else { 1 })
 }
 

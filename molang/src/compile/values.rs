@@ -48,6 +48,15 @@ impl Graph {
         self.and(same_class, same_number)
     }
 
+    /// Whether one of `others` that is not a number is the same as `value`.
+    pub fn is_among_texts(&mut self, value: Pair, others: &[Pair]) -> Operand {
+        others.iter().fold(Operand::FALSE, |any, &other| {
+            let (same, is_number) = (self.same(value, other), self.is_number(other));
+            let matches = self.and_not(same, is_number);
+            self.or(any, matches)
+        })
+    }
+
     fn is_of_class(&mut self, tag: Operand, wanted: Tag) -> Operand {
         let tag = self.tag_for_test(tag, |tag| tag.class() == wanted.class());
         self.within(tag, wanted.class_bounds())

@@ -7,10 +7,11 @@ use super::layout::Cells;
 use super::slot::Slot;
 use super::tag::Raw;
 use super::view::View;
-use crate::Value;
 use crate::declaration::FunctionId;
+use crate::{EntityId, Value};
 
-/// Answers the queries that are declared [`with_function`](crate::Declaration::with_function).
+/// Answers the queries that are declared [`with_function`](crate::Declaration::with_function), and
+/// what `->` reads of other entities.
 ///
 /// `()` is the host that has no functions, and a closure is a host whose answers borrow nothing.
 ///
@@ -46,6 +47,62 @@ pub trait Host {
     fn has_function(&self, function: FunctionId) -> bool {
         _ = function;
         true
+    }
+
+    /// Whether a [`Value::Entity`] still refers to one, for the entity in `lane`. If not, which is the
+    /// default, `a->b` is 0 and the arguments in `b` are not evaluated.
+    fn has_entity(&self, lane: usize, entity: EntityId) -> bool {
+        _ = (lane, entity);
+        false
+    }
+
+    /// A variable or a query of an entity that it [has](Self::has_entity). `None` reads 0.
+    ///
+    /// ```
+    /// use molang::{Call, EntityCall, EntityId, Host, State, Value};
+    ///
+    /// struct World(Vec<State>);
+    ///
+    /// impl Host for World {
+    ///     fn call(&self, _: &Call<'_>) -> Option<Value<'_>> {
+    ///         None
+    ///     }
+    ///
+    ///     fn has_entity(&self, _lane: usize, entity: EntityId) -> bool {
+    ///         (entity.get() as usize) < self.0.len()
+    ///     }
+    ///
+    ///     fn ask_entity(&self, call: &EntityCall<'_>) -> Option<Value<'_>> {
+    ///         self.0[call.entity().get() as usize].get(call.name())
+    ///     }
+    /// }
+    ///
+    /// let (sum, mut state) =
+    ///     molang::compile("t.sum = 0; for_each(t.e, q.herd, { t.sum = t.sum + t.e->q.health; }); return t.sum;")?;
+    /// let mut world = World(vec![state.clone(); 2]);
+    /// world.0[0].set("q.health", 20)?;
+    /// world.0[1].set("q.health", 5)?;
+    /// state.set("q.herd", Value::Array([0, 1, 7].map(|id| EntityId::new(id).into()).into()))?;
+    /// assert_eq!(sum.eval_with(&mut state, &world).to_number(), 25.0);
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    fn ask_entity(&self, call: &EntityCall<'_>) -> Option<Value<'_>> {
+        _ = call;
+        None
+    }
+
+    /// Whether the asker's queries are those of this entity, so that `entity->q.x` is `q.x`.
+    #[doc(hidden)]
+    fn shares_queries_with(&self, entity: EntityId) -> bool {
+        _ = entity;
+        false
+    }
+
+    /// What that entity holds for a query under a key that was worked out at run time.
+    #[doc(hidden)]
+    fn shared_keyed_value(&self, query: &str, key: Value<'_>) -> Option<Value<'_>> {
+        _ = (query, key);
+        None
     }
 
     /// Takes what `query.log` is given. The default passes it to [`log`].
@@ -126,5 +183,51 @@ impl fmt::Debug for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let arguments: Vec<_> = self.arguments().collect();
         f.debug_tuple("Call").field(&self.function).field(&arguments).finish()
+    }
+}
+
+/// One reading of `a->b`.
+#[derive(Clone, Copy, Debug)]
+pub struct EntityCall<'a> {
+    pub(super) entity: EntityId,
+    pub(super) name: &'a str,
+    pub(super) call: Call<'a>,
+}
+
+impl<'a> EntityCall<'a> {
+    /// The entity that is asked.
+    pub fn entity(&self) -> EntityId {
+        self.entity
+    }
+
+    /// The full lower-case name that is read, as [`State::get`](crate::State::get) takes it:
+    /// `query.health`, or `variable.aim.x` with its members.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// That name without `variable.`, if it is a variable's.
+    pub fn variable(&self) -> Option<&'a str> {
+        self.name.strip_prefix("variable.")
+    }
+
+    /// That name without `query.`, if it is a query's.
+    pub fn query(&self) -> Option<&'a str> {
+        self.name.strip_prefix("query.")
+    }
+
+    /// Which entity of a batch asks; 0 for a lone one.
+    pub fn lane(&self) -> usize {
+        self.call.lane()
+    }
+
+    /// An argument of the query, as the asker evaluated it, or 0 if there are not so many.
+    pub fn argument(&self, index: usize) -> Value<'a> {
+        self.call.argument(index)
+    }
+
+    /// All the arguments.
+    pub fn arguments(&self) -> impl ExactSizeIterator<Item = Value<'a>> + use<'a> {
+        self.call.arguments()
     }
 }

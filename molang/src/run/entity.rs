@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use rand_pcg::rand_core::Rng;
+
 use super::heap::Heap;
 use super::layout::{Input, Layout, RESULT};
 use super::overflow::{NamedValue, Overflow};
@@ -44,10 +46,23 @@ impl<'a, const N: usize> Entity<'a, N> {
                 }
                 _ => None,
             });
-            return member.cloned();
+            return member.map(Value::borrowed);
         };
         let key = |member| Heap::class_of(self.heap(), &self.layout().symbols, member).unwrap_or(0);
         self.view().export_if_set(self.member(self.view().read(slot), members.map(key)))
+    }
+
+    /// What was stored for a query, by its bare name, under one first argument.
+    #[doc(hidden)]
+    pub fn get_keyed(self, query: &str, key: Value<'_>) -> Option<Value<'a>> {
+        let (root, members, key) = (query.into(), "".into(), Some(key));
+        self.get_named(&Name { family: Family::Query, root, members, key })
+    }
+
+    /// A seed that depends on the position of its random generator, and leaves that as it is.
+    #[doc(hidden)]
+    pub fn derive_seed(self) -> u64 {
+        self.state.lanes.get(self.lane).map_or(0, |lane| lane.random.clone().next_u64())
     }
 
     /// What a slot holds. It is `None` if the slot is unset, is another compiler's, or is newer than

@@ -12,6 +12,7 @@ use super::slot::Slot;
 use super::state::State;
 use super::symbols::TextKind;
 use super::tag::{Raw, Tag};
+use super::view::View;
 use crate::name::Name;
 use crate::value::MAX_VALUE_DEPTH;
 use crate::{Error, ErrorKind, Value, math};
@@ -308,13 +309,14 @@ impl<const N: usize> EntityMut<'_, N> {
         }
     }
 
-    fn reset(&mut self, slot: Slot) {
+    #[inline]
+    pub(super) fn reset(&mut self, slot: Slot) {
         let number = self.state.layout.initial[usize::from(slot.number)];
         self.put_in_slot(slot, Raw { number, tag: Tag::UNSET });
     }
 
     #[inline]
-    fn put_in_slot(&mut self, slot: Slot, raw: Raw) {
+    pub(super) fn put_in_slot(&mut self, slot: Slot, raw: Raw) {
         if N > 1 && raw.tag != Tag::NUMBER {
             self.state.number_columns.remove(slot);
         }
@@ -343,6 +345,20 @@ impl<const N: usize> EntityMut<'_, N> {
             let (symbols, heap) = self.state.heap(self.lane);
             heap.import(symbols, value)
         })
+    }
+
+    /// Stores in a slot a value that `from`, an entity of another compiler, holds.
+    pub(super) fn adopt_value(&mut self, slot: Slot, raw: Raw, from: View<'_>) {
+        let own = if raw.tag.class() == 0 {
+            raw
+        } else if raw.tag.object().is_none() {
+            self.import(&from.export(raw))
+        } else {
+            self.collected_heap();
+            let (symbols, heap) = self.state.heap(self.lane);
+            heap.adopt(symbols, (from.heap, &from.layout.symbols), raw)
+        };
+        self.put_in_slot(slot, own);
     }
 
     /// What the host stored for an input under `key`.
@@ -390,6 +406,7 @@ fn not_a_number(name: &Name<'_>, value: &Value<'_>) -> Error {
         Value::Resource(_) => "a resource",
         Value::Struct(_) => "a struct",
         Value::Array(_) => "an array",
+        Value::Entity(_) => "an entity",
     };
     let name = crate::error::quoted(&name.to_string());
     Error::unplaced(

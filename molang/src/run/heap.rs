@@ -121,6 +121,9 @@ impl Heap {
             Value::Resource(name) => {
                 return Raw::tagged(self.text(symbols, TextKind::Resource, name));
             }
+            Value::Entity(entity) => {
+                entity.with_text(|text| self.text(symbols, TextKind::Entity, text))
+            }
             Value::Struct(members) => {
                 let object = self.new_object(false);
                 for (name, member) in members {
@@ -139,6 +142,25 @@ impl Heap {
                 Tag::of_array(object)
             }
         })
+    }
+
+    /// As [`import`](Self::import), for a value of another state. It makes no [`Value`] of a struct
+    /// on the way, which would allocate.
+    pub fn adopt(&mut self, symbols: &Symbols, from: (Option<&Self>, &Symbols), raw: Raw) -> Raw {
+        let Some((heap, original)) = from.0.and_then(|heap| Some((heap, heap.object(raw.tag)?)))
+        else {
+            return self.import(symbols, &Self::export(from.0, from.1, raw));
+        };
+        let object = self.new_object(original.is_array);
+        for &(key, member) in &original.members {
+            let key = match original.is_array {
+                true => key,
+                false => self.text(symbols, TextKind::String, heap.key_text(from.1, key)).class(),
+            };
+            let member = self.adopt(symbols, from, member);
+            self.insert(object, key, member);
+        }
+        Raw::tagged(if original.is_array { Tag::of_array(object) } else { Tag::of_object(object) })
     }
 
     /// An unset value is 0.
@@ -165,7 +187,8 @@ impl Heap {
                 Value::Array(members.iter().map(|&(_, item)| inner(item)).collect())
             }
             Some(Object { members, .. }) => {
-                let named = |&(key, member)| (heap.key_name(symbols, key).into(), inner(member));
+                let name = |key| heap.key_text(symbols, key).to_ascii_lowercase().into();
+                let named = |&(key, member)| (name(key), inner(member));
                 Value::Struct(members.iter().map(named).collect())
             }
             None => {
@@ -175,11 +198,12 @@ impl Heap {
         }
     }
 
-    fn key_name(&self, symbols: &Symbols, key: u32) -> String {
+    /// A member's name, in any of its spellings.
+    fn key_text<'a>(&'a self, symbols: &'a Symbols, key: u32) -> &'a str {
         let own = || self.texts.iter().find(|own| own.tag.is_some_and(|tag| tag.class() == key));
         match symbols.get(Tag::new(key, 0)) {
-            Some(Symbol::Text(_, spellings)) => spellings[0].to_ascii_lowercase(),
-            _ => own().map(|own| own.text.to_ascii_lowercase()).unwrap_or_default(),
+            Some(Symbol::Text(_, spellings)) => &spellings[0],
+            _ => own().map_or("", |own| &own.text),
         }
     }
 

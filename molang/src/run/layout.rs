@@ -1,5 +1,6 @@
 //! Which cell holds what.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -42,6 +43,8 @@ pub(crate) struct Layout {
     /// The slots that have no name.
     pub spares: Vec<Slot>,
     pub symbols: Symbols,
+    /// The variables of other entities that the programs read, by their first segments.
+    pub foreign_variables: BTreeSet<Box<str>>,
     /// The first are [`Self::BUDGET_SPENT`], [`Self::FOREIGN_PROGRAM`] and [`Self::TOO_LARGE`].
     pub warnings: Vec<Arc<Warning>>,
     by_name: [FxHashMap<Arc<str>, u32>; Family::COUNT],
@@ -60,6 +63,8 @@ pub(crate) struct Input {
     pub default: Option<Raw>,
     /// Whether a program uses it, or the host has asked the compiler for its slot.
     pub is_read: bool,
+    /// Whether a program assigns it, or one of its members.
+    pub is_assigned: bool,
     /// The slots for constant first arguments, by [`Raw::sort_key`].
     pub keyed: Vec<(Raw, Slot)>,
     /// An index into the layout's warnings. It is raised when an undeclared name is read unset, or
@@ -90,6 +95,7 @@ impl Default for Layout {
             inputs: Vec::new(),
             spares: Vec::new(),
             symbols: Symbols::default(),
+            foreign_variables: BTreeSet::new(),
             warnings: general.map(|kind| Arc::new(Warning::new(kind, String::new()))).into(),
             by_name: Default::default(),
             next_column_bit: 0,
@@ -211,6 +217,7 @@ impl Layout {
             declaration,
             default,
             is_read: false,
+            is_assigned: false,
             keyed: Vec::new(),
             warning,
         });
@@ -253,12 +260,17 @@ impl Layout {
         self.inputs.binary_search_by_key(&slot.number, |input| input.slot.number).ok()
     }
 
+    /// A value that is known at compile time, such as a key or a default.
+    pub fn constant(&self, raw: Raw) -> Value<'_> {
+        Heap::export(None, &self.symbols, raw)
+    }
+
     /// The name of a slot, for a message.
     #[cold]
     pub fn name_at(&self, slot: Slot) -> Name<'_> {
         let named = self.inputs.iter().find_map(|input| {
             let keyed = input.keyed.iter().find(|&&(_, keyed)| keyed == slot);
-            let key = keyed.map(|&(key, _)| Heap::export(None, &self.symbols, key));
+            let key = keyed.map(|&(key, _)| self.constant(key));
             (key.is_some() || input.slot == slot).then(|| input.name(key))
         });
         named.unwrap_or(Name {
@@ -274,6 +286,12 @@ impl Layout {
         self.slot_under(&self.inputs[self.find(name.family, &name.root)?], name.key.as_ref())
     }
 
+    /// The same, if the programs read the name.
+    pub fn read_slot_of(&self, name: &Name<'_>) -> Option<Slot> {
+        let input = &self.inputs[self.find(name.family, &name.root)?];
+        self.slot_under(input, name.key.as_ref()).filter(|_| input.is_read)
+    }
+
     /// The slot of an input, perhaps under a key, if there is one.
     #[inline]
     pub fn slot_under(&self, input: &Input, key: Option<&Value<'_>>) -> Option<Slot> {
@@ -282,7 +300,7 @@ impl Layout {
             None => return Some(input.slot),
             Some(Value::String(string)) if !string.is_empty() => text(TextKind::String, string)?,
             Some(Value::Resource(name)) => text(TextKind::Resource, name)?,
-            Some(Value::Array(_) | Value::Struct(_)) => return None,
+            Some(Value::Array(_) | Value::Struct(_) | Value::Entity(_)) => return None,
             Some(other) => Raw::number(other.to_number()),
         })
     }

@@ -12,7 +12,7 @@ pub(super) struct Overflow {
 }
 
 /// A value with its own copy of its name.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct NamedValue {
     pub family: Family,
     pub root: Box<str>,
@@ -21,6 +21,12 @@ pub(super) struct NamedValue {
 }
 
 impl NamedValue {
+    /// The name without its members, holding 0.
+    pub fn new(name: &Name<'_>) -> Self {
+        let (root, key) = (name.root.as_ref().into(), name.key.clone().map(Value::into_owned));
+        Self { family: name.family, root, key, value: Value::default() }
+    }
+
     pub fn name(&self) -> Name<'_> {
         let key = self.key.as_ref().map(Value::borrowed);
         Name { family: self.family, root: (*self.root).into(), members: "".into(), key }
@@ -44,8 +50,7 @@ impl Overflow {
     pub fn store(&mut self, name: &Name<'_>, value: Value<'_>) {
         let all = &mut self.unslotted;
         let position = all.iter().position(|own| own.is(name)).unwrap_or_else(|| {
-            let (root, key) = (name.root.as_ref().into(), name.key.clone().map(Value::into_owned));
-            all.push(NamedValue { family: name.family, root, key, value: Value::default() });
+            all.push(NamedValue::new(name));
             all.len() - 1
         });
         let members = name.members.split('.').filter(|member| !member.is_empty());
@@ -53,6 +58,17 @@ impl Overflow {
         // A host sets the same string on every frame, which should not allocate.
         if value.as_str().is_none() || *target != value {
             *target = value.into_owned();
+        }
+    }
+
+    /// Drops the variable that was first stored longest ago, if there are more than `count`.
+    pub fn keep_newest_variables(&mut self, count: usize) {
+        let is_variable = |own: &NamedValue| own.family == Family::Variable;
+        if self.unslotted.len() > count
+            && self.unslotted.iter().filter(|own| is_variable(own)).count() > count
+            && let Some(oldest) = self.unslotted.iter().position(is_variable)
+        {
+            self.unslotted.remove(oldest);
         }
     }
 

@@ -6,6 +6,7 @@ use super::layout::Input;
 use super::slot::Slot;
 use super::state::State;
 use super::tag::Raw;
+use crate::Value;
 use crate::name::Family;
 use crate::value::MAX_VALUE_DEPTH;
 
@@ -92,6 +93,20 @@ impl<const N: usize> EntityMut<'_, N> {
             self.measure(value, budget)?;
         }
         Ok(value)
+    }
+
+    /// As [`admit`](Self::admit), for what the host has answered.
+    #[inline]
+    pub(super) fn admit_answer(
+        &mut self,
+        value: &Value<'_>,
+        budget: &mut u32,
+    ) -> Result<Raw, Stop> {
+        match value {
+            Value::Number(_) => Ok(self.import(value)),
+            _ if !value.fits_depth(MAX_VALUE_DEPTH) => Err(Stop::TooLarge),
+            _ => self.admit(budget, |entity| entity.import(value)),
+        }
     }
 
     /// Fails unless the variables have room for `count` more members.

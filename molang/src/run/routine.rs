@@ -2,18 +2,17 @@
 
 use rand_pcg::rand_core::Rng;
 
-use super::call::{Call, Host};
+use super::call::{Call, EntityCall, Host};
 use super::entity_mut::EntityMut;
 use super::instruction::Instruction;
 use super::layout::Cells;
 use super::quota::{Stop, spend};
 use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
-use crate::Value;
+
 use crate::declaration::FunctionId;
 use crate::math::{self, Formula, HostFunction};
 use crate::syntax::MAX_ARGUMENTS;
-use crate::value::MAX_VALUE_DEPTH;
 
 /// The length of a string for which a call of the host spends a unit of budget.
 const BYTES_PER_UNIT: usize = 64;
@@ -41,6 +40,25 @@ pub(crate) enum Routine {
     Length,
     /// Of an array and an index.
     Element,
+    /// The [`Reach`] of the argument.
+    Reach,
+    /// Reads this full name of the entity that is the first argument, with the other arguments.
+    Ask(Box<str>),
+}
+
+/// What the left side of `->` refers to.
+#[derive(Clone, Copy)]
+pub(crate) enum Reach {
+    Nothing,
+    Entity,
+    /// An entity whose queries are the asker's too.
+    SameQueries,
+}
+
+impl Reach {
+    pub fn number(self) -> f32 {
+        f32::from(self as u8)
+    }
 }
 
 /// Element `max(0, trunc(index)) mod length`.
@@ -67,7 +85,7 @@ impl Routine {
         host: &dyn Host,
         budget: &mut u32,
     ) -> Result<Raw, Stop> {
-        if matches!(self, Self::Query(..) | Self::Log) {
+        if matches!(self, Self::Query(..) | Self::Log | Self::Ask(_)) {
             // The host is handed a copy of each array or struct, and the log one of each text.
             for argument in arguments {
                 let value =
@@ -91,12 +109,13 @@ impl Routine {
         };
         let own_array =
             || view.heap().filter(|_| !first.tag.is_struct() && first.tag.object().is_some());
+        // Exporting an array or a struct would copy it, and neither is a key or an entity.
+        let flat = |raw: Raw| (raw.tag.class() < Tag::FIRST_TABLE).then(|| view.view().export(raw));
+        let asked = || flat(first)?.as_entity();
         Ok(match self {
             Self::Formula(_) | Self::Table(_) => Raw::default(),
             Self::Query(function, input) => match host.call(&call(*function)) {
-                Some(value @ Value::Number(_)) => entity.import(&value),
-                Some(value) if !value.fits_depth(MAX_VALUE_DEPTH) => return Err(Stop::TooLarge),
-                Some(value) => entity.admit(budget, |entity| entity.import(&value))?,
+                Some(value) => entity.admit_answer(&value, budget)?,
                 None => {
                     let input = &view.layout().inputs[*input];
                     let warning =
@@ -126,7 +145,26 @@ impl Routine {
                     if let Self::Random = self { math::random } else { math::random_integer };
                 Raw::number(draw(first.number, second.number, unit))
             }
-            Self::Keyed(input) => entity.admit(budget, |entity| entity.keyed(*input, first))?,
+            Self::Keyed(input) => {
+                let query = &view.layout().inputs[*input].root;
+                match flat(first).and_then(|key| host.shared_keyed_value(query, key)) {
+                    Some(value) => entity.admit_answer(&value, budget)?,
+                    None => entity.admit(budget, |entity| entity.keyed(*input, first))?,
+                }
+            }
+            Self::Reach => Raw::number(Reach::number(match asked() {
+                Some(asked) if host.shares_queries_with(asked) => Reach::SameQueries,
+                Some(asked) if host.has_entity(view.lane, asked) => Reach::Entity,
+                _ => Reach::Nothing,
+            })),
+            Self::Ask(name) => {
+                let call = Call::new(FunctionId::new(0), view.view(), &arguments[1..]);
+                match asked().and_then(|entity| host.ask_entity(&EntityCall { entity, name, call }))
+                {
+                    Some(value) => entity.admit_answer(&value, budget)?,
+                    None => Raw::default(),
+                }
+            }
             Self::Member(path) => view.member(first, path.iter().copied()),
             Self::SetMember(path) => entity.set_member(first, path, second, budget)?,
             Self::Duplicate => entity.duplicate(first, budget)?,

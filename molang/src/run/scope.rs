@@ -74,10 +74,7 @@ impl Scope {
 
     /// The slot of a plain name, perhaps under a constant key, if the programs read it.
     pub fn slot_if_read(&self, name: &str, key: Option<Value<'_>>) -> Option<Slot> {
-        let name = Name::parse(name).ok()?;
-        let layout = self.snapshot();
-        let input = &layout.inputs[layout.find(name.family, &name.root)?];
-        layout.slot_under(input, key.as_ref()).filter(|_| input.is_read)
+        self.snapshot().read_slot_of(&Name { key, ..Name::parse(name).ok()? })
     }
 
     /// Visits each query that the programs read, by its bare name, and gives the

@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
 
 use super::heap::Heap;
-use super::layout::Layout;
+use super::layout::{Input, Layout};
 use super::overflow::Overflow;
 use super::scope::Scope;
 use super::slot::{NumberColumns, Slot};
@@ -15,7 +15,7 @@ use super::symbols::Symbols;
 use super::tag::Tag;
 use super::warning::Warning;
 use crate::lanes::{Columns, column};
-use crate::name::Name;
+use crate::name::{Family, Name};
 use crate::owner::OwnerId;
 use crate::{Error, ErrorKind, math};
 
@@ -127,6 +127,28 @@ impl<const N: usize> State<N> {
     pub fn queries(&self) -> impl Iterator<Item = (&str, Slot)> {
         let queries = self.layout.inputs.iter().filter(|input| input.is_query() && input.is_read);
         queries.map(|input| (&*input.root, input.slot))
+    }
+
+    /// The variables and undeclared context values that programs read and never assign, and which are
+    /// therefore the host's to supply. Each is given by its full lower-case name.
+    pub fn unassigned_names(&self) -> impl Iterator<Item = String> {
+        let is_hosts = |input: &&Input| match input.family {
+            Family::Variable => !input.is_assigned,
+            Family::Context => input.declaration.is_none(),
+            Family::Query | Family::This => false,
+        };
+        let read = self.layout.inputs.iter().filter(|input| input.is_read);
+        read.filter(is_hosts).map(|input| input.family.spell(&input.root))
+    }
+
+    /// The variables that programs read through `->`, by their names without `variable.` or members.
+    #[doc(hidden)]
+    pub fn foreign_variables(&self) -> impl Iterator<Item = &str> {
+        self.layout.foreign_variables.iter().map(|name| &**name)
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The number in a slot, for every lane. It is 0 wherever [`Entity::read`](crate::Entity::read) gives `None`.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::tag::{Raw, Tag};
-use crate::Value;
+use crate::{EntityId, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Symbols {
@@ -29,6 +29,7 @@ pub(crate) enum Symbol {
 pub(crate) enum TextKind {
     String,
     Resource,
+    Entity,
 }
 
 impl TextKind {
@@ -36,6 +37,7 @@ impl TextKind {
         match self {
             Self::String => Value::String(text.into()),
             Self::Resource => Value::Resource(text.into()),
+            Self::Entity => EntityId::from_text(text).into(),
         }
     }
 }
@@ -103,6 +105,9 @@ impl Symbols {
             Value::Number(number) => Raw::number(*number),
             Value::String(text) => Raw::tagged(self.intern(TextKind::String, text)),
             Value::Resource(name) => Raw::tagged(self.intern(TextKind::Resource, name)),
+            Value::Entity(entity) => {
+                Raw::tagged(entity.with_text(|text| self.intern(TextKind::Entity, text)))
+            }
             Value::Array(items) if !self.is_full() => {
                 let items = items.iter().map(|item| self.constant(item)).collect();
                 self.symbols.push(Symbol::Array(items));

@@ -52,7 +52,10 @@ impl Checker<'_> {
                     "only `array.` names have elements",
                 )?;
             }
-            Kind::Arrow(_, right) => {
+            Kind::Arrow(left, right) => {
+                if let Kind::Arrow(..) = tree[left].kind {
+                    self.lint(LintKind::ChainedArrow, span);
+                }
                 let is_readable = match tree[right].kind {
                     Kind::Name(name) => {
                         name.namespace.is_query() || name.namespace == Namespace::Variable

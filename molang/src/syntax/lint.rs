@@ -50,6 +50,8 @@ pub enum LintKind {
     CancelledTerms,
     /// `v.a && (1 - (v.b && v.c))`, in which the game drops the `1 -`.
     LostArithmetic,
+    /// `v.a->v.b->v.c`, which is 0.
+    ChainedArrow,
 }
 
 impl Lint {
@@ -99,6 +101,7 @@ impl fmt::Display for LintKind {
             Self::MemberOfCall => {
                 "a member is read from a call; store the call in a variable first"
             }
+            Self::ChainedArrow => "a second `->` gives 0; store the entity in a variable first",
             Self::QueryArguments => "this query is given the wrong number of arguments",
             Self::MergedTerms => {
                 "the game takes these terms for equal, though their constants differ"

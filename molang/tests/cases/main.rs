@@ -2,8 +2,10 @@
 
 mod conformance;
 mod corpus;
+mod entities;
 mod hostile;
 mod hosts;
+mod isolation;
 mod limits;
 mod math;
 mod messages;

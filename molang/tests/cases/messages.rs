@@ -93,6 +93,7 @@ fn every_lint_marks_its_place() {
         ("loop({break;}, {continue;});", LintKind::StrayJump, "break"),
         ("-v.x ?? -1", LintKind::CoalesceOfValue, "-v.x"),
         ("q.bone('ear').x", LintKind::MemberOfCall, "q.bone('ear').x"),
+        ("1 + v.a->v.b->v.c", LintKind::ChainedArrow, "v.a->v.b->v.c"),
         ("q.in_range(1, 2)", LintKind::QueryArguments, "q.in_range(1, 2)"),
     ];
     for (text, kind, place) in cases {

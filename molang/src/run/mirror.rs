@@ -1,0 +1,126 @@
+//! Copying values by name between the states of two compilers.
+
+use super::entity::Entity;
+use super::entity_mut::EntityMut;
+use super::layout::{Input, Layout};
+use super::overflow::NamedValue;
+use super::slot::Slot;
+use super::state::State;
+use super::tag::{Raw, Tag};
+use crate::name::{Family, Name};
+use crate::{Error, Value};
+
+/// Gives the states of one compiler the values that an entity of another holds under the same names.
+#[derive(Debug)]
+pub struct Mirror(Box<[Pairing]>);
+
+#[derive(Debug)]
+pub(super) struct Pairing {
+    /// Its value is unused.
+    name: NamedValue,
+    pub own: Slot,
+    /// `None` if the name has to be looked up each time.
+    source: Option<Slot>,
+    /// The source's default, where that is not the same as the own.
+    default: Option<Value<'static>>,
+    pub is_assigned: bool,
+}
+
+/// Which names a [`Mirror`] may add to the compiler that it reads from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NewSlots {
+    /// Every name, with its constant keys.
+    All,
+    /// Only those that its environment declares, so that no text can make it grow without bound.
+    Declared,
+}
+
+impl Mirror {
+    /// Pairs the `wanted` names that the programs of `own` read. `slot_of` makes the slot of a name
+    /// in the source's compiler.
+    pub(crate) fn new(
+        own: &Layout,
+        wanted: impl Fn(&str) -> bool,
+        new_slots: NewSlots,
+        mut slot_of: impl FnMut(&Name<'_>) -> Result<(Slot, Option<Value<'static>>), Error>,
+    ) -> Result<Self, Error> {
+        let is_wanted = |input: &&Input| {
+            input.is_read
+                && input.family != Family::This
+                && wanted(&input.family.spell(&input.root))
+        };
+        let mut pairings = Vec::new();
+        for input in own.inputs.iter().filter(is_wanted) {
+            let keyed = input.keyed.iter().map(|&(key, slot)| (Some(own.constant(key)), slot));
+            for (key, slot) in keyed.chain([(None, input.slot)]) {
+                let own_default = input.default.map(|default| own.constant(default));
+                let is_declared = input.declaration.is_some() && key.is_none();
+                let name = input.name(key);
+                let (source, default) = if new_slots == NewSlots::All || is_declared {
+                    slot_of(&name).map(|(slot, default)| (Some(slot), default))?
+                } else {
+                    (None, None)
+                };
+                pairings.push(Pairing {
+                    name: NamedValue::new(&name),
+                    own: slot,
+                    source,
+                    default: default.filter(|default| Some(default) != own_default.as_ref()),
+                    is_assigned: input.is_assigned,
+                });
+            }
+        }
+        Ok(Self(pairings.into()))
+    }
+
+    /// Makes each paired name of `to` hold what it holds in `from`, or be unset if it is there.
+    #[inline]
+    pub fn copy<const N: usize>(&self, from: Entity<'_, N>, to: &mut State) {
+        let (view, mut to) = (from.view(), to.entity_mut(0));
+        for pairing in &self.0 {
+            let slot = pairing.source_slot(from);
+            match slot.map_or(Raw::UNSET, |slot| view.raw(slot.cells())) {
+                raw @ Raw { tag: Tag::NUMBER, .. } => to.put(pairing.own.cells(), raw),
+                Raw { tag: Tag::UNSET, .. } if slot.is_some() && pairing.default.is_none() => {
+                    to.reset(pairing.own);
+                }
+                raw => pairing.copy_slowly(raw, from, &mut to),
+            }
+        }
+    }
+
+    pub(super) fn pairings(&self) -> &[Pairing] {
+        &self.0
+    }
+}
+
+impl Pairing {
+    pub fn name(&self) -> Name<'_> {
+        self.name.name()
+    }
+
+    /// A state that has not caught up with a slot still keeps the value by name.
+    #[inline]
+    pub fn source_slot<const N: usize>(&self, source: Entity<'_, N>) -> Option<Slot> {
+        match self.source {
+            Some(slot) => (usize::from(slot.number) < source.state.cells.len()).then_some(slot),
+            None => source.layout().slot_of(&self.name()),
+        }
+    }
+
+    #[inline(never)]
+    fn copy_slowly<const N: usize>(&self, raw: Raw, from: Entity<'_, N>, to: &mut EntityMut<'_>) {
+        if raw.tag != Tag::UNSET {
+            return to.adopt_value(self.own, raw, from.view());
+        }
+        let name = self.name();
+        let unslotted = from.unslotted().iter().find(|own| own.is(&name)).map(|own| &own.value);
+        match unslotted.or(self.default.as_ref()) {
+            Some(value) => {
+                let raw = to.import(value);
+                to.put_in_slot(self.own, raw);
+            }
+            None => to.reset(self.own),
+        }
+    }
+}
