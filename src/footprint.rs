@@ -13,6 +13,8 @@ const PART: usize = 288;
 const ITEM: usize = 192;
 /// A member of an object, such as a key of a track.
 const MEMBER: usize = 32;
+/// A polygon of a `poly_mesh`, with its corners.
+const POLYGON: usize = 144;
 const EXPRESSION: usize = 288;
 /// An operator or a bracket in an expression, with its operand.
 const OPERATOR: usize = 56;
@@ -41,7 +43,10 @@ fn of(node: Node<'_>, depth: usize, literals: Literals) -> usize {
         within if item.as_str().is_some_and(|text| !is_number(text)) => ITEM.max(within),
         within => within,
     });
-    let members = node.members().map(|member| MEMBER + of(member.value, depth + 1, literals));
+    let members = node.members().map(|member| {
+        let polygons = if member.name == "poly_mesh" { polygons(member.value) } else { 0 };
+        MEMBER + POLYGON * polygons + of(member.value, depth + 1, literals)
+    });
     let own = match (node.as_str(), depth) {
         (Some(text), _) if !is_literal(text) => {
             let is_operator = |byte: &u8| byte.is_ascii_punctuation() && !b"._".contains(byte);
@@ -53,6 +58,12 @@ fn of(node: Node<'_>, depth: usize, literals: Literals) -> usize {
         _ => 0,
     };
     own + items.chain(members).sum::<usize>()
+}
+
+/// The most polygons that a `poly_mesh` can have. Its lists of numbers cost nothing else.
+fn polygons(mesh: Node<'_>) -> usize {
+    let length = |key| mesh.get(key).map_or(0, |list| list.items().len());
+    length("polys").max(length("positions") / 3)
 }
 
 /// A number or a bare word, such as `catmullrom`.

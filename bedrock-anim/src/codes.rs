@@ -22,9 +22,12 @@ bedrock_json::codes! {
     BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");
     BAD_EASING = error("bad-easing", "An easing has an argument that it cannot work with.");
     UNREADABLE_TEXTURE = warning("unreadable-texture", "A project's texture is neither an embedded PNG or JPEG nor a linked picture that can be read.");
-    SKIPPED_ELEMENT = warning("skipped-element", "A project's element is missing, or is neither a cube nor a locator.");
+    SKIPPED_ELEMENT = warning("skipped-element", "A project's element is missing, or is of a kind that is left out, such as an armature.");
+    SKIPPED_MOTION = warning("skipped-motion", "A project moves something in a way that is left out, such as by inverse kinematics.");
+    SEVERAL_TEXTURES = warning("several-textures", "A project that is converted shows several textures, where a Bedrock model has one.");
     UNKNOWN_CHANNEL = warning("unknown-channel", "A project's keyframe is on a channel that does not exist, and is skipped.");
     RENAMED_BONE = note("renamed-bone", "Two groups of a project have one name, so the later gets another.");
+    RENAMED_CLIP = note("renamed-clip", "Two clips of a project have one name, so the later gets a number.");
     MISSING_BONE = warning("missing-bone", "A clip animates a bone that the geometry lacks; the rest plays.");
     UNKNOWN_NAME = error("unknown-name", "Something was asked for by a name that does not exist.");
     NOT_RESTORED = warning("not-restored", "Something in a saved state no longer exists, so that part starts afresh.");

@@ -15,6 +15,7 @@ pub use crate::link::{
 };
 pub use crate::play::{ClockColumn, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext};
 pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch};
+pub use crate::project::ProjectScope;
 pub use crate::read::{
     Defined, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file, seconds,
     time_hint,

@@ -32,6 +32,8 @@ pub use self::geometry::Geometry;
 pub use self::loader::{LoadedFile, Loader};
 pub use self::mesh::Mesh;
 pub use self::pose::{BlendMode, BonePose, MatrixBuffer, Pose, Skeleton};
+#[cfg(feature = "convert")]
+pub use self::project::convert::Conversion;
 pub use self::project::{FrameOrder, Project, ProjectTexture, RenderMode};
 pub use self::read::Timelines;
 pub use self::standalone::{ClipPlayer, Sample, Sampler, SavedClipPlayer};

@@ -6,7 +6,9 @@ use molang::Environment;
 use crate::clip::Clip;
 use crate::easing::Easings;
 use crate::geometry::{Geometry, first_or_error};
-use crate::project::Project;
+#[cfg(feature = "convert")]
+use crate::project::convert::Conversion;
+use crate::project::{Project, is_project};
 use crate::read::{Defined, ReadOptions, Reader, Timelines};
 
 /// Reads files as the `parse` functions do, but keeps what is sound and gathers every error, warning
@@ -65,6 +67,15 @@ impl Loader {
         self.diagnostics.ok(read).map(|(project, _)| project)
     }
 
+    /// A `.bbmodel` file, as the files that Blockbench would export from it. What Bedrock cannot hold is
+    /// left out with a warning, and errors drop what they do in [`project`](Self::project).
+    #[cfg(feature = "convert")]
+    pub fn convert(&mut self, source: &Source) -> Option<Conversion> {
+        let document = Document::read(source, &mut self.diagnostics)?;
+        let converted = self.reader().convert(document.root());
+        self.diagnostics.ok(converted)
+    }
+
     /// A file that has clips: an animation file or a project, whichever it turns out to be. Its
     /// diagnostics stay with it, and are not added to the loader's.
     ///
@@ -101,7 +112,7 @@ impl Loader {
         let mut file = LoadedFile::default();
         let document = Document::try_read(source, &mut file.diagnostics)?;
         let root = document.root();
-        if Project::is_project(root) {
+        if is_project(root) {
             let (project, clips) = self.options.reader(&mut file.diagnostics).project(root)?;
             file.clips = Defined::loaded_or_dropped(clips);
             file.geometry = Some(project.geometry().clone());

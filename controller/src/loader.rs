@@ -57,7 +57,7 @@ impl Loader {
 
     /// The controllers of a file, by name. An error drops only the controller that it is in, unless
     /// it is one of JSON syntax. A file of format version 1 is one controller, named after the file
-    /// up to its first dot.
+    /// up to its first dot. Those of a Blockbench project name its clips in full.
     pub fn controllers(&mut self, source: &Source) -> NameMap<Controller> {
         let (options, diagnostics) = self.0.options_and_diagnostics();
         let Some(document) = Document::read(source, diagnostics) else { return NameMap::new() };

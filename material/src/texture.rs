@@ -124,7 +124,9 @@ impl Texture {
     pub fn under(&self, layer: &Self) -> Self {
         let size = [self.width().max(layer.width()), self.height().max(layer.height())];
         let texel = |texture: &Self, x, y| match texture.scaled(size, x, y) {
-            [red, green, blue, 1..=u8::MAX] if texture.0.alpha_is_mask => [red, green, blue, u8::MAX],
+            [red, green, blue, 1..=u8::MAX] if texture.0.alpha_is_mask => {
+                [red, green, blue, u8::MAX]
+            }
             texel => texel,
         };
         let name = format!("{}+{}", self.name(), layer.name());

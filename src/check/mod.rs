@@ -178,6 +178,8 @@ impl Observer for PackCheck {
     fn project(&mut self, entity: Option<Arc<ClientEntity>>, diagnostics: &Diagnostics) {
         self.diagnostics.extend(diagnostics.iter().cloned());
         self.mod_files.extend(entity.iter().map(|entity| entity.place().source().name().into()));
+        let controllers = entity.iter().flat_map(|entity| entity.project_controllers.iter());
+        self.controllers.extend(controllers.map(|(name, own)| (name, own.clone())));
         self.entities.extend(entity);
     }
 }

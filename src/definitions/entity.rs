@@ -3,7 +3,8 @@
 use bedrock_anim::Project;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{Defined, Reader, Script, SpannedExpression};
-use bedrock_controller::Entry;
+use bedrock_controller::internal::Animation;
+use bedrock_controller::{Controller, Entry, State};
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, Place, Source, quoted};
 use molang::EngineVersion;
 
@@ -39,6 +40,8 @@ pub struct ClientEntity {
     pub(crate) scripts: Scripts,
     /// The Blockbench project that it stands for, which has its geometry and clips.
     pub(crate) project: Option<Project>,
+    /// The controllers of that project.
+    pub(crate) project_controllers: NameMap<Controller>,
     /// The diagnostics of that project. They cannot be looked up by a clip's name, since the clips
     /// of several projects may have the same one.
     pub(crate) diagnostics: Diagnostics,
@@ -158,9 +161,28 @@ impl ClientEntity {
         Self::blank(EntityKind::Entity, Reference { name: geometry.identifier().into(), place })
     }
 
-    /// One that draws a project.
-    pub(crate) fn of_project(identifier: Reference, project: Project) -> Self {
-        Self { project: Some(project), ..Self::blank(EntityKind::Entity, identifier) }
+    /// One that draws a project, and plays those of its controllers that no other plays.
+    pub(crate) fn of_project(
+        identifier: Reference,
+        project: Project,
+        project_controllers: NameMap<Controller>,
+    ) -> Self {
+        let entries =
+            project_controllers.values().flat_map(Controller::states).flat_map(State::entries);
+        let nested: NameMap<()> = entries.map(|entry| (entry.name(), ())).collect();
+        let roots = project_controllers.values().filter(|own| !nested.contains(own.name()));
+        Self {
+            controllers: roots.map(|root| Entry::new(root.name(), root.place().clone())).collect(),
+            project: Some(project),
+            project_controllers,
+            ..Self::blank(EntityKind::Entity, identifier)
+        }
+    }
+
+    /// A clip or controller of its project. Other projects may have another of that name.
+    pub(crate) fn project_animation(&self, name: &str) -> Option<Animation> {
+        let clip = self.project.as_ref()?.clips().get(name).cloned().map(Animation::Clip);
+        clip.or_else(|| self.project_controllers.get(name).cloned().map(Animation::Controller))
     }
 
     fn blank(kind: EntityKind, identifier: Reference) -> Self {
@@ -179,6 +201,7 @@ impl ClientEntity {
             controllers: Vec::new(),
             scripts: Scripts::default(),
             project: None,
+            project_controllers: NameMap::new(),
             diagnostics: Diagnostics::new(),
         }
     }

@@ -261,13 +261,16 @@ impl<'a, 'o> PackReader<'a, 'o> {
         let source = files.source(path)?;
         let document = Document::try_read(&source, diagnostics)?;
         self.budgets.pay_for_file(document.root())?;
-        let (project, clips) = self.options.reader(diagnostics).project(document.root())?;
+        let mut reader = self.options.reader(diagnostics);
+        let (project, clips) = reader.project(document.root())?;
+        let controllers = Controller::read_all(document.root(), None, &mut reader);
+        controllers.iter().for_each(|own| self.definitions.weigh(&own.name, own.body));
         clips.iter().for_each(|clip| self.definitions.weigh(&clip.name, clip.body));
         let identifier = Reference { name: project_name(path).into(), place: source.place(0..0) };
-        Ok(ClientEntity::of_project(identifier, project))
+        Ok(ClientEntity::of_project(identifier, project, Defined::loaded(controllers)))
     }
 
-    /// Adds a project's clips to the pack, and its textures to the `files` and to its entity.
+    /// Adds a project's clips and controllers to the pack, and its textures to the `files` and to its entity.
     fn prepare_to_play(
         &mut self,
         entity: &mut ClientEntity,
@@ -280,6 +283,8 @@ impl<'a, 'o> PackReader<'a, 'o> {
         let all = &mut self.definitions;
         all.clips.extend(project.clips().iter().map(|(name, clip)| (name, clip.clone())));
         all.clip_files.insert(path, project.clips().clone());
+        all.controllers
+            .extend(entity.project_controllers.iter().map(|(name, own)| (name, own.clone())));
         let place = &entity.identifier.place;
         for (slot, (own, linked)) in project.texture_details().iter().zip(linked).enumerate() {
             // A colon in a texture's path would mark a namespace.

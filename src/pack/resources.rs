@@ -131,7 +131,7 @@ impl Pack {
         let geometry = all.geometries.resolve(identifier, diagnostics);
         let bones = || geometry.iter().flat_map(Geometry::bones);
         let names: usize = bones().map(|bone| bone.name().len()).sum();
-        let parts: usize = bones().map(|bone| 8 + 4 * bone.cubes().len()).sum();
+        let parts: usize = bones().map(|bone| 8 + 4 * bone.cuboids().len()).sum();
         let locators = geometry.as_ref().map_or(0, |geometry| geometry.locators().len());
         // A diagnostic may have searched the bones for a similar name.
         budget.spend(

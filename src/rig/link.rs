@@ -123,7 +123,10 @@ impl Linking<'_> {
         linker.compiler().finish_entity(vanilla::SUPPLIED_VARIABLES);
         let is_posing_pure = linker.is_posing_pure();
         self.diagnostics.extend(linker.finish());
-        self.report_unmapped_effects(library.effects().take(own_effects));
+        // A project has no table of effects, so its host goes by their names.
+        if entity.project.is_none() {
+            self.report_unmapped_effects(library.effects().take(own_effects));
+        }
         self.cost.diagnostics(self.diagnostics.len())?;
         let diagnostics = abridged(distinct(self.diagnostics))
             .into_iter()
@@ -311,7 +314,8 @@ impl Linking<'_> {
         let entity = self.entity;
         let Definitions { clips, controllers, .. } = self.pack.definitions();
         let by_full_name = |name: &str| {
-            let clip = clips.get(name).cloned().map(Animation::Clip);
+            let own = entity.project_animation(name);
+            let clip = own.or_else(|| clips.get(name).cloned().map(Animation::Clip));
             clip.or_else(|| controllers.get(name).cloned().map(Animation::Controller))
         };
         let known = || clips.names().chain(controllers.names());

@@ -54,6 +54,8 @@ pub struct AnimatedBone {
     /// A rotation written as a list of turns, each about one axis. It replaces the rotation track.
     pub(crate) turns: Vec<(usize, Component)>,
     pub(crate) in_entity_space: bool,
+    /// Whether its rotation keys are joined by the shortest turn, and not axis by axis.
+    pub(crate) uses_quaternions: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -134,6 +136,12 @@ impl AnimatedBone {
     /// The keys of one channel.
     pub fn track(&self, channel: Channel) -> Option<&Track> {
         self.tracks[channel as usize].as_ref()
+    }
+
+    /// Whether a channel's keys are joined as quaternions.
+    #[inline]
+    pub(crate) fn slerps(&self, channel: Channel) -> bool {
+        self.uses_quaternions && channel == Channel::Rotation
     }
 
     /// Whether the clip sets this channel.

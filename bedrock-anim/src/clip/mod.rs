@@ -7,6 +7,7 @@ mod lints;
 mod read;
 pub(crate) mod read_track;
 pub(crate) mod segment;
+mod slerp;
 mod track;
 
 pub use self::definition::{AnimatedBone, Clip, LoopMode};

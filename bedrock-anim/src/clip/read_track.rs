@@ -42,6 +42,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
             tracks: Default::default(),
             turns: Default::default(),
             in_entity_space: false,
+            uses_quaternions: false,
         };
         for member in self.reader.ok(node.object())?.filter(|member| !member.value.is_null()) {
             let value = member.value;

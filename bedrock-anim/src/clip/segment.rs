@@ -2,7 +2,10 @@
 
 use std::ops::{Add, Mul};
 
+use glam::Vec3;
+
 use super::bezier::Bezier;
+use super::slerp::slerp;
 use super::track::{Curve, Key, Side, Track};
 use crate::easing::{Easing, Kind};
 
@@ -107,12 +110,7 @@ impl Track {
         easing: Option<&Easing>,
     ) -> [f32; 3] {
         let [_, from, to, _] = segment.points.map(|point| point.key as usize);
-        let mut progress = segment.progress(time);
-        if segment.shape == Shape::Eased
-            && let Some(easing) = easing.or_else(|| self.easing(to))
-        {
-            progress = easing.at(progress, self.easing_argument(to));
-        }
+        let progress = self.eased_progress(segment, time, easing);
         [0, 1, 2].map(|axis| {
             let values = points.map(|point| point[axis]);
             molang::internal::finite(if segment.shape == Shape::Bezier {
@@ -123,6 +121,29 @@ impl Track {
                 cubic(segment.polynomial(values), progress)
             })
         })
+    }
+
+    /// As [`value`](Self::value), for rotation keys that are joined as quaternions.
+    pub(crate) fn slerped_value(
+        &self,
+        segment: &Segment,
+        time: f32,
+        [_, from, to, _]: [[f32; 3]; 4],
+        easing: Option<&Easing>,
+        rest: Vec3,
+    ) -> [f32; 3] {
+        slerp([from, to], self.eased_progress(segment, time, easing), rest)
+    }
+
+    #[inline]
+    fn eased_progress(&self, segment: &Segment, time: f32, easing: Option<&Easing>) -> f32 {
+        let (progress, to) = (segment.progress(time), segment.points[2].key as usize);
+        if segment.shape == Shape::Eased
+            && let Some(easing) = easing.or_else(|| self.easing(to))
+        {
+            return easing.at(progress, self.easing_argument(to));
+        }
+        progress
     }
 
     /// The times at which it passes from one segment to another, in no order.

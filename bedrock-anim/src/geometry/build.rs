@@ -44,6 +44,16 @@ pub(crate) struct LocatorData {
     pub ignores_inherited_scale: bool,
 }
 
+impl BoneData {
+    /// Whether nothing hangs on it.
+    pub fn is_empty(&self) -> bool {
+        self.cubes.is_empty()
+            && self.poly_meshes.is_empty()
+            && self.texture_meshes.is_empty()
+            && self.locators.is_empty()
+    }
+}
+
 impl Geometry {
     /// Root bones at the origin with no cubes, to sample a clip that has no model. A name that is
     /// repeated counts once.

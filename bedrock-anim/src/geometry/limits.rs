@@ -26,7 +26,7 @@ pub const MAX_TEXTURE_MESH_FACES: usize = 262_144;
 pub const MAX_BASES: usize = 64;
 
 /// Fails if a geometry has more than `limit` of `what`.
-pub(super) fn check(
+pub(crate) fn check(
     count: usize,
     limit: usize,
     what: &str,

@@ -58,7 +58,11 @@ impl PolyMesh {
         })
     }
 
-    /// Its polygons.
+    pub(crate) fn without_polygons(self) -> Self {
+        Self { polygons: Arc::default(), ..self }
+    }
+
+    /// Its polygons. A mesh that is hidden in Blockbench has none.
     pub fn polygons(&self) -> &[Polygon] {
         &self.polygons
     }

@@ -19,6 +19,19 @@ pub struct TextureMesh {
 }
 
 impl TextureMesh {
+    /// One that has no field.
+    pub(crate) fn plain() -> Self {
+        Self {
+            texture: "".into(),
+            position: Vec3::ZERO,
+            rotation: Vec3::ZERO,
+            local_pivot: Vec3::ZERO,
+            scale: Vec3::ONE,
+            uses_pixel_depth: true,
+            size: Vec2::ZERO,
+        }
+    }
+
     /// The short name, among an entity's `textures`, of the picture that gives its shape. It is
     /// empty if the draw's own picture does, as in a project.
     pub fn texture(&self) -> &str {

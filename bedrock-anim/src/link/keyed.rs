@@ -1,6 +1,7 @@
-//! A track that is sampled by itself: one with Molang in its keys, an easing or a bezier, or
-//! one too large to merge.
+//! A track that is sampled by itself: one with Molang in its keys, an easing, a bezier or
+//! quaternions, or one too large to merge.
 
+use glam::Vec3;
 use molang::internal::{LinkedModule, ModuleBuilder, ProgramId, column};
 use molang::{Error, Lanes, Part};
 
@@ -45,19 +46,21 @@ impl KeyedTrack {
         Ok(Self { of, programs: programs.into() })
     }
 
-    /// The three axes at each lane's time. `this` has what those axes are so far.
+    /// The three axes at each lane's time. `this` has what those axes are so far, and `rest` what
+    /// they are at rest.
     #[inline(never)]
     pub fn sample<const N: usize>(
         &self,
         (clip, module): (&Clip, &LinkedModule),
         time: &[f32; N],
         lanes: Lanes,
-        this: &[[f32; N]; 3],
+        (this, rest): (&[[f32; N]; 3], Vec3),
         easing: Option<&Easing>,
         evaluator: &mut Evaluator<'_, N>,
     ) -> [[f32; N]; 3] {
         let mut axes = [[0.0; N]; 3];
-        let Some(track) = clip.bones()[self.of.bone as usize].track(self.of.channel) else {
+        let bone = &clip.bones()[self.of.bone as usize];
+        let Some(track) = bone.track(self.of.channel) else {
             return axes;
         };
         let mut segments = [Segment::default(); N];
@@ -78,7 +81,11 @@ impl KeyedTrack {
             evaluator.state.write_own_column(progress, &[0.0; N]);
         }
         for lane in lanes.iter() {
-            let value = track.value(&segments[lane], time[lane], &points[lane], easing);
+            let value = if bone.slerps(self.of.channel) {
+                track.slerped_value(&segments[lane], time[lane], points[lane], easing, rest)
+            } else {
+                track.value(&segments[lane], time[lane], &points[lane], easing)
+            };
             (0..3).for_each(|axis| axes[axis][lane] = value[axis]);
         }
         axes

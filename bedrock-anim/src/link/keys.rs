@@ -74,14 +74,17 @@ struct PendingAxis<'a> {
 
 impl<'a> Sorter<'a, '_> {
     fn add(&mut self, of: ClipChannel) -> Result<(), Error> {
-        let Some(track) = self.clip.bones()[of.bone as usize].track(of.channel) else {
+        let bone = &self.clip.bones()[of.bone as usize];
+        let Some(track) = bone.track(of.channel) else {
             return self.add_turns(of);
         };
-        if let Some(value) = track.only_value() {
+        // A slerp depends on the rest rotation, even between equal keys.
+        let is_by_axis = !bone.slerps(of.channel);
+        if let Some(value) = track.only_value().filter(|_| is_by_axis) {
             for (component, axis) in value.into_iter().zip(of.axes()) {
                 self.add_single_value(component, axis);
             }
-        } else if !track.has_molang() && track.is_polynomial() {
+        } else if is_by_axis && !track.has_molang() && track.is_polynomial() {
             self.keys.plain.push(of);
         } else {
             if track.has_molang() {

@@ -77,8 +77,15 @@ impl<const N: usize> Stack<'_, N> {
     ) {
         let &SampleRequest { clip, time, lanes, easing, .. } = request;
         let this = [self.this(&targets[0]), self.this(&targets[1]), self.this(&targets[2])];
-        let values =
-            track.sample((&clip.definition, &clip.module), time, lanes, &this, easing, evaluator);
+        let rest = Vec3::new(targets[0].rest, targets[1].rest, targets[2].rest);
+        let values = track.sample(
+            (&clip.definition, &clip.module),
+            time,
+            lanes,
+            (&this, rest),
+            easing,
+            evaluator,
+        );
         self.put_each(targets, &values);
     }
 }

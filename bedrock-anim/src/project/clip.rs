@@ -1,8 +1,10 @@
 //! The animations of a project.
 
+use std::borrow::Cow;
+
 use bedrock_json::{Diagnostic, Items, Member, Node, quoted};
 
-use super::fields::{field, list, or_default};
+use super::fields::{field, list, or_default, text};
 use super::outliner::BoneNames;
 use super::version::Version;
 use crate::channel::Channel;
@@ -15,18 +17,33 @@ use crate::codes;
 use crate::effect::EffectKind;
 use crate::read::{Defined, Reader, seconds};
 
+const EVENT_FIELDS: [&str; 3] = ["effect", "script", "instructions"];
+
 /// What the animations need of the rest of the project.
 pub(super) struct Context<'d> {
     pub version: Version,
     pub bone_names: BoneNames<'d>,
+    /// Whether the format lets an animator interpolate quaternions.
+    pub has_quaternions: bool,
 }
 
 impl<'d> Context<'d> {
-    /// `None` for an animation that has no name.
-    pub fn clip(&self, node: Node<'d>, reader: &mut Reader<'_>) -> Option<Defined<'d, Clip>> {
-        let key = reader.ok(node.require("name"))?;
-        let name = reader.ok(key.str())?;
-        let value = reader.definition(name, |reader| {
+    pub fn clip(
+        &self,
+        node: Node<'d>,
+        name: Cow<'d, str>,
+        reader: &mut Reader<'_>,
+    ) -> Defined<'d, Clip> {
+        let key = node.get("name").unwrap_or(node);
+        let value = reader.definition(&name, |reader| {
+            if let Some(written) = key.as_str().filter(|&written| written != name) {
+                let message = format!(
+                    "another clip is named {}, so this is {}",
+                    quoted(written),
+                    quoted(&name)
+                );
+                reader.report(key.diagnostic(codes::RENAMED_CLIP, message));
+            }
             let mut molang = |name| reader.value(node.get(name)?);
             let mut clip = Definition {
                 start_delay: molang("start_delay"),
@@ -36,23 +53,22 @@ impl<'d> Context<'d> {
                 length: or_default(node, "length", number)?,
                 loop_mode: or_default(node, "loop", loop_mode)?,
                 overrides: or_default(node, "override", Node::bool)?,
-                ..Definition::new(name, key.place())
+                ..Definition::new(&name, key.place())
             };
             let mut tracks = TrackReader::new(reader);
-            // The earliest projects call them `bones`.
-            let animators = field(node, "animators").or_else(|| field(node, "bones"));
-            for animator in animators.map(Node::object).transpose()?.into_iter().flatten() {
-                let usual = if animator.name == "effects" { "effect" } else { "bone" };
-                match field(animator.value, "type").map_or(Ok(usual), Node::str)? {
+            for animator in animators(node)? {
+                match kind(animator)? {
+                    _ if self.bone_names.left_out.contains(animator.name) => {}
                     "bone" => clip.bones.extend(self.bone(animator, &mut tracks)?),
                     "effect" => events(animator.value, tracks.reader, &mut clip.events)?,
-                    _ => {}
+                    _ if keyframes(animator.value)?.len() == 0 => {}
+                    other => tracks.reader.report(unplayed_animator(animator, other)),
                 }
             }
             clip.expressions = tracks.into_expressions();
             Ok(clip.finish())
         });
-        Some(Defined { name: name.into(), key, body: node, value })
+        Defined { name, key, body: node, value }
     }
 
     /// `None` for an animator that does nothing: Blockbench saves one for each bone ever selected.
@@ -74,7 +90,7 @@ impl<'d> Context<'d> {
         if keys.iter().all(Vec::is_empty) && !in_entity_space {
             return Ok(None);
         }
-        let name = match self.bone_names.get(animator.name) {
+        let name = match self.bone_names.kept.get(animator.name) {
             Some(name) => name.clone(),
             None => field(animator.value, "name").map_or(Ok(animator.name), Node::str)?.into(),
         };
@@ -84,6 +100,8 @@ impl<'d> Context<'d> {
             tracks: keys.map(|keys| Track::new(keys).map(Track::without_unused_easings)),
             turns: Vec::new(),
             in_entity_space,
+            uses_quaternions: self.has_quaternions
+                && or_default(animator.value, "quaternion_interpolation", Node::bool)?,
         }))
     }
 
@@ -144,6 +162,38 @@ impl<'d> Context<'d> {
     }
 }
 
+fn animators(clip: Node<'_>) -> Result<impl Iterator<Item = Member<'_>>, Diagnostic> {
+    // The earliest projects call them `bones`.
+    let all = field(clip, "animators").or_else(|| field(clip, "bones"));
+    Ok(all.map(Node::object).transpose()?.into_iter().flatten())
+}
+
+fn kind(animator: Member<'_>) -> Result<&str, Diagnostic> {
+    let usual = if animator.name == "effects" { "effect" } else { "bone" };
+    field(animator.value, "type").map_or(Ok(usual), Node::str)
+}
+
+/// The text of each script on a clip's timeline, with its time.
+#[cfg(feature = "convert")]
+pub(super) fn timeline_scripts(clip: Node<'_>) -> Result<Vec<(f32, &str)>, Diagnostic> {
+    let mut scripts = Vec::new();
+    for animator in animators(clip)?.filter(|&own| matches!(kind(own), Ok("effect"))) {
+        for keyframe in
+            keyframes(animator.value)?.filter(|&own| text(own, "channel") == Some("timeline"))
+        {
+            let time = or_default(keyframe, "time", number)?;
+            let points = data_points(keyframe, &EVENT_FIELDS)?;
+            scripts.extend(points.filter_map(|point| Some((time, script(point)?.as_str()?))));
+        }
+    }
+    Ok(scripts)
+}
+
+/// Early projects call it `instructions`.
+fn script(data_point: Node<'_>) -> Option<Node<'_>> {
+    field(data_point, "script").or_else(|| field(data_point, "instructions"))
+}
+
 /// In an early project, an animator is only the list of its keyframes.
 fn keyframes(animator: Node<'_>) -> Result<Items<'_>, Diagnostic> {
     if animator.is_array() { animator.array() } else { list(animator, "keyframes") }
@@ -179,14 +229,12 @@ fn events(
     for keyframe in keyframes(animator)? {
         let time = or_default(keyframe, "time", number)?;
         let channel = keyframe.require("channel")?.str()?;
-        for point in data_points(keyframe, &["effect", "script", "instructions"])? {
+        for point in data_points(keyframe, &EVENT_FIELDS)? {
             let kind = match channel {
                 "sound" => EffectKind::Sound,
                 "particle" => EffectKind::Particle,
                 "timeline" => {
-                    // Early projects call the script `instructions`.
-                    let script = field(point, "script").or_else(|| field(point, "instructions"));
-                    if let Some(script) = script {
+                    if let Some(script) = script(point) {
                         reader.timeline(time, script, Reader::script_of_lines, events);
                     }
                     continue;
@@ -202,6 +250,13 @@ fn events(
     Ok(())
 }
 
+fn unplayed_animator(animator: Member<'_>, kind: &str) -> Diagnostic {
+    let name = quoted(text(animator.value, "name").unwrap_or(animator.name));
+    let message =
+        format!("{name} is a {} and not a group, so its keyframes are left out", quoted(kind));
+    animator.key.diagnostic(codes::SKIPPED_MOTION, message)
+}
+
 fn unknown_channel(keyframe: Node<'_>, known: &str) -> Result<Diagnostic, Diagnostic> {
     let name = keyframe.require("channel")?;
     let message = format!("{} is no channel, so the keyframe is skipped", quoted(name.str()?));
@@ -209,7 +264,7 @@ fn unknown_channel(keyframe: Node<'_>, known: &str) -> Result<Diagnostic, Diagno
 }
 
 /// What was typed into a box may have been saved as text.
-fn number(node: Node<'_>) -> Result<f32, Diagnostic> {
+pub(super) fn number(node: Node<'_>) -> Result<f32, Diagnostic> {
     node.as_str().and_then(seconds).map_or_else(|| node.f32(), Ok)
 }
 

@@ -1,58 +1,96 @@
-//! Cubes and locators, from scene space to the coordinates of a geometry file.
+//! The elements of a project, from scene space to the coordinates of a geometry file.
 
 use std::sync::Arc;
 
-use bedrock_json::{Diagnostic, Node, quoted};
-use glam::{Vec2, Vec3, vec3};
+use bedrock_json::{Diagnostic, Diagnostics, Node, quoted};
+use glam::Vec2;
 
-use super::fields::{field, or_default};
+use super::fields::{field, is_on, or_default, point, rotation, text};
+use super::mesh::{poly_mesh, texture_mesh};
 use super::texture::Textures;
 use super::version::Version;
 use crate::codes;
-use crate::geometry::build::LocatorData;
+use crate::geometry::build::{BoneData, LocatorData};
 use crate::geometry::cube::CubeUv;
 use crate::geometry::{Cube, Face, FaceUv};
 
-pub(super) enum Element {
-    Cube(Cube),
-    Locator(LocatorData),
+/// What a project is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// To look as it does in Blockbench.
+    Playing,
+    /// To hold what Blockbench would export.
+    #[cfg(feature = "convert")]
+    Converting,
 }
 
-/// What a cube needs of the rest of the project.
+/// What an element needs of the rest of the project.
 pub(super) struct Context<'a> {
     pub version: Version,
+    pub purpose: Purpose,
     /// For cubes that do not say, as in early projects.
     pub has_box_uv: bool,
     pub textures: &'a Textures,
 }
 
-impl Element {
-    pub fn read(node: Node<'_>, context: &Context<'_>) -> Result<Self, Diagnostic> {
+impl Context<'_> {
+    /// Adds an element to its bone.
+    pub fn add(
+        &self,
+        node: Node<'_>,
+        bone: &mut BoneData,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Diagnostic> {
         let name = or_default(node, "name", Node::str)?;
+        let skipped =
+            |why: &str| node.diagnostic(codes::SKIPPED_ELEMENT, format!("{} {why}", quoted(name)));
+        let is_played = self.purpose == Purpose::Playing;
         match field(node, "type").map_or(Ok("cube"), Node::str)? {
-            "cube" => cube(node, context).map(Self::Cube),
-            "locator" | "null_object" => Ok(Self::Locator(LocatorData {
-                name: name.to_owned(),
-                place: Some(node.place()),
-                // Early projects call it `from`.
-                offset: point(node, field(node, "position").map_or("from", |_| "position"))?,
-                rotation: rotation(node)?,
-                ignores_inherited_scale: or_default(node, "ignore_inherited_scale", Node::bool)?,
-            })),
-            other => {
-                let message = format!("{} is a {}, and is left out", quoted(name), quoted(other));
-                Err(node.diagnostic(codes::SKIPPED_ELEMENT, message))
+            "cube" => bone.cubes.push(cube(node, self)?),
+            "locator" => bone.locators.push(locator(node, name.to_owned())?),
+            "null_object" => {
+                let prefix = if is_played { "" } else { "_null_" };
+                bone.locators.push(locator(node, format!("{prefix}{name}"))?);
+                diagnostics.extend(text(node, "ik_target").map(|_| unsolved_ik(node, name)));
             }
+            "mesh" if is_played => {
+                bone.poly_meshes.extend(poly_mesh(node, name, self.textures, diagnostics)?);
+            }
+            "mesh" => {
+                return Err(skipped(
+                    "is a mesh, which Blockbench does not export, and is left out",
+                ));
+            }
+            "texture_mesh" if is_played && !is_on(node, "visibility")? => {}
+            "texture_mesh" => {
+                let texture =
+                    if is_played { "" } else { text(node, "texture_name").unwrap_or("default") };
+                bone.texture_meshes.push(texture_mesh(node, texture, bone.pivot)?);
+            }
+            "armature" => {
+                return Err(skipped("is an armature, and is left out with all that is in it"));
+            }
+            other => return Err(skipped(&format!("is a {}, and is left out", quoted(other)))),
         }
+        Ok(())
     }
 }
 
-pub(super) fn point(object: Node<'_>, name: &str) -> Result<Vec3, Diagnostic> {
-    or_default(object, name, Node::f32s).map(|[x, y, z]| vec3(0.0 - x, y, z))
+pub(super) fn unsolved_ik(node: Node<'_>, name: &str) -> Diagnostic {
+    let message = format!("the inverse kinematics (IK) of {} is left out", quoted(name));
+    node.diagnostic(codes::SKIPPED_MOTION, message)
+        .with_hint("in Blockbench, bake the inverse kinematics into keyframes")
 }
 
-pub(super) fn rotation(object: Node<'_>) -> Result<Vec3, Diagnostic> {
-    or_default(object, "rotation", Node::f32s).map(|[x, y, z]| vec3(0.0 - x, 0.0 - y, z))
+fn locator(node: Node<'_>, name: String) -> Result<LocatorData, Diagnostic> {
+    Ok(LocatorData {
+        name,
+        place: Some(node.place()),
+        // Early projects call it `from`.
+        offset: point(node, field(node, "position").map_or("from", |_| "position"))?,
+        rotation: rotation(node)?,
+        ignores_inherited_scale: or_default(node, "ignore_inherited_scale", Node::bool)?,
+    })
 }
 
 fn cube(node: Node<'_>, context: &Context<'_>) -> Result<Cube, Diagnostic> {
@@ -71,9 +109,13 @@ fn cube(node: Node<'_>, context: &Context<'_>) -> Result<Cube, Diagnostic> {
         is_mirrored: or_default(node, "mirror_uv", Node::bool)? || is_mirrored_by_shade,
         uv: CubeUv::Box(or_default(node, "uv_offset", Node::f32s::<2>)?.into()),
     };
+    let is_played = context.purpose == Purpose::Playing;
+    if has_box_uv && !is_played {
+        return Ok(boxed);
+    }
     let mut faces = [const { None }; 6];
     // Hit boxes are modelled as hidden cubes, so these keep their size and lose only their faces.
-    if !field(node, "visibility").map_or(Ok(true), Node::bool)? {
+    if is_played && !is_on(node, "visibility")? {
         return Ok(Cube { uv: CubeUv::PerFace(Arc::new(faces)), ..boxed });
     }
     let Some(listed) = field(node, "faces") else { return Ok(boxed) };

@@ -1,23 +1,32 @@
 //! Blockbench projects: `.bbmodel` files.
 
 mod clip;
+#[cfg(feature = "convert")]
+pub(crate) mod convert;
 mod element;
 mod fields;
+mod free_names;
 mod image;
+mod mesh;
 mod outliner;
+mod scope;
 mod texture;
+mod tree;
 mod version;
 
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, Source};
 
 use self::clip::Context;
+use self::element::Purpose;
 use self::fields::list;
 pub use self::image::{FrameOrder, ProjectTexture, RenderMode};
+pub use self::scope::ProjectScope;
+pub(crate) use self::scope::is_project;
 use self::texture::Textures;
 use self::version::Version;
 use crate::clip::Clip;
 use crate::geometry::Geometry;
-use crate::read::{Defined, Placeholders, Reader, Timelines, parse_file};
+use crate::read::{Defined, Reader, parse_file};
 
 /// A Blockbench project. Its geometry and clips have the coordinates and signs of Bedrock's files,
 /// whichever version saved it.
@@ -38,18 +47,13 @@ impl Project {
         parse_file(source, |reader, root| Ok(reader.project(root)?.0))
     }
 
-    /// Whether a file looks like a project, and not like an animation or geometry file.
-    pub(crate) fn is_project(root: Node<'_>) -> bool {
-        root.get("meta").and_then(Version::field).is_some()
-            && !root.get("animations").is_some_and(Node::is_object)
-    }
-
-    /// Its bones, cubes and locators.
+    /// Its bones, cubes, meshes and locators.
     pub fn geometry(&self) -> &Geometry {
         &self.geometry
     }
 
-    /// Its clips, under the names that the project gives them.
+    /// Its clips, under the names that the project gives them. One whose name is taken has a number
+    /// in place of its last digits: `wave`, `wave2`, `wave3`.
     pub fn clips(&self) -> &NameMap<Clip> {
         &self.clips
     }
@@ -90,29 +94,29 @@ impl Reader<'_> {
         &mut self,
         root: Node<'d>,
     ) -> Result<(Project, Vec<Defined<'d, Clip>>), Diagnostic> {
-        let meta = root.require("meta")?;
-        let version = Version::read(meta)?;
-        let format = meta.get("model_format").and_then(Node::as_str).unwrap_or("bedrock");
+        self.project_for(Purpose::Playing, root, &ProjectScope::new(root))
+    }
+
+    fn project_for<'d>(
+        &mut self,
+        purpose: Purpose,
+        root: Node<'d>,
+        scope: &ProjectScope<'d>,
+    ) -> Result<(Project, Vec<Defined<'d, Clip>>), Diagnostic> {
+        let (version, format) = (Version::read(root.require("meta")?)?, scope.format);
         let textures = Textures::read(root, format, version, self)?;
-        let (geometry, bone_names) = outliner::read(root, version, &textures, self)?;
-        // Other formats are played by mods and plugins, each with its own language for timelines.
-        let timelines =
-            if format.starts_with("bedrock") { self.timelines } else { Timelines::Text };
-        let context = Context { version, bone_names };
-        let lines = root.get("animation_variable_placeholders").and_then(Node::as_str);
-        let placeholders = Placeholders::new(lines.unwrap_or_default());
-        let mut reader = self.reborrow().with_timelines(timelines);
-        reader.placeholders = Some(&placeholders);
-        let animations = reader.ok(list(root, "animations")).into_iter().flatten();
-        let defined: Vec<_> =
-            animations.filter_map(|node| context.clip(node, &mut reader)).collect();
-        let mut clips = NameMap::new();
-        for clip in &defined {
-            if let Some(earlier) = clip.value.clone().and_then(|new| clips.insert(&*clip.name, new))
-            {
-                reader.report_replaced(clip.key, earlier.name());
+        let (geometry, bone_names) = outliner::read(root, version, purpose, &textures, self)?;
+        for key in ["animations", "animation_controllers"] {
+            for entry in self.ok(list(root, key)).into_iter().flatten() {
+                self.ok(entry.require("name").and_then(Node::str));
             }
         }
+        let context = Context { version, bone_names, has_quaternions: format == "free" };
+        let mut reader = scope.reader(self);
+        let defined =
+            scope.clips().iter().map(|(node, name)| context.clip(*node, name.clone(), &mut reader));
+        let defined: Vec<_> = defined.collect();
+        let clips = Defined::loaded(defined.clone());
         Ok((Project { geometry, clips, textures: textures.usable }, defined))
     }
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, NameMap, Node, quoted};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::element::{Context, Element, point, rotation};
-use super::fields::{field, list};
+use super::element::{Context, Purpose, unsolved_ik};
+use super::fields::{field, point, rotation, text, uuid};
 use super::texture::Textures;
+use super::tree::Tree;
 use super::version::Version;
 use crate::codes;
 use crate::geometry::build::BoneData;
@@ -17,67 +18,65 @@ use crate::read::Reader;
 /// The bone of the elements that are in no group, as Blockbench's export names it.
 const LOOSE_BONE: &str = "bb_main";
 
-/// By uuid.
-pub(super) type BoneNames<'d> = FxHashMap<&'d str, Arc<str>>;
+/// What became of each group, by uuid.
+#[derive(Default)]
+pub(super) struct BoneNames<'d> {
+    pub kept: FxHashMap<&'d str, Arc<str>>,
+    pub left_out: FxHashSet<&'d str>,
+}
 
 #[derive(Default)]
-struct Tree<'d> {
+struct Bones<'d> {
     bones: Vec<BoneData>,
     taken: NameMap<()>,
-    names: BoneNames<'d>,
+    names: FxHashMap<&'d str, Arc<str>>,
 }
 
 pub(super) fn read<'d>(
     root: Node<'d>,
     version: Version,
+    purpose: Purpose,
     textures: &Textures,
     reader: &mut Reader<'_>,
 ) -> Result<(Geometry, BoneNames<'d>), Diagnostic> {
     let has_box_uv = root.get("meta").and_then(|meta| meta.get("box_uv")?.as_bool()) == Some(true);
-    let context = Context { version, has_box_uv, textures };
-    // The earliest projects call their elements `cubes`.
-    let listed = field(root, "elements").map_or("cubes", |_| "elements");
-    // An element or group is removed from its map when used, so that repeating a uuid cannot copy it.
-    let mut elements = by_uuid(root, listed)?;
-    let mut groups = by_uuid(root, "groups")?;
-    let mut tree = Tree::default();
-    let mut loose = BoneData::default();
-    let mut open = vec![(None, list(root, "outliner")?)];
-    while let Some((parent, children)) = open.last_mut() {
-        let (parent, Some(child)) = (*parent, children.next()) else {
-            open.pop();
-            continue;
-        };
-        if let Some(uuid) = child.as_str() {
-            let bone = parent.map_or(&mut loose, |index: usize| &mut tree.bones[index]);
-            let element = elements.remove(uuid).map(|node| Element::read(node, &context));
-            match reader.ok(element.unwrap_or_else(|| Err(unknown_element(child, uuid)))) {
-                Some(Element::Cube(cube)) => bone.cubes.push(cube),
-                Some(Element::Locator(locator)) => bone.locators.push(locator),
-                None => {}
-            }
-        } else {
-            let group = uuid(child).and_then(|uuid| groups.remove(uuid)).unwrap_or(child);
-            open.push((Some(tree.bones.len()), list(child, "children")?));
-            tree.add(group, parent, version, reader)?;
+    let context = Context { version, purpose, has_box_uv, textures };
+    let fill = |bone: &mut BoneData, elements: &[Node<'_>], reader: &mut Reader<'_>| {
+        for &element in elements {
+            let added = context.add(element, bone, reader.diagnostics);
+            reader.ok(added);
+        }
+    };
+    let Tree { groups, loose, left_out } = Tree::read(root, reader.diagnostics)?;
+    let mut all = Bones::default();
+    let mut bone_of_group = Vec::with_capacity(groups.len());
+    for group in &groups {
+        bone_of_group.push(all.bones.len());
+        if group.is_kept {
+            let parent = group.parent.map(|parent| bone_of_group[parent]);
+            let mut bone = all.bone(group.node, parent, version, reader)?;
+            fill(&mut bone, &group.elements, reader);
+            all.bones.push(bone);
         }
     }
-    if !loose.cubes.is_empty() || !loose.locators.is_empty() {
-        let name = tree.free_name(LOOSE_BONE);
-        tree.bones.push(BoneData { name, ..loose });
+    let mut bone = BoneData::default();
+    fill(&mut bone, &loose, reader);
+    if !bone.is_empty() {
+        let name = all.free_name(LOOSE_BONE);
+        all.bones.push(BoneData { name, ..bone });
     }
-    let geometry = Geometry::build(header(root, textures), tree.bones, reader.diagnostics)?;
-    Ok((geometry, tree.names))
+    let geometry = Geometry::build(header(root, purpose, textures), all.bones, reader.diagnostics)?;
+    Ok((geometry, BoneNames { kept: all.names, left_out }))
 }
 
-impl<'d> Tree<'d> {
-    fn add(
+impl<'d> Bones<'d> {
+    fn bone(
         &mut self,
         group: Node<'d>,
         parent: Option<usize>,
         version: Version,
         reader: &mut Reader<'_>,
-    ) -> Result<(), Diagnostic> {
+    ) -> Result<BoneData, Diagnostic> {
         let written = group.require("name")?;
         let wanted = written.str()?;
         let name = self.free_name(written.str()?);
@@ -92,8 +91,12 @@ impl<'d> Tree<'d> {
         if version.negates_group_z() {
             rotation.z = 0.0 - rotation.z;
         }
-        self.bones.push(BoneData { name, parent, pivot, rotation, ..BoneData::default() });
-        Ok(())
+        // Early projects ask for IK on the group at the end of the chain.
+        if group.get("ik_enabled").and_then(Node::as_bool) == Some(true) {
+            reader.report(unsolved_ik(written, wanted));
+        }
+        let binding = text(group, "bedrock_binding").map(str::to_owned);
+        Ok(BoneData { name, parent, pivot, rotation, binding, ..BoneData::default() })
     }
 
     /// Groups may share a name, but clips find bones by name alone.
@@ -106,9 +109,10 @@ impl<'d> Tree<'d> {
     }
 }
 
-fn header(root: Node<'_>, textures: &Textures) -> Header {
+fn header(root: Node<'_>, purpose: Purpose, textures: &Textures) -> Header {
     let named = |key| field(root, key).filter(|name| name.as_str().is_some_and(|s| !s.is_empty()));
-    let name = ["model_identifier", "geometry_name", "name"].into_iter().find_map(named);
+    let name = ["model_identifier", "geometry_name"].into_iter().find_map(named);
+    let name = name.or_else(|| named("name").filter(|_| purpose == Purpose::Playing));
     let text = name.and_then(Node::as_str).unwrap_or("unknown");
     let bounds = field(root, "visible_box").and_then(|bounds| bounds.f32s::<3>().ok());
     Header {
@@ -121,17 +125,4 @@ fn header(root: Node<'_>, textures: &Textures) -> Header {
         bounds_height: bounds.map(|[_, height, _]| height),
         bounds_offset: bounds.map(|[.., lift]| glam::Vec3::Y * lift),
     }
-}
-
-fn uuid(node: Node<'_>) -> Option<&str> {
-    node.get("uuid")?.as_str()
-}
-
-fn by_uuid<'d>(root: Node<'d>, name: &str) -> Result<FxHashMap<&'d str, Node<'d>>, Diagnostic> {
-    Ok(list(root, name)?.filter_map(|node| Some((uuid(node)?, node))).collect())
-}
-
-fn unknown_element(node: Node<'_>, uuid: &str) -> Diagnostic {
-    let message = format!("element {} does not exist, or is placed twice", quoted(uuid));
-    node.diagnostic(codes::SKIPPED_ELEMENT, message)
 }

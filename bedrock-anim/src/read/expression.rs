@@ -1,5 +1,6 @@
 //! Parsing the Molang of a file, and placing what is wrong with it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use bedrock_json::{Node, Place, Value, quoted};
@@ -34,13 +35,18 @@ impl Reader<'_> {
         Some(SpannedExpression::new(expression, node.place()))
     }
 
+    /// A text with a project's placeholders replaced.
+    pub(crate) fn expand<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.placeholders.map_or(text.into(), |all| all.expand(text))
+    }
+
     pub(super) fn parse(
         &mut self,
         text: &str,
         purpose: Purpose,
         place: impl Fn(Range<usize>) -> Place,
     ) -> Option<Expression> {
-        let expanded = self.placeholders.map_or(text.into(), |all| all.expand(text));
+        let expanded = self.expand(text);
         // Offsets into an expanded text mean nothing in the file.
         let place = |span| place(if expanded == text { span } else { 0..text.len() });
         let expression = self.environment.parse(&expanded).map_err(|error| {

@@ -51,7 +51,7 @@ impl Reader<'_> {
     }
 
     /// A project's script: one string, with a line for each string of an animation file.
-    pub(crate) fn script_of_lines(&mut self, node: Node<'_>) -> Script {
+    pub fn script_of_lines(&mut self, node: Node<'_>) -> Script {
         let texts = self.ok(node.str()).unwrap_or_default().split('\n').take(MAX_LINES + 1);
         let lines = texts.scan(0, |next, text| {
             let offset = std::mem::replace(next, *next + text.len() + 1);

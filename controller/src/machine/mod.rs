@@ -8,6 +8,7 @@ mod player;
 mod polyline;
 mod pose;
 mod read;
+mod read_project;
 mod saved;
 
 pub use definition::{Animation, Controller, Entry, State, Transition};

@@ -39,6 +39,12 @@ impl Polyline {
         Self([start].into_iter().chain(self.0).collect())
     }
 
+    /// The same, with every `x` multiplied by a factor that is not negative.
+    pub fn stretched(mut self, factor: f32) -> Self {
+        self.0.iter_mut().for_each(|[x, _]| *x = molang::internal::finite(*x * factor));
+        self
+    }
+
     /// The `x` of the last point.
     #[inline]
     pub fn end(&self) -> f32 {

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use bedrock_anim::EffectKind;
-use bedrock_anim::internal::{Defined, Reader, RotationPath, Script, parse_file};
+use bedrock_anim::internal::{Defined, ProjectScope, Reader, RotationPath, Script, parse_file};
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
 
 use super::definition::{Controller, Definition, Entry, State, Transition, Variable};
 use super::polyline::Polyline;
+use super::read_project;
 use crate::codes;
 
 const STATE_FIELDS: [&str; 9] = [
@@ -34,7 +35,8 @@ const BEDROCK: Defaults = Defaults { initial_state: "default", fade: 0.0 };
 const VERSION_1: Defaults = Defaults { initial_state: "idle", fade: 0.2 };
 
 impl Controller {
-    /// Every controller of a file, by name.
+    /// Every controller of a controller file or a Blockbench project, by name. Those of a project name
+    /// its clips in full.
     ///
     /// # Errors
     /// The first in the file. A [`Loader`](crate::Loader) reports them all, and keeps the sound
@@ -53,6 +55,9 @@ impl Controller {
         namespace: Option<&str>,
         reader: &mut Reader<'_>,
     ) -> Vec<Defined<'d, Self>> {
+        if let Some(scope) = ProjectScope::of_file(root) {
+            return read_project::controllers(&scope, reader);
+        }
         let version = root.get("format_version");
         if let Some(version) =
             version.filter(|version| version.as_f64().is_some_and(|number| number != 1.0))

@@ -6,7 +6,7 @@ use bedrock_anim::glam::{Affine3, Vec3};
 use super::Frame;
 use crate::UNITS_PER_BLOCK;
 
-/// One cube of a posed entity, in blocks from where the entity stands.
+/// One cube of a posed entity, or the box round one mesh, in blocks from where the entity stands.
 #[derive(Clone, Copy, Debug)]
 pub struct HitBox<'a> {
     bone: &'a Bone,
@@ -15,7 +15,8 @@ pub struct HitBox<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// A box for each cube of each bone that shows, in every draw. There are none while it is unseen.
+    /// A box for each cube and mesh of each bone that shows, in every draw. There are none while it is
+    /// unseen.
     pub fn hit_boxes(&self) -> impl Iterator<Item = HitBox<'a>> + use<'a> {
         let frame = *self;
         let bones = self.draws().flat_map(|draw| {

@@ -9,15 +9,7 @@ use crate::geometry::skipped::SkippedPolygons;
 use crate::geometry::{Corner, PolyMesh, Polygon, TextureMesh};
 
 pub(super) fn texture_mesh(node: Node<'_>) -> Result<TextureMesh, Diagnostic> {
-    let mut mesh = TextureMesh {
-        texture: "".into(),
-        position: Vec3::ZERO,
-        rotation: Vec3::ZERO,
-        local_pivot: Vec3::ZERO,
-        scale: Vec3::ONE,
-        uses_pixel_depth: true,
-        size: Vec2::ZERO,
-    };
+    let mut mesh = TextureMesh::plain();
     for (key, value) in fields(node)? {
         match key {
             "texture" => mesh.texture = value.str()?.into(),
