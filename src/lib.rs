@@ -25,7 +25,7 @@ pub use bedrock_controller::attachments::{AttachmentMut, Mount, Worn};
 pub use bedrock_controller::{Controller, TransitionLimit, animator, attachments, layers};
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_material::{Dyes, Material, Texture, Transparency};
-pub use bedrock_query_api::{Query, Registry, query};
+pub use bedrock_query_api::{Motion, MotionEvent, Query, Registry, query};
 pub use molang::time::{Seconds, Ticks};
 pub use molang::{Rules, Value};
 pub use {

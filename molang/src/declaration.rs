@@ -22,14 +22,25 @@ pub struct Declaration {
     /// What is asked before the fallback, when nothing was supplied.
     pub(crate) default_function: Option<FunctionId>,
     pub(crate) fallback: Fallback,
-    /// Whether the fallback's rule gives a text to find among the arguments, and not the value.
-    pub(crate) matches_arguments: bool,
+    pub(crate) rule_use: RuleUse,
+    /// What a call with an argument makes of a derived number.
+    pub(crate) derived_rule: Option<Box<Expression>>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Fallback {
     Value(Value<'static>),
     Rule(Expression),
+}
+
+/// How the fallback's rule gives the default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RuleUse {
+    Value,
+    /// It gives a text to find among the arguments.
+    Match,
+    /// It is added up over the arguments.
+    Sum,
 }
 
 impl Declaration {
@@ -42,7 +53,8 @@ impl Declaration {
             function: None,
             default_function: None,
             fallback: Fallback::Value(0.into()),
-            matches_arguments: false,
+            rule_use: RuleUse::Value,
+            derived_rule: None,
         }
     }
 
@@ -69,17 +81,18 @@ impl Declaration {
     }
 
     /// With a default that is worked out wherever the name is read. In `rule`, `this` is the first
-    /// argument and the name itself has no default. It should only read: its assignments are lost.
+    /// argument, `context.second_argument` is the next, and the name itself has no default. It should
+    /// only read: its assignments are lost.
     #[must_use]
     pub fn with_default_rule(self, rule: Expression) -> Self {
-        Self { fallback: Fallback::Rule(rule), matches_arguments: false, ..self }
+        Self { fallback: Fallback::Rule(rule), rule_use: RuleUse::Value, ..self }
     }
 
     /// With a default that is 1 if some string among the query's arguments is the value of `rule`.
     #[doc(hidden)]
     #[must_use]
     pub fn with_default_match(self, rule: Expression) -> Self {
-        Self { fallback: Fallback::Rule(rule), matches_arguments: true, ..self }
+        Self { fallback: Fallback::Rule(rule), rule_use: RuleUse::Match, ..self }
     }
 
     /// Asks the [`Host`](crate::Host) for the query's default, where nothing else gives a value.
@@ -87,6 +100,20 @@ impl Declaration {
     #[must_use]
     pub fn with_default_function(self, function: FunctionId) -> Self {
         Self { default_function: Some(function), ..self }
+    }
+
+    /// With a default that is the sum of `rule` over the arguments, each of them as `this`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_default_sum(self, rule: Expression) -> Self {
+        Self { rule_use: RuleUse::Sum, ..self.with_default_rule(rule) }
+    }
+
+    /// With a rule that replaces a derived number in a call that has an argument, which is its `this`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_derived_rule(self, rule: Expression) -> Self {
+        Self { derived_rule: Some(Box::new(rule)), ..self }
     }
 
     /// Asks the [`Host`](crate::Host) first, wherever the query is read.

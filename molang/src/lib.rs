@@ -38,10 +38,12 @@ pub mod internal {
     pub use crate::compile::{Module, ModuleBuilder};
     pub use crate::error::refusal;
     pub use crate::lanes::{Columns, Level, check_lane, column, simd_levels, vectorised};
-    pub use crate::math::{finite, sin_cos_column, wrap};
+    pub use crate::math::{atan2, clamp, finite, max, min, near_wrap, sin_cos_column, wrap};
     pub use crate::name::is_word;
     pub use crate::owner::OwnerId;
-    pub use crate::run::{IsolatedCondition, LinkedModule, Mirror, ProgramId, Scope, SlotCell};
+    pub use crate::run::{
+        DerivedName, IsolatedCondition, LinkedModule, Mirror, ProgramId, Scope, SlotCell,
+    };
 }
 
 /// Evaluates a text once, with nothing set. It fails if the text does not compile.

@@ -7,13 +7,11 @@ use std::sync::Arc;
 use molang::internal::{OwnerId, is_word};
 use molang::{Declaration, Environment, Expression, FunctionId, Rules};
 
+use crate::geometry::BONE_PIVOT;
+use crate::motion::HAS_VIEW_CONSTANTS;
 use crate::query::{self, TABLE};
 use crate::table::{Definition, Fallback, Row};
 use crate::{Info, Kind, Origin, Query, RegisterError};
-
-/// The function that `query.get_default_bone_pivot` calls, unless the host has registered its own.
-/// Whoever knows the geometry answers it. No [`Registry`](crate::Registry) uses this number.
-pub const BONE_PIVOT: FunctionId = FunctionId::new(u32::MAX);
 
 /// The seconds since an entity's first update, which is the default of `life_time`.
 pub(crate) const AGE: &str = "context.entity_age";
@@ -140,8 +138,8 @@ impl Catalog {
         }
     }
 
-    /// Declares every query but the language's own, and the two context names that
-    /// [`Clocks`](crate::Clocks) writes. A query that is a function takes a [`FunctionId`] from 2^31
+    /// Declares every query but the language's own, and the context names that
+    /// [`Clocks`](crate::Clocks) and motion write. A query that is a function takes a [`FunctionId`] from 2^31
     /// up, which leaves those below to the host.
     ///
     /// It follows the game's rules if it or the environment has them. A name that the host has
@@ -151,7 +149,7 @@ impl Catalog {
         for query in self.iter().filter(|&query| self.info(query).origin != Origin::Language) {
             catalog.declare_as(query, catalog.declaration(query), environment);
         }
-        for name in [AGE, ACTION_PROGRESS] {
+        for name in [AGE, ACTION_PROGRESS, HAS_VIEW_CONSTANTS] {
             declare(environment, name, Declaration::number());
         }
     }
@@ -192,6 +190,20 @@ impl Catalog {
             // Naming all three gives each a slot, even where the axis is worked out at run time.
             (_, Fallback::ByAxis) => plain.with_default_rule(rule(&format!(
                 "this == 0 ? {name}(0) : (this == 1 ? {name}(1) : {name}(2))"
+            ))),
+            (_, Fallback::Sum(text)) => plain.with_default_sum(rule(text)),
+            (_, Fallback::Function(own)) => plain.with_default_function(own),
+            // A struct that Molang builds allocates nothing, unlike one that a function gives.
+            (_, Fallback::Vector(own)) => {
+                plain.with_default_function(own).with_default_rule(rule(&format!(
+                    "{name}(this, 3) ? {{
+                    t.v.x = {name}(this, 0); t.v.y = {name}(this, 1); t.v.z = {name}(this, 2);
+                    return t.v;
+                }};"
+                )))
+            }
+            (_, Fallback::LimitedAngle) => plain.with_derived_rule(rule(&format!(
+                "this > 2 ? math.clamp({name}, -this, this) : {name}"
             ))),
         };
         match function.or((query == query::GET_DEFAULT_BONE_PIVOT).then_some(BONE_PIVOT)) {

@@ -3,6 +3,7 @@
 use molang::{Declaration, Environment};
 
 use crate::catalog::{ACTION_PROGRESS, declare, rule};
+use crate::motion::HAS_VIEW_CONSTANTS;
 use crate::{Catalog, query};
 
 impl Catalog {
@@ -15,10 +16,17 @@ impl Catalog {
     pub fn declare_game_defaults(&self, environment: &mut Environment) {
         self.declare_query_defaults(environment);
         let swing = rule(&format!("query.action == 'attack' ? {ACTION_PROGRESS} : 0"));
+        let item_rotation = rule(&format!(
+            "{HAS_VIEW_CONSTANTS} ? (variable.first_person_rotation_factor ?? 0) : 0"
+        ));
         let variables = [
             ("variable.gliding_speed_value", Declaration::any().with_default(1.0)),
             ("variable.attack_time", Declaration::any().with_default_rule(swing)),
             ("variable.has_target", Declaration::any().with_default_rule(rule("query.has_target"))),
+            (
+                "variable.first_person_item_rotation_factor",
+                Declaration::any().with_default_rule(item_rotation),
+            ),
         ];
         for (name, declaration) in variables {
             declare(environment, name, declaration);

@@ -6,7 +6,9 @@ mod catalog;
 mod clocks;
 mod defaults;
 mod error;
+mod geometry;
 mod info;
+mod motion;
 pub mod query;
 mod registry;
 mod table;
@@ -18,11 +20,14 @@ pub use error::RegisterError;
 pub use info::{Arity, Info, Kind, Origin, Query};
 pub use molang;
 pub use molang::time::TICKS_PER_SECOND;
+pub use motion::{
+    BodyRule, Motion, MotionBindings, MotionEvent, MotionRule, MotionState, SavedMotion,
+};
 pub use registry::{Ask, Registry};
 
 /// What the other crates of blockrig share with this one. Like every hidden item, it is outside the
 /// stability promise, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::catalog::BONE_PIVOT;
+    pub use crate::geometry::{BONE_ORIGIN, BONE_PIVOT, BONE_ROTATION, LOCATOR_OFFSET};
 }

@@ -1,13 +1,19 @@
 //! A handle for every built-in query, every alias and each of Mojang's other names.
 
 use crate::Kind::{Any, Flag, Number, String as Text};
-use crate::table::Fallback::{Always, ByAxis, Nothing, Rule, Value, Word};
+use crate::geometry;
+use crate::table::Fallback::{
+    Always, ByAxis, Function, LimitedAngle, Nothing, Rule, Sum, Value, Vector, Word,
+};
 use crate::table::{alias, built_in, language, mojang, queries, runtime};
 
 // A rule cannot ask whether a query was supplied. So a missing threshold reads 0, except under this
 // one argument, where it is below any hunger. The test folds away at compile time.
 const NO_THRESHOLD: &str = "this == 'or_lowest' ? -3.4e38 : 0";
 const HUNGRY: &str = "q.hunger <= q.hunt_threshold('or_lowest')";
+
+const CAMERA_RANGE: &str =
+    "math.clamp(math.inverse_lerp(this, c.second_argument, q.distance_from_camera), 0, 1)";
 
 // In brackets: the argument counts that Mojang declares, for the names that it has.
 queries! {
@@ -52,8 +58,8 @@ queries! {
         WALK_DISTANCE "walk_distance" [0..] = built_in(Number), "The distance walked.";
         YAW_SPEED "yaw_speed" [0..] = built_in(Number), "Degrees a second.";
         BODY_Y_ROTATION "body_y_rotation" [0..] = built_in(Number), "The body's yaw in degrees.";
-        HEAD_Y_ROTATION "head_y_rotation" [1..] = built_in(Number),
-            "The head's yaw in degrees, relative to the body.";
+        HEAD_Y_ROTATION "head_y_rotation" [1..] = built_in(Number).or(LimitedAngle),
+            "`(limit)`: the head's yaw in degrees, relative to the body. A limit above 2 holds what motion derives within it.";
         TARGET_Y_ROTATION "target_y_rotation" [0..] = alias(HEAD_Y_ROTATION),
             "Default: `head_y_rotation`.";
         HEAD_YAW "head_yaw" = alias(HEAD_Y_ROTATION), "Default: `head_y_rotation`.";
@@ -66,7 +72,7 @@ queries! {
         POSITION_DELTA "position_delta" [1..=1] = built_in(Number).or(ByAxis),
             "`(axis)`: the blocks moved in the last tick. Axis 0 is x, 1 is y, and any other z.";
         DISTANCE_FROM_CAMERA "distance_from_camera" [0..] = built_in(Number), "In blocks.";
-        IS_MOVING "is_moving" [0..] = built_in(Flag), "It walks, or otherwise moves horizontally.";
+        IS_MOVING "is_moving" [0..] = built_in(Flag), "It walks, or otherwise moves.";
         IS_ON_GROUND "is_on_ground" [0..] = built_in(Flag),
             "It stands on something. For a flying mob, it has landed.";
         IS_IN_WATER "is_in_water" [0..] = built_in(Flag), "It is in water.";
@@ -131,6 +137,35 @@ queries! {
         VARIANT_NAME "variant_name" = built_in(Text), "The variant's id.";
         SPECIES "species" = built_in(Text), "The species' id.";
 
+        MOVEMENT_DIRECTION "movement_direction" [1..=1] = mojang(Any).or(ByAxis),
+            "`(axis)`: the direction of the last tick's move, as a unit vector; 0 at rest.";
+        GET_LOCATOR_OFFSET "get_locator_offset" [0..] = mojang(Any).or(Function(geometry::LOCATOR_OFFSET)),
+            "`(name, axis)`. Default: that axis of the locator in the geometry; 0 for an unknown one.";
+        BONE_ORIGIN "bone_origin" [1..=1] = mojang(Any).or(Vector(geometry::BONE_ORIGIN)),
+            "`(bone)`. Default: the bone's pivot in the geometry, as a struct of `x`, `y` and `z`; 0 for an unknown bone.";
+        BONE_ROTATION "bone_rotation" [1..=1] = mojang(Any).or(Vector(geometry::BONE_ROTATION)),
+            "`(bone)`. Default: the bone's rotation in the geometry, as a struct of `x`, `y` and `z`; 0 for an unknown bone.";
+        LAST_FRAME_TIME "last_frame_time" [0..=1] = mojang(Any).or(Rule("q.delta_time")),
+            "Default: `delta_time`.";
+        AVERAGE_FRAME_TIME "average_frame_time" [0..=1] = mojang(Any).or(Rule("q.delta_time")),
+            "Default: `delta_time`.";
+        MINIMUM_FRAME_TIME "minimum_frame_time" [0..=1] = mojang(Any).or(Rule("q.delta_time")),
+            "Default: `delta_time`.";
+        MAXIMUM_FRAME_TIME "maximum_frame_time" [0..=1] = mojang(Any).or(Rule("q.delta_time")),
+            "Default: `delta_time`.";
+        DAY "day" [0..=0] = mojang(Any).or(Rule("math.floor(q.time_stamp / 24000)")),
+            "Default: the whole days in `time_stamp`, at 24,000 ticks each.";
+        MOON_BRIGHTNESS "moon_brightness" [0..=0] = mojang(Any).or(Rule("math.abs(q.moon_phase - 4) / 4")),
+            "Default: 1 at `moon_phase` 0, falling evenly to 0 at phase 4 and rising again.";
+        BASE_SWING_DURATION "base_swing_duration" [0..] = mojang(Any).or(Value(0.3)),
+            "The seconds that a swing takes. Default: 0.3.";
+        MODIFIED_SWING_DURATION "modified_swing_duration" [0..] = mojang(Any).or(Value(0.3)),
+            "The seconds that a swing takes, with any effects on the mob. Default: 0.3.";
+        LOD_INDEX "lod_index" [0..] = mojang(Any).or(Sum("q.distance_from_camera >= this")),
+            "`(distance, ...)`. Default: how many of them `distance_from_camera` has reached.";
+        CAMERA_DISTANCE_RANGE_LERP "camera_distance_range_lerp" [2..=2] = mojang(Any).or(Rule(CAMERA_RANGE)),
+            "`(near, far)`. Default: where `distance_from_camera` lies between the two, from 0 to 1.";
+
         IN_RANGE "in_range" [3..=3] = language(Flag),
             "`(x, low, high)`: `x` lies between the two, inclusive.";
         ALL "all" [3..] = language(Flag), "`(x, ...)`: every later argument equals `x`.";
@@ -152,8 +187,6 @@ queries! {
         ARMOR_DAMAGE_SLOT "armor_damage_slot" [1..=1] Any;
         ARMOR_MATERIAL_SLOT "armor_material_slot" [1..=1] Any;
         ARMOR_TEXTURE_SLOT "armor_texture_slot" [1..=1] Any;
-        AVERAGE_FRAME_TIME "average_frame_time" [0..=1] Any;
-        BASE_SWING_DURATION "base_swing_duration" [0..] Any;
         BLOCK_FACE "block_face" [0..] Any;
         BLOCK_HAS_ALL_TAGS "block_has_all_tags" [4..] Flag;
         BLOCK_HAS_ANY_TAG "block_has_any_tag" [4..] Flag;
@@ -166,9 +199,6 @@ queries! {
         BONE_AABB "bone_aabb" [1..=1] Any;
         BONE_ORIENTATION_MATRIX "bone_orientation_matrix" [1..=2] Any;
         BONE_ORIENTATION_TRS "bone_orientation_trs" [1..=2] Any;
-        BONE_ORIGIN "bone_origin" [1..=1] Any;
-        BONE_ROTATION "bone_rotation" [1..=1] Any;
-        CAMERA_DISTANCE_RANGE_LERP "camera_distance_range_lerp" [2..=2] Any;
         CAMERA_ROTATION "camera_rotation" [1..=1] Any;
         CAN_CLIMB "can_climb" [0..] Flag;
         CAN_DAMAGE_NEARBY_MOBS "can_damage_nearby_mobs" [0..] Flag;
@@ -189,7 +219,6 @@ queries! {
         COOLDOWN_TIME_REMAINING "cooldown_time_remaining" [0..=2] Any;
         CURRENT_SQUISH_VALUE "current_squish_value" [0..] Any;
         DASH_COOLDOWN_PROGRESS "dash_cooldown_progress" [0..] Any;
-        DAY "day" [0..=0] Any;
         DEATH_TICKS "death_ticks" [0..] Any;
         DEBUG_OUTPUT "debug_output" [1..=1] Any;
         EFFECT_EMITTER_COUNT "effect_emitter_count" [0..] Any;
@@ -209,7 +238,6 @@ queries! {
         GET_ANIMATION_FRAME "get_animation_frame" [0..=0] Any;
         GET_EQUIPPED_ITEM_NAME "get_equipped_item_name" [0..=2] Text;
         GET_LEVEL_SEED_BASED_FRACTION "get_level_seed_based_fraction" [0..=0] Any;
-        GET_LOCATOR_OFFSET "get_locator_offset" [0..] Any;
         GET_NAME "get_name" [0..=1] Text;
         GET_PACK_SETTING "get_pack_setting" [1..=1] Any;
         GET_ROOT_LOCATOR_OFFSET "get_root_locator_offset" [2..=2] Any;
@@ -324,23 +352,16 @@ queries! {
         KINETIC_WEAPON_DELAY "kinetic_weapon_delay" [0..] Any;
         KINETIC_WEAPON_DISMOUNT_DURATION "kinetic_weapon_dismount_duration" [0..] Any;
         KINETIC_WEAPON_KNOCKBACK_DURATION "kinetic_weapon_knockback_duration" [0..] Any;
-        LAST_FRAME_TIME "last_frame_time" [0..=1] Any;
         LAST_HIT_BY_PLAYER "last_hit_by_player" [0..] Flag;
         LAST_INPUT_MODE_IS_ANY "last_input_mode_is_any" [1..] Any;
         LEASHED_ENTITY_COUNT "leashed_entity_count" [0..] Any;
         LIE_AMOUNT "lie_amount" [0..] Any;
         LIFE_SPAN "life_span" [0..] Any;
-        LOD_INDEX "lod_index" [0..] Any;
         MAIN_HAND_ITEM_MAX_DURATION "main_hand_item_max_duration" [0..] Any;
         MAIN_HAND_ITEM_USE_DURATION "main_hand_item_use_duration" [0..] Any;
         MAX_DURABILITY "max_durability" [0..=0] Any;
         MAX_TRADE_TIER "max_trade_tier" [0..] Any;
-        MAXIMUM_FRAME_TIME "maximum_frame_time" [0..=1] Any;
-        MINIMUM_FRAME_TIME "minimum_frame_time" [0..=1] Any;
         MODEL_SCALE "model_scale" [0..] Any;
-        MODIFIED_SWING_DURATION "modified_swing_duration" [0..] Any;
-        MOON_BRIGHTNESS "moon_brightness" [0..=0] Any;
-        MOVEMENT_DIRECTION "movement_direction" [1..=1] Any;
         NOISE "noise" [0..] Any;
         ON_FIRE_TIME "on_fire_time" [0..] Any;
         OUT_OF_CONTROL "out_of_control" [0..] Flag;

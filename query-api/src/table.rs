@@ -1,6 +1,6 @@
 //! The shape of the table of queries, whose rows are in [`crate::query`].
 
-use molang::Rules;
+use molang::{FunctionId, Rules};
 
 use crate::{Arity, Kind, Origin, Query};
 
@@ -36,6 +36,14 @@ pub(crate) enum Fallback {
     Rule(&'static str),
     /// What it holds for axis 0, 1 or else 2.
     ByAxis,
+    /// The sum of this rule over its arguments.
+    Sum(&'static str),
+    /// What this function gives for its two arguments.
+    Function(FunctionId),
+    /// A struct of what this function gives for its argument and each axis, or 0 for an unknown name.
+    Vector(FunctionId),
+    /// 0, but a first argument above 2 is a limit on the angle that motion derives.
+    LimitedAngle,
 }
 
 impl Row {

@@ -30,6 +30,10 @@ impl Resources for Pack {
         &self.0.materials
     }
 
+    fn knows_vanilla(&self) -> bool {
+        self.0.options.knows_vanilla
+    }
+
     fn budgets(&self) -> &Budgets {
         &self.0.budgets
     }

@@ -3,7 +3,7 @@
 use bedrock_anim::internal::Fired;
 use bedrock_controller::internal::{AttachmentState, Player};
 use bedrock_material::Dyes;
-use bedrock_query_api::Clocks;
+use bedrock_query_api::{Clocks, MotionState};
 use molang::internal::Columns;
 use molang::{Lanes, State};
 
@@ -15,6 +15,7 @@ pub(crate) struct EntityBatch<const N: usize> {
     pub state: State<N>,
     pub player: Player<N>,
     pub clocks: Clocks<N>,
+    pub motion: MotionState<N>,
     /// The lanes that have had their first update.
     pub started: Lanes,
     /// The lanes that are not to be posed.
@@ -65,6 +66,7 @@ impl<const N: usize> EntityBatch<N> {
             state,
             player,
             clocks: Clocks::default(),
+            motion: MotionState::default(),
             started: Lanes::NONE,
             unseen: Lanes::NONE,
             driven_time: [0.0; N],
@@ -87,6 +89,7 @@ impl<const N: usize> EntityBatch<N> {
         _ = self.state.entity_mut(lane).copy_from(from.state.entity(from_lane));
         self.player.copy_lane(lane, &from.player, from_lane);
         _ = self.clocks.copy_lane(lane, &from.clocks, from_lane);
+        _ = self.motion.copy_lane(lane, &from.motion, from_lane);
         self.driven_time[lane] = from.driven_time[from_lane];
         self.dyes[lane] = from.dyes[from_lane];
         self.overlays[lane].clone_from(&from.overlays[from_lane]);

@@ -1,10 +1,11 @@
 //! Answers the queries that Molang asks by calling.
 
 use bedrock_json::Diagnostic;
-use bedrock_query_api::internal::BONE_PIVOT;
+
 use bedrock_query_api::{Bindings, Registry};
 use molang::{Call, FunctionId, Host, Value};
 
+use super::geometry_queries;
 use crate::rig::{Compiled, SkeletonId};
 use crate::{Member, codes};
 
@@ -74,23 +75,16 @@ pub(crate) struct RigHost<'a> {
 
 impl Host for RigHost<'_> {
     fn call(&self, call: &Call<'_>) -> Option<Value<'_>> {
-        if call.function() == BONE_PIVOT {
-            self.pivot(call)
+        if geometry_queries::has_function(call.function()) {
+            let skeleton = self.rig.skeleton_ids().nth(self.skeleton.index())?;
+            geometry_queries::answer(call, self.rig.skeleton(skeleton).geometry())
         } else {
             self.queries.answer(self.members.get(call.lane()).copied(), call, &self.rig.bindings)
         }
     }
 
     fn has_function(&self, function: FunctionId) -> bool {
-        function == BONE_PIVOT || self.queries.has_function(function, &self.rig.bindings)
-    }
-}
-
-impl RigHost<'_> {
-    fn pivot(&self, call: &Call<'_>) -> Option<Value<'static>> {
-        let skeleton = self.rig.skeleton_ids().nth(self.skeleton.index())?;
-        let geometry = self.rig.skeleton(skeleton).geometry();
-        let bone = &geometry.bones()[geometry.bone_id(call.argument(0).as_str()?)?.index()];
-        Some(bone.pivot()[(call.argument(1).to_number() as usize).min(2)].into())
+        geometry_queries::has_function(function)
+            || self.queries.has_function(function, &self.rig.bindings)
     }
 }

@@ -97,6 +97,8 @@ macro_rules! inputs {
             _ = batch.clocks.start_action(&mut batch.state, &rig.bindings, lane, name, duration);
         }
 
+        $crate::play::motion::motion_inputs!();
+
         /// Restarts its random numbers. Equal seeds and inputs give equal bits, on any machine.
         pub fn set_seed(&mut self, seed: u64) {
             let (_, batch, lane) = self.parts();

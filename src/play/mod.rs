@@ -3,10 +3,12 @@
 mod batch;
 mod crowd;
 mod frame;
+mod geometry_queries;
 mod host;
 mod inputs;
 mod instance;
 mod member;
+mod motion;
 mod overlay;
 mod snapshot;
 mod target;

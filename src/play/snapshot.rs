@@ -7,14 +7,14 @@ use bedrock_controller::internal::{SavedAttachmentState, SavedPlayer};
 use bedrock_controller::layers::{LayerStack, SavedLayers};
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
 use bedrock_material::Dyes;
-use bedrock_query_api::SavedClocks;
+use bedrock_query_api::{SavedClocks, SavedMotion};
 use molang::SavedState;
 
 use super::batch::EntityBatch;
 use super::overlay::Overlay;
 use crate::rig::Compiled;
 
-/// All that an entity is doing: its clocks, controller states and fades, variables, supplied
+/// All that an entity is doing: its clocks, motion, controller states and fades, variables, supplied
 /// queries, random numbers, layers and attachments.
 ///
 /// It refers to things by name, and keeps no rig alive. Restored on a rig of the same files, alone
@@ -41,6 +41,7 @@ use crate::rig::Compiled;
 pub struct Snapshot {
     molang: SavedState,
     clocks: SavedClocks,
+    motion: Option<SavedMotion>,
     player: SavedPlayer,
     has_started: bool,
     is_seen: bool,
@@ -62,6 +63,7 @@ impl<const N: usize> EntityBatch<N> {
         Snapshot {
             molang: self.state.entity(lane).save(),
             clocks: self.clocks.save(lane),
+            motion: self.motion.save(lane),
             player: self.player.save(&rig.playlist, lane),
             has_started: self.started.contains(lane),
             is_seen: !self.unseen.contains(lane),
@@ -78,6 +80,10 @@ impl<const N: usize> EntityBatch<N> {
 
         let mut errors = self.state.entity_mut(lane).restore(&snapshot.molang);
         errors.extend(self.clocks.restore(lane, &snapshot.clocks).err());
+        if let Some(saved) = &snapshot.motion {
+            let bindings = super::motion::bindings(rig);
+            errors.extend(bindings.and_then(|own| self.motion.restore(lane, saved, own)).err());
+        }
         let mut losses: Diagnostics =
             errors.iter().map(|error| diagnose::error(NOT_RESTORED, error)).collect();
         losses.extend(self.player.restore(&rig.playlist, lane, &snapshot.player));

@@ -16,6 +16,7 @@ use molang::{Compiler, Part};
 use super::cost::Cost;
 use super::draw_plan::{DrawPlan, ResourceTables};
 use super::draw_values::DrawValues;
+use super::motion::RigMotion;
 use super::{Compiled, Resources, Rig, SkeletonId, WornAttachment, limit};
 use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::{abridged, distinct};
@@ -120,6 +121,8 @@ impl Linking<'_> {
 
         linker.slot("query.variant_name")?;
         let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
+        let mob = self.pack.knows_vanilla().then(|| entity.identifier());
+        let motion = RigMotion::link(mob, scripts.initialize.expression(), &mut linker)?;
         linker.compiler().finish_entity(vanilla::SUPPLIED_VARIABLES);
         let is_posing_pure = linker.is_posing_pure();
         self.diagnostics.extend(linker.finish());
@@ -142,6 +145,7 @@ impl Linking<'_> {
             playlist,
             catalog,
             bindings,
+            motion,
             initialize,
             pre_animation,
             scale,

@@ -4,6 +4,7 @@ mod cost;
 pub(crate) mod draw_plan;
 pub(crate) mod draw_values;
 mod link;
+mod motion;
 mod resources;
 mod worn;
 
@@ -43,6 +44,7 @@ pub(crate) struct Compiled {
     pub playlist: Playlist,
     pub catalog: Catalog,
     pub bindings: Bindings,
+    pub motion: motion::RigMotion,
     pub initialize: CompiledScript,
     pub pre_animation: CompiledScript,
     /// For all axes, then for each.

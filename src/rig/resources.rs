@@ -17,6 +17,8 @@ pub(crate) trait Resources {
     fn environment(&self, entity: &str) -> Result<Environment, molang::Error>;
     fn catalog(&self) -> &Catalog;
     fn materials(&self) -> &Materials;
+    /// Whether Mojang's own mobs get what the game knows of them.
+    fn knows_vanilla(&self) -> bool;
     fn budgets(&self) -> &Budgets;
     /// The memory that the merged timelines of one of its entities may take.
     fn merged_bytes(&self, entity: &ClientEntity) -> usize;

@@ -3,7 +3,8 @@
 use bedrock_json::{Diagnostic, Place};
 use molang::Value;
 
-use crate::Instance;
+use super::course::{Course, CourseChange};
+use crate::{Instance, MotionEvent};
 
 #[derive(Clone, Debug)]
 pub(super) struct Input {
@@ -15,22 +16,31 @@ pub(super) struct Input {
 
 #[derive(Clone, Debug)]
 pub(super) enum Action {
+    Motion(CourseChange),
+    Event(MotionEvent),
     /// A query or a variable, by its full name.
-    Set { name: String, value: Value<'static> },
+    Set {
+        name: String,
+        value: Value<'static>,
+    },
 }
 
 impl Input {
     /// Inputs act by frame, then by kind, and otherwise as they were given.
     pub fn order(&self) -> (u32, u8) {
         let rank = match self.action {
-            Action::Set { .. } => 0,
+            Action::Motion(_) => 0,
+            Action::Event(_) => 1,
+            Action::Set { .. } => 2,
         };
         (self.frame, rank)
     }
 
     /// It fails, changing nothing, if the instance refuses it.
-    pub fn apply(&self, instance: &mut Instance) -> Result<(), Diagnostic> {
+    pub fn apply(&self, instance: &mut Instance, course: &mut Course) -> Result<(), Diagnostic> {
         let applied = match &self.action {
+            Action::Motion(change) => course.change(change, instance),
+            Action::Event(event) => course.trigger(*event, instance),
             Action::Set { name, value } => {
                 // Those that fail were reported at the start.
                 _ = instance.set_named(name, value.clone());
@@ -41,7 +51,7 @@ impl Input {
     }
 
     /// Gives an error this input's place, unless it has one of its own.
-    pub fn blame(&self, error: Diagnostic) -> Diagnostic {
+    fn blame(&self, error: Diagnostic) -> Diagnostic {
         match &self.place {
             Some(place) if error.place().is_none() => error.with_place(place.clone()),
             _ => error,
@@ -52,6 +62,7 @@ impl Input {
     pub fn assignment(&self) -> Option<(&str, &Value<'static>)> {
         match &self.action {
             Action::Set { name, value } => Some((name, value)),
+            _ => None,
         }
     }
 }

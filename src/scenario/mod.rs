@@ -1,6 +1,6 @@
 //! Scenarios: an entity, a time step, and the inputs to give it frame by frame.
 
-mod gait;
+mod course;
 mod input;
 mod read;
 mod run;
@@ -16,7 +16,8 @@ use crate::names::full_name;
 ///
 /// ```json
 /// {"entity": "demo:triceratops", "dt": 0.05, "frames": 100, "seed": 7,
-///  "inputs": [{"frame": 10, "queries": {"is_moving": 1, "position(1)": 64}, "variables": {"size": 2}}]}
+///  "inputs": [{"frame": 10, "queries": {"is_moving": 1, "position(1)": 64}, "variables": {"size": 2}},
+///             {"frame": 20, "motion": {"velocity": [0, 0, 4], "head_yaw": 30}, "swing": true}]}
 /// ```
 ///
 /// Every field is optional. An input is supplied before its frame's update, and holds until changed.
@@ -69,8 +70,8 @@ impl Scenario {
         Self { seed, ..self }
     }
 
-    /// The same, with the inputs of a mob that walks ahead at a steady pace, or swims if it is one
-    /// of Mojang's fish. Each gives way to the scenario's own input of that name, once that is due.
+    /// The same, with the motion of a mob that walks ahead at 2.5 blocks a second, or swims if it is one
+    /// of Mojang's fish. The scenario's own inputs beat it.
     pub fn walking(self) -> Self {
         Self { is_walking: true, ..self }
     }

@@ -4,8 +4,12 @@ use bedrock_anim::codes::UNKNOWN_FIELD;
 use bedrock_json::{Diagnostic, Document, Member, Node, Source, quoted};
 
 use super::Scenario;
+use super::course::CourseChange;
 use super::input::{Action, Input};
+use crate::MotionEvent;
 use crate::names::full_name;
+
+const INPUT_FIELDS: &[&str] = &["frame", "motion", "swing", "hurt", "queries", "variables"];
 
 impl Scenario {
     /// Reads a scenario file.
@@ -49,8 +53,29 @@ impl Scenario {
         for member in node.object()? {
             match member.name {
                 "queries" | "variables" => self.read_assignments(frame, member)?,
-                _ => self.warn_of_field(member, &["frame", "queries", "variables"]),
+                "motion" => {
+                    member
+                        .value
+                        .object()?
+                        .for_each(|field| self.warn_of_field(field, CourseChange::FIELDS));
+                    self.push(frame, Action::Motion(CourseChange::read(member.value)?), member.key);
+                }
+                "swing" => self.read_event(frame, MotionEvent::Swing, member)?,
+                "hurt" => self.read_event(frame, MotionEvent::Hurt, member)?,
+                _ => self.warn_of_field(member, INPUT_FIELDS),
             }
+        }
+        Ok(())
+    }
+
+    fn read_event(
+        &mut self,
+        frame: u32,
+        event: MotionEvent,
+        member: Member<'_>,
+    ) -> Result<(), Diagnostic> {
+        if member.value.bool()? {
+            self.push(frame, Action::Event(event), member.key);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use bedrock_json::{Diagnostic, Diagnostics, Severity};
 
 use super::Scenario;
-use super::gait::Gait;
+use super::course::{Course, CourseChange};
 use super::input::Input;
 use crate::{Frame, Instance, Pack, Rig, codes};
 
@@ -62,11 +62,14 @@ impl Scenario {
         }
         let mut instance = rig.spawn();
         instance.set_seed(self.seed);
-        let gait = if self.is_walking { Gait::of(rig) } else { Gait::default() };
+        let mut course = Course::default();
+        if self.is_walking {
+            course.change(&CourseChange::walking(rig), &mut instance)?;
+        }
         Ok(Run {
             scenario: self,
             instance,
-            gait,
+            course,
             inputs: &self.inputs,
             next: 0,
             warnings,
@@ -80,7 +83,7 @@ impl Scenario {
 pub struct Run<'a> {
     scenario: &'a Scenario,
     instance: Instance,
-    gait: Gait,
+    course: Course,
     inputs: &'a [Input],
     next: u32,
     warnings: Diagnostics,
@@ -95,12 +98,9 @@ impl Run<'_> {
         (due, self.inputs) =
             self.inputs.split_at(self.inputs.partition_point(|input| input.frame <= number));
         for input in due {
-            self.refusals.ok(input.apply(&mut self.instance));
-            if let Some((name, _)) = input.assignment() {
-                self.gait.give_up(name);
-            }
+            self.refusals.ok(input.apply(&mut self.instance, &mut self.course));
         }
-        self.gait.supply(number as f32 * self.scenario.dt, &mut self.instance);
+        self.refusals.ok(self.course.advance(self.scenario.dt.into(), &mut self.instance));
         self.next += 1;
         Some((number, self.instance.update(self.scenario.dt).ok()?))
     }

@@ -21,7 +21,7 @@ pub struct PlayArgs {
     pub(super) scenario: Option<PathBuf>,
     #[command(flatten)]
     pub(super) presets: PresetArgs,
-    /// Supply the queries of a walking mob. --set and a scenario's inputs override them
+    /// Give it the motion of a walking mob. --set and a scenario's inputs override that
     #[arg(long)]
     walk: bool,
     /// How many frames to play [default: 100]

@@ -12,12 +12,12 @@ use super::part::Part;
 use super::unset::UnsetRule;
 use crate::environment::Environment;
 use crate::error::Error;
-use crate::name::{Name, without_prefix};
+use crate::name::{Family, Name, without_prefix};
 use crate::rules::Rules;
 use crate::run::code::Code;
 use crate::run::layout::{Layout, RESULT};
 use crate::run::symbols::TextKind;
-use crate::run::{Program, Scope, Slot, State};
+use crate::run::{DerivedName, Program, Scope, Slot, State};
 use crate::syntax::Expression;
 use crate::value::Value;
 
@@ -239,6 +239,22 @@ impl Compiler {
                 None => layout.inputs[input].slot,
             }
         })
+    }
+
+    /// Where [`State::derive_name`] is to write a name, or one member of a variable.
+    #[doc(hidden)]
+    pub fn derived_name(&mut self, name: &str) -> Result<DerivedName, Error> {
+        let whole = Name::parse(name)?;
+        if whole.members.contains('.')
+            || (whole.family != Family::Variable && !whole.members.is_empty())
+        {
+            return Err(Error::misused(name, "is neither a name nor a member of a variable"));
+        }
+        let slot = self.slot(&Name { members: "".into(), ..whole.clone() }.to_string())?;
+        let intern =
+            |layout: &mut Layout| layout.symbols.intern(TextKind::String, &whole.members).class();
+        let member = (!whole.members.is_empty()).then(|| self.scope.grow(intern)).transpose()?;
+        Ok(DerivedName { slot, member, edition: self.scope.edition() })
     }
 
     /// A slot under no name, where the host can set a value aside with [`State::move_value`].

@@ -122,7 +122,15 @@ fn compiles_alike(a: &Input, b: &Input) -> bool {
             Fallback::Value(_) => None,
         };
         let functions = (declaration.function, declaration.default_function);
-        (declaration.numeric, declaration.fixed, functions, rule, declaration.matches_arguments)
+        let derived_rule = declaration.derived_rule.as_deref().map(|rule| rule.text());
+        (
+            declaration.numeric,
+            declaration.fixed,
+            functions,
+            rule,
+            declaration.rule_use,
+            derived_rule,
+        )
     }
     a.default == b.default && a.declaration.as_deref().map(key) == b.declaration.as_deref().map(key)
 }

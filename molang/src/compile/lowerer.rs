@@ -19,6 +19,8 @@ pub(super) struct Lowerer<'a> {
     pub evaluation: Evaluation,
     /// The inputs whose default rules are being lowered.
     pub rules: Vec<usize>,
+    /// That of the call whose default rule is being lowered.
+    pub second_argument: Option<Pair>,
 }
 
 /// What belongs to one expression.
@@ -48,6 +50,7 @@ impl<'a> Lowerer<'a> {
             locals: Locals::default(),
             evaluation: Evaluation::default(),
             rules: Vec::new(),
+            second_argument: None,
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Reading and writing names: variables, temps, context values, queries and struct members.
 
-use super::graph::Pair;
+use super::graph::{Operand, Pair};
 use super::locals::{Home, Local};
 use super::lowerer::{Lowerer, This};
 use super::predicate::Guard;
-use crate::declaration::Fallback;
+use crate::declaration::{Fallback, RuleUse};
 use crate::name::{Family, split_path};
+use crate::run::instruction::Op;
 use crate::run::routine::Routine;
 use crate::run::symbols::TextKind;
 use crate::run::tag::{Raw, Tag};
@@ -61,6 +62,9 @@ impl Lowerer<'_> {
             }
             Namespace::Resource => self.text(TextKind::Resource, path),
             Namespace::Array => self.array(path),
+            Namespace::Context if !self.rules.is_empty() && path == "second_argument" => {
+                self.second_argument.unwrap_or(Pair::ZERO)
+            }
             namespace @ (Namespace::Variable | Namespace::Temp | Namespace::Context) => {
                 let value = self.stored(namespace, path);
                 let may_be_unset = value.known_tag().is_none_or(|tag| tag == Tag::UNSET);
@@ -152,6 +156,7 @@ impl Lowerer<'_> {
         let first = arguments.first().copied();
         let mut value = Pair::in_slot(known.slot);
         if let Some(key) = first {
+            value = self.with_derived_rule(input, value, key);
             let keyed = match key.constant() {
                 Some(key) => Pair::in_slot(self.context.keyed_slot(self.layout, input, key)),
                 None => self.call_routine(Routine::Keyed(input), &[key]),
@@ -188,6 +193,16 @@ impl Lowerer<'_> {
         self.graph.or_else(value, tag_only)
     }
 
+    fn with_derived_rule(&mut self, input: usize, value: Pair, this: Pair) -> Pair {
+        let declaration = self.layout.inputs[input].declaration.as_deref();
+        let Some(rule) = declaration.and_then(|own| own.derived_rule.clone()) else { return value };
+        let replaced = self.evaluate(&rule, This::Value(this)).number;
+        // The tag of a derived number is the only negative one.
+        let sign = self.graph.plain(Op::CopySign, [Operand::of(1.0), value.tag]);
+        let is_derived = self.graph.less(sign, Operand::ZERO);
+        Pair { number: self.graph.select(is_derived, replaced, value.number), ..value }
+    }
+
     #[inline]
     fn or_rule(&mut self, input: usize, value: Pair, arguments: &[Pair]) -> Pair {
         let declaration = self.layout.inputs[input].declaration.as_ref();
@@ -197,15 +212,23 @@ impl Lowerer<'_> {
         let Fallback::Rule(rule) = &declaration.fallback else { return value };
         let guard = Guard::when(self.graph.is_unset(value)).for_node(rule, rule.root());
         self.rules.push(input);
+        let outer = std::mem::replace(&mut self.second_argument, arguments.get(1).copied());
         let default = self.branch(guard, |lowerer| {
+            if declaration.rule_use == RuleUse::Sum {
+                return Pair::number(arguments.iter().fold(Operand::ZERO, |sum, &this| {
+                    let term = lowerer.evaluate(rule, This::Value(this));
+                    lowerer.graph.add(sum, term.number)
+                }));
+            }
             let this = arguments.first().copied().unwrap_or(Pair::ZERO);
             let default = lowerer.evaluate(rule, This::Value(this));
             let default = lowerer.graph.or_else(default, Pair::ZERO);
-            match declaration.matches_arguments {
-                true => Pair::number(lowerer.graph.is_among_texts(default, arguments)),
-                false => default,
+            match declaration.rule_use {
+                RuleUse::Match => Pair::number(lowerer.graph.is_among_texts(default, arguments)),
+                _ => default,
             }
         });
+        self.second_argument = outer;
         self.rules.pop();
         self.graph.or_else(value, default)
     }

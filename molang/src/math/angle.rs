@@ -47,8 +47,9 @@ pub(crate) fn near_cos(x: f32) -> f32 {
     quarter_sine(90.0 - rest.abs(), sign)
 }
 
+/// [`wrap`] with no branch, for an angle below 8 million degrees.
 #[inline(always)]
-pub(crate) fn near_wrap(x: f32) -> f32 {
+pub fn near_wrap(x: f32) -> f32 {
     let rest = x - ((x * (1.0 / 360.0) + ROUNDER) - ROUNDER) * 360.0;
     let rest = if rest >= 180.0 { rest - 360.0 } else { rest };
     // Adding 0 turns -0 into 0.

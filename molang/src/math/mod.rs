@@ -9,8 +9,8 @@ mod function;
 mod host;
 mod power;
 
-pub(crate) use angle::{cos, is_near, near_cos, near_sin, near_wrap, sin};
-pub use angle::{sin_cos_column, wrap};
+pub(crate) use angle::{cos, is_near, near_cos, near_sin, sin};
+pub use angle::{near_wrap, sin_cos_column, wrap};
 pub(crate) use function::{Formula, Function};
 pub(crate) use host::HostFunction;
 pub(crate) use power::power;
@@ -22,6 +22,11 @@ pub fn finite(x: f32) -> f32 {
     if x * 0.0 == 0.0 { x } else { 0.0 }
 }
 
+/// `math.atan2`.
+pub fn atan2(y: f32, x: f32) -> f32 {
+    Formula::Atan2.apply(y, x, 0.0)
+}
+
 /// Whether dividing by `x` gives 0.
 #[inline(always)]
 pub(crate) fn is_null_divisor(x: f32) -> bool {
@@ -30,18 +35,19 @@ pub(crate) fn is_null_divisor(x: f32) -> bool {
 
 /// Unlike `f32::min`, this chooses between 0 and -0 in the same way on every CPU.
 #[inline(always)]
-pub(crate) fn min(a: f32, b: f32) -> f32 {
+pub fn min(a: f32, b: f32) -> f32 {
     if (b < a) | a.is_nan() { b } else { a }
 }
 
+/// As [`min`], for the greater.
 #[inline(always)]
-pub(crate) fn max(a: f32, b: f32) -> f32 {
+pub fn max(a: f32, b: f32) -> f32 {
     if (b > a) | a.is_nan() { b } else { a }
 }
 
 /// The order of the tests decides the result for reversed bounds and for NaN.
 #[inline(always)]
-pub(crate) fn clamp(x: f32, low: f32, high: f32) -> f32 {
+pub fn clamp(x: f32, low: f32, high: f32) -> f32 {
     let raised = if x > low { x } else { low };
     if x > high { high } else { raised }
 }

@@ -288,7 +288,9 @@ impl<const N: usize> EntityMut<'_, N> {
             self.as_ref().get_named(&owner).map(Value::into_owned)
         {
             members.retain(|(known, _)| known != member);
+            let derived = self.as_ref().derived_names();
             self.store(&owner, Value::Struct(members));
+            derived.iter().for_each(|name| self.mark_derived(name));
         }
     }
 

@@ -199,7 +199,7 @@ impl Heap {
     }
 
     /// A member's name, in any of its spellings.
-    fn key_text<'a>(&'a self, symbols: &'a Symbols, key: u32) -> &'a str {
+    pub fn key_text<'a>(&'a self, symbols: &'a Symbols, key: u32) -> &'a str {
         let own = || self.texts.iter().find(|own| own.tag.is_some_and(|tag| tag.class() == key));
         match symbols.get(Tag::new(key, 0)) {
             Some(Symbol::Text(_, spellings)) => &spellings[0],
@@ -313,9 +313,21 @@ impl Heap {
         }
     }
 
+    /// The members of a struct, each with its key; none for any other value.
+    pub fn members(&self, of: Tag) -> &[(u32, Raw)] {
+        self.struct_index(of).map_or(&[], |index| &self.objects[index].members)
+    }
+
+    pub fn members_mut(&mut self, of: Tag) -> impl Iterator<Item = (u32, &mut Raw)> {
+        let object = self.struct_index(of).map(|index| &mut self.objects[index]);
+        object
+            .into_iter()
+            .flat_map(|object| &mut object.members)
+            .map(|(key, member)| (*key, member))
+    }
+
     pub fn member(&self, of: Raw, key: u32) -> Raw {
-        let members =
-            self.struct_index(of.tag).map_or(&[][..], |index| &self.objects[index].members);
+        let members = self.members(of.tag);
         members.binary_search_by_key(&key, |&(key, _)| key).map_or(Raw::UNSET, |at| members[at].1)
     }
 

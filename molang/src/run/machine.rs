@@ -135,7 +135,7 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
                 let lanes = holds!(c) & run.active;
                 let (number, tag) = (cell!(a), cell!(b));
                 lanes.assign(&mut cell!(out), |lane| number[lane]);
-                lanes.assign(&mut cells[usize::from(instruction.out) + 1], |lane| tag[lane]);
+                lanes.assign(&mut cells[usize::from(instruction.out) + 1], |lane| Tag(tag[lane]).assigned().0);
             }
             Op::SkipUnless => {
                 if (holds!(a) & run.active).is_empty() {

@@ -6,6 +6,7 @@
 
 mod call;
 pub(crate) mod code;
+mod derived;
 mod entity;
 mod entity_mut;
 mod heap;
@@ -31,6 +32,7 @@ mod view;
 pub(crate) mod warning;
 
 pub use call::{Call, EntityCall, Host};
+pub use derived::DerivedName;
 pub use entity::Entity;
 pub use entity_mut::EntityMut;
 pub use isolated::IsolatedCondition;

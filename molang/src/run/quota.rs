@@ -74,6 +74,7 @@ impl<const N: usize> EntityMut<'_, N> {
             return Err(Stop::TooLarge);
         }
         self.reserve_members(path.len() + size.members, budget)?;
+        let value = Raw { tag: value.tag.assigned(), ..value };
         let (root, units) = self.collected_heap().set_member(root, path, value);
         // The write is made by now, so a shortfall is left for the next loop pass to find.
         *budget = budget.saturating_sub(units);

@@ -32,6 +32,8 @@ use crate::{Error, ErrorKind, Value};
 pub struct SavedState {
     /// Sorted by name and key.
     values: Vec<NamedValue>,
+    /// The names of those that are derived, and so give way to the next that is.
+    derived: Vec<String>,
     /// `None` if it was saved from a lane that does not exist.
     random: Option<Pcg32>,
 }
@@ -41,7 +43,7 @@ impl<const N: usize> Entity<'_, N> {
     /// the state's budget are left out.
     pub fn save(self) -> SavedState {
         let Some(data) = self.state.lanes.get(self.lane) else {
-            return SavedState { values: Vec::new(), random: None };
+            return SavedState { values: Vec::new(), derived: Vec::new(), random: None };
         };
         let view = self.view();
         let mut values = Vec::new();
@@ -58,7 +60,7 @@ impl<const N: usize> Entity<'_, N> {
             values.push(canonical(own.family, &own.root, own.key.clone(), own.value.borrowed()));
         }
         values.sort_by_cached_key(|own| own.name().to_string());
-        SavedState { values, random: Some(data.random.clone()) }
+        SavedState { values, derived: self.derived_names(), random: Some(data.random.clone()) }
     }
 }
 
@@ -92,6 +94,7 @@ impl<const N: usize> EntityMut<'_, N> {
                 Err(error) => losses.push(error),
             }
         }
+        saved.derived.iter().for_each(|name| self.mark_derived(name));
         losses
     }
 }

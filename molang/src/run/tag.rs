@@ -17,6 +17,8 @@ impl Tag {
     pub const NUMBER: Self = Self(0.0);
     pub const EMPTY_STRING: Self = Self(0.25);
     pub const UNSET: Self = Self(0.5);
+    /// A derived number. It equals [`NUMBER`](Self::NUMBER), so programs cannot tell the two apart.
+    pub const DERIVED: Self = Self(-0.0);
 
     /// The spellings that a class can tell apart.
     pub const SPELLINGS: usize = 64;
@@ -45,6 +47,23 @@ impl Tag {
     pub fn is_struct(self) -> bool {
         const ROUNDER: f32 = (1 << 23) as f32;
         (self.0 >= Self::FIRST_OBJECT as f32) & ((self.0 + ROUNDER) - ROUNDER == self.0)
+    }
+
+    #[inline(always)]
+    pub fn is_derived(self) -> bool {
+        self.0.to_bits() == Self::DERIVED.0.to_bits()
+    }
+
+    /// Whether a derived number may take the value's place.
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        self.is_derived() | (self.0.to_bits() == Self::UNSET.0.to_bits())
+    }
+
+    /// The tag of a copy that a script has made, which is never derived.
+    #[inline(always)]
+    pub fn assigned(self) -> Self {
+        Self(self.0 + 0.0)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::derived::derived_members;
 use super::heap::Heap;
 use super::layout::{Layout, RESULT};
 use super::overflow::Overflow;
@@ -127,9 +128,11 @@ impl<const N: usize> State<N> {
             let tag = Tag(self.cells[usize::from(cells.tag)][lane]);
             if tag.class() > 0 {
                 let value = Heap::export(Some(&overflow.heap), &old.symbols, Raw::tagged(tag));
+                let derived = derived_members(Some(&overflow.heap), &old.symbols, Raw::tagged(tag));
                 let mut entity = self.entity_mut(lane);
                 let raw = entity.import(&value);
                 entity.put(cells, raw);
+                entity.mark_derived_members(raw, &derived);
             }
         }
         for own in &overflow.unslotted {

@@ -116,7 +116,7 @@ impl Herd {
 
     /// Moves the unread columns into the batches, before a member or the order of the rows changes.
     #[inline]
-    fn store_unread_columns(&mut self) {
+    pub(super) fn store_unread_columns(&mut self) {
         self.unread.drain(|slot, values| {
             for (batch, values) in self.batches.iter_mut().zip(values.chunks(WIDTH)) {
                 batch.state.write_own_column(slot, &padded(values));

@@ -3,6 +3,7 @@
 mod herd;
 mod matrices;
 mod member_mut;
+mod motion;
 mod schedule;
 mod unread;
 mod update;

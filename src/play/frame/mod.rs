@@ -16,7 +16,7 @@ use bedrock_controller::internal::Playlist;
 use bedrock_controller::layers::{Keyframe, LayerStack};
 use bedrock_controller::{Controller, State};
 use bedrock_material::Dyes;
-use bedrock_query_api::query;
+use bedrock_query_api::{Motion, query};
 use molang::{Lanes, Slot, Value};
 
 pub use self::draw::Draw;
@@ -65,6 +65,8 @@ trait AnyBatch: Sync {
     fn overlay(&self, lane: usize) -> Option<&Overlay>;
     fn age(&self, lane: usize) -> f64;
     fn dyes(&self, lane: usize) -> Dyes;
+    fn motion(&self, lane: usize) -> Option<Motion>;
+    fn body_yaw(&self, lane: usize) -> Option<f32>;
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>>;
     fn get(&self, name: &str, lane: usize) -> Option<Value<'_>>;
     fn variables(&self, lane: usize) -> Vec<(&str, Value<'_>)>;
@@ -94,6 +96,14 @@ impl<const N: usize> AnyBatch for EntityBatch<N> {
 
     fn dyes(&self, lane: usize) -> Dyes {
         self.dyes[lane]
+    }
+
+    fn motion(&self, lane: usize) -> Option<Motion> {
+        self.motion.get(lane)
+    }
+
+    fn body_yaw(&self, lane: usize) -> Option<f32> {
+        self.motion.body_yaw(lane)
     }
 
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>> {
@@ -132,6 +142,17 @@ impl<'a> Frame<'a> {
     /// The entity's two dyes, as the host has [set](crate::Instance::set_dyes) them.
     pub fn dyes(&self) -> Dyes {
         self.batch.dyes(self.lane)
+    }
+
+    /// The motion that it was last given, with its yaws between -180 and 180.
+    pub fn motion(&self) -> Option<Motion> {
+        self.batch.motion(self.lane)
+    }
+
+    /// The yaw at which to draw it, in degrees, as derived from its motion; `None` if it has none.
+    /// It is not in the matrices.
+    pub fn body_yaw(&self) -> Option<f32> {
+        self.batch.body_yaw(self.lane)
     }
 
     /// What the entity's scripts scale the whole model by. It is not in the matrices. A host

@@ -1,13 +1,13 @@
 //! The first half of an update: clocks, scripts, choices and transitions. It moves no bone.
 
 use bedrock_anim::internal::UpdateContext;
-use molang::Lanes;
 
-use super::Update;
 use super::draws::choose_draws;
+use super::{Update, UpdateInputs};
 use crate::play::batch::UpdateOutput;
+use crate::play::motion;
 use crate::play::target::PoseTarget;
-use crate::rig::{Compiled, SkeletonId};
+use crate::rig::SkeletonId;
 
 /// What all the Molang of one entity may spend in one update: four whole budgets.
 const ALLOWANCE: u32 = 4 * molang::DEFAULT_BUDGET;
@@ -22,6 +22,14 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         batch.state.set_allowance(ALLOWANCE);
     }
 
+    /// Runs the ticks that are due, and derives queries and variables from them.
+    #[inline(always)]
+    pub(super) fn advance_motion(&mut self) {
+        let (UpdateInputs { rig, lanes, dt, .. }, batch) = (self.inputs, &mut *self.batch);
+        let host = self.inputs.host(0, SkeletonId::FIRST);
+        motion::advance(rig, &mut batch.motion, &mut batch.state, lanes, dt, &host);
+    }
+
     /// Runs the entity's scripts, then its render controllers, then its entries. They share one
     /// context, which counts their scripts and effects against the limits.
     #[inline(always)]
@@ -34,7 +42,11 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
             .with_host(&host)
             .with_dt(self.dt);
 
-        run_scripts(rig, lanes, self.starting, &batch.driven_time, context);
+        if self.starting.any() {
+            motion::initialize(rig, &mut batch.motion, self.starting, &host, context);
+        }
+        context.set_anim_time(&batch.driven_time);
+        context.run_script(&rig.pre_animation, lanes);
         choose_draws(rig, lanes, context, values, drawn, posed);
         *context.driven_time() = batch.driven_time;
         batch.player.advance(&rig.playlist, lanes, context);
@@ -56,21 +68,4 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
             });
         }
     }
-}
-
-/// Runs `initialize` in the lanes that are starting, then `pre_animation`.
-#[inline]
-fn run_scripts<const N: usize>(
-    rig: &Compiled,
-    lanes: Lanes,
-    starting: Lanes,
-    driven_time: &[f32; N],
-    context: &mut UpdateContext<'_, N>,
-) {
-    if starting.any() {
-        context.set_anim_time(&[0.0; N]);
-        context.run_script(&rig.initialize, starting);
-    }
-    context.set_anim_time(driven_time);
-    context.run_script(&rig.pre_animation, lanes);
 }

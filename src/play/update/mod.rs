@@ -58,6 +58,7 @@ impl<const N: usize> EntityBatch<N> {
                 #[inline(always)]
                 || {
                     update.advance_clocks();
+                    update.advance_motion();
                     update.advance_entity();
                 },
             );

@@ -1,9 +1,17 @@
 //! All that is special to Mojang's own mobs: what the game knows of them, and their files do not say.
 
+mod motion;
+mod names;
+mod variables;
+
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Vec3;
 use bedrock_query_api::Catalog;
 use molang::{Declaration, Environment, Rules};
+
+pub(crate) use self::motion::{is_swimmer, motion_rule};
+use self::names::is_among;
+pub(crate) use self::variables::SUPPLIED_VARIABLES;
 
 const fn pitch(degrees: f32) -> Vec3 {
     Vec3::new(degrees, 0.0, 0.0)
@@ -52,34 +60,6 @@ const DEFAULTS: &[(&[&str], &str, &str)] = &[
     (&["minecraft:iron_golem"], "query.health", "100"),
     (&["minecraft:evocation_fang"], "query.life_span", "22"),
 ];
-
-/// The variables that the game supplies, and that have no default here.
-pub(crate) const SUPPLIED_VARIABLES: &[&str] =
-    &["animationamount", "animationamountprev", "is_first_person", "squid"];
-
-/// The mobs that get about in water, and flounder out of it.
-const SWIMMERS: &[&str] = &[
-    "minecraft:cod",
-    "minecraft:dolphin",
-    "minecraft:elder_guardian",
-    "minecraft:glow_squid",
-    "minecraft:guardian",
-    "minecraft:nautilus",
-    "minecraft:pufferfish",
-    "minecraft:salmon",
-    "minecraft:squid",
-    "minecraft:tadpole",
-    "minecraft:tropicalfish",
-    "minecraft:zombie_nautilus",
-];
-
-pub(crate) fn is_swimmer(entity: &str) -> bool {
-    is_among(SWIMMERS, entity)
-}
-
-fn is_among(names: &[&str], name: &str) -> bool {
-    names.iter().any(|known| known.eq_ignore_ascii_case(name))
-}
 
 pub(crate) fn restore_bind_poses(geometry: Geometry) -> Geometry {
     match LOST_BIND_POSES.iter().find(|(names, _)| is_among(names, geometry.identifier())) {
