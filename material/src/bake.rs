@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use crate::fields::{Discard, Layering};
 use crate::flipbook::FrameMix;
-use crate::texel::{Dyes, Shaded, TexelRules, WHITE, times};
+use crate::texel::{Dyes, Shaded, TexelRules, WHITE, mix, times};
 use crate::{Material, Texture, Transparency};
 
 /// All that a baked image depends on. Use it as the key of a cache: recipes are equal if they have
@@ -113,8 +113,7 @@ impl Recipe {
             let Shaded { color, glow } =
                 rules.shade(texel(first), second.map(texel), third.map(texel));
             if may_glow {
-                let [red, green, blue, _] = color.map(|part| times(part, glow));
-                glows.push([red, green, blue, glow]);
+                glows.push(light(color, glow));
             }
             color
         });
@@ -146,10 +145,40 @@ impl Baked {
         self.glow.as_ref()
     }
 
+    /// The same, multiplied by `color`, with `overlay` then mixed in by its alpha. The alpha of
+    /// `color` counts only if it blends. An engine can do this in each frame with no new image.
+    #[must_use]
+    pub fn tinted(&self, color: [u8; 4], overlay: [u8; 4]) -> Self {
+        let fade = if self.transparency.blends() { color[3] } else { u8::MAX };
+        let is_additive = self.transparency == Transparency::Additive;
+        let tint = |texel: [u8; 4]| {
+            let rgb = [0, 1, 2].map(|i| mix(times(texel[i], color[i]), overlay[i], overlay[3]));
+            if is_additive && texel[3] > 0 {
+                let [red, green, blue] = rgb.map(|part| times(part, fade));
+                return [red, green, blue, red.max(green).max(blue)];
+            }
+            [rgb[0], rgb[1], rgb[2], times(texel[3], fade)]
+        };
+        let size = [self.color.width(), self.color.height()];
+        let pixels: Vec<_> = self.color.pixels().iter().copied().map(tint).collect();
+        let glow = self.glow.as_ref().map(|glow| {
+            let lights = pixels.iter().zip(glow.pixels()).map(|(&texel, old)| light(texel, old[3]));
+            Texture::from_parts(glow.name().into(), size, lights.collect())
+        });
+        let color = Texture::from_parts(self.color.name().into(), size, pixels);
+        Self { color, glow, transparency: self.transparency }
+    }
+
     /// The class to draw it in.
     pub fn transparency(&self) -> Transparency {
         self.transparency
     }
+}
+
+/// The texel of a glow image.
+fn light(color: [u8; 4], glow: u8) -> [u8; 4] {
+    let [red, green, blue, _] = color.map(|part| times(part, glow));
+    [red, green, blue, glow]
 }
 
 impl Layer {

@@ -3,6 +3,7 @@
 mod attachments;
 mod builder;
 mod by_file;
+mod preview_defaults;
 mod resources;
 mod rig_builder;
 #[cfg(feature = "image")]

@@ -2,15 +2,18 @@
 
 mod motion;
 mod names;
+mod preview;
 mod variables;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Vec3;
+
 use bedrock_query_api::Catalog;
 use molang::{Declaration, Environment, Rules};
 
 pub(crate) use self::motion::{is_swimmer, motion_rule};
 use self::names::is_among;
+pub(crate) use self::preview::{preview_dyes, preview_queries};
 pub(crate) use self::variables::SUPPLIED_VARIABLES;
 
 const fn pitch(degrees: f32) -> Vec3 {

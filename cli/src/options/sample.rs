@@ -44,8 +44,8 @@ pub struct Loaded {
     pub sampler: Sampler,
     /// Those that are stacked.
     pub clips: Vec<Clip>,
-    /// The names and the files of the textures in the project that gave the geometry.
-    pub textures: Vec<(String, Vec<u8>)>,
+    /// The project that gave the geometry, with its path.
+    pub project: Option<(Project, PathBuf)>,
 }
 
 /// Which clips a call means.
@@ -116,13 +116,13 @@ impl ClipArgs {
                 clips.iter().flat_map(Clip::bones).map(|bone| bone.name()),
             )?,
         };
-        let textures = model.project().into_iter().flat_map(Project::textures);
-        let textures = textures.map(|(name, png)| (name.into(), png.into())).collect();
+        let model_path = self.geometry.as_deref().unwrap_or(path);
+        let project = model.project().map(|project| (project.clone(), model_path.into()));
 
         let mut sampler = Sampler::with_compiler(&clips, &geometry, molang.compiler(environment)?)?;
         molang.preset(sampler.molang_mut())?;
         reporter.report(sampler.diagnostics());
-        Ok(Loaded { sampler, clips, textures })
+        Ok(Loaded { sampler, clips, project })
     }
 
     /// It fails for a name that the file does not define. One that an error dropped is kept.

@@ -1,6 +1,7 @@
 //! What to show: an entity of a pack, or the clips of a file.
 
 mod bake;
+mod textures;
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,7 @@ use super::molang::{MolangArgs, warnings};
 use super::pack::{LoadArgs, PackArgs};
 use super::play::PlayArgs;
 use super::sample::{Choice, ClipArgs, Loaded};
-use super::{read_bytes, seconds};
+use super::seconds;
 use crate::output::file::{progress_bar, refuse_overwriting};
 use crate::output::report::Reporter;
 
@@ -61,7 +62,7 @@ impl SubjectArgs {
     ) -> Result<Recording, Diagnostic> {
         refuse_overwriting(output, self.named_inputs())?;
         let recording = match self.file() {
-            Some(file) => self.record_file(file, extent, reporter)?,
+            Some(file) => self.record_file(file, extent, output, reporter)?,
             None => self.record_run(extent, output, reporter)?,
         };
         reporter.report(recording.diagnostics());
@@ -101,6 +102,7 @@ impl SubjectArgs {
         let mut recorder = Recorder::with_capacity(scenario.frame_count() as usize)?;
         let pack = source.open()?;
         let mut run = self.play.start(&scenario, &pack, reporter)?;
+        pack.set_preview_defaults(run.instance_mut());
         let textures = run.rig().entity().textures();
         refuse_overwriting(output, textures.filter_map(|(_, path)| pack.texture_path(path)))?;
         let progress = progress_bar("Playing", scenario.frame_count() as usize);
@@ -119,26 +121,25 @@ impl SubjectArgs {
         &self,
         file: &Path,
         extent: Extent,
+        output: &Path,
         reporter: &mut Reporter,
     ) -> Result<Recording, Diagnostic> {
         if let Some(flag) = self.play.first_entity_flag().or(self.load.first_pack_flag()) {
             return Err(misplaced(flag, "a pack"));
         }
         let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
-        let Loaded { mut sampler, clips, mut textures } =
+        let Loaded { mut sampler, clips, project } =
             self.clips.load(file, Choice::Named, &molang, reporter)?;
         if sampler.sample(0.0).geometry().place().is_none() {
             let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to show");
             return Err(error.with_hint("add --geometry FILE"));
         }
-        if let Some(path) = &self.texture {
-            textures = vec![(path.display().to_string(), read_bytes(path)?); textures.len().max(1)];
+        let mut recorder = self.recorder(project, output, reporter)?;
+        for time in self.times(&clips, extent)? {
+            recorder.add_sample(time, sampler.sample(time))?;
         }
-        let textures = textures.iter().map(|(name, file)| (&**name, &**file));
-        let recording =
-            Recording::of_samples(&mut sampler, &self.times(&clips, extent)?, textures)?;
         reporter.report(&warnings(sampler.molang()));
-        Ok(recording)
+        Ok(recorder.finish())
     }
 
     fn times(&self, clips: &[Clip], extent: Extent) -> Result<Vec<f32>, Diagnostic> {

@@ -82,6 +82,19 @@ fn the_alphas_of_the_dye_and_the_overlay_count() {
 }
 
 #[test]
+fn a_tint_reaches_the_colour_and_the_glow() {
+    let tinted =
+        |material, texel| bake(material, &[texel]).tinted([255, 0, 0, 51], [0, 0, 250, 51]);
+    let spider = tinted("spider", grey(0));
+    assert_eq!(
+        [spider.color().pixels(), spider.glow().unwrap().pixels()],
+        [[[160, 0, 50, 255]]; 2]
+    );
+    assert_eq!(tinted("entity_alphablend", grey(255)).color().pixels(), [[160, 0, 50, 51]]);
+    assert_eq!(tinted("charged_creeper", grey(255)).color().pixels(), [[32, 0, 10, 32]]);
+}
+
+#[test]
 fn other_blend_factors_become_an_opacity() {
     let baked = |source, destination, texel| {
         let material = Material::BLANK.with_blend(Blend { source, destination });

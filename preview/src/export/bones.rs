@@ -1,7 +1,7 @@
 //! Bones as nodes, and poses as their translations, rotations and scales.
 
 use blockrig::anim::{Channel, MatrixBuffer, Pose, Skeleton};
-use blockrig::glam::{Quat, Vec3};
+use blockrig::glam::{Affine3, Mat3, Quat, Vec3};
 use blockrig::molang::finite_or_zero;
 use blockrig::{BoneId, Geometry};
 use gltf_json::scene::UnitQuaternion;
@@ -71,6 +71,26 @@ impl Armature {
         Self { skeleton, nodes }
     }
 
+    /// Moves its nodes to these model matrices.
+    pub fn place(&self, matrices: &[Affine3], document: &mut Document) {
+        for (node, transform) in self.nodes.iter().zip(self.local_transforms(matrices)) {
+            let node = &mut document.root.nodes[node.value()];
+            node.translation = Some(transform.translation.to_array());
+            node.rotation = Some(UnitQuaternion(transform.rotation.to_array()));
+            node.scale = Some(transform.scale.to_array());
+        }
+    }
+
+    /// For something that is worn, whose place its pose does not tell.
+    fn local_transforms(&self, matrices: &[Affine3]) -> impl Iterator<Item = Transform> {
+        self.skeleton.geometry().bones().iter().zip(matrices).map(|(bone, &matrix)| {
+            let parent = bone.parent().map_or(Affine3::IDENTITY, |parent| matrices[parent.index()]);
+            // Nothing can undo a parent's scale of 0, so its child keeps its own frame.
+            let local = Some(parent.inverse() * matrix).filter(|local| local.is_finite());
+            Transform::nearest_to(local.unwrap_or(Affine3::IDENTITY))
+        })
+    }
+
     pub fn bones(&self) -> usize {
         self.nodes.len()
     }
@@ -95,6 +115,11 @@ impl<'a> Motion<'a> {
         self.transforms.extend(self.splitter.split(&self.armature.skeleton, pose));
     }
 
+    pub fn push_matrices(&mut self, time: f32, matrices: &[Affine3]) {
+        self.times.push(time);
+        self.transforms.extend(self.armature.local_transforms(matrices));
+    }
+
     pub fn write(&self, tracks: &mut Tracks<'_>) {
         for (bone, &node) in self.armature.nodes.iter().enumerate() {
             let own = self.transforms.iter().skip(bone).step_by(self.armature.bones());
@@ -103,6 +128,32 @@ impl<'a> Motion<'a> {
             tracks.rotation(node, keys.clone().map(|(time, at)| (time, at.rotation)));
             tracks.scale(node, keys.map(|(time, at)| (time, at.scale)));
         }
+    }
+}
+
+impl Transform {
+    /// From scene space to the file's.
+    fn new(translation: Vec3, rotation: Mat3, scale: Vec3) -> Self {
+        let rotation = Quat::from_mat3(&rotation);
+        let turned = Quat::from_vec4((rotation.xyz() * HALF_TURN).extend(rotation.w)).normalize();
+        Self {
+            translation: in_blocks(translation),
+            rotation: if turned.is_normalized() { turned } else { Quat::IDENTITY },
+            scale: scale.map(finite_or_zero),
+        }
+    }
+
+    /// A node cannot shear, so that is dropped. A mirror becomes a negative scale along X.
+    fn nearest_to(matrix: Affine3) -> Self {
+        let Mat3 { x_axis, y_axis, z_axis } = matrix.matrix3;
+        // An axis that is scaled to nothing follows from the other two.
+        let y = y_axis.try_normalize().or_else(|| z_axis.cross(x_axis).try_normalize());
+        let y = y.unwrap_or(Vec3::Y);
+        let z = z_axis.reject_from_normalized(y).try_normalize();
+        let z = z.or_else(|| x_axis.cross(y).try_normalize()).unwrap_or(y.any_orthonormal_vector());
+        let x = y.cross(z);
+        let scale = Vec3::new(x.dot(x_axis), y.dot(y_axis), z.dot(z_axis));
+        Self::new(matrix.translation, Mat3::from_cols(x, y, z), scale)
     }
 }
 
@@ -118,14 +169,7 @@ impl Splitter {
             .and_then(|()| self.matrices.local_matrices(skeleton, &self.unscaled))
             .expect("an armature is only given the poses of geometries that fit it");
         bones.zip(matrices).map(|(bone, matrix)| {
-            let rotation = Quat::from_mat3(&matrix.matrix3);
-            let turned =
-                Quat::from_vec4((rotation.xyz() * HALF_TURN).extend(rotation.w)).normalize();
-            Transform {
-                translation: in_blocks(matrix.translation),
-                rotation: if turned.is_normalized() { turned } else { Quat::IDENTITY },
-                scale: pose.get(bone, Channel::Scale).map(finite_or_zero),
-            }
+            Transform::new(matrix.translation, matrix.matrix3, pose.get(bone, Channel::Scale))
         })
     }
 }

@@ -4,6 +4,7 @@
 
 mod bones;
 mod document;
+mod looks;
 mod materials;
 mod parts;
 mod tracks;
@@ -13,7 +14,7 @@ use blockrig::anim::Channel;
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::glam::{Vec3, vec3};
 use blockrig::json::quoted;
-use blockrig::{Clip, Diagnostic, Sampler};
+use blockrig::{Clip, Diagnostic, Owner, Sampler};
 use gltf_json::{Index, Node, Scene};
 
 use self::bones::{Armature, Motion};
@@ -69,14 +70,19 @@ impl<'a> Glb<'a> {
         document.root.scene = Some(document.root.push(scene));
 
         let draws = recording.frames().iter().flat_map(|frame| &frame.draws);
-        if draws.clone().any(|draw| draw.pose.is_none()) {
+        let is_own = |model: usize| recording.models()[model].owner == Owner::Entity;
+        if draws.clone().any(|draw| is_own(draw.model) && draw.pose.is_none()) {
             let error = Diagnostic::new(BAD_ARGUMENT, "a crowd's frames have no poses to export");
             return Err(error.with_hint("record an `Instance`"));
         }
         let armatures = recording.models().iter().enumerate().map(|(index, model)| {
-            let pose =
-                draws.clone().find(|draw| draw.model == index).and_then(|draw| draw.pose.as_ref());
-            Armature::new(&model.geometry, pose, entity, &mut document)
+            let first = draws.clone().find(|draw| draw.model == index);
+            let pose = first.and_then(|draw| draw.pose.as_ref());
+            let armature = Armature::new(&model.geometry, pose, entity, &mut document);
+            if let Some(worn) = first.filter(|draw| draw.pose.is_none()) {
+                armature.place(&worn.matrices, &mut document);
+            }
+            armature
         });
         let armatures: Vec<_> = armatures.collect();
         let toggled_parts = parts::add(recording, &armatures, &mut document)?;
@@ -94,9 +100,12 @@ impl<'a> Glb<'a> {
         for (model, armature) in self.armatures.iter().enumerate() {
             let mut motion = Motion::new(armature);
             for (&time, frame) in times.iter().zip(frames) {
-                let draw = frame.draws.iter().find(|draw| draw.model == model);
-                if let Some(pose) = draw.and_then(|draw| draw.pose.as_ref()) {
-                    motion.push(time, pose);
+                let Some(draw) = frame.draws.iter().find(|draw| draw.model == model) else {
+                    continue;
+                };
+                match &draw.pose {
+                    Some(pose) => motion.push(time, pose),
+                    None => motion.push_matrices(time, &draw.matrices),
                 }
             }
             motion.write(&mut tracks);

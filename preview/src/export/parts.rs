@@ -1,11 +1,11 @@
-//! Meshes: one for each bone and each material that a recording draws it with.
+//! Meshes: one for each bone and each look that a recording draws it with.
 
 use std::collections::{BTreeMap, HashMap};
 
+use blockrig::Diagnostic;
 use blockrig::anim::mesh::Quad;
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::molang::finite_or_zero;
-use blockrig::{BoneId, Diagnostic};
+use blockrig::material::Cull;
 use gltf_json::buffer::Target;
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
@@ -13,9 +13,10 @@ use gltf_json::{Index, Mesh, Node};
 
 use super::bones::Armature;
 use super::document::Document;
+use super::looks::{Steps, UvStep};
 use super::materials::{MaterialKey, Materials};
 use super::{HALF_TURN, in_blocks};
-use crate::recording::{RecordedDraw, Recording};
+use crate::recording::{Model, Recording};
 
 /// The most faces in a file. Each takes 152 bytes.
 const MAX_QUADS: usize = 1 << 20;
@@ -33,18 +34,21 @@ pub(super) struct Part {
 /// What tells one mesh from another.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct MeshKey {
+    faces: FacesKey,
+    material: MaterialKey,
+}
+
+/// What the vertices of a mesh depend on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct FacesKey {
     model: usize,
     /// How many draws of the model come before it in a frame.
     layer: usize,
-    /// Its index among the model's [`face_groups`].
+    /// Its index among the model's groups of faces.
     group: usize,
-    material_key: MaterialKey,
-}
-
-/// The faces of one bone that show one texture.
-struct FaceGroup<'a> {
-    bone: BoneId,
-    quads: Vec<&'a Quad>,
+    uv: UvStep,
+    /// Whether only their backs show.
+    is_reversed: bool,
 }
 
 impl Part {
@@ -63,20 +67,22 @@ pub(super) fn add(
     armatures: &[Armature],
     document: &mut Document,
 ) -> Result<Vec<Part>, Diagnostic> {
-    let face_groups: Vec<_> =
-        recording.models().iter().map(|model| face_groups(model.mesh.quads())).collect();
-    let mut materials = Materials::new(recording.textures());
+    let faces: Vec<_> = recording.models().iter().map(faces_by_group).collect();
+    let mut materials = Materials::new(recording.images());
+    let mut primitives = HashMap::new();
     let mut toggled = Vec::new();
-    for (key, (draw, frames)) in appearances(recording, &face_groups)? {
-        let group = &face_groups[key.model][key.group];
-        let bone = armatures[key.model].node(group.bone);
-        let name = recording.models()[key.model].geometry.bones()[group.bone.index()].name();
-        let material = Some(materials.get(key.material_key, document)?);
+    for (MeshKey { faces: key, material }, frames) in appearances(recording, &faces)? {
+        let model = &recording.models()[key.model];
+        let bone = model.groups[key.group].bone;
+        let name = model.geometry.bones()[bone.index()].name();
+        let bone = armatures[key.model].node(bone);
+        let material = Some(materials.get(material, document)?);
+        let new = || primitive(&faces[key.model][key.group], key, document);
         let mesh = Mesh {
             name: Some(name.into()),
             primitives: vec![Primitive {
                 material,
-                ..primitive(&group.quads, key.layer, draw, document)
+                ..primitives.entry(key).or_insert_with(new).clone()
             }],
             weights: None,
             extensions: None,
@@ -99,41 +105,41 @@ pub(super) fn add(
     Ok(toggled)
 }
 
-fn face_groups(quads: &[Quad]) -> Vec<FaceGroup<'_>> {
-    let mut face_groups = BTreeMap::new();
-    for quad in quads {
-        let empty = FaceGroup { bone: quad.bone, quads: Vec::new() };
-        face_groups.entry((quad.bone.index(), quad.texture)).or_insert(empty).quads.push(quad);
-    }
-    face_groups.into_values().collect()
+fn faces_by_group(model: &Model) -> Vec<Vec<&Quad>> {
+    let mut groups = vec![Vec::new(); model.groups.len()];
+    model.faces().for_each(|(quad, group)| groups[group].push(quad));
+    groups
 }
 
-/// For each mesh, the first draw of it and the frames that show it.
-type Appearances<'a> = BTreeMap<MeshKey, (&'a RecordedDraw, Vec<usize>)>;
-
-fn appearances<'a>(
-    recording: &'a Recording,
-    face_groups: &[Vec<FaceGroup<'_>>],
-) -> Result<Appearances<'a>, Diagnostic> {
-    let mut appearances = Appearances::new();
+/// For each mesh, the frames that show it.
+fn appearances(
+    recording: &Recording,
+    faces: &[Vec<Vec<&Quad>>],
+) -> Result<BTreeMap<MeshKey, Vec<usize>>, Diagnostic> {
+    let mut appearances = BTreeMap::<_, Vec<_>>::new();
+    let mut steps = Steps::new(recording.images());
     let mut quads = 0;
     for (number, frame) in recording.frames().iter().enumerate() {
         let mut layers = HashMap::new();
         for draw in &frame.draws {
-            let layer = *layers.entry(draw.model).and_modify(|layer| *layer += 1).or_insert(0);
-            let all = face_groups[draw.model].iter().enumerate();
-            for (index, group) in all.filter(|(_, group)| !draw.hidden[group.bone.index()]) {
+            let model = draw.model;
+            let layer = *layers.entry(model).and_modify(|layer| *layer += 1).or_insert(0);
+            let steps = Vec::from_iter(draw.looks.iter().map(|look| steps.of(model, layer, look)));
+            for (index, group) in recording.models()[model].groups.iter().enumerate() {
+                let (look, step) = (draw.look(index), steps[draw.group_looks[index] as usize]);
+                if !draw.shows(group.bone, look) {
+                    continue;
+                }
+                let is_reversed = look.material.cull() == Cull::Front && !group.is_two_sided;
                 let key = MeshKey {
-                    model: draw.model,
-                    layer,
-                    group: index,
-                    material_key: MaterialKey::of(draw, group.quads[0]),
+                    faces: FacesKey { model, layer, group: index, uv: step.uv, is_reversed },
+                    material: MaterialKey::new(look, step.tints, group.is_two_sided),
                 };
                 let first = || {
-                    quads += group.quads.len();
-                    (draw, Vec::new())
+                    quads += faces[model][index].len();
+                    Vec::new()
                 };
-                appearances.entry(key).or_insert_with(first).1.push(number);
+                appearances.entry(key).or_insert_with(first).push(number);
             }
             if quads > MAX_QUADS {
                 let message =
@@ -145,21 +151,21 @@ fn appearances<'a>(
     Ok(appearances)
 }
 
-fn primitive(
-    quads: &[&Quad],
-    layer: usize,
-    draw: &RecordedDraw,
-    document: &mut Document,
-) -> Primitive {
+fn primitive(quads: &[&Quad], key: FacesKey, document: &mut Document) -> Primitive {
     let (mut positions, mut normals, mut uvs) = (Vec::new(), Vec::new(), Vec::new());
-    for vertex in quads.iter().flat_map(|quad| quad.vertices()) {
-        positions
-            .push(in_blocks(vertex.position + vertex.normal * LAYER_GAP * layer as f32).to_array());
-        normals.push((vertex.normal * HALF_TURN).to_array());
-        uvs.push((vertex.uv * draw.uv_scale + draw.uv_offset).to_array().map(finite_or_zero));
+    let mut indices = Vec::new();
+    let (gap, side) = (LAYER_GAP * key.layer as f32, if key.is_reversed { -1.0 } else { 1.0 });
+    for quad in quads {
+        for &[a, b, c] in quad.triangles() {
+            let corners = if key.is_reversed { [a, c, b] } else { [a, b, c] };
+            indices.extend(corners.map(|corner| positions.len() as u32 + corner));
+        }
+        for vertex in &quad.vertices()[..quad.triangles().len() + 2] {
+            positions.push(in_blocks(vertex.position + vertex.normal * gap).to_array());
+            normals.push((vertex.normal * side * HALF_TURN).to_array());
+            uvs.push(key.uv.apply(vertex.uv).to_array());
+        }
     }
-    let corners = |quad| Quad::TRIANGLES.into_iter().flatten().map(move |corner| 4 * quad + corner);
-    let indices: Vec<_> = (0..quads.len() as u32).flat_map(corners).collect();
     let target = Some(Target::ArrayBuffer);
     Primitive {
         attributes: BTreeMap::from([

@@ -1,18 +1,17 @@
 //! What a run or a sampler gave.
 
+mod images;
+mod model;
 mod recorder;
 
-use std::sync::Arc;
-
 use blockrig::anim::Pose;
-use blockrig::anim::mesh::{Mesh, Quad};
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::glam::{Affine3, Vec2, Vec3, Vec4};
+use blockrig::glam::{Affine2, Affine3, Vec3, Vec4};
+use blockrig::material::Baked;
 use blockrig::molang::time::Seconds;
-use blockrig::{
-    Diagnostic, Diagnostics, Geometry, Pack, Run, Sampler, Texture, Tint, Transparency,
-};
+use blockrig::{Diagnostic, Diagnostics, Material, Pack, Run, Sampler, Transparency};
 
+pub(crate) use self::model::{FaceGroup, Model};
 pub use self::recorder::Recorder;
 
 /// The most frames that a [`Recording`] holds.
@@ -22,18 +21,9 @@ pub(crate) const MAX_FRAMES: usize = 10_000;
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     models: Vec<Model>,
-    textures: Vec<Texture>,
+    images: Vec<Baked>,
     frames: Vec<RecordedFrame>,
     warnings: Diagnostics,
-}
-
-/// A geometry that is drawn.
-#[derive(Clone, Debug)]
-pub(crate) struct Model {
-    /// Its bones.
-    pub geometry: Geometry,
-    /// Its faces.
-    pub mesh: Mesh,
 }
 
 /// One moment of a [`Recording`].
@@ -47,39 +37,51 @@ pub(crate) struct RecordedFrame {
     pub draws: Vec<RecordedDraw>,
 }
 
-/// A posed model, as one render controller chose it. Lists of bones go by
+/// A posed model: a draw of the entity, or something that it wears. Lists of bones go by
 /// [`BoneId::index`](blockrig::BoneId::index).
 #[derive(Clone, Debug)]
 pub(crate) struct RecordedDraw {
     /// Its index in [`Recording::models`].
     pub model: usize,
-    /// For each [`Quad::texture`], an index in [`Recording::textures`]. A render controller's
-    /// layers are stacked into one texture. A quad with none is plain.
-    pub textures: Arc<[Option<usize>]>,
     /// The model matrix of each bone.
     pub matrices: Vec<Affine3>,
-    /// The deltas of the bones over their rest pose, which a crowd does not keep.
+    /// The deltas of the bones over their rest pose, for the entity's own models, unless it is in a crowd.
     pub pose: Option<Pose>,
     /// Whether each bone's own cubes are hidden.
     pub hidden: Vec<bool>,
-    /// The class of each bone's material.
-    pub transparencies: Vec<Transparency>,
-    /// What is added to UVs, after `uv_scale`.
-    pub uv_offset: Vec2,
-    /// What UVs are multiplied by.
-    pub uv_scale: Vec2,
-    /// Whether it shines by itself.
+    pub looks: Vec<Look>,
+    /// For each of the model's groups of faces, an index in `looks`.
+    pub group_looks: Vec<u32>,
+}
+
+/// How some faces are drawn in one frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Look {
+    /// An index in [`Recording::images`]. Faces with none are plain.
+    pub image: Option<usize>,
+    /// The same with its flipbooks as in the recording's first frame.
+    pub first_image: Option<usize>,
+    pub is_animated: bool,
+    pub material: Material,
+    /// The class of its image.
+    pub transparency: Transparency,
+    /// What its texels are multiplied by.
+    pub color: Vec4,
+    /// What is then mixed over them, by its alpha.
+    pub overlay: Vec4,
+    pub uv_transform: Affine2,
     pub ignores_lighting: bool,
-    tints: Vec<(Tint, Vec4)>,
 }
 
 impl Recording {
-    /// Plays a run to its end. A texture that cannot be used is only a warning.
+    /// Plays a run to its end, with the pack's [defaults for a preview](Pack::set_preview_defaults).
+    /// A texture that cannot be used is only a warning.
     ///
     /// # Errors
     /// If it has more than 10,000 frames, or too many bones for so many.
     pub fn of_run(pack: &Pack, mut run: Run<'_>) -> Result<Self, Diagnostic> {
         let mut recorder = Recorder::with_capacity(run.frames_left() as usize)?;
+        pack.set_preview_defaults(run.instance_mut());
         while let Some((_, frame)) = run.next_frame() {
             recorder.add_frame(pack, frame)?;
         }
@@ -87,7 +89,7 @@ impl Recording {
     }
 
     /// Samples at each time. `textures` are the names and the image files of the geometry's
-    /// textures, as [`Project::textures`](blockrig::anim::Project::textures) gives them.
+    /// textures. For a project's render modes and flipbooks, use [`Recorder::with_project`].
     ///
     /// # Errors
     /// If there are more than 10,000 times, or too many bones for so many.
@@ -114,9 +116,9 @@ impl Recording {
         &self.models
     }
 
-    /// The textures that any frame shows.
-    pub(crate) fn textures(&self) -> &[Texture] {
-        &self.textures
+    /// The images that any frame shows.
+    pub(crate) fn images(&self) -> &[Baked] {
+        &self.images
     }
 
     /// The frames, in order.
@@ -131,14 +133,13 @@ impl Recording {
 }
 
 impl RecordedDraw {
-    /// The index in [`Recording::textures`] of what a quad of its model shows.
-    pub fn texture_of(&self, quad: &Quad) -> Option<usize> {
-        *self.textures.get(quad.texture)?
+    pub fn look(&self, group: usize) -> &Look {
+        &self.looks[self.group_looks[group] as usize]
     }
 
-    /// One of its colours, as [`Draw::tint`](blockrig::Draw::tint) gave it.
-    pub fn tint(&self, tint: Tint) -> Option<Vec4> {
-        self.tints.iter().find(|(known, _)| *known == tint).map(|&(_, colour)| colour)
+    /// Whether the faces of a bone show, if they have this look.
+    pub fn shows(&self, bone: blockrig::BoneId, look: &Look) -> bool {
+        !self.hidden[bone.index()] && look.material.writes_color()
     }
 }
 

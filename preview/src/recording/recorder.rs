@@ -1,19 +1,22 @@
 //! Making a recording frame by frame.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use blockrig::anim::mesh::Mesh;
-use blockrig::codes::{BAD_ARGUMENT, UNUSABLE_TEXTURE};
-use blockrig::glam::{Vec2, Vec3};
-use blockrig::{Diagnostic, Diagnostics, Draw, Frame, Geometry, Pack, Sample};
-use blockrig::{Texture, Transparency};
+use blockrig::anim::{Mesh, Project};
+use blockrig::codes::BAD_ARGUMENT;
+use blockrig::glam::Vec3;
+use blockrig::material::Recipe;
+use blockrig::{Diagnostic, Diagnostics, Drawable, Frame, Geometry, Material, Owner, Pack, Sample};
+use blockrig::{Texture, TextureCache, project, silhouette};
 
-use super::{Model, RecordedDraw, RecordedFrame, Recording, check_frame_count};
+use super::images::Images;
+use super::{FaceGroup, Look, Model, RecordedDraw, RecordedFrame, Recording, check_frame_count};
 
 /// The most posed bones, over all frames. Each takes about 100 bytes.
 const MAX_POSED_BONES: usize = 1 << 22;
-/// The most texels, over all textures that are decoded.
+/// The most faces, over all models.
+const MAX_FACES: usize = 1 << 22;
+/// The most texels, over all the textures of samples.
 const MAX_TEXELS: usize = 1 << 26;
 
 /// Makes a [`Recording`] from the frames of one pack, or from the samples of one sampler, for a
@@ -21,11 +24,31 @@ const MAX_TEXELS: usize = 1 << 26;
 #[derive(Debug, Default)]
 pub struct Recorder {
     recording: Recording,
-    /// The index of each stacked texture, by the paths of its layers.
-    stacks: HashMap<Vec<String>, Option<usize>>,
-    sample_textures: Arc<[Option<usize>]>,
+    images: Images,
+    /// Made from the pack of the first frame.
+    cache: Option<TextureCache>,
+    /// The index of each model.
+    models: HashMap<ModelKey, usize>,
+    /// What samples show, for each texture slot.
+    sample_slots: Vec<(Option<Texture>, Material)>,
+    warnings: Diagnostics,
     posed_bones: usize,
-    texels: usize,
+    faces: usize,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct ModelKey {
+    owner: Owner,
+    /// The address of its bones, which the clones of a geometry share.
+    geometry: usize,
+    /// The paths of the pictures that shape its texture meshes.
+    shapes: Vec<String>,
+}
+
+impl ModelKey {
+    fn new(owner: Owner, geometry: &Geometry, shapes: Vec<String>) -> Self {
+        Self { owner, geometry: geometry.bones().as_ptr() as usize, shapes }
+    }
 }
 
 impl Recorder {
@@ -45,49 +68,105 @@ impl Recorder {
         Ok(recorder)
     }
 
-    /// With the names and the image files of the textures that samples show.
+    /// With the names and the image files of the textures that samples show, each in the material
+    /// `entity_alphatest`.
     pub fn with_textures<'t>(textures: impl IntoIterator<Item = (&'t str, &'t [u8])>) -> Self {
+        Self::decoding(textures, |(name, file), warnings| {
+            (warnings.ok(Texture::decode(name, file)), Material::ALPHA_TEST)
+        })
+    }
+
+    /// With the textures of a project for its samples, each with its render mode and flipbook.
+    /// [Load](blockrig::anim::Project::load_linked_textures) the linked ones first.
+    pub fn with_project(project: &Project) -> Self {
+        Self::decoding(project.texture_details(), |texture, warnings| {
+            let (name, file) = (texture.name(), texture.file());
+            // Loading has reported a link that leads nowhere.
+            let decoded = (texture.link().is_none() || !file.is_empty()).then(|| {
+                Texture::decode_flipbook(name, file, &project::flipbook(texture), warnings)
+            });
+            (decoded.and_then(|decoded| warnings.ok(decoded)), project::material(texture))
+        })
+    }
+
+    /// With a texture, or none, and a material for each slot of the faces that samples show.
+    pub fn with_materials(slots: impl IntoIterator<Item = (Option<Texture>, Material)>) -> Self {
+        Self { sample_slots: slots.into_iter().collect(), ..Self::default() }
+    }
+
+    fn decoding<T>(
+        slots: impl IntoIterator<Item = T>,
+        decode: impl Fn(T, &mut Diagnostics) -> (Option<Texture>, Material),
+    ) -> Self {
         let mut recorder = Self::new();
-        let load = |(name, file)| {
-            recorder.add_texture(1, |warnings| warnings.ok(Texture::decode(name, file)))
-        };
-        recorder.sample_textures = textures.into_iter().map(load).collect();
+        let mut texels = 0;
+        for slot in slots {
+            if texels > MAX_TEXELS {
+                recorder.warnings.push(super::images::too_many());
+                break;
+            }
+            let (texture, material) = decode(slot, &mut recorder.warnings);
+            texels += texture.as_ref().map_or(0, |texture| texture.pixels().len());
+            recorder.sample_slots.push((texture, material));
+        }
         recorder
     }
 
-    /// Adds a frame, whose textures are in `pack`. It fails once the recording is too large.
+    /// Adds a frame, with all that the entity wears. Its textures are in `pack`. It fails once the
+    /// recording is too large.
     pub fn add_frame(&mut self, pack: &Pack, frame: Frame<'_>) -> Result<(), Diagnostic> {
-        let draws = frame.draws().filter_map(|draw| self.record(pack, draw)).collect();
+        // What is unseen has no matrices.
+        let shown = frame.drawables().filter(|drawable| !drawable.matrices().is_empty());
+        let draws = shown.map(|drawable| self.record(pack, &drawable)).collect::<Result<_, _>>()?;
         self.push(RecordedFrame { time: frame.time(), scale: frame.scale(), draws })
     }
 
-    /// Adds a sample as a frame. It fails once the recording is too large.
+    /// Adds a sample as a frame, with its flipbooks at `time`. It fails once the recording is too large.
     pub fn add_sample(&mut self, time: f32, sample: Sample<'_>) -> Result<(), Diagnostic> {
-        let bones = sample.matrices().len();
+        let geometry = sample.geometry();
+        let key = ModelKey::new(Owner::Entity, geometry, Vec::new());
+        let model = self.model(key, geometry, |recorder| {
+            let first = recorder.sample_slots.first().and_then(|(texture, _)| texture.as_ref());
+            let mut shape = None;
+            let shape = |_: &str| shape.get_or_insert_with(|| first.map(silhouette)).clone();
+            Mesh::with_silhouettes(geometry, shape, &mut recorder.warnings)
+        })?;
+        let Self { recording, images, sample_slots, warnings, .. } = self;
+        let (looks, group_looks) = looks(
+            &recording.models[model],
+            |group| sample_slots.get(group.slot).map(|slot| slot.1).unwrap_or_default(),
+            |slot, material| {
+                let texture = sample_slots.get(slot).and_then(|slot| slot.0.clone());
+                images.look(Recipe::new(material, [texture]), time.into(), warnings)
+            },
+        );
         let draw = RecordedDraw {
-            model: self.model(sample.geometry()),
-            textures: self.sample_textures.clone(),
+            model,
             matrices: sample.matrices().to_vec(),
             pose: Some(sample.pose().clone()),
-            hidden: vec![false; bones],
-            transparencies: vec![Transparency::Cutout; bones],
-            uv_offset: Vec2::ZERO,
-            uv_scale: Vec2::ONE,
-            ignores_lighting: false,
-            tints: Vec::new(),
+            hidden: vec![false; sample.matrices().len()],
+            looks,
+            group_looks,
         };
         self.push(RecordedFrame { time: time.into(), scale: Vec3::ONE, draws: vec![draw] })
     }
 
     /// The recording.
     pub fn finish(self) -> Recording {
-        self.recording
+        let mut seen = std::collections::HashSet::new();
+        let warnings = self.warnings.into_iter();
+        let warnings = warnings.filter(|each| seen.insert(each.message().to_owned())).collect();
+        Recording { images: self.images.baked, warnings, ..self.recording }
     }
 
     fn push(&mut self, frame: RecordedFrame) -> Result<(), Diagnostic> {
         let frames = self.recording.frames.len();
         check_frame_count(frames + 1)?;
-        self.posed_bones += frame.draws.iter().map(|draw| draw.matrices.len()).sum::<usize>();
+        // A look takes about as much memory as a bone.
+        let size = |draw: &RecordedDraw| {
+            draw.matrices.len().max(draw.looks.len()).max(draw.group_looks.len() / 16)
+        };
+        self.posed_bones += frame.draws.iter().map(size).sum::<usize>();
         if self.posed_bones > MAX_POSED_BONES {
             let message = format!("the model has too many bones to record over {frames} frames");
             return Err(Diagnostic::new(BAD_ARGUMENT, message));
@@ -96,82 +175,78 @@ impl Recorder {
         Ok(())
     }
 
-    fn record(&mut self, pack: &Pack, draw: Draw<'_>) -> Option<RecordedDraw> {
-        // An unseen entity has no matrices.
-        let bones = draw.matrices().first().map(|_| draw.geometry().bone_ids())?;
-        let model = self.model(draw.geometry());
-        Some(RecordedDraw {
+    fn record(&mut self, pack: &Pack, drawable: &Drawable<'_>) -> Result<RecordedDraw, Diagnostic> {
+        let geometry = drawable.geometry();
+        let key =
+            ModelKey::new(drawable.owner(), geometry, drawable.shapes().map(Into::into).collect());
+        let new_cache = || TextureCache::new(pack);
+        let model = self.model(key, geometry, |recorder| {
+            recorder.cache.get_or_insert_with(new_cache).mesh(drawable, &mut recorder.warnings)
+        })?;
+        let Self { recording, images, cache, warnings, .. } = self;
+        let cache = cache.get_or_insert_with(new_cache);
+        let (looks, group_looks) = looks(
+            &recording.models[model],
+            |group| drawable.material_in(group.slot, group.bone),
+            |slot, material| {
+                let recipe = cache.recipe(drawable, slot, material, warnings);
+                Look {
+                    color: drawable.color(material),
+                    overlay: drawable.overlay(material),
+                    uv_transform: drawable.uv_transform(material),
+                    ignores_lighting: drawable.ignores_lighting(),
+                    ..images.look(recipe, drawable.flipbook_time(), warnings)
+                }
+            },
+        );
+        // Only the matrices say where something that is worn is.
+        let own = drawable.draw().filter(|_| drawable.owner() == Owner::Entity);
+        Ok(RecordedDraw {
             model,
-            textures: (0..draw.texture_slot_count())
-                .map(|slot| self.stack(pack, draw, slot))
-                .collect(),
-            matrices: draw.matrices().to_vec(),
-            pose: draw.pose().cloned(),
-            hidden: bones.clone().map(|bone| !draw.is_visible(bone)).collect(),
-            transparencies: bones.map(|bone| draw.transparency(bone)).collect(),
-            uv_offset: draw.uv_offset(),
-            uv_scale: draw.uv_scale(),
-            ignores_lighting: draw.ignores_lighting(),
-            tints: draw.tints().collect(),
+            matrices: drawable.matrices().to_vec(),
+            pose: own.and_then(|draw| draw.pose().cloned()),
+            hidden: geometry.bone_ids().map(|bone| !drawable.is_visible(bone)).collect(),
+            looks,
+            group_looks,
         })
     }
 
-    fn model(&mut self, geometry: &Geometry) -> usize {
-        let models = &mut self.recording.models;
-        // Clones of a geometry share their bones.
-        let is_same = |model: &Model| std::ptr::eq(model.geometry.bones(), geometry.bones());
-        models.iter().position(is_same).unwrap_or_else(|| {
-            models.push(Model { geometry: geometry.clone(), mesh: Mesh::new(geometry) });
-            models.len() - 1
-        })
-    }
-
-    fn stack(&mut self, pack: &Pack, draw: Draw<'_>, slot: usize) -> Option<usize> {
-        let paths: Vec<_> = draw.textures_in(slot).map(Into::into).collect();
-        if let Some(&known) = self.stacks.get(&paths) {
-            return known;
-        }
-        let kept = self.add_texture(paths.len(), |warnings| {
-            pack.decode_texture(draw.textures_in(slot), warnings)
-        });
-        self.stacks.insert(paths, kept);
-        kept
-    }
-
-    /// Decodes and stores a texture, and gives its index. Each of its `layers` counts towards the
-    /// limit at the size of the result, which is that of the largest layer.
-    fn add_texture(
+    fn model(
         &mut self,
-        layers: usize,
-        decode: impl FnOnce(&mut Diagnostics) -> Option<Texture>,
-    ) -> Option<usize> {
-        let Recording { textures, warnings, .. } = &mut self.recording;
-        let mut diagnostics = Diagnostics::new();
-        let texture = if self.texels > MAX_TEXELS {
-            diagnostics
-                .push(Diagnostic::new(UNUSABLE_TEXTURE, "there are too many textures to hold"));
-            None
-        } else {
-            decode(&mut diagnostics)
-        };
-        for new in diagnostics {
-            if warnings.iter().all(|known| known.message() != new.message()) {
-                warnings.push(new);
-            }
+        key: ModelKey,
+        geometry: &Geometry,
+        mesh: impl FnOnce(&mut Self) -> Mesh,
+    ) -> Result<usize, Diagnostic> {
+        if let Some(&known) = self.models.get(&key) {
+            return Ok(known);
         }
-        let texture = texture?;
-        self.texels = self.texels.saturating_add(layers.saturating_mul(texture.pixels().len()));
-        textures.push(texture);
-        Some(textures.len() - 1)
+        let mesh = mesh(self);
+        self.faces += mesh.quads().len();
+        if self.faces > MAX_FACES {
+            let message =
+                format!("the models have too many faces to record: the most is {MAX_FACES}");
+            return Err(Diagnostic::new(BAD_ARGUMENT, message));
+        }
+        let index = self.recording.models.len();
+        self.recording.models.push(Model::new(key.owner, geometry, mesh));
+        self.models.insert(key, index);
+        Ok(index)
     }
 }
 
-#[test]
-fn every_layer_of_a_stack_counts_towards_the_limit() {
-    let one_pixel = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 32, 8, 9, 9, 9, 255];
-    let decode = |diagnostics: &mut Diagnostics| diagnostics.ok(Texture::decode("dot", &one_pixel));
-    let mut recorder = Recorder::new();
-    let kept = [MAX_TEXELS, 1, 1].map(|layers| recorder.add_texture(layers, decode));
-    assert_eq!(kept, [Some(0), Some(1), None]);
-    assert_eq!(recorder.finish().diagnostics().len(), 1);
+/// The distinct looks of a model's groups of faces, and the index of each group's.
+fn looks(
+    model: &Model,
+    material_of: impl Fn(&FaceGroup) -> Material,
+    mut look_of: impl FnMut(usize, Material) -> Look,
+) -> (Vec<Look>, Vec<u32>) {
+    let (mut looks, mut known) = (Vec::new(), HashMap::new());
+    let position = |group: &FaceGroup| {
+        *known.entry((group.slot, material_of(group))).or_insert_with_key(|&(slot, material)| {
+            looks.push(look_of(slot, material));
+            looks.len() as u32 - 1
+        })
+    };
+    let positions = model.groups.iter().map(position).collect();
+    (looks, positions)
 }

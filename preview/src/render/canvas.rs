@@ -15,6 +15,10 @@ use super::{Picture, Style};
 const COPLANAR: f32 = 1.0 + 5e-6;
 /// Lets a front face win the depth test against a back face in the same plane.
 const FRONT_BIAS: f32 = 1.0 + 2e-5;
+/// Lets a surface win the depth test against all that is not right at the eye.
+const OVERRIDING_BIAS: f32 = 1e6;
+/// How many layers of translucent surfaces in one plane are kept in order.
+const ORDERED_LAYERS: u32 = 32;
 /// Keeps a sample on an edge from showing the texel beyond it.
 const EDGE: f32 = 1e-4;
 /// The list of surfaces to draw is rebuilt for each band of this many rows of pixels.
@@ -41,10 +45,12 @@ impl Sample {
 /// A translucent fragment. Fragments are sorted within their row, since no order of whole surfaces
 /// is right for one translucent box inside another.
 struct Fragment {
-    column: usize,
+    column: u32,
     inverse_depth: f32,
     colour: [u8; 4],
-    opacity: u32,
+    opacity: u8,
+    is_additive: bool,
+    layer: u32,
 }
 
 /// Pictures are painted a row of pixels at a time, so that the samples stay in the cache.
@@ -86,8 +92,10 @@ impl Canvas {
         let width = self.side * grid;
         let projection = camera.projection(width as f32);
         let visible = (0..).zip(surfaces).filter_map(|(order, surface)| {
-            let from_eye = surface.corners.map(|corner| corner - camera.eye);
-            Some((Projected::new(from_eye, projection, width)?, Shader::new(surface, order)))
+            Some((
+                Projected::new(surface, camera.eye, projection, width)?,
+                Shader::new(surface, order),
+            ))
         });
         let mut visible: Vec<_> = visible.collect();
         visible.sort_by_cached_key(|(_, shader)| shader.sort_key(camera.eye));
@@ -155,12 +163,26 @@ impl Canvas {
     }
 }
 
-/// Blends the fragments into the samples from back to front, and empties the list.
+/// Blends the fragments into the samples from back to front, the additive ones last, and empties
+/// the list.
 fn blend(fragments: &mut Vec<Fragment>, samples: &mut [Sample]) {
-    fragments.sort_by(|a, b| a.inverse_depth.total_cmp(&b.inverse_depth));
-    for Fragment { column, colour, opacity, .. } in fragments.drain(..) {
-        samples[column].colour = over(colour, opacity, samples[column].colour);
+    // Depths are positive, so their bits are in their order.
+    fragments.sort_by_key(|it| (it.column, it.is_additive, it.inverse_depth.to_bits()));
+    for (index, fragment) in fragments.iter().enumerate() {
+        // The faces of a flat cube, or two triangles at their shared edge, cover a sample once.
+        let is_repeated = fragments.get(index + 1).is_some_and(|next| {
+            (next.column, next.layer) == (fragment.column, fragment.layer)
+                && next.inverse_depth <= fragment.inverse_depth * FRONT_BIAS * COPLANAR
+        });
+        let Fragment { column, colour, opacity, is_additive, .. } = *fragment;
+        let below = &mut samples[column as usize].colour;
+        match (is_repeated, is_additive) {
+            (true, _) => {}
+            (false, true) => *below = add(colour, opacity, *below),
+            (false, false) => *below = over(colour, opacity, *below),
+        }
     }
+    fragments.clear();
 }
 
 #[inline]
@@ -199,12 +221,35 @@ struct Shader<'a> {
     /// Each takes (s, t, 1) to a coordinate in texels.
     u: Vec3,
     v: Vec3,
-    /// This and the next two are fixed-point numbers, in 256ths.
-    gain: [u32; 3],
-    offset: [u32; 3],
+    lit: Shade,
+    /// For a surface that glows.
+    unlit: Option<Shade>,
+    /// In 256ths.
     opacity: u32,
     bias: f32,
     order: u32,
+}
+
+/// A texel's colour becomes `colour * gain + offset`. Both are in 256ths.
+struct Shade {
+    gain: [u32; 3],
+    offset: [u32; 3],
+}
+
+impl Shade {
+    fn new(surface: &Surface<'_>, light: f32) -> Self {
+        Self {
+            gain: (surface.gain * light * 256.0).as_uvec3().to_array(),
+            offset: (surface.offset * light * 255.0 * 256.0).as_uvec3().to_array(),
+        }
+    }
+
+    #[inline]
+    fn of(&self, texel: [u8; 4]) -> [u8; 4] {
+        let part =
+            |i: usize| ((u32::from(texel[i]) * self.gain[i] + self.offset[i]) >> 8).min(255) as u8;
+        [part(0), part(1), part(2), u8::MAX]
+    }
 }
 
 impl<'a> Shader<'a> {
@@ -218,13 +263,10 @@ impl<'a> Shader<'a> {
             order,
             u: Vec3::new(across.x, down.x, origin.x),
             v: Vec3::new(across.y, down.y, origin.y),
-            gain: (surface.gain * 256.0).as_uvec3().to_array(),
-            offset: (surface.offset * 255.0 * 256.0).as_uvec3().to_array(),
+            lit: Shade::new(surface, surface.light),
+            unlit: surface.glows.then(|| Shade::new(surface, 1.0)),
             opacity: (surface.opacity * 256.0) as u32,
-            bias: match surface.facing {
-                Facing::Front => FRONT_BIAS,
-                Facing::Back => 1.0,
-            },
+            bias: depth_bias(surface),
         }
     }
 
@@ -232,7 +274,7 @@ impl<'a> Shader<'a> {
     fn sort_key(&self, eye: Vec3) -> (bool, Facing, u32) {
         let Surface { corners, transparency, facing, .. } = *self.surface;
         let distance = corners[0].midpoint(corners[2]).distance_squared(eye);
-        (transparency != Transparency::Cutout, facing, distance.to_bits())
+        (transparency.blends(), facing, distance.to_bits())
     }
 
     // If this is inlined into the canvas's loops, they run out of registers.
@@ -242,7 +284,7 @@ impl<'a> Shader<'a> {
         let (u, v, near) = (line(self.u), line(self.v), line(Vec3::Z));
         let Surface { texels, transparency, .. } = *self.surface;
         let samples = &mut row[span.columns.clone()];
-        let order = self.order;
+        let (order, blends) = (self.order, transparency.blends());
         let nearest = near.0.max(near.0 + near.1 * samples.len() as f32);
         let limit = nearest * self.bias * COPLANAR;
         // Skip a span that is wholly hidden. This loop has no branch, so it is far quicker than the next.
@@ -271,34 +313,59 @@ impl<'a> Shader<'a> {
             if texel != last_texel {
                 (last_texel, colour) = (texel, self.shade(texel));
             }
-            if transparency == Transparency::Cutout {
+            if blends {
+                fragments.push(self.fragment(
+                    span.columns.start + x,
+                    inverse_depth,
+                    colour,
+                    texel[3],
+                ));
+            } else {
                 *sample = Sample { colour, inverse_depth, order };
-                continue;
             }
-            let opacity = u32::from(transparency.opacity(texel)) * self.opacity / 256;
-            fragments.push(Fragment {
-                column: span.columns.start + x,
-                inverse_depth,
-                colour,
-                opacity,
-            });
         }
     }
 
     #[inline]
     fn shade(&self, texel: [u8; 4]) -> [u8; 4] {
-        let part =
-            |i: usize| ((u32::from(texel[i]) * self.gain[i] + self.offset[i]) >> 8).min(255) as u8;
-        [part(0), part(1), part(2), u8::MAX]
+        match &self.unlit {
+            None => self.lit.of(texel),
+            Some(unlit) => over(self.lit.of(texel), texel[3], unlit.of(texel)),
+        }
+    }
+
+    #[inline]
+    fn fragment(&self, column: usize, inverse_depth: f32, colour: [u8; 4], alpha: u8) -> Fragment {
+        let is_additive = self.surface.transparency == Transparency::Additive;
+        let alpha = if is_additive { u8::MAX } else { alpha };
+        let opacity = (u32::from(alpha) * self.opacity / 256) as u8;
+        let layer = self.surface.layer;
+        Fragment { column: column as u32, inverse_depth, colour, opacity, is_additive, layer }
     }
 }
 
+/// What a surface's inverse depth is multiplied by, to settle which of two in one plane is on top.
+fn depth_bias(surface: &Surface<'_>) -> f32 {
+    let side = if surface.facing == Facing::Front { FRONT_BIAS } else { 1.0 };
+    // Fragments are sorted by their depth alone.
+    let layers = if surface.transparency.blends() { surface.layer.min(ORDERED_LAYERS) } else { 0 };
+    let overriding = if surface.ignores_depth { OVERRIDING_BIAS } else { 1.0 };
+    side * overriding * (1.0 + (COPLANAR - 1.0) * layers as f32)
+}
+
 #[inline]
-fn over(top: [u8; 4], opacity: u32, bottom: [u8; 4]) -> [u8; 4] {
+fn over(top: [u8; 4], opacity: u8, bottom: [u8; 4]) -> [u8; 4] {
     let opacity = u64::from(opacity);
     let sum = widen(top) * opacity + widen(bottom) * (255 - opacity);
     // This divides each lane by 255, rounding down.
     narrow((sum + EACH_LANE + ((sum >> 8) & (0xff * EACH_LANE))) >> 8)
+}
+
+/// Adds light. On a clear background it gains the least alpha that can carry its colour.
+fn add(light: [u8; 4], strength: u8, bottom: [u8; 4]) -> [u8; 4] {
+    let [red, green, blue, _] = over(light, strength, [0; 4]);
+    let added = [red, green, blue, red.max(green).max(blue)];
+    std::array::from_fn(|part| bottom[part].saturating_add(added[part]))
 }
 
 impl fmt::Debug for Canvas {

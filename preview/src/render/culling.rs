@@ -17,19 +17,25 @@ pub(super) enum Sides {
     Front,
 }
 
-/// The visible sides of each quad of a mesh.
+/// The visible sides of each quad of a mesh. `texels` gives those of the quad at an index, unless
+/// they change with time.
 pub(super) fn visible_sides<'a>(
     quads: &[Quad],
-    texels: impl Fn(&Quad) -> Texels<'a>,
+    texels: impl Fn(usize) -> Option<Texels<'a>>,
 ) -> Vec<Sides> {
-    let is_solid = |quad: &Quad| texels(quad).is_solid(quad.uvs);
+    // A mesh may have very many triangles, each with much of the texture, so none is searched.
+    let texels = |index: usize| texels(index).filter(|_| !quads[index].is_triangle());
+    let is_solid = |index: usize| texels(index).is_some_and(|it| it.is_solid(quads[index].uvs));
     let mut visible_sides = Vec::with_capacity(quads.len());
     while let Some(rest @ [quad, ..]) = quads.get(visible_sides.len()..) {
+        let index = visible_sides.len();
         match rest.first_chunk() {
-            Some(faces) if is_box(faces) && faces.iter().all(is_solid) => {
+            Some(faces) if is_box(faces) && (index..index + FACES_OF_A_BOX).all(is_solid) => {
                 visible_sides.extend([Sides::Front; FACES_OF_A_BOX]);
             }
-            _ if texels(quad).may_be_visible(quad.uvs) => visible_sides.push(Sides::Both),
+            _ if texels(index).is_none_or(|it| it.may_be_visible(quad.uvs)) => {
+                visible_sides.push(Sides::Both)
+            }
             _ => visible_sides.push(Sides::Neither),
         }
     }
@@ -59,7 +65,7 @@ mod tests {
             format!(r#"{{"geometry.a": {{"texturewidth": 4, "textureheight": 4, {bones}}}}}"#);
         let mesh = Mesh::new(&Geometry::parse(&Source::new("a.geo.json", file)).unwrap());
         let pixels = alphas.map(|alpha| [0, 0, 0, alpha]);
-        visible_sides(mesh.quads(), |_| Texels::new(&pixels, 2))
+        visible_sides(mesh.quads(), |_| Some(Texels::new(&pixels, 2)))
     }
 
     #[test]

@@ -66,8 +66,9 @@ impl<'a> Renderer<'a> {
 
     /// Draws a frame, by its index in the recording; `None` if there is no such frame.
     pub fn picture(&mut self, frame: usize) -> Option<Picture> {
-        let frame = self.recording.frames().get(frame)?;
-        Some(self.canvas.paint(&self.scene.surfaces(frame, &self.camera), &self.camera))
+        let surfaces = (frame < self.recording.frame_count())
+            .then(|| self.scene.surfaces(frame, &self.camera))?;
+        Some(self.canvas.paint(&surfaces, &self.camera))
     }
 
     /// Writes all the frames as a GIF that loops, and tells `progress` how many are done. Frames

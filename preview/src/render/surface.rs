@@ -1,4 +1,4 @@
-//! A textured parallelogram, and the samples of a picture that it covers.
+//! A textured parallelogram or triangle, and the samples of a picture that it covers.
 
 use std::ops::Range;
 
@@ -8,16 +8,26 @@ use blockrig::glam::{DMat3, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles, dvec3, vec2};
 /// How far, in samples, a surface reaches past its edges, so that rounding opens no cracks.
 const OVERLAP: f64 = 1e-3;
 
-/// All that is needed to paint one quad.
+/// All that is needed to paint one face.
 #[derive(Clone, Debug)]
 pub(super) struct Surface<'a> {
+    /// A triangle repeats its last corner.
     pub corners: [Vec3; 4],
+    pub is_triangle: bool,
     pub uvs: [Vec2; 4],
     pub texels: Texels<'a>,
     pub transparency: Transparency,
-    /// A texel's colour becomes `colour * gain + offset`.
+    /// A texel's colour becomes `(colour * gain + offset) * light`.
     pub gain: Vec3,
     pub offset: Vec3,
+    pub light: f32,
+    /// Whether a texel takes the light only as far as its alpha says, and is otherwise unlit.
+    pub glows: bool,
+    /// Whether it shows through all that is in front of it.
+    pub ignores_depth: bool,
+    /// The position of its draw and look in the frame. Translucent surfaces that lie in one plane
+    /// blend in this order, and only once for each.
+    pub layer: u32,
     /// It applies only to a material that blends.
     pub opacity: f32,
     pub facing: Facing,
@@ -31,20 +41,28 @@ pub(super) enum Facing {
     Back,
 }
 
-/// The pixels of a texture, which repeats.
+/// The pixels of a texture, whose alpha is 0 in a hole.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Texels<'a> {
     pixels: &'a [[u8; 4]],
     width: i32,
     height: i32,
+    /// If not, it repeats.
+    pub is_clamped: bool,
 }
 
 impl<'a> Texels<'a> {
     /// For a model with no texture.
-    pub const PLAIN: Self = Self { pixels: &[[190, 194, 202, 255]], width: 1, height: 1 };
+    pub const PLAIN: Self =
+        Self { pixels: &[[190, 194, 202, 255]], width: 1, height: 1, is_clamped: false };
 
     pub fn new(pixels: &'a [[u8; 4]], width: usize) -> Self {
-        Self { pixels, width: width as i32, height: (pixels.len() / width) as i32 }
+        Self {
+            pixels,
+            width: width as i32,
+            height: (pixels.len() / width) as i32,
+            is_clamped: false,
+        }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -58,13 +76,16 @@ impl<'a> Texels<'a> {
         if (x < self.width as u32) & (y < self.height as u32) {
             self.pixels[(y * self.width as u32 + x) as usize]
         } else {
-            self.repeated_at(u, v)
+            self.wrapped_at(u, v)
         }
     }
 
     #[cold]
-    fn repeated_at(self, u: f32, v: f32) -> [u8; 4] {
-        let wrap = |at: f32, side: i32| (at.floor() as i32).rem_euclid(side);
+    fn wrapped_at(self, u: f32, v: f32) -> [u8; 4] {
+        let wrap = |at: f32, side: i32| match at.floor() as i32 {
+            at if self.is_clamped => at.clamp(0, side - 1),
+            at => at.rem_euclid(side),
+        };
         self.pixels[(wrap(v, self.height) * self.width + wrap(u, self.width)) as usize]
     }
 
@@ -137,8 +158,9 @@ pub(super) struct Span {
 
 impl Projected {
     /// `None` if it is seen edge on, or is out of sight.
-    pub fn new(from_eye: [Vec3; 4], projection: Mat3, side: usize) -> Option<Self> {
-        let projected = from_eye.map(|corner| projection.as_dmat3() * corner.as_dvec3());
+    pub fn new(surface: &Surface<'_>, eye: Vec3, projection: Mat3, side: usize) -> Option<Self> {
+        let projected =
+            surface.corners.map(|corner| projection.as_dmat3() * (corner - eye).as_dvec3());
         let unproject = DMat3::from_cols(
             projected[3] - projected[0],
             projected[1] - projected[0],
@@ -154,7 +176,8 @@ impl Projected {
         };
         let is_seen = unproject.is_finite() && !columns.is_empty() && !rows.is_empty();
         let [s, t, one] = [0, 1, 2].map(|row| unproject.row(row));
-        let edges = [s, t, one - s, one - t].map(Edge::new);
+        let far = if surface.is_triangle { [one - s - t; 2] } else { [one - s, one - t] };
+        let edges = [s, t, far[0], far[1]].map(Edge::new);
         is_seen.then_some(Self { unproject, edges, columns, rows })
     }
 

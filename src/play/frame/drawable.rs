@@ -102,6 +102,14 @@ impl<'a> Drawable<'a> {
         named.map(|texture| &*texture.name).or_else(|| self.textures_in(0).next())
     }
 
+    /// Those paths for all its texture meshes. While they and the geometry stay the same, so does its
+    /// mesh.
+    pub fn shapes(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let drawable = *self;
+        let meshes = self.geometry().bones().iter().flat_map(|bone| bone.texture_meshes());
+        meshes.filter_map(move |mesh| drawable.texture_named(mesh.texture()))
+    }
+
     /// The material of a bone's faces that choose a slot.
     pub fn material_in(&self, slot: usize, bone: BoneId) -> Material {
         match self.source {
@@ -127,8 +135,8 @@ impl<'a> Drawable<'a> {
         dyes
     }
 
-    /// What the baked texels of one of its materials are multiplied by. Its alpha counts only if the
-    /// material blends.
+    /// What the baked texels of one of its materials are multiplied by. Its alpha is 1 unless the
+    /// material [has an opacity](Material::has_opacity).
     pub fn color(&self, material: Material) -> Vec4 {
         let Some(draw) = self.draw() else { return Vec4::ONE };
         let color = draw.tint(Tint::Color);
@@ -136,7 +144,8 @@ impl<'a> Drawable<'a> {
             let of_dye = || f32::from(draw.frame.dyes().first[3]) / 255.0;
             Vec3::ONE.extend(color.map_or_else(of_dye, |color| color.w))
         } else {
-            color.filter(|_| !material.is_dyed()).unwrap_or(Vec4::ONE)
+            let color = color.filter(|_| !material.is_dyed()).unwrap_or(Vec4::ONE);
+            if material.has_opacity() { color } else { color.with_w(1.0) }
         }
     }
 

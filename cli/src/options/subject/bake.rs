@@ -5,12 +5,12 @@ use std::path::Path;
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::codes::UNUSABLE_TEXTURE;
 use blockrig::{Clip, Diagnostic, Diagnostics, Sampler};
-use blockrig_preview::Recording;
+
 use blockrig_preview::export::{Glb, sample_times};
 
 use super::{ENDLESS_CLIP_SECONDS, Extent, SubjectArgs, misplaced};
 use crate::options::molang::{MolangArgs, warnings};
-use crate::options::read_bytes;
+
 use crate::options::sample::{Choice, Loaded};
 use crate::output::file::{progress_bar, refuse_overwriting};
 use crate::output::report::Reporter;
@@ -26,7 +26,7 @@ impl SubjectArgs {
         }
         if let Some(file) = self.file() {
             refuse_overwriting(output, self.named_inputs())?;
-            return self.bake_clips(file, reporter);
+            return self.bake_clips(file, output, reporter);
         }
         let recording = self.record(Extent::Motion, output, reporter)?;
         if recording.frame_count() == 0 {
@@ -40,28 +40,35 @@ impl SubjectArgs {
         glb.finish()
     }
 
-    fn bake_clips(&self, file: &Path, reporter: &mut Reporter) -> Result<Vec<u8>, Diagnostic> {
+    fn bake_clips(
+        &self,
+        file: &Path,
+        output: &Path,
+        reporter: &mut Reporter,
+    ) -> Result<Vec<u8>, Diagnostic> {
         if let Some(flag) = self.play.first_entity_flag().or(self.load.first_pack_flag()) {
             return Err(misplaced(flag, "a pack"));
         }
         let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
-        let Loaded { mut sampler, clips, mut textures } =
+        let Loaded { mut sampler, clips, project } =
             self.clips.load(file, Choice::DistinctOrAll, &molang, reporter)?;
         let geometry = sampler.sample(0.0).geometry().clone();
         if geometry.place().is_none() {
             let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to export");
             return Err(error.with_hint("add --geometry FILE"));
         }
-        if let Some(path) = &self.texture {
-            textures = vec![(path.display().to_string(), read_bytes(path)?); textures.len().max(1)];
-        }
-        if textures.is_empty() {
+        if self.texture.is_none()
+            && project.iter().all(|(project, _)| project.textures().len() == 0)
+        {
             let warning =
                 Diagnostic::new(UNUSABLE_TEXTURE, "the model has no texture, and is plain");
             reporter.report([&warning.with_hint("add --texture FILE")]);
         }
-        let textures = textures.iter().map(|(name, file)| (&**name, &**file));
-        let rest = Recording::of_samples(&mut Sampler::new([], &geometry)?, &[0.0], textures)?;
+        let mut recorder = self.recorder(project, output, reporter)?;
+        // The time chooses only the frames of flipbooks, since no clip plays.
+        let first_moment = self.times.iter().copied().reduce(f32::min).unwrap_or(0.0);
+        recorder.add_sample(first_moment, Sampler::new([], &geometry)?.sample(0.0))?;
+        let rest = recorder.finish();
         reporter.report(rest.diagnostics());
         let mut glb = Glb::new(&rest)?;
 
