@@ -47,6 +47,7 @@ pub use self::play::{
 };
 pub use self::rig::Rig;
 pub use self::scenario::{Run, Scenario};
+pub use self::vanilla::restore_bind_poses;
 
 /// How many of the units in a matrix or a mesh make one block.
 pub const UNITS_PER_BLOCK: f32 = 16.0;

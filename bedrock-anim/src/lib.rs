@@ -36,4 +36,4 @@ pub use self::pose::{BlendMode, BonePose, MatrixBuffer, Pose, Skeleton};
 pub use self::project::convert::Conversion;
 pub use self::project::{FrameOrder, Project, ProjectTexture, RenderMode};
 pub use self::read::Timelines;
-pub use self::standalone::{ClipPlayer, Sample, Sampler, SavedClipPlayer};
+pub use self::standalone::{ClipPlayer, Laps, Sample, Sampler, SavedClipPlayer};

@@ -5,7 +5,7 @@ use molang::Environment;
 
 use crate::clip::Clip;
 use crate::easing::Easings;
-use crate::geometry::{Geometry, first_or_error};
+use crate::geometry::{Geometry, defines_geometry, first_or_error};
 #[cfg(feature = "convert")]
 use crate::project::convert::Conversion;
 use crate::project::{Project, is_project};
@@ -82,14 +82,7 @@ impl Loader {
     /// # Errors
     /// If it is neither, or an error drops the whole file.
     pub fn clip_file(&self, source: &Source) -> Result<LoadedFile, Diagnostic> {
-        self.project_or(source, |root, file| {
-            if root.get("includes").is_none() {
-                root.require("animations")?.object().map(drop)?;
-            }
-            let clips = self.options.reader(&mut file.diagnostics).clips(root);
-            file.clips = Defined::loaded_or_dropped(clips);
-            Ok(())
-        })
+        self.project_or(source, |root, file| self.read_clips(root, file))
     }
 
     /// A file that has a geometry: a geometry file, of which the first is taken, or a project. Its
@@ -98,10 +91,28 @@ impl Loader {
     /// # Errors
     /// If it is neither, or an error drops that geometry.
     pub fn geometry_file(&self, source: &Source) -> Result<LoadedFile, Diagnostic> {
+        self.project_or(source, read_geometry)
+    }
+
+    /// An animation file, a geometry file or a project, whichever it turns out to be.
+    ///
+    /// # Errors
+    /// As for [`clip_file`](Self::clip_file), or for [`geometry_file`](Self::geometry_file) if it has a
+    /// geometry.
+    pub fn any_file(&self, source: &Source) -> Result<LoadedFile, Diagnostic> {
         self.project_or(source, |root, file| {
-            file.geometry = Some(first_or_error(root, &mut file.diagnostics)?);
-            Ok(())
+            let is_model = root.get("animations").is_none() && defines_geometry(root);
+            if is_model { read_geometry(root, file) } else { self.read_clips(root, file) }
         })
+    }
+
+    fn read_clips(&self, root: Node<'_>, file: &mut LoadedFile) -> Result<(), Diagnostic> {
+        if root.get("includes").is_none() {
+            root.require("animations")?.object().map(drop)?;
+        }
+        let clips = self.options.reader(&mut file.diagnostics).clips(root);
+        file.clips = Defined::loaded_or_dropped(clips);
+        Ok(())
     }
 
     fn project_or(
@@ -137,6 +148,11 @@ impl Loader {
     fn reader(&mut self) -> Reader<'_> {
         self.options.reader(&mut self.diagnostics)
     }
+}
+
+fn read_geometry(root: Node<'_>, file: &mut LoadedFile) -> Result<(), Diagnostic> {
+    file.geometry = Some(first_or_error(root, &mut file.diagnostics)?);
+    Ok(())
 }
 
 /// What one file gave a [`Loader`], and what errors dropped from it.

@@ -12,7 +12,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, codes, eval, export, graph, list, play, plot, render, sample};
+use crate::commands::{
+    check, codes, convert, eval, export, graph, list, play, plot, render, sample,
+};
 use crate::failure::{Failure, Status};
 use crate::output::report::{Repeats, Reporter};
 
@@ -52,6 +54,8 @@ enum Command {
     Render(render::Render),
     /// Write a textured model with its animations as a .glb file
     Export(export::Export),
+    /// Write a Blockbench project as Bedrock's files
+    Convert(convert::Convert),
     /// Draw the curves of a clip as an .svg file
     Plot(plot::Plot),
     /// Print a controller as a Mermaid state diagram
@@ -73,6 +77,7 @@ fn main() -> ExitCode {
         Command::Sample(sample) => sample.run(&mut reporter),
         Command::Render(render) => render.run(&mut reporter),
         Command::Export(export) => export.run(&mut reporter),
+        Command::Convert(convert) => convert.run(&mut reporter),
         Command::Plot(plot) => plot.run(&mut reporter),
         Command::Graph(graph) => graph.run(&mut reporter),
         Command::Eval(eval) => eval.run(&mut reporter),

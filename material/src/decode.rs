@@ -1,9 +1,10 @@
 //! From an image file to a texture.
 
+use std::borrow::Cow;
 use std::io::Cursor;
 
 use bedrock_json::{Diagnostic, Diagnostics};
-use image::{ImageError, ImageFormat, ImageReader};
+use image::{ImageError, ImageFormat, ImageReader, RgbaImage};
 
 use crate::texture::{too_large, unusable};
 use crate::{Flipbook, Texture};
@@ -28,15 +29,42 @@ impl Texture {
         flipbook: &Flipbook,
         warnings: &mut Diagnostics,
     ) -> Result<Self, Diagnostic> {
-        let fits = |[width, height]: [u32; 2]| {
-            u64::from(width) * u64::from(height) <= u64::from(Self::MAX_SIDE).pow(2)
-        };
-        decode(name, file, fits)?.with_flipbook(flipbook, warnings).within_limits()
+        decode(name, file, has_few_enough_pixels)?.with_flipbook(flipbook, warnings).within_limits()
     }
 }
 
-/// The size is checked before any pixel is decoded.
+/// A picture as a PNG file: the same bytes if they begin as one, and else those of a JPEG or TGA file's
+/// pixels.
+///
+/// # Errors
+/// As for [`Texture::decode_flipbook`].
+pub fn png_file<'f>(name: &str, file: &'f [u8]) -> Result<Cow<'f, [u8]>, Diagnostic> {
+    if ImageReader::with_format(Cursor::new(file), ImageFormat::Png).into_dimensions().is_ok() {
+        return Ok(file.into());
+    }
+    let mut png = Cursor::new(Vec::new());
+    let written = pixels(name, file, has_few_enough_pixels)?.0.write_to(&mut png, ImageFormat::Png);
+    written.map_err(|error| unusable(name, &format!("cannot be written as a PNG: {error}")))?;
+    Ok(png.into_inner().into())
+}
+
+fn has_few_enough_pixels([width, height]: [u32; 2]) -> bool {
+    u64::from(width) * u64::from(height) <= u64::from(Texture::MAX_SIDE).pow(2)
+}
+
 fn decode(name: &str, file: &[u8], fits: fn([u32; 2]) -> bool) -> Result<Texture, Diagnostic> {
+    let (image, format) = pixels(name, file, fits)?;
+    let size = image.dimensions().into();
+    let texture = Texture::from_parts(name.into(), size, image.as_chunks().0.to_vec());
+    Ok(if format == ImageFormat::Tga { texture.with_alpha_as_mask() } else { texture })
+}
+
+/// The size is checked before any pixel is decoded.
+fn pixels(
+    name: &str,
+    file: &[u8],
+    fits: fn([u32; 2]) -> bool,
+) -> Result<(RgbaImage, ImageFormat), Diagnostic> {
     // A TGA file has no signature.
     let format = image::guess_format(file).unwrap_or(ImageFormat::Tga);
     let reader = || ImageReader::with_format(Cursor::new(file), format);
@@ -51,8 +79,5 @@ fn decode(name: &str, file: &[u8], fits: fn([u32; 2]) -> bool) -> Result<Texture
     if !fits(size) {
         return Err(too_large(name));
     }
-    let image = reader().decode().map_err(explain)?.into_rgba8();
-    let size = image.dimensions().into();
-    let texture = Texture::from_parts(name.into(), size, image.as_chunks().0.to_vec());
-    Ok(if format == ImageFormat::Tga { texture.with_alpha_as_mask() } else { texture })
+    Ok((reader().decode().map_err(explain)?.into_rgba8(), format))
 }

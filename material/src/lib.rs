@@ -18,6 +18,8 @@ mod transparency;
 pub use bedrock_json::{Diagnostic, Diagnostics, Source};
 
 pub use self::bake::{Baked, Recipe};
+#[cfg(feature = "image")]
+pub use self::decode::png_file;
 pub use self::fields::{
     Blend, BlendFactor, Cull, Define, DepthFunc, Discard, Layering, State, Wrap,
 };

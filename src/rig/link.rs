@@ -317,8 +317,15 @@ impl Linking<'_> {
     fn playlist(&mut self, linker: &mut Linker<'_>) -> Result<Playlist, Diagnostic> {
         let entity = self.entity;
         let Definitions { clips, controllers, .. } = self.pack.definitions();
+        let repaired = self
+            .pack
+            .knows_vanilla()
+            .then(|| vanilla::repaired_controller(entity, controllers))
+            .flatten();
         let by_full_name = |name: &str| {
-            let own = entity.project_animation(name);
+            let repaired = repaired.clone().filter(|own| own.name().eq_ignore_ascii_case(name));
+            let own =
+                repaired.map(Animation::Controller).or_else(|| entity.project_animation(name));
             let clip = own.or_else(|| clips.get(name).cloned().map(Animation::Clip));
             clip.or_else(|| controllers.get(name).cloned().map(Animation::Controller))
         };

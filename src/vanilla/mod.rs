@@ -1,5 +1,6 @@
 //! All that is special to Mojang's own mobs: what the game knows of them, and their files do not say.
 
+mod controllers;
 mod motion;
 mod names;
 mod preview;
@@ -11,6 +12,7 @@ use bedrock_anim::glam::Vec3;
 use bedrock_query_api::Catalog;
 use molang::{Declaration, Environment, Rules};
 
+pub(crate) use self::controllers::repaired_controller;
 pub(crate) use self::motion::{is_swimmer, motion_rule};
 use self::names::is_among;
 pub(crate) use self::preview::{preview_dyes, preview_queries};
@@ -60,11 +62,14 @@ const DEFAULTS: &[(&[&str], &str, &str)] = &[
         "q.is_sitting ? 2 : q.is_sneaking ? 0 : q.is_sprinting ? 1 : 3",
     ),
     (&["minecraft:slime", "minecraft:magma_cube"], "query.variant", "1"),
+    (&["minecraft:panda"], "query.sit_amount", "q.is_sitting"),
     (&["minecraft:iron_golem"], "query.health", "100"),
     (&["minecraft:evocation_fang"], "query.life_span", "22"),
 ];
 
-pub(crate) fn restore_bind_poses(geometry: Geometry) -> Geometry {
+/// Gives one of Mojang's models back the `bind_pose_rotation` that its published file has lost, as a
+/// [`Pack`](crate::Pack) does. Any other geometry stays as it is.
+pub fn restore_bind_poses(geometry: Geometry) -> Geometry {
     match LOST_BIND_POSES.iter().find(|(names, _)| is_among(names, geometry.identifier())) {
         Some((_, poses)) => geometry.with_lost_bind_poses(poses),
         None => geometry,

@@ -100,6 +100,18 @@ impl Clip {
         self.0.time_update.is_some()
     }
 
+    /// Whether it is driven or has a delay, so that its time is not simply the time that has passed.
+    pub(crate) fn is_retimed(&self) -> bool {
+        self.is_driven() || self.0.start_delay.is_some() || self.0.loop_delay.is_some()
+    }
+
+    /// The time of its last key, after which its pose stays the same until its end. `None` if it has
+    /// Molang that could move it later.
+    pub fn still_from(&self) -> Option<f32> {
+        let has_molang = self.expressions().any(|own| own.expression().as_number().is_none());
+        (!has_molang && !self.is_retimed()).then(|| self.0.last_key_time())
+    }
+
     /// The bones that it names, as in the file.
     pub fn bones(&self) -> &[AnimatedBone] {
         &self.0.bones
@@ -168,6 +180,12 @@ impl Definition {
         }
     }
 
+    /// It is never before 0.
+    fn last_key_time(&self) -> f32 {
+        let tracks = self.bones.iter().flat_map(|bone| bone.tracks.iter().flatten());
+        tracks.filter_map(|track| track.times().next_back()).fold(0.0, f32::max)
+    }
+
     /// Puts the events in firing order, and works out the length if none was given.
     pub(crate) fn finish(mut self) -> Clip {
         let rank = |event: &Event| match event {
@@ -178,16 +196,8 @@ impl Definition {
         self.events
             .sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)).then(rank(&a.1).cmp(&rank(&b.1))));
         if self.length <= 0.0 {
-            let last_key = |bone: &AnimatedBone| {
-                Channel::ALL.map(|channel| bone.track(channel)?.times().next_back())
-            };
-            let times = self
-                .bones
-                .iter()
-                .flat_map(last_key)
-                .flatten()
-                .chain(self.events.last().map(|event| event.0));
-            self.length = times.fold(0.0, f32::max);
+            let last_event = self.events.last().map_or(0.0, |event| event.0);
+            self.length = self.last_key_time().max(last_event);
         }
         self.bones.shrink_to_fit();
         Clip(Arc::new(self))

@@ -37,6 +37,7 @@ pub use cube::{Cube, Face, FaceUv};
 pub(crate) use model::Header;
 pub use model::{Geometry, VisibleBounds};
 pub use poly_mesh::{Corner, PolyMesh, Polygon};
+pub(crate) use read::defines_geometry;
 pub use set::GeometrySet;
 pub(crate) use set::first_or_error;
 pub use texture_mesh::TextureMesh;

@@ -15,7 +15,7 @@ use blockrig::codes::UNREADABLE;
 use blockrig::json::MAX_FILE_SIZE;
 use blockrig::{Diagnostic, Source};
 
-fn read_source(path: &Path) -> Result<Source, Diagnostic> {
+pub fn read_source(path: &Path) -> Result<Source, Diagnostic> {
     Ok(Source::from_bytes(path.to_string_lossy(), read_bytes(path)?))
 }
 

@@ -16,7 +16,7 @@ use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
 pub struct SampleArgs {
-    /// An animation file or a Blockbench project
+    /// An animation file, a Blockbench project, or a geometry file to see at rest
     file: PathBuf,
     #[command(flatten)]
     clips: ClipArgs,
@@ -73,6 +73,10 @@ impl ClipArgs {
         Self { animations: vec![animation.into()], geometry: None }
     }
 
+    pub fn names_a_clip(&self) -> bool {
+        !self.animations.is_empty()
+    }
+
     /// A flag of these that is given.
     pub fn first_flag(&self) -> Option<&'static str> {
         first_given([
@@ -91,9 +95,11 @@ impl ClipArgs {
     ) -> Result<Loaded, Diagnostic> {
         let environment = molang.entity_environment()?;
         let loader = Loader::new().with_environment(environment.clone());
-        let file = loader.clip_file(&read_source(path)?)?;
+        let file = loader.any_file(&read_source(path)?)?;
         let names = self.chosen_names(&file, choice)?;
-        reporter.report(file.diagnostics().iter().filter(|each| concerns(each, &names)));
+        let used =
+            Vec::from_iter(names.iter().copied().chain(file.geometry().map(Geometry::identifier)));
+        reporter.report(file.diagnostics().iter().filter(|each| concerns(each, &used)));
         let clips: Vec<_> = names.iter().filter_map(|name| file.clip(name).cloned()).collect();
 
         let other_file = match &self.geometry {
@@ -111,7 +117,7 @@ impl ClipArgs {
             reporter.report([&warning.with_hint("add --animation NAME or --geometry FILE")]);
         }
         let geometry = match model.geometry() {
-            Some(geometry) => geometry.clone(),
+            Some(geometry) => blockrig::restore_bind_poses(geometry.clone()),
             None => Geometry::from_bone_names(
                 clips.iter().flat_map(Clip::bones).map(|bone| bone.name()),
             )?,

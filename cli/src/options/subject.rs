@@ -2,14 +2,17 @@
 
 mod bake;
 mod textures;
+mod times;
 
 use std::path::{Path, PathBuf};
 
+use blockrig::anim::Laps;
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::{Clip, Diagnostic, Scenario};
+use blockrig::{Diagnostic, Scenario};
 use blockrig_preview::{Recorder, Recording, frame_times};
 use clap::Args;
 
+use self::times::{Lap, checked_dt};
 use super::first_given;
 use super::molang::{MolangArgs, warnings};
 use super::pack::{LoadArgs, PackArgs};
@@ -18,9 +21,6 @@ use super::sample::{Choice, ClipArgs, Loaded};
 use super::seconds;
 use crate::output::file::{progress_bar, refuse_overwriting};
 use crate::output::report::Reporter;
-
-/// How long clips with no length are shown for.
-const ENDLESS_CLIP_SECONDS: f32 = 2.0;
 
 /// How much of a subject is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub enum Extent {
 
 #[derive(Debug, Args)]
 pub struct SubjectArgs {
-    /// A pack, or an animation file or Blockbench project [default: the built-in demo]
+    /// A pack, or an animation file, geometry file or Blockbench project [default: the built-in demo]
     #[arg(value_name = "PACK|FILE")]
     path: Option<PathBuf>,
     #[command(flatten)]
@@ -42,7 +42,7 @@ pub struct SubjectArgs {
     play: PlayArgs,
     #[command(flatten, next_help_heading = "With a FILE")]
     clips: ClipArgs,
-    /// The clip times, in seconds [default: the start for one moment, else the whole clip]
+    /// The seconds since the clips started [default: the start for one moment, else the whole clip]
     #[arg(long = "time", value_name = "T[,T..]")]
     #[arg(value_delimiter = ',', value_parser = seconds, allow_hyphen_values = true)]
     times: Vec<f32>,
@@ -128,36 +128,39 @@ impl SubjectArgs {
             return Err(misplaced(flag, "a pack"));
         }
         let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
-        let Loaded { mut sampler, clips, project } =
+        let Loaded { sampler, clips, project } =
             self.clips.load(file, Choice::Named, &molang, reporter)?;
-        if sampler.sample(0.0).geometry().place().is_none() {
+        if sampler.geometry().place().is_none() {
             let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to show");
             return Err(error.with_hint("add --geometry FILE"));
         }
         let mut recorder = self.recorder(project, output, reporter)?;
-        for time in self.times(&clips, extent)? {
+        let mut sampler = sampler.with_clocks(Laps::Endless);
+        let laps: Vec<_> = clips.iter().zip(sampler.durations()).collect();
+        for time in self.times(&laps, extent, reporter)? {
             recorder.add_sample(time, sampler.sample(time))?;
         }
         reporter.report(&warnings(sampler.molang()));
         Ok(recorder.finish())
     }
 
-    fn times(&self, clips: &[Clip], extent: Extent) -> Result<Vec<f32>, Diagnostic> {
+    fn times(
+        &self,
+        laps: &[Lap<'_>],
+        extent: Extent,
+        reporter: &mut Reporter,
+    ) -> Result<Vec<f32>, Diagnostic> {
         match (extent, &*self.times) {
             (Extent::Moment, [_, _, ..]) => {
                 Err(Diagnostic::new(BAD_ARGUMENT, "one picture shows one --time"))
             }
             (_, [_, ..]) => Ok(self.times.clone()),
-            (Extent::Motion, []) if !clips.is_empty() => {
-                let dt = self.play.dt.unwrap_or(Scenario::default().dt());
-                if dt <= 0.0 {
-                    return Err(Diagnostic::new(BAD_ARGUMENT, "--dt must be above 0"));
+            (Extent::Motion, []) if !laps.is_empty() || self.play.frames.is_some() => {
+                let dt = checked_dt(self.play.dt.unwrap_or(Scenario::default().dt()))?;
+                match self.play.frames {
+                    Some(frames) => frame_times(frames as usize, dt),
+                    None => times::of_picture(laps, dt, reporter),
                 }
-                let longest = clips.iter().map(Clip::length).fold(0.0, f32::max);
-                let length = if longest > 0.0 { longest } else { ENDLESS_CLIP_SECONDS };
-                let whole = ((length / dt).round() as usize).saturating_add(1);
-                let frames = self.play.frames.map_or(whole, |frames| frames as usize);
-                frame_times(frames, dt)
             }
             (_, []) => Ok(vec![0.0]),
         }

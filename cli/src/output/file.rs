@@ -17,13 +17,7 @@ pub fn refuse_overwriting<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a Path>,
 ) -> Result<(), Diagnostic> {
-    // Comparing opens both files, which would block on a pipe.
-    let is_output = |input: &&Path| {
-        output.is_file()
-            && input.is_file()
-            && same_file::is_same_file(input, output).unwrap_or(false)
-    };
-    match inputs.into_iter().find(is_output) {
+    match inputs.into_iter().find(|input| is_same_file(input, output)) {
         Some(input) => {
             let message =
                 format!("the output would overwrite `{}`, which is an input", input.display());
@@ -31,6 +25,20 @@ pub fn refuse_overwriting<'a>(
         }
         None => Ok(()),
     }
+}
+
+/// Whether two paths lead to one regular file.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    // Comparing opens both files, which would block on a pipe.
+    other.is_file() && one.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+}
+
+pub fn create_folder(path: &Path) -> Result<(), Diagnostic> {
+    std::fs::create_dir_all(path).map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(UNWRITABLE, format!("cannot write `{}`: {error}", path.display()))
 }
 
 /// Writes a run's output. After an error something is missing from it, so it then replaces no file.
@@ -64,9 +72,7 @@ fn write_atomically(
         drop(out);
         draft.persist(path).map(drop).map_err(|failure| failure.error)
     };
-    attempt().map_err(|error: io::Error| {
-        Diagnostic::new(UNWRITABLE, format!("cannot write `{}`: {error}", path.display()))
-    })
+    attempt().map_err(|error| unwritable(path, &error))
 }
 
 /// A bar on standard error, if that is a terminal. It goes when it is dropped.

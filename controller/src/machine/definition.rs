@@ -21,7 +21,7 @@ pub enum Animation {
 #[derive(Clone, Debug)]
 pub struct Controller(pub(super) Arc<Definition>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Definition {
     pub name: Box<str>,
     pub place: Place,
@@ -30,7 +30,7 @@ pub(super) struct Definition {
 }
 
 /// A state of a [`Controller`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct State {
     pub(super) name: Box<str>,
     pub(super) place: Place,
@@ -55,13 +55,13 @@ pub struct Entry {
 }
 
 /// A way out of a [`State`].
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Transition {
     pub(super) target: usize,
     pub(super) condition: SpannedExpression,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Variable {
     /// With its `variable.`.
     pub name: String,
@@ -88,6 +88,15 @@ impl Controller {
     /// The state that it starts in, as a position in [`states`](Self::states).
     pub fn initial_state(&self) -> usize {
         self.0.initial
+    }
+
+    /// The same, with other entries in the state at a position.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_entries(&self, state: usize, entries: Vec<Entry>) -> Self {
+        let mut definition = Definition::clone(&self.0);
+        definition.states[state].entries = entries;
+        Self(Arc::new(definition))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Bones as nodes, and poses as their translations, rotations and scales.
+//! Bones and locators as nodes, and poses as their translations, rotations and scales.
 
 use blockrig::anim::{Channel, MatrixBuffer, Pose, Skeleton};
 use blockrig::glam::{Affine3, Mat3, Quat, Vec3};
@@ -56,17 +56,17 @@ impl Armature {
         for (bone, transform) in
             geometry.bones().iter().zip(splitter.split(&skeleton, pose.unwrap_or(&rest)))
         {
-            let node = Node {
-                name: Some(bone.name().into()),
-                translation: Some(transform.translation.to_array()),
-                rotation: Some(UnitQuaternion(transform.rotation.to_array())),
-                scale: Some(transform.scale.to_array()),
-                ..Node::default()
-            };
+            let node = transform.node(bone.name());
             // A geometry lists parents before their children.
             nodes.push(
                 document.child(bone.parent().map_or(root, |parent| nodes[parent.index()]), node),
             );
+        }
+        let unmoved = vec![Affine3::IDENTITY; nodes.len()];
+        for locator in geometry.locators() {
+            let Affine3 { matrix3, translation } = skeleton.locator_matrix(locator, &unmoved);
+            let transform = Transform::new(translation, matrix3, Vec3::ONE);
+            document.child(nodes[locator.bone().index()], transform.node(locator.name()));
         }
         Self { skeleton, nodes }
     }
@@ -132,6 +132,16 @@ impl<'a> Motion<'a> {
 }
 
 impl Transform {
+    fn node(self, name: &str) -> Node {
+        Node {
+            name: Some(name.into()),
+            translation: Some(self.translation.to_array()),
+            rotation: Some(UnitQuaternion(self.rotation.to_array())),
+            scale: Some(self.scale.to_array()),
+            ..Node::default()
+        }
+    }
+
     /// From scene space to the file's.
     fn new(translation: Vec3, rotation: Mat3, scale: Vec3) -> Self {
         let rotation = Quat::from_mat3(&rotation);

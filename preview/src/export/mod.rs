@@ -131,14 +131,13 @@ impl<'a> Glb<'a> {
         times: &[f32],
     ) -> Result<(), Diagnostic> {
         check_frame_count(times.len())?;
-        self.check_samples(self.samples + times.len())?;
+        self.check_samples(times.len())?;
         let (Some(&start), Some(&end)) = (times.first(), times.last()) else { return Ok(()) };
-        let molang_before = sampler.molang_mut().clone();
-        let geometry = sampler.sample(start).geometry();
+        let geometry = sampler.geometry();
         let armature = self.armatures.iter().find(|armature| armature.fits(geometry));
         let armature = armature
             .ok_or_else(|| Diagnostic::new(BAD_ARGUMENT, "the clip is sampled on another model"))?;
-        *sampler.molang_mut() = molang_before;
+
         self.samples += times.len();
         let mut motion = Motion::new(armature);
         for &time in times {
@@ -150,12 +149,21 @@ impl<'a> Glb<'a> {
         Ok(())
     }
 
-    /// Refuses a number of samples, over all clips, that is too large for this model.
-    fn check_samples(&self, samples: usize) -> Result<(), Diagnostic> {
-        let bones: usize = self.armatures.iter().map(Armature::bones).sum();
-        if samples.saturating_mul(bones.max(1)) <= MAX_BAKED_BONES {
+    /// How many more samples the clips of this model may have in all.
+    pub fn samples_left(&self) -> usize {
+        (MAX_BAKED_BONES / self.bones().max(1)).saturating_sub(self.samples)
+    }
+
+    fn bones(&self) -> usize {
+        self.armatures.iter().map(Armature::bones).sum()
+    }
+
+    /// Refuses more samples than are left.
+    fn check_samples(&self, more: usize) -> Result<(), Diagnostic> {
+        if more <= self.samples_left() {
             return Ok(());
         }
+        let (samples, bones) = (self.samples + more, self.bones());
         let message = format!("{samples} samples of {bones} bones are too many to export");
         Err(Diagnostic::new(BAD_ARGUMENT, message).with_hint("take fewer clips, or longer steps"))
     }

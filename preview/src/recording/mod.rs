@@ -74,6 +74,9 @@ pub(crate) struct Look {
 }
 
 impl Recording {
+    /// The most frames that it holds, and the most samples in an exported animation.
+    pub const MAX_FRAMES: usize = MAX_FRAMES;
+
     /// Plays a run to its end, with the pack's [defaults for a preview](Pack::set_preview_defaults).
     /// A texture that cannot be used is only a warning.
     ///

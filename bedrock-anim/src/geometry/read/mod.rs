@@ -15,6 +15,10 @@ use crate::read::Defined;
 const CURRENT_KEY: &str = "minecraft:geometry";
 const LEGACY_PREFIX: &str = "geometry.";
 
+pub(crate) fn defines_geometry(root: Node<'_>) -> bool {
+    root.members().any(|own| own.name == CURRENT_KEY || own.name.starts_with(LEGACY_PREFIX))
+}
+
 /// Each geometry of a file, in order.
 pub(super) fn file<'d>(
     root: Node<'d>,

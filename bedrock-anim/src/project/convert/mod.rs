@@ -61,6 +61,11 @@ impl Conversion {
     pub fn project(&self) -> &Project {
         &self.project
     }
+
+    /// The same, to [load its linked textures](Project::load_linked_textures).
+    pub fn project_mut(&mut self) -> &mut Project {
+        &mut self.project
+    }
 }
 
 impl Reader<'_> {

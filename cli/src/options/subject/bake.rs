@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use blockrig::anim::Laps;
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::codes::UNUSABLE_TEXTURE;
-use blockrig::{Clip, Diagnostic, Diagnostics, Sampler};
-
+use blockrig::{Diagnostic, Diagnostics, Sampler};
 use blockrig_preview::export::{Glb, sample_times};
 
-use super::{ENDLESS_CLIP_SECONDS, Extent, SubjectArgs, misplaced};
+use super::times::{self, Lap, checked_dt};
+use super::{Extent, SubjectArgs, misplaced};
 use crate::options::molang::{MolangArgs, warnings};
 
 use crate::options::sample::{Choice, Loaded};
@@ -50,9 +51,9 @@ impl SubjectArgs {
             return Err(misplaced(flag, "a pack"));
         }
         let molang = MolangArgs::new(self.play.presets.clone(), self.load.namespaces.clone());
-        let Loaded { mut sampler, clips, project } =
+        let Loaded { sampler, clips, project } =
             self.clips.load(file, Choice::DistinctOrAll, &molang, reporter)?;
-        let geometry = sampler.sample(0.0).geometry().clone();
+        let geometry = sampler.geometry().clone();
         if geometry.place().is_none() {
             let error = Diagnostic::new(BAD_ARGUMENT, "an animation file has no model to export");
             return Err(error.with_hint("add --geometry FILE"));
@@ -65,21 +66,39 @@ impl SubjectArgs {
             reporter.report([&warning.with_hint("add --texture FILE")]);
         }
         let mut recorder = self.recorder(project, output, reporter)?;
-        // The time chooses only the frames of flipbooks, since no clip plays.
-        let first_moment = self.times.iter().copied().reduce(f32::min).unwrap_or(0.0);
-        recorder.add_sample(first_moment, Sampler::new([], &geometry)?.sample(0.0))?;
-        let rest = recorder.finish();
-        reporter.report(rest.diagnostics());
-        let mut glb = Glb::new(&rest)?;
+        // The model stands as the named clips pose it at the first time given, or else at rest.
+        let start = self.times.iter().copied().reduce(f32::min);
+        let mut standing = match start {
+            Some(_) if self.clips.names_a_clip() => sampler.with_clocks(Laps::Endless),
+            _ => Sampler::new([], &geometry)?,
+        };
+        let start = start.unwrap_or(0.0);
+        recorder.add_sample(start, standing.sample(start))?;
+        let standing = recorder.finish();
+        reporter.report(standing.diagnostics());
+        let mut glb = Glb::new(&standing)?;
 
         let environment = molang.entity_environment()?;
-        let progress = progress_bar("Baking", clips.len());
-        let mut met = Diagnostics::new();
-        for clip in &clips {
+        let is_one_lap = self.times.is_empty() && self.play.frames.is_none();
+        let samplers = clips.iter().map(|clip| {
             let compiler = molang.compiler(environment.clone())?;
             let mut sampler = Sampler::with_compiler([clip], &geometry, compiler)?;
             molang.preset(sampler.molang_mut())?;
-            let times = self.baked_times(clip)?;
+            Ok::<_, Diagnostic>(sampler.with_clocks(if is_one_lap {
+                Laps::One
+            } else {
+                Laps::Endless
+            }))
+        });
+        // A sampler holds a pose of the whole model, so each is made again and not kept.
+        let laps =
+            clips.iter().zip(samplers.clone()).map(|(clip, own)| Ok((clip, own?.durations()[0])));
+        let laps = laps.collect::<Result<Vec<_>, Diagnostic>>()?;
+        let all_times = self.baked_times(&laps, glb.samples_left(), reporter)?;
+        let progress = progress_bar("Baking", clips.len());
+        let mut met = Diagnostics::new();
+        for ((clip, sampler), times) in clips.iter().zip(samplers).zip(all_times) {
+            let mut sampler = sampler?;
             glb.add_clip(clip.name(), &mut sampler, &times)?;
             for warning in warnings(sampler.molang()) {
                 if met.iter().all(|known| known.message() != warning.message()) {
@@ -93,18 +112,23 @@ impl SubjectArgs {
         glb.finish()
     }
 
-    fn baked_times(&self, clip: &Clip) -> Result<Vec<f32>, Diagnostic> {
+    /// The times at which each clip is sampled.
+    fn baked_times(
+        &self,
+        laps: &[Lap<'_>],
+        most: usize,
+        reporter: &mut Reporter,
+    ) -> Result<Vec<Vec<f32>>, Diagnostic> {
         if !self.times.is_empty() {
             let mut times = self.times.clone();
             times.sort_by(f32::total_cmp);
-            return Ok(times);
+            return Ok(vec![times; laps.len()]);
         }
-        let dt = self.play.dt.unwrap_or(CLIP_DT);
-        let end = match self.play.frames {
-            Some(frames) => frames.saturating_sub(1) as f32 * dt,
-            None if clip.length() > 0.0 => clip.length(),
-            None => ENDLESS_CLIP_SECONDS,
+        let dt = checked_dt(self.play.dt.unwrap_or(CLIP_DT))?;
+        let Some(frames) = self.play.frames else {
+            return times::of_export(laps, dt, most, reporter);
         };
-        sample_times(clip, end, dt)
+        let end = frames.saturating_sub(1) as f32 * dt;
+        laps.iter().map(|(clip, _)| sample_times(clip, end, dt)).collect()
     }
 }
