@@ -1,7 +1,7 @@
 //! The textures of a Blockbench project, for a host that reads one with no [`Pack`](crate::Pack).
 
 use bedrock_anim::{ProjectTexture, RenderMode};
-use bedrock_material::{Flipbook, FrameOrder, Material, State};
+use bedrock_material::{Flipbook, FrameOrder, Material, State, Wrap};
 
 /// The material of the faces that show a texture.
 pub fn material(texture: &ProjectTexture) -> Material {
@@ -10,6 +10,7 @@ pub fn material(texture: &ProjectTexture) -> Material {
         RenderMode::Additive => Material::BLOCKBENCH_ADDITIVE,
         _ => Material::BLOCKBENCH,
     };
+    let material = if texture.repeats() { material.with_wrap(Wrap::Repeat) } else { material };
     if texture.is_two_sided() { material } else { material.without_state(State::DisableCulling) }
 }
 

@@ -220,6 +220,13 @@ impl Material {
     pub fn wrap(self) -> Option<Wrap> {
         self.wrap
     }
+
+    /// Whether its textures repeat beyond their edges, as they do if it says so or scrolls them.
+    /// Otherwise the texels at the edge go on. Mojang's models rely on that: the back of a thrown
+    /// potion lies beside its picture, and must be as clear as that edge.
+    pub fn repeats(self) -> bool {
+        self.wrap.map_or(self.has_define(Define::UvAnim), |wrap| wrap == Wrap::Repeat)
+    }
 }
 
 impl fmt::Debug for Material {

@@ -25,6 +25,7 @@ pub struct ProjectTexture {
     uv_size: Vec2,
     render_mode: RenderMode,
     is_two_sided: bool,
+    repeats: bool,
     frame_seconds: f64,
     frame_order: FrameOrder,
     interpolates: bool,
@@ -97,6 +98,7 @@ impl ProjectTexture {
                 _ => RenderMode::Default,
             },
             is_two_sided: word("render_sides") != "front",
+            repeats: word("wrap_mode") == "repeat",
             frame_seconds: if counts_ticks {
                 positive("frame_time").unwrap_or(1.0) / TICKS_PER_SECOND
             } else {
@@ -148,6 +150,11 @@ impl ProjectTexture {
     /// Whether the backs of its faces show, as they do unless `render_sides` is `front`.
     pub fn is_two_sided(&self) -> bool {
         self.is_two_sided
+    }
+
+    /// Whether it repeats beyond its edges, as it does if its `wrap_mode` is `repeat`.
+    pub fn repeats(&self) -> bool {
+        self.repeats
     }
 
     /// How long each frame of a flipbook lasts.

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use blockrig::glam::{Affine2, Vec2, Vec4};
-use blockrig::material::{Baked, Wrap};
+use blockrig::material::Baked;
 use blockrig::molang::finite_or_zero;
 
 use crate::recording::Look;
@@ -73,7 +73,7 @@ impl Step {
         let overlay = Some(bytes(look.overlay)).filter(|overlay| overlay[3] > 0);
         let Affine2 { matrix2, translation } = look.uv_transform;
         // Whole turns of a texture that repeats change nothing.
-        let is_clamped = look.material.wrap() == Some(Wrap::Clamp);
+        let is_clamped = !look.material.repeats();
         let offset = if is_clamped { translation } else { translation.fract_gl() };
         let uv = [matrix2.x_axis.x, matrix2.y_axis.y, offset.x, offset.y];
         Self {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::glam::{Vec3, Vec4, Vec4Swizzles};
-use blockrig::material::{Baked, Cull, Wrap};
+use blockrig::material::{Baked, Cull};
 use blockrig::{Diagnostic, Texture, Transparency};
 use gltf_json::image::MimeType;
 use gltf_json::material::{
@@ -46,7 +46,7 @@ impl MaterialKey {
             image: look.first_image,
             tints,
             is_two_sided: is_two_sided || look.material.cull() == Cull::None,
-            is_clamped: look.material.wrap() == Some(Wrap::Clamp),
+            is_clamped: !look.material.repeats(),
             ignores_lighting: look.ignores_lighting,
         }
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use blockrig::Transparency;
 use blockrig::anim::mesh::Quad;
 use blockrig::glam::{Affine2, Affine3, Vec2, Vec3, Vec4Swizzles, vec3};
-use blockrig::material::{Baked, Cull, DepthFunc, Wrap};
+use blockrig::material::{Baked, Cull, DepthFunc};
 
 use super::Style;
 use super::backdrop::{SHADOW_SIDE, shadow};
@@ -179,7 +179,7 @@ impl<'a> Scene<'a> {
         let color = self.recording.images()[image].color();
         let pixels = self.glowing[image].as_deref().unwrap_or(color.pixels());
         let mut texels = Texels::new(pixels, color.width() as usize);
-        texels.is_clamped = look.material.wrap() == Some(Wrap::Clamp);
+        texels.is_clamped = !look.material.repeats();
         texels
     }
 
