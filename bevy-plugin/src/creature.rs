@@ -5,9 +5,11 @@ use std::sync::{Arc, Weak};
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
+use blockrig::attachments::Conditions;
 use blockrig::layers::Layer;
-use blockrig::{Diagnostic, Instance, Pack, Rig};
+use blockrig::{Diagnostic, Instance, Mount, Pack, Rig};
 
+use crate::outfit::Outfit;
 use crate::{PackAsset, Playback, Queries, report};
 
 /// An entity of a pack. It stands on its [`Transform`], faces that transform's forward (-Z), and is
@@ -24,6 +26,7 @@ pub struct Creature {
     identifier: Box<str>,
     clip: Option<Box<str>>,
     seed: Option<u64>,
+    outfit: Outfit,
 }
 
 impl Creature {
@@ -32,7 +35,13 @@ impl Creature {
 
     /// The entity of this identifier, such as `minecraft:pig`, or the name of a `.bbmodel` file.
     pub fn new(pack: Handle<PackAsset>, identifier: &str) -> Self {
-        Self { pack, identifier: identifier.into(), clip: None, seed: None }
+        Self {
+            pack,
+            identifier: identifier.into(),
+            clip: None,
+            seed: None,
+            outfit: Outfit::default(),
+        }
     }
 
     /// The same, starting with a clip on [a layer](Self::BASE_LAYER). A Blockbench project has no
@@ -44,6 +53,17 @@ impl Creature {
     /// The same, with the seed of its random numbers. By default that comes from its [`Entity`].
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
+    }
+
+    /// The same, wearing one of its pack's attachments, such as `fox:tail`, at one or several points.
+    /// That takes a rig of its own, which the clones of this `Creature` share.
+    pub fn wearing(self, attachment: &str, mounts: impl IntoIterator<Item = Mount>) -> Self {
+        Self { outfit: self.outfit.wearing(attachment, mounts.into_iter().collect()), ..self }
+    }
+
+    /// The same, with the conditions of your own that its attachments may name.
+    pub fn with_conditions(self, conditions: Conditions) -> Self {
+        Self { outfit: self.outfit.with_conditions(conditions), ..self }
     }
 
     /// Its pack.
@@ -75,7 +95,7 @@ impl Creature {
         pack: &PackAsset,
         before: Option<&Playback>,
     ) -> Result<Playback, Diagnostic> {
-        let rig = pack.rig(&self.identifier)?;
+        let rig = self.outfit.rig(pack, &self.identifier)?;
         let mut instance = match before {
             Some(before) => {
                 let mut instance = Instance::clone(before);

@@ -6,6 +6,7 @@ mod creature;
 mod effect;
 #[cfg(feature = "mesh")]
 mod mesh;
+mod outfit;
 #[cfg(feature = "pbr")]
 mod pbr;
 mod playback;
@@ -21,7 +22,7 @@ pub use self::asset::{PackAsset, PackSettings};
 pub use self::creature::Creature;
 pub use self::effect::EffectFired;
 #[cfg(feature = "mesh")]
-pub use self::mesh::{Joint, Paint, Surface};
+pub use self::mesh::{Joint, Mirroring, Paint, Surface};
 pub use self::playback::Playback;
 pub use self::plugin::BlockrigPlugin;
 pub use self::queries::Queries;

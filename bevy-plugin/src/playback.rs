@@ -16,7 +16,7 @@ use crate::report::{self, LogOnce};
 /// The [`Instance`] of a [`Creature`](crate::Creature) whose pack has loaded: its layers, its
 /// states and its last frame.
 ///
-/// `Added<Playback>` is the moment to add layers. They outlive a reload, as do the values in
+/// `Added<Playback>` is the moment to add layers. They outlive a reload, as do its dyes and the values in
 /// [`Queries`](crate::Queries); what is set on the instance itself does not.
 #[derive(Component, Clone, Debug)]
 pub struct Playback {

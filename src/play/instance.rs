@@ -102,12 +102,13 @@ impl Instance {
     }
 
     /// Starts afresh on another rig, as when its pack has been reloaded. It keeps its layers, with
-    /// what they play, and its attachments' bearer. Queries, dyes and the seed must be set again. To keep
+    /// what they play, its dyes and its attachments' bearer. Queries and the seed must be set again. To keep
     /// everything, [`restore`](Self::restore) a [`Snapshot`] in a new instance of that rig.
     ///
     /// It gives a diagnostic for each clip of a layer that the new rig lacks.
     pub fn switch_rig(&mut self, rig: &Rig) -> Diagnostics {
         let old = std::mem::replace(self, Self::new(rig));
+        self.batch.dyes = old.batch.dyes;
         let [Some(overlay)] = old.batch.overlays else { return Diagnostics::new() };
         *self.bearer_mut() = overlay.bearer;
         match overlay.layers {

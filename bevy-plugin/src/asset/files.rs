@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 use bevy_asset::io::ErasedAssetReader;
 use bevy_asset::{AssetPath, AssetServer, AssetServerMode, LoadContext};
 use bevy_ecs::error::BevyError;
-use blockrig::Files;
+use blockrig::anim::{Loader, ProjectTexture};
+use blockrig::{Files, Source};
 use futures_lite::StreamExt;
 
 /// The most files and folders. It ends the walk through links that go round in a circle.
 const MAX_ENTRIES: usize = 1 << 17;
+
+/// The most linked textures of a project that are read.
+const MAX_LINKS: usize = 256;
 
 /// Every pack with subfolders has one of these, so they show whether a reader hides subfolders.
 const USUAL_FOLDERS: [&str; 9] = [
@@ -39,8 +43,10 @@ pub(super) async fn gather(
     }
     let mut files = Files::new().with_origin(&folder.to_string_lossy());
     let within = |file: &Path| file.strip_prefix(folder).unwrap_or(file).display().to_string();
-    files.insert(&within(file), bytes);
-    if has_extension("json") {
+    files.insert(&within(file), &bytes);
+    if !has_extension("json") {
+        add_linked_textures(&path, bytes, &mut files, context).await;
+    } else {
         let source = server.get_source(path.source())?;
         let reader = match server.mode() {
             AssetServerMode::Unprocessed => source.reader(),
@@ -61,6 +67,30 @@ pub(super) async fn gather(
         }
     }
     Ok(files)
+}
+
+/// Adds the pictures that a project links to. Loading it reports those that are not there.
+async fn add_linked_textures(
+    project: &AssetPath<'static>,
+    bytes: Vec<u8>,
+    files: &mut Files,
+    context: &mut LoadContext<'_>,
+) {
+    let source = Source::from_bytes("", bytes);
+    // Most projects embed their textures, and need not be parsed twice.
+    let has_links = source.text().contains("\"relative_path\"");
+    let Some(parsed) = has_links.then(|| Loader::new().project(&source)).flatten() else { return };
+    let links = parsed.texture_details().iter().filter_map(ProjectTexture::link);
+    for link in
+        links.filter(|link| Files::is_useful(link) && !link.contains([':', '#'])).take(MAX_LINKS)
+    {
+        let path = project.resolve_embed_str(link).ok().filter(|path| !path.is_unapproved());
+        if let Some(path) = path.filter(|_| !files.contains(link))
+            && let Ok(picture) = read_dependency(&path, context).await
+        {
+            files.insert(link, picture);
+        }
+    }
 }
 
 /// Reads a file so that a change to it reloads the pack.

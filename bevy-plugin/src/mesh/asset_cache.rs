@@ -10,96 +10,178 @@ use bevy_image::{Image, ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy_mesh::Mesh;
 use bevy_mesh::skinning::SkinnedMeshInverseBindposes;
 use blockrig::glam::Mat4;
-use blockrig::{Diagnostics, Draw, Pack, Texture, Transparency};
+use blockrig::material::{Recipe, Wrap};
+use blockrig::{
+    Diagnostics, Drawable, Geometry, Material, Pack, Texture, TextureCache, Transparency,
+};
 use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
 
 use super::submeshes::{self, MAX_JOINTS, Submesh};
 use crate::{Playback, report};
 
+/// Past this many, the meshes that no creature shows are let go.
+const MAX_KEPT_MESHES: usize = 1024;
+/// Past this many baked texels, the images that no creature shows are let go.
+const MAX_KEPT_TEXELS: usize = 1 << 25;
+
 #[derive(SystemParam)]
-pub(super) struct AssetCache<'w, 's> {
-    packs: Local<'s, Vec<PackAssets>>,
-    identity: Local<'s, Option<Handle<SkinnedMeshInverseBindposes>>>,
+pub(super) struct AssetCache<'w> {
+    shared: ResMut<'w, SharedAssets>,
     meshes: ResMut<'w, Assets<Mesh>>,
     images: ResMut<'w, Assets<Image>>,
     bind_poses: ResMut<'w, Assets<SkinnedMeshInverseBindposes>>,
 }
 
-/// The meshes and images made from one version of a pack.
-#[derive(Default)]
-pub(super) struct PackAssets {
-    pack: Weak<Pack>,
-    submeshes: HashMap<SubmeshesKey, Arc<[Submesh]>>,
-    /// The images, by the paths of their layers.
-    images: HashMap<(Vec<String>, Transparency), Option<Handle<Image>>>,
+#[derive(Resource, Default)]
+pub(super) struct SharedAssets {
+    packs: Vec<PackAssets>,
+    identity: Option<Handle<SkinnedMeshInverseBindposes>>,
 }
 
-/// The entity, the position of its geometry, and each bone's transparency.
-type SubmeshesKey = (String, usize, Vec<Transparency>);
+/// The meshes and images made from one version of a pack.
+struct PackAssets {
+    pack: Weak<Pack>,
+    textures: TextureCache,
+    submeshes: HashMap<SubmeshesKey, Arc<Submeshes>>,
+    images: HashMap<Recipe, Images>,
+    texels: usize,
+}
 
-impl AssetCache<'_, '_> {
+#[derive(PartialEq, Eq, Hash)]
+struct SubmeshesKey {
+    /// The address of its bones, which the clones of a geometry share.
+    geometry: usize,
+    /// The paths of the pictures that shape its texture meshes.
+    shapes: Vec<String>,
+    /// That of each bone, in the first slot. Only a project has more, and its materials are fixed.
+    materials: Vec<Material>,
+}
+
+pub(super) struct Submeshes {
+    /// While this is held, no other geometry can have its address.
+    pub geometry: Geometry,
+    pub all: Vec<Submesh>,
+}
+
+/// What a recipe gives.
+#[derive(Clone, Default)]
+pub(super) struct Images {
+    pub color: Option<Handle<Image>>,
+    pub glow: Option<Handle<Image>>,
+    /// `None` if there is no texture.
+    pub transparency: Option<Transparency>,
+}
+
+impl AssetCache<'_> {
     pub fn forget_unused_packs(&mut self) {
-        self.packs.retain(|assets| assets.pack.strong_count() > 0);
+        self.shared.packs.retain(|assets| assets.pack.strong_count() > 0);
     }
 
-    pub fn submeshes(&mut self, playback: &Playback, draw: Draw<'_>) -> Arc<[Submesh]> {
-        let transparencies = draw.geometry().bone_ids().map(|bone| draw.transparency(bone));
-        let key =
-            (playback.rig().identifier().into(), draw.geometry_index(), transparencies.collect());
-        let build = |(.., transparencies): &SubmeshesKey| {
-            submeshes::build(draw.geometry(), transparencies, &mut self.meshes).into()
+    pub fn submeshes(&mut self, playback: &Playback, drawable: &Drawable<'_>) -> Arc<Submeshes> {
+        let geometry = drawable.geometry();
+        let key = SubmeshesKey {
+            geometry: geometry.bones().as_ptr() as usize,
+            shapes: drawable.shapes().map(Into::into).collect(),
+            materials: geometry.bone_ids().map(|bone| drawable.material_in(0, bone)).collect(),
         };
-        assets_of(&mut self.packs, playback).submeshes.entry(key).or_insert_with_key(build).clone()
+        let PackAssets { textures, submeshes, .. } = self.shared.of(playback);
+        if submeshes.len() > MAX_KEPT_MESHES && !submeshes.contains_key(&key) {
+            submeshes.retain(|_, known| Arc::strong_count(known) > 1);
+        }
+        let build = || {
+            let faces = logging(|warnings| textures.mesh(drawable, warnings));
+            let all = submeshes::build(&faces, drawable, &mut self.meshes);
+            Arc::new(Submeshes { geometry: geometry.clone(), all })
+        };
+        submeshes.entry(key).or_insert_with(build).clone()
     }
 
-    pub fn image(
+    pub fn recipe(
         &mut self,
         playback: &Playback,
-        draw: Draw<'_>,
-        submesh: &Submesh,
-    ) -> Option<Handle<Image>> {
-        let layers = || draw.textures_in(submesh.texture_slot);
-        let key = (layers().map(Into::into).collect(), submesh.transparency);
-        let decode = || {
-            let mut warnings = Diagnostics::new();
-            let texture = playback.pack().decode_texture(layers(), &mut warnings);
-            warnings.iter().for_each(report::log);
-            Some(self.images.add(image(&texture?, submesh.transparency)))
-        };
-        assets_of(&mut self.packs, playback).images.entry(key).or_insert_with(decode).clone()
+        drawable: &Drawable<'_>,
+        slot: usize,
+        material: Material,
+    ) -> Recipe {
+        let textures = &mut self.shared.of(playback).textures;
+        logging(|warnings| textures.recipe(drawable, slot, material, warnings))
+    }
+
+    pub fn images(&mut self, playback: &Playback, recipe: &Recipe) -> Images {
+        let assets = self.shared.of(playback);
+        if let Some(known) = assets.images.get(recipe) {
+            return known.clone();
+        }
+        if assets.texels > MAX_KEPT_TEXELS {
+            // Surfaces hold the images that they show.
+            assets.images.clear();
+            assets.texels = 0;
+        }
+        // Even the smallest image takes a texture of its own.
+        assets.texels += recipe.cost().max(MAX_KEPT_TEXELS / 4096);
+        let images = recipe.bake().map_or_else(Images::default, |baked| {
+            let mut add = |texture| self.images.add(image(texture, recipe.material().wrap()));
+            let transparency = Some(baked.transparency());
+            match (baked.transparency(), baked.glow()) {
+                // Bevy multiplies what it adds by its alpha, which in the glow is whole.
+                (Transparency::Additive, Some(light)) => {
+                    Images { color: Some(add(light)), glow: None, transparency }
+                }
+                (_, glow) => {
+                    Images { color: Some(add(baked.color())), glow: glow.map(add), transparency }
+                }
+            }
+        });
+        assets.images.insert(recipe.clone(), images.clone());
+        images
     }
 
     /// Vertices are relative to their joints already, so all meshes share one list of identities.
     pub fn bind_poses(&mut self) -> Handle<SkinnedMeshInverseBindposes> {
         let add = || self.bind_poses.add(vec![Mat4::IDENTITY; MAX_JOINTS]);
-        self.identity.get_or_insert_with(add).clone()
+        self.shared.identity.get_or_insert_with(add).clone()
     }
 }
 
-fn assets_of<'a>(packs: &'a mut Vec<PackAssets>, playback: &Playback) -> &'a mut PackAssets {
-    let pack = Arc::downgrade(&playback.pack().0);
-    match packs.iter().position(|assets| assets.pack.ptr_eq(&pack)) {
-        Some(position) => &mut packs[position],
-        None => packs.push_mut(PackAssets { pack, ..PackAssets::default() }),
+impl SharedAssets {
+    fn of(&mut self, playback: &Playback) -> &mut PackAssets {
+        let pack = Arc::downgrade(&playback.pack().0);
+        match self.packs.iter().position(|assets| assets.pack.ptr_eq(&pack)) {
+            Some(position) => &mut self.packs[position],
+            None => self.packs.push_mut(PackAssets {
+                pack,
+                textures: TextureCache::new(playback.pack()),
+                submeshes: HashMap::new(),
+                images: HashMap::new(),
+                texels: 0,
+            }),
+        }
     }
 }
 
-/// Makes an image with nearest filtering. It repeats, since `uv_anim` scrolls without end.
-fn image(texture: &Texture, transparency: Transparency) -> Image {
-    let pixel = |&[red, green, blue, alpha]: &[u8; 4]| match transparency {
-        Transparency::Cutout => [red, green, blue, transparency.opacity([red, green, blue, alpha])],
-        _ => [red, green, blue, alpha],
+fn logging<T>(work: impl FnOnce(&mut Diagnostics) -> T) -> T {
+    let mut warnings = Diagnostics::new();
+    let result = work(&mut warnings);
+    warnings.iter().for_each(report::log);
+    result
+}
+
+/// Makes an image with nearest filtering.
+fn image(texture: &Texture, wrap: Option<Wrap>) -> Image {
+    let address_mode = match wrap {
+        Some(Wrap::Clamp) => ImageAddressMode::ClampToEdge,
+        _ => ImageAddressMode::Repeat,
     };
     let mut image = Image::new(
         Extent3d { width: texture.width(), height: texture.height(), depth_or_array_layers: 1 },
         TextureDimension::D2,
-        texture.pixels().iter().flat_map(pixel).collect(),
+        texture.pixels().as_flattened().to_vec(),
         TextureFormat::Rgba8UnormSrgb,
         RenderAssetUsages::default(),
     );
     image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
-        address_mode_u: ImageAddressMode::Repeat,
-        address_mode_v: ImageAddressMode::Repeat,
+        address_mode_u: address_mode,
+        address_mode_v: address_mode,
         ..ImageSamplerDescriptor::nearest()
     });
     image

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::GlobalTransform;
-use blockrig::BoneId;
+use blockrig::{BoneId, Owner};
 
 use super::skin::Skin;
 
@@ -14,6 +14,7 @@ use super::skin::Skin;
 #[require(GlobalTransform)]
 pub struct Joint {
     pub(super) creature: Entity,
+    pub(super) owner: Owner,
     pub(super) bone: BoneId,
 }
 
@@ -21,6 +22,11 @@ impl Joint {
     /// The [`Creature`](crate::Creature) that it belongs to.
     pub fn creature(&self) -> Entity {
         self.creature
+    }
+
+    /// Whose geometry its bone is in: the creature's own, or that of something it wears.
+    pub fn owner(&self) -> Owner {
+        self.owner
     }
 
     /// Its bone.

@@ -1,9 +1,10 @@
 //! Skinned meshes that follow what the render controllers choose.
 //!
-//! Each draw of a creature is a [`Skin`](skin::Skin): a joint for each bone, and a mesh for each
-//! texture and transparency among its faces.
+//! Each drawable of a creature is a [`Skin`](skin::Skin): a joint for each bone, and a mesh for each
+//! texture and material among its faces.
 
 mod asset_cache;
+mod baking;
 mod joint;
 mod skin;
 mod spawn_skins;
@@ -19,7 +20,7 @@ use bevy_mesh::Mesh;
 use bevy_mesh::skinning::SkinnedMeshInverseBindposes;
 
 pub use self::joint::Joint;
-pub use self::surface::{Paint, Surface};
+pub use self::surface::{Mirroring, Paint, Surface};
 use crate::schedule::Advancing;
 use crate::{BlockrigSystems, Playback};
 
@@ -32,7 +33,8 @@ pub(crate) fn add_systems(app: &mut App) {
     let has_meshes = resource_exists::<Assets<Mesh>>
         .and_then(resource_exists::<Assets<Image>>)
         .and_then(resource_exists::<Assets<SkinnedMeshInverseBindposes>>);
-    app.register_required_components::<Playback, spawn_skins::SpawnedSkins>()
+    app.init_resource::<asset_cache::SharedAssets>()
+        .register_required_components::<Playback, spawn_skins::SpawnedSkins>()
         .add_observer(spawn_skins::despawn)
         .configure_sets(
             PostUpdate,
@@ -41,7 +43,7 @@ pub(crate) fn add_systems(app: &mut App) {
         .add_systems(
             PostUpdate,
             (
-                (spawn_skins::respawn, (skin::pose, surface::repaint))
+                (spawn_skins::respawn, skin::pose, (baking::rebake, surface::repaint))
                     .chain()
                     .in_set(UpdatingSkins),
                 joint::place

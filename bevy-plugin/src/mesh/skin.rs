@@ -1,31 +1,38 @@
-//! One draw of a creature, as an entity.
+//! One drawable of a creature, as an entity.
 
 use bevy_camera::visibility::Visibility;
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use blockrig::Draw;
+use blockrig::Drawable;
 use blockrig::glam::{Affine3A, Mat3A};
 
+use super::Mirroring;
 use crate::Playback;
 
-/// A child of a creature, and the parent of the meshes of one of its draws.
+/// A child of a creature, and the parent of the meshes of one of its drawables.
 #[derive(Component)]
 #[require(Transform, Visibility)]
 pub(super) struct Skin {
-    creature: Entity,
-    /// Its position among the creature's draws.
-    draw: usize,
+    pub creature: Entity,
+    /// Its position among the creature's drawables.
+    position: usize,
     /// Each bone's matrix, in blocks from the creature.
     pub matrices: Vec<Affine3A>,
+    pub mirroring: Mirroring,
 }
 
 impl Skin {
-    pub fn new(creature: Entity, draw: usize, bones: usize) -> Self {
-        Self { creature, draw, matrices: vec![Affine3A::ZERO; bones] }
+    pub fn new(creature: Entity, position: usize, bones: usize) -> Self {
+        Self {
+            creature,
+            position,
+            matrices: vec![Affine3A::ZERO; bones],
+            mirroring: Mirroring::None,
+        }
     }
 
-    pub fn draw<'a>(&self, playbacks: &'a Query<&Playback>) -> Option<Draw<'a>> {
-        playbacks.get(self.creature).ok()?.frame().draws().nth(self.draw)
+    pub fn drawable<'a>(&self, playback: &'a Playback) -> Option<Drawable<'a>> {
+        playback.frame().drawables().nth(self.position)
     }
 }
 
@@ -36,14 +43,19 @@ pub(super) fn pose(playbacks: Query<Ref<Playback>>, mut skins: Query<&mut Skin>)
             return;
         }
         let frame = playback.frame();
-        let Some(draw) = frame.draws().nth(skin.draw) else { return };
-        let posed = draw.geometry().bone_ids().zip(draw.matrices());
+        let Some(drawable) = skin.drawable(&playback) else { return };
+        if drawable.matrices().is_empty() && !frame.matrices().is_empty() {
+            // It is worn on a bone that the creature's present geometry lacks.
+            skin.matrices.fill(Affine3A::ZERO);
+        }
+        let posed = drawable.geometry().bone_ids().zip(drawable.matrices());
         for (placed, (bone, &matrix)) in skin.matrices.iter_mut().zip(posed) {
             *placed = frame.in_blocks(matrix).into();
             // A hidden bone's faces shrink to a point, so that one mesh serves any choice of parts.
-            if !draw.is_visible(bone) {
+            if !drawable.is_visible(bone) {
                 placed.matrix3 = Mat3A::ZERO;
             }
         }
+        skin.mirroring = Mirroring::of(&skin.matrices);
     });
 }

@@ -1,49 +1,64 @@
-//! Spawns and despawns skins, as a creature's draws change.
+//! Spawns and despawns skins, as a creature's drawables change.
+
+use std::sync::Arc;
 
 use bevy_camera::visibility::DynamicSkinnedMeshBounds;
 use bevy_ecs::prelude::*;
 use bevy_mesh::Mesh3d;
 use bevy_mesh::skinning::SkinnedMesh;
-use blockrig::Draw;
+use blockrig::{Drawable, Owner};
 
-use super::asset_cache::AssetCache;
+use super::asset_cache::{AssetCache, Submeshes};
+use super::baking::Baking;
 use super::joint::{Joint, JointOf};
 use super::skin::Skin;
 use super::submeshes::MAX_JOINTS;
 use super::{Paint, Surface};
 use crate::Playback;
 
-/// The skins of a creature, one for each of its draws.
+/// The skins of a creature, one for each of its drawables.
 #[derive(Component, Default)]
 pub(super) struct SpawnedSkins(Vec<(DrawKey, Entity)>);
 
-/// All that a draw's meshes and images depend on.
+/// All that a drawable's meshes depend on, and its images but for their dyes and flipbooks.
 struct DrawKey {
+    owner: Owner,
     controller: Option<Box<str>>,
-    geometry: usize,
+    submeshes: Arc<Submeshes>,
     textures: Vec<Box<str>>,
     materials: Vec<Option<Box<str>>>,
 }
 
 impl DrawKey {
-    fn of(draw: Draw<'_>) -> Self {
+    fn new(drawable: &Drawable<'_>, submeshes: Arc<Submeshes>) -> Self {
         Self {
-            controller: draw.controller().map(Into::into),
-            geometry: draw.geometry_index(),
-            textures: draw.textures().map(Into::into).collect(),
-            materials: draw.materials().map(|name| name.map(Into::into)).collect(),
+            owner: drawable.owner(),
+            controller: drawable.draw().and_then(|draw| draw.controller()).map(Into::into),
+            submeshes,
+            textures: drawable.textures_in(0).map(Into::into).collect(),
+            materials: material_names(drawable).map(|name| name.map(Into::into)).collect(),
         }
     }
 
-    fn matches(&self, draw: Draw<'_>) -> bool {
-        self.controller.as_deref() == draw.controller()
-            && self.geometry == draw.geometry_index()
-            && self.textures.iter().map(|path| &**path).eq(draw.textures())
-            && self.materials.iter().map(Option::as_deref).eq(draw.materials())
+    fn matches(&self, drawable: &Drawable<'_>) -> bool {
+        self.owner == drawable.owner()
+            && self.controller.as_deref() == drawable.draw().and_then(|draw| draw.controller())
+            && std::ptr::eq(self.submeshes.geometry.bones(), drawable.geometry().bones())
+            && self.textures.iter().map(|path| &**path).eq(drawable.textures_in(0))
+            && self.materials.iter().map(Option::as_deref).eq(material_names(drawable))
     }
 }
 
-/// Keeps the skins whose draws are unchanged, up to the first that differs, and respawns the rest.
+/// Those that its patterns choose, then its first bone's, which is the default if there is no
+/// pattern.
+fn material_names<'a>(drawable: &Drawable<'a>) -> impl Iterator<Item = Option<&'a str>> + use<'a> {
+    drawable.draw().into_iter().flat_map(|draw| {
+        let of_first_bone = draw.geometry().bone_ids().next().and_then(|bone| draw.material(bone));
+        draw.materials().chain([of_first_bone])
+    })
+}
+
+/// Keeps the skins whose drawables are unchanged, up to the first that differs, and respawns the rest.
 pub(super) fn respawn(
     mut commands: Commands,
     mut cache: AssetCache,
@@ -52,37 +67,43 @@ pub(super) fn respawn(
 ) {
     cache.forget_unused_packs();
     for (creature, playback, mut spawned) in &mut creatures {
-        let draws = playback.frame().draws();
-        let is_current = |((key, skin), draw): &(&(DrawKey, Entity), Draw<'_>)| {
-            skins.contains(*skin) && key.matches(*draw)
+        let drawables = playback.frame().drawables();
+        let is_current = |((key, skin), drawable): &(&(DrawKey, Entity), Drawable<'_>)| {
+            skins.contains(*skin) && key.matches(drawable)
         };
-        let kept = spawned.0.iter().zip(draws.clone()).take_while(is_current).count();
+        let kept = spawned.0.iter().zip(drawables.clone()).take_while(is_current).count();
         for (_, skin) in spawned.0.drain(kept..) {
             commands.entity(skin).try_despawn();
         }
-        for (order, draw) in draws.enumerate().skip(kept) {
-            let bones = draw.geometry().bones();
+        for (order, drawable) in drawables.enumerate().skip(kept) {
+            let (bones, owner) = (drawable.geometry().bones(), drawable.owner());
             let skin =
                 commands.spawn((Skin::new(creature, order, bones.len()), ChildOf(creature))).id();
             let spawn_joint = |(bone, own): (_, &blockrig::anim::geometry::Bone)| {
                 let name = Name::new(own.name().to_owned());
-                commands.spawn((Joint { creature, bone }, JointOf(skin), name)).id()
+                commands.spawn((Joint { creature, owner, bone }, JointOf(skin), name)).id()
             };
-            let joints: Vec<_> = draw.geometry().bone_ids().zip(bones).map(spawn_joint).collect();
-            for submesh in &*cache.submeshes(playback, draw) {
+            let joints: Vec<_> =
+                drawable.geometry().bone_ids().zip(bones).map(spawn_joint).collect();
+            let submeshes = cache.submeshes(playback, &drawable);
+            for submesh in &submeshes.all {
                 let joints =
                     joints[submesh.first_bone..].iter().take(MAX_JOINTS).copied().collect();
-                let texture = cache.image(playback, draw, submesh);
-                commands.spawn((
-                    Mesh3d(submesh.mesh.clone()),
-                    SkinnedMesh { inverse_bindposes: cache.bind_poses(), joints },
-                    DynamicSkinnedMeshBounds,
-                    Surface { texture, transparency: submesh.transparency, order },
-                    Paint::of(draw),
-                    ChildOf(skin),
-                ));
+                let baking = Baking::new(&mut cache, playback, &drawable, submesh);
+                let images = cache.images(playback, baking.recipe());
+                let is_variable = baking.is_variable();
+                commands
+                    .spawn((
+                        Mesh3d(submesh.mesh.clone()),
+                        SkinnedMesh { inverse_bindposes: cache.bind_poses(), joints },
+                        DynamicSkinnedMeshBounds,
+                        Surface::new(images, submesh.material, submesh.cull, order),
+                        Paint::default(),
+                        ChildOf(skin),
+                    ))
+                    .insert_if(baking, || is_variable);
             }
-            spawned.0.push((DrawKey::of(draw), skin));
+            spawned.0.push((DrawKey::new(&drawable, submeshes), skin));
         }
     }
 }

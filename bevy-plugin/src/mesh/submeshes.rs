@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use bevy_asset::{Assets, Handle, RenderAssetUsages};
 use bevy_mesh::{Indices, Mesh, PrimitiveTopology, VertexAttributeValues};
 use blockrig::anim::mesh::{self, Quad};
-use blockrig::{Geometry, Transparency, UNITS_PER_BLOCK};
+use blockrig::material::Cull;
+use blockrig::{Drawable, Material, UNITS_PER_BLOCK};
 
 /// The most joints that Bevy can skin one mesh with on every platform.
 pub(super) const MAX_JOINTS: usize = 256;
@@ -14,28 +15,29 @@ pub(super) const MAX_JOINTS: usize = 256;
 pub(super) struct Submesh {
     pub mesh: Handle<Mesh>,
     pub texture_slot: usize,
-    pub transparency: Transparency,
+    pub material: Material,
+    pub cull: Cull,
     /// The bone that is its joint 0.
     pub first_bone: usize,
 }
 
-/// Splits a geometry into meshes. `transparencies` has one entry for each bone.
+/// Splits the faces of a drawable into meshes. Those whose material draws nothing are left out.
 pub(super) fn build(
-    geometry: &Geometry,
-    transparencies: &[Transparency],
+    faces: &mesh::Mesh,
+    drawable: &Drawable<'_>,
     meshes: &mut Assets<Mesh>,
 ) -> Vec<Submesh> {
     let mut groups = BTreeMap::<_, Vec<Quad>>::new();
-    for &quad in mesh::Mesh::new(geometry).quads() {
-        let bone = quad.bone.index();
-        let key = (quad.texture, transparencies[bone], bone - bone % MAX_JOINTS);
-        groups.entry(key).or_default().push(quad);
+    for &quad in faces.quads() {
+        let (bone, material) = (quad.bone.index(), drawable.material_in(quad.texture, quad.bone));
+        let cull = if quad.is_two_sided() { Cull::None } else { material.cull() };
+        let key = (material.transparency(), quad.texture, material, cull, bone - bone % MAX_JOINTS);
+        if material.writes_color() {
+            groups.entry(key).or_default().push(quad);
+        }
     }
-    let submesh = |((texture_slot, transparency, first_bone), quads): (_, Vec<Quad>)| Submesh {
-        mesh: meshes.add(skinned(&quads)),
-        texture_slot,
-        transparency,
-        first_bone,
+    let submesh = |((_, texture_slot, material, cull, first_bone), quads): (_, Vec<Quad>)| {
+        Submesh { mesh: meshes.add(skinned(&quads)), texture_slot, material, cull, first_bone }
     };
     groups.into_iter().map(submesh).collect()
 }
@@ -48,7 +50,9 @@ fn skinned(quads: &[Quad]) -> Mesh {
     let uvs: Vec<_> = vertices().map(|it| it.uv).collect();
     let joints = vertices().map(|it| [(it.bone.index() % MAX_JOINTS) as u16, 0, 0, 0]).collect();
     let weights = vec![[1.0, 0.0, 0.0, 0.0]; positions.len()];
-    let corners = |quad| Quad::TRIANGLES.as_flattened().iter().map(move |corner| 4 * quad + corner);
+    let corners = |(quad, at): (&Quad, u32)| {
+        quad.triangles().as_flattened().iter().map(move |corner| 4 * at + corner)
+    };
     let mut mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
@@ -58,7 +62,7 @@ fn skinned(quads: &[Quad]) -> Mesh {
             VertexAttributeValues::Uint16x4(joints),
         )
         .with_inserted_attribute(Mesh::ATTRIBUTE_JOINT_WEIGHT, weights)
-        .with_inserted_indices(Indices::U32((0..quads.len() as u32).flat_map(corners).collect()));
+        .with_inserted_indices(Indices::U32(quads.iter().zip(0..).flat_map(corners).collect()));
     // It fails only for a mesh that lacks the attributes above.
     _ = mesh.generate_skinned_mesh_bounds();
     mesh

@@ -4,24 +4,37 @@ use bevy_asset::Handle;
 use bevy_color::{Alpha, Color, Srgba};
 use bevy_ecs::prelude::*;
 use bevy_image::Image;
-use blockrig::glam::Affine2;
-use blockrig::{Draw, Tint, Transparency};
+use blockrig::glam::{Affine2, Affine3A, Vec4};
+use blockrig::material::Cull;
+use blockrig::{Drawable, Frame, Material, Tint, Transparency};
 
+use super::asset_cache::Images;
 use super::skin::Skin;
 use crate::Playback;
 
-/// What one of a creature's meshes shows. Draw both sides of its faces.
+/// The overlays of a creature whose render controller gives none.
+const HURT: Vec4 = Vec4::new(1.0, 0.0, 0.0, 0.3);
+const ON_FIRE: Vec4 = Vec4::new(0.8, 0.3, 0.0, 0.3);
+
+/// What one of a creature's meshes shows. It is inserted again when a dye or a flipbook changes its images.
 ///
 /// The `pbr` feature gives each a `StandardMaterial`. Without it, give them one of your own.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Hash)]
 #[component(immutable)]
 #[non_exhaustive]
 pub struct Surface {
-    /// The render controller's layers in one image, whose alpha is opacity. `None` if it has none.
+    /// The render controller's layers and dyes in one image, whose alpha is opacity, or is 1 if it
+    /// is additive. `None` if it has no texture.
     pub texture: Option<Handle<Image>>,
+    /// The light that it gives off, if any.
+    pub glow: Option<Handle<Image>>,
+    /// Its material, which the images have followed already.
+    pub material: Material,
+    /// The side of its faces that is not drawn, unless its [`Paint::mirroring`] swaps them.
+    pub cull: Cull,
     /// How it covers what is behind it.
     pub transparency: Transparency,
-    /// The position of its draw. A later one lies on an earlier one.
+    /// The position of its draw, or of what is worn after those. A later one lies on an earlier one.
     pub order: usize,
 }
 
@@ -31,46 +44,110 @@ pub struct Surface {
 pub struct Paint {
     /// What the texture is multiplied by.
     pub color: Color,
-    /// What is mixed over it, by this colour's alpha.
+    /// What is mixed over it, by this colour's alpha: `is_hurt_color` while the creature is hurt,
+    /// `on_fire_color` while it burns, and otherwise `overlay_color`.
     pub overlay: Color,
     /// From the mesh's texture coordinates to those shown.
     pub uv_transform: Affine2,
     /// Whether it shines by itself.
     pub ignores_lighting: bool,
+    /// Whether its joints reverse the winding of its faces.
+    pub mirroring: Mirroring,
+}
+
+/// Which of a mesh's joints mirror it, as a mirrored mount or a negative scale does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mirroring {
+    /// None does.
+    None,
+    /// All do, so cull the other winding.
+    All,
+    /// Only some do, so cull nothing.
+    Mixed,
+}
+
+impl Surface {
+    pub(super) fn new(images: Images, material: Material, cull: Cull, order: usize) -> Self {
+        let Images { color: texture, glow, transparency } = images;
+        let transparency = transparency.unwrap_or(material.transparency());
+        Self { texture, glow, material, cull, transparency, order }
+    }
+}
+
+impl Mirroring {
+    pub(super) fn of(matrices: &[Affine3A]) -> Self {
+        let volumes = || matrices.iter().map(|matrix| matrix.matrix3.determinant());
+        if !volumes().any(|volume| volume < 0.0) {
+            Self::None
+        } else if volumes().any(|volume| volume > 0.0) {
+            Self::Mixed
+        } else {
+            Self::All
+        }
+    }
 }
 
 impl Default for Paint {
     fn default() -> Self {
         let (color, overlay) = (Srgba::WHITE.into(), Srgba::NONE.into());
-        Self { color, overlay, uv_transform: Affine2::IDENTITY, ignores_lighting: false }
+        Self {
+            color,
+            overlay,
+            uv_transform: Affine2::IDENTITY,
+            ignores_lighting: false,
+            mirroring: Mirroring::None,
+        }
     }
 }
 
 impl Paint {
-    pub(super) fn of(draw: Draw<'_>) -> Self {
-        let tint = |tint| draw.tint(tint).map(|it| Color::srgba(it.x, it.y, it.z, it.w));
-        let plain = Self::default();
+    fn of(
+        frame: Frame<'_>,
+        drawable: &Drawable<'_>,
+        material: Material,
+        mirroring: Mirroring,
+    ) -> Self {
+        let srgba = |color: Vec4| Color::srgba(color.x, color.y, color.z, color.w);
+        let damage = material.uses_overlay().then(|| damage_overlay(frame, drawable)).flatten();
+        let overlay = srgba(damage.unwrap_or_else(|| drawable.overlay(material)));
         Self {
-            color: tint(Tint::Color).unwrap_or(plain.color),
-            overlay: tint(Tint::Overlay).filter(|it| it.alpha() > 0.0).unwrap_or(plain.overlay),
-            uv_transform: Affine2::from_scale_angle_translation(
-                draw.uv_scale(),
-                0.0,
-                draw.uv_offset(),
-            ),
-            ignores_lighting: draw.ignores_lighting(),
+            color: srgba(drawable.color(material)),
+            overlay: if overlay.alpha() > 0.0 { overlay } else { Srgba::NONE.into() },
+            uv_transform: drawable.uv_transform(material),
+            ignores_lighting: drawable.ignores_lighting(),
+            mirroring,
         }
     }
+}
+
+/// The overlay of a creature that is hurt or burns, unless its render controller makes that clear.
+fn damage_overlay(frame: Frame<'_>, drawable: &Drawable<'_>) -> Option<Vec4> {
+    let holds = |query| frame.get(query).is_some_and(|value| value.to_number() > 0.0);
+    let given = |tint| drawable.draw().and_then(|draw| draw.tint(tint));
+    // A pack may make a flash of its own with `overlay_color`.
+    let own = given(Tint::Overlay).filter(|color| color.w > 0.0);
+    let tint = |tint, default| given(tint).or(own).or(Some(default)).filter(|color| color.w > 0.0);
+    let hurt =
+        tint(Tint::Hurt, HURT).filter(|_| holds("query.hurt_time") || holds("query.is_hurt"));
+    hurt.or_else(|| tint(Tint::OnFire, ON_FIRE).filter(|_| holds("query.is_on_fire")))
 }
 
 pub(super) fn repaint(
     playbacks: Query<&Playback>,
     skins: Query<&Skin>,
-    mut surfaces: Query<(&ChildOf, &mut Paint)>,
+    mut surfaces: Query<(&ChildOf, &Surface, &mut Paint)>,
 ) {
-    surfaces.par_iter_mut().for_each(|(skin, mut paint)| {
-        if let Some(draw) = skins.get(skin.parent()).ok().and_then(|skin| skin.draw(&playbacks)) {
-            paint.set_if_neq(Paint::of(draw));
+    surfaces.par_iter_mut().for_each(|(skin, surface, mut paint)| {
+        if let Ok(skin) = skins.get(skin.parent())
+            && let Ok(playback) = playbacks.get(skin.creature)
+            && let Some(drawable) = skin.drawable(playback)
+        {
+            paint.set_if_neq(Paint::of(
+                playback.frame(),
+                &drawable,
+                surface.material,
+                skin.mirroring,
+            ));
         }
     });
 }

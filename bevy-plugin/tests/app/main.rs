@@ -2,6 +2,8 @@
 
 mod loading;
 #[cfg(feature = "mesh")]
+mod materials;
+#[cfg(feature = "mesh")]
 mod meshes;
 mod playing;
 mod queries;

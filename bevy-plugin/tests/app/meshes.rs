@@ -9,19 +9,19 @@ use serde_json::json;
 use crate::playing::{assert_at, somewhere, walker, walking};
 use crate::support::{DINO, DT, Game};
 
-fn game() -> Game {
+pub fn game() -> Game {
     let mut game = Game::new();
     game.app.add_plugins(MeshPlugin).init_asset::<Image>();
     game
 }
 
-fn all<C: Component + Clone>(game: &mut Game) -> Vec<C> {
+pub fn all<C: Component + Clone>(game: &mut Game) -> Vec<C> {
     let world = game.world();
     world.query::<&C>().iter(world).cloned().collect()
 }
 
 /// The vertices of all meshes in the world, skinned as the GPU would.
-fn vertices(game: &mut Game) -> Vec<Vec3> {
+pub fn vertices(game: &mut Game) -> Vec<Vec3> {
     let mut all_vertices = Vec::new();
     let world = game.world();
     for (mesh, skin) in world.query::<(&Mesh3d, &SkinnedMesh)>().iter(world) {
@@ -126,7 +126,7 @@ fn geometry_and_materials_follow_it_too_past_the_limit_of_joints() {
     let mut game = game();
     let pack = game.world().resource_mut::<Assets<PackAsset>>().add(pack);
     let entity = game.spawn(Creature::new(pack, "test:x"));
-    let (solid, glass) = (Transparency::Cutout, Transparency::Translucent);
+    let (solid, glass) = (Transparency::Opaque, Transparency::Translucent);
     for (variant, surfaces, blocks) in [
         (0.0, vec![solid], 0.125),
         (1.0, vec![solid, glass], 0.125),
