@@ -26,6 +26,7 @@ pages! {
     formats: "docs/formats.md",
     layers: "docs/layers.md",
     limits: "docs/limits.md",
+    materials: "docs/materials.md",
     molang: "docs/molang.md",
     packs: "docs/packs.md",
     performance: "docs/performance.md",

@@ -2,11 +2,13 @@
 
 mod files;
 mod lanes;
+mod materials;
 mod mutate;
 mod packs;
 
 pub use files::{clip, controller, geometry, project};
 pub use lanes::molang;
+pub use materials::material;
 pub use mutate::mutate_json;
 pub use packs::{archive, attachment, layers, pack};
 

@@ -69,7 +69,7 @@ fn entity(draws: &[Json]) -> Recording {
     let names: Vec<_> = (0..draws.len()).map(|at| format!("controller.render.n{at}")).collect();
     let description = json!({"identifier": "test:x", "render_controllers": names,
         "geometry": {"default": "geometry.large", "small": "geometry.small"},
-        "materials": {"default": "entity_alphatest", "glass": "entity_alphablend"},
+        "materials": {"default": "entity_alphatest", "glass": "entity_alphablend", "scrolled": "conduit_wind"},
         "textures": {"red": "textures/red", "mask": "textures/mask", "haze": "textures/haze",
             "clear": "textures/clear", "photo": "textures/photo", "set": "textures/set",
             "lost": "textures/lost", "broken": "textures/broken",
@@ -110,7 +110,7 @@ fn a_render_controller_chooses_the_colour() {
         (json!({"textures": ["Texture.red"]}), RED),
         (json!({"textures": ["Texture.photo"]}), [90, 90, 90, 255]),
         (json!({"textures": ["Texture.set"]}), [16, 32, 48, 255]),
-        (json!({"textures": ["Texture.mask"]}), BLUE),
+        (json!({"textures": ["Texture.mask"]}), [0; 4]),
         (json!({"textures": ["Texture.clear"]}), [0; 4]),
         (json!({"textures": ["Texture.red", "Texture.mask"]}), BLUE),
         (json!({"textures": ["Texture.red", "Texture.clear"]}), RED),
@@ -122,7 +122,8 @@ fn a_render_controller_chooses_the_colour() {
             [100, 127, 0, 255],
         ),
         (
-            json!({"textures": ["Texture.red"], "uv_anim": {"offset": [-7.5, 1e30], "scale": [1, 1]}}),
+            json!({"textures": ["Texture.red"], "materials": [{"*": "Material.scrolled"}],
+                "uv_anim": {"offset": [-7.5, 1e30], "scale": [1, 1]}}),
             RED,
         ),
     ] {

@@ -6,9 +6,12 @@ use bedrock_material::Dyes;
 const PREVIEW_DYES: &[(&str, Dyes)] =
     &[("minecraft:tropicalfish", Dyes { first: [0xf9, 0x80, 0x1d, 0xff], second: [0xff; 4] })];
 
-/// The queries by which a behaviour pack chooses a mob's usual look.
-const PREVIEW_QUERIES: &[(&str, &str, f32)] =
-    &[("minecraft:trader_llama", "query.mark_variant", 1.0)];
+/// The queries by which the game gives a mob its usual look.
+const PREVIEW_QUERIES: &[(&str, &str, f32)] = &[
+    ("minecraft:trader_llama", "query.mark_variant", 1.0),
+    // It has one face, which the game turns to its camera.
+    ("minecraft:xp_orb", "query.camera_rotation(1)", 180.0),
+];
 
 pub(crate) fn preview_dyes(entity: &str) -> Option<Dyes> {
     PREVIEW_DYES.iter().find(|(own, _)| own.eq_ignore_ascii_case(entity)).map(|&(_, dyes)| dyes)

@@ -116,3 +116,30 @@ fn a_run_with_an_error_replaces_no_file() {
     }
     folder.run("export --frames 0 -o old.glb").assert_says(2, "no frame");
 }
+
+#[test]
+fn a_project_links_only_to_what_decodes_as_a_picture() {
+    let folder = Folder::with(&[("art/secret.png", "a password")]);
+    let write =
+        |path: &str, bytes: &[u8]| std::fs::write(folder.0.path().join(path), bytes).unwrap();
+    assert_eq!(folder.run("render --size 4 -o art/skin.png").status, 0);
+    std::fs::create_dir(folder.0.path().join("models")).unwrap();
+    for (link, is_used) in [("skin.png", true), ("secret.png", false)] {
+        let project = serde_json::json!({
+            "meta": {"format_version": "5.0", "model_format": "free"},
+            "elements": [{"uuid": "a", "from": [0, 0, 0], "to": [1, 1, 1], "box_uv": true}],
+            "outliner": ["a"],
+            "textures": [{"name": "skin", "relative_path": format!("../art/{link}")}],
+        });
+        write("models/crab.bbmodel", project.to_string().as_bytes());
+        for command in ["export models/crab.bbmodel -o crab.glb", "check models/crab.bbmodel"] {
+            let outcome = folder.run(command);
+            let is_refused = (outcome.out + &outcome.err).contains("not a sound picture");
+            assert_eq!((outcome.status, is_refused), (0, !is_used), "{command}");
+        }
+        let glb = std::fs::read(folder.0.path().join("crab.glb")).unwrap();
+        assert_eq!(String::from_utf8_lossy(&glb).contains("image/png"), is_used);
+        let onto_its_texture = folder.run(&format!("render models/crab.bbmodel -o art/{link}"));
+        assert_eq!(onto_its_texture.status, 2);
+    }
+}
