@@ -13,6 +13,7 @@ bedrock_json::codes! {
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
     UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");
     UNKNOWN_RESOURCE = warning("unknown-resource", "A render controller names a geometry, texture, material or array that is not declared.");
+        UNBOUND_BONE = warning("unbound-bone", "An attachable's `binding` does not compile or names no bone of its holder, and is passed over.");
     UNMAPPED_EFFECT = warning("unmapped-effect", "The entity does not map a sound's or particle's short name, so it fires with no id.");
     DUPLICATE_DEFINITION = warning("duplicate-definition", "A pack defines one name twice, and the later definition wins.");
     UNREACHABLE_STATE = warning("unreachable-state", "No transition that can fire leads to a state.");

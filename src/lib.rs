@@ -20,14 +20,19 @@ mod scenario;
 mod vanilla;
 
 pub use bedrock_anim::geometry::{BoneId, Geometry};
-pub use bedrock_anim::{BlendMode, BonePose, Clip, Easing, EffectKind, Sample, Sampler, glam};
+pub use bedrock_anim::{
+    BlendMode, BonePose, Channel, Clip, Easing, EffectKind, Emitter, PoseEdits, Sample, Sampler,
+    glam,
+};
 pub use bedrock_controller::attachments::{AttachmentMut, Mount, Worn};
-pub use bedrock_controller::{Controller, TransitionLimit, animator, attachments, layers};
+pub use bedrock_controller::{
+    Controller, RuntimeAnimation, TransitionLimit, animator, attachments, layers,
+};
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_material::{Dyes, Material, Texture, Transparency};
-pub use bedrock_query_api::{Motion, MotionEvent, Query, Registry, query};
+pub use bedrock_query_api::{EquipmentSlot, ItemId, Motion, MotionEvent, Query, Registry, query};
 pub use molang::time::{Seconds, Ticks};
-pub use molang::{Rules, Value};
+pub use molang::{EntityId, Rules, Value};
 pub use {
     bedrock_anim as anim, bedrock_controller as controller, bedrock_json as json,
     bedrock_material as material, bedrock_query_api as queries, molang,
@@ -42,10 +47,10 @@ pub use self::pack::{Pack, PackBuilder, RigBuilder};
 #[cfg(feature = "image")]
 pub use self::pack::{TextureCache, silhouette};
 pub use self::play::{
-    Crowd, Draw, Drawable, Effect, Frame, GeometryBuffer, Herd, HerdMut, HitBox, Instance, Member,
-    MemberMut, Owner, Snapshot,
+    Crowd, Draw, Drawable, Effect, EntityTarget, Frame, GeometryBuffer, Herd, HerdMut, HitBox,
+    Instance, ItemMut, Member, MemberMut, Owner, Snapshot,
 };
-pub use self::rig::Rig;
+pub use self::rig::{Rig, Variable};
 pub use self::scenario::{Run, Scenario};
 pub use self::vanilla::restore_bind_poses;
 

@@ -39,6 +39,7 @@ bedrock_json::codes! {
     DUPLICATE_LOCATOR = warning("duplicate-locator", "Two locators of a geometry have one name, and the last one wins.");
     BAD_UV = warning("bad-uv", "A texture size, face name or UV rotation is invalid, and is ignored.");
     BAD_POLYGON = warning("bad-polygon", "A polygon of a mesh has a bad index or number of corners, and is skipped.");
+        BAD_EDIT = error("bad-edit", "A pose edit has a number that is not finite.");
     WRONG_GEOMETRY = error("wrong-geometry", "A bone's id or a pose is given to a geometry that has other bones.");
 }
 

@@ -1,5 +1,7 @@
 //! Sounds, particles and texts that an animation hands to its host.
 
+use std::num::NonZeroU32;
+
 use bedrock_json::{Node, Place};
 
 use crate::codes;
@@ -19,6 +21,23 @@ pub enum EffectKind {
     Instruction,
 }
 
+/// The number of one firing of a particle effect. An entity counts them from 1, in firing order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Emitter(NonZeroU32);
+
+impl Emitter {
+    /// The number.
+    pub const fn get(self) -> u32 {
+        self.0.get()
+    }
+
+    /// The one that follows a number. After the highest, counting starts again.
+    #[doc(hidden)]
+    pub fn after(number: u32) -> Self {
+        Self(NonZeroU32::new(number.wrapping_add(1)).unwrap_or(NonZeroU32::MIN))
+    }
+}
+
 /// An effect as a clip or a controller state declares it.
 #[derive(Clone, Debug)]
 pub struct Effect {
@@ -28,6 +47,8 @@ pub struct Effect {
     binds_to_actor: bool,
     script: Script,
     script_text: Option<Box<str>>,
+    /// The full names that its script assigns.
+    assigned: Box<[Box<str>]>,
     place: Option<Place>,
     locator_place: Option<Place>,
 }
@@ -54,6 +75,7 @@ impl Effect {
             binds_to_actor: true,
             script,
             script_text: None,
+            assigned: Box::default(),
             place: None,
             locator_place: None,
         }
@@ -93,6 +115,10 @@ impl Effect {
     #[doc(hidden)]
     pub fn script(&self) -> &Script {
         &self.script
+    }
+
+    pub(crate) fn assigned_variables(&self) -> impl Iterator<Item = &str> {
+        self.assigned.iter().map(|name| &**name)
     }
 
     /// Its `pre_effect_script` as it is written, if that is one string.
@@ -147,6 +173,7 @@ impl Reader<'_> {
                 field if field == script_field => {
                     if self.timelines == Timelines::Molang {
                         effect.script = self.script(member.value);
+                        effect.assigned = effect.script.assigned_variables();
                     }
                     effect.script_text = member.value.as_str().map(Into::into);
                 }

@@ -13,8 +13,12 @@ pub use crate::link::{
     BoundSkeleton, ClipCache, CompiledClip, CompiledScript, CompiledValue, EffectId, Library,
     Linker, UpdateLimit,
 };
-pub use crate::play::{ClockColumn, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext};
-pub use crate::pose::{ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch};
+pub use crate::play::{
+    ClockColumn, EffectQueue, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext,
+};
+pub use crate::pose::{
+    ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch, SkinMap,
+};
 pub use crate::project::ProjectScope;
 pub use crate::read::{
     Defined, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file, seconds,

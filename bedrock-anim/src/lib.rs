@@ -27,11 +27,11 @@ pub use {glam, molang};
 pub use self::channel::Channel;
 pub use self::clip::{AnimatedBone, Clip, LoopMode, Track};
 pub use self::easing::{Easing, Easings};
-pub use self::effect::{Effect, EffectKind};
+pub use self::effect::{Effect, EffectKind, Emitter};
 pub use self::geometry::Geometry;
 pub use self::loader::{LoadedFile, Loader};
 pub use self::mesh::Mesh;
-pub use self::pose::{BlendMode, BonePose, MatrixBuffer, Pose, Skeleton};
+pub use self::pose::{BlendMode, BoneBindings, BonePose, MatrixBuffer, Pose, PoseEdits, Skeleton};
 #[cfg(feature = "convert")]
 pub use self::project::convert::Conversion;
 pub use self::project::{FrameOrder, Project, ProjectTexture, RenderMode};

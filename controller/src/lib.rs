@@ -9,9 +9,12 @@ mod loader;
 mod machine;
 mod numbers;
 mod runner;
+mod runtime;
 
 #[doc(no_inline)]
-pub use bedrock_anim::{BlendMode, Clip, Easing, Effect, EffectKind, Sample, geometry::Geometry};
+pub use bedrock_anim::{
+    BlendMode, Clip, Easing, Effect, EffectKind, Emitter, Sample, geometry::Geometry,
+};
 #[doc(no_inline)]
 pub use bedrock_json::{Diagnostic, Diagnostics, Source};
 #[doc(no_inline)]
@@ -21,6 +24,7 @@ pub use {bedrock_anim as anim, bedrock_anim::glam, bedrock_json as json, molang}
 pub use self::loader::Loader;
 pub use self::machine::{Controller, Entry, State, Transition, TransitionLimit};
 pub use self::runner::{Runner, RunnerBuilder, SavedRunner};
+pub use self::runtime::RuntimeAnimation;
 
 /// What `blockrig` needs to play all this in its own update. Like every hidden method, it is outside
 /// the stability promise, and may change in any release.
@@ -33,4 +37,5 @@ pub mod internal {
     pub use crate::attachments::state::{AttachmentState, SavedAttachmentState};
     pub use crate::layers::clips::LayerClips;
     pub use crate::machine::{Animation, Player, Playlist, SavedPlayer};
+    pub use crate::runtime::{RuntimeControllers, RuntimeScope, SavedRuntime};
 }

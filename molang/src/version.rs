@@ -35,6 +35,20 @@ impl EngineVersion {
         Self([major, minor, patch])
     }
 
+    /// The first version whose Molang has the number that the game's packets give it. Numbers above
+    /// those of the table's last change are [`NEWEST`](Self::NEWEST).
+    pub const fn from_molang_version(number: i32) -> Self {
+        match number {
+            ..=1 => Self::new(1, 17, 0),
+            2 => Self::new(1, 17, 30),
+            3 | 4 => Self::new(1, 17, 40),
+            5 => Self::new(1, 18, 10),
+            6 => Self::new(1, 18, 20),
+            7 => Self::new(1, 19, 60),
+            _ => Self::NEWEST,
+        }
+    }
+
     pub(crate) fn checks_operands(self) -> bool {
         self >= Self::new(1, 17, 40)
     }

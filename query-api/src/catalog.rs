@@ -139,7 +139,7 @@ impl Catalog {
     }
 
     /// Declares every query but the language's own, and the context names that
-    /// [`Clocks`](crate::Clocks) and motion write. A query that is a function takes a [`FunctionId`] from 2^31
+    /// [`Clocks`](crate::Clocks), motion and equipment write. A query that is a function takes a [`FunctionId`] from 2^31
     /// up, which leaves those below to the host.
     ///
     /// It follows the game's rules if it or the environment has them. A name that the host has
@@ -152,6 +152,7 @@ impl Catalog {
         for name in [AGE, ACTION_PROGRESS, HAS_VIEW_CONSTANTS] {
             declare(environment, name, Declaration::number());
         }
+        crate::equipment::declare_contexts(environment).expect("the names are ours");
     }
 
     /// Declares one query as [`declare`](Self::declare) does, but with this declaration.
@@ -191,6 +192,7 @@ impl Catalog {
             (_, Fallback::ByAxis) => plain.with_default_rule(rule(&format!(
                 "this == 0 ? {name}(0) : (this == 1 ? {name}(1) : {name}(2))"
             ))),
+            (_, Fallback::Among(text)) => plain.with_default_match(rule(text)),
             (_, Fallback::Sum(text)) => plain.with_default_sum(rule(text)),
             (_, Fallback::Function(own)) => plain.with_default_function(own),
             // A struct that Molang builds allocates nothing, unlike one that a function gives.

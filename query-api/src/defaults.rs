@@ -22,6 +22,14 @@ impl Catalog {
         let variables = [
             ("variable.gliding_speed_value", Declaration::any().with_default(1.0)),
             ("variable.attack_time", Declaration::any().with_default_rule(swing)),
+            (
+                "variable.is_holding_right",
+                Declaration::any().with_default_rule(rule("query.is_item_equipped(0)")),
+            ),
+            (
+                "variable.is_holding_left",
+                Declaration::any().with_default_rule(rule("query.is_item_equipped(1)")),
+            ),
             ("variable.has_target", Declaration::any().with_default_rule(rule("query.has_target"))),
             (
                 "variable.first_person_item_rotation_factor",

@@ -12,3 +12,5 @@ pub const LOCATOR_OFFSET: FunctionId = FunctionId::new(u32::MAX - 0x100);
 pub const BONE_ORIGIN: FunctionId = FunctionId::new(u32::MAX - 0x101);
 /// As [`BONE_ORIGIN`], for `query.bone_rotation`.
 pub const BONE_ROTATION: FunctionId = FunctionId::new(u32::MAX - 0x102);
+/// That of `query.get_root_locator_offset`, which reads the geometry of an attachable's holder.
+pub const ROOT_LOCATOR_OFFSET: FunctionId = FunctionId::new(u32::MAX - 0x103);

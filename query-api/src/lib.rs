@@ -5,6 +5,7 @@ mod bindings;
 mod catalog;
 mod clocks;
 mod defaults;
+mod equipment;
 mod error;
 mod geometry;
 mod info;
@@ -16,6 +17,7 @@ mod table;
 pub use bindings::Bindings;
 pub use catalog::Catalog;
 pub use clocks::{ATTACK_TICKS, Clocks, GRAZE_TICKS, ROAR_TICKS, SavedClocks};
+pub use equipment::{EquipmentSlot, ItemId};
 pub use error::RegisterError;
 pub use info::{Arity, Info, Kind, Origin, Query};
 pub use molang;
@@ -29,5 +31,8 @@ pub use registry::{Ask, Registry};
 /// stability promise, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::geometry::{BONE_ORIGIN, BONE_PIVOT, BONE_ROTATION, LOCATOR_OFFSET};
+    pub use crate::equipment::{ATTACHABLE_CONTEXT, HOLDER};
+    pub use crate::geometry::{
+        BONE_ORIGIN, BONE_PIVOT, BONE_ROTATION, LOCATOR_OFFSET, ROOT_LOCATOR_OFFSET,
+    };
 }

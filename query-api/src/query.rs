@@ -1,11 +1,11 @@
 //! A handle for every built-in query, every alias and each of Mojang's other names.
 
 use crate::Kind::{Any, Flag, Number, String as Text};
-use crate::geometry;
 use crate::table::Fallback::{
-    Always, ByAxis, Function, LimitedAngle, Nothing, Rule, Sum, Value, Vector, Word,
+    Always, Among, ByAxis, Function, LimitedAngle, Nothing, Rule, Sum, Value, Vector, Word,
 };
 use crate::table::{alias, built_in, language, mojang, queries, runtime};
+use crate::{equipment, geometry};
 
 // A rule cannot ask whether a query was supplied. So a missing threshold reads 0, except under this
 // one argument, where it is below any hunger. The test folds away at compile time.
@@ -28,7 +28,8 @@ queries! {
             "Every entry of the state has played through once.";
         ANY_ANIMATION_FINISHED "any_animation_finished" [0..] = runtime(Flag),
             "Some entry of the state has played through once.";
-        IS_FIRST_PERSON "is_first_person" [0..] = runtime(Flag).or(Always(0.0)), "Always 0.";
+        IS_FIRST_PERSON "is_first_person" [0..] = runtime(Flag).or(Always(0.0)).alone_in_game(Nothing),
+            "In a Bedrock pack, it is seen through its own eyes. Elsewhere it is always 0.";
         KEY_FRAME_LERP_TIME "key_frame_lerp_time" [0..] = runtime(Number).registrable(),
             "Progress from one keyframe to the next, 0 to 1.";
         GET_DEFAULT_BONE_PIVOT "get_default_bone_pivot" [0..] = runtime(Number).registrable(),
@@ -137,6 +138,31 @@ queries! {
         VARIANT_NAME "variant_name" = built_in(Text), "The variant's id.";
         SPECIES "species" = built_in(Text), "The species' id.";
 
+        IS_ITEM_EQUIPPED "is_item_equipped" [0..=1] = mojang(Flag).or(Rule(equipment::IS_EQUIPPED)),
+            "`(hand)`. Default: that hand holds an item. A hand is 0 or `'main_hand'`, or 1 or `'off_hand'`.";
+        GET_EQUIPPED_ITEM_NAME "get_equipped_item_name" [0..=2] = mojang(Text).or(Rule(equipment::ITEM_NAME)),
+            "`(hand)`. Default: the id of its item without the namespace, or `''`.";
+        EQUIPPED_ITEM_IS_ATTACHABLE "equipped_item_is_attachable" [1..=1] = mojang(Any).or(Rule(equipment::HAS_ATTACHABLE)),
+            "`(hand)`. Default: its item has an attachable.";
+        IS_ITEM_NAME_ANY "is_item_name_any" [2..] = mojang(Flag).or(Among(equipment::ITEM_IN_SLOT)),
+            "`(slot, id, ...)`. Default: the item in a slot such as `'slot.weapon.mainhand'` or `'slot.armor.head'` is listed. An empty slot is `''`.";
+        HAS_HEAD_GEAR "has_head_gear" [0..] = mojang(Flag).or(Rule("c.head_item != ''")),
+            "Default: it wears something on its head.";
+        HAS_ARMOR_SLOT "has_armor_slot" [1..=1] = mojang(Any).or(Rule(equipment::HAS_ARMOR)),
+            "`(slot)`. Default: it wears something there, from 0 (head) to 3 (feet).";
+        EQUIPMENT_COUNT "equipment_count" [0..=0] = mojang(Any).or(Rule(equipment::ARMOR_COUNT)),
+            "Default: how many of the five slots that are not hands are filled.";
+        IS_ATTACHED "is_attached" [0..=0] = mojang(Flag).or(Rule("c.owner_identifier != ''")),
+            "Default: it is an attachable that something holds or wears.";
+        OWNER_IDENTIFIER "owner_identifier" [0..=0] = mojang(Text).or(Rule("c.owner_identifier")),
+            "Default: the identifier of an attachable's holder, or `''`.";
+        IS_OWNER_IDENTIFIER_ANY "is_owner_identifier_any" [1..] = mojang(Flag).or(Among("q.owner_identifier")),
+            "`(identifier, ...)`. Default: `owner_identifier` is listed.";
+        ITEM_SLOT_TO_BONE_NAME "item_slot_to_bone_name" [1..=1] = mojang(Text).or(Rule(equipment::SLOT_BONE)),
+            "`(slot)`. Default: `'rightitem'`, `'leftitem'` or `'head'` for a hand or the head; else `''`.";
+        GET_ROOT_LOCATOR_OFFSET "get_root_locator_offset" [2..=2] = mojang(Any).or(Function(geometry::ROOT_LOCATOR_OFFSET)),
+            "`(name, axis)`. Default: that axis of a locator of an attachable's holder; 0 for an unknown one.";
+
         MOVEMENT_DIRECTION "movement_direction" [1..=1] = mojang(Any).or(ByAxis),
             "`(axis)`: the direction of the last tick's move, as a unit vector; 0 at rest.";
         GET_LOCATOR_OFFSET "get_locator_offset" [0..] = mojang(Any).or(Function(geometry::LOCATOR_OFFSET)),
@@ -226,26 +252,21 @@ queries! {
         ENTITY_BIOME_HAS_ALL_TAGS "entity_biome_has_all_tags" [1..] Flag;
         ENTITY_BIOME_HAS_ANY_IDENTIFIER "entity_biome_has_any_identifier" [1..] Flag;
         ENTITY_BIOME_HAS_ANY_TAGS "entity_biome_has_any_tags" [1..] Flag;
-        EQUIPMENT_COUNT "equipment_count" [0..=0] Any;
         EQUIPPED_ITEM_ALL_TAGS "equipped_item_all_tags" [0..=1] Flag;
         EQUIPPED_ITEM_ANY_TAG "equipped_item_any_tag" [0..=1] Flag;
-        EQUIPPED_ITEM_IS_ATTACHABLE "equipped_item_is_attachable" [1..=1] Any;
         EYE_TARGET_X_ROTATION "eye_target_x_rotation" [0..] Any;
         EYE_TARGET_Y_ROTATION "eye_target_y_rotation" [0..] Any;
         FACING_TARGET_TO_RANGE_ATTACK "facing_target_to_range_attack" [0..] Flag;
         FUSE_TIME "fuse_time" [0..] Any;
         GET_ACTOR_INFO_ID "get_actor_info_id" [1..=1] Any;
         GET_ANIMATION_FRAME "get_animation_frame" [0..=0] Any;
-        GET_EQUIPPED_ITEM_NAME "get_equipped_item_name" [0..=2] Text;
         GET_LEVEL_SEED_BASED_FRACTION "get_level_seed_based_fraction" [0..=0] Any;
         GET_NAME "get_name" [0..=1] Text;
         GET_PACK_SETTING "get_pack_setting" [1..=1] Any;
-        GET_ROOT_LOCATOR_OFFSET "get_root_locator_offset" [2..=2] Any;
         GRAPHICS_MODE_IS_ANY "graphics_mode_is_any" [1..=255] Any;
         HAD_COMPONENT_GROUP "had_component_group" [1..=1] Flag;
         HAS_ANY_FAMILY "has_any_family" [1..] Flag;
         HAS_ANY_LEASHED_ENTITY_OF_TYPE "has_any_leashed_entity_of_type" [0..] Flag;
-        HAS_ARMOR_SLOT "has_armor_slot" [1..=1] Any;
         HAS_BIOME_TAG "has_biome_tag" [0..] Flag;
         HAS_BLOCK_PROPERTY "has_block_property" [1..=1] Flag;
         HAS_BLOCK_STATE "has_block_state" [1..=1] Flag;
@@ -253,7 +274,6 @@ queries! {
         HAS_COLLISION "has_collision" [0..] Flag;
         HAS_DASH_COOLDOWN "has_dash_cooldown" [0..] Flag;
         HAS_GRAVITY "has_gravity" [0..] Flag;
-        HAS_HEAD_GEAR "has_head_gear" [0..] Flag;
         HAS_OWNER "has_owner" [0..] Flag;
         HAS_PLAYER_RIDER "has_player_rider" [0..=0] Flag;
         HAS_PROPERTY "has_property" [1..=1] Any;
@@ -264,7 +284,6 @@ queries! {
         HURT_DIRECTION "hurt_direction" [0..=0] Any;
         INVULNERABLE_TICKS "invulnerable_ticks" [0..] Any;
         IS_ADMIRING "is_admiring" [0..] Flag;
-        IS_ATTACHED "is_attached" [0..=0] Flag;
         IS_ATTACHED_TO_ENTITY "is_attached_to_entity" [0..] Flag;
         IS_AVOIDING_BLOCK "is_avoiding_block" [0..] Flag;
         IS_AVOIDING_MOBS "is_avoiding_mobs" [0..] Flag;
@@ -299,8 +318,6 @@ queries! {
         IS_IN_LOVE "is_in_love" [0..] Flag;
         IS_IN_UI "is_in_ui" [0..] Flag;
         IS_INTERESTED "is_interested" [0..] Flag;
-        IS_ITEM_EQUIPPED "is_item_equipped" [0..=1] Flag;
-        IS_ITEM_NAME_ANY "is_item_name_any" [2..] Flag;
         IS_JUMP_GOAL_JUMPING "is_jump_goal_jumping" [0..] Flag;
         IS_LAYING_DOWN "is_laying_down" [0..] Flag;
         IS_LAYING_EGG "is_laying_egg" [0..] Flag;
@@ -309,7 +326,6 @@ queries! {
         IS_LOCAL_PLAYER "is_local_player" [0..] Flag;
         IS_NAME_ANY "is_name_any" [1..] Flag;
         IS_ORPHANED "is_orphaned" [0..] Flag;
-        IS_OWNER_IDENTIFIER_ANY "is_owner_identifier_any" [1..] Flag;
         IS_PACK_SETTING_ENABLED "is_pack_setting_enabled" [1..=1] Flag;
         IS_PACK_SETTING_SELECTED "is_pack_setting_selected" [2..=2] Flag;
         IS_PERSONA_OR_PREMIUM_SKIN "is_persona_or_premium_skin" [0..=0] Flag;
@@ -347,7 +363,6 @@ queries! {
         ITEM_IS_CHARGED "item_is_charged" [0..=1] Flag;
         ITEM_MAX_USE_DURATION "item_max_use_duration" [0..] Any;
         ITEM_REMAINING_USE_DURATION "item_remaining_use_duration" [0..] Any;
-        ITEM_SLOT_TO_BONE_NAME "item_slot_to_bone_name" [1..=1] Text;
         KINETIC_WEAPON_DAMAGE_DURATION "kinetic_weapon_damage_duration" [0..] Any;
         KINETIC_WEAPON_DELAY "kinetic_weapon_delay" [0..] Any;
         KINETIC_WEAPON_DISMOUNT_DURATION "kinetic_weapon_dismount_duration" [0..] Any;
@@ -366,7 +381,6 @@ queries! {
         ON_FIRE_TIME "on_fire_time" [0..] Any;
         OUT_OF_CONTROL "out_of_control" [0..] Flag;
         OVERLAY_ALPHA "overlay_alpha" [0..] Any;
-        OWNER_IDENTIFIER "owner_identifier" [0..=0] Text;
         PLAYER_LEVEL "player_level" [0..=0] Any;
         PREVIOUS_SQUISH_VALUE "previous_squish_value" [0..] Any;
         PROPERTY "property" [1..=1] Any;

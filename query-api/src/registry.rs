@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use molang::{Call, FunctionId, Host, Rules, Slot, Value};
+use molang::{Call, EntityCall, EntityId, FunctionId, Host, Rules, Slot, Value};
 
 use crate::{Bindings, Catalog, Kind, Query, RegisterError};
 
@@ -29,6 +29,7 @@ pub struct Registry<S> {
     catalog: Catalog,
     /// By [`FunctionId`], from [`FIRST_FUNCTION`].
     functions: Vec<Arc<Function<S>>>,
+    entities: Option<Arc<Entities<S>>>,
     is_sealed: AtomicBool,
 }
 
@@ -37,16 +38,35 @@ const FIRST_FUNCTION: u32 = 1 << 31;
 
 type Function<S> = dyn for<'a> Fn(&'a S, &Ask<'_>) -> Value<'a> + Send + Sync;
 
+/// The two functions behind `->`.
+struct Entities<S> {
+    exists: Box<Exists<S>>,
+    read: Box<Read<S>>,
+}
+
+type Exists<S> = dyn Fn(&S, EntityId) -> bool + Send + Sync;
+type Read<S> = dyn for<'a> Fn(&'a S, &EntityCall<'_>) -> Option<Value<'a>> + Send + Sync;
+
 impl<S> Default for Registry<S> {
     fn default() -> Self {
-        Self { catalog: Catalog::default(), functions: Vec::new(), is_sealed: false.into() }
+        Self {
+            catalog: Catalog::default(),
+            functions: Vec::new(),
+            entities: None,
+            is_sealed: false.into(),
+        }
     }
 }
 
 impl<S> Clone for Registry<S> {
     fn clone(&self) -> Self {
         let is_sealed = self.is_sealed.load(Relaxed).into();
-        Self { catalog: self.catalog.clone(), functions: self.functions.clone(), is_sealed }
+        Self {
+            catalog: self.catalog.clone(),
+            functions: self.functions.clone(),
+            entities: self.entities.clone(),
+            is_sealed,
+        }
     }
 }
 
@@ -109,6 +129,40 @@ impl<S> Registry<S> {
         function: impl for<'a> Fn(&'a S, &Ask<'_>) -> Value<'a> + Send + Sync + 'static,
     ) -> Result<Query, RegisterError> {
         self.register(name, Kind::Any, Arc::new(function))
+    }
+
+    /// Answers `a->b` for the [entities](Value::Entity) that the host supplies, in place of any earlier
+    /// pair. `exists` says whether one is still there, and `read` gives one of its variables or
+    /// queries. Both are given the state of the entity that asks.
+    ///
+    /// ```
+    /// use bedrock_query_api::Registry;
+    /// use molang::EntityId;
+    ///
+    /// struct Wolf { owner: Option<(EntityId, f32)> }
+    ///
+    /// let mut registry = Registry::<Wolf>::new();
+    /// registry.register_entities(
+    ///     |wolf, entity| wolf.owner.is_some_and(|(owner, _)| owner == entity),
+    ///     |wolf, call| wolf.owner.filter(|_| call.query() == Some("health")).map(|(_, health)| health.into()),
+    /// );
+    /// ```
+    pub fn register_entities(
+        &mut self,
+        exists: impl Fn(&S, EntityId) -> bool + Send + Sync + 'static,
+        read: impl for<'a> Fn(&'a S, &EntityCall<'_>) -> Option<Value<'a>> + Send + Sync + 'static,
+    ) {
+        self.entities = Some(Arc::new(Entities { exists: Box::new(exists), read: Box::new(read) }));
+    }
+
+    /// Whether an entity exists for the one whose state is `state`, for [`Host::has_entity`].
+    pub fn has_entity(&self, state: &S, entity: EntityId) -> bool {
+        self.entities.as_ref().is_some_and(|entities| (entities.exists)(state, entity))
+    }
+
+    /// What that one reads of it, for [`Host::ask_entity`].
+    pub fn ask_entity<'a>(&self, state: &'a S, call: &EntityCall<'_>) -> Option<Value<'a>> {
+        (self.entities.as_ref()?.read)(state, call)
     }
 
     fn register(
@@ -194,6 +248,14 @@ impl<S> Host for RegistryHost<'_, S> {
 
     fn has_function(&self, function: FunctionId) -> bool {
         self.registry.has_function(function, self.bindings)
+    }
+
+    fn has_entity(&self, lane: usize, entity: EntityId) -> bool {
+        self.states.get(lane).is_some_and(|state| self.registry.has_entity(state, entity))
+    }
+
+    fn ask_entity(&self, call: &EntityCall<'_>) -> Option<Value<'_>> {
+        self.registry.ask_entity(self.states.get(call.lane())?, call)
     }
 }
 

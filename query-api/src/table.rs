@@ -20,7 +20,7 @@ pub(crate) struct Definition {
     pub origin: Origin,
     pub fallback: Fallback,
     pub is_registrable: bool,
-    /// For an alias that is a query of its own in the game, its default there.
+    /// For a query that is the host's to supply only in the game, its default there.
     pub in_game: Option<Fallback>,
 }
 
@@ -36,6 +36,8 @@ pub(crate) enum Fallback {
     Rule(&'static str),
     /// What it holds for axis 0, 1 or else 2.
     ByAxis,
+    /// Whether this rule's value is among its arguments.
+    Among(&'static str),
     /// The sum of this rule over its arguments.
     Sum(&'static str),
     /// What this function gives for its two arguments.

@@ -4,7 +4,6 @@ use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Severity, quoted}
 
 use crate::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
 use crate::definitions::pattern;
-use crate::rig::Resources;
 use crate::{Files, Pack, Rig};
 
 pub(super) struct References<'a> {
@@ -44,7 +43,8 @@ impl<'a> References<'a> {
         name: &str,
         known: impl Iterator<Item = &'k str>,
     ) -> Diagnostic {
-        diagnostic.with_suggestions(name, self.pack.budgets().searching.candidates(name, known))
+        diagnostic
+            .with_suggestions(name, self.pack.resources().budgets.searching.candidates(name, known))
     }
 
     fn textures(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {

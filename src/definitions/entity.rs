@@ -6,6 +6,7 @@ use bedrock_anim::internal::{Defined, Reader, Script, SpannedExpression};
 use bedrock_controller::internal::Animation;
 use bedrock_controller::{Controller, Entry, State};
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, Place, Source, quoted};
+use bedrock_query_api::EquipmentSlot;
 use molang::EngineVersion;
 
 /// What a [`ClientEntity`] describes.
@@ -38,6 +39,10 @@ pub struct ClientEntity {
     /// The old list of controllers, by full name.
     pub(crate) controllers: Vec<Entry>,
     pub(crate) scripts: Scripts,
+    /// For an attachable, the items that it shows, each with its condition unless it has none.
+    pub(crate) items: NameMap<Option<SpannedExpression>>,
+    enables_attachables: bool,
+    hides_armor: bool,
     /// The Blockbench project that it stands for, which has its geometry and clips.
     pub(crate) project: Option<Project>,
     /// The controllers of that project.
@@ -51,10 +56,49 @@ pub struct ClientEntity {
 pub(crate) struct Scripts {
     pub initialize: Script,
     pub pre_animation: Script,
+    pub parent_setup: Script,
     pub animate: Option<Vec<Entry>>,
     /// For all axes, then for each.
     pub scale: [Option<SpannedExpression>; 4],
     pub public_variables: Vec<Box<str>>,
+    /// By [`Setting`].
+    pub settings: [Option<SpannedExpression>; Setting::ALL.len()],
+}
+
+/// A value that an entity's file gives for its host to act on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Setting {
+    HideHeldItems,
+    HeldItemScale,
+    HeldItemIgnoresLighting,
+    EffectsOffscreen,
+    BonesAndEffectsOffscreen,
+}
+
+impl Setting {
+    pub const ALL: [Self; 5] = [
+        Self::HideHeldItems,
+        Self::HeldItemScale,
+        Self::HeldItemIgnoresLighting,
+        Self::EffectsOffscreen,
+        Self::BonesAndEffectsOffscreen,
+    ];
+
+    /// Its value where the file gives none.
+    pub fn default_value(self) -> f32 {
+        matches!(self, Self::HeldItemScale).into()
+    }
+
+    fn named(field: &str) -> Option<Self> {
+        Some(match field {
+            "hide_held_items" => Self::HideHeldItems,
+            "held_item_scale" => Self::HeldItemScale,
+            "held_item_ignores_lighting" => Self::HeldItemIgnoresLighting,
+            "should_update_effects_offscreen" => Self::EffectsOffscreen,
+            "should_update_bones_and_effects_offscreen" => Self::BonesAndEffectsOffscreen,
+            _ => return None,
+        })
+    }
 }
 
 /// A name that a file gives, and where.
@@ -64,7 +108,7 @@ pub(crate) struct Reference {
     pub place: Place,
 }
 
-const FIELDS: [&str; 13] = [
+const FIELDS: [&str; 17] = [
     "identifier",
     "min_engine_version",
     "geometry",
@@ -78,9 +122,21 @@ const FIELDS: [&str; 13] = [
     "particle_effects",
     "particle_emitters",
     "spawn_egg",
+    "enable_attachables",
+    "hide_armor",
+    "held_item_scale",
+    "held_item_ignores_lighting",
 ];
 const SCALES: [&str; 4] = ["scale", "scaleX", "scaleY", "scaleZ"];
-const SCRIPT_FIELDS: [&str; 5] = ["initialize", "pre_animation", "animate", "variables", "scale"];
+const SCRIPT_FIELDS: [&str; 7] = [
+    "initialize",
+    "pre_animation",
+    "parent_setup",
+    "animate",
+    "variables",
+    "scale",
+    "hide_held_items",
+];
 
 impl EntityKind {
     pub(crate) const ALL: [Self; 2] = [Self::Entity, Self::Attachable];
@@ -119,9 +175,20 @@ impl ClientEntity {
         self.textures.iter().map(|(short, path)| (short, &*path.name))
     }
 
-    /// The variables that it marks as `public`. The mark changes nothing here.
+    /// The variables that it marks as `public`, which other entities may read through `->`.
     pub fn public_variables(&self) -> impl Iterator<Item = &str> {
         self.scripts.public_variables.iter().map(|name| &**name)
+    }
+
+    /// Whether its file lets an attachable show in a slot.
+    pub(crate) fn shows_attachable_in(&self, slot: EquipmentSlot) -> bool {
+        self.enables_attachables && (slot.is_hand() || !self.hides_armor)
+    }
+
+    /// Whether it marks a variable as `public`, by the name without `variable.` or members.
+    pub(crate) fn publishes(&self, variable: &str) -> bool {
+        let mut bare = self.public_variables().filter_map(|name| name.split('.').nth(1));
+        bare.any(|name| name.eq_ignore_ascii_case(variable))
     }
 
     /// The entity of a file. In the mod layout, its textures lie in `namespace`.
@@ -200,6 +267,9 @@ impl ClientEntity {
             render_controllers: Vec::new(),
             controllers: Vec::new(),
             scripts: Scripts::default(),
+            items: NameMap::new(),
+            enables_attachables: false,
+            hides_armor: false,
             project: None,
             project_controllers: NameMap::new(),
             diagnostics: Diagnostics::new(),
@@ -228,8 +298,13 @@ impl ClientEntity {
                 "particle_emitters" => entity.emitters = short_names(value, reader),
                 "render_controllers" => entity.render_controllers = Entry::read_list(value, reader),
                 "animation_controllers" => entity.controllers = labelled_controllers(value, reader),
-                "scripts" => entity.scripts = Scripts::read(value, reader)?,
-                _ => reader.unknown_field(member, &FIELDS),
+                "scripts" => entity.scripts.read(value, reader)?,
+                "item" if kind == EntityKind::Attachable => entity.items = items(value, reader),
+                "enable_attachables" => {
+                    entity.enables_attachables = reader.ok(value.bool()) == Some(true)
+                }
+                "hide_armor" => entity.hides_armor = reader.ok(value.bool()) == Some(true),
+                _ => entity.scripts.read_setting(member, &FIELDS, reader),
             }
         }
         Ok(entity)
@@ -237,29 +312,36 @@ impl ClientEntity {
 }
 
 impl Scripts {
-    fn read(node: Node<'_>, reader: &mut Reader<'_>) -> Result<Self, Diagnostic> {
-        let mut scripts = Self::default();
+    fn read(&mut self, node: Node<'_>, reader: &mut Reader<'_>) -> Result<(), Diagnostic> {
         for member in node.object()?.filter(|member| !member.value.is_null()) {
             let value = member.value;
             match (
                 member.name,
                 SCALES.iter().position(|scale| scale.eq_ignore_ascii_case(member.name)),
             ) {
-                (_, Some(axis)) => scripts.scale[axis] = reader.value(value),
-                ("initialize", _) => scripts.initialize = reader.script(value),
-                ("pre_animation", _) => scripts.pre_animation = reader.script(value),
-                ("animate", _) => scripts.animate = Some(Entry::read_list(value, reader)),
+                (_, Some(axis)) => self.scale[axis] = reader.value(value),
+                ("initialize", _) => self.initialize = reader.script(value),
+                ("pre_animation", _) => self.pre_animation = reader.script(value),
+                ("parent_setup", _) => self.parent_setup = reader.script(value),
+                ("animate", _) => self.animate = Some(Entry::read_list(value, reader)),
                 ("variables", _) => {
                     let public = value
                         .object()?
                         .filter(|variable| variable.value.as_str() == Some("public"));
-                    scripts.public_variables =
-                        public.map(|variable| variable.name.into()).collect();
+                    self.public_variables = public.map(|variable| variable.name.into()).collect();
                 }
-                _ => reader.unknown_field(member, &SCRIPT_FIELDS),
+                _ => self.read_setting(member, &SCRIPT_FIELDS, reader),
             }
         }
-        Ok(scripts)
+        Ok(())
+    }
+
+    /// Mojang writes some settings among the scripts, and some beside them.
+    fn read_setting(&mut self, member: Member<'_>, fields: &[&str], reader: &mut Reader<'_>) {
+        match Setting::named(member.name) {
+            Some(setting) => self.settings[setting as usize] = reader.value(member.value),
+            None => reader.unknown_field(member, fields),
+        }
     }
 }
 
@@ -292,6 +374,15 @@ fn short_names(node: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Reference> {
         }
     }
     all
+}
+
+/// `{id: condition}`, or one id alone.
+fn items(node: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Option<SpannedExpression>> {
+    if let Some(id) = node.as_str() {
+        return NameMap::from_iter([(id, None)]);
+    }
+    let members = reader.ok(node.object()).into_iter().flatten();
+    members.map(|member| (member.name, reader.value(member.value))).collect()
 }
 
 fn labelled_controllers(node: Node<'_>, reader: &mut Reader<'_>) -> Vec<Entry> {

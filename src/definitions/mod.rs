@@ -19,6 +19,7 @@ use bedrock_material::{Flipbook, MaterialSet};
 
 use self::dropped::Dropped;
 pub(crate) use self::entity::Reference;
+pub(crate) use self::entity::Setting;
 pub use self::entity::{ClientEntity, EntityKind};
 use self::includes::ClipFiles;
 pub(crate) use self::read::{Observer, PackReader};
@@ -39,6 +40,8 @@ pub(crate) enum Definition {
 pub(crate) struct Definitions {
     pub entities: NameMap<Arc<ClientEntity>>,
     pub attachables: NameMap<Arc<ClientEntity>>,
+    /// The attachables that name items, as they were loaded. Later files may have replaced some.
+    pub item_attachables: Vec<Arc<ClientEntity>>,
     pub clips: NameMap<Clip>,
     pub controllers: NameMap<Controller>,
     pub render_controllers: NameMap<Arc<RenderController>>,
@@ -110,6 +113,9 @@ impl Definitions {
 
     /// Within a pack, the file for the newest engine wins.
     fn add_entity(&mut self, entity: Arc<ClientEntity>) {
+        if !entity.items.is_empty() {
+            self.item_attachables.push(entity.clone());
+        }
         let all = if entity.kind() == EntityKind::Entity {
             &mut self.entities
         } else {
@@ -128,6 +134,7 @@ impl Definitions {
         self.dropped.cover_with(&upper.dropped, |name| upper.defines(name));
         overlay(&mut self.entities, &upper.entities);
         overlay(&mut self.attachables, &upper.attachables);
+        self.item_attachables.extend_from_slice(&upper.item_attachables);
         overlay(&mut self.clips, &upper.clips);
         overlay(&mut self.controllers, &upper.controllers);
         overlay(&mut self.render_controllers, &upper.render_controllers);
@@ -147,6 +154,17 @@ impl Definitions {
         let weight: u64 =
             names.filter_map(|name| self.weights.get(name)).map(|&own| own as u64).sum();
         weight * entity.geometries.len().clamp(1, 256) as u64
+    }
+
+    /// The attachables that may show an item, in the order in which they are tried. Each but perhaps
+    /// the last names the item.
+    pub fn attachables_for(&self, item: &str) -> impl Iterator<Item = &Arc<ClientEntity>> {
+        let is_chosen = |own: &&Arc<ClientEntity>| {
+            self.attachables.get(own.identifier()).is_some_and(|chosen| Arc::ptr_eq(chosen, own))
+        };
+        let naming = self.item_attachables.iter().rev().filter(|own| own.items.contains(item));
+        let namesake = self.attachables.get(item).filter(|own| !own.items.contains(item));
+        naming.filter(is_chosen).chain(namesake)
     }
 
     pub fn of_kind(&self, kind: EntityKind) -> &NameMap<Arc<ClientEntity>> {

@@ -53,7 +53,7 @@ impl Pack {
             files.id.set(id);
             let before = diagnostics.len();
             let attachment = reader.read(id, conditions, diagnostics);
-            self.0.budgets.pay_for_attachment_diagnostics(id, diagnostics.len() - before);
+            self.resources().budgets.pay_for_attachment_diagnostics(id, diagnostics.len() - before);
             attachment
         };
         ids.into_iter().filter_map(load).collect()
@@ -75,7 +75,7 @@ impl AttachmentFiles for StackedFiles<'_> {
     }
 
     fn admit(&self, root: Node<'_>) -> Result<(), Diagnostic> {
-        self.pack.0.budgets.pay_for_attachment_file(self.id.get(), root)
+        self.pack.resources().budgets.pay_for_attachment_file(self.id.get(), root)
     }
 
     fn other_clips(&self, file_id: &str) -> Option<&NameMap<Clip>> {

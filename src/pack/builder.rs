@@ -183,7 +183,7 @@ impl PackBuilder {
     /// What one folder or archive may ask for, on top of these bases.
     pub(crate) fn budgets(&self) -> Arc<Budgets> {
         let budgets = Budgets::new(self.limit_scale);
-        self.bases.iter().for_each(|base| budgets.credit(base.0.budgets.brought()));
+        self.bases.iter().for_each(|base| budgets.credit(base.resources().budgets.brought()));
         Arc::new(budgets)
     }
 
@@ -210,7 +210,7 @@ impl PackBuilder {
             reader.read(files, &beneath, self.version);
             beneath.push(files);
         }
-        let (own, diagnostics) = reader.finish(self.bases.iter().map(|base| &base.0.all));
+        let (own, diagnostics) = reader.finish(self.bases.iter().map(|base| base.definitions()));
         let diagnostics = abridged(all.refusals().cloned().chain(diagnostics));
         let files = packs.into_iter().reduce(|mut lower, upper| {
             lower.cover_with(upper);

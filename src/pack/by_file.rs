@@ -21,22 +21,22 @@ impl Pack {
     }
 
     pub(super) fn clip_file(&self, file: &str) -> Option<&NameMap<Clip>> {
-        file_ids(file).iter().find_map(|id| self.0.all.clip_files.get(id))
+        file_ids(file).iter().find_map(|id| self.definitions().clip_files.get(id))
     }
 
     /// The animation files that [`clips_in`](Self::clips_in) takes, with those of the bases.
     pub fn clip_files(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.0.all.clip_files.names()
+        self.definitions().clip_files.names()
     }
 
     /// The name under which a geometry is kept, given its identifier or its file.
     pub(super) fn geometry_name(&self, name: &str) -> String {
-        let is_known = |id: &String| self.0.all.geometries.contains(id);
+        let is_known = |id: &String| self.definitions().geometries.contains(id);
         [name.to_owned()].into_iter().chain(file_ids(name)).find(is_known).unwrap_or(name.into())
     }
 
     /// The first error in a file.
     pub(super) fn file_error(&self, file: &str) -> Option<Diagnostic> {
-        file_ids(file).iter().find_map(|id| self.0.all.file_errors.get(id)).cloned()
+        file_ids(file).iter().find_map(|id| self.definitions().file_errors.get(id)).cloned()
     }
 }

@@ -4,7 +4,7 @@ mod attachments;
 mod builder;
 mod by_file;
 mod preview_defaults;
-mod resources;
+
 mod rig_builder;
 #[cfg(feature = "image")]
 mod texture_cache;
@@ -18,7 +18,7 @@ use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::ClipCache;
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap};
-use bedrock_material::{Material, Materials};
+use bedrock_material::Material;
 use bedrock_query_api::Catalog;
 
 pub use self::builder::PackBuilder;
@@ -26,12 +26,12 @@ pub use self::rig_builder::RigBuilder;
 #[cfg(feature = "image")]
 pub use self::texture_cache::{TextureCache, silhouette};
 use crate::budget::Budgets;
-use crate::definitions::{ClientEntity, Definitions, EntityKind};
+use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::{abridged, distinct};
 use crate::files::Files;
 use crate::files::textures::TextureIndex;
-use crate::names::not_found;
-use crate::rig::{Extras, Resources, Rig};
+
+use crate::rig::{Resources, Rig, RigCache};
 
 /// A loaded pack, on top of its base packs. It never changes, and is cheap to clone.
 ///
@@ -43,24 +43,13 @@ struct Loaded {
     options: PackBuilder,
     files: Files,
     textures: TextureIndex,
-    materials: Materials,
-    budgets: Arc<Budgets>,
-    clip_cache: ClipCache,
-    /// The sum of [`Definitions::clip_weight`] over all entities.
-    clip_weight: OnceLock<u64>,
+    resources: Arc<Resources>,
     own: Definitions,
-    /// With those of the bases.
-    all: Definitions,
     /// The diagnostics of the pack's own files.
     reading: Diagnostics,
-    /// The diagnostics of its files and its bases', by the definition that they are in.
-    by_definition: NameMap<Vec<Diagnostic>>,
-    /// The errors that dropped a whole file.
-    unread: Vec<Diagnostic>,
     diagnostics: OnceLock<Diagnostics>,
-    geometries: NameMap<OnceLock<(Option<Geometry>, Diagnostics)>>,
     /// For each kind of entity.
-    rigs: [NameMap<OnceLock<Result<Rig, Diagnostic>>>; 2],
+    rigs: [Arc<RigCache>; 2],
 }
 
 impl Pack {
@@ -93,13 +82,14 @@ impl Pack {
         options
             .bases
             .iter()
-            .map(|base| &base.0.all)
+            .map(|base| base.definitions())
             .chain([&own])
             .for_each(|layer| all.cover_with(layer));
         let inherited = options
             .bases
             .iter()
-            .flat_map(|base| base.0.by_definition.values().flatten().chain(&base.0.unread));
+            .map(Self::resources)
+            .flat_map(|base| base.by_definition.values().flatten().chain(&base.unread));
         let mut by_definition = NameMap::new();
         let mut unread = Vec::new();
         for diagnostic in inherited.chain(&reading).cloned() {
@@ -120,24 +110,29 @@ impl Pack {
         };
         reading.extend(abridged(of_materials).into_iter().filter(|each| !is_inherited(each)));
         let geometries = all.geometries.identifiers().map(|name| (name, OnceLock::new())).collect();
-        let rigs = EntityKind::ALL
-            .map(|kind| all.of_kind(kind).names().map(|name| (name, OnceLock::new())).collect());
+        let resources = Arc::new(Resources {
+            definitions: all,
+            environment: options.reading.environment.clone(),
+            catalog: options.catalog.clone(),
+            easings: options.reading.easings.clone(),
+            materials,
+            knows_vanilla: options.knows_vanilla,
+            budgets,
+            clip_cache: ClipCache::default(),
+            clip_weight: OnceLock::new(),
+            by_definition,
+            unread,
+            geometries,
+        });
         Self(Arc::new(Loaded {
             options,
             files,
             textures: TextureIndex::default(),
-            materials,
-            budgets,
-            clip_cache: ClipCache::default(),
-            clip_weight: OnceLock::new(),
+            rigs: RigCache::of_each_kind(&resources),
+            resources,
             own,
-            all,
             reading,
-            by_definition,
-            unread,
             diagnostics: OnceLock::new(),
-            geometries,
-            rigs,
         }))
     }
 
@@ -151,19 +146,21 @@ impl Pack {
 
     /// The rig of an attachable, even where an entity has the same identifier.
     pub fn attachable_rig(&self, identifier: &str) -> Result<Rig, Diagnostic> {
-        self.rig_of(self.find("attachable", identifier, &self.0.all.attachables)?)
+        self.rig_of(self.find("attachable", identifier, &self.definitions().attachables)?)
     }
 
     /// The rig of an entity's file. It is kept, unless another file has replaced that one.
     pub(crate) fn rig_of(&self, entity: &Arc<ClientEntity>) -> Result<Rig, Diagnostic> {
-        let link = || Rig::link(entity, &Extras::default(), self);
-        let chosen = self.0.all.of_kind(entity.kind()).get(entity.identifier());
-        match self.0.rigs[entity.kind() as usize].get(entity.identifier()) {
-            Some(rig) if chosen.is_some_and(|chosen| Arc::ptr_eq(chosen, entity)) => {
-                rig.get_or_init(link).clone()
-            }
-            _ => link(),
-        }
+        self.0.rigs[entity.kind() as usize].get(entity)
+    }
+
+    pub(crate) fn resources(&self) -> &Resources {
+        &self.0.resources
+    }
+
+    /// With those of the bases.
+    pub(crate) fn definitions(&self) -> &Definitions {
+        &self.resources().definitions
     }
 
     pub(crate) fn options(&self) -> &PackBuilder {
@@ -177,62 +174,68 @@ impl Pack {
     }
 
     pub(crate) fn entity(&self, identifier: &str) -> Result<&Arc<ClientEntity>, Diagnostic> {
-        let Definitions { entities, attachables, .. } = &self.0.all;
+        let Definitions { entities, attachables, .. } = self.definitions();
         let entity = entities.get(identifier).or_else(|| attachables.get(identifier));
         entity.ok_or_else(|| {
-            self.why_missing("entity", identifier, entities.names().chain(attachables.names()))
+            self.resources().why_missing(
+                "entity",
+                identifier,
+                entities.names().chain(attachables.names()),
+            )
         })
     }
 
     /// A clip, by its full name.
     pub fn clip(&self, name: &str) -> Result<&Clip, Diagnostic> {
-        self.find("animation", name, &self.0.all.clips)
+        self.find("animation", name, &self.definitions().clips)
     }
 
     /// An animation controller, by its full name.
     pub fn controller(&self, name: &str) -> Result<&Controller, Diagnostic> {
-        self.find("controller", name, &self.0.all.controllers)
+        self.find("controller", name, &self.definitions().controllers)
     }
 
     /// A material with all that it inherits: one of the pack's or its bases', the host's, or else
     /// a built-in one.
     pub fn material(&self, name: &str) -> Option<Material> {
-        self.0.materials.get(name)
+        self.resources().materials.get(name)
     }
 
     /// A geometry, with all that it inherits, by its identifier or, in a mod, by its file:
     /// `mymod:geo/bat.geo.json`.
     pub fn geometry(&self, identifier: &str) -> Result<Geometry, Diagnostic> {
-        let (geometry, diagnostics) = Resources::geometry(self, &self.geometry_name(identifier));
+        let (geometry, diagnostics) = self.resources().geometry(&self.geometry_name(identifier));
         let cause = || diagnostics.iter().next().cloned().or_else(|| self.file_error(identifier));
         geometry.ok_or_else(|| {
-            cause().unwrap_or_else(|| self.why_missing("geometry", identifier, self.geometry_ids()))
+            cause().unwrap_or_else(|| {
+                self.resources().why_missing("geometry", identifier, self.geometry_ids())
+            })
         })
     }
 
     /// The client entities, with those of the bases.
     pub fn entities(&self) -> impl ExactSizeIterator<Item = &ClientEntity> + Clone {
-        self.0.all.entities.values().map(|entity| &**entity)
+        self.definitions().entities.values().map(|entity| &**entity)
     }
 
     /// The attachables, with those of the bases.
     pub fn attachables(&self) -> impl ExactSizeIterator<Item = &ClientEntity> + Clone {
-        self.0.all.attachables.values().map(|entity| &**entity)
+        self.definitions().attachables.values().map(|entity| &**entity)
     }
 
     /// The clips, with those of the bases.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = &Clip> + Clone {
-        self.0.all.clips.values()
+        self.definitions().clips.values()
     }
 
     /// The animation controllers, with those of the bases.
     pub fn controllers(&self) -> impl ExactSizeIterator<Item = &Controller> + Clone {
-        self.0.all.controllers.values()
+        self.definitions().controllers.values()
     }
 
     /// The identifiers of the geometries, with those of the bases.
     pub fn geometry_ids(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.0.all.geometries.identifiers()
+        self.definitions().geometries.identifiers()
     }
 
     /// The pack's own files.
@@ -258,7 +261,7 @@ impl Pack {
             let geometries = own
                 .geometries
                 .identifiers()
-                .flat_map(|identifier| Resources::geometry(self, identifier).1);
+                .flat_map(|identifier| self.resources().geometry(identifier).1);
             let rigs =
                 own.entities.values().chain(own.attachables.values()).flat_map(|entity| match self
                     .rig_of(entity)
@@ -284,16 +287,7 @@ impl Pack {
         name: &str,
         all: &'a NameMap<T>,
     ) -> Result<&'a T, Diagnostic> {
-        all.get(name).ok_or_else(|| self.why_missing(sort, name, all.names()))
-    }
-
-    fn why_missing<'a>(
-        &self,
-        sort: &str,
-        name: &str,
-        known: impl Iterator<Item = &'a str> + Clone,
-    ) -> Diagnostic {
-        self.errors_of(name).into_iter().next().unwrap_or_else(|| not_found(sort, name, known))
+        all.get(name).ok_or_else(|| self.resources().why_missing(sort, name, all.names()))
     }
 }
 
@@ -317,7 +311,7 @@ mod tests {
     fn mojangs_pack_leaves_most_of_each_budget() {
         let pack = super::Pack::open(corpus::root!().join("vanilla")).unwrap();
         pack.diagnostics();
-        let spent = pack.0.budgets.spent();
+        let spent = pack.resources().budgets.spent();
         assert!(spent.iter().all(|&share| share < 0.25), "{spent:?}");
     }
 }

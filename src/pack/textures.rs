@@ -35,7 +35,7 @@ impl Pack {
     /// How a texture is animated: by its project, or by the `.mcmeta` file beside its picture. A
     /// broken one gives a warning.
     pub fn flipbook(&self, texture: &str, warnings: &mut Diagnostics) -> Option<Flipbook> {
-        if let Some(of_project) = self.0.all.flipbooks.get(texture) {
+        if let Some(of_project) = self.definitions().flipbooks.get(texture) {
             return Some(of_project.clone());
         }
         let (files, ColorSource::Image(image)) = self.find_texture(texture, &mut |_| {})? else {

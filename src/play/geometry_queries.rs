@@ -1,18 +1,23 @@
 //! The queries that read a geometry as its file gives it.
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_query_api::internal::{BONE_ORIGIN, BONE_PIVOT, BONE_ROTATION, LOCATOR_OFFSET};
+use bedrock_query_api::internal::{
+    BONE_ORIGIN, BONE_PIVOT, BONE_ROTATION, LOCATOR_OFFSET, ROOT_LOCATOR_OFFSET,
+};
 use molang::{Call, FunctionId, Value};
 
 pub(crate) fn has_function(function: FunctionId) -> bool {
-    matches!(function, BONE_PIVOT | BONE_ORIGIN | BONE_ROTATION | LOCATOR_OFFSET)
+    matches!(
+        function,
+        BONE_PIVOT | BONE_ORIGIN | BONE_ROTATION | LOCATOR_OFFSET | ROOT_LOCATOR_OFFSET
+    )
 }
 
 /// One axis of a bone's or a locator's vector, or `None` if the geometry has no such name.
 pub(crate) fn answer(call: &Call<'_>, geometry: &Geometry) -> Option<Value<'static>> {
     let name = call.argument(0);
     let vector = match call.function() {
-        LOCATOR_OFFSET => geometry.locator(name.as_str()?)?.offset(),
+        LOCATOR_OFFSET | ROOT_LOCATOR_OFFSET => geometry.locator(name.as_str()?)?.offset(),
         BONE_ROTATION => geometry.bone(name.as_str()?)?.rotation(),
         _ => geometry.bone(name.as_str()?)?.pivot(),
     };

@@ -89,6 +89,29 @@ macro_rules! inputs {
             batch.set_named(rig, lane, name, None)
         }
 
+        /// Sets a variable or a context value, which holds until it is changed or a script assigns it.
+        ///
+        /// It fails, changing nothing, for a handle of another rig.
+        #[inline]
+        pub fn set_variable<'v>(
+            &mut self,
+            variable: $crate::Variable,
+            value: impl Into<$crate::Value<'v>>,
+        ) -> Result<(), $crate::Diagnostic> {
+            let (_, batch, lane) = self.parts();
+            let written = batch.state.entity_mut(lane).write(variable.0, value);
+            written.map_err($crate::play::inputs::refused)
+        }
+
+        /// Takes back what a variable or a context value holds. It fails for a handle of another rig.
+        pub fn unset_variable(
+            &mut self,
+            variable: $crate::Variable,
+        ) -> Result<(), $crate::Diagnostic> {
+            let (_, batch, lane) = self.parts();
+            batch.state.entity_mut(lane).clear(variable.0).map_err($crate::play::inputs::refused)
+        }
+
         /// Makes `query.action` read `name` from the next update, and `'none'` again after `duration`,
         /// which is a number of ticks of 1/20 s or a [`Duration`](std::time::Duration).
         pub fn start_action(&mut self, name: &str, duration: impl Into<molang::time::Ticks>) {
@@ -98,6 +121,8 @@ macro_rules! inputs {
         }
 
         $crate::play::motion::motion_inputs!();
+        $crate::play::equipment::equipment_inputs!();
+        $crate::play::overlays::overlay_inputs!();
 
         /// Restarts its random numbers. Equal seeds and inputs give equal bits, on any machine.
         pub fn set_seed(&mut self, seed: u64) {
@@ -118,32 +143,6 @@ macro_rules! inputs {
         pub fn set_seen(&mut self, seen: bool) {
             let (_, batch, lane) = self.parts();
             batch.unseen.set(lane, !seen);
-        }
-
-        /// Its layers, which lie on top of all that its own entries play. It has none until some are added.
-        pub fn layers_mut(&mut self) -> &mut $crate::layers::LayerStack {
-            let (rig, batch, lane) = self.parts();
-            batch.layered.set(lane, true);
-            let layers = &mut batch.overlay(rig, lane).layers;
-            layers.get_or_insert_with(|| $crate::layers::LayerStack::new(&rig.layer_clips))
-        }
-
-        /// The states, mood and facts that trigger its attachments.
-        pub fn bearer_mut(&mut self) -> &mut $crate::attachments::Bearer {
-            let (rig, batch, lane) = self.parts();
-            &mut batch.overlay(rig, lane).bearer
-        }
-
-        /// An attachment that it wears, by id, to control.
-        pub fn attachment_mut(
-            &mut self,
-            id: &str,
-        ) -> Result<$crate::AttachmentMut<'_>, $crate::Diagnostic> {
-            let (rig, batch, lane) = self.parts();
-            let ids = rig.worn.iter().map(|worn| worn.mounted.attachment().id());
-            let position = ids.clone().position(|known| known.eq_ignore_ascii_case(id));
-            let position = position.ok_or_else(|| $crate::not_found("attachment", id, ids))?;
-            Ok(batch.overlay(rig, lane).attachments[position].controls(&rig.worn[position].mounted))
         }
 
         /// Goes on from a snapshot, in place of all that it was doing. Until its next update it has no draws.

@@ -1,21 +1,19 @@
 //! One entity that plays a rig.
 
-use bedrock_anim::Pose;
-use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::Scratch;
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::Registry;
 use molang::Lanes;
 use molang::time::Seconds;
 
 use super::batch::EntityBatch;
-use super::frame::{Frame, PoseSource};
-use super::host::{QuerySource, RegistryHost, check_registry};
+use super::batch::poses::OwnPoses;
+use super::frame::Frame;
+use super::host::{QuerySource, RegistryHost, Role, check_registry};
 use super::inputs::inputs;
-use super::target::{Lane, LaneView, PoseTarget};
+
 use super::update::{UpdateInputs, check_dt};
 use super::workspace::with_single_scratch;
-use crate::rig::{Compiled, SkeletonId};
+use crate::rig::Compiled;
 use crate::{Rig, Snapshot};
 
 /// One entity: its clocks, controller states, variables and last pose. It borrows nothing, so it can
@@ -24,48 +22,7 @@ use crate::{Rig, Snapshot};
 pub struct Instance {
     pub(crate) rig: Rig,
     pub(crate) batch: EntityBatch<1>,
-    pub(crate) poses: InstancePoses,
-}
-
-/// For each skeleton, a pose and its model matrices.
-#[derive(Clone, Debug)]
-pub(crate) struct InstancePoses(Box<[(Pose, Box<[Affine3]>)]>);
-
-impl PoseTarget<1> for InstancePoses {
-    #[inline]
-    fn buffers(&mut self, skeleton: SkeletonId) -> (&mut Pose, &mut [Affine3]) {
-        let (pose, matrices) = &mut self.0[skeleton.index()];
-        (pose, matrices)
-    }
-
-    fn with_single_scratch(scratch: &mut Scratch, work: impl FnOnce(&mut Scratch)) {
-        work(scratch);
-    }
-
-    #[inline]
-    fn with_lane(
-        &mut self,
-        Lane { state, scratch, overlay, .. }: Lane<'_, 1>,
-        skeleton: Option<SkeletonId>,
-        work: impl FnOnce(LaneView<'_>),
-    ) {
-        work(LaneView {
-            state,
-            scratch,
-            overlay,
-            pose: skeleton.map(|skeleton| self.buffers(skeleton).0),
-        });
-    }
-}
-
-impl PoseSource for InstancePoses {
-    fn matrices(&self, skeleton: SkeletonId, _: usize) -> &[Affine3] {
-        &self.0[skeleton.index()].1
-    }
-
-    fn pose(&self, skeleton: SkeletonId) -> Option<&Pose> {
-        Some(&self.0[skeleton.index()].0)
-    }
+    pub(crate) poses: OwnPoses,
 }
 
 impl Rig {
@@ -77,18 +34,7 @@ impl Rig {
 
 impl Instance {
     pub(crate) fn new(rig: &Rig) -> Self {
-        let buffers = |id| {
-            let skeleton = rig.0.skeleton(id);
-            (
-                rig.0.library.rest_pose(skeleton),
-                vec![Affine3::IDENTITY; skeleton.bone_count()].into(),
-            )
-        };
-        Self {
-            rig: rig.clone(),
-            batch: EntityBatch::initial(&rig.0),
-            poses: InstancePoses(rig.0.skeleton_ids().map(buffers).collect()),
-        }
+        Self { rig: rig.clone(), batch: EntityBatch::initial(&rig.0), poses: OwnPoses::new(&rig.0) }
     }
 
     /// The rig that it plays.
@@ -110,8 +56,8 @@ impl Instance {
         let old = std::mem::replace(self, Self::new(rig));
         self.batch.dyes = old.batch.dyes;
         let [Some(overlay)] = old.batch.overlays else { return Diagnostics::new() };
-        *self.bearer_mut() = overlay.bearer;
-        match overlay.layers {
+        *self.bearer_mut() = overlay.players.bearer;
+        match overlay.players.layers {
             Some(layers) => self.layers_mut().restore(&layers.save()),
             None => Diagnostics::new(),
         }
@@ -143,8 +89,14 @@ impl Instance {
 
     fn step(&mut self, dt: Seconds, queries: &dyn QuerySource) -> Result<(), Diagnostic> {
         check_dt(dt)?;
-        let inputs =
-            UpdateInputs { rig: &self.rig.0, dt, lanes: Lanes::first(1), queries, members: &[] };
+        let inputs = UpdateInputs {
+            rig: &self.rig.0,
+            role: Role::Entity,
+            dt,
+            lanes: Lanes::first(1),
+            queries,
+            members: &[],
+        };
         with_single_scratch(|scratch| self.batch.update(inputs, scratch, &mut self.poses));
         Ok(())
     }

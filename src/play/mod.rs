@@ -2,6 +2,8 @@
 
 mod batch;
 mod crowd;
+mod entity_target;
+mod equipment;
 mod frame;
 mod geometry_queries;
 mod host;
@@ -9,13 +11,15 @@ mod inputs;
 mod instance;
 mod member;
 mod motion;
-mod overlay;
+mod overlays;
 mod snapshot;
 mod target;
 mod update;
 mod workspace;
 
 pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, MemberMut};
+pub use self::entity_target::EntityTarget;
+pub use self::equipment::ItemMut;
 pub use self::frame::{Draw, Drawable, Effect, Frame, HitBox, Owner};
 pub use self::instance::Instance;
 pub use self::member::Member;

@@ -5,7 +5,7 @@ use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::Scratch;
 use molang::State;
 
-use super::overlay::Overlay;
+use super::batch::poses::{OwnPoses, Posed};
 use crate::rig::SkeletonId;
 
 pub(crate) trait PoseTarget<const N: usize> {
@@ -34,13 +34,34 @@ pub(crate) struct Lane<'a, const N: usize> {
     pub index: usize,
     pub state: &'a mut State<N>,
     pub scratch: &'a mut Scratch<N>,
-    pub overlay: &'a mut Overlay,
 }
 
 /// The same entity at width 1.
 pub(crate) struct LaneView<'a> {
     pub state: &'a mut State,
     pub scratch: &'a mut Scratch,
-    pub overlay: &'a mut Overlay,
+
     pub pose: Option<&'a mut Pose>,
+}
+
+impl PoseTarget<1> for OwnPoses {
+    #[inline]
+    fn buffers(&mut self, skeleton: SkeletonId) -> (&mut Pose, &mut [Affine3]) {
+        let Posed { pose, matrices } = &mut self.0[skeleton.index()];
+        (pose, matrices)
+    }
+
+    fn with_single_scratch(scratch: &mut Scratch, work: impl FnOnce(&mut Scratch)) {
+        work(scratch);
+    }
+
+    #[inline]
+    fn with_lane(
+        &mut self,
+        Lane { state, scratch, .. }: Lane<'_, 1>,
+        skeleton: Option<SkeletonId>,
+        work: impl FnOnce(LaneView<'_>),
+    ) {
+        work(LaneView { state, scratch, pose: skeleton.map(|skeleton| self.buffers(skeleton).0) });
+    }
 }

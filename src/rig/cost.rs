@@ -22,7 +22,7 @@ const MAX_PLAYING_WEIGHT: usize = 4 << 20;
 /// Counts the work of linking one entity against its limit and the pack's.
 pub(super) struct Cost<'a> {
     entity: &'a ClientEntity,
-    pack: &'a dyn Resources,
+    pack: &'a Resources,
     total: usize,
     /// The part of the linker's work that is in the total.
     linked: usize,
@@ -35,7 +35,7 @@ pub(super) struct Cost<'a> {
 }
 
 impl<'a> Cost<'a> {
-    pub fn new(entity: &'a ClientEntity, pack: &'a dyn Resources) -> Self {
+    pub fn new(entity: &'a ClientEntity, pack: &'a Resources) -> Self {
         Self {
             entity,
             pack,
@@ -57,8 +57,7 @@ impl<'a> Cost<'a> {
 
     /// Fails if so much more work would pass the entity's own limit.
     fn check_room(&self, units: usize) -> Result<(), Diagnostic> {
-        if self.total.saturating_add(units) > MAX_RIG_WORK.saturating_mul(self.pack.budgets().scale)
-        {
+        if self.total.saturating_add(units) > MAX_RIG_WORK.saturating_mul(self.pack.budgets.scale) {
             return Err(Diagnostic::new(LIMIT, "the entity is too large to link")
                 .with_hint("each clip and render controller is bound to each geometry"));
         }
@@ -67,7 +66,7 @@ impl<'a> Cost<'a> {
 
     fn pay(&mut self, units: usize) -> Result<(), Diagnostic> {
         self.total = self.total.saturating_add(units);
-        if !self.pack.budgets().pay_for_entity(self.entity.place().source().name(), self.total) {
+        if !self.pack.budgets.pay_for_entity(self.entity.place().source().name(), self.total) {
             return Err(Diagnostic::new(LIMIT, "the pack is too large to link this entity too")
                 .with_hint(SCALE_HINT));
         }
@@ -137,7 +136,7 @@ impl<'a> Cost<'a> {
     ) -> Result<(), Diagnostic> {
         let posed = self.geometries.len().min(self.entity.render_controllers.len()).max(1);
         let weight = self.list(entries, resolve, linker, 0)?.saturating_mul(posed);
-        if weight > MAX_PLAYING_WEIGHT.saturating_mul(self.pack.budgets().scale) {
+        if weight > MAX_PLAYING_WEIGHT.saturating_mul(self.pack.budgets.scale) {
             return Err(Diagnostic::new(LIMIT, "the entity could play too much at once"));
         }
         Ok(())
@@ -191,6 +190,6 @@ impl<'a> Cost<'a> {
     }
 
     fn weight(&self, name: &str) -> usize {
-        self.pack.definitions().weights.get(name).copied().unwrap_or(0)
+        self.pack.definitions.weights.get(name).copied().unwrap_or(0)
     }
 }

@@ -20,6 +20,8 @@ use crate::definitions::{ClientEntity, Reference, pattern};
 #[derive(Debug, Default)]
 pub(crate) struct ResourceTables {
     pub skeletons: Vec<(f32, SkeletonId)>,
+    /// The same by short name.
+    pub geometry_names: NameMap<(f32, SkeletonId)>,
     pub textures: Vec<(f32, Box<str>)>,
     /// Each with its name.
     pub materials: Vec<(f32, (Box<str>, Material))>,
@@ -57,8 +59,14 @@ impl ResourceTables {
             (name.clone(), material)
         };
         let resolved: Vec<_> = entity.materials.values().map(resolve).collect();
+        let named =
+            by_id("geometry", skeletons.iter().map(|(short, &id)| (short, (short, id))), linker);
         Self {
-            skeletons: by_id("geometry", skeletons.iter().map(|(short, &id)| (short, id)), linker),
+            skeletons: named.iter().map(|&(resource, (_, id))| (resource, id)).collect(),
+            geometry_names: named
+                .iter()
+                .map(|&(resource, (short, id))| (short, (resource, id)))
+                .collect(),
             textures: by_id(
                 "texture",
                 entity.textures.iter().map(|(short, to)| (short, to.name.clone())),
@@ -99,9 +107,14 @@ pub(crate) struct DrawPlan {
 pub(crate) struct ByBone {
     pub values: Vec<DrawValue>,
     otherwise: DrawValue,
-    /// Empty if there is no pattern.
-    rules: Vec<Box<[u32]>>,
+    patterns: Box<[Box<str>]>,
+    /// By skeleton. It is empty if there is no pattern.
+    rules: Vec<BoneRules>,
 }
+
+/// For each bone of one geometry, the position of the last pattern that matches it.
+#[derive(Debug, Default)]
+pub(crate) struct BoneRules(Box<[u32]>);
 
 impl ByBone {
     fn new(
@@ -110,21 +123,24 @@ impl ByBone {
         otherwise: DrawValue,
         geometries: &[Geometry],
     ) -> Self {
-        let last_fit =
-            |name| patterns.iter().rposition(|(pattern, _)| pattern::matches(pattern, name));
-        let rules = geometries.iter().filter(|_| !patterns.is_empty());
-        let rules = rules.map(|geometry| {
-            geometry
-                .bones()
-                .iter()
-                .map(|bone| last_fit(bone.name()).map_or(u32::MAX, |rule| rule as u32))
-                .collect()
-        });
-        Self { values, otherwise, rules: rules.collect() }
+        let patterns = patterns.iter().map(|(pattern, _)| pattern.clone()).collect();
+        let unmatched = Self { values, otherwise, patterns, rules: Vec::new() };
+        let matched = geometries.iter().filter(|_| !unmatched.patterns.is_empty());
+        Self { rules: matched.map(|geometry| unmatched.rules_for(geometry)).collect(), ..unmatched }
     }
 
-    pub fn of(&self, skeleton: SkeletonId, bone: usize) -> DrawValue {
-        let rule = self.rules.get(skeleton.index()).and_then(|rules| rules.get(bone));
+    pub fn rules_for(&self, geometry: &Geometry) -> BoneRules {
+        let last_fit = |name| self.patterns.iter().rposition(|own| pattern::matches(own, name));
+        let bones = geometry.bones().iter().filter(|_| !self.patterns.is_empty());
+        BoneRules(
+            bones.map(|bone| last_fit(bone.name()).map_or(u32::MAX, |rule| rule as u32)).collect(),
+        )
+    }
+
+    /// The value for a bone of one of the rig's skeletons, or of the skin with these rules.
+    pub fn of(&self, skeleton: SkeletonId, skin: Option<&BoneRules>, bone: usize) -> DrawValue {
+        let rules = skin.or_else(|| self.rules.get(skeleton.index()));
+        let rule = rules.and_then(|rules| rules.0.get(bone));
         rule.and_then(|&rule| self.values.get(rule as usize)).copied().unwrap_or(self.otherwise)
     }
 }

@@ -15,6 +15,17 @@ pub(crate) enum DrawValue {
     Column(u32),
 }
 
+impl DrawValue {
+    /// The constant, or else what `column` gives for its column.
+    #[inline]
+    pub fn or_column(self, column: impl FnOnce(usize) -> f32) -> f32 {
+        match self {
+            Self::Constant(number) => number,
+            Self::Column(position) => column(position as usize),
+        }
+    }
+}
+
 /// The programs whose outputs are some of an entity's draw values. There is seldom more than one.
 #[derive(Debug)]
 pub(crate) struct DrawValues {

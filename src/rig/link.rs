@@ -1,6 +1,6 @@
 //! Compiles a client entity: every name becomes an index, and all Molang becomes bytecode.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{CompiledValue, Library, Linker};
@@ -13,12 +13,14 @@ use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Bindings, query};
 use molang::{Compiler, Part};
 
+use super::attachable::Binding;
 use super::cost::Cost;
 use super::draw_plan::{DrawPlan, ResourceTables};
 use super::draw_values::DrawValues;
+use super::equipment::Candidates;
 use super::motion::RigMotion;
-use super::{Compiled, Resources, Rig, SkeletonId, WornAttachment, limit};
-use crate::definitions::{ClientEntity, Definitions};
+use super::{Compiled, Resources, Rig, RigCache, SkeletonId, WornAttachment, limit};
+use crate::definitions::{ClientEntity, Definitions, EntityKind, Setting};
 use crate::diagnostics::{abridged, distinct};
 use crate::files::layout::Content;
 use crate::{codes, vanilla};
@@ -41,7 +43,7 @@ pub(crate) struct Extras {
 struct Linking<'a> {
     entity: &'a ClientEntity,
     extras: &'a Extras,
-    pack: &'a dyn Resources,
+    pack: &'a Resources,
     diagnostics: Diagnostics,
     /// The definitions whose warnings are already in `diagnostics`.
     used: NameMap<()>,
@@ -54,7 +56,8 @@ impl Rig {
     pub(crate) fn link(
         entity: &Arc<ClientEntity>,
         extras: &Extras,
-        pack: &dyn Resources,
+        pack: &Arc<Resources>,
+        attachables: Option<Arc<RigCache>>,
     ) -> Result<Self, Diagnostic> {
         let compiled = Linking {
             entity,
@@ -65,7 +68,7 @@ impl Rig {
             dropped: NameMap::new(),
             cost: Cost::new(entity, pack),
         }
-        .link(entity.clone());
+        .link(entity.clone(), pack.clone(), attachables);
         compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|error| match error.place() {
             Some(_) => error.with_definition(entity.identifier()),
             None => error.with_place(entity.place().clone()).with_definition(entity.identifier()),
@@ -74,11 +77,16 @@ impl Rig {
 }
 
 impl Linking<'_> {
-    fn link(mut self, entity: Arc<ClientEntity>) -> Result<Compiled, Diagnostic> {
+    fn link(
+        mut self,
+        entity: Arc<ClientEntity>,
+        pack: Arc<Resources>,
+        attachables: Option<Arc<RigCache>>,
+    ) -> Result<Compiled, Diagnostic> {
         self.cost.add(ENTITY_WORK)?;
-        let catalog = self.pack.catalog().clone();
+        let catalog = self.pack.catalog.clone();
         let scripts = &entity.scripts;
-        let mut environment = self.pack.environment(entity.identifier()).map_err(limit)?;
+        let mut environment = self.pack.environment_of(entity.identifier()).map_err(limit)?;
         let species =
             catalog.declaration(query::SPECIES).with_default(entity.identifier().to_owned());
         environment.declare_default("query.species", species).map_err(limit)?;
@@ -86,7 +94,7 @@ impl Linking<'_> {
         let (geometries, short_names) = self.geometries()?;
         let library = Library::sharing(
             Compiler::with_environment(environment),
-            self.pack.clip_cache().clone(),
+            self.pack.clip_cache.clone(),
         )?;
         let own_skeletons = library.skeletons(&geometries);
         let mut linker = library.linker(&own_skeletons);
@@ -97,19 +105,30 @@ impl Linking<'_> {
 
         let initialize = linker.script(&scripts.initialize)?;
         let pre_animation = linker.script(&scripts.pre_animation)?;
-        let mut scale_values = DrawValues::builder(0);
+        let mut entity_values = DrawValues::builder(0);
         let scale =
-            scripts.scale.each_ref().map(|scale| scale_values.number(scale.as_ref(), 1.0, 1.0));
-        let scale_values = scale_values.build(&mut linker)?;
+            scripts.scale.each_ref().map(|scale| entity_values.number(scale.as_ref(), 1.0, 1.0));
+        let settings = Setting::ALL.map(|setting| {
+            entity_values.number(
+                scripts.settings[setting as usize].as_ref(),
+                setting.default_value(),
+                0.0,
+            )
+        });
+        let entity_values = entity_values.build(&mut linker)?;
 
         let resources = ResourceTables::link(
             &entity,
             &short_names.iter().map(|(short, &index)| (short, SkeletonId::new(index))).collect(),
-            (self.pack.materials(), &self.pack.budgets().searching),
+            (&self.pack.materials, &self.pack.budgets.searching),
             &mut linker,
         );
-        let draws = self.draws(&geometries, scale_values.end(), &mut linker)?;
+        let draws = self.draws(&geometries, entity_values.end(), &mut linker)?;
         let playlist = self.playlist(&mut linker)?;
+        let bound = geometries.iter().filter(|_| entity.kind() == EntityKind::Attachable);
+        let bone_bindings = bound
+            .map(|geometry| Binding::link_all(geometry, &mut linker))
+            .collect::<Result<_, _>>()?;
         let own_effects = library.effect_count();
         let layer_clips = self.layer_clips(&mut linker)?;
         let mut skeletons = own_skeletons.clone();
@@ -121,7 +140,7 @@ impl Linking<'_> {
 
         linker.slot("query.variant_name")?;
         let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
-        let mob = self.pack.knows_vanilla().then(|| entity.identifier());
+        let mob = self.pack.knows_vanilla.then(|| entity.identifier());
         let motion = RigMotion::link(mob, scripts.initialize.expression(), &mut linker)?;
         linker.compiler().finish_entity(vanilla::SUPPLIED_VARIABLES);
         let is_posing_pure = linker.is_posing_pure();
@@ -137,6 +156,13 @@ impl Linking<'_> {
             .collect();
         Ok(Compiled {
             entity,
+            pack,
+            attachables,
+            candidates: Candidates::default(),
+            common_skeleton: OnceLock::new(),
+            bone_bindings,
+            host_variables: OnceLock::new(),
+            settings,
             state: library.state(),
             library,
             skeletons,
@@ -149,7 +175,7 @@ impl Linking<'_> {
             initialize,
             pre_animation,
             scale,
-            scale_values,
+            entity_values,
             draws,
             resources,
             layer_clips,
@@ -170,7 +196,7 @@ impl Linking<'_> {
 
     /// Reports the error of a definition that was to replace the one that the rig uses.
     fn report_broken_override(&mut self, name: &str) {
-        self.diagnostics.extend(self.pack.definitions().dropped.error_of(name).cloned());
+        self.diagnostics.extend(self.pack.definitions.dropped.error_of(name).cloned());
     }
 
     /// Reports a name that is not defined: with the errors that dropped it, if there are any.
@@ -188,14 +214,14 @@ impl Linking<'_> {
         if errors.is_empty() {
             let warning =
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
-            let candidates = self.pack.budgets().searching.candidates(name, known);
+            let candidates = self.pack.budgets.searching.candidates(name, known);
             self.diagnostics.push(warning.with_suggestions(name, candidates));
             let contents: &[Content] = match code {
                 codes::UNKNOWN_GEOMETRY => &[Content::Geometry],
                 codes::UNKNOWN_RENDER_CONTROLLER => &[Content::RenderControllers],
                 _ => &[Content::Clips, Content::Controllers],
             };
-            let dropped = &self.pack.definitions().dropped;
+            let dropped = &self.pack.definitions.dropped;
             self.diagnostics
                 .extend(contents.iter().flat_map(|&content| dropped.blank_files(content)).cloned());
         } else {
@@ -228,7 +254,7 @@ impl Linking<'_> {
                         .extend(distinct.index_of(&reference.name).map(|index| (short, index)));
                 }
                 (None, diagnostics) if diagnostics.is_empty() => {
-                    let known = self.pack.definitions().geometries.identifiers();
+                    let known = self.pack.definitions.geometries.identifiers();
                     self.undefined(
                         codes::UNKNOWN_GEOMETRY,
                         "geometry",
@@ -252,8 +278,8 @@ impl Linking<'_> {
         mut columns: usize,
         linker: &mut Linker<'_>,
     ) -> Result<Vec<DrawPlan>, Diagnostic> {
-        let all = &self.pack.definitions().render_controllers;
-        let subject = (self.entity, geometries, &self.pack.budgets().searching);
+        let all = &self.pack.definitions.render_controllers;
+        let subject = (self.entity, geometries, &self.pack.budgets.searching);
         let mut draws = Vec::new();
         let mut has_stand_in = false;
         let mut unresolved = Vec::new();
@@ -316,10 +342,10 @@ impl Linking<'_> {
 
     fn playlist(&mut self, linker: &mut Linker<'_>) -> Result<Playlist, Diagnostic> {
         let entity = self.entity;
-        let Definitions { clips, controllers, .. } = self.pack.definitions();
+        let Definitions { clips, controllers, .. } = &self.pack.definitions;
         let repaired = self
             .pack
-            .knows_vanilla()
+            .knows_vanilla
             .then(|| vanilla::repaired_controller(entity, controllers))
             .flatten();
         let by_full_name = |name: &str| {
@@ -367,7 +393,7 @@ impl Linking<'_> {
                 let warning = entry.place().diagnostic(UNKNOWN_ANIMATION, message);
                 return Err(Some(warning.with_suggestions(
                     name,
-                    self.pack.budgets().searching.candidates(name, entity.animations.names()),
+                    self.pack.budgets.searching.candidates(name, entity.animations.names()),
                 )));
             };
             match &animation {
@@ -386,7 +412,7 @@ impl Linking<'_> {
         of_project.clone().try_for_each(|clip| self.cost.clip(clip, linker))?;
         let asked_for = of_project.chain(&self.extras.clips);
 
-        let clips = &self.pack.definitions().clips;
+        let clips = &self.pack.definitions.clips;
         let own =
             self.entity.animations().filter_map(|(short, full)| Some((short, clips.get(full)?)));
         own.clone().try_for_each(|(_, clip)| self.cost.unbound_clip(clip, linker))?;
@@ -394,7 +420,7 @@ impl Linking<'_> {
         self.extras.clips.iter().try_for_each(|clip| linker.clip(clip).map(drop))?;
         LayerClips::link(
             own.chain(asked_for.map(|clip| (clip.name(), clip))),
-            self.pack.easings().clone(),
+            self.pack.easings.clone(),
             linker,
         )
     }
@@ -414,7 +440,7 @@ impl Linking<'_> {
                 self.diagnostics.push(
                     place.diagnostic(codes::UNMAPPED_EFFECT, message).with_suggestions(
                         effect.name(),
-                        self.pack.budgets().searching.candidates(effect.name(), mapped.names()),
+                        self.pack.budgets.searching.candidates(effect.name(), mapped.names()),
                     ),
                 );
             }

@@ -1,30 +1,39 @@
 //! Rigs: client entities, compiled.
 
+mod attachable;
+mod cache;
 mod cost;
 pub(crate) mod draw_plan;
 pub(crate) mod draw_values;
+pub(crate) mod equipment;
+mod handles;
 mod link;
 mod motion;
 mod resources;
+mod skin;
 mod worn;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::Vec3;
 use bedrock_anim::internal::{BoundSkeleton, CompiledScript, Library};
 use bedrock_controller::Controller;
-use bedrock_controller::internal::{LayerClips, Playlist};
+use bedrock_controller::internal::{LayerClips, Playlist, RuntimeScope};
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_query_api::{Bindings, Catalog, Query};
 
+pub(crate) use self::cache::RigCache;
 use self::draw_plan::{DrawPlan, ResourceTables};
 use self::draw_values::{DrawValue, DrawValues};
+pub use self::handles::Variable;
 pub(crate) use self::link::Extras;
 pub(crate) use self::resources::Resources;
+pub(crate) use self::skin::LinkedSkin;
 
 pub(crate) use self::worn::WornAttachment;
-use crate::definitions::ClientEntity;
+use crate::definitions::{ClientEntity, Setting};
 
 /// A client entity with all its clips, controllers and scripts compiled. It never changes, is cheap
 /// to clone, and may be shared between threads.
@@ -33,12 +42,20 @@ pub struct Rig(pub(crate) Arc<Compiled>);
 
 pub(crate) struct Compiled {
     pub entity: Arc<ClientEntity>,
+    pack: Arc<Resources>,
+    /// The rigs that it can hold and wear; `None` for an attachable's.
+    attachables: Option<Arc<RigCache>>,
+    candidates: equipment::Candidates,
     pub library: Library,
     /// A Molang state with nothing set, from which those of its entities are made.
     pub state: molang::State,
     /// Those of its own geometries, then those of its attachments.
     skeletons: Vec<BoundSkeleton>,
     own_skeleton_count: usize,
+    common_skeleton: OnceLock<Result<BoundSkeleton, Diagnostic>>,
+    /// For an attachable, those of each of its own geometries.
+    pub bone_bindings: Vec<Vec<attachable::Binding>>,
+    host_variables: OnceLock<HostVariables>,
     /// Whether no keyframe of the clips that it was linked with has a side effect.
     pub is_posing_pure: bool,
     pub playlist: Playlist,
@@ -49,7 +66,10 @@ pub(crate) struct Compiled {
     pub pre_animation: CompiledScript,
     /// For all axes, then for each.
     pub scale: [DrawValue; 4],
-    pub scale_values: DrawValues,
+    /// By [`Setting`].
+    pub settings: [DrawValue; Setting::ALL.len()],
+    /// What works out the scale and the settings.
+    pub entity_values: DrawValues,
     /// The last is the default draw, for when no other applies.
     pub draws: Vec<DrawPlan>,
     pub resources: ResourceTables,
@@ -58,8 +78,10 @@ pub(crate) struct Compiled {
     diagnostics: Diagnostics,
 }
 
+type HostVariables = Box<[(Box<str>, Variable)]>;
+
 /// The position of a skeleton among those of a rig.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SkeletonId(u32);
 
 impl SkeletonId {
@@ -91,6 +113,35 @@ impl Compiled {
     #[inline]
     pub fn own_skeleton_ids(&self) -> impl Iterator<Item = SkeletonId> + use<> {
         (0..self.own_skeleton_count).map(SkeletonId::new)
+    }
+
+    /// The scale of an entity whose values are those that `read` gives.
+    #[inline]
+    pub fn scale_from(&self, read: impl Fn(DrawValue) -> f32) -> Vec3 {
+        let [all, x, y, z] = self.scale.map(read);
+        (all * Vec3::new(x, y, z)).map(molang::finite_or_zero)
+    }
+
+    pub fn own_skeletons(&self) -> &[BoundSkeleton] {
+        &self.skeletons[..self.own_skeleton_count]
+    }
+
+    /// Lends what the names in a runtime animation can mean for its entities.
+    pub fn with_runtime_scope<T>(&self, work: impl FnOnce(RuntimeScope<'_>) -> T) -> T {
+        let (entity, clips) = (&self.entity, &self.pack.definitions.clips);
+        let clip = |name: &str| {
+            let of_project = entity.project.as_ref().and_then(|project| project.clips().get(name));
+            of_project.or_else(|| clips.get(name)).ok_or_else(|| {
+                self.pack.why_missing("clip", name, entity.animations.names().chain(clips.names()))
+            })
+        };
+        work(RuntimeScope {
+            library: &self.library,
+            skeletons: self.own_skeletons(),
+            playlist: &self.playlist,
+            full_name: &|short| entity.animations.get(short).map(|full| &*full.name),
+            clip: &clip,
+        })
     }
 }
 
@@ -135,8 +186,8 @@ impl Rig {
         &self.0.diagnostics
     }
 
-    /// What its instances have met so far while playing, such as an unknown query. Each also goes
-    /// to [`log`], once.
+    /// What its instances have met so far while playing, such as an unknown query, with all
+    /// that is wrong in the attachables that they have held. Each of the former also goes to [`log`], once.
     pub fn warnings(&self) -> Diagnostics {
         let catalog = self.queries();
         let diagnose = |warning| {
@@ -148,7 +199,15 @@ impl Rig {
         let of_molang = state.warnings().map(diagnose);
         let of_limits =
             self.0.library.warnings().map(|each| each.with_definition(self.identifier()));
-        of_molang.chain(self.0.layer_clips.warnings()).chain(of_limits).collect()
+        let bindings = self.0.bone_bindings.iter().zip(self.geometries());
+        let of_bindings =
+            bindings.flat_map(|(all, geometry)| all.iter().filter_map(|own| own.warning(geometry)));
+        let held = self.0.held_rigs();
+        let of_held =
+            held.iter().flat_map(|rig| rig.diagnostics().clone().into_iter().chain(rig.warnings()));
+        let own =
+            of_molang.chain(self.0.layer_clips.warnings()).chain(of_limits).chain(of_bindings);
+        own.chain(of_held).collect()
     }
 }
 

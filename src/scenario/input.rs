@@ -4,7 +4,7 @@ use bedrock_json::{Diagnostic, Place};
 use molang::Value;
 
 use super::course::{Course, CourseChange};
-use crate::{Instance, MotionEvent};
+use crate::{EquipmentSlot, Instance, MotionEvent, RuntimeAnimation, not_found};
 
 #[derive(Clone, Debug)]
 pub(super) struct Input {
@@ -16,8 +16,14 @@ pub(super) struct Input {
 
 #[derive(Clone, Debug)]
 pub(super) enum Action {
+    /// An item, or none, for the slot of a name.
+    Equip {
+        slot: Box<str>,
+        item: Option<Box<str>>,
+    },
     Motion(CourseChange),
     Event(MotionEvent),
+    Play(RuntimeAnimation),
     /// A query or a variable, by its full name.
     Set {
         name: String,
@@ -29,9 +35,11 @@ impl Input {
     /// Inputs act by frame, then by kind, and otherwise as they were given.
     pub fn order(&self) -> (u32, u8) {
         let rank = match self.action {
-            Action::Motion(_) => 0,
-            Action::Event(_) => 1,
-            Action::Set { .. } => 2,
+            Action::Equip { .. } => 0,
+            Action::Motion(_) => 1,
+            Action::Event(_) => 2,
+            Action::Play(_) => 3,
+            Action::Set { .. } => 4,
         };
         (self.frame, rank)
     }
@@ -39,6 +47,8 @@ impl Input {
     /// It fails, changing nothing, if the instance refuses it.
     pub fn apply(&self, instance: &mut Instance, course: &mut Course) -> Result<(), Diagnostic> {
         let applied = match &self.action {
+            Action::Equip { slot, item } => equip(instance, slot, item.as_deref()),
+            Action::Play(animation) => instance.play_animation(animation),
             Action::Motion(change) => course.change(change, instance),
             Action::Event(event) => course.trigger(*event, instance),
             Action::Set { name, value } => {
@@ -65,4 +75,14 @@ impl Input {
             _ => None,
         }
     }
+}
+
+fn equip(instance: &mut Instance, slot: &str, item: Option<&str>) -> Result<(), Diagnostic> {
+    let known = EquipmentSlot::ALL.into_iter().map(EquipmentSlot::name);
+    let slot = EquipmentSlot::named(slot).ok_or_else(|| not_found("slot", slot, known))?;
+    match item {
+        Some(item) => instance.equip(slot, item)?,
+        None => instance.unequip(slot),
+    }
+    Ok(())
 }

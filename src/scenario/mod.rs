@@ -10,6 +10,7 @@ use molang::Value;
 
 use self::input::{Action, Input};
 pub use self::run::Run;
+use crate::EquipmentSlot;
 use crate::names::full_name;
 
 /// A scripted run of one entity.
@@ -17,7 +18,8 @@ use crate::names::full_name;
 /// ```json
 /// {"entity": "demo:triceratops", "dt": 0.05, "frames": 100, "seed": 7,
 ///  "inputs": [{"frame": 10, "queries": {"is_moving": 1, "position(1)": 64}, "variables": {"size": 2}},
-///             {"frame": 20, "motion": {"velocity": [0, 0, 4], "head_yaw": 30}, "swing": true}]}
+///             {"frame": 20, "motion": {"velocity": [0, 0, 4], "head_yaw": 30}, "swing": true},
+///             {"frame": 40, "equip": {"body": "demo:saddle"}, "play_animation": {"animation": "roar"}}]}
 /// ```
 ///
 /// Every field is optional. An input is supplied before its frame's update, and holds until changed.
@@ -29,6 +31,7 @@ pub struct Scenario {
     frames: u32,
     seed: u64,
     is_walking: bool,
+    is_first_person: bool,
     /// In the order in which they act.
     inputs: Vec<Input>,
     warnings: Diagnostics,
@@ -43,6 +46,7 @@ impl Default for Scenario {
             frames: 100,
             seed: 0,
             is_walking: false,
+            is_first_person: false,
             inputs: Vec::new(),
             warnings: Diagnostics::new(),
         }
@@ -74,6 +78,16 @@ impl Scenario {
     /// of Mojang's fish. The scenario's own inputs beat it.
     pub fn walking(self) -> Self {
         Self { is_walking: true, ..self }
+    }
+
+    /// The same, seen through the entity's own eyes.
+    pub fn in_first_person(self) -> Self {
+        Self { is_first_person: true, ..self }
+    }
+
+    /// The same, with an item equipped before frame 0, in place of any that it equips there then.
+    pub fn with_item(self, slot: EquipmentSlot, item: &str) -> Self {
+        self.with_action(0, Action::Equip { slot: slot.name().into(), item: Some(item.into()) })
     }
 
     /// The same, with a Molang name set from the start. This replaces its own inputs of that name.

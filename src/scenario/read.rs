@@ -6,10 +6,13 @@ use bedrock_json::{Diagnostic, Document, Member, Node, Source, quoted};
 use super::Scenario;
 use super::course::CourseChange;
 use super::input::{Action, Input};
-use crate::MotionEvent;
 use crate::names::full_name;
+use crate::{MotionEvent, RuntimeAnimation};
 
-const INPUT_FIELDS: &[&str] = &["frame", "motion", "swing", "hurt", "queries", "variables"];
+const INPUT_FIELDS: &[&str] =
+    &["frame", "equip", "motion", "swing", "hurt", "play_animation", "queries", "variables"];
+const ANIMATION_FIELDS: &[&str] =
+    &["animation", "next_state", "blend_out_time", "stop_expression", "controller"];
 
 impl Scenario {
     /// Reads a scenario file.
@@ -60,11 +63,42 @@ impl Scenario {
                         .for_each(|field| self.warn_of_field(field, CourseChange::FIELDS));
                     self.push(frame, Action::Motion(CourseChange::read(member.value)?), member.key);
                 }
+                "equip" => self.read_equipment(frame, member.value)?,
+                "play_animation" if member.value.is_array() => {
+                    member.value.array()?.try_for_each(|each| self.read_animation(frame, each))?
+                }
+                "play_animation" => self.read_animation(frame, member.value)?,
                 "swing" => self.read_event(frame, MotionEvent::Swing, member)?,
                 "hurt" => self.read_event(frame, MotionEvent::Hurt, member)?,
                 _ => self.warn_of_field(member, INPUT_FIELDS),
             }
         }
+        Ok(())
+    }
+
+    fn read_equipment(&mut self, frame: u32, node: Node<'_>) -> Result<(), Diagnostic> {
+        for Member { name, key, value } in node.object()? {
+            let item = (!value.is_null()).then(|| value.str()).transpose()?;
+            self.push(frame, Action::Equip { slot: name.into(), item: item.map(Into::into) }, key);
+        }
+        Ok(())
+    }
+
+    fn read_animation(&mut self, frame: u32, node: Node<'_>) -> Result<(), Diagnostic> {
+        let mut animation = RuntimeAnimation::new(node.require("animation")?.str()?);
+        for member @ Member { name, value, .. } in node.object()? {
+            animation = match name {
+                "next_state" => animation.with_next_state(value.str()?),
+                "blend_out_time" => animation.with_blend_out_time(value.f32()?),
+                "stop_expression" => animation.with_stop_expression(value.str()?),
+                "controller" => animation.with_controller(value.str()?),
+                _ => {
+                    self.warn_of_field(member, ANIMATION_FIELDS);
+                    animation
+                }
+            };
+        }
+        self.push(frame, Action::Play(animation), node);
         Ok(())
     }
 

@@ -62,6 +62,9 @@ impl Scenario {
         }
         let mut instance = rig.spawn();
         instance.set_seed(self.seed);
+        if self.is_first_person {
+            instance.set_first_person(true)?;
+        }
         let mut course = Course::default();
         if self.is_walking {
             course.change(&CourseChange::walking(rig), &mut instance)?;

@@ -36,9 +36,9 @@ impl BoneId {
         ids.get(self.index()) == Some(&self)
     }
 
-    /// Whether two bones, of any geometries, have the same name.
-    pub(crate) fn has_name_of(self, other: Self) -> bool {
-        (self.0 ^ other.0) & ((1 << NAME_BITS) - 1) == 0
+    /// It is equal for two bones, of any geometries, that have the same name.
+    pub(crate) fn name_hash(self) -> u64 {
+        self.0 & ((1 << NAME_BITS) - 1)
     }
 
     /// The index into the bones, or into anything that is kept for each bone.
@@ -60,6 +60,7 @@ pub struct Bone {
     pub(super) name: String,
     pub(super) parent: Option<BoneId>,
     pub(super) pivot: Vec3,
+    pub(super) has_pivot: bool,
     pub(super) rotation: Vec3,
     pub(super) bind_pose_rotation: Vec3,
     pub(super) never_render: bool,
@@ -83,6 +84,11 @@ impl Bone {
     /// The point that it turns about.
     pub fn pivot(&self) -> Vec3 {
         self.pivot
+    }
+
+    /// Whether its file gives the pivot, which is otherwise the origin.
+    pub(crate) fn has_pivot(&self) -> bool {
+        self.has_pivot
     }
 
     /// Its rotation at rest, in degrees, which its children follow.

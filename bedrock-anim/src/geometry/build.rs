@@ -24,6 +24,7 @@ pub(crate) struct BoneData {
     /// Where the parent is named.
     pub parent_place: Option<Place>,
     pub pivot: Vec3,
+    pub lacks_pivot: bool,
     pub rotation: Vec3,
     pub bind_pose_rotation: Vec3,
     pub never_render: bool,
@@ -126,6 +127,7 @@ impl Model {
             name: data.name,
             parent,
             pivot: data.pivot,
+            has_pivot: !data.lacks_pivot,
             rotation: data.rotation,
             bind_pose_rotation: data.bind_pose_rotation,
             never_render: data.never_render,

@@ -52,7 +52,7 @@ impl Header {
 #[derive(Default)]
 struct MergedBone<'d> {
     parent: Option<&'d Reference>,
-    pivot: Vec3,
+    pivot: Option<Vec3>,
     rotation: Vec3,
     bind_pose_rotation: Vec3,
     mirror: bool,
@@ -70,7 +70,7 @@ struct MergedBone<'d> {
 impl<'d> MergedBone<'d> {
     fn merge(&mut self, later: &'d BoneDefinition) {
         self.parent = later.parent.as_ref().or(self.parent);
-        self.pivot = later.pivot.unwrap_or(self.pivot);
+        self.pivot = later.pivot.or(self.pivot);
         self.rotation = later.rotation.unwrap_or(self.rotation);
         self.bind_pose_rotation = later.bind_pose_rotation.unwrap_or(self.bind_pose_rotation);
         self.mirror = later.mirror.unwrap_or(self.mirror);
@@ -98,7 +98,8 @@ impl<'d> MergedBone<'d> {
             name: name.to_owned(),
             parent,
             parent_place: self.parent.map(|parent| parent.place.clone()),
-            pivot: self.pivot,
+            pivot: self.pivot.unwrap_or_default(),
+            lacks_pivot: self.pivot.is_none(),
             rotation: self.rotation,
             bind_pose_rotation: self.bind_pose_rotation,
             never_render: self.never_render,

@@ -96,6 +96,12 @@ impl Geometry {
         (0..ids.len()).map(move |index| ids[index])
     }
 
+    /// The id of the bone at a position.
+    #[inline]
+    pub fn bone_id_at(&self, index: usize) -> Option<BoneId> {
+        self.0.bone_ids.get(index).copied()
+    }
+
     pub(crate) fn shared_bone_ids(&self) -> &Arc<[BoneId]> {
         &self.0.bone_ids
     }

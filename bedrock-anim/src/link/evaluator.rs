@@ -16,6 +16,8 @@ pub(crate) struct Evaluator<'a, const N: usize> {
     pub state: &'a mut State<N>,
     pub slots: ClockSlots,
     pub host: &'a dyn Host,
+    /// By column of the pose, what `this` adds in each lane. It is empty where all lanes have one skeleton.
+    pub rests: &'a [[f32; N]],
 }
 
 impl<const N: usize> Evaluator<'_, N> {

@@ -1,6 +1,6 @@
 //! The compiled clips that entities share, and the compiler that can add to them.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use bedrock_json::Diagnostic;
@@ -14,7 +14,7 @@ use super::limits::{ReachedLimits, UpdateLimit};
 use super::skeleton::{Bindings, BoundSkeleton};
 use super::sweep::insert_sweeping;
 use super::values::EffectId;
-use crate::effect::Effect;
+use crate::effect::{Effect, EffectKind};
 use crate::geometry::Geometry;
 use crate::pose::matrices::work_columns;
 use crate::pose::{Pose, Scratch, Skeleton};
@@ -33,7 +33,8 @@ pub struct Library(pub(super) Arc<Shared>);
 pub(super) struct Shared {
     slots: ClockSlots,
     /// Each with its time in its clip.
-    pub effects: boxcar::Vec<(f32, Arc<Effect>)>,
+    effects: boxcar::Vec<(f32, Arc<Effect>)>,
+    has_particles: AtomicBool,
     pub needs: ScratchNeeds,
     reached: ReachedLimits,
     compilation: Mutex<Compilation>,
@@ -83,6 +84,7 @@ impl Library {
         Ok(Self(Arc::new(Shared {
             slots,
             effects: boxcar::Vec::new(),
+            has_particles: AtomicBool::new(false),
             needs: ScratchNeeds::default(),
             reached: ReachedLimits::default(),
             compilation: Mutex::new(compilation),
@@ -120,6 +122,17 @@ impl Library {
     /// Every effect that has been compiled so far, in that order.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         self.0.effects.iter().map(|(_, (_, effect))| &**effect)
+    }
+
+    /// Whether any of those is a particle effect.
+    #[inline]
+    pub fn has_particles(&self) -> bool {
+        self.0.has_particles.load(Relaxed)
+    }
+
+    pub(super) fn add_effect(&self, (time, effect): (f32, Arc<Effect>)) -> EffectId {
+        self.0.has_particles.fetch_or(effect.kind() == EffectKind::Particle, Relaxed);
+        EffectId(self.0.effects.push((time, effect)) as u32)
     }
 
     /// How many effects have been compiled so far.

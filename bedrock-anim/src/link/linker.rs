@@ -184,7 +184,7 @@ impl<'a> Linker<'a> {
         // The library's lock is held, so nothing comes between these.
         let first_effect = EffectId(self.library.effect_count() as u32);
         for effect in &code.effects {
-            self.library.0.effects.push(effect.clone());
+            self.library.add_effect(effect.clone());
         }
         Ok(ClipData {
             values: code.values,
@@ -204,7 +204,7 @@ impl<'a> Linker<'a> {
 
     fn add_effect(&mut self, effect: Effect) -> EffectId {
         self.work += 12;
-        EffectId(self.library.0.effects.push((0.0, Arc::new(effect))) as u32)
+        self.library.add_effect((0.0, Arc::new(effect)))
     }
 
     fn report_missing_bones(&mut self, clip: &Clip) {

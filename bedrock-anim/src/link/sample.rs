@@ -22,6 +22,7 @@ struct Stack<'a, const N: usize> {
     /// If there is one, it takes the values as they are, and the pose is only read.
     output: Option<&'a mut [[f32; N]]>,
     weight: &'a [f32; N],
+    rests: &'a [[f32; N]],
     scales: usize,
 }
 
@@ -64,7 +65,10 @@ impl<const N: usize> Stack<'_, N> {
     #[inline(always)]
     fn this(&self, target: &Target) -> [f32; N] {
         let so_far = self.pose.get(target.column as usize).unwrap_or(&[0.0; N]);
-        column(|lane| so_far[lane] + target.rest)
+        match self.rests.get(target.column as usize) {
+            Some(rests) => column(|lane| so_far[lane] + rests[lane]),
+            None => column(|lane| so_far[lane] + target.rest),
+        }
     }
 
     #[inline(always)]
@@ -130,8 +134,8 @@ impl BoundClip {
                 pose.take_in_entity_space(bone, lanes);
             }
         }
-        let mut stack =
-            Stack { pose: pose.columns_mut(), output, weight, scales: self.scales as usize };
+        let (rests, scales) = (evaluator.rests, self.scales as usize);
+        let mut stack = Stack { pose: pose.columns_mut(), output, weight, rests, scales };
         for &(column, value) in &self.constants {
             stack.put(column as usize, &[[value; N]]);
         }

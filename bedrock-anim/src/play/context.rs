@@ -4,11 +4,12 @@ use std::fmt;
 
 use fearless_simd::dispatch;
 
-use molang::internal::column;
+use molang::internal::{IsolatedCondition, column};
 use molang::time::Seconds;
 use molang::{Host, Lanes, Program, State};
 
-use super::fired::Fired;
+use super::queue::{EffectQueue, Fired};
+use crate::effect::Emitter;
 use crate::link::{
     BoundSkeleton, ClipData, ClipEvent, ClipValue, CompiledClip, CompiledScript, CompiledValue,
     EffectId, Evaluator, Library, SampleOutput, SampleRequest, UpdateLimit,
@@ -20,7 +21,9 @@ pub struct UpdateContext<'a, const N: usize = 1> {
     library: &'a Library,
     pub(super) evaluator: Evaluator<'a, N>,
     pub(super) scratch: &'a mut Scratch<N>,
-    fired: &'a mut Vec<Fired>,
+    effects: &'a mut EffectQueue,
+    /// The lane of the queue that its lane 0 is.
+    first_lane: usize,
     dt: [Seconds; N],
     pub(super) driven_time: [f32; N],
     scripts_run: [u16; N],
@@ -29,20 +32,21 @@ pub struct UpdateContext<'a, const N: usize = 1> {
 
 impl<'a, const N: usize> UpdateContext<'a, N> {
     /// An update in which no time passes and no host answers calls. `state` must come from
-    /// [`Library::state`]. Effects are added to `fired`, in order.
+    /// [`Library::state`]. Effects are added to `effects`, in order.
     #[inline]
     pub fn new(
         library: &'a Library,
         state: &'a mut State<N>,
         scratch: &'a mut Scratch<N>,
-        fired: &'a mut Vec<Fired>,
+        effects: &'a mut EffectQueue,
     ) -> Self {
         scratch.reserve(library, 0);
         Self {
             library,
-            evaluator: Evaluator { state, slots: library.clock_slots(), host: &() },
+            evaluator: Evaluator { state, slots: library.clock_slots(), host: &(), rests: &[] },
             scratch,
-            fired,
+            effects,
+            first_lane: 0,
             dt: [Seconds::ZERO; N],
             driven_time: [0.0; N],
             scripts_run: [0; N],
@@ -55,6 +59,21 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     #[inline]
     pub fn with_host(mut self, host: &'a dyn Host) -> Self {
         self.evaluator.host = host;
+        self
+    }
+
+    /// The same, for entities that lie from `lane` on in the batch whose effects are queued.
+    #[must_use]
+    #[inline]
+    pub fn with_first_lane(self, lane: usize) -> Self {
+        Self { first_lane: lane, ..self }
+    }
+
+    /// The same, for lanes whose skeletons differ: see [`SkinMap`](crate::internal::SkinMap).
+    #[must_use]
+    #[inline]
+    pub fn with_rests(mut self, rests: &'a [[f32; N]]) -> Self {
+        self.evaluator.rests = rests;
         self
     }
 
@@ -186,7 +205,20 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
             if lanes.is_empty() {
                 return;
             }
-            self.fired.extend(lanes.iter().map(|lane| Fired { effect, lane: lane as u8 }));
+            lanes.iter().for_each(|lane| self.queue_one(effect, lane));
+        }
+    }
+
+    /// The variables that a particle effect carries count against the limit too.
+    #[inline(never)]
+    fn queue_one(&mut self, id: EffectId, lane: usize) {
+        let (entity, queued) = (self.evaluator.state.entity(lane), &mut self.effects_queued[lane]);
+        let room = usize::from(UpdateLimit::Effects.count() - *queued);
+        let at = (self.first_lane + lane, id);
+        let weight = self.effects.push(at, self.library.effect(id), |name| entity.get(name), room);
+        *queued += weight.min(room) as u16;
+        if weight > room {
+            self.library.report(UpdateLimit::Effects);
         }
     }
 
@@ -257,12 +289,22 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
 
     /// The effects queued so far.
     pub fn fired(&self) -> &[Fired] {
-        self.fired
+        self.effects.fired()
     }
 
-    /// Takes the effects after the first `count` out of the queue.
-    pub fn take_fired(&mut self, count: usize) -> impl Iterator<Item = Fired> {
-        self.fired.drain(count..)
+    /// Moves the effects after the first `count` to another queue.
+    pub fn move_fired(&mut self, count: usize, to: &mut EffectQueue) {
+        self.effects.move_after(count, to);
+    }
+
+    /// The number of a lane's last emitter; 0 before the first.
+    pub fn emitter_count(&self, lane: usize) -> u32 {
+        self.effects.emitter_count(self.first_lane + lane)
+    }
+
+    /// Lists an emitter as ended.
+    pub fn stop_emitter(&mut self, lane: usize, emitter: Emitter) {
+        self.effects.stop(self.first_lane + lane, emitter);
     }
 
     /// Poses a fade. `apply` works on each side's own copy of the pose so far, outgoing first, and
@@ -287,6 +329,13 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     }
 }
 
+impl UpdateContext<'_> {
+    /// Evaluates a condition that was isolated from the library's compiler.
+    pub fn holds(&mut self, condition: &mut IsolatedCondition) -> bool {
+        condition.evaluate(self.evaluator.state, self.evaluator.host)
+    }
+}
+
 /// Those of `lanes` whose count is below the limit, each of which it raises.
 #[inline]
 fn admit<const N: usize>(
@@ -307,7 +356,7 @@ impl<const N: usize> fmt::Debug for UpdateContext<'_, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("UpdateContext")
             .field("dt", &self.dt)
-            .field("fired", &self.fired)
+            .field("effects", &self.effects)
             .finish_non_exhaustive()
     }
 }

@@ -2,12 +2,13 @@
 
 mod clock;
 mod context;
-mod fired;
+
 mod playhead;
+mod queue;
 mod sampling;
 
 pub use self::clock::ClockColumn;
 pub use self::context::UpdateContext;
-pub use self::fired::Fired;
 pub use self::playhead::{Playhead, SavedPlayhead, Step};
+pub use self::queue::{EffectQueue, Fired};
 pub use self::sampling::Sampling;

@@ -1,8 +1,10 @@
 //! Poses: for each bone, deltas over its rest pose.
 
+mod access;
+mod binding;
 mod buffer;
 mod crossfade;
-mod edit;
+mod edits;
 mod layout;
 mod mask;
 pub(crate) mod matrices;
@@ -10,10 +12,13 @@ mod planes;
 mod saved;
 mod scratch;
 mod skeleton;
+mod skin;
 pub(crate) mod transpose;
 
+pub use self::binding::BoneBindings;
 pub use self::buffer::MatrixBuffer;
 pub use self::crossfade::{Crossfade, FadeSide, RotationPath};
+pub use self::edits::PoseEdits;
 pub(crate) use self::layout::column_of;
 pub(crate) use self::mask::stacked;
 pub use self::mask::{BlendMode, ChannelMask};
@@ -21,3 +26,4 @@ pub use self::planes::{BonePose, Pose};
 pub use self::saved::SavedPose;
 pub use self::scratch::Scratch;
 pub use self::skeleton::Skeleton;
+pub use self::skin::SkinMap;

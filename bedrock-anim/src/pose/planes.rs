@@ -155,6 +155,15 @@ impl<const N: usize> Pose<N> {
         bone.is_among(&self.bones)
     }
 
+    /// The position of the bone that has the name of one of any geometry.
+    #[inline]
+    pub(super) fn index_by_name(&self, bone: BoneId) -> Option<usize> {
+        if self.has_bone(bone) {
+            return Some(bone.index());
+        }
+        self.bones.iter().position(|own| own.name_hash() == bone.name_hash())
+    }
+
     /// Whether its bones are exactly these. Within one geometry, that is one comparison.
     #[inline(always)]
     pub(super) fn has_bones(&self, bones: &Arc<[BoneId]>) -> bool {

@@ -1,7 +1,10 @@
 //! Scripts: a string, or a list of strings that make one program.
 
+use std::collections::BTreeSet;
+
 use bedrock_json::{Node, Place};
 use molang::Expression;
+use molang::syntax::{Kind, Namespace};
 
 use super::expression::Purpose;
 use super::reader::Reader;
@@ -27,6 +30,23 @@ impl Script {
     /// The Molang, joined into one program; `None` if there is none.
     pub fn expression(&self) -> Option<&Expression> {
         self.expression.as_deref()
+    }
+
+    /// The full names of the variables that it assigns, with their members, each once.
+    pub(crate) fn assigned_variables(&self) -> Box<[Box<str>]> {
+        let Some(tree) = self.expression() else { return Box::default() };
+        let targets = tree.nodes().filter_map(|node| match node.kind() {
+            Kind::Assign(target, _) | Kind::ForEach(target, ..) => Some(tree[target].kind()),
+            _ => None,
+        });
+        let paths = targets.filter_map(|target| match target {
+            Kind::Name(name) if name.namespace() == Namespace::Variable => Some(tree.path(name)),
+            _ => None,
+        });
+        BTreeSet::from_iter(paths)
+            .into_iter()
+            .map(|path| format!("variable.{path}").into())
+            .collect()
     }
 
     /// The `/commands` and `@s events` of a behaviour pack, which are only handed to the host.

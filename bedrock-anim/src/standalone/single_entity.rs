@@ -14,7 +14,7 @@ use crate::diagnose;
 use crate::effect::Effect;
 use crate::geometry::Geometry;
 use crate::link::{BoundSkeleton, Library, Linker};
-use crate::play::{Fired, UpdateContext};
+use crate::play::{EffectQueue, UpdateContext};
 use crate::pose::{Pose, Scratch};
 
 /// The lane of a lone entity.
@@ -32,7 +32,7 @@ pub struct SingleEntity {
     /// `None` before it first advances.
     life_time: Option<Seconds>,
     scratch: Scratch,
-    fired: Vec<Fired>,
+    effects: EffectQueue,
     pose: Pose,
     matrices: Vec<Affine3>,
 }
@@ -42,6 +42,7 @@ pub struct SingleEntity {
 pub struct SavedEntity {
     molang: SavedState,
     life_time: Option<Seconds>,
+    emitter_count: u32,
 }
 
 impl SingleEntity {
@@ -67,7 +68,7 @@ impl SingleEntity {
             life_time_slot,
             life_time: None,
             scratch: Scratch::default(),
-            fired: Vec::new(),
+            effects: EffectQueue::default(),
             pose,
         };
         Ok((entity, linked))
@@ -93,13 +94,15 @@ impl SingleEntity {
 
     /// Its Molang state and life time.
     pub fn save(&self) -> SavedEntity {
-        SavedEntity { molang: self.state.save(), life_time: self.life_time }
+        let emitter_count = self.effects.emitter_count(0);
+        SavedEntity { molang: self.state.save(), life_time: self.life_time, emitter_count }
     }
 
     /// Goes on from a saved entity, and reports the values that it cannot hold.
     pub fn restore(&mut self, saved: &SavedEntity) -> Diagnostics {
         self.life_time = saved.life_time;
-        self.fired.clear();
+        self.effects.set_emitter_count(0, saved.emitter_count);
+        self.effects.clear();
         let errors = self.state.restore(&saved.molang);
         errors.iter().map(|error| diagnose::error(NOT_RESTORED, error)).collect()
     }
@@ -170,10 +173,10 @@ impl SingleEntity {
     ) -> &Pose {
         self.state.write_own_column(self.life_time_slot, &[life_time]);
         self.pose.reset(&self.skeleton);
-        self.fired.clear();
+        self.effects.clear();
         self.state.with_allowance(|state| {
             let mut context =
-                UpdateContext::new(&self.library, state, &mut self.scratch, &mut self.fired)
+                UpdateContext::new(&self.library, state, &mut self.scratch, &mut self.effects)
                     .with_host(host)
                     .with_dt([dt]);
             play(&mut context, &self.skeleton, &mut self.pose);
@@ -183,7 +186,12 @@ impl SingleEntity {
 
     /// The effects of the last update, in firing order.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> + Clone {
-        self.fired.iter().map(|fired| self.library.effect(fired.effect))
+        self.effects.fired().iter().map(|fired| self.library.effect(fired.effect))
+    }
+
+    /// The same, with their emitters and variables.
+    pub fn effect_queue(&self) -> &EffectQueue {
+        &self.effects
     }
 
     /// The pose of the last update.

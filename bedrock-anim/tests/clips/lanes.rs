@@ -2,8 +2,8 @@
 
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::{
-    BoundSkeleton, CompiledClip, Crossfade, FadeSide, Library, Playhead, RotationPath, Scratch,
-    Step, UpdateContext,
+    BoundSkeleton, CompiledClip, Crossfade, EffectQueue, FadeSide, Library, Playhead, RotationPath,
+    Scratch, Step, UpdateContext,
 };
 use molang::internal::{column, simd_levels};
 use molang::time::Seconds;
@@ -103,7 +103,8 @@ fn play<const N: usize>(
     let mut heads = [Playhead::<N>::default(); 3];
     (0..N).for_each(|lane| state.entity_mut(lane).set_seed((first + lane) as u64).unwrap());
     for frame in frames {
-        let (input, mut fade, mut fired) = (&frame[first..], Crossfade::default(), Vec::new());
+        let (input, mut fade, mut fired) =
+            (&frame[first..], Crossfade::default(), EffectQueue::default());
         for (lane, input) in input.iter().enumerate().take(N) {
             state.entity_mut(lane).set("q.x", input.query).unwrap();
             if let Some((progress, is_short)) = input.fade {
@@ -154,7 +155,7 @@ fn play<const N: usize>(
             }
             assert!(numbers.iter().all(|number| number.is_finite()), "{numbers:?}");
             seen.extend(numbers.into_iter().map(f32::to_bits));
-            let own = fired.iter().filter(|fired| usize::from(fired.lane) == lane);
+            let own = fired.fired().iter().filter(|fired| usize::from(fired.lane) == lane);
             seen.extend(own.map(|fired| library.effect_time(fired.effect).to_bits()));
         }
     }

@@ -1,6 +1,8 @@
 //! Clocks and events.
 
-use bedrock_anim::internal::{CompiledClip, Library, Playhead, Scratch, Step, UpdateContext};
+use bedrock_anim::internal::{
+    CompiledClip, EffectQueue, Library, Playhead, Scratch, Step, UpdateContext,
+};
 use bedrock_anim::{EffectKind, LoopMode, Seconds};
 use molang::{Compiler, Lanes, State};
 use serde_json::{Value, json};
@@ -25,7 +27,7 @@ impl Entity {
 
     /// The time (or `-` with no pose), `!` once finished, and the effects.
     fn step(&mut self, dt: f32, adjust: impl Fn(Step) -> Step) -> String {
-        let (mut scratch, mut fired) = (Scratch::default(), Vec::new());
+        let (mut scratch, mut fired) = (Scratch::default(), EffectQueue::default());
         let dt = Seconds::from(dt).or_zero();
         let context = UpdateContext::new(&self.library, &mut self.state, &mut scratch, &mut fired);
         self.playhead.advance(
@@ -36,7 +38,7 @@ impl Entity {
         let time = (self.playhead.time()[0] * 1e4).round() / 1e4;
         let mut line = if self.playhead.posing().any() { time.to_string() } else { "-".into() };
         line += if self.playhead.finished().any() { "!" } else { "" };
-        for fired in fired {
+        for fired in fired.fired() {
             line = line + " " + self.library.effect(fired.effect).name();
         }
         line
@@ -60,13 +62,16 @@ impl Entity {
     }
 
     fn x(&mut self) -> f32 {
-        let (mut scratch, mut fired, skeleton) =
-            (Scratch::default(), vec![], &self.library.bind_all(&geometry(json!([{"name": "b"}]))));
+        let (mut scratch, mut fired, skeleton) = (
+            Scratch::default(),
+            EffectQueue::default(),
+            &self.library.bind_all(&geometry(json!([{"name": "b"}]))),
+        );
         let (mut pose, head) = (self.library.rest_pose(skeleton), self.playhead);
         let mut context =
             UpdateContext::new(&self.library, &mut self.state, &mut scratch, &mut fired);
         context.apply(&self.clip, skeleton, head.time(), &[1.0], head.posing(), &mut pose);
-        assert!(fired.is_empty(), "posing fired an effect");
+        assert!(fired.fired().is_empty(), "posing fired an effect");
         pose.bone(skeleton.geometry().bone_id("b").unwrap()).position.x
     }
 }

@@ -67,8 +67,10 @@ impl Render {
         if let Some(size) = self.size {
             view = view.with_size(size);
         }
-        if let Some(eye) = self.eye {
-            view = view.with_eye(eye);
+        match self.eye {
+            Some(eye) => view = view.with_eye(eye),
+            None if self.subject.is_first_person() => view = view.in_first_person(),
+            None => {}
         }
         if let Some(point) = self.look_at {
             view = view.looking_at(point);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use blockrig::{Diagnostic, Pack, Run, Scenario, TransitionLimit, demo};
+use blockrig::{Diagnostic, EquipmentSlot, ItemId, Pack, Run, Scenario, TransitionLimit, demo};
 use clap::Args;
 
 use super::first_given;
@@ -24,6 +24,12 @@ pub struct PlayArgs {
     /// Give it the motion of a walking mob. --set and a scenario's inputs override that
     #[arg(long)]
     walk: bool,
+    /// Put an item in main_hand, off_hand, head, chest, legs, feet or body, as in head=diamond_helmet
+    #[arg(long = "equip", value_name = "SLOT=ITEM", value_parser = slot_and_item)]
+    equipment: Vec<(EquipmentSlot, ItemId)>,
+    /// Play it as seen through its own eyes. A picture takes that view unless --eye is given
+    #[arg(long)]
+    pub first_person: bool,
     /// How many frames to play [default: 100]
     #[arg(long, value_name = "N")]
     pub(super) frames: Option<u32>,
@@ -65,6 +71,12 @@ impl PlayArgs {
         for preset in &self.presets.all {
             scenario = scenario.with_preset(&preset.name, preset.value.clone());
         }
+        for (slot, item) in &self.equipment {
+            scenario = scenario.with_item(*slot, item.as_str());
+        }
+        if self.first_person {
+            scenario = scenario.in_first_person();
+        }
         Ok(if self.walk { scenario.walking() } else { scenario })
     }
 
@@ -79,6 +91,8 @@ impl PlayArgs {
             (self.entity.is_some(), "--entity"),
             (self.scenario.is_some(), "--scenario"),
             (self.walk, "--walk"),
+            (!self.equipment.is_empty(), "--equip"),
+            (self.first_person, "--first-person"),
             (self.seed.is_some(), "--seed"),
             (self.one_transition, "--one-transition"),
         ])
@@ -104,4 +118,14 @@ impl PlayArgs {
         reporter.report(run.diagnostics().iter().chain(run.rig().diagnostics()));
         Ok(run)
     }
+}
+
+fn slot_and_item(text: &str) -> Result<(EquipmentSlot, ItemId), String> {
+    let (slot, item) =
+        text.split_once('=').ok_or("expected a slot and an item, such as main_hand=bow")?;
+    let slots =
+        || format!("the slots are {}", EquipmentSlot::ALL.map(EquipmentSlot::name).join(", "));
+    let item =
+        item.trim().parse().map_err(|error: blockrig::molang::Error| error.message().to_owned());
+    Ok((EquipmentSlot::named(slot.trim()).ok_or_else(slots)?, item?))
 }

@@ -69,6 +69,11 @@ impl SubjectArgs {
         Ok(recording)
     }
 
+    /// Whether it is seen through its own eyes.
+    pub fn is_first_person(&self) -> bool {
+        self.play.first_person
+    }
+
     fn named_inputs(&self) -> impl Iterator<Item = &Path> {
         let single = [&self.path, &self.texture, &self.clips.geometry, &self.play.scenario];
         single.into_iter().flatten().chain(&self.load.bases).map(PathBuf::as_path)

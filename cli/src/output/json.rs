@@ -79,7 +79,7 @@ impl<T: Serialize> Serialize for Object<'_, T> {
     }
 }
 
-/// A resource is its name, and a struct is an object.
+/// A resource is its name, an entity is a string too, and a struct is an object.
 #[derive(Debug)]
 pub struct MolangValue<'a>(pub Value<'a>);
 
@@ -87,6 +87,7 @@ impl Serialize for MolangValue<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0 {
             Value::String(text) | Value::Resource(text) => serializer.serialize_str(text),
+            Value::Entity(_) => serializer.collect_str(&self.0),
             Value::Array(items) => serializer.collect_seq(items.iter().cloned().map(Self)),
             Value::Struct(members) => serializer
                 .collect_map(members.iter().map(|(name, value)| (name, Self(value.clone())))),

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use blockrig::anim::Pose;
 use blockrig::glam::{Affine3, Mat4};
-use blockrig::{BoneId, Draw, Effect, EffectKind, Frame, Geometry};
+use blockrig::molang::Compiler;
+use blockrig::{BoneId, Draw, Effect, EffectKind, Emitter, Frame, Geometry};
 use serde::Serialize;
 
 use super::json::{MolangValue, Number, Object, numbers};
@@ -14,6 +15,15 @@ pub struct FrameRecord<'a> {
     frame: u32,
     time: Number,
     scale: [Number; 3],
+    #[serde(flatten)]
+    own: EntityRecord<'a>,
+    equipment: Object<'a, AttachableRecord<'a>>,
+    stopped: Vec<u32>,
+}
+
+/// What a holder and its attachables have alike.
+#[derive(Debug, Serialize)]
+struct EntityRecord<'a> {
     states: BTreeMap<&'a str, &'a str>,
     variables: BTreeMap<&'a str, MolangValue<'a>>,
     bones: Object<'a, BoneRecord>,
@@ -21,19 +31,43 @@ pub struct FrameRecord<'a> {
     draws: Vec<DrawRecord<'a>>,
 }
 
+#[derive(Debug, Serialize)]
+struct AttachableRecord<'a> {
+    attachable: &'a str,
+    #[serde(flatten)]
+    own: EntityRecord<'a>,
+}
+
 impl<'a> FrameRecord<'a> {
     pub fn new(number: u32, frame: Frame<'a>) -> Self {
-        let posed = frame.geometry().zip(frame.pose());
+        let equipment = frame.equipment().map(|(slot, held)| {
+            (
+                slot.name(),
+                AttachableRecord { attachable: held.identifier(), own: EntityRecord::new(held) },
+            )
+        });
         Self {
             frame: number,
             time: Number(frame.time() as f32),
             scale: numbers(frame.scale()),
+            own: EntityRecord::new(frame),
+            equipment: equipment.collect(),
+            stopped: frame.stopped_emitters().map(Emitter::get).collect(),
+        }
+    }
+}
+
+impl<'a> EntityRecord<'a> {
+    fn new(frame: Frame<'a>) -> Self {
+        let posed = frame.geometry().zip(frame.pose());
+        let own_effects = frame.effects().filter(|effect| effect.equipment_slot().is_none());
+        Self {
             states: states(frame).into_iter().collect(),
             variables: frame.variables().map(|(name, value)| (name, MolangValue(value))).collect(),
             bones: posed
                 .map(|(geometry, pose)| bones(geometry, pose, frame.matrices()))
                 .unwrap_or_default(),
-            events: frame.effects().map(EventRecord::new).collect(),
+            events: own_effects.map(EventRecord::new).collect(),
             draws: frame.draws().map(DrawRecord::new).collect(),
         }
     }
@@ -43,7 +77,7 @@ impl<'a> FrameRecord<'a> {
 pub fn states(frame: Frame<'_>) -> Vec<(&str, &str)> {
     let mut seen = std::collections::HashSet::new();
     let all = frame.states().map(|(controller, state)| (controller.name(), state.name()));
-    all.filter(|&(controller, _)| seen.insert(controller)).collect()
+    all.chain(frame.runtime_states()).filter(|&(controller, _)| seen.insert(controller)).collect()
 }
 
 #[derive(Debug, Serialize)]
@@ -82,6 +116,28 @@ struct EventRecord<'a> {
     id: Option<&'a str>,
     locator: Option<&'a str>,
     position: Option<[Number; 3]>,
+    /// A command has it, even if it is `null`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entity_event: Option<Option<&'a str>>,
+    #[serde(flatten)]
+    particle: Option<ParticleRecord>,
+}
+
+#[derive(Debug, Serialize)]
+struct ParticleRecord {
+    emitter: u32,
+    variables: BTreeMap<String, MolangValue<'static>>,
+}
+
+impl ParticleRecord {
+    /// A state gathers the members of each variable into a struct.
+    fn new(effect: Effect<'_>) -> Option<Self> {
+        let (emitter, mut state) = (effect.emitter()?.get(), Compiler::new().state());
+        effect.variables().for_each(|(name, value)| _ = state.set(&format!("v.{name}"), value));
+        let all =
+            state.variables().map(|(name, value)| (name.into(), MolangValue(value.into_owned())));
+        Some(Self { emitter, variables: all.collect() })
+    }
 }
 
 impl<'a> EventRecord<'a> {
@@ -92,6 +148,8 @@ impl<'a> EventRecord<'a> {
             id: effect.id(),
             locator: effect.locator(),
             position: effect.transform().map(|transform| numbers(transform.translation)),
+            entity_event: (effect.kind() == EffectKind::Command).then(|| effect.entity_event()),
+            particle: ParticleRecord::new(effect),
         }
     }
 }

@@ -89,7 +89,8 @@ impl<'o> Timeline<'o> {
             (draw.geometry().identifier().to_owned(), Vec::from_iter(draw.textures()).join(" + "))
         };
         let shows = |draw: &Draw<'_>| draw.geometry().bone_ids().any(|bone| draw.is_visible(bone));
-        let draws: Vec<_> = frame.draws().filter(shows).map(describe).collect();
+        let draws: Vec<_> =
+            frame.drawables().filter_map(|each| each.draw()).filter(shows).map(describe).collect();
         if draws != self.draws {
             if draws.is_empty() {
                 self.row(DRAW, "draw", "nothing", "")?;

@@ -60,17 +60,22 @@ impl Mount {
         self.transform.is_finite()
     }
 
+    /// Its anchor in one geometry.
+    #[doc(hidden)]
+    pub fn find_anchor(&self, geometry: &Geometry) -> Option<Anchor> {
+        match geometry.bone_id(&self.anchor) {
+            Some(bone) => Some(Anchor::Bone(bone.index())),
+            None => geometry.locator_index(&self.anchor).map(Anchor::Locator),
+        }
+    }
+
     /// Its anchor in each of the bearer's geometries. It fails if none of them has it.
     #[doc(hidden)]
     pub fn find_anchors<'g>(
         &self,
         geometries: impl Iterator<Item = &'g Geometry> + Clone,
     ) -> Result<Vec<Option<Anchor>>, Diagnostic> {
-        let find = |geometry: &Geometry| match geometry.bone_id(&self.anchor) {
-            Some(bone) => Some(Anchor::Bone(bone.index())),
-            None => geometry.locator_index(&self.anchor).map(Anchor::Locator),
-        };
-        let anchors: Vec<_> = geometries.clone().map(find).collect();
+        let anchors: Vec<_> = geometries.clone().map(|own| self.find_anchor(own)).collect();
         if anchors.iter().all(Option::is_none) {
             let bones = geometries.flat_map(Geometry::bones).map(|bone| bone.name());
             return Err(Diagnostic::not_found(UNKNOWN_NAME, "bone", &self.anchor, bones));

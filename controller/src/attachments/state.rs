@@ -2,7 +2,7 @@
 
 use bedrock_anim::codes::{NOT_RESTORED, UNKNOWN_NAME};
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{EffectId, SavedPose, Scratch, UpdateContext};
+use bedrock_anim::internal::{EffectQueue, SavedPose, Scratch, UpdateContext};
 use bedrock_anim::{Easing, Pose};
 use bedrock_json::codes::BAD_ARGUMENT;
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
@@ -33,7 +33,7 @@ pub struct AttachmentState {
     clips: Pose,
     pub(super) mounts: Vec<MountState>,
     /// The effects of the last update, which each mount fires.
-    pub(super) effects: Vec<EffectId>,
+    pub(super) effects: EffectQueue,
 }
 
 #[derive(Clone, Debug)]
@@ -84,7 +84,7 @@ impl AttachmentState {
             life_stage: 0,
             clips: largest.map(|skeleton| library.rest_pose(skeleton)).unwrap_or_default(),
             mounts: mounted.mounts().iter().map(|_| mount()).collect(),
-            effects: Vec::with_capacity(if has_effects { 8 } else { 0 }),
+            effects: EffectQueue::new(has_effects.into(), &mounted.library),
         }
     }
 
@@ -100,7 +100,7 @@ impl AttachmentState {
 
     /// Whether the last update fired any effect.
     pub fn has_fired(&self) -> bool {
-        !self.effects.is_empty()
+        !self.effects.fired().is_empty()
     }
 
     /// Lets the context's `dt` pass. Its effects are taken out of the context's queue.
@@ -113,7 +113,7 @@ impl AttachmentState {
         let earlier = context.fired().len();
         self.entries.advance(mounted, bearer, context);
         self.effects.clear();
-        self.effects.extend(context.take_fired(earlier).map(|fired| fired.effect));
+        context.move_fired(earlier, &mut self.effects);
     }
 
     /// Samples the clips once, and composes each mount's pose from them and the host's deltas.

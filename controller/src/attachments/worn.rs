@@ -4,6 +4,7 @@ use std::fmt;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
+use bedrock_anim::internal::EffectQueue;
 use bedrock_anim::{Effect, Pose, Skeleton};
 
 use super::mounted::MountedAttachment;
@@ -84,7 +85,13 @@ impl<'a> Worn<'a> {
     /// The effects of the last update, in firing order. Each mount fires them all.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &'a Effect> + Clone + use<'a> {
         let library = &self.mounted.library;
-        self.state.effects.iter().map(|&effect| library.effect(effect))
+        self.state.effects.fired().iter().map(|fired| library.effect(fired.effect))
+    }
+
+    /// The same, with their emitters and variables.
+    #[doc(hidden)]
+    pub fn effect_queue(&self) -> &'a EffectQueue {
+        &self.state.effects
     }
 
     /// Where an effect happens at this mount: at its locator, or else at the attachment's origin. It

@@ -69,9 +69,8 @@ impl LayerClips {
         Self(Arc::new(contents))
     }
 
-    /// The same clips, for one other skeleton.
-    pub(super) fn with_skeleton(&self, skeleton: &BoundSkeleton) -> Self {
-        let skeletons = vec![skeleton.clone()];
+    /// The same clips, for other skeletons.
+    pub(super) fn with_skeletons(&self, skeletons: Vec<BoundSkeleton>) -> Self {
         let clips =
             self.0.clips.iter().map(|clip| LayerClip::new(clip.compiled.clone(), &skeletons));
         Self(Arc::new(Contents { clips: clips.collect(), skeletons, ..Contents::clone(&self.0) }))

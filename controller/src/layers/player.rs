@@ -139,9 +139,7 @@ impl LayerPlayer {
     /// Nothing is compiled again, and the layers play on. The base pose goes back to rest.
     pub fn set_geometry(&mut self, geometry: &Geometry) {
         self.entity.set_geometry(geometry);
-        let saved = self.layers.save();
-        self.layers = LayerStack::new(&self.layers.clips.with_skeleton(self.entity.skeleton()));
-        self.layers.restore(&saved);
+        self.layers.set_skeletons(vec![self.entity.skeleton().clone()]);
         self.base = None;
     }
 

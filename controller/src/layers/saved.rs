@@ -1,5 +1,6 @@
 //! A stack of layers by the names of its clips, geometries and bones.
 
+use bedrock_anim::internal::BoundSkeleton;
 use bedrock_json::{Diagnostics, NameMap};
 
 use super::LayerStack;
@@ -43,6 +44,14 @@ impl LayerStack {
         }
         let layers = self.layers.iter().map(Layer::save).collect();
         SavedLayers { settings: self.settings, layers, posed }
+    }
+
+    /// Moves these skeletons from now on, and plays on as it was.
+    #[doc(hidden)]
+    pub fn set_skeletons(&mut self, skeletons: Vec<BoundSkeleton>) {
+        let saved = self.save();
+        self.clips = self.clips.with_skeletons(skeletons);
+        self.restore(&saved);
     }
 
     /// Replaces its layers with saved ones, which go on from where they were.

@@ -5,8 +5,9 @@ use molang::Lanes;
 use molang::internal::{column, vectorised};
 use molang::time::Seconds;
 
+use super::emitters::Stop;
 use super::link::{Extent, Item, List, Playlist, Source};
-use super::player::{ActiveState, ControllerRef, Player};
+use super::player::{ActiveState, ControllerRef, Emitters, Player, Takeover};
 
 struct Advance<'a, 's, const N: usize> {
     player: &'a mut Player<N>,
@@ -58,10 +59,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
             if let Source::Controller(index) = item.source
                 && weighted.any()
             {
-                self.controller(
-                    ControllerRef { linked: &self.playlist.controllers[index], at },
-                    weighted,
-                );
+                self.controller(index, at, weighted);
             }
             if let Some(finished_count) = &mut finished_count {
                 finished_count.add(self.player, self.playlist, item);
@@ -106,7 +104,12 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         )
     }
 
-    fn controller(&mut self, controller: ControllerRef<'a>, lanes: Lanes) {
+    fn controller(&mut self, index: usize, at: Extent, mut lanes: Lanes) {
+        let controller = ControllerRef { linked: &self.playlist.controllers[index], at };
+        let mut resuming = Lanes::NONE;
+        if !self.player.takeovers.is_empty() {
+            (lanes, resuming) = self.obey_takeovers(index, controller, lanes);
+        }
         let slot = &mut self.player.controllers[controller.at.controllers];
         let (starting, dt) = (lanes - slot.started, self.context.dt());
         slot.current.time.advance(dt, lanes);
@@ -117,15 +120,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
             self.run_outgoing(controller, fading);
         }
         if starting.any() {
-            let slot = &mut self.player.controllers[controller.at.controllers];
-            slot.started |= starting;
-            starting.assign(&mut slot.current.state, |_| {
-                controller.linked.definition.initial_state() as u32
-            });
-            self.enter(
-                controller.active(controller.linked.definition.initial_state(), FadeSide::Incoming),
-                starting,
-            );
+            self.start(controller, starting, resuming);
         }
         let mut moved = Lanes::NONE;
         for (active, group) in self.player.groups(controller, FadeSide::Incoming, lanes) {
@@ -142,12 +137,66 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         }
     }
 
+    /// Enters the initial state, but for the lanes that are `resuming` in one of their own.
+    #[inline(never)]
+    fn start(&mut self, controller: ControllerRef<'a>, lanes: Lanes, resuming: Lanes) {
+        let slot = &mut self.player.controllers[controller.at.controllers];
+        let initial = controller.linked.definition.initial_state() as u32;
+        slot.started |= lanes;
+        (lanes - resuming).assign(&mut slot.current.state, |_| initial);
+        for (active, group) in self.player.groups(controller, FadeSide::Incoming, lanes) {
+            self.enter(active, group);
+        }
+    }
+
+    /// Stops a controller where a runtime animation has taken it over, with no exit script. It gives
+    /// the lanes that play it, and those of them that start it again.
+    #[cold]
+    fn obey_takeovers(
+        &mut self,
+        index: usize,
+        controller: ControllerRef<'a>,
+        lanes: Lanes,
+    ) -> (Lanes, Lanes) {
+        let is_due = |own: &Takeover| own.controller == index && lanes.contains(own.lane);
+        let taken: Lanes =
+            self.player.takeovers.iter().filter(|own| is_due(own)).map(|own| own.lane).collect();
+        self.stop_emitters(|player, playlist, stop| {
+            player.stop_controller(playlist, controller, taken, stop)
+        });
+        let slot = &mut self.player.controllers[controller.at.controllers];
+        slot.started -= taken;
+        slot.fading -= taken;
+        let mut resuming = Lanes::NONE;
+        for takeover in self.player.takeovers.iter_mut().filter(|own| is_due(own)) {
+            if let Some(state) = takeover.resume_in {
+                (slot.current.state[takeover.lane], takeover.has_resumed) = (state as u32, true);
+                resuming.set(takeover.lane, true);
+            }
+        }
+        ((lanes - taken) | resuming, resuming)
+    }
+
+    /// Lists as ended the emitters that `find` names.
+    #[inline]
+    fn stop_emitters(&mut self, find: impl FnOnce(&Player<N>, &Playlist, Stop<'_>)) {
+        if self.playlist.has_emitters {
+            find(self.player, self.playlist, &mut |lane, emitter| {
+                self.context.stop_emitter(lane, emitter)
+            });
+        }
+    }
+
     /// Ends the fades that are over, and runs the states that are still being left.
     fn run_outgoing(&mut self, controller: ControllerRef<'a>, fading: Lanes) {
         for (active, group) in self.player.groups(controller, FadeSide::Outgoing, fading) {
             let slot = &mut self.player.controllers[controller.at.controllers];
-            slot.fading -= group & slot.fade_time.reached(active.definition.fade_duration());
-            let group = group & slot.fading;
+            let ended = group & slot.fade_time.reached(active.definition.fade_duration());
+            slot.fading -= ended;
+            self.stop_emitters(|player, playlist, stop| {
+                player.stop_within(playlist, active, ended, stop)
+            });
+            let group = group - ended;
             if group.any() {
                 self.run(active, group);
             }
@@ -185,6 +234,10 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         may_fade: Lanes,
     ) {
         let fading = if active.definition.fade.is_some() { may_fade } else { Lanes::NONE };
+        self.stop_emitters(|player, playlist, stop| {
+            player.stop_outgoing(playlist, controller, leaving, stop);
+            player.stop_within(playlist, active, leaving - fading, stop);
+        });
         let slot = &mut self.player.controllers[controller.at.controllers];
         slot.fading = (slot.fading - leaving) | fading;
         for lane in fading.iter() {
@@ -201,7 +254,23 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         self.player.controllers[active.slot].current.time.reset(lanes);
         self.player.reset(&active.state.list, active.bank, lanes);
         self.enter_state_scope(active, lanes);
+        self.count_emitters(active, lanes, |emitters, count| emitters.after = count);
         active.state.on_entry.iter().for_each(|script| self.context.run_script(script, lanes));
+        self.count_emitters(active, lanes, |emitters, count| emitters.last = count);
+    }
+
+    #[inline]
+    fn count_emitters(
+        &mut self,
+        active: ActiveState<'a>,
+        lanes: Lanes,
+        note: fn(&mut Emitters, u32),
+    ) {
+        if let Some(emitters) = self.player.emitters.get_mut(active.slot) {
+            lanes
+                .iter()
+                .for_each(|lane| note(&mut emitters[lane], self.context.emitter_count(lane)));
+        }
     }
 
     /// Tries a state's transitions. The lanes that take one run its exit script and are given their
@@ -236,6 +305,7 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         }
         if leaving.any() {
             self.context.run_script(&active.state.on_exit, leaving);
+            self.stop_emitters(|player, _, stop| player.stop_own(active.slot, leaving, stop));
         }
         self.player.close_scope(active, lanes, self.context);
         leaving

@@ -98,6 +98,11 @@ impl Controller {
         definition.states[state].entries = entries;
         Self(Arc::new(definition))
     }
+
+    /// The position of the state of a name, in any case.
+    pub(super) fn state_position(&self, name: &str) -> Option<usize> {
+        self.states().iter().position(|state| state.name.eq_ignore_ascii_case(name))
+    }
 }
 
 impl State {

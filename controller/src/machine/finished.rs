@@ -61,7 +61,7 @@ impl<const N: usize> Player<N> {
     ) {
         let finished =
             active.map_or([Lanes::NONE; 2], |active| self.finished(playlist, active, lanes));
-        self.write_queries(playlist, active, finished, context);
+        playlist.slots.write(self.time_in(active), finished, context);
     }
 
     /// Sets the same queries from a running count.
@@ -75,23 +75,7 @@ impl<const N: usize> Player<N> {
             finished_count.active.is_some() & (finished_count.unfinished[lane] == 0)
         });
         let any = Lanes::matching::<N>(|lane| finished_count.finished[lane] > 0);
-        self.write_queries(playlist, finished_count.active, [all, any], context);
-    }
-
-    fn write_queries(
-        &self,
-        playlist: &Playlist,
-        active: Option<ActiveState<'_>>,
-        [all, any]: [Lanes; 2],
-        context: &mut UpdateContext<'_, N>,
-    ) {
-        let (slots, state) = (playlist.slots, context.state());
-        state.write_own_column(slots.state_time, self.time_in(active));
-        for (slot, lanes) in [(slots.all_finished, all), (slots.any_finished, any)] {
-            let mut flags = [0.0; N];
-            lanes.assign(&mut flags, |_| 1.0);
-            state.write_own_column(slot, &flags);
-        }
+        playlist.slots.write(self.time_in(finished_count.active), [all, any], context);
     }
 
     /// The lanes in which all of a state's entries have finished, and those in which any has.

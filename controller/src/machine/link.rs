@@ -3,9 +3,10 @@
 use std::ops::Add;
 use std::sync::Arc;
 
-use bedrock_anim::internal::{CompiledClip, CompiledScript, CompiledValue, Linker};
+use bedrock_anim::EffectKind;
+use bedrock_anim::internal::{CompiledClip, CompiledScript, CompiledValue, Linker, UpdateContext};
 use bedrock_json::{Diagnostic, Place, quoted};
-use molang::{Part, Program, Slot};
+use molang::{Lanes, Part, Program, Slot};
 use rustc_hash::FxHashMap;
 
 use super::definition::{Animation, Controller, Entry, State};
@@ -27,11 +28,13 @@ pub struct Playlist {
     pub(super) reads_state_queries: bool,
     /// Whether a new player takes only one transition an update, as the game's rules have it.
     pub(super) is_stepwise: bool,
+    /// Whether any state starts a particle effect.
+    pub(super) has_emitters: bool,
 }
 
 /// The queries about the state that holds an expression.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct StateQuerySlots {
+pub(crate) struct StateQuerySlots {
     pub state_time: Slot,
     pub all_finished: Slot,
     pub any_finished: Slot,
@@ -166,8 +169,12 @@ impl Playlist {
         let mut states = resolver.controllers.iter().flat_map(|slot| &slot.states);
         let reads_state_queries = root.reads_state_queries
             || states.any(|state| state.reads_state_queries || state.list.reads_state_queries);
+        let definitions = resolver.controllers.iter().flat_map(|linked| linked.definition.states());
+        let has_emitters = (definitions.flat_map(State::effects))
+            .any(|effect| effect.kind() == EffectKind::Particle);
         Ok(Self {
             root,
+            has_emitters,
             controllers: resolver.controllers,
             slots,
             reads_state_queries,
@@ -178,6 +185,20 @@ impl Playlist {
     /// How deep fades can nest, for `Scratch::reserve`.
     pub fn nested_fades(&self) -> usize {
         self.root.fades
+    }
+
+    /// Every clip that it can reach, as often as it is named.
+    pub fn clips(&self) -> impl Iterator<Item = &CompiledClip> + Clone {
+        let states = self.controllers.iter().flat_map(|controller| &controller.states);
+        let lists = [&self.root].into_iter().chain(states.map(|state| &state.list));
+        lists.flat_map(|list| &list.items).filter_map(|item| match &item.source {
+            Source::Clip(clip) => Some(clip),
+            Source::Controller(_) => None,
+        })
+    }
+
+    pub(crate) fn slots(&self) -> StateQuerySlots {
+        self.slots
     }
 
     /// Every controller that it can reach.
@@ -309,12 +330,10 @@ impl Resolver<'_, '_> {
             on_entry.push(linker.effect(effect)?);
         }
         let variables = state.variables.iter().map(|variable| {
-            let outer = linker
-                .compiler()
-                .spare_slot()
-                .map_err(|error| limit(&state.place, error.message().into()))?;
+            let too_many = |error: molang::Error| limit(&state.place, error.message().into());
+            let outer = linker.compiler().spare_slot().map_err(too_many)?;
             Ok(LinkedVariable {
-                slot: linker.slot(&variable.name)?,
+                slot: linker.compiler().assigned_slot(&variable.name).map_err(too_many)?,
                 outer,
                 input: linker.value(&variable.input)?,
             })
@@ -357,6 +376,22 @@ impl LinkedController {
 impl StateQuerySlots {
     pub fn all(self) -> [Slot; 3] {
         [self.state_time, self.all_finished, self.any_finished]
+    }
+
+    /// Sets the time in a state, and the lanes in which all of its entries have finished, and any.
+    pub fn write<const N: usize>(
+        self,
+        time: &[f32; N],
+        [all, any]: [Lanes; 2],
+        context: &mut UpdateContext<'_, N>,
+    ) {
+        let state = context.state();
+        state.write_own_column(self.state_time, time);
+        for (slot, lanes) in [(self.all_finished, all), (self.any_finished, any)] {
+            let mut flags = [0.0; N];
+            lanes.assign(&mut flags, |_| 1.0);
+            state.write_own_column(slot, &flags);
+        }
     }
 
     fn are_read(self, by: Option<&Program>) -> bool {

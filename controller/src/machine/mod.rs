@@ -2,6 +2,7 @@
 
 mod advance;
 mod definition;
+mod emitters;
 mod finished;
 mod link;
 mod player;
@@ -10,8 +11,11 @@ mod pose;
 mod read;
 mod read_project;
 mod saved;
+mod takeover;
 
 pub use definition::{Animation, Controller, Entry, State, Transition};
 pub use link::Playlist;
+pub(crate) use link::StateQuerySlots;
+pub(crate) use player::Takeover;
 pub use player::{Player, TransitionLimit};
 pub use saved::SavedPlayer;

@@ -4,6 +4,7 @@ use bedrock_anim::internal::{ClockColumn, FadeSide, Playhead, UpdateContext};
 use molang::Lanes;
 
 use super::definition::{Controller, State};
+
 use super::link::{Extent, LinkedController, LinkedState, LinkedVariable, List, Playlist, Source};
 
 /// How many transitions a controller may take in one update. Unless the host sets it, it follows
@@ -29,6 +30,10 @@ pub struct Player<const N: usize = 1> {
     pub(super) values: Box<[[f32; N]]>,
     /// The lanes under [`TransitionLimit::One`].
     pub(super) stepwise: Lanes,
+    /// For each controller, those of its current state. It is empty if no state has any.
+    pub(super) emitters: Box<[[Emitters; N]]>,
+    /// They last for one update.
+    pub(super) takeovers: Vec<Takeover>,
 }
 
 /// A clip entry.
@@ -56,6 +61,26 @@ pub(super) struct ControllerSlot<const N: usize> {
 pub(super) struct StateClock<const N: usize> {
     pub state: [u32; N],
     pub time: ClockColumn<N>,
+}
+
+/// Emitters with neighbouring numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Emitters {
+    /// The numbers of the emitter before the first, and of the last.
+    pub after: u32,
+    pub last: u32,
+}
+
+/// What one update must do about one controller in one lane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Takeover {
+    /// Its position among the playlist's controllers.
+    pub(super) controller: usize,
+    pub(super) lane: usize,
+    /// The state to start again in; `None` while it stays suspended.
+    pub(super) resume_in: Option<usize>,
+    /// Whether it has done so. One that has no weight does not play, and so waits.
+    pub(super) has_resumed: bool,
 }
 
 /// One controller entry of a playlist.
@@ -165,6 +190,12 @@ impl<const N: usize> Player<N> {
             controllers: vec![ControllerSlot::UNSTARTED; controllers].into(),
             values: vec![[0.0; N]; values].into(),
             stepwise: if playlist.is_stepwise { Lanes::first(N) } else { Lanes::NONE },
+            emitters: vec![
+                [Emitters::default(); N];
+                if playlist.has_emitters { controllers } else { 0 }
+            ]
+            .into(),
+            takeovers: Vec::new(),
         }
     }
 
@@ -175,6 +206,11 @@ impl<const N: usize> Player<N> {
         } else {
             self.stepwise - lanes
         };
+    }
+
+    /// How many transitions each controller of a lane may take in one update.
+    pub fn transition_limit(&self, lane: usize) -> TransitionLimit {
+        if self.stepwise.contains(lane) { TransitionLimit::One } else { TransitionLimit::Chain }
     }
 
     /// Copies a lane of another player of the same playlist. It is the quick way to
@@ -192,6 +228,9 @@ impl<const N: usize> Player<N> {
             .iter_mut()
             .zip(&from.values)
             .for_each(|(own, other)| own[lane] = other[from_lane]);
+        for (own, other) in self.emitters.iter_mut().zip(&from.emitters) {
+            own[lane] = other[from_lane];
+        }
         self.stepwise.set(lane, from.stepwise.contains(from_lane));
     }
 
@@ -274,6 +313,13 @@ impl<const N: usize> Player<N> {
             pairs(&mut self.controllers, from.controllers, to.controllers, size.controllers)
         {
             lanes.iter().for_each(|lane| to.copy_lane(lane, from, lane));
+        }
+        if !self.emitters.is_empty() {
+            for (from, to) in
+                pairs(&mut self.emitters, from.controllers, to.controllers, size.controllers)
+            {
+                lanes.assign(to, |lane| from[lane]);
+            }
         }
         for (from, to) in pairs(&mut self.values, from.values, to.values, size.values) {
             lanes.assign(to, |lane| from[lane]);

@@ -9,7 +9,7 @@ use molang::Lanes;
 use molang::time::Seconds;
 
 use super::link::{Extent, List, Playlist, Source};
-use super::player::{ControllerRef, Player, TransitionLimit};
+use super::player::{ControllerRef, Emitters, Player, TransitionLimit};
 
 /// What one entity of a [`Player`] is doing.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,8 @@ struct SavedController {
     current: Option<SavedActiveState>,
     /// The state that is fading out, and for how long it has been.
     outgoing: Option<(SavedActiveState, Seconds)>,
+    /// Those of the current state.
+    emitters: Emitters,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -109,6 +111,7 @@ impl<const N: usize> Saver<'_, N> {
 
     fn controller(&self, controller: ControllerRef<'_>) -> SavedController {
         let (slot, lane) = (&self.player.controllers[controller.at.controllers], self.lane);
+        let emitters = self.player.emitters.get(controller.at.controllers).map(|all| all[lane]);
         let outgoing = || (self.state(controller, FadeSide::Outgoing), slot.fade_time.get(lane));
         SavedController {
             weight: slot.weight[lane],
@@ -117,6 +120,7 @@ impl<const N: usize> Saver<'_, N> {
                 .contains(lane)
                 .then(|| self.state(controller, FadeSide::Incoming)),
             outgoing: slot.fading.contains(lane).then(outgoing),
+            emitters: emitters.filter(|_| slot.started.contains(lane)).unwrap_or_default(),
         }
     }
 
@@ -177,6 +181,9 @@ impl<const N: usize> Restorer<'_, N> {
         let Some(state) = self.find_state(controller, current) else { return };
         self.state(controller, FadeSide::Incoming, state, current);
         self.player.controllers[index].started.set(lane, true);
+        if let Some(emitters) = self.player.emitters.get_mut(index) {
+            emitters[lane] = saved.emitters;
+        }
 
         let Some((outgoing, fade_time)) = &saved.outgoing else { return };
         let Some(state) = self.find_state(controller, outgoing) else { return };
@@ -197,8 +204,7 @@ impl<const N: usize> Restorer<'_, N> {
         saved: &SavedActiveState,
     ) -> Option<usize> {
         let definition = &controller.linked.definition;
-        let mut states = definition.states().iter();
-        let position = states.position(|state| state.name().eq_ignore_ascii_case(&saved.name));
+        let position = definition.state_position(&saved.name);
         if position.is_none() {
             self.lose(
                 format!("the state {} no longer exists", quoted(&saved.name)),

@@ -6,6 +6,7 @@ use bedrock_json::{Diagnostic, NameMap};
 use molang::Compiler;
 
 use super::Runner;
+use super::run::Names;
 use crate::machine::{Animation, Controller};
 
 /// Collects what a [`Runner`] plays. Names ignore case, and of two with one name the later wins.
@@ -81,8 +82,6 @@ impl RunnerBuilder {
         });
         let names = bones.map(|bone| bone.name());
         let geometry = geometry.map_or_else(|| Geometry::from_bone_names(names), Ok)?;
-        Runner::link(&controller, &geometry, compiler, |name| {
-            animations.get(aliases.get(name).map_or(name, String::as_str)).cloned()
-        })
+        Runner::link(&controller, &geometry, compiler, Names { animations, aliases })
     }
 }

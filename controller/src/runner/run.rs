@@ -3,16 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
+use bedrock_anim::codes::UNKNOWN_NAME;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{SavedEntity, SingleEntity};
-use bedrock_anim::{Effect, Sample};
-use bedrock_json::{Diagnostic, Diagnostics};
+use bedrock_anim::{Clip, Effect, Emitter, Sample};
+use bedrock_json::{Diagnostic, Diagnostics, NameMap};
 use molang::time::Seconds;
-use molang::{Compiler, Host, Lanes};
+use molang::{Compiler, Host, Lanes, Value};
 
 use crate::machine::{
     Animation, Controller, Entry, Player, Playlist, SavedPlayer, State, TransitionLimit,
 };
+use crate::runtime::{RuntimeAnimation, RuntimeControllers, RuntimeScope, SavedRuntime};
 
 /// Runs one controller for one entity. It starts from [`Runner::builder`].
 ///
@@ -22,6 +24,7 @@ use crate::machine::{
 pub struct Runner {
     compiled: Arc<Compiled>,
     player: Player,
+    runtime: RuntimeControllers,
     entity: SingleEntity,
 }
 
@@ -30,11 +33,44 @@ pub struct Runner {
 pub struct SavedRunner {
     entity: SavedEntity,
     player: SavedPlayer,
+    runtime: SavedRuntime,
 }
 
 struct Compiled {
     controller: Controller,
     playlist: Playlist,
+    names: Names,
+}
+
+/// What the names in its states, and in its runtime animations, mean.
+pub(super) struct Names {
+    pub animations: NameMap<Animation>,
+    pub aliases: NameMap<String>,
+}
+
+impl Names {
+    fn full_name(&self, short: &str) -> Option<&str> {
+        self.aliases.get(short).map(String::as_str)
+    }
+
+    fn clip(&self, name: &str) -> Result<&Clip, Diagnostic> {
+        match self.animations.get(name) {
+            Some(Animation::Clip(clip)) => Ok(clip),
+            _ => Err(Diagnostic::not_found(UNKNOWN_NAME, "clip", name, self.animations.names())),
+        }
+    }
+}
+
+impl Compiled {
+    fn with_scope<T>(&self, entity: &SingleEntity, work: impl FnOnce(RuntimeScope<'_>) -> T) -> T {
+        work(RuntimeScope {
+            library: entity.library(),
+            skeletons: std::slice::from_ref(entity.skeleton()),
+            playlist: &self.playlist,
+            full_name: &|short| self.names.full_name(short),
+            clip: &|name| self.names.clip(name),
+        })
+    }
 }
 
 impl Runner {
@@ -42,11 +78,13 @@ impl Runner {
         controller: &Controller,
         geometry: &Geometry,
         compiler: Compiler,
-        mut resolve: impl FnMut(&str) -> Option<Animation>,
+        names: Names,
     ) -> Result<Self, Diagnostic> {
         let root = Entry::new(controller.name(), controller.place().clone());
-        // The first name asked for is the root's, which `resolve` need not know.
+        // The first name asked for is the root's, which `names` need not know.
         let mut first = Some(Animation::Controller(controller.clone()));
+        let resolve =
+            |name: &str| names.animations.get(names.full_name(name).unwrap_or(name)).cloned();
         let (mut entity, playlist) = SingleEntity::new(compiler, geometry, |linker| {
             Playlist::link(&[root], linker, |name| first.take().or_else(|| resolve(name)))
         })?;
@@ -56,8 +94,9 @@ impl Runner {
         entity.reserve(playlist.nested_fades());
         Ok(Self {
             player: Player::new(&playlist),
+            runtime: RuntimeControllers::default(),
             entity,
-            compiled: Arc::new(Compiled { controller: controller.clone(), playlist }),
+            compiled: Arc::new(Compiled { controller: controller.clone(), playlist, names }),
         })
     }
 
@@ -93,6 +132,18 @@ impl Runner {
         self.entity.set_geometry(geometry);
     }
 
+    /// Plays one of its clips on top of its controller, or in place of one, as a server asks. The
+    /// clip's clocks read 0 in the next update.
+    ///
+    /// # Errors
+    /// If there is no such clip, the stop expression does not compile, or a field is out of range.
+    /// Then nothing changes.
+    pub fn play_animation(&mut self, animation: &RuntimeAnimation) -> Result<(), Diagnostic> {
+        self.compiled.with_scope(&self.entity, |scope| self.runtime.play(animation, scope))?;
+        self.entity.reserve(1);
+        Ok(())
+    }
+
     /// Lets `dt` seconds pass, and gives the pose. `query.life_time` reads their sum. No time passes
     /// in the first update, or for a `dt` that is negative or not finite.
     pub fn update(&mut self, dt: impl Into<Seconds>) -> Sample<'_> {
@@ -109,8 +160,17 @@ impl Runner {
     fn step(&mut self, dt: Seconds, host: &dyn Host) {
         let (playlist, lanes) = (&self.compiled.playlist, Lanes::first(1));
         self.entity.advance(dt, host, |context, skeleton, pose| {
+            self.runtime.announce(playlist, &mut self.player, 0);
             self.player.advance(playlist, lanes, context);
+            self.runtime.release(&mut self.player, 0);
+            let is_active = self.runtime.is_active();
+            if is_active {
+                self.runtime.advance(playlist, self.player.transition_limit(0), context);
+            }
             self.player.pose(playlist, skeleton, lanes, context, pose);
+            if is_active {
+                self.runtime.pose(playlist, skeleton, context, pose);
+            }
         });
     }
 
@@ -119,6 +179,7 @@ impl Runner {
         SavedRunner {
             entity: self.entity.save(),
             player: self.player.save(&self.compiled.playlist, 0),
+            runtime: self.runtime.save(),
         }
     }
 
@@ -127,6 +188,10 @@ impl Runner {
     pub fn restore(&mut self, saved: &SavedRunner) -> Diagnostics {
         let mut losses = self.entity.restore(&saved.entity);
         losses.extend(self.player.restore(&self.compiled.playlist, 0, &saved.player));
+        let restore = |scope: RuntimeScope<'_>| RuntimeControllers::restored(&saved.runtime, scope);
+        let (runtime, lost) = self.compiled.with_scope(&self.entity, restore);
+        self.runtime = runtime;
+        losses.extend(lost);
         losses
     }
 
@@ -151,6 +216,27 @@ impl Runner {
     /// The effects of the last update, in firing order.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &Effect> {
         self.entity.effects()
+    }
+
+    /// The controllers of its [runtime animations](Self::play_animation), each with its state.
+    pub fn runtime_states(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.runtime.states()
+    }
+
+    /// The particle effects of the last update. Each comes with the emitter that it starts, and with the
+    /// variables that its `pre_effect_script` assigned.
+    pub fn particles(
+        &self,
+    ) -> impl Iterator<Item = (&Effect, Emitter, impl Iterator<Item = (&str, Value<'_>)>)> {
+        let queue = self.entity.effect_queue();
+        self.effects().zip(queue.fired()).filter_map(|(effect, &fired)| {
+            Some((effect, fired.emitter?, queue.variables(fired, effect)))
+        })
+    }
+
+    /// The emitters whose states were left in the last update, in rising order.
+    pub fn stopped_emitters(&self) -> impl Iterator<Item = Emitter> {
+        self.entity.effect_queue().stopped().map(|(_, emitter)| emitter)
     }
 }
 

@@ -1,7 +1,7 @@
 //! 32 entities together get the bits that each gets alone.
 
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{BoundSkeleton, Library, Scratch, UpdateContext};
+use bedrock_anim::internal::{BoundSkeleton, EffectQueue, Library, Scratch, UpdateContext};
 use bedrock_controller::TransitionLimit;
 use bedrock_controller::internal::{Player, Playlist};
 use molang::internal::simd_levels;
@@ -83,7 +83,7 @@ fn play<const N: usize>(
     let stepwise = Lanes::matching::<N>(|lane| (first + lane).is_multiple_of(3));
     player.set_transition_limit(stepwise, TransitionLimit::One);
     for frame in frames {
-        let (input, mut fired) = (&frame[first..], Vec::new());
+        let (input, mut fired) = (&frame[first..], EffectQueue::default());
         (0..N)
             .for_each(|lane| state.entity_mut(lane).set("q.x", f32::from(input[lane].1)).unwrap());
         let lanes = Lanes::matching::<N>(|lane| input[lane].2);
@@ -102,7 +102,7 @@ fn play<const N: usize>(
         for (lane, seen) in seen.iter_mut().enumerate() {
             let states =
                 Vec::from_iter(player.states(playlist, lane).iter().map(|(_, s)| s.name()));
-            let own = fired.iter().filter(|fired| usize::from(fired.lane) == lane);
+            let own = fired.fired().iter().filter(|fired| usize::from(fired.lane) == lane);
             let effects = Vec::from_iter(own.map(|fired| fired.effect));
             let variables = ["v.a", "v.n"].map(|name| state.entity(lane).get(name));
             assert!(matrices[lane].iter().all(Affine3::is_finite));

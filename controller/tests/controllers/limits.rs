@@ -1,6 +1,6 @@
 //! Cycles, depth and size.
 
-use bedrock_anim::internal::{Scratch, UpdateContext};
+use bedrock_anim::internal::{EffectQueue, Scratch, UpdateContext};
 use bedrock_controller::internal::Player;
 use molang::Lanes;
 use serde_json::{Value, json};
@@ -60,7 +60,8 @@ fn what_is_too_deep_or_too_many_is_left_out() {
 fn angle<const N: usize>(controllers: &Value, frames: usize) -> f32 {
     let (playlist, library, skeleton, said) = link(controllers, &["0"]);
     assert!(said.is_empty(), "{said:?}");
-    let (mut state, mut scratch, mut fired) = (library.state().fresh(), Scratch::default(), vec![]);
+    let (mut state, mut scratch, mut fired) =
+        (library.state().fresh(), Scratch::default(), EffectQueue::default());
     let context = &mut UpdateContext::new(&library, &mut state, &mut scratch, &mut fired)
         .with_dt([0.25.into(); N]);
     let (mut player, mut pose) = (Player::new(&playlist), library.rest_pose(&skeleton));

@@ -27,9 +27,7 @@ impl Lowerer<'_> {
     fn read_of(&mut self, tree: &Expression, read: NodeId, of: (Pair, Operand)) -> Pair {
         match tree[read].kind() {
             Kind::Name(name) if name.namespace() == Namespace::Variable => {
-                let path = tree.path(name);
-                self.context.note_foreign_variable(self.layout, split_path(path, 1).0);
-                self.call_routine(Routine::Ask(Family::Variable.spell(path).into()), &[of.0])
+                self.variable_of(tree, read, name, of)
             }
             Kind::Name(name) => self.query_of(tree, name, Vec::new(), of),
             Kind::Call(name, arguments) => {
@@ -46,6 +44,24 @@ impl Lowerer<'_> {
             }
             _ => Pair::ZERO,
         }
+    }
+
+    fn variable_of(
+        &mut self,
+        tree: &Expression,
+        read: NodeId,
+        name: Name,
+        of: (Pair, Operand),
+    ) -> Pair {
+        let (path, (entity, reach)) = (tree.path(name), of);
+        self.context.note_foreign_variable(self.layout, split_path(path, 1).0);
+        let answer =
+            self.call_routine(Routine::Ask(Family::Variable.spell(path).into()), &[entity]);
+        let Some(own) = self.context.asks_itself.then(|| self.peek(tree, read)).flatten() else {
+            return answer;
+        };
+        let is_itself = self.graph.equal(reach, Operand::of(Reach::SameQueries.number()));
+        self.graph.select_pair(is_itself, own, answer)
     }
 
     fn query_of(

@@ -25,6 +25,8 @@ pub(super) struct Context {
     pub unset_rule: Option<UnsetRule>,
     /// What has been asked for since a module was begun.
     pub imports: Option<Vec<Import>>,
+    /// Whether the entity whose queries are the asker's is the asker itself. No module is compiled so.
+    pub asks_itself: bool,
     pub work: usize,
 }
 

@@ -3,7 +3,7 @@
 use super::compiler::Compiler;
 use super::part::Part;
 use crate::Error;
-use crate::run::{IsolatedCondition, Mirror, NewSlots, State};
+use crate::run::{IsolatedCondition, Mirror, NewSlots, Program, State};
 use crate::syntax::Expression;
 
 #[doc(hidden)]
@@ -16,6 +16,15 @@ impl Compiler {
         wanted: impl Fn(&str) -> bool,
     ) -> Result<Mirror, Error> {
         self.pair(other, wanted, NewSlots::All)
+    }
+
+    /// Compiles Molang that was written for another entity to run on the one whose queries it shares.
+    /// There, a variable that is read through a reference to that one is the state's own.
+    pub fn compile_for_sharer(&mut self, part: Part<'_>) -> Result<Program, Error> {
+        self.context.asks_itself = true;
+        let program = self.compile_parts(&[part]);
+        self.context.asks_itself = false;
+        program
     }
 
     /// Compiles a condition for this compiler's entities, without adding its names or strings here.

@@ -31,7 +31,7 @@ pub(super) struct Pairing {
 pub enum NewSlots {
     /// Every name, with its constant keys.
     All,
-    /// Only those that its environment declares, so that no text can make it grow without bound.
+    /// Only those that its environment declares, perhaps under an axis, so that no text can make it grow without bound.
     Declared,
 }
 
@@ -54,7 +54,7 @@ impl Mirror {
             let keyed = input.keyed.iter().map(|&(key, slot)| (Some(own.constant(key)), slot));
             for (key, slot) in keyed.chain([(None, input.slot)]) {
                 let own_default = input.default.map(|default| own.constant(default));
-                let is_declared = input.declaration.is_some() && key.is_none();
+                let is_declared = input.declaration.is_some() && key.as_ref().is_none_or(is_axis);
                 let name = input.name(key);
                 let (source, default) = if new_slots == NewSlots::All || is_declared {
                     slot_of(&name).map(|(slot, default)| (Some(slot), default))?
@@ -123,4 +123,8 @@ impl Pairing {
             None => to.reset(self.own),
         }
     }
+}
+
+fn is_axis(key: &Value<'_>) -> bool {
+    matches!(key, Value::Number(0.0 | 1.0 | 2.0))
 }

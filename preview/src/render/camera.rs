@@ -7,6 +7,7 @@ use super::{Style, View};
 
 /// In degrees, as in Blockbench.
 const FIELD_OF_VIEW: f32 = 45.0;
+const FIRST_PERSON_FIELD_OF_VIEW: f32 = 70.25;
 /// In degrees, for a lit picture with an automatic camera. A narrower view distorts less.
 const PORTRAIT_FIELD_OF_VIEW: f32 = 24.0;
 /// From in front, above and to the model's left.
@@ -27,7 +28,11 @@ impl Camera {
     /// Places the camera so that all `points` are in view, unless `view` gives its position.
     pub fn new(view: &View, points: impl Iterator<Item = Vec3>) -> Self {
         let is_portrait = view.eye.is_none() && view.style == Style::Lit;
-        let degrees = if is_portrait { PORTRAIT_FIELD_OF_VIEW } else { FIELD_OF_VIEW };
+        let degrees = match (view.is_first_person, is_portrait) {
+            (true, _) => FIRST_PERSON_FIELD_OF_VIEW,
+            (_, true) => PORTRAIT_FIELD_OF_VIEW,
+            _ => FIELD_OF_VIEW,
+        };
         let spread = (degrees / 2.0).to_radians().tan();
         let Some(eye) = view.eye else {
             let axes = axes(DEFAULT_DIRECTION);

@@ -26,12 +26,19 @@ pub struct View {
     pub(super) style: Style,
     pub(super) eye: Option<Vec3>,
     pub(super) look_at: Option<Vec3>,
+    pub(super) is_first_person: bool,
 }
 
 impl Default for View {
     /// 512 pixels, lit, from in front and to the model's left.
     fn default() -> Self {
-        Self { size: 512, style: Style::default(), eye: None, look_at: None }
+        Self {
+            size: 512,
+            style: Style::default(),
+            eye: None,
+            look_at: None,
+            is_first_person: false,
+        }
     }
 }
 
@@ -48,7 +55,14 @@ impl View {
 
     /// The same, seen from this point, with a field of view of 45°.
     pub fn with_eye(self, eye: Vec3) -> Self {
-        Self { eye: Some(eye), ..self }
+        Self { eye: Some(eye), is_first_person: false, ..self }
+    }
+
+    /// The same, with Blockbench's camera for a player's own view: at (0, 27.41, 0), looking along +Z,
+    /// with a field of view of 70.25°.
+    pub fn in_first_person(self) -> Self {
+        let eye = Vec3::new(0.0, 27.41, 0.0);
+        Self { eye: Some(eye), look_at: Some(eye + Vec3::Z), is_first_person: true, ..self }
     }
 
     /// The same, with this point in the middle.

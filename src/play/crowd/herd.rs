@@ -18,7 +18,7 @@ use crate::play::batch::EntityBatch;
 use crate::play::frame::PoseSource;
 use crate::play::inputs::refused;
 use crate::rig::SkeletonId;
-use crate::{Effect, Frame, Instance, Rig, Snapshot};
+use crate::{Effect, Emitter, Frame, Instance, Rig, Snapshot};
 
 /// The bones of an entity's further geometries that have matrices from the start, so that growing up
 /// or being sheared allocates nothing.
@@ -91,6 +91,12 @@ impl Herd {
             });
         rows.flat_map(move |row| {
             self.frame(row).effects().map(move |effect| (self.members[row], effect))
+        })
+    }
+
+    pub(super) fn stopped_emitters(&self) -> impl Iterator<Item = (Member, Emitter)> {
+        self.batches.iter().zip(self.members.chunks(WIDTH)).flat_map(|(batch, members)| {
+            batch.output.effects.stopped().map(|(lane, emitter)| (members[lane], emitter))
         })
     }
 
@@ -304,9 +310,12 @@ impl<'a> GeometryBuffer<'a> {
         bytemuck::cast_slice(self.matrices())
     }
 
-    /// The rows that are seen and drawn with this geometry.
+    /// The rows that are seen and drawn with this geometry. One that shows a [skin](MemberMut::set_skin)
+    /// in its place is not among them: its matrices are in its [`Frame`].
     pub fn posed_rows(&self) -> impl Iterator<Item = usize> + use<'a> {
-        posed_rows(&self.herd.batches, self.skeleton)
+        let batches = &self.herd.batches;
+        posed_rows(batches, self.skeleton)
+            .filter(|row| !batches[row / WIDTH].output.undrawn.contains(row % WIDTH))
     }
 }
 

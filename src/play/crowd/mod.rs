@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 pub use self::herd::{GeometryBuffer, Herd, HerdMut};
 pub use self::member_mut::MemberMut;
 use super::member::Member;
-use crate::{Effect, Frame, Instance, Rig, Snapshot, codes};
+use crate::{Effect, Emitter, Frame, Instance, Rig, Snapshot, codes};
 
 /// The entities in one batch.
 const WIDTH: usize = 32;
@@ -263,6 +263,11 @@ impl Crowd {
     /// The effects of the last update: by herd, then by row, then in firing order.
     pub fn effects(&self) -> impl Iterator<Item = (Member, Effect<'_>)> {
         self.herds.iter().flat_map(Herd::effects)
+    }
+
+    /// The emitters that ended in the last update, as in [`Frame::stopped_emitters`].
+    pub fn stopped_emitters(&self) -> impl Iterator<Item = (Member, Emitter)> {
+        self.herds.iter().flat_map(Herd::stopped_emitters)
     }
 
     /// Pins the instruction set of the present members, so that tests can try each.

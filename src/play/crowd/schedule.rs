@@ -11,7 +11,7 @@ use molang::time::Seconds;
 use super::matrices::MatrixRows;
 use super::{Herd, Member, WIDTH};
 use crate::play::batch::EntityBatch;
-use crate::play::host::QuerySource;
+use crate::play::host::{QuerySource, Role};
 use crate::play::target::{Lane, LaneView, PoseTarget};
 use crate::play::update::UpdateInputs;
 use crate::play::workspace::{borrow, with_single_scratch};
@@ -63,6 +63,8 @@ impl Matrices<'_> {
 struct CrowdTarget<'a, 'm> {
     rig: &'a Compiled,
     pose: &'a mut Pose<WIDTH>,
+    /// What one lane of that is copied into for an overlay.
+    lane_copy: &'a mut Pose,
     matrices: &'a mut Matrices<'m>,
     first_row: usize,
 }
@@ -83,32 +85,31 @@ impl PoseTarget<WIDTH> for CrowdTarget<'_, '_> {
         with_single_scratch(work);
     }
 
-    /// Layers run at width 1, so this swaps the member's state into a copy of that width, runs
+    /// An overlay plays at width 1, so this swaps the member's state into a copy of that width, runs
     /// `work`, and swaps it back.
     fn with_lane(
         &mut self,
-        Lane { index, state, overlay, .. }: Lane<'_, WIDTH>,
+        Lane { index, state, .. }: Lane<'_, WIDTH>,
         skeleton: Option<SkeletonId>,
         work: impl FnOnce(LaneView<'_>),
     ) {
-        let mut pose = overlay.lane_copy.take().unwrap_or_default();
+        let pose = &mut *self.lane_copy;
         if skeleton.is_some() {
             pose.copy_lane(0, self.pose, index);
         }
         state.with_lane(index, |state| {
             with_single_scratch(|scratch| {
-                work(LaneView { state, scratch, overlay, pose: skeleton.and(Some(&mut pose)) })
+                work(LaneView { state, scratch, pose: skeleton.and(Some(&mut *pose)) })
             });
         });
         if skeleton.is_some() {
-            self.pose.copy_lane(index, &pose, 0);
+            self.pose.copy_lane(index, pose, 0);
         }
-        overlay.lane_copy = Some(pose);
     }
 }
 
 thread_local! {
-    static WORKSPACE: RefCell<(Scratch<WIDTH>, Pose<WIDTH>)> = RefCell::default();
+    static WORKSPACE: RefCell<(Scratch<WIDTH>, Pose<WIDTH>, Pose)> = RefCell::default();
 }
 
 impl Job<'_> {
@@ -150,14 +151,25 @@ impl Job<'_> {
     fn update(self, task: Task<'_>, is_due: fn(&EntityBatch<WIDTH>) -> bool) -> bool {
         let Task { rig, members, batches, mut matrices } = task;
         let mut is_done = true;
-        borrow(&WORKSPACE, |(scratch, pose)| {
+        borrow(&WORKSPACE, |(scratch, pose, lane_copy)| {
             let all = batches.iter_mut().zip(members.chunks(WIDTH)).enumerate();
             for (index, (batch, members)) in all.filter(|(_, (batch, _))| is_due(batch)) {
                 let lanes = Lanes::first(members.len());
-                let inputs =
-                    UpdateInputs { rig, dt: self.dt, lanes, queries: self.queries, members };
-                let mut target =
-                    CrowdTarget { rig, pose, matrices: &mut matrices, first_row: index * WIDTH };
+                let inputs = UpdateInputs {
+                    rig,
+                    role: Role::Entity,
+                    dt: self.dt,
+                    lanes,
+                    queries: self.queries,
+                    members,
+                };
+                let mut target = CrowdTarget {
+                    rig,
+                    pose,
+                    lane_copy,
+                    matrices: &mut matrices,
+                    first_row: index * WIDTH,
+                };
                 batch.update(inputs, scratch, &mut target);
                 is_done &= batch.waiting.is_none();
             }

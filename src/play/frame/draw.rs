@@ -5,13 +5,15 @@ use std::fmt;
 use bedrock_anim::Pose;
 use bedrock_anim::geometry::{BoneId, Geometry};
 use bedrock_anim::glam::{Affine3, Vec2, Vec4};
+use bedrock_anim::internal::BoundSkeleton;
 use bedrock_material::{Dyes, Material, Transparency};
 
 use super::Frame;
 use crate::definitions::render_controller::Tint;
+use crate::play::batch::skin::Skin;
 use crate::project;
 use crate::rig::SkeletonId;
-use crate::rig::draw_plan::{DrawPlan, ResourceTables};
+use crate::rig::draw_plan::{BoneRules, DrawPlan, ResourceTables};
 use crate::rig::draw_values::DrawValue;
 
 /// One thing to draw: a posed geometry, with its textures, materials and colours.
@@ -20,6 +22,8 @@ pub struct Draw<'a> {
     pub(crate) frame: Frame<'a>,
     pub(crate) plan: &'a DrawPlan,
     pub(crate) skeleton: SkeletonId,
+    /// What shows in that one's place, with its rules for materials and for visibility.
+    pub(crate) skin: Option<(&'a Skin, &'a [BoneRules; 2])>,
 }
 
 impl<'a> Draw<'a> {
@@ -30,22 +34,41 @@ impl<'a> Draw<'a> {
 
     /// The geometry.
     pub fn geometry(&self) -> &'a Geometry {
-        self.frame.rig.skeleton(self.skeleton).geometry()
+        self.bound_skeleton().geometry()
     }
 
-    /// Its position in [`Rig::geometries`](crate::Rig::geometries).
+    /// Whether that is a [skin](crate::Instance::set_skin), and not one of the rig's.
+    pub fn is_skin(&self) -> bool {
+        self.skin.is_some()
+    }
+
+    pub(crate) fn bound_skeleton(&self) -> &'a BoundSkeleton {
+        self.skin.map_or_else(
+            || self.frame.rig.skeleton(self.skeleton),
+            |(skin, _)| &skin.linked.skeleton,
+        )
+    }
+
+    /// Its position in [`Rig::geometries`](crate::Rig::geometries), or that of the one that its skin replaces.
     pub fn geometry_index(&self) -> usize {
         self.skeleton.index()
     }
 
     /// The model matrix of each of its bones, by [`BoneId::index`]; none if the entity is unseen.
     pub fn matrices(&self) -> &'a [Affine3] {
-        self.frame.matrices_of(self.skeleton)
+        match self.skin {
+            None => self.frame.matrices_of(self.skeleton),
+            Some((skin, _)) if skin.is_posed => &skin.posed.matrices,
+            Some(_) => &[],
+        }
     }
 
     /// The deltas of its bones, where there are any: see [`Frame::pose`].
     pub fn pose(&self) -> Option<&'a Pose> {
-        self.frame.pose_of(self.skeleton)
+        match self.skin {
+            None => self.frame.pose_of(self.skeleton),
+            Some((skin, _)) => skin.is_posed.then_some(&skin.posed.pose),
+        }
     }
 
     /// The paths of the texture layers, lowest first. [`Pack::texture_file`](crate::Pack::texture_file) reads one.
@@ -108,7 +131,11 @@ impl<'a> Draw<'a> {
         if !self.geometry().has_bone(bone) {
             return None;
         }
-        self.material_of(self.plan.materials.of(self.skeleton, bone.index()))
+        self.material_of(self.plan.materials.of(
+            self.skeleton,
+            self.skin.map(|(_, [materials, _])| materials),
+            bone.index(),
+        ))
     }
 
     fn material_of(&self, value: DrawValue) -> Option<&'a (Box<str>, Material)> {
@@ -136,8 +163,13 @@ impl<'a> Draw<'a> {
 
     /// The same, or `None` if the geometry lacks the bone.
     pub fn try_is_visible(&self, bone: BoneId) -> Option<bool> {
-        let is_visible =
-            || self.frame.read(self.plan.visibility.of(self.skeleton, bone.index())) != 0.0;
+        let is_visible = || {
+            self.frame.read(self.plan.visibility.of(
+                self.skeleton,
+                self.skin.map(|(_, [_, visibility])| visibility),
+                bone.index(),
+            )) != 0.0
+        };
         self.geometry().has_bone(bone).then(is_visible)
     }
 

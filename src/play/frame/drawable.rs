@@ -5,6 +5,8 @@ use bedrock_anim::glam::{Affine2, Affine3, Vec3, Vec4};
 use bedrock_controller::attachments::Worn;
 use bedrock_material::{Dyes, Material, State};
 
+use bedrock_query_api::EquipmentSlot;
+
 use super::{Draw, Frame};
 use crate::definitions::render_controller::Tint;
 
@@ -25,6 +27,8 @@ pub enum Owner {
     Entity,
     /// That of the attachment at this position in [`Frame::worn`].
     Attachment(usize),
+    /// That of the attachable in this slot.
+    Equipment(EquipmentSlot),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +38,7 @@ enum Source<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// All that it shows, in order: its draws, then its attachments. These may come and go from one
+    /// All that it shows, in order: its draws, its attachments, then its equipment. These may come and go from one
     /// update to the next. Their matrices are all in its own space, before its
     /// [`scale`](Self::scale).
     pub fn drawables(&self) -> impl Iterator<Item = Drawable<'a>> + Clone + use<'a> {
@@ -42,7 +46,10 @@ impl<'a> Frame<'a> {
         let worn = self.worn().enumerate();
         let worn = worn.map(|(index, worn)| (Owner::Attachment(index), Source::Worn(worn)));
         let seconds = self.life_time();
-        own.chain(worn).map(move |(owner, source)| Drawable { owner, source, seconds })
+        let held = self.equipment().flat_map(|(slot, frame)| {
+            frame.draws().map(move |draw| (Owner::Equipment(slot), Source::Draw(draw)))
+        });
+        own.chain(worn).chain(held).map(move |(owner, source)| Drawable { owner, source, seconds })
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
-use bedrock_anim::EffectKind;
 use bedrock_anim::glam::Affine3;
-
+use bedrock_anim::internal::{EffectQueue, Fired};
+use bedrock_anim::{EffectKind, Emitter};
 use bedrock_controller::attachments::Worn;
+use bedrock_query_api::EquipmentSlot;
+use molang::Value;
 
 use super::Frame;
 
@@ -14,7 +16,17 @@ use super::Frame;
 pub struct Effect<'a> {
     pub(super) frame: Frame<'a>,
     pub(super) definition: &'a bedrock_anim::Effect,
-    pub(super) worn: Option<Worn<'a>>,
+    pub(super) queue: &'a EffectQueue,
+    pub(super) fired: Fired,
+    pub(super) source: Source<'a>,
+}
+
+/// What fired an effect.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Entity,
+    Worn(Worn<'a>),
+    Equipment(EquipmentSlot),
 }
 
 impl<'a> Effect<'a> {
@@ -46,7 +58,7 @@ impl<'a> Effect<'a> {
     /// Where that locator is in this frame; `None` if the entity is unseen. An attachment's effect is
     /// at the attachment's own locator, or else at its origin.
     pub fn transform(&self) -> Option<Affine3> {
-        match self.worn {
+        match self.worn() {
             Some(worn) => worn.effect_transform(self.definition),
             None => self.frame.locator(self.locator()?),
         }
@@ -54,7 +66,30 @@ impl<'a> Effect<'a> {
 
     /// The attachment and mount that fired it, if one did.
     pub fn worn(&self) -> Option<Worn<'a>> {
-        self.worn
+        if let Source::Worn(worn) = self.source { Some(worn) } else { None }
+    }
+
+    /// The slot of the attachable that fired it, if one did.
+    pub fn equipment_slot(&self) -> Option<EquipmentSlot> {
+        if let Source::Equipment(slot) = self.source { Some(slot) } else { None }
+    }
+
+    /// The emitter that a particle effect starts. A holder and its equipment share one count.
+    pub fn emitter(&self) -> Option<Emitter> {
+        self.fired.emitter
+    }
+
+    /// What a particle effect's `pre_effect_script` assigned, as it stood when the script ended. Each
+    /// name is in lower case and without `variable.`, and a member is named as `color.r`.
+    pub fn variables(&self) -> impl Iterator<Item = (&'a str, Value<'a>)> + use<'a> {
+        self.queue.variables(self.fired, self.definition)
+    }
+
+    /// The entity event that a command such as `@s my:event` raises.
+    pub fn entity_event(&self) -> Option<&'a str> {
+        let command = Some(self.name()).filter(|_| self.kind() == EffectKind::Command)?;
+        let event = command.strip_prefix("@s")?.strip_prefix(char::is_whitespace)?;
+        Some(event.trim())
     }
 
     /// Whether a particle effect moves with the entity.

@@ -3,33 +3,36 @@
 mod draw;
 mod drawable;
 mod effect;
+mod equipment;
 mod hit_box;
 
 use std::fmt;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Affine3, Mat3, Vec3};
-use bedrock_anim::internal::Fired;
-use bedrock_anim::{BonePose, Pose};
+use bedrock_anim::internal::EffectQueue;
+use bedrock_anim::{BonePose, Emitter, Pose};
 use bedrock_controller::attachments::Worn;
 use bedrock_controller::internal::Playlist;
 use bedrock_controller::layers::{Keyframe, LayerStack};
 use bedrock_controller::{Controller, State};
 use bedrock_material::Dyes;
 use bedrock_query_api::{Motion, query};
-use molang::{Lanes, Slot, Value};
+use molang::{EntityCall, Lanes, Slot, Value};
 
 pub use self::draw::Draw;
 pub use self::drawable::{Drawable, Owner};
 pub use self::effect::Effect;
+use self::effect::Source;
 pub use self::hit_box::HitBox;
 
-use super::batch::EntityBatch;
-use super::overlay::Overlay;
-use crate::UNITS_PER_BLOCK;
-use crate::rig::draw_plan::ResourceTables;
+use super::batch::poses::OwnPoses;
+use super::batch::skin::skin_for;
+use super::batch::{EntityBatch, Overlay, draws_in};
+use crate::definitions::Setting;
 use crate::rig::draw_values::DrawValue;
 use crate::rig::{Compiled, SkeletonId};
+use crate::{UNITS_PER_BLOCK, Variable};
 
 /// One entity after an update: its pose, what to draw, and the effects that fired.
 ///
@@ -54,6 +57,21 @@ pub(crate) trait PoseSource: Sync {
     fn unread_value(&self, _name: &str, _row: usize) -> Option<f32> {
         None
     }
+
+    /// For an attachable, the scale of its holder.
+    fn holder_scale(&self) -> Option<Vec3> {
+        None
+    }
+}
+
+impl PoseSource for OwnPoses {
+    fn matrices(&self, skeleton: SkeletonId, _: usize) -> &[Affine3] {
+        &self.0[skeleton.index()].matrices
+    }
+
+    fn pose(&self, skeleton: SkeletonId) -> Option<&Pose> {
+        Some(&self.0[skeleton.index()].pose)
+    }
 }
 
 /// A batch of any width.
@@ -61,7 +79,7 @@ trait AnyBatch: Sync {
     fn value(&self, column: usize, lane: usize) -> f32;
     /// The lanes of each draw, and those of each posed skeleton.
     fn chosen(&self) -> (&[Lanes], &[Lanes]);
-    fn fired(&self) -> &[Fired];
+    fn effects(&self) -> &EffectQueue;
     fn overlay(&self, lane: usize) -> Option<&Overlay>;
     fn age(&self, lane: usize) -> f64;
     fn dyes(&self, lane: usize) -> Dyes;
@@ -82,8 +100,8 @@ impl<const N: usize> AnyBatch for EntityBatch<N> {
         (&self.output.drawn, &self.output.posed)
     }
 
-    fn fired(&self) -> &[Fired] {
-        &self.output.fired
+    fn effects(&self) -> &EffectQueue {
+        &self.output.effects
     }
 
     fn overlay(&self, lane: usize) -> Option<&Overlay> {
@@ -134,6 +152,11 @@ impl<'a> Frame<'a> {
         Self { rig, batch, poses, row, lane: row % N }
     }
 
+    /// The identifier of the entity, or of the attachable.
+    pub fn identifier(&self) -> &'a str {
+        self.rig.entity.identifier()
+    }
+
     /// The seconds since the entity's first update.
     pub fn time(&self) -> f64 {
         self.batch.age(self.lane)
@@ -159,8 +182,7 @@ impl<'a> Frame<'a> {
     /// multiplies in the entity's own size, which Mojang's scripts often cancel: a baby reports 2.
     #[inline]
     pub fn scale(&self) -> Vec3 {
-        let [all, x, y, z] = self.rig.scale.map(|axis| self.read(axis));
-        (all * Vec3::new(x, y, z)).map(molang::internal::finite)
+        self.poses.holder_scale().unwrap_or_else(|| self.rig.scale_from(|value| self.read(value)))
     }
 
     /// Takes one of this frame's matrices to blocks from where the entity stands, at its
@@ -176,38 +198,72 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn draws(&self) -> impl Iterator<Item = Draw<'a>> + Clone + use<'a> {
         let frame = *self;
-        let plans = self
-            .rig
-            .draws
-            .iter()
-            .zip(self.batch.chosen().0)
-            .filter(move |(_, lanes)| lanes.contains(frame.lane));
-        plans.filter_map(move |(plan, _)| {
-            let skeleton =
-                *ResourceTables::find(&frame.rig.resources.skeletons, frame.read(plan.geometry))?;
-            Some(Draw { frame, plan, skeleton })
+        let skins = self.overlay().map_or(&[][..], |overlay| &overlay.skins);
+        let all =
+            draws_in(self.rig, self.batch.chosen().0, self.lane, move |value| frame.read(value));
+        all.map(move |(position, resource, skeleton)| {
+            let skin =
+                skin_for(skins, resource).map(|(_, skin)| (skin, &skin.linked.rules[position]));
+            Draw { frame, plan: &frame.rig.draws[position], skeleton, skin }
         })
     }
 
-    /// The sounds, particles and commands of this update, in firing order. Those of attachments
-    /// come last, once for each mount.
+    /// The sounds, particles and commands of this update, in firing order. Those of attachments follow
+    /// its own, once for each mount, and those of its [`equipment`](Self::equipment) come last.
     pub fn effects(&self) -> impl Iterator<Item = Effect<'a>> + Clone + use<'a> {
         let frame = *self;
-        let own =
-            self.batch.fired().iter().filter(move |fired| usize::from(fired.lane) == frame.lane);
-        let own = own.map(move |fired| Effect {
-            frame,
-            definition: frame.rig.library.effect(fired.effect),
-            worn: None,
+        let of_worn = self
+            .worn()
+            .flat_map(move |worn| frame.effects_in(worn.effect_queue(), 0, Source::Worn(worn)));
+        let of_equipment = self.equipment().flat_map(|(slot, held)| {
+            held.effects_in(held.batch.effects(), 0, Source::Equipment(slot))
         });
-        own.chain(self.worn().flat_map(move |worn| {
-            worn.effects().map(move |definition| Effect { frame, definition, worn: Some(worn) })
-        }))
+        self.effects_in(self.batch.effects(), self.lane, Source::Entity)
+            .chain(of_worn)
+            .chain(of_equipment)
+    }
+
+    fn effects_in(
+        self,
+        queue: &'a EffectQueue,
+        lane: usize,
+        source: Source<'a>,
+    ) -> impl Iterator<Item = Effect<'a>> + Clone + use<'a> {
+        let own = queue.fired().iter().filter(move |fired| usize::from(fired.lane) == lane);
+        own.map(move |&fired| Effect {
+            frame: self,
+            definition: self.rig.library.effect(fired.effect),
+            queue,
+            fired,
+            source,
+        })
+    }
+
+    /// The [emitters](Effect::emitter) that end in this update, in rising order, with those of its
+    /// equipment. A state's own particle effects end when it is left; a clip's are never listed.
+    pub fn stopped_emitters(&self) -> impl Iterator<Item = Emitter> + Clone + use<'a> {
+        let lane = self.lane;
+        self.batch
+            .effects()
+            .stopped()
+            .filter(move |&(own, _)| own == lane)
+            .map(|(_, emitter)| emitter)
+    }
+
+    /// Its `should_update_effects_offscreen`. What to do about that is the host's choice.
+    pub fn updates_effects_offscreen(&self) -> bool {
+        self.setting(Setting::EffectsOffscreen) != 0.0
+    }
+
+    /// Its `should_update_bones_and_effects_offscreen`, which asks the host to keep it
+    /// [seen](crate::Instance::set_seen).
+    pub fn updates_bones_offscreen(&self) -> bool {
+        self.setting(Setting::BonesAndEffectsOffscreen) != 0.0
     }
 
     /// Its layers, if it has any.
     pub fn layers(&self) -> Option<&'a LayerStack> {
-        self.batch.overlay(self.lane)?.layers.as_ref()
+        self.overlay()?.players.layers.as_ref()
     }
 
     /// Those of the effects that come from layers, for [`Handlers::dispatch`](crate::layers::Handlers::dispatch).
@@ -218,7 +274,7 @@ impl<'a> Frame<'a> {
     /// Its attachments, at each of their mounts.
     pub fn worn(&self) -> impl Iterator<Item = Worn<'a>> + Clone + use<'a> {
         let frame = *self;
-        let states = self.batch.overlay(self.lane).map_or(&[][..], |overlay| &overlay.attachments);
+        let states = self.overlay().map_or(&[][..], |overlay| &overlay.players.attachments);
         self.rig.worn.iter().zip(states).flat_map(move |(worn, state)| {
             (0..worn.mounted.mounts().len()).map(move |mount| {
                 let matrices = frame.matrices_of(worn.skeleton_id(mount, state.life_stage()));
@@ -253,10 +309,13 @@ impl<'a> Frame<'a> {
     }
 
     /// Each bone's matrix in its parent's space, for an engine with a hierarchy of its own. `None`
-    /// where there is no [`pose`](Self::pose).
+    /// where there is no [`pose`](Self::pose), and for an attachable, whose bones follow its holder's.
     pub fn local_matrices(&self) -> Option<Vec<Affine3>> {
-        let skeleton = self.rig.skeleton(self.draws().next()?.skeleton);
-        Some(skeleton.local_matrices(self.pose()?))
+        let (draw, pose) = self.draws().next().zip(self.pose())?;
+        if self.poses.holder_scale().is_some() {
+            return None;
+        }
+        Some(draw.bound_skeleton().local_matrices(pose))
     }
 
     /// The deltas of all bones over the rest pose. `None` if nothing is drawn or the entity is
@@ -273,23 +332,33 @@ impl<'a> Frame<'a> {
 
     /// Where a locator is and how it is turned, in the first drawn geometry that has it.
     pub fn locator(&self, name: &str) -> Option<Affine3> {
-        self.draws().filter(|draw| self.is_posed(draw.skeleton)).find_map(|draw| {
-            let skeleton = self.rig.skeleton(draw.skeleton);
-            Some(skeleton.locator_matrix(draw.geometry().locator(name)?, draw.matrices()))
+        self.draws().find_map(|draw| {
+            draw.bound_skeleton()
+                .try_locator_matrix(draw.geometry().locator(name)?, draw.matrices())
         })
     }
 
     /// The controllers that have started, each with its current state: the destination, during a
     /// fade. Those within a current state follow it.
     pub fn states(&self) -> impl Iterator<Item = (&'a Controller, &'a State)> + use<'a> {
-        self.batch.states(&self.rig.playlist, self.lane).into_iter()
+        let frame = *self;
+        let is_own = move |(own, _): &(&Controller, _)| {
+            frame.runtime_states().all(|(taken, _)| taken != own.name())
+        };
+        self.batch.states(&self.rig.playlist, self.lane).into_iter().filter(is_own)
+    }
+
+    /// The name of each controller that a [runtime animation](crate::Instance::play_animation) has made
+    /// or has taken over, with that of its state.
+    pub fn runtime_states(&self) -> impl Iterator<Item = (&'a str, &'a str)> + Clone + use<'a> {
+        self.overlay().into_iter().flat_map(|overlay| overlay.players.runtime.states())
     }
 
     /// The name of a controller's current state, by the controller's full name.
     pub fn state(&self, controller: &str) -> Option<&'a str> {
-        self.states()
-            .find(|(known, _)| known.name().eq_ignore_ascii_case(controller))
-            .map(|(_, state)| state.name())
+        let own = self.states().map(|(known, state)| (known.name(), state.name()));
+        let mut all = own.chain(self.runtime_states());
+        all.find(|(known, _)| known.eq_ignore_ascii_case(controller)).map(|(_, state)| state)
     }
 
     /// Every variable that is set, by its lower-case name without `variable.`.
@@ -303,12 +372,29 @@ impl<'a> Frame<'a> {
         unread.map(Value::from).or_else(|| self.batch.get(name, self.lane))
     }
 
+    /// What a variable or a context value holds; `None` if it is unset, or is another rig's.
+    pub fn variable(&self, variable: Variable) -> Option<Value<'a>> {
+        self.batch.read(variable.0, self.lane)
+    }
+
+    /// The answer for another entity that reads a variable of this one through `->`. It is `None` for
+    /// a query, and for a variable that is neither public nor the engine's.
+    pub fn public_variable(&self, call: &EntityCall<'_>) -> Option<Value<'a>> {
+        call.variable().filter(|name| self.rig.publishes(name)).and_then(|_| self.get(call.name()))
+    }
+
     #[inline]
     pub(crate) fn read(&self, value: DrawValue) -> f32 {
-        match value {
-            DrawValue::Constant(number) => number,
-            DrawValue::Column(column) => self.batch.value(column as usize, self.lane),
-        }
+        value.or_column(|column| self.batch.value(column, self.lane))
+    }
+
+    fn setting(&self, setting: Setting) -> f32 {
+        self.read(self.rig.settings[setting as usize])
+    }
+
+    #[inline]
+    fn overlay(&self) -> Option<&'a Overlay> {
+        self.batch.overlay(self.lane)
     }
 
     /// What `query.life_time` reads. A host may have supplied it.

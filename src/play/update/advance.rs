@@ -1,10 +1,14 @@
 //! The first half of an update: clocks, scripts, choices and transitions. It moves no bone.
 
 use bedrock_anim::internal::UpdateContext;
+use molang::Lanes;
 
 use super::draws::choose_draws;
-use super::{Update, UpdateInputs};
-use crate::play::batch::UpdateOutput;
+use super::equipment::run_parent_setups;
+use super::{LanePose, Update, UpdateInputs};
+use crate::play::batch::skin::default_geometry;
+use crate::play::batch::{EntityBatch, Overlay, UpdateOutput};
+use crate::play::host::RigHost;
 use crate::play::motion;
 use crate::play::target::PoseTarget;
 use crate::rig::SkeletonId;
@@ -35,35 +39,58 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     #[inline(always)]
     pub(super) fn advance_entity(&mut self) {
         let (rig, lanes, batch) = (self.inputs.rig, self.inputs.lanes, &mut *self.batch);
-        let UpdateOutput { values, drawn, posed, fired } = &mut batch.output;
-        fired.clear();
-        let host = self.inputs.host(0, SkeletonId::FIRST);
-        let context = &mut UpdateContext::new(&rig.library, &mut batch.state, self.scratch, fired)
-            .with_host(&host)
-            .with_dt(self.dt);
+        let UpdateOutput { values, drawn, posed, undrawn, effects } = &mut batch.output;
+        effects.clear();
+        *undrawn = Lanes::NONE;
+        let overlays = &batch.overlays;
+        let skin_of = &|lane: usize| default_geometry(&overlays[lane].as_ref()?.skins);
+        let host = RigHost { skin_of, ..self.inputs.host(0, SkeletonId::FIRST) };
+        let context =
+            &mut UpdateContext::new(&rig.library, &mut batch.state, self.scratch, effects)
+                .with_host(&host)
+                .with_dt(self.dt);
 
         if self.starting.any() {
             motion::initialize(rig, &mut batch.motion, self.starting, &host, context);
         }
         context.set_anim_time(&batch.driven_time);
         context.run_script(&rig.pre_animation, lanes);
+        if batch.equipped.any() {
+            run_parent_setups(overlays, lanes & batch.equipped, context.state(), host);
+        }
         choose_draws(rig, lanes, context, values, drawn, posed);
+        for lane in (lanes & batch.overlaid).iter() {
+            overlays[lane].iter().for_each(|own| {
+                own.players.runtime.announce(&rig.playlist, &mut batch.player, lane)
+            });
+        }
         *context.driven_time() = batch.driven_time;
         batch.player.advance(&rig.playlist, lanes, context);
         batch.driven_time = *context.driven_time();
     }
 
-    /// Advances layers and attachments, one entity at a time.
+    /// Advances runtime animations, layers and attachments, one entity at a time.
     #[inline]
     pub(super) fn advance_overlays(&mut self) {
         let rig = self.inputs.rig;
         for lane in (self.inputs.lanes & self.batch.overlaid).iter() {
-            self.with_overlay(lane, None, |overlay, context, _| {
-                if let Some(layers) = &mut overlay.layers {
+            let EntityBatch { overlays, player, .. } = &mut *self.batch;
+            let Some(Overlay { players, .. }) = overlays[lane].as_deref_mut() else { continue };
+            players.runtime.release(player, lane);
+            if !players.moves_bones() && players.attachments.is_empty() {
+                continue;
+            }
+            let limit = player.transition_limit(lane);
+            self.with_players(lane, LanePose::None, |players, context, _| {
+                if players.runtime.is_active() {
+                    context.scratch().reserve(&rig.library, 1);
+                    players.runtime.advance(&rig.playlist, limit, context);
+                }
+                if let Some(layers) = &mut players.layers {
                     layers.advance(context);
                 }
-                for (state, worn) in overlay.attachments.iter_mut().zip(&rig.worn) {
-                    state.advance(&worn.mounted, &overlay.bearer, context);
+                for (state, worn) in players.attachments.iter_mut().zip(&rig.worn) {
+                    state.advance(&worn.mounted, &players.bearer, context);
                 }
             });
         }

@@ -1,4 +1,4 @@
-//! The phase that evaluates the entity's scale and its render controllers.
+//! The phase that evaluates the entity's scale, its settings and its render controllers.
 
 use bedrock_anim::internal::UpdateContext;
 use molang::Lanes;
@@ -19,7 +19,7 @@ pub(super) fn choose_draws<const N: usize>(
     chosen: &mut [Lanes],
 ) {
     context.set_anim_time(&[0.0; N]);
-    rig.scale_values.evaluate(lanes, context, values);
+    rig.entity_values.evaluate(lanes, context, values);
     chosen.fill(Lanes::NONE);
     let mut undrawn = lanes;
     for (index, (plan, drawn)) in rig.draws.iter().zip(drawn).enumerate() {

@@ -1,19 +1,24 @@
 //! One update, written once for one entity and for many. [`EntityBatch::update`] lists its phases.
 
 mod advance;
+mod attachable;
 mod draws;
+mod equipment;
 mod pose;
+mod skins;
 
 use bedrock_anim::Pose;
-use bedrock_anim::internal::{Scratch, UpdateContext};
+use bedrock_anim::glam::Affine3;
+use bedrock_anim::internal::{BoundSkeleton, Scratch, UpdateContext};
 use bedrock_json::Diagnostic;
 use molang::Lanes;
 use molang::internal::vectorised;
 use molang::time::Seconds;
 
-use super::batch::EntityBatch;
-use super::host::{QuerySource, RigHost};
-use super::overlay::Overlay;
+use super::batch::skin::default_geometry;
+use super::batch::{EntityBatch, Overlay, Players};
+use super::host::{QuerySource, RigHost, Role};
+
 use super::target::{Lane, PoseTarget};
 use crate::rig::{Compiled, SkeletonId};
 use crate::{Member, codes};
@@ -22,6 +27,7 @@ use crate::{Member, codes};
 #[derive(Clone, Copy)]
 pub(crate) struct UpdateInputs<'a> {
     pub rig: &'a Compiled,
+    pub role: Role<'a>,
     pub dt: Seconds,
     pub lanes: Lanes,
     pub queries: &'a dyn QuerySource,
@@ -39,6 +45,16 @@ struct Update<'a, T, const N: usize> {
     dt: [Seconds; N],
     scratch: &'a mut Scratch<N>,
     target: &'a mut T,
+}
+
+/// Which pose of an entity its overlay is lent.
+#[derive(Clone, Copy)]
+enum LanePose {
+    None,
+    /// Its lane of the batch's.
+    Shared(SkeletonId),
+    /// That of the skin at this position.
+    Skin(usize),
 }
 
 impl<const N: usize> EntityBatch<N> {
@@ -59,10 +75,16 @@ impl<const N: usize> EntityBatch<N> {
                 || {
                     update.advance_clocks();
                     update.advance_motion();
+                    if update.batch.equipped.any() {
+                        update.choose_attachables();
+                    }
                     update.advance_entity();
                 },
             );
             update.advance_overlays();
+            if (update.batch.skinned | update.batch.equipped).any() {
+                update.choose_geometries();
+            }
         }
         if !update.has_matrices() {
             update.batch.waiting = Some(update.starting);
@@ -70,15 +92,21 @@ impl<const N: usize> EntityBatch<N> {
         }
 
         let to_pose = update.lanes_to_pose();
+        if update.batch.skinned.any() {
+            update.pose_skins(to_pose & update.batch.skinned);
+        }
         for skeleton in inputs.rig.own_skeleton_ids() {
             let lanes = update.batch.output.posed[skeleton.index()] & to_pose;
             if lanes.any() {
                 update.pose_entries(skeleton, lanes);
-                update.pose_layers(skeleton, lanes);
+                update.pose_overlays(skeleton, lanes);
             }
             update.write_matrices(skeleton);
         }
         update.pose_attachments(to_pose);
+        if update.batch.equipped.any() {
+            update.update_equipment();
+        }
     }
 }
 
@@ -99,6 +127,8 @@ impl<'a> UpdateInputs<'a> {
             queries: self.queries,
             members: self.members.get(first_lane..).unwrap_or_default(),
             skeleton,
+            role: self.role,
+            skin_of: &|_| None,
         }
     }
 }
@@ -128,26 +158,47 @@ impl<'a, T: PoseTarget<N>, const N: usize> Update<'a, T, N> {
         all.all(|id| self.target.has_matrices(id) || posed[id.index()].is_empty())
     }
 
-    /// Runs `work` on one lane's overlay at width 1, with its pose of `skeleton` if one is named.
+    /// Runs `work` on the players of one lane's overlay at width 1, with the pose that is asked for.
     #[inline]
-    fn with_overlay(
+    fn with_players(
         &mut self,
         lane: usize,
-        skeleton: Option<SkeletonId>,
-        work: impl FnOnce(&mut Overlay, &mut UpdateContext<'_>, Option<&mut Pose>),
+        pose: LanePose,
+        work: impl FnOnce(&mut Players, &mut UpdateContext<'_>, Option<(&BoundSkeleton, &mut Pose)>),
     ) {
-        let EntityBatch { state, overlays, output, .. } = &mut *self.batch;
-        let Some(overlay) = &mut overlays[lane] else { return };
-        let host = self.inputs.host(lane, skeleton.unwrap_or(SkeletonId::FIRST));
-        let (library, fired) = (&self.inputs.rig.library, &mut output.fired);
-        let earlier = fired.len();
-        let source = Lane { index: lane, state, scratch: self.scratch, overlay };
-        self.target.with_lane(source, skeleton, |view| {
-            let mut context = UpdateContext::new(library, view.state, view.scratch, fired)
-                .with_host(&host)
-                .with_dt([self.dt[lane]]);
-            work(view.overlay, &mut context, view.pose);
+        let (rig, EntityBatch { state, overlays, output, .. }) =
+            (self.inputs.rig, &mut *self.batch);
+        let Some(Overlay { players, skins, .. }) = overlays[lane].as_deref_mut() else { return };
+        let (shared, geometry, own) = match pose {
+            LanePose::None => (None, default_geometry(skins), None),
+            LanePose::Shared(id) => (Some(id), None, None),
+            LanePose::Skin(position) => {
+                let skin = &mut skins[position];
+                let skeleton = &skin.linked.skeleton;
+                (None, Some(skeleton.geometry()), Some((skeleton, &mut skin.posed.pose)))
+            }
+        };
+        let host = self.inputs.host(lane, shared.unwrap_or(SkeletonId::FIRST));
+        let host = RigHost { skin_of: &|_| geometry, ..host };
+        let source = Lane { index: lane, state, scratch: self.scratch };
+        self.target.with_lane(source, shared, |view| {
+            let mut context =
+                UpdateContext::new(&rig.library, view.state, view.scratch, &mut output.effects)
+                    .with_host(&host)
+                    .with_first_lane(lane)
+                    .with_dt([self.dt[lane]]);
+            work(players, &mut context, shared.map(|id| rig.skeleton(id)).zip(view.pose).or(own));
         });
-        fired[earlier..].iter_mut().for_each(|own| *own = own.in_lane(lane));
     }
+}
+
+/// One lane's matrices of a skeleton.
+fn row<'t, const N: usize>(
+    target: &'t mut impl PoseTarget<N>,
+    rig: &Compiled,
+    skeleton: SkeletonId,
+    lane: usize,
+) -> &'t mut [Affine3] {
+    let bones = rig.skeleton(skeleton).bone_count();
+    &mut target.buffers(skeleton).1[lane * bones..][..bones]
 }

@@ -1,14 +1,13 @@
 //! The second half of an update: poses and matrices. It moves no clock and fires nothing.
 
-use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::UpdateContext;
 use molang::Lanes;
 use molang::internal::vectorised;
 
-use super::Update;
+use super::{LanePose, Update, row};
 use crate::play::batch::EntityBatch;
 use crate::play::target::PoseTarget;
-use crate::rig::{Compiled, SkeletonId};
+use crate::rig::SkeletonId;
 
 impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     /// The lanes that are seen, and those whose keyframes assign variables or draw random numbers,
@@ -19,11 +18,10 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         if !self.inputs.rig.is_posing_pure {
             return lanes;
         }
-        let has_impure_layers = |&lane: &usize| {
-            let layers = batch.overlays[lane].as_ref().and_then(|overlay| overlay.layers.as_ref());
-            layers.is_some_and(|layers| !layers.is_posing_pure())
+        let is_impure = |&lane: &usize| {
+            batch.overlays[lane].as_ref().is_some_and(|own| !own.players.is_posing_pure())
         };
-        let impure = (lanes & batch.unseen & batch.layered).iter().filter(has_impure_layers);
+        let impure = (lanes & batch.unseen & batch.overlaid).iter().filter(is_impure);
         (lanes - batch.unseen) | impure.collect()
     }
 
@@ -32,8 +30,9 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     pub(super) fn pose_entries(&mut self, id: SkeletonId, lanes: Lanes) {
         let (rig, host) = (self.inputs.rig, self.inputs.host(0, id));
         let EntityBatch { state, player, output, .. } = &mut *self.batch;
-        let context = &mut UpdateContext::new(&rig.library, state, self.scratch, &mut output.fired)
-            .with_host(&host);
+        let context =
+            &mut UpdateContext::new(&rig.library, state, self.scratch, &mut output.effects)
+                .with_host(&host);
         let (pose, _) = self.target.buffers(id);
         let level = context.state().simd_level();
         vectorised::<N, _>(
@@ -44,16 +43,38 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         player.pose(&rig.playlist, rig.skeleton(id), lanes, context, pose);
     }
 
-    /// Blends the layers into that pose, one entity at a time.
+    /// Lays runtime animations, layers and pose edits on that pose, one entity at a time.
     #[inline]
-    pub(super) fn pose_layers(&mut self, id: SkeletonId, lanes: Lanes) {
-        for lane in (lanes & self.batch.layered).iter() {
-            self.with_overlay(lane, Some(id), |overlay, context, pose| {
-                if let (Some(layers), Some(pose)) = (&mut overlay.layers, pose) {
-                    layers.pose(id.index(), context, pose);
-                }
-            });
+    pub(super) fn pose_overlays(&mut self, id: SkeletonId, lanes: Lanes) {
+        for lane in (lanes & self.batch.overlaid).iter() {
+            self.pose_players(lane, LanePose::Shared(id));
+            if let Some(overlay) = &self.batch.overlays[lane] {
+                overlay.edits.apply_in_lane(lane, self.target.buffers(id).0);
+            }
         }
+    }
+
+    /// Stacks one lane's runtime animations on a pose, and blends its layers into that.
+    #[inline]
+    pub(super) fn pose_players(&mut self, lane: usize, pose: LanePose) {
+        if !self.batch.overlays[lane].as_ref().is_some_and(|own| own.players.moves_bones()) {
+            return;
+        }
+        let rig = self.inputs.rig;
+        let position = match pose {
+            LanePose::None => return,
+            LanePose::Shared(id) => id.index(),
+            LanePose::Skin(position) => rig.own_skeletons().len() + position,
+        };
+        self.with_players(lane, pose, |players, context, posed| {
+            let Some((skeleton, pose)) = posed else { return };
+            if players.runtime.is_active() {
+                players.runtime.pose(&rig.playlist, skeleton, context, pose);
+            }
+            if let Some(layers) = &mut players.layers {
+                layers.pose(position, context, pose);
+            }
+        });
     }
 
     /// Turns the pose into model matrices, in the lanes that chose the skeleton and are seen.
@@ -77,8 +98,8 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
             return;
         }
         for lane in (lanes & self.batch.overlaid).iter() {
-            self.with_overlay(lane, None, |overlay, context, _| {
-                for (state, worn) in overlay.attachments.iter_mut().zip(&rig.worn) {
+            self.with_players(lane, LanePose::None, |players, context, _| {
+                for (state, worn) in players.attachments.iter_mut().zip(&rig.worn) {
                     state.pose(&worn.mounted, context);
                 }
             });
@@ -90,16 +111,20 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         let rig = self.inputs.rig;
         let EntityBatch { overlays, output, .. } = &mut *self.batch;
         let Some(overlay) = &mut overlays[lane] else { return };
-        for (state, worn) in overlay.attachments.iter_mut().zip(&rig.worn) {
+        let states = overlay.players.attachments.iter_mut();
+        for (position, (state, worn)) in states.zip(&rig.worn).enumerate() {
             for (index, mount) in worn.mounted.mounts().iter().enumerate() {
-                let mut anchors = worn.anchors(index);
-                let Some((bearer, anchor)) =
-                    anchors.find(|(id, _)| output.posed[id.index()].contains(lane))
-                else {
-                    continue;
-                };
-                let origin =
-                    mount.origin(anchor, rig.skeleton(bearer), row(self.target, rig, bearer, lane));
+                let on_skin = overlay.skins.iter().filter(|skin| skin.is_posed).find_map(|skin| {
+                    let anchor = skin.linked.anchors[position][index]?;
+                    Some(mount.origin(anchor, &skin.linked.skeleton, &skin.posed.matrices))
+                });
+                let origin = on_skin.or_else(|| {
+                    let is_drawn =
+                        |id: SkeletonId| (output.posed[id.index()] - output.undrawn).contains(lane);
+                    let (id, anchor) = worn.anchors(index).find(|&(id, _)| is_drawn(id))?;
+                    Some(mount.origin(anchor, rig.skeleton(id), row(self.target, rig, id, lane)))
+                });
+                let Some(origin) = origin else { continue };
                 let own = worn.skeleton_id(index, state.life_stage());
                 let matrices = row(self.target, rig, own, lane);
                 T::with_single_scratch(self.scratch, |scratch| {
@@ -109,15 +134,4 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
             }
         }
     }
-}
-
-/// One lane's matrices of a skeleton.
-fn row<'t, const N: usize>(
-    target: &'t mut impl PoseTarget<N>,
-    rig: &Compiled,
-    skeleton: SkeletonId,
-    lane: usize,
-) -> &'t mut [Affine3] {
-    let bones = rig.skeleton(skeleton).bone_count();
-    &mut target.buffers(skeleton).1[lane * bones..][..bones]
 }

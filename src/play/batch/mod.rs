@@ -1,14 +1,24 @@
 //! The state of `N` entities of one rig.
 
-use bedrock_anim::internal::Fired;
+pub(crate) mod equipment;
+mod overlay;
+pub(crate) mod poses;
+pub(crate) mod skin;
+
+use bedrock_anim::glam::Vec3;
+use bedrock_anim::internal::EffectQueue;
 use bedrock_controller::internal::{AttachmentState, Player};
 use bedrock_material::Dyes;
 use bedrock_query_api::{Clocks, MotionState};
 use molang::internal::Columns;
 use molang::{Lanes, State};
 
-use super::overlay::Overlay;
+pub(crate) use self::overlay::{Overlay, Players};
+use crate::rig::draw_plan::ResourceTables;
+use crate::rig::draw_values::DrawValue;
 use crate::rig::{Compiled, SkeletonId};
+
+pub(crate) type Overlays<const N: usize> = [Option<Box<Overlay>>; N];
 
 #[derive(Clone, Debug)]
 pub(crate) struct EntityBatch<const N: usize> {
@@ -22,10 +32,11 @@ pub(crate) struct EntityBatch<const N: usize> {
     pub unseen: Lanes,
     pub driven_time: [f32; N],
     pub dyes: [Dyes; N],
-    pub overlays: [Option<Box<Overlay>>; N],
-    /// The lanes that have an overlay, and those of them that have layers.
+    pub overlays: Overlays<N>,
+    /// The lanes that have an overlay, and those of them that have skins, or equipment.
     pub overlaid: Lanes,
-    pub layered: Lanes,
+    pub skinned: Lanes,
+    pub equipped: Lanes,
     pub output: UpdateOutput<N>,
     /// While an update waits to be posed, the lanes for which it is the first.
     pub waiting: Option<Lanes>,
@@ -39,7 +50,49 @@ pub(crate) struct UpdateOutput<const N: usize> {
     pub drawn: Box<[Lanes]>,
     /// For each skeleton, the lanes whose matrices were written.
     pub posed: Box<[Lanes]>,
-    pub fired: Vec<Fired>,
+    /// The lanes that draw nothing, and are posed only for what they hold.
+    pub undrawn: Lanes,
+    pub effects: EffectQueue,
+}
+
+impl<const N: usize> UpdateOutput<N> {
+    #[inline]
+    pub fn read(&self, value: DrawValue, lane: usize) -> f32 {
+        value.or_column(|column| self.values[column][lane])
+    }
+
+    /// What a lane's scripts scale it by.
+    #[inline]
+    pub fn scale(&self, rig: &Compiled, lane: usize) -> Vec3 {
+        rig.scale_from(|value| self.read(value, lane))
+    }
+
+    /// A lane's draws, as [`draws_in`] gives them.
+    #[inline]
+    pub fn draws(
+        &self,
+        rig: &Compiled,
+        lane: usize,
+    ) -> impl Iterator<Item = (usize, f32, SkeletonId)> {
+        draws_in(rig, &self.drawn, lane, move |value| self.read(value, lane))
+    }
+}
+
+/// For each draw of a lane whose geometry exists: its position among the rig's, the id of that
+/// geometry, and its skeleton.
+#[inline]
+pub(crate) fn draws_in(
+    rig: &Compiled,
+    drawn: &[Lanes],
+    lane: usize,
+    read: impl Fn(DrawValue) -> f32 + Clone,
+) -> impl Iterator<Item = (usize, f32, SkeletonId)> + Clone {
+    let plans =
+        rig.draws.iter().zip(drawn).enumerate().filter(move |(_, (_, lanes))| lanes.contains(lane));
+    plans.filter_map(move |(position, (plan, _))| {
+        let resource = read(plan.geometry);
+        Some((position, resource, *ResourceTables::find(&rig.resources.skeletons, resource)?))
+    })
 }
 
 impl EntityBatch<1> {
@@ -59,7 +112,8 @@ impl<const N: usize> EntityBatch<N> {
             values: Columns::new(rig.draws.last().map_or(0, |last| last.values.end())),
             drawn: vec![Lanes::NONE; rig.draws.len()].into(),
             posed: vec![Lanes::NONE; rig.skeleton_ids().len()].into(),
-            fired: Vec::with_capacity(N * rig.library.effect_count().min(16)),
+            undrawn: Lanes::NONE,
+            effects: EffectQueue::new(N, &rig.library),
         };
         let (state, player) = (rig.state.fresh(), Player::new(&rig.playlist));
         Self {
@@ -73,7 +127,8 @@ impl<const N: usize> EntityBatch<N> {
             dyes: [Dyes::default(); N],
             overlays: [const { None }; N],
             overlaid: Lanes::NONE,
-            layered: Lanes::NONE,
+            skinned: Lanes::NONE,
+            equipped: Lanes::NONE,
             output,
             waiting: None,
         }
@@ -102,19 +157,21 @@ impl<const N: usize> EntityBatch<N> {
             &mut self.started,
             &mut self.unseen,
             &mut self.overlaid,
-            &mut self.layered,
+            &mut self.skinned,
+            &mut self.equipped,
+            &mut own.undrawn,
         ]);
         for (to, set) in sets.zip(other.drawn.iter().chain(&other.posed).chain([
             &from.started,
             &from.unseen,
             &from.overlaid,
-            &from.layered,
+            &from.skinned,
+            &from.equipped,
+            &other.undrawn,
         ])) {
             to.set(lane, set.contains(from_lane));
         }
-        own.fired.retain(|fired| usize::from(fired.lane) != lane);
-        let moved = other.fired.iter().filter(|fired| usize::from(fired.lane) == from_lane);
-        own.fired.extend(moved.map(|fired| fired.in_lane(lane)));
+        own.effects.copy_lane(lane, &other.effects, from_lane);
     }
 
     #[inline]
@@ -124,11 +181,16 @@ impl<const N: usize> EntityBatch<N> {
 
     /// The lanes for which the last update queued an effect.
     pub fn firing(&self) -> Lanes {
-        let own: Lanes = self.output.fired.iter().map(|fired| usize::from(fired.lane)).collect();
+        let own: Lanes =
+            self.output.effects.fired().iter().map(|fired| usize::from(fired.lane)).collect();
         let has_fired = |&lane: &usize| {
-            let mut attachments =
-                self.overlays[lane].iter().flat_map(|overlay| &overlay.attachments);
-            attachments.any(AttachmentState::has_fired)
+            self.overlays[lane].as_ref().is_some_and(|overlay| {
+                overlay.players.attachments.iter().any(AttachmentState::has_fired)
+                    || overlay
+                        .equipment
+                        .attachables()
+                        .any(|(_, each)| !each.batch.output.effects.fired().is_empty())
+            })
         };
         own | self.overlaid.iter().filter(has_fired).collect()
     }

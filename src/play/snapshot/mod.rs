@@ -1,21 +1,22 @@
 //! All that one entity is doing, gathered from each crate's own saved state.
 
+mod overlay;
+
 use bedrock_anim::codes::NOT_RESTORED;
 use bedrock_anim::diagnose;
-use bedrock_controller::attachments::Bearer;
-use bedrock_controller::internal::{SavedAttachmentState, SavedPlayer};
-use bedrock_controller::layers::{LayerStack, SavedLayers};
-use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use bedrock_controller::internal::SavedPlayer;
+use bedrock_json::Diagnostics;
 use bedrock_material::Dyes;
 use bedrock_query_api::{SavedClocks, SavedMotion};
 use molang::SavedState;
 
+use self::overlay::SavedOverlay;
 use super::batch::EntityBatch;
-use super::overlay::Overlay;
 use crate::rig::Compiled;
 
 /// All that an entity is doing: its clocks, motion, controller states and fades, variables, supplied
-/// queries, random numbers, layers and attachments.
+/// queries, random numbers, equipment, skins, runtime animations, layers, attachments and
+/// pose edits.
 ///
 /// It refers to things by name, and keeps no rig alive. Restored on a rig of the same files, alone
 /// or in a crowd, it gives the same bits from the next update on. On a changed pack, what still
@@ -47,15 +48,8 @@ pub struct Snapshot {
     is_seen: bool,
     driven_time: f32,
     dyes: Dyes,
-    overlay: Option<SavedOverlay>,
-}
-
-#[derive(Clone, Debug)]
-struct SavedOverlay {
-    layers: Option<SavedLayers>,
-    bearer: Bearer,
-    /// Each with its id. One that is worn twice counts in order.
-    attachments: Vec<(Box<str>, SavedAttachmentState)>,
+    emitter_count: u32,
+    overlay: Option<Box<SavedOverlay>>,
 }
 
 impl<const N: usize> EntityBatch<N> {
@@ -69,13 +63,14 @@ impl<const N: usize> EntityBatch<N> {
             is_seen: !self.unseen.contains(lane),
             driven_time: self.driven_time[lane],
             dyes: self.dyes[lane],
-            overlay: self.overlays[lane].as_ref().map(|overlay| overlay.save(rig)),
+            emitter_count: self.output.effects.emitter_count(lane),
+            overlay: self.overlays[lane].as_ref().map(|own| SavedOverlay::new(own, rig).into()),
         }
     }
 
     pub fn restore(&mut self, rig: &Compiled, lane: usize, snapshot: &Snapshot) -> Diagnostics {
         // The stack is kept for the clips that the host has added to it.
-        let layers = self.overlays[lane].take().and_then(|overlay| overlay.layers);
+        let layers = self.overlays[lane].take().and_then(|overlay| overlay.players.layers);
         self.copy_lane(lane, &EntityBatch::initial(rig), 0);
 
         let mut errors = self.state.entity_mut(lane).restore(&snapshot.molang);
@@ -91,51 +86,10 @@ impl<const N: usize> EntityBatch<N> {
         self.unseen.set(lane, !snapshot.is_seen);
         self.driven_time[lane] = snapshot.driven_time;
         self.dyes[lane] = snapshot.dyes;
+        self.output.effects.set_emitter_count(lane, snapshot.emitter_count);
         if let Some(saved) = &snapshot.overlay {
-            self.layered.set(lane, saved.layers.is_some());
-            losses.extend(self.overlay(rig, lane).restore(rig, layers, saved));
+            losses.extend(saved.restore((self, lane), rig, layers));
         }
         losses.into_iter().map(|loss| loss.with_definition(rig.entity.identifier())).collect()
-    }
-}
-
-impl Overlay {
-    fn save(&self, rig: &Compiled) -> SavedOverlay {
-        let attachments = self.attachments.iter().zip(&rig.worn).map(|(state, worn)| {
-            (worn.mounted.attachment().id().into(), state.save(&worn.mounted))
-        });
-        SavedOverlay {
-            layers: self.layers.as_ref().map(LayerStack::save),
-            bearer: self.bearer.clone(),
-            attachments: attachments.collect(),
-        }
-    }
-
-    fn restore(
-        &mut self,
-        rig: &Compiled,
-        layers: Option<LayerStack>,
-        saved: &SavedOverlay,
-    ) -> Diagnostics {
-        let mut losses = Diagnostics::new();
-        self.bearer = saved.bearer.clone();
-        if let Some(saved) = &saved.layers {
-            let layers = layers.unwrap_or_else(|| LayerStack::new(&rig.layer_clips));
-            losses.extend(self.layers.insert(layers).restore(saved));
-        }
-        let mut unclaimed: Vec<_> = self.attachments.iter_mut().zip(&rig.worn).collect();
-        for (id, saved) in &saved.attachments {
-            let mut ids = unclaimed.iter().map(|(_, worn)| worn.mounted.attachment().id());
-            if let Some(position) = ids.position(|own| own.eq_ignore_ascii_case(id)) {
-                let (state, worn) = unclaimed.remove(position);
-                losses.extend(state.restore(&worn.mounted, saved));
-            } else {
-                losses.push(Diagnostic::new(
-                    NOT_RESTORED,
-                    format!("{} is no longer worn", quoted(id)),
-                ));
-            }
-        }
-        losses
     }
 }

@@ -1,4 +1,4 @@
-//! Changing the pose of one entity directly.
+//! Reading and changing the pose of one entity directly.
 
 use bedrock_json::Diagnostic;
 use fearless_simd::{Level, dispatch};
@@ -77,7 +77,9 @@ impl Pose {
     #[cold]
     fn stack_by_name(&mut self, delta: &Self) {
         for &from in delta.bones.iter() {
-            let Some(&to) = self.bones.iter().find(|own| own.has_name_of(from)) else { continue };
+            let Some(to) = self.index_by_name(from).map(|index| self.bones[index]) else {
+                continue;
+            };
             for channel in Channel::ALL {
                 let (total, value) = (self.get(to, channel), delta.get(from, channel));
                 let sum = if channel == Channel::Scale { total * value } else { total + value };

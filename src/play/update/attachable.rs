@@ -1,0 +1,125 @@
+//! The update of one attachable, after that of its holder.
+
+use bedrock_anim::BoneBindings;
+use bedrock_anim::geometry::Geometry;
+use bedrock_anim::glam::Affine3;
+use bedrock_anim::internal::Scratch;
+use molang::{Entity, EntityCall, Lanes, Value};
+
+use super::{Update, UpdateInputs};
+use crate::play::batch::equipment::Attachable;
+use crate::play::batch::poses::{OwnPoses, Posed};
+use crate::play::host::{Holder, Role};
+use crate::rig::equipment::HeldRig;
+use crate::rig::{Compiled, SkeletonId};
+
+const LANE: Lanes = Lanes::first(1);
+
+/// The holder as it is in this update.
+#[derive(Clone, Copy)]
+pub(super) struct Holding<'a, const N: usize> {
+    pub entity: Entity<'a, N>,
+    pub geometry: Option<&'a Geometry>,
+    pub matrices: &'a [Affine3],
+    pub is_seen: bool,
+    /// Whether it hides this attachable, which then plays on with no draws.
+    pub is_hidden: bool,
+    pub emitter_count: u32,
+}
+
+/// Answers an attachable's Molang about its holder.
+struct HolderView<'a, const N: usize> {
+    holding: Holding<'a, N>,
+    rig: &'a Compiled,
+    held: &'a HeldRig,
+    engine_values: &'a [f32],
+}
+
+impl<const N: usize> Holder for HolderView<'_, N> {
+    fn geometry(&self) -> &Geometry {
+        self.holding.geometry.unwrap_or(&self.held.no_holder)
+    }
+
+    fn variable(&self, call: &EntityCall<'_>) -> Option<Value<'_>> {
+        let name = call.variable().filter(|name| self.rig.publishes(name))?;
+        self.holding.entity.get(call.name()).or_else(|| {
+            let position = self.held.engine_variables.iter().position(|(own, _)| **own == *name)?;
+            Some(self.engine_values[position].into())
+        })
+    }
+
+    fn keyed_query(&self, query: &str, key: Value<'_>) -> Option<Value<'_>> {
+        self.holding.entity.get_keyed(query, key)
+    }
+}
+
+impl Attachable {
+    /// `inputs` are those of the holder's lane.
+    pub(super) fn update<const N: usize>(
+        &mut self,
+        inputs: UpdateInputs<'_>,
+        holding: Holding<'_, N>,
+        scratch: &mut Scratch,
+    ) {
+        let Self { held, batch, poses, bindings, engine_values, .. } = self;
+        let view = HolderView { holding, rig: inputs.rig, held, engine_values };
+        let inputs = UpdateInputs { rig: &held.rig.0, role: Role::Attachable(&view), ..inputs };
+        batch.unseen.set(0, !holding.is_seen);
+        if inputs.rig.library.has_particles() {
+            batch.output.effects.set_emitter_count(0, holding.emitter_count);
+        }
+        let mut update = Update::new(batch, inputs, None, scratch, poses);
+        update.advance_clocks();
+
+        let state = &mut update.batch.state;
+        held.queries.copy(holding.entity, state);
+        let is_first_person =
+            holding.entity.read(held.holder_context.view).is_some_and(|own| own.is_true());
+        _ = state.write(held.own_context[1], is_first_person);
+
+        update.play_on(view.geometry(), holding.matrices, holding.is_hidden, bindings);
+    }
+}
+
+impl Update<'_, OwnPoses, 1> {
+    /// The rest of an attachable's update, which is the same for a holder of any width.
+    fn play_on(
+        &mut self,
+        holder: &Geometry,
+        matrices: &[Affine3],
+        is_hidden: bool,
+        bindings: &mut [BoneBindings],
+    ) {
+        self.advance_entity();
+        if is_hidden {
+            self.batch.output.drawn.fill(Lanes::NONE);
+            self.batch.unseen = LANE;
+        }
+        let to_pose = self.lanes_to_pose();
+        for (id, bindings) in self.inputs.rig.own_skeleton_ids().zip(bindings) {
+            if (self.batch.output.posed[id.index()] & to_pose).any() {
+                self.pose_entries(id, LANE);
+            }
+            if self.batch.is_posed(id, 0) {
+                bindings.set_holder(holder);
+                self.bind_bones(id, bindings);
+                bindings.set_scale(self.batch.output.scale(self.inputs.rig, 0));
+                let Posed { pose, matrices: own } = &mut self.target.0[id.index()];
+                let is_placed = self.batch.unseen.is_empty()
+                    && bindings.write_matrices(pose, matrices, own).is_ok();
+                self.batch.output.posed[id.index()].set(0, is_placed);
+            }
+        }
+    }
+
+    /// Evaluates the `binding` of each bone that has one.
+    fn bind_bones(&mut self, id: SkeletonId, bindings: &mut BoneBindings) {
+        let (rig, host) = (self.inputs.rig, self.inputs.host(0, id));
+        for binding in &rig.bone_bindings[id.index()] {
+            let name = binding.program.eval_with(&mut self.batch.state, &host);
+            if !bindings.bind(binding.bone, name.as_str().unwrap_or_default()) {
+                binding.report_miss(rig.skeleton(id).geometry());
+            }
+        }
+    }
+}
