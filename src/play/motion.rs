@@ -79,6 +79,7 @@ pub(crate) fn initialize<const N: usize>(
     context.set_anim_time(&[0.0; N]);
     context.run_script(&rig.initialize, lanes);
     slots.iter().for_each(|&slot| context.state().flip_derived(slot, lanes));
+    rig.motion.of_hands.iter().for_each(|&slot| context.state().clear_derived(slot, lanes));
     if !slots.is_empty() {
         advance(rig, motion, context.state(), lanes, Seconds::ZERO, host);
     }

@@ -16,6 +16,8 @@ pub(crate) struct RigMotion {
     bindings: OnceLock<Result<MotionBindings, molang::Error>>,
     /// The engine's variables that `initialize` names.
     pub initialized: Box<[Slot]>,
+    /// Those of them that say whether a hand holds something, which their defaults work out.
+    pub of_hands: Box<[Slot]>,
 }
 
 impl RigMotion {
@@ -36,9 +38,18 @@ impl RigMotion {
             Vec::from_iter(named.filter(|root| vanilla::SUPPLIED_VARIABLES.contains(root)));
         roots.sort_unstable();
         roots.dedup();
-        let slots = roots.iter().map(|root| linker.slot(&format!("variable.{root}")));
-        let initialized = slots.collect::<Result<_, _>>()?;
-        Ok(Self { mob: mob.map(Into::into), bindings: OnceLock::new(), initialized })
+        let mut slots = |wanted: &dyn Fn(&str) -> bool| -> Result<_, _> {
+            let names = roots.iter().filter(|root| wanted(root));
+            names.map(|root| linker.slot(&format!("variable.{root}"))).collect()
+        };
+        let is_of_hand =
+            |root: &str| mob.is_some() && matches!(root, "is_holding_left" | "is_holding_right");
+        Ok(Self {
+            mob: mob.map(Into::into),
+            bindings: OnceLock::new(),
+            initialized: slots(&|_| true)?,
+            of_hands: slots(&is_of_hand)?,
+        })
     }
 
     /// The bindings, which are compiled into `library` if this is the first call.
