@@ -1,4 +1,4 @@
-//! The packs of `data/controllers`, each with a scenario and its model-labelled expectations.
+//! The packs of `data`, each with a scenario and its model-labelled expectations.
 
 use std::fs;
 use std::path::Path;
@@ -46,12 +46,19 @@ fn check(frame: Frame<'_>, expected: &Json, at: &str) {
 }
 
 #[test]
-fn every_pack_plays_as_expected() {
-    let folders: Vec<_> =
-        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/controllers"))
-            .unwrap()
-            .collect();
-    assert!(folders.len() >= 23);
+fn controllers_play_as_expected() {
+    play_suite("controllers", 23);
+}
+
+#[test]
+fn motion_is_derived_as_expected() {
+    play_suite("motion", 14);
+}
+
+fn play_suite(suite: &str, least: usize) {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(suite);
+    let folders: Vec<_> = fs::read_dir(root).unwrap().collect();
+    assert!(folders.len() >= least);
     for folder in folders.into_iter().map(|entry| entry.unwrap().path()) {
         let read = |name| fs::read_to_string(folder.join(name)).unwrap();
         let pack = Pack::open(&folder).unwrap();

@@ -2,9 +2,11 @@
 
 use std::hint::black_box;
 
-use bedrock_query_api::{Bindings, Catalog, Clocks, Registry, query};
+use bedrock_query_api::{
+    Bindings, Catalog, Clocks, Motion, MotionBindings, MotionRule, MotionState, Registry, query,
+};
 use criterion::{Criterion, criterion_group, criterion_main};
-use molang::{Compiler, Environment, Program};
+use molang::{Compiler, Environment, Lanes, Program};
 
 const WALK: &str = "q.is_grazing ? q.life_time * q.delta_time : q.limb_swing + q.position(1)";
 
@@ -37,6 +39,24 @@ fn advance<const N: usize>(c: &mut Criterion) {
     }
 }
 
+/// Giving each lane its motion and deriving the usual queries, with a tick in every update or in a third.
+fn motion<const N: usize>(c: &mut Criterion) {
+    let text = "q.limb_swing * q.limb_swing_amount + q.head_yaw + q.head_pitch + v.attack_time";
+    let (mut compiler, ..) = compile(&Catalog::default(), text);
+    let bindings = MotionBindings::new(&mut compiler, &MotionRule::default()).unwrap();
+    let (mut state, mut motion, mut z) = (compiler.batch::<N>(), MotionState::default(), 0.0);
+    for rate in [20.0, 60.0] {
+        c.bench_function(&format!("motion/{N}/{rate} Hz"), |b| {
+            b.iter(|| {
+                z += 0.05;
+                (0..N)
+                    .try_for_each(|lane| motion.set(lane, black_box(Motion::at([0.0, 0.0, z]))))?;
+                motion.advance(&mut state, &bindings, Lanes::first(N), 1.0 / rate, &())
+            });
+        });
+    }
+}
+
 fn supply(c: &mut Criterion) {
     let mut registry = Registry::<f32>::new();
     registry.register_number("wing_beat", |rate, ask| rate * ask.anim_time()).unwrap();
@@ -49,5 +69,5 @@ fn supply(c: &mut Criterion) {
     c.bench_function("custom", |b| b.iter(|| program.eval_with(&mut state, &host).to_number()));
 }
 
-criterion_group!(benches, load, advance::<1>, advance::<32>, supply);
+criterion_group!(benches, load, advance::<1>, advance::<32>, motion::<1>, motion::<32>, supply);
 criterion_main!(benches);

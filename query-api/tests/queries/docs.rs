@@ -26,8 +26,23 @@ fn described(catalog: &Catalog, origin: Origin) -> String {
     format!("| Query | Type | Value |\n|---|---|---|\n{body}")
 }
 
+/// Whether it is one of Mojang's other names that has a meaning here.
+fn has_meaning(info: Info) -> bool {
+    !info.description.starts_with("One of Mojang's")
+}
+
+fn with_defaults(catalog: &Catalog) -> String {
+    rows(catalog, Origin::Mojang, |query, info| match has_meaning(info) {
+        true => format!("| `{}` | {} |\n", catalog.name(query), info.description),
+        false => String::new(),
+    })
+}
+
 fn mojang(catalog: &Catalog) -> String {
     rows(catalog, Origin::Mojang, |query, info| {
+        if has_meaning(info) {
+            return String::new();
+        }
         let arguments = match info.arguments.unwrap() {
             Arity { min: 0, max: None } => "not stated".into(),
             Arity { min, max: None } => format!("{min} or more"),
@@ -46,6 +61,7 @@ fn page() -> String {
         runtime = described(&catalog, Origin::Runtime),
         language = described(&catalog, Origin::Language),
         game_defaults = include_str!("../../src/defaults.md"),
+        with_defaults = with_defaults(&catalog),
         mojang = mojang(&catalog).trim_end(),
         attack = ATTACK_TICKS,
         roar = ROAR_TICKS,

@@ -27,7 +27,10 @@ fn every_query_has_its_default_and_never_warns() {
     for query in catalog.iter().filter(|&query| catalog.info(query).origin != Origin::Language) {
         let name = catalog.name(query);
         let expected = match name {
-            "scale" | "is_alive" => "1",
+            "scale" | "is_alive" | "moon_brightness" => "1",
+            "base_swing_duration" | "modified_swing_duration" => "0.3",
+            // Their arguments are distances, and so are not surplus.
+            "lod_index" | "camera_distance_range_lerp" => continue,
             "comfort" => "100",
             "action" => "'none'",
             "fuse_time" => "-1",
@@ -165,4 +168,30 @@ fn an_unknown_query_reads_0_and_warns_once() {
     assert_eq!([mob.read(), mob.read()], [0.into(), 0.into()]);
     let warnings: Vec<_> = mob.state.warnings().map(|one| (one.kind(), one.name())).collect();
     assert_eq!(warnings, [(WarningKind::UnknownQuery, "query.wing_beat")]);
+}
+
+#[test]
+fn some_of_mojangs_queries_follow_from_others_unless_they_are_supplied() {
+    for (text, input, number, expected) in [
+        ("q.day", "q.time_stamp", 47_999.0, 1.0),
+        ("q.day", "q.day", 5.0, 5.0),
+        ("q.moon_brightness", "q.moon_phase", 7.0, 0.75),
+        ("q.base_swing_duration + q.modified_swing_duration", "q.health", 0.0, 0.6),
+        (
+            "q.average_frame_time(5) + q.minimum_frame_time + q.maximum_frame_time",
+            "q.delta_time",
+            0.25,
+            0.75,
+        ),
+        ("q.lod_index(10, 20, 30, 40, 50)", "q.distance_from_camera", 40.0, 4.0),
+        ("q.lod_index", "q.distance_from_camera", 40.0, 0.0),
+        ("q.lod_index(10, 20)", "q.lod_index", 9.0, 9.0),
+        ("q.camera_distance_range_lerp(10, 30)", "q.distance_from_camera", 15.0, 0.25),
+        ("q.camera_distance_range_lerp(30, 10)", "q.distance_from_camera", 15.0, 0.75),
+        ("q.camera_distance_range_lerp(10, 30)", "q.distance_from_camera", 5.0, 0.0),
+    ] {
+        let mut mob = Mob::new(text);
+        mob.state.set(input, number).unwrap();
+        assert_eq!(mob.read().to_number(), expected, "{text}");
+    }
 }
