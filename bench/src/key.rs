@@ -18,6 +18,7 @@ pub enum Key {
     TwoThreads,
     #[value(name = "scale_10x")]
     Scale10x,
+    MotionVsSupplied,
     AnimatorVsThree,
     LoadVsJson,
     #[value(name = "load_10x_time")]
@@ -47,6 +48,7 @@ impl Key {
             Self::CrowdVsSingle => return None,
             Self::TwoThreads => Target::AtLeast(1.7),
             Self::Scale10x => Target::AtMost(1.5),
+            Self::MotionVsSupplied => Target::AtMost(1.3),
             Self::AnimatorVsThree => Target::AtLeast(10.0),
             Self::LoadVsJson => Target::AtMost(2.0),
             Self::Load10xTime | Self::Load10xMemory => Target::AtMost(12.0),

@@ -11,38 +11,38 @@ use crate::key::Key;
 use crate::report::{Row, figure};
 use crate::{Bench, three};
 
-const MOBS: usize = 10_000;
+pub const MOBS: usize = 10_000;
 /// A pass is several frames, so that the best one is not just a quiet one.
-const FRAMES_A_PASS: u32 = 6;
+pub const FRAMES_A_PASS: u32 = 6;
 /// Long enough for most mobs to have changed state, and be out of step.
-const WARM_UP_FRAMES: u32 = 60;
+pub const WARM_UP_FRAMES: u32 = 60;
 
 /// What a mob does: it walks and rests, turns its head, and now and then fights or swims.
-struct Behaviour {
+pub struct Behaviour {
     /// Its own clock, which is out of step with the others'.
     seconds: f32,
     /// From 0 to 1, and fixed.
-    temperament: f32,
+    pub temperament: f32,
 }
 
-type Input = (Query, fn(&Behaviour) -> f32);
+pub type Input = (Query, fn(&Behaviour) -> f32);
 
-const INPUTS: [Input; 11] = [
+pub const INPUTS: [Input; 11] = [
     (query::MODIFIED_DISTANCE_MOVED, |mob| mob.seconds * 4.0),
     (query::MODIFIED_MOVE_SPEED, Behaviour::speed),
     (query::GROUND_SPEED, |mob| mob.speed() * 4.0),
     (query::IS_MOVING, |mob| (mob.speed() > 0.0).into()),
-    (query::TARGET_X_ROTATION, |mob| mob.cycle(3.1) * 40.0 - 20.0),
-    (query::TARGET_Y_ROTATION, |mob| mob.cycle(4.3) * 120.0 - 60.0),
+    (query::TARGET_X_ROTATION, Behaviour::pitch),
+    (query::TARGET_Y_ROTATION, Behaviour::head_yaw),
     (query::HAS_TARGET, |mob| (mob.cycle(11.0) < 0.2).into()),
     (query::IS_ANGRY, |mob| (mob.cycle(11.0) < 0.2).into()),
-    (query::IS_IN_WATER, |mob| (mob.cycle(17.0) < 0.1).into()),
-    (query::IS_ON_GROUND, |mob| (mob.cycle(17.0) >= 0.1).into()),
+    (query::IS_IN_WATER, |mob| mob.is_in_water().into()),
+    (query::IS_ON_GROUND, |mob| (!mob.is_in_water()).into()),
     (query::IS_BABY, |mob| (mob.temperament < 0.1).into()),
 ];
 
 impl Behaviour {
-    fn of(mob: usize, frame: u32) -> Self {
+    pub fn of(mob: usize, frame: u32) -> Self {
         let scatter = |odd: u32| ((mob as u32).wrapping_mul(odd) >> 8) as f32 / (1 << 24) as f32;
         Self {
             seconds: scatter(0x9e37_79b9) * 60.0 + frame as f32 * DT,
@@ -54,20 +54,42 @@ impl Behaviour {
         (self.seconds / period).fract()
     }
 
-    fn speed(&self) -> f32 {
-        if self.cycle(5.0) < 0.6 { 0.3 + self.temperament / 2.0 } else { 0.0 }
+    pub fn speed(&self) -> f32 {
+        if self.cycle(5.0) < 0.6 { self.pace() } else { 0.0 }
+    }
+
+    /// Its speed while it walks.
+    pub fn pace(&self) -> f32 {
+        0.3 + self.temperament / 2.0
+    }
+
+    pub fn seconds_walked(&self) -> f32 {
+        3.0 * (self.seconds / 5.0).floor() + 5.0 * self.cycle(5.0).min(0.6)
+    }
+
+    pub fn pitch(&self) -> f32 {
+        self.cycle(3.1) * 40.0 - 20.0
+    }
+
+    /// From the way that its body faces.
+    pub fn head_yaw(&self) -> f32 {
+        self.cycle(4.3) * 120.0 - 60.0
+    }
+
+    pub fn is_in_water(&self) -> bool {
+        self.cycle(17.0) < 0.1
     }
 }
 
 /// Mob `i` has rig `i % rigs.len()`, and seed `i`.
-struct CrowdMobs {
+pub struct CrowdMobs {
     crowd: Crowd,
     members: Vec<Member>,
     frame: u32,
 }
 
 impl CrowdMobs {
-    fn new(rigs: &[Rig], count: usize) -> Result<Self> {
+    pub fn new(rigs: &[Rig], count: usize) -> Result<Self> {
         let mut crowd = Crowd::new();
         let members = rigs.iter().cycle().take(count).map(|rig| crowd.spawn(rig)).collect();
         let mut mobs = Self { crowd, members, frame: 0 };
@@ -76,7 +98,7 @@ impl CrowdMobs {
     }
 
     /// Plays some frames. Computing the inputs is the host's work and is not timed, but writing them is.
-    fn play(
+    pub fn play(
         &mut self,
         frames: u32,
         update: impl Fn(&mut Crowd, f32) -> Result<(), blockrig::Diagnostic>,
@@ -151,7 +173,7 @@ impl InstanceMobs {
     }
 }
 
-fn rigs(pack: &Pack) -> Result<Vec<Rig>> {
+pub fn rigs(pack: &Pack) -> Result<Vec<Rig>> {
     let rigs = pack
         .entities()
         .map(|entity| pack.rig(entity.identifier()))

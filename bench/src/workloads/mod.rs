@@ -7,6 +7,7 @@ mod load_scale;
 mod memory;
 mod mobs;
 mod molang;
+mod motion;
 mod pose;
 
 use anyhow::Result;
@@ -22,6 +23,7 @@ pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::PoseSingleVsThree, Key::PoseCrowdVsThree], pose::run),
     (&[Key::LayersVsStack], layers::run),
     (&[Key::MobsVsThree, Key::CrowdVsSingle, Key::TwoThreads, Key::Scale10x], mobs::run),
+    (&[Key::MotionVsSupplied], motion::run),
     (&[Key::AnimatorVsThree], animator::run),
     (&[Key::LoadVsJson], load::run),
     (&[Key::Load10xTime, Key::Load10xMemory], load_scale::run),
