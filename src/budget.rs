@@ -28,6 +28,10 @@ const MAX_FILE_WEIGHT: usize = 2 << 20;
 const MAX_NAME_BYTES: usize = 512;
 /// The footprint of a pack with no files. It stands for the time that each takes.
 const PACK_BYTES: usize = 128 << 10;
+/// Checking subpacks may cost as much as loading this many packs that are at the limits.
+const SUBPACK_LOADS: usize = 8;
+/// The most subpacks that count as one such load, however small they are.
+const SUBPACKS_A_LOAD: usize = 16;
 /// The footprint of a diagnostic.
 pub(crate) const DIAGNOSTIC_BYTES: usize = 384;
 /// The work of making one diagnostic.
@@ -59,6 +63,8 @@ pub(crate) struct Budgets {
     pub reading: Budget,
     pub linking: Budget,
     pub searching: SuggestionBudget,
+    /// For checking each subpack with its pack, in parts of a load.
+    pub subpacks: Budget,
     /// How many times the usual limits it has.
     pub scale: usize,
     /// The footprint of the files that have been read, with that of the bases'.
@@ -74,6 +80,7 @@ impl Budgets {
             reading: budget(MAX_READING),
             linking: budget(BASE_LINKING),
             searching: SuggestionBudget::new(SEARCHING_SCALE.saturating_mul(scale)),
+            subpacks: budget(SUBPACK_LOADS * SUBPACKS_A_LOAD + 1),
             scale,
             brought: 0.into(),
             paid: Mutex::default(),
@@ -88,6 +95,12 @@ impl Budgets {
         let message =
             format!("the packs are too large together, so are not read from {} on", quoted(name));
         Err(Diagnostic::new(LIMIT, message).with_hint("give each by itself"))
+    }
+
+    /// Pays for a subpack that has been checked within budgets of its own.
+    pub fn pay_for_subpack(&self, own: &Self) {
+        let share = own.spent().into_iter().fold(0.0, f64::max);
+        self.subpacks.spend(1.max((share * SUBPACKS_A_LOAD as f64).ceil() as usize));
     }
 
     /// Pays for a file to be read, and gives its weight.
@@ -178,7 +191,6 @@ pub(crate) fn weigh(node: Node<'_>) -> Result<usize, Diagnostic> {
     Ok(weight)
 }
 
-#[cfg(all(test, feature = "fs"))]
 impl Budgets {
     /// The share of each budget that has been spent.
     pub fn spent(&self) -> [f64; 3] {

@@ -298,3 +298,18 @@ fn a_json_schema_is_no_definition() {
     let files: Vec<_> = pack.diagnostics().iter().map(|error| error.file()).collect();
     assert_eq!(files, [Some("x.mcpack/entity/b.json")]);
 }
+
+#[test]
+fn a_subpack_is_chosen_within_an_archive() {
+    let manifest = br#"{"subpacks": [{"folder_name": "low"}]}"#;
+    let entries = [
+        ("manifest.json", &manifest[..]),
+        ("animations/a.json", WALK),
+        ("subpacks\\low\\animations\\a.json", SAY),
+    ];
+    let add_on = Files::from_archive("x.mcaddon", zip(&[("r.mcpack", &zip(&entries))])).unwrap();
+    let pack = Pack::builder().subpack("low").load(add_on);
+    assert_eq!(clip_names(&pack), ["say"]);
+    let file = pack.clip("say").unwrap().place().source().name();
+    assert_eq!(file, "x.mcaddon/r.mcpack/subpacks/low/animations/a.json");
+}

@@ -16,13 +16,14 @@ use bedrock_anim::internal::Defined;
 use bedrock_controller::Controller;
 use bedrock_controller::attachments::Conditions;
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
-use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Node, Severity};
+use bedrock_json::codes::LIMIT;
+use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Node, Severity, quoted};
 use rustc_hash::FxHashSet;
 
 use self::duplicates::DefinedNames;
 use self::expressions::ExpressionInspector;
 use self::references::References;
-use crate::budget::Budgets;
+use crate::budget::{Budgets, SCALE_HINT};
 use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
 use crate::definitions::{ClientEntity, Definition, Observer};
 use crate::diagnostics::{abridged, distinct};
@@ -105,13 +106,47 @@ impl Checker {
         })
     }
 
-    /// The diagnostics about one pack, by file and then by place.
+    /// The diagnostics about one pack and each of its subpacks, by file and then by place.
     pub fn check_pack(&self, files: Files) -> Diagnostics {
         self.check_within(files, self.options.budgets())
     }
 
+    /// Checks a pack by itself, and then with each of its subpacks.
     fn check_within(&self, files: Files, budgets: Arc<Budgets>) -> Diagnostics {
+        let subpacks = files.subpacks();
+        if subpacks.is_empty() {
+            return self.check_with(None, files, budgets);
+        }
+        let mut all = self.check_with(None, files.clone(), budgets.clone());
+        for folder in &subpacks {
+            let folder_name = quoted(folder);
+            if !budgets.subpacks.spend(0) {
+                let message = format!(
+                    "the subpacks are too large together, so are not checked from {folder_name} on"
+                );
+                all.push(Diagnostic::new(LIMIT, message).with_hint(SCALE_HINT));
+                break;
+            }
+            let own = self.options.budgets();
+            let found = self.check_with(Some(folder), files.clone(), own.clone());
+            budgets.pay_for_subpack(&own);
+            let noted = found.into_iter().map(|each| {
+                let also = each.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
+                each.with_hint(format!("with the subpack {folder_name}{also}"))
+            });
+            all = distinct(all.into_iter().chain(noted));
+        }
+        in_order(abridged(all))
+    }
+
+    fn check_with(
+        &self,
+        subpack: Option<&str>,
+        files: Files,
+        budgets: Arc<Budgets>,
+    ) -> Diagnostics {
         let mut options = self.options.clone();
+        options.subpack = subpack.map(str::to_owned);
         let inspector =
             ExpressionInspector::new(options.catalog.clone(), options.rules_for(Some(&files)));
         options.reading.inspector = Some(Arc::new(inspector));
@@ -120,11 +155,16 @@ impl Checker {
         let pack = options.load_observed(files, budgets, Some(&mut check));
 
         let all = check.finish(&pack).into_iter().chain(pack.doctor(&self.conditions));
-        let mut all: Vec<_> = all.filter_map(|each| check.adjust_severity(each, &pack)).collect();
-        let start = |each: &Diagnostic| each.place().map(|place| place.span().start);
-        all.sort_by(|a, b| (a.file(), start(a)).cmp(&(b.file(), start(b))));
-        distinct(all)
+        distinct(in_order(all.filter_map(|each| check.adjust_severity(each, &pack))))
     }
+}
+
+/// By file, and then by place.
+fn in_order(all: impl IntoIterator<Item = Diagnostic>) -> Diagnostics {
+    let mut all = Vec::from_iter(all);
+    let start = |each: &Diagnostic| each.place().map(|place| place.span().start);
+    all.sort_by(|a, b| (a.file(), start(a)).cmp(&(b.file(), start(b))));
+    all.into_iter().collect()
 }
 
 /// What the checker gathers while a pack loads.

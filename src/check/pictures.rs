@@ -6,6 +6,7 @@ use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, Severity};
 use bedrock_material::Texture;
 
 use crate::definitions::ClientEntity;
+use crate::files::textures::ColorSource;
 use crate::{Pack, project};
 
 /// The most texels that one check decodes.
@@ -32,7 +33,11 @@ impl<'a> Pictures<'a> {
         for (slot, texture) in entity.textures.values().enumerate() {
             let of_project = entity.project.as_ref().and_then(|it| it.texture_details().get(slot));
             if of_project.is_none_or(|texture| texture.link().is_some())
-                && pack.find_texture(&texture.name, &mut |_| {}).is_some()
+                && pack.find_texture(&texture.name, &mut |_| {}).is_some_and(|(files, source)| {
+                    // The pack's own pictures were decoded when it was checked by itself.
+                    pack.options().subpack.is_none()
+                        || matches!(source, ColorSource::Image(path) if files.is_of_subpack(&path))
+                })
                 && self.seen.insert(&*texture.name, ()).is_none()
             {
                 self.decode(&texture.place, &mut own, |warnings| {

@@ -1,8 +1,8 @@
 //! Definitions that an error dropped, so that an entity which falls back on another can say so.
 
 use bedrock_json::{Diagnostic, NameMap};
-use molang::EngineVersion;
 
+use super::versions::Rank;
 use crate::files::layout::Content;
 
 /// The most names that are taken from the text of one file that did not load.
@@ -20,8 +20,7 @@ pub(crate) struct Dropped {
 #[derive(Clone, Debug)]
 struct Loss {
     error: Diagnostic,
-    /// The `min_engine_version` of an entity, which decides between a pack's files for it.
-    version: Option<EngineVersion>,
+    rank: Rank,
 }
 
 impl Dropped {
@@ -35,8 +34,8 @@ impl Dropped {
         self.blank_files.iter().filter(move |(own, _)| *own == content).map(|(_, error)| error)
     }
 
-    pub fn add(&mut self, name: &str, version: Option<EngineVersion>, error: &Diagnostic) {
-        self.by_name.insert(name, Some(Loss { error: error.clone(), version }));
+    pub fn add(&mut self, name: &str, rank: Rank, error: &Diagnostic) {
+        self.by_name.insert(name, Some(Loss { error: error.clone(), rank }));
     }
 
     /// Notes a file that did not load at all, with the names that its text appears to define. It
@@ -55,17 +54,17 @@ impl Dropped {
     pub fn add_names_in(&mut self, text: &str, content: Content, error: &Diagnostic) -> usize {
         let names: Vec<_> = names_in(text, content).take(MAX_NAMES_IN_TEXT).collect();
         for name in &names {
-            // Its version cannot be read, so it may have been the newest.
-            let version = (content == Content::Entities).then_some(EngineVersion::NEWEST);
-            self.add(name, version, error);
+            let rank =
+                if content == Content::Entities { Rank::Unknown } else { Rank::WithinCap(None) };
+            self.add(name, rank, error);
         }
         names.len()
     }
 
     /// Notes a sound definition that comes later in the same pack.
-    pub fn replace(&mut self, name: &str, version: Option<EngineVersion>) {
+    pub fn replace(&mut self, name: &str, rank: Rank) {
         if let Some(loss) = self.by_name.get_mut(name) {
-            loss.take_if(|loss| loss.version <= version);
+            loss.take_if(|loss| loss.rank <= rank);
         }
     }
 

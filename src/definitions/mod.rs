@@ -7,6 +7,7 @@ mod includes;
 pub(crate) mod pattern;
 mod read;
 pub(crate) mod render_controller;
+mod versions;
 
 use std::sync::Arc;
 
@@ -24,6 +25,8 @@ pub use self::entity::{ClientEntity, EntityKind};
 use self::includes::ClipFiles;
 pub(crate) use self::read::{Observer, PackReader};
 use self::render_controller::RenderController;
+pub(crate) use self::versions::VersionCap;
+use self::versions::{Rank, Versions};
 use crate::budget::weigh;
 
 /// One thing that a file defines.
@@ -42,6 +45,11 @@ pub(crate) struct Definitions {
     pub attachables: NameMap<Arc<ClientEntity>>,
     /// The attachables that name items, as they were loaded. Later files may have replaced some.
     pub item_attachables: Vec<Arc<ClientEntity>>,
+    /// All the files among which those were chosen, without the pack that is being read.
+    pub versions: Versions,
+    /// Those of the pack that is being read.
+    pub new_versions: Versions,
+    pub version_cap: VersionCap,
     pub clips: NameMap<Clip>,
     pub controllers: NameMap<Controller>,
     pub render_controllers: NameMap<Arc<RenderController>>,
@@ -68,7 +76,7 @@ impl Definitions {
                 Definition::Entity(entity) => entity.min_engine_version,
                 _ => None,
             };
-            self.dropped.replace(&name, version);
+            self.dropped.replace(&name, self.version_cap.rank(version));
         }
         match value {
             None | Some(Definition::Geometry) => return,
@@ -86,11 +94,17 @@ impl Definitions {
     fn add_dropped(&mut self, defined: &Defined<'_, Definition>, error: &Diagnostic) {
         let version = defined.body.get("min_engine_version");
         let version = version.and_then(|version| entity::engine_version(version).ok());
-        let known =
-            self.entities.get(&defined.name).or_else(|| self.attachables.get(&defined.name));
-        if known.is_none_or(|known| known.min_engine_version <= version) {
-            self.dropped.add(&defined.name, version, error);
+        let rank = self.version_cap.rank(version);
+        if EntityKind::ALL.into_iter().all(|kind| self.would_win(kind, &defined.name, rank)) {
+            self.dropped.add(&defined.name, rank, error);
         }
+    }
+
+    /// Whether an entity of this rank would replace those that have been read so far.
+    fn would_win(&self, kind: EntityKind, identifier: &str, rank: Rank) -> bool {
+        let rival =
+            self.of_kind(kind).get(identifier).filter(|_| self.new_versions.has(kind, identifier));
+        rival.is_none_or(|rival| self.version_cap.rank(rival.min_engine_version) <= rank)
     }
 
     fn defines(&self, name: &str) -> bool {
@@ -111,22 +125,32 @@ impl Definitions {
         *known = weight.max(*known);
     }
 
-    /// Within a pack, the file for the newest engine wins.
     fn add_entity(&mut self, entity: Arc<ClientEntity>) {
         if !entity.items.is_empty() {
             self.item_attachables.push(entity.clone());
         }
-        let all = if entity.kind() == EntityKind::Entity {
-            &mut self.entities
-        } else {
-            &mut self.attachables
-        };
-        if all
-            .get(entity.identifier())
-            .is_none_or(|known| known.min_engine_version <= entity.min_engine_version)
-        {
-            all.insert(entity.identifier().to_owned(), entity);
+        let rank = self.version_cap.rank(entity.min_engine_version);
+        if self.would_win(entity.kind(), entity.identifier(), rank) {
+            self.put_entity(entity.clone());
         }
+        self.new_versions.add(entity);
+    }
+
+    fn put_entity(&mut self, entity: Arc<ClientEntity>) {
+        let is_entity = entity.kind() == EntityKind::Entity;
+        let all = if is_entity { &mut self.entities } else { &mut self.attachables };
+        all.insert(entity.identifier().to_owned(), entity);
+    }
+
+    /// Lets the next pack that is read replace the entities so far, whatever their versions.
+    fn finish_pack(&mut self) {
+        self.versions.cover_with(&std::mem::take(&mut self.new_versions));
+    }
+
+    /// Chooses again among each pack's files for an entity, now that the top pack is known.
+    pub fn choose_versions(&mut self, cap: VersionCap) {
+        let winners = Vec::from_iter(self.versions.winners(cap).cloned());
+        winners.into_iter().for_each(|entity| self.put_entity(entity));
     }
 
     /// Stacks another pack's definitions on these.
@@ -135,6 +159,7 @@ impl Definitions {
         overlay(&mut self.entities, &upper.entities);
         overlay(&mut self.attachables, &upper.attachables);
         self.item_attachables.extend_from_slice(&upper.item_attachables);
+        self.versions.cover_with(&upper.versions);
         overlay(&mut self.clips, &upper.clips);
         overlay(&mut self.controllers, &upper.controllers);
         overlay(&mut self.render_controllers, &upper.render_controllers);

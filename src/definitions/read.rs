@@ -11,7 +11,7 @@ use molang::EngineVersion;
 
 use super::entity::{Reference, engine_version};
 use super::includes::Includes;
-use super::{ClientEntity, Definition, Definitions, RenderController};
+use super::{ClientEntity, Definition, Definitions, RenderController, VersionCap};
 use crate::budget::{Budgets, DIAGNOSTIC_BYTES};
 use crate::files::layout::{Content, Role, project_name};
 use crate::files::linked::{Linked, Links};
@@ -41,18 +41,23 @@ pub(crate) struct PackReader<'a, 'o> {
 }
 
 impl<'a, 'o> PackReader<'a, 'o> {
-    /// Reading sets the engine version in `options`, which keep that of the last pack.
+    /// Reading sets the engine version in `options`, which keep that of the last pack. `top` is
+    /// the pack that will be read last.
     pub fn new(
+        top: Option<&Files>,
         options: &'a mut ReadOptions,
         budgets: &'a Budgets,
         observer: Option<&'o mut dyn Observer>,
     ) -> Self {
+        let manifest = top.and_then(Files::manifest);
+        let stated = manifest.as_ref().and_then(|manifest| stated_version(manifest.root()));
+        let version_cap = VersionCap(stated.and_then(|version| engine_version(version).ok()));
         Self {
             default_version: options.environment.engine_version(),
             options,
             budgets,
             observer,
-            definitions: Definitions::default(),
+            definitions: Definitions { version_cap, ..Definitions::default() },
             includes: Includes::default(),
             diagnostics: Diagnostics::new(),
         }
@@ -61,6 +66,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
     /// Reads as `version` does, or else as the manifest says. The textures that projects embed join
     /// the `files`, as if each project were a folder. `beneath` are the packs that this one covers.
     pub fn read(&mut self, files: &mut Files, beneath: &[&Files], version: Option<EngineVersion>) {
+        self.definitions.finish_pack();
         let version = version.or_else(|| self.manifest_version(files));
         let environment = std::mem::take(&mut self.options.environment);
         self.options.environment =
@@ -116,6 +122,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
         mut self,
         bases: impl Iterator<Item = &'b Definitions>,
     ) -> (Definitions, Diagnostics) {
+        self.definitions.finish_pack();
         let bases: Vec<_> = bases.map(|base| &base.clip_files).collect();
         self.includes.resolve(&mut self.definitions.clip_files, &bases, &mut self.diagnostics);
         (self.definitions, self.diagnostics)
@@ -124,8 +131,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
     fn manifest_version(&mut self, files: &Files) -> Option<EngineVersion> {
         let source = files.contains("manifest.json").then(|| files.source("manifest.json"))?;
         let document = Document::read(&self.diagnostics.ok(source)?, &mut self.diagnostics)?;
-        let version = document.root().get("header")?.get("min_engine_version")?;
-        self.diagnostics.ok(engine_version(version))
+        self.diagnostics.ok(engine_version(stated_version(document.root())?))
     }
 
     /// Once the budget is spent, this reports that reading stops at `path`.
@@ -321,6 +327,10 @@ fn follow_links(
         warnings.ok(linked.map_err(|cause| texture.link_warning(&cause)))
     };
     entity.project.iter().flat_map(Project::texture_details).map(follow).collect()
+}
+
+fn stated_version(manifest: Node<'_>) -> Option<Node<'_>> {
+    manifest.get("header")?.get("min_engine_version")
 }
 
 fn each_as<'d, T>(

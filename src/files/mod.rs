@@ -7,6 +7,7 @@ mod contents;
 mod folder;
 pub(crate) mod layout;
 pub(crate) mod linked;
+mod manifest;
 mod parts;
 #[cfg(any(feature = "fs", feature = "zip"))]
 mod quota;
@@ -17,7 +18,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use bedrock_json::{Diagnostic, Source};
+use bedrock_json::{Diagnostic, NameMap, Source};
 
 pub(crate) use self::contents::PackFile;
 use self::layout::{IMAGES, JSON, composed, has_extension};
@@ -36,6 +37,8 @@ pub struct Files {
     /// By lower-case path.
     entries: BTreeMap<String, File>,
     extent: Extent,
+    /// Where the files of a chosen subpack really lie, by the paths that they have taken.
+    moved_from: NameMap<Box<str>>,
 }
 
 /// What the files are known to be.
@@ -149,7 +152,7 @@ impl Files {
 
     /// What diagnostics call a file.
     pub(crate) fn name_of(&self, path: &str) -> String {
-        [&self.origin, path].concat()
+        [self.origin(), self.moved_from.get(path).map_or(path, |real| real)].concat()
     }
 
     fn get(&self, path: &str) -> Option<&File> {

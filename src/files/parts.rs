@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bedrock_controller::attachments::Attachment;
-use bedrock_json::{Diagnostic, Document, Node, printable};
+use bedrock_json::{Diagnostic, Node, printable};
 
 use super::layout::{ARCHIVES, FOLDERS, has_extension};
 use super::{Extent, Files};
@@ -94,7 +94,14 @@ impl Files {
             let folder = parent(key);
             ["manifest.json", "ysm.json"].contains(&&key[folder.len()..]).then_some(folder)
         });
-        let mut roots: Roots<'_> = marks.collect();
+        let marks: Roots<'_> = marks.collect();
+        // A subpack is part of its pack, even if it has a copy of the manifest.
+        let is_subpack = |folder: &str| {
+            let above = parent(folder).strip_suffix("subpacks/");
+            above.is_some_and(|pack| marks.contains(pack))
+        };
+        let mut roots: Roots<'_> =
+            marks.iter().copied().filter(|folder| !is_subpack(folder)).collect();
         if self.origin().trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next() == Some("assets")
         {
             roots.insert("");
@@ -122,8 +129,7 @@ impl Files {
 
     /// Whether it is a behaviour pack, a world template or the like.
     fn is_other_than_resources(&self) -> bool {
-        let manifest = self.contains("manifest.json").then(|| self.source("manifest.json"));
-        let manifest = manifest.and_then(|source| Document::parse(&source.ok()?).ok());
+        let manifest = self.manifest();
         let modules = manifest.as_ref().and_then(|manifest| manifest.root().get("modules"));
         let types = modules.into_iter().flat_map(Node::items);
         let types: Vec<_> = types.filter_map(|module| module.get("type")?.as_str()).collect();

@@ -40,6 +40,7 @@ pub struct PackBuilder {
     /// The host's own.
     pub(super) materials: MaterialSet,
     pub(super) knows_vanilla: bool,
+    pub(crate) subpack: Option<String>,
     limit_scale: usize,
 }
 
@@ -54,6 +55,7 @@ impl Default for PackBuilder {
             rules: None,
             materials: MaterialSet::new(),
             knows_vanilla: true,
+            subpack: None,
             limit_scale: 1,
         }
     }
@@ -64,6 +66,12 @@ impl PackBuilder {
     pub fn base(mut self, base: &Pack) -> Self {
         self.bases.push(base.clone());
         self
+    }
+
+    /// Lays the files of `subpacks/<folder>/` over the pack's own, if its manifest lists that folder.
+    /// A base is loaded already, so give its builder the same choice.
+    pub fn subpack(self, folder: &str) -> Self {
+        Self { subpack: Some(folder.into()), ..self }
     }
 
     /// Declares the queries of a registry, which takes no more after this. Hand the same registry to
@@ -201,10 +209,14 @@ impl PackBuilder {
         observer: Option<&mut dyn Observer>,
     ) -> Pack {
         let mut packs = all.playable();
+        let subpacks = packs.iter().flat_map(Files::subpacks).collect();
+        if let Some(folder) = &self.subpack {
+            packs.iter_mut().for_each(|files| files.choose_subpack(folder));
+        }
         let rules = self.rules_for(packs.last());
         self.catalog = self.catalog.with_rules(rules);
         self.reading.environment = self.reading.environment.with_rules(rules);
-        let mut reader = PackReader::new(&mut self.reading, &budgets, observer);
+        let mut reader = PackReader::new(packs.last(), &mut self.reading, &budgets, observer);
         let mut beneath: Vec<_> = self.bases.iter().flat_map(Pack::stacked_files).collect();
         for files in &mut packs {
             reader.read(files, &beneath, self.version);
@@ -217,6 +229,6 @@ impl PackBuilder {
             lower
         });
         self.catalog.declare(&mut self.reading.environment);
-        Pack::new(self, files.unwrap_or(all), own, diagnostics, budgets)
+        Pack::new(self, files.unwrap_or(all), subpacks, own, diagnostics, budgets)
     }
 }

@@ -42,6 +42,8 @@ pub struct Pack(Arc<Loaded>);
 struct Loaded {
     options: PackBuilder,
     files: Files,
+    /// The folders that its own manifests list.
+    subpacks: Vec<String>,
     textures: TextureIndex,
     resources: Arc<Resources>,
     own: Definitions,
@@ -73,6 +75,7 @@ impl Pack {
     fn new(
         options: PackBuilder,
         files: Files,
+        subpacks: Vec<String>,
         own: Definitions,
         mut reading: Diagnostics,
         budgets: Arc<Budgets>,
@@ -85,6 +88,7 @@ impl Pack {
             .map(|base| base.definitions())
             .chain([&own])
             .for_each(|layer| all.cover_with(layer));
+        all.choose_versions(own.version_cap);
         let inherited = options
             .bases
             .iter()
@@ -127,6 +131,7 @@ impl Pack {
         Self(Arc::new(Loaded {
             options,
             files,
+            subpacks,
             textures: TextureIndex::default(),
             rigs: RigCache::of_each_kind(&resources),
             resources,
@@ -241,6 +246,11 @@ impl Pack {
     /// The pack's own files.
     pub fn files(&self) -> &Files {
         &self.0.files
+    }
+
+    /// The subpacks that its manifest lists, by their folders, for [`PackBuilder::subpack`].
+    pub fn subpacks(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.subpacks.iter().map(String::as_str)
     }
 
     /// The rules that it plays by. [`PackBuilder::rules`] says how they are chosen.

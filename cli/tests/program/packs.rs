@@ -134,3 +134,30 @@ fn each_field_of_a_scenario_that_does_nothing_is_named() {
         outcome.assert_says(0, &format!("{field} is not a field here"));
     }
 }
+
+#[test]
+fn a_subpack_is_chosen_in_every_pack_that_lists_it() {
+    let folder = Folder::with(&[
+        ("base/manifest.json", r#"{"subpacks": [{"folder_name": "fancy"}]}"#),
+        ("base/subpacks/fancy/animations/crab.json", WAVE),
+        ("pack/entity/crab.json", ENTITY),
+    ]);
+    let clips = |flags| {
+        frames(&folder.run(&format!("list pack --base base --json{flags}")).out)[0]["animations"]
+            .take()
+    };
+    assert_eq!([clips(""), clips(" --subpack fancy")], [json!([]), json!(["animation.wave"])]);
+    folder.run("play pack --base base --subpack fansy").assert_says(2, "did you mean `fancy`?");
+}
+
+#[test]
+fn a_refused_input_is_reported_and_the_run_goes_on() {
+    let scenario =
+        r#"{"frames": 3, "inputs": [{"frame": 1, "motion": {"position": [0, 1e999, 0]}}]}"#;
+    let folder = Folder::with(&[("s.json", scenario)]);
+    let outcome = folder.run("play --scenario s.json --json");
+    outcome.assert_says(1, "y position must be finite");
+    assert_eq!(frames(&outcome.out).len(), 3);
+    folder.run("render --scenario s.json --size 16 -o a.png").assert_says(1, "s.json:1");
+    folder.run("export --scenario s.json -o a.glb").assert_says(1, "s.json:1");
+}
