@@ -14,6 +14,7 @@ pages! {
     architecture: "ARCHITECTURE.md",
     contributing: "CONTRIBUTING.md",
     readme: "README.md",
+    actors: "docs/actors.md",
     animator: "docs/animator.md",
     attachments: "docs/attachments.md",
     cli: "docs/cli.md",
