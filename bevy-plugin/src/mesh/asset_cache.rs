@@ -10,7 +10,7 @@ use bevy_image::{Image, ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy_mesh::Mesh;
 use bevy_mesh::skinning::SkinnedMeshInverseBindposes;
 use blockrig::glam::Mat4;
-use blockrig::material::{Recipe, Wrap};
+use blockrig::material::Recipe;
 use blockrig::{
     Diagnostics, Drawable, Geometry, Material, Pack, Texture, TextureCache, Transparency,
 };
@@ -120,7 +120,7 @@ impl AssetCache<'_> {
         // Even the smallest image takes a texture of its own.
         assets.texels += recipe.cost().max(MAX_KEPT_TEXELS / 4096);
         let images = recipe.bake().map_or_else(Images::default, |baked| {
-            let mut add = |texture| self.images.add(image(texture, recipe.material().wrap()));
+            let mut add = |texture| self.images.add(image(texture, recipe.material()));
             let transparency = Some(baked.transparency());
             match (baked.transparency(), baked.glow()) {
                 // Bevy multiplies what it adds by its alpha, which in the glow is whole.
@@ -167,12 +167,9 @@ fn logging<T>(work: impl FnOnce(&mut Diagnostics) -> T) -> T {
 }
 
 /// Makes an image with nearest filtering.
-fn image(texture: &Texture, wrap: Option<Wrap>) -> Image {
-    let address_mode = match wrap {
-        Some(Wrap::Clamp) => ImageAddressMode::ClampToEdge,
-        _ => ImageAddressMode::Repeat,
-    };
-    let mut image = Image::new(
+fn image(texture: &Texture, material: Material) -> Image {
+    let address_mode = if material.repeats() { ImageAddressMode::Repeat } else { ImageAddressMode::ClampToEdge };
+let mut image = Image::new(
         Extent3d { width: texture.width(), height: texture.height(), depth_or_array_layers: 1 },
         TextureDimension::D2,
         texture.pixels().as_flattened().to_vec(),
