@@ -19,7 +19,7 @@ fn listed(diagnostics: &Diagnostics) -> Vec<String> {
 }
 
 fn with_texture(mut files: Files) -> Files {
-    files.insert("textures/x.png", "");
+    files.insert("textures/x.png", support::PIXEL);
     files
 }
 

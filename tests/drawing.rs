@@ -11,7 +11,7 @@ fn pack(listed: Json, controllers: Json) -> Pack {
     let description = json!({
         "geometry": {"default": "geometry.x", "baby": "geometry.small"},
         "textures": {"default": "plain", "red": "red", "skin.blue": "blue"},
-        "materials": {"default": "entity", "glow": "emissive"},
+        "materials": {"default": "entity", "glow": "entity_emissive"},
         "render_controllers": listed,
     });
     Pack::from_files(files(description, &[render_controllers(controllers)]))
@@ -63,9 +63,10 @@ fn each_family_of_arrays_has_its_own_names() {
         "textures": ["Array.kinds[q.variant]", "Array.all[q.variant + 1]"],
         "materials": [{"*": "Array.kinds[q.variant]"}],
     }));
-    for (variant, expected, material) in
-        [(0, "geometry.x: plain red", "entity"), (1, "geometry.small: red plain", "emissive")]
-    {
+    for (variant, expected, material) in [
+        (0, "geometry.x: plain red", "entity"),
+        (1, "geometry.small: red plain", "entity_emissive"),
+    ] {
         mob.set(query::VARIANT, variant).unwrap();
         assert_eq!(drawn(&mut mob), [expected]);
         let draw = mob.frame().draws().next().unwrap();
@@ -85,7 +86,7 @@ fn the_last_pattern_that_fits_a_bone_wins() {
         .bone_ids()
         .map(|bone| (draw.material(bone).unwrap(), draw.is_visible(bone)))
         .collect();
-    assert_eq!(bones, [("entity", false), ("emissive", true), ("entity", false)]);
+    assert_eq!(bones, [("entity", false), ("entity_emissive", true), ("entity", false)]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod support;
 
 use blockrig::{Checker, Files, Pack};
 use serde_json::{Value as Json, json};
-use support::files;
+use support::{PIXEL, files};
 
 const SET: &str = "textures/x.texture_set.json";
 
@@ -12,16 +12,19 @@ fn set(color: Json) -> String {
     json!({"minecraft:texture_set": {"color": color, "normal": "x_normal"}}).to_string()
 }
 
-/// A pack whose entity has the texture `textures/x`. Each image holds its own path.
+/// A pack whose entity has the texture `textures/x`. Each image ends in its own path.
 fn with(images: &[&str], set: Option<&str>) -> Files {
     let mut all = files(json!({}), &[]);
-    images.iter().for_each(|path| all.insert(&format!("textures/{path}"), path));
+    images.iter().for_each(|path| {
+        all.insert(&format!("textures/{path}"), [&PIXEL, path.as_bytes()].concat())
+    });
     set.into_iter().for_each(|text| all.insert(SET, text));
     all
 }
 
 fn file(pack: &Pack, texture: &str) -> String {
-    String::from_utf8(pack.texture_file(texture).unwrap().into_owned()).unwrap()
+    let file = pack.texture_file(texture).unwrap();
+    String::from_utf8(file.strip_prefix(&PIXEL).unwrap_or(&file).into()).unwrap()
 }
 
 /// The code and the file of each diagnostic about a texture.

@@ -9,6 +9,9 @@ use std::path::PathBuf;
 use blockrig::{Diagnostics, Files, Pack};
 use serde_json::{Value as Json, json};
 
+/// A picture of one pixel. Pictures are known by their bytes, so it may have any extension.
+pub const PIXEL: [u8; 19] = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 8, 0, 200];
+
 /// A pack of the corpus, for a `#[corpus::test]`.
 pub fn corpus(pack: &str) -> PathBuf {
     corpus::root!().join(pack)

@@ -42,6 +42,6 @@ pub fn effects_after(mob: &mut Instance, dt: f32) -> Vec<String> {
 /// What the checker finds, once the texture has an image.
 pub fn diagnostics(files: &Files) -> Diagnostics {
     let mut files = files.clone();
-    files.insert("textures/x.png", "");
+    files.insert("textures/x.png", super::PIXEL);
     Checker::default().check(&files)
 }

@@ -168,8 +168,9 @@ fn logging<T>(work: impl FnOnce(&mut Diagnostics) -> T) -> T {
 
 /// Makes an image with nearest filtering.
 fn image(texture: &Texture, material: Material) -> Image {
-    let address_mode = if material.repeats() { ImageAddressMode::Repeat } else { ImageAddressMode::ClampToEdge };
-let mut image = Image::new(
+    let address_mode =
+        if material.repeats() { ImageAddressMode::Repeat } else { ImageAddressMode::ClampToEdge };
+    let mut image = Image::new(
         Extent3d { width: texture.width(), height: texture.height(), depth_or_array_layers: 1 },
         TextureDimension::D2,
         texture.pixels().as_flattened().to_vec(),

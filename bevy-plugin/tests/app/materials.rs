@@ -177,3 +177,25 @@ fn a_project_finds_its_linked_texture_among_the_assets() {
     game.spawn(Creature::new(game.load("models/crab.bbmodel"), "crab"));
     assert_eq!(shown(&mut game), BLUE);
 }
+
+#[test]
+fn equipment_comes_and_goes() {
+    let mut files = files("entity", json!({}), &[GREY], json!({}));
+    let holder = String::from_utf8(files.read("entity/x.json").unwrap().into()).unwrap();
+    let holder = holder.replace(r#""identifier""#, r#""enable_attachables": true, "identifier""#);
+    let hat = json!({"minecraft:attachable": {"description": {"identifier": "test:hat",
+        "geometry": {"default": "geometry.hat"}, "textures": {"default": "textures/hat"}}}});
+    files.insert("entity/x.json", holder);
+    files.insert("attachables/hat.json", hat.to_string());
+    files.insert("models/hat.json", geometry(cube()).replace("geometry.x", "geometry.hat"));
+    files.insert("textures/hat.tga", tga(&[BLUE]));
+    let (mut game, creature) = spawn(files, |it| it);
+
+    let slot = blockrig::EquipmentSlot::Head;
+    game.world().get_mut::<Playback>(creature).unwrap().equip(slot, "test:hat").unwrap();
+    game.run(1);
+    assert_eq!(shown(&mut game), BLUE);
+    game.world().get_mut::<Playback>(creature).unwrap().unequip(slot);
+    game.run(1);
+    assert_eq!(all::<Surface>(&mut game), []);
+}

@@ -260,7 +260,8 @@ impl<'a> Shader<'a> {
         let [across, down] = [across, down].map(|edge| edge * (1.0 - 2.0 * EDGE));
         Self {
             surface,
-            order,
+            // What blends is drawn after all that is solid.
+            order: if surface.transparency.blends() { u32::MAX } else { order },
             u: Vec3::new(across.x, down.x, origin.x),
             v: Vec3::new(across.y, down.y, origin.y),
             lit: Shade::new(surface, surface.light),

@@ -38,8 +38,8 @@ enum Source<'a> {
 }
 
 impl<'a> Frame<'a> {
-    /// All that it shows, in order: its draws, its attachments, then its equipment. These may come and go from one
-    /// update to the next. Their matrices are all in its own space, before its
+    /// All that it shows, in order: its draws, its attachments, then its equipment. These may come and
+    /// go from one update to the next. Their matrices are all in its own space, before its
     /// [`scale`](Self::scale).
     pub fn drawables(&self) -> impl Iterator<Item = Drawable<'a>> + Clone + use<'a> {
         let own = self.draws().map(|draw| (Owner::Entity, Source::Draw(draw)));
