@@ -92,3 +92,38 @@ fn layers_play_on_after_a_switch_of_rig() {
     assert!(missing.contains("`wave`") && missing.contains("`waves`"), "{missing}");
     assert_eq!(angle(&mut crab), 0.0);
 }
+
+/// A project whose controller plays its second `wave` while the entity moves, through another.
+fn controlled(angle: f32) -> String {
+    let mut file: serde_json::Value = serde_json::from_str(&project(angle)).unwrap();
+    let mut second = file["animations"][0].clone();
+    second["uuid"] = "w".into();
+    file["animations"] = json!([{"name": "wave"}, second]);
+    let transitions =
+        json!([{"target": "2", "condition": "q.is_moving"}, {"target": "", "condition": ""}]);
+    file["animation_controllers"] = json!([
+        {"name": "main", "initial_state": "1", "states": [
+            {"uuid": "2", "name": "go", "animations": [{"key": "x", "animation": "i", "blend_value": "0.5"}],
+                "sounds": [{"effect": "step"}]},
+            {"uuid": "1", "name": "rest", "transitions": transitions},
+        ]},
+        {"uuid": "i", "name": "inner", "states": [{"name": "only", "animations": [{"key": "wave", "animation": "w"}]}]},
+        {"name": "new", "states": []},
+    ]);
+    file.to_string()
+}
+
+#[test]
+fn a_projects_controllers_play_its_own_clips() {
+    let files = [("crab.bbmodel", controlled(10.0)), ("eel.bbmodel", controlled(30.0))];
+    let pack = Pack::from_files(Files::from_iter(files));
+    for (entity, expected) in [("crab", 5.0), ("eel", 15.0)] {
+        let rig = pack.rig(entity).unwrap();
+        let codes = Vec::from_iter(rig.diagnostics().iter().map(|each| each.code().name()));
+        assert_eq!(codes, ["renamed-clip"]);
+        let mut instance = rig.spawn();
+        assert_eq!(angle(&mut instance), 0.0);
+        instance.set(blockrig::query::IS_MOVING, true).unwrap();
+        assert_eq!(angle(&mut instance), expected);
+    }
+}

@@ -1,5 +1,6 @@
 //! Animation files in; poses, times, effects and diagnostics out.
 
+mod clocks;
 mod diagnostics;
 mod geckolib;
 mod keyframes;
@@ -12,6 +13,7 @@ mod posing;
 mod projects;
 mod recorded;
 mod reference;
+mod shapes;
 
 use bedrock_anim::{Clip, Geometry, Sampler};
 use bedrock_json::Source;

@@ -16,11 +16,19 @@ pub fn source(folder: &str, name: &str) -> Source {
     Source::new(name, fs::read_to_string(path).unwrap())
 }
 
+pub fn cases(folder: &str, name: &str) -> Vec<Value> {
+    source(folder, name).text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The clips that a case stacks.
+pub fn stack<'c>(case: &'c Value, clips: &'c NameMap<Clip>) -> impl Iterator<Item = &'c Clip> {
+    case["animations"].as_array().unwrap().iter().map(|name| clips.get(text(name)).unwrap())
+}
+
 /// Checks each case against the clips of its file, and counts them.
 fn each_case(folder: &str, name: &str, check: impl Fn(&Value, &NameMap<Clip>, f32)) -> usize {
-    let (cases, mut files) = (source(folder, name), HashMap::new());
-    for line in cases.text().lines() {
-        let case: Value = serde_json::from_str(line).unwrap();
+    let (cases, mut files) = (cases(folder, name), HashMap::new());
+    for case in &cases {
         let clips =
             files.entry(text(&case["file"]).to_owned()).or_insert_with_key(|file| {
                 match file.ends_with(".bbmodel") {
@@ -28,12 +36,12 @@ fn each_case(folder: &str, name: &str, check: impl Fn(&Value, &NameMap<Clip>, f3
                     false => Clip::parse_all(&source(folder, file)).unwrap(),
                 }
             });
-        check(&case, clips, case["time"].as_f64().unwrap() as f32);
+        check(case, clips, case["time"].as_f64().unwrap() as f32);
     }
-    cases.text().lines().count()
+    cases.len()
 }
 
-fn text(value: &Value) -> &str {
+pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
@@ -67,9 +75,7 @@ fn projects() {
 fn poses() {
     let count = each_case("poses", "poses.jsonl", |case, clips, time| {
         let geometry = Geometry::parse(&source("poses", text(&case["geometry"]))).unwrap();
-        let names = case["animations"].as_array().unwrap();
-        let stack = names.iter().map(|name| clips.get(text(name)).unwrap());
-        let mut sampler = Sampler::new(stack, &geometry).unwrap();
+        let mut sampler = Sampler::new(stack(case, clips), &geometry).unwrap();
         let sample = sampler.sample(time);
         for (name, bone) in case["bones"].as_object().unwrap() {
             check(&Mat4::from(sample.matrix(name).unwrap()).to_cols_array(), &bone["matrix"], case);
@@ -79,4 +85,28 @@ fn poses() {
         }
     });
     assert_eq!(count, 256);
+}
+
+#[test]
+fn export_toggles_null_objects_armatures_quaternions_and_twin_clips() {
+    let cases = cases("projects", "samples.jsonl");
+    for case in &cases {
+        let project = Project::parse(&source("projects", text(&case["file"]))).unwrap();
+        let mut sampler = Sampler::new(stack(case, project.clips()), project.geometry()).unwrap();
+        let sample = sampler.sample(case["time"].as_f64().unwrap() as f32);
+        for (name, bone) in case["bones"].as_object().unwrap() {
+            assert_eq!(sample.matrix(name).is_none(), bone.is_null(), "{name} in {case}");
+            for (field, expected) in bone.as_object().into_iter().flatten() {
+                assert_eq!(field, "matrix");
+                check(&Mat4::from(sample.matrix(name).unwrap()).to_cols_array(), expected, case);
+            }
+        }
+        for (name, point) in case["locators"].as_object().into_iter().flatten() {
+            match sample.locator(name) {
+                Some(locator) => check(&locator.translation.to_array(), point, case),
+                None => assert!(point.is_null(), "{name} in {case}"),
+            }
+        }
+    }
+    assert_eq!(cases.len(), 33);
 }

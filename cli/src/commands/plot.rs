@@ -38,7 +38,7 @@ impl Plot {
         refuse_overwriting(&self.output, [&*self.file])?;
         let Loaded { mut sampler, clips, .. } = ClipArgs::only(&self.animation).load(
             &self.file,
-            Choice::Named,
+            Choice::Sampled,
             &self.molang,
             reporter,
         )?;

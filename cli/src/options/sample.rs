@@ -16,7 +16,7 @@ use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
 pub struct SampleArgs {
-    /// An animation file, a Blockbench project, or a geometry file to see at rest
+    /// An animation file or a Blockbench project
     file: PathBuf,
     #[command(flatten)]
     clips: ClipArgs,
@@ -53,6 +53,8 @@ pub struct Loaded {
 pub enum Choice {
     /// Those that it names, as often as it names them.
     Named,
+    /// The same, of a file that must be one of clips and not only a geometry.
+    Sampled,
     /// Each that it names once, or all of the file's if it names none.
     DistinctOrAll,
 }
@@ -63,7 +65,7 @@ impl SampleArgs {
     }
 
     pub fn sampler(&self, reporter: &mut Reporter) -> Result<Sampler, Diagnostic> {
-        Ok(self.clips.load(&self.file, Choice::Named, &self.molang, reporter)?.sampler)
+        Ok(self.clips.load(&self.file, Choice::Sampled, &self.molang, reporter)?.sampler)
     }
 }
 
@@ -95,7 +97,10 @@ impl ClipArgs {
     ) -> Result<Loaded, Diagnostic> {
         let environment = molang.entity_environment()?;
         let loader = Loader::new().with_environment(environment.clone());
-        let file = loader.any_file(&read_source(path)?)?;
+        let file = match choice {
+            Choice::Sampled => loader.clip_file(&read_source(path)?)?,
+            _ => loader.any_file(&read_source(path)?)?,
+        };
         let names = self.chosen_names(&file, choice)?;
         let used =
             Vec::from_iter(names.iter().copied().chain(file.geometry().map(Geometry::identifier)));

@@ -1,6 +1,7 @@
 //! The program, called as a user calls it. The expectations are model-labelled.
 
 mod check;
+mod convert;
 mod eval;
 mod exports;
 mod packs;

@@ -13,6 +13,9 @@ use crate::output::report::Reporter;
 /// How long clips with no length are shown for.
 const ENDLESS_CLIP_SECONDS: f32 = 2.0;
 
+/// How long after a key its leaving value holds for certain.
+const PAST_KEY: f32 = 0.001;
+
 /// A clip, and the seconds that one lap of it takes. That is 0 if it has no end.
 pub(super) type Lap<'c> = (&'c Clip, f32);
 
@@ -65,7 +68,7 @@ pub(super) fn of_export(
         let (mut all, mut total, mut warnings) = (Vec::new(), 0, Vec::new());
         for &(clip, lap) in laps {
             let end = if lap > 0.0 { lap } else { ENDLESS_CLIP_SECONDS };
-            let moving = clip.still_from().map_or(end, |still| still.min(end));
+            let moving = clip.still_from().map_or(end, |still| (still + PAST_KEY).min(end));
             let step = dt.max(moving / (most_of_one - 3) as f32);
             let mut times = sample_times(clip, moving, step)?;
             if times.len() >= most_of_one {
@@ -73,6 +76,8 @@ pub(super) fn of_export(
             }
             times.extend((times.last() < Some(&end)).then_some(end));
             if step > dt {
+                // A step that no ordinary clip could take is a mistake in the call.
+                frame_times((ENDLESS_CLIP_SECONDS / dt) as usize, dt)?;
                 let warning = too_long(clip, &format!("is sampled every {step} s"));
                 warnings.push(warning.with_hint("to export only its start, give --frames"));
             }
@@ -93,4 +98,56 @@ pub(super) fn of_export(
 fn too_long(clip: &Clip, fate: &str) -> Diagnostic {
     let message = format!("{} is too long for its steps, and {fate}", quoted(clip.name()));
     clip.place().diagnostic(LIMIT, message).with_severity(Severity::Warning)
+}
+
+#[cfg(test)]
+mod tests {
+    use blockrig::Source;
+
+    use super::*;
+    use crate::output::report::Repeats;
+
+    fn clips(bodies: &[&str]) -> Vec<Clip> {
+        let parse = |body| {
+            Clip::parse_named(
+                &Source::new("f", format!(r#"{{"animations": {{"a": {{{body}}}}}}}"#)),
+                "a",
+            )
+        };
+        bodies.iter().map(|body| parse(body).unwrap()).collect()
+    }
+
+    fn laps(clips: &[Clip]) -> Vec<Lap<'_>> {
+        clips.iter().map(|clip| (clip, clip.length())).collect()
+    }
+
+    const LOOP: &str = r#""loop": true, "animation_length": 1"#;
+    const HELD: &str = r#""animation_length": 1"#;
+    const STILL: &str = r#""animation_length": 5000, "bones": {"b": {"scale": {"0": 1, "3": 2}}}"#;
+    const ENDLESS: &str = r#""animation_length": 5000, "bones": {"b": {"scale": "q.anim_time"}}"#;
+
+    #[test]
+    fn a_loop_closes_without_a_repeated_frame_and_any_other_clip_shows_its_end() {
+        for (bodies, frames) in [
+            (&[LOOP][..], 10),
+            (&[HELD], 11),
+            (&[LOOP, HELD], 11),
+            (&[HELD, LOOP], 11),
+            (&[LOOP, STILL], 31),
+            (&[ENDLESS, LOOP], 10),
+            (&[ENDLESS], 20),
+        ] {
+            let times = of_picture(&laps(&clips(bodies)), 0.1, &mut Reporter::new(Repeats::Few));
+            assert_eq!(times.unwrap().len(), frames, "{bodies:?}");
+        }
+    }
+
+    #[test]
+    fn only_the_long_clips_of_an_export_take_longer_steps() {
+        let clips = clips(&[ENDLESS, STILL, ENDLESS]);
+        let all = of_export(&laps(&clips), 0.1, 1000, &mut Reporter::new(Repeats::Few)).unwrap();
+        assert!(all.iter().map(Vec::len).sum::<usize>() <= 1000);
+        assert!(all.iter().all(|times| times.last() == Some(&5000.0)));
+        assert!(all[1].contains(&0.1) && all[0].len() > 200, "{all:?}");
+    }
 }
