@@ -75,3 +75,20 @@ fn is_number(text: &str) -> bool {
     let digits = text.strip_prefix('-').unwrap_or(text).bytes();
     digits.clone().all(|byte| byte.is_ascii_digit() || byte == b'.') && digits.len() > 0
 }
+
+#[test]
+fn a_polygon_counts_for_no_less_than_it_takes() {
+    let footprint = |mesh: &str| {
+        let text = format!(r#"{{"geometry.a": {{"bones": [{{"poly_mesh": {mesh}}}]}}}}"#);
+        let document =
+            bedrock_json::Document::parse(&bedrock_json::Source::new("a", text)).unwrap();
+        of_file(document.root(), |_| true)
+    };
+    let polygon = size_of::<bedrock_anim::geometry::Polygon>();
+    for (one, two) in [
+        (r#"{"polys": [[]]}"#, r#"{"polys": [[], []]}"#),
+        (r#"{"positions": [[], [], []]}"#, r#"{"positions": [[], [], [], [], [], []]}"#),
+    ] {
+        assert!(footprint(two) - footprint(one) >= polygon, "{two}");
+    }
+}

@@ -57,3 +57,19 @@ fn every_vertex_of_the_demo_is_a_corner_of_a_box_of_its_bone() {
         assert!(own.any(|it| within(it).abs_diff_eq(it.half_size(), 1e-4)), "{}", bone.name());
     }
 }
+
+#[test]
+fn a_mesh_is_hit_by_the_box_round_it() {
+    let sail = json!({"positions": [[0, 0, 0], [16, 0, 0], [0, 32, 16]], "polys": "tri_list"});
+    let bones =
+        json!([{"name": "sail", "poly_mesh": sail}, {"name": "item", "texture_meshes": [{}]}]);
+    let geometry = json!({"geometry.x": {"texturewidth": 16, "textureheight": 16, "bones": bones}});
+    let pack = Pack::from_files(support::files(json!({}), &[("models/x.json", geometry)]));
+    let mut boat = pack.rig("test:x").unwrap().spawn();
+    let hits = boat
+        .update(0.0)
+        .unwrap()
+        .hit_boxes()
+        .map(|own| own.raycast(vec3(-0.5, 5.0, 0.5), Vec3::NEG_Y));
+    assert_eq!(Vec::from_iter(hits), [Some(3.0), Some(5.0)]);
+}

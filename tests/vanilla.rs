@@ -91,3 +91,17 @@ fn what_the_game_would_supply_can_be_beaten_or_switched_off() {
         0.0
     );
 }
+
+#[corpus::test]
+fn a_panda_and_a_baby_ocelot_sit() {
+    let pack = support::vanilla();
+    let seated = |name: &str, is_baby: bool, bone: &str| {
+        let mut mob = spawn(&pack, name);
+        mob.set(query::IS_SITTING, true).unwrap();
+        mob.set(query::IS_BABY, is_baby).unwrap();
+        (0..3).map(|_| mob.update(0.05).unwrap().bone_pose(bone).unwrap()).last().unwrap()
+    };
+    assert_eq!(seated("panda", false, "body").rotation.x, -90.0);
+    assert_eq!(seated("ocelot", true, "frontLegL"), seated("cat", true, "frontLegL"));
+    assert_eq!(seated("ocelot", false, "body").rotation.x, -45.0);
+}

@@ -1,8 +1,10 @@
 //! Targets whose input is one file.
 
 use blockrig::anim::geometry::GeometrySet;
-use blockrig::anim::{ClipPlayer, Project};
+use blockrig::anim::mesh::Silhouette;
+use blockrig::anim::{ClipPlayer, Laps, Loader, Mesh, Project};
 use blockrig::controller::{Entry, Runner, State};
+use blockrig::json::Document;
 use blockrig::{Clip, Controller, Diagnostic, Diagnostics, Geometry, Sampler, Source};
 
 use crate::{STEPS, assert_finite, ok, print};
@@ -24,6 +26,30 @@ fn sample(mut sampler: Sampler) {
     }
 }
 
+/// The input's own bytes are the alphas of its texture meshes.
+fn mesh(geometry: &Geometry, data: &[u8]) {
+    let shape = Silhouette::new(13, 7, data.iter().map(|byte| byte.wrapping_mul(97)));
+    let mut diagnostics = Diagnostics::new();
+    let mesh = Mesh::with_silhouettes(geometry, |_| Some(shape.clone()), &mut diagnostics);
+    for vertex in mesh.vertices() {
+        assert!(
+            vertex.position.is_finite() && vertex.uv.is_finite() && vertex.normal.is_normalized()
+        );
+    }
+    print(diagnostics.iter());
+}
+
+fn convert(source: &Source) {
+    let mut loader = Loader::new();
+    if let Some(conversion) = loader.convert(source) {
+        for (name, text) in conversion.files("f") {
+            Document::parse(&Source::new(name, text)).unwrap();
+        }
+        assert!(conversion.texture_names().iter().all(|name| !name.contains(['/', '\\', ':'])));
+    }
+    print(loader.diagnostics().iter());
+}
+
 fn advance(clip: &Clip) -> Result<(), Diagnostic> {
     let mut player = ClipPlayer::without_geometry(clip)?;
     for dt in STEPS {
@@ -33,16 +59,17 @@ fn advance(clip: &Clip) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// An animation file: each clip is linked, sampled and advanced.
+/// An animation file: each clip is linked, sampled with and without its clock, and advanced.
 pub fn clip(data: &[u8]) {
     let Some(clips) = ok(Clip::parse_all(&Source::from_bytes("f", data))) else { return };
     for clip in clips.into_values() {
         ok(Sampler::without_geometry([&clip]).map(sample));
+        ok(Sampler::without_geometry([&clip]).map(|own| sample(own.with_clocks(Laps::Endless))));
         ok(advance(&clip));
     }
 }
 
-/// A geometry file: each geometry is resolved and posed at rest.
+/// A geometry file: each geometry is resolved, posed at rest and made into faces.
 pub fn geometry(data: &[u8]) {
     let mut set = GeometrySet::new();
     let mut diagnostics = Diagnostics::new();
@@ -52,6 +79,7 @@ pub fn geometry(data: &[u8]) {
             assert!(bone.parent().is_none_or(|parent| parent.index() < index));
         }
         ok(Sampler::new([], &geometry).map(sample));
+        mesh(&geometry, data);
     }
     print(diagnostics.iter());
 }
@@ -81,9 +109,14 @@ pub fn controller(data: &[u8]) {
     }
 }
 
-/// A `.bbmodel` file: each clip is sampled on its geometry, and advanced.
+/// A `.bbmodel` file: it is converted, its controllers are run, its geometry is made into faces, and
+/// each clip is sampled on that, and advanced.
 pub fn project(data: &[u8]) {
-    let Some(project) = ok(Project::parse(&Source::from_bytes("f", data))) else { return };
+    let source = Source::from_bytes("f", data);
+    convert(&source);
+    controller(data);
+    let Some(project) = ok(Project::parse(&source)) else { return };
+    mesh(project.geometry(), data);
     for clip in project.clips().clone().into_values() {
         ok(Sampler::new([&clip], project.geometry()).map(sample));
         ok(advance(&clip));

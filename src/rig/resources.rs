@@ -144,10 +144,14 @@ impl Resources {
         let bones = || geometry.iter().flat_map(Geometry::bones);
         let names: usize = bones().map(|bone| bone.name().len()).sum();
         let parts: usize = bones().map(|bone| 8 + 4 * bone.cuboids().len()).sum();
+        // Polygons are shared with a base, but each geometry's faces will be its own.
+        let meshes = bones().flat_map(|bone| bone.poly_meshes());
+        let polygons: usize = meshes.map(|mesh| mesh.polygons().len()).sum();
         let locators = geometry.as_ref().map_or(0, |geometry| geometry.locators().len());
         // A diagnostic may have searched the bones for a similar name.
         budget.spend(
             parts
+                + polygons
                 + names / 8
                 + 4 * locators
                 + diagnostics.len().saturating_mul(DIAGNOSTIC + names.min(1 << 15)),

@@ -237,7 +237,7 @@ fn an_odd_outliner_keeps_what_it_can() {
         "4.5",
         json!({
             "textures": [{"name": "linked", "source": "a.png"}],
-            "elements": [{"uuid": "c", "to": [1, 2, 3]}, {"uuid": "m", "type": "mesh"}],
+            "elements": [{"uuid": "c", "to": [1, 2, 3]}, {"uuid": "m", "type": "spline"}],
             "outliner": ["c", "c", "m", {"name": "arm"}, {"name": "Arm"}],
         }),
     );

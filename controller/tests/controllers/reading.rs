@@ -98,3 +98,30 @@ fn version_1_is_one_controller_that_starts_idle_and_fades() {
     let (all, said) = read(json!({"format_version": 2, "states": states}), None);
     assert_eq!((all.len(), codes(&said)), (0, vec!["bad-format-version"]));
 }
+
+#[test]
+fn a_projects_controller_plays_its_clips_by_uuid_and_fades_by_fractions() {
+    let key = json!({"channel": "position", "time": 0, "y": 8});
+    let state = |uuid: &str, target: &str| json!({"uuid": uuid, "name": uuid, "transitions": [{"target": target, "condition": "v.n"}]});
+    let mut up = state("up", "down");
+    up["animations"] = json!([{"key": "other", "animation": "u", "blend_value": "half"}]);
+    up["on_entry"] = "v.n = 0\n/say up".into();
+    up["blend_transition"] = 2.into();
+    up["blend_transition_curve"] = json!({"0": 1, "0.25": 0.25, "1": 0});
+    let project = json!({"meta": {"format_version": "5.0"}, "animation_variable_placeholders": "half = 0.5",
+    "animations": [{"uuid": "u", "name": "rise", "loop": "loop", "animators": {"arm": [key]}}],
+    "animation_controllers": [
+        {"name": "main", "initial_state": "up", "states": [{"uuid": "down", "name": "down"}, up]},
+        {"name": "lost", "states": [state("a", "gone")]},
+    ]});
+    let (all, said) = read(&project, None);
+    assert_eq!((Vec::from_iter(all.names()), codes(&said)), (vec!["main"], vec!["unknown-state"]));
+
+    let project = bedrock_anim::Project::parse(&Source::new("p", project.to_string())).unwrap();
+    let mut runner =
+        Runner::builder(all.get("main").unwrap()).clips(project.clips().values()).build().unwrap();
+    let height = |runner: &mut Runner, dt: f32| runner.update(dt).bone("arm").unwrap().position.y;
+    assert_eq!(height(&mut runner, 0.0), 4.0);
+    runner.molang_mut().set("v.n", 1.0).unwrap();
+    assert_eq!([0.0, 0.5, 1.5].map(|dt| height(&mut runner, dt)), [4.0, 1.0, 0.0]);
+}
