@@ -20,6 +20,7 @@ mod scenario;
 mod vanilla;
 
 pub use bedrock_anim::geometry::{BoneId, Geometry};
+pub use bedrock_anim::hit::{Bounds, Hit, HitBox, Placement, Ray};
 pub use bedrock_anim::{
     BlendMode, BonePose, Channel, Clip, Easing, EffectKind, Emitter, PoseEdits, Sample, Sampler,
     glam,
@@ -47,7 +48,7 @@ pub use self::pack::{Pack, PackBuilder, RigBuilder};
 #[cfg(feature = "image")]
 pub use self::pack::{TextureCache, silhouette};
 pub use self::play::{
-    Crowd, Draw, Drawable, Effect, EntityTarget, Frame, GeometryBuffer, Herd, HerdMut, HitBox,
+    Cast, Crowd, Draw, Drawable, Effect, EntityTarget, Frame, GeometryBuffer, Herd, HerdMut,
     Instance, ItemMut, Member, MemberMut, Owner, Snapshot,
 };
 pub use self::rig::{Rig, Variable};

@@ -8,6 +8,7 @@ pub mod diagnose;
 mod easing;
 mod effect;
 pub mod geometry;
+pub mod hit;
 #[doc(hidden)]
 pub mod internal;
 mod link;

@@ -6,6 +6,9 @@ use molang::internal::{column, sin_cos_column};
 /// Between a file's points and the scene's.
 pub(crate) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
 
+/// How many of the units in a matrix or a mesh make one block.
+pub(crate) const UNITS_PER_BLOCK: f32 = 16.0;
+
 /// The 12 entries of a matrix in each of `W` lanes: three axes and a translation.
 pub(crate) type Tile<const W: usize> = [[f32; W]; 12];
 

@@ -138,7 +138,8 @@ macro_rules! inputs {
             batch.dyes[lane] = dyes;
         }
 
-        /// While it is not seen, updates skip its matrices. Its clocks, scripts and effects go on.
+        /// While it is not seen, updates skip its matrices. Its clocks, scripts and effects go on,
+        /// and it can be [posed](crate::Instance::pose) on demand.
         #[inline]
         pub fn set_seen(&mut self, seen: bool) {
             let (_, batch, lane) = self.parts();

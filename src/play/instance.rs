@@ -11,7 +11,7 @@ use super::frame::Frame;
 use super::host::{QuerySource, RegistryHost, Role, check_registry};
 use super::inputs::inputs;
 
-use super::update::{UpdateInputs, check_dt};
+use super::update::{Poser, UpdateInputs, check_dt};
 use super::workspace::with_single_scratch;
 use crate::rig::Compiled;
 use crate::{Rig, Snapshot};
@@ -99,6 +99,36 @@ impl Instance {
         };
         with_single_scratch(|scratch| self.batch.update(inputs, scratch, &mut self.poses));
         Ok(())
+    }
+
+    /// Gives the last frame, with the matrices that it lacks if the entity was [unseen](Self::set_seen):
+    /// its own, and those of its skins, attachments and equipment. They hold until the next update.
+    ///
+    /// It moves no clock, fires nothing and changes no later update. The pose is the one that the last
+    /// update would have given if the entity had been seen in it, with two exceptions. Keyframes read
+    /// the inputs as they are now. Those that assign variables or draw random numbers have run in that
+    /// update, and run once more on a copy of the entity, which is allocated for the purpose.
+    pub fn pose(&mut self) -> Frame<'_> {
+        self.pose_by(&())
+    }
+
+    /// As [`pose`](Self::pose), with the registry's functions answering custom queries from `state`.
+    ///
+    /// It fails if the pack was not loaded with this registry.
+    pub fn pose_with<S>(
+        &mut self,
+        registry: &Registry<S>,
+        state: &S,
+    ) -> Result<Frame<'_>, Diagnostic> {
+        check_registry(registry, &self.rig.0)?;
+        Ok(self.pose_by(&RegistryHost { registry, state_of: |_| Some(state) }))
+    }
+
+    fn pose_by(&mut self, queries: &dyn QuerySource) -> Frame<'_> {
+        if self.frame().is_unposed() {
+            Poser::new(&self.rig).pose((&mut self.batch, 0), (queries, None), &mut self.poses);
+        }
+        self.frame()
     }
 
     /// What the last update gave. Before the first there are no draws.

@@ -17,10 +17,10 @@ mod target;
 mod update;
 mod workspace;
 
-pub use self::crowd::{Crowd, GeometryBuffer, Herd, HerdMut, MemberMut};
+pub use self::crowd::{Cast, Crowd, GeometryBuffer, Herd, HerdMut, MemberMut};
 pub use self::entity_target::EntityTarget;
 pub use self::equipment::ItemMut;
-pub use self::frame::{Draw, Drawable, Effect, Frame, HitBox, Owner};
+pub use self::frame::{Draw, Drawable, Effect, Frame, Owner};
 pub use self::instance::Instance;
 pub use self::member::Member;
 pub use self::snapshot::Snapshot;

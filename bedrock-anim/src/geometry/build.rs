@@ -93,6 +93,7 @@ impl Geometry {
 
         let mut model = Model {
             header,
+            radii: Default::default(),
             bones: Vec::with_capacity(bones.len()),
             bone_ids: order
                 .iter()

@@ -1,12 +1,13 @@
 //! A geometry that is ready to be posed.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bedrock_json::{NameMap, Place};
 use glam::{Vec2, Vec3};
 use molang::EngineVersion;
 
 use super::bone::{Bone, BoneId, Locator};
+use crate::hit::Radii;
 
 /// The texture width and height of a file that gives none.
 const DEFAULT_TEXTURE_SIZE: f32 = 64.0;
@@ -28,6 +29,8 @@ pub(super) struct Model {
     pub bones_by_name: NameMap<BoneId>,
     pub locators: Vec<Locator>,
     pub locator_indices: NameMap<usize>,
+    /// Found when something first asks for its hit boxes.
+    pub radii: OnceLock<Radii>,
 }
 
 /// A geometry's description: everything but its bones.
@@ -100,6 +103,11 @@ impl Geometry {
     #[inline]
     pub fn bone_id_at(&self, index: usize) -> Option<BoneId> {
         self.0.bone_ids.get(index).copied()
+    }
+
+    #[inline]
+    pub(crate) fn radii(&self) -> &Radii {
+        self.0.radii.get_or_init(|| Radii::new(self.bones()))
     }
 
     pub(crate) fn shared_bone_ids(&self) -> &Arc<[BoneId]> {

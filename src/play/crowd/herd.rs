@@ -12,11 +12,14 @@ use molang::Slot;
 use molang::internal::column;
 
 use super::matrices::MatrixRows;
+use super::spheres::Spheres;
 use super::unread::UnreadColumns;
 use super::{Member, MemberMut, WIDTH, check_length};
 use crate::play::batch::EntityBatch;
+use crate::play::batch::poses::OwnPoses;
 use crate::play::frame::PoseSource;
 use crate::play::inputs::refused;
+use crate::play::update::Poser;
 use crate::rig::SkeletonId;
 use crate::{Effect, Emitter, Frame, Instance, Rig, Snapshot};
 
@@ -38,28 +41,22 @@ pub struct Herd {
     /// An entity that has not played yet.
     initial: EntityBatch<1>,
     unread: UnreadColumns,
+    pub(super) spheres: Spheres,
+    /// It is made when a member is first posed on demand.
+    pub(super) poser: Option<Box<(Poser, OwnPoses)>>,
 }
 
 impl Herd {
     pub(super) fn new(rig: &Rig) -> Self {
-        let mut matrices: Box<[_]> =
-            rig.geometries().map(|geometry| MatrixRows::new(geometry.bones().len())).collect();
-        let own = rig.0.own_skeleton_ids().count();
-        let mut further_bones = 0;
-        for (index, (rows, geometry)) in matrices.iter_mut().zip(rig.geometries()).enumerate() {
-            further_bones += if index == 0 { 0 } else { geometry.bones().len() };
-            // Every member wears the attachments, whose geometries follow the entity's own.
-            if further_bones <= SPARE_BONES || index >= own {
-                rows.put_to_use(0);
-            }
-        }
         Self {
             rig: rig.clone(),
             members: Vec::new(),
             batches: Vec::new(),
-            matrices,
+            matrices: initial_matrices(rig, 0),
             initial: EntityBatch::initial(&rig.0),
             unread: UnreadColumns::default(),
+            spheres: Spheres::default(),
+            poser: None,
         }
     }
 
@@ -108,16 +105,33 @@ impl Herd {
     #[inline]
     pub(super) fn member_mut(&mut self, row: usize) -> MemberMut<'_> {
         self.store_unread_columns();
+        self.spheres.forget(row);
         MemberMut { rig: &self.rig.0, batch: &mut self.batches[row / WIDTH], lane: row % WIDTH }
     }
 
     pub(super) fn save(&self, row: usize) -> Snapshot {
+        self.lone_copy(row).save(&self.rig.0, 0)
+    }
+
+    pub(super) fn instance(&self, row: usize) -> Instance {
+        let (batch, mut poses) = (self.lone_copy(row), OwnPoses::new(&self.rig.0));
+        for (own, skeleton) in poses.0.iter_mut().zip(self.rig.0.skeleton_ids()) {
+            if batch.is_posed(skeleton, 0) {
+                own.matrices.copy_from_slice(self.matrices[skeleton.index()].row(row));
+                // A frame shows no pose that does not fit, where the rest pose would be wrong.
+                own.pose.clone_from(&Pose::default());
+            }
+        }
+        Instance { rig: self.rig.clone(), batch, poses }
+    }
+
+    fn lone_copy(&self, row: usize) -> EntityBatch<1> {
         let mut entity = EntityBatch::<1>::new(&self.rig.0);
         entity.copy_lane(0, &self.batches[row / WIDTH], row % WIDTH);
         for (slot, value) in self.unread.row(row) {
             entity.state.write_own_column(slot, &[value]);
         }
-        entity.save(&self.rig.0, 0)
+        entity
     }
 
     /// Moves the unread columns into the batches, before a member or the order of the rows changes.
@@ -157,6 +171,8 @@ impl Herd {
     pub(super) fn swap_remove(&mut self, row: usize) -> Option<Member> {
         self.store_unread_columns();
         let last = self.members.len() - 1;
+        self.spheres.forget(row);
+        self.spheres.forget(last);
         if row != last {
             // The two rows may be in one batch, so the lane goes by way of a lone entity.
             let mut moving = EntityBatch::<1>::new(&self.rig.0);
@@ -170,6 +186,24 @@ impl Herd {
         self.batches.truncate(last.div_ceil(WIDTH));
         self.members.swap_remove(row);
         self.members.get(row).copied()
+    }
+
+    /// Keeps only the memory that its members need.
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.store_unread_columns();
+        (self.unread, self.spheres, self.poser) = Default::default();
+        self.members.shrink_to_fit();
+        self.batches.shrink_to_fit();
+        let count = self.members.len();
+        let old = std::mem::replace(&mut self.matrices, initial_matrices(&self.rig, count));
+        for ((rows, old), skeleton) in
+            self.matrices.iter_mut().zip(old).zip(self.rig.0.skeleton_ids())
+        {
+            for row in posed_rows(&self.batches, skeleton) {
+                rows.put_to_use(count);
+                rows.row_mut(row).copy_from_slice(old.row(row));
+            }
+        }
     }
 
     /// Gives memory to each geometry that some member has just chosen.
@@ -226,6 +260,22 @@ impl Herd {
         }
         Ok(())
     }
+}
+
+/// For each skeleton, with room for `count` rows in those that are in use from the start.
+fn initial_matrices(rig: &Rig, count: usize) -> Box<[MatrixRows]> {
+    let mut matrices: Box<[_]> =
+        rig.geometries().map(|geometry| MatrixRows::new(geometry.bones().len())).collect();
+    let own = rig.0.own_skeleton_ids().count();
+    let mut further_bones = 0;
+    for (index, (rows, geometry)) in matrices.iter_mut().zip(rig.geometries()).enumerate() {
+        further_bones += if index == 0 { 0 } else { geometry.bones().len() };
+        // Every member wears the attachments, whose geometries follow the entity's own.
+        if further_bones <= SPARE_BONES || index >= own {
+            rows.put_to_use(count);
+        }
+    }
+    matrices
 }
 
 impl PoseSource for Herd {

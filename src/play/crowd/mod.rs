@@ -1,10 +1,14 @@
 //! Many entities, updated together in SIMD lanes.
 
+mod cast;
 mod herd;
 mod matrices;
 mod member_mut;
 mod motion;
+mod pose;
 mod schedule;
+mod spheres;
+mod transfer;
 mod unread;
 mod update;
 
@@ -14,6 +18,8 @@ use bedrock_json::Diagnostic;
 use bedrock_query_api::Query;
 use rustc_hash::FxHashMap;
 
+use self::cast::Candidate;
+pub use self::cast::Cast;
 pub use self::herd::{GeometryBuffer, Herd, HerdMut};
 pub use self::member_mut::MemberMut;
 use super::member::Member;
@@ -53,6 +59,8 @@ pub struct Crowd {
     free_slots: Vec<u32>,
     /// How many have ever joined.
     serial: u64,
+    /// The working memory of a cast.
+    candidates: Vec<Candidate>,
 }
 
 /// Tells the members of one crowd from those of another.
@@ -91,7 +99,7 @@ impl Crowd {
     }
 
     /// One more than the highest [`Member::index`] given so far: the length of a column, and of a
-    /// slice of states.
+    /// slice of states. Only [`shrink_to_fit`](Self::shrink_to_fit) lowers it.
     pub fn column_len(&self) -> usize {
         self.slots.len()
     }
@@ -111,16 +119,26 @@ impl Crowd {
     }
 
     fn join(&mut self, rig: &Rig, original: Option<&Instance>) -> Member {
-        let herd = self.herd_of.get(&rig.address()).copied().unwrap_or_else(|| self.add_herd(rig));
         let index = self.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(Slot::default());
             self.slots.len() as u32 - 1
         });
         self.serial += 1;
         let member = Member { index, crowd: self.id.0, serial: self.serial };
-        let row = self.herds[herd].push(member, original) as u32;
-        self.slots[index as usize] = Slot { serial: member.serial, herd: herd as u32, row };
+        self.join_herd(member, rig, original);
         member
+    }
+
+    fn join_herd(&mut self, member: Member, rig: &Rig, original: Option<&Instance>) {
+        let herd = self.herd_of.get(&rig.address()).copied().unwrap_or_else(|| self.add_herd(rig));
+        let row = self.herds[herd].push(member, original) as u32;
+        self.slots[member.index()] = Slot { serial: member.serial, herd: herd as u32, row };
+    }
+
+    fn leave_herd(&mut self, Slot { herd, row, .. }: Slot) {
+        if let Some(moved) = self.herds[herd as usize].swap_remove(row as usize) {
+            self.slots[moved.index()].row = row;
+        }
     }
 
     /// An empty herd gives up its place, so that rigs which come and go are not kept for ever.
@@ -140,14 +158,11 @@ impl Crowd {
         position
     }
 
-    /// Takes a member out. The last of its herd moves into its row; no handle or index changes.
+    /// Removes a member. The last of its herd moves into its row; no handle or index changes.
     ///
     /// Like every call that takes a member, it fails if that has been removed.
     pub fn remove(&mut self, member: Member) -> Result<(), Diagnostic> {
-        let Slot { herd, row, .. } = self.slot(member)?;
-        if let Some(moved) = self.herds[herd as usize].swap_remove(row as usize) {
-            self.slots[moved.index()].row = row;
-        }
+        self.leave_herd(self.slot(member)?);
         self.slots[member.index()] = Slot::default();
         self.free_slots.push(member.index);
         Ok(())

@@ -125,6 +125,7 @@ impl Job<'_> {
     }
 
     fn update_herd(self, herd: &mut Herd) {
+        herd.spheres.forget_all();
         let is_done = match self.threads {
             Threads::Current => self.update(Task::of(herd), |_| true),
             #[cfg(feature = "rayon")]

@@ -90,10 +90,14 @@ impl Crowd {
         state_of: impl Fn(Member) -> Option<&'s S> + Sync,
         threads: Threads,
     ) -> Result<(), Diagnostic> {
-        let mut non_empty = self.herds.iter().filter(|herd| !herd.members().is_empty());
-        non_empty.try_for_each(|herd| check_registry(registry, &herd.rig().0))?;
+        self.check_registry(registry)?;
         let state_of = |member: Option<Member>| state_of(member?);
         self.step(dt, &RegistryHost { registry, state_of }, threads)
+    }
+
+    pub(super) fn check_registry<S>(&self, registry: &Registry<S>) -> Result<(), Diagnostic> {
+        let mut non_empty = self.herds.iter().filter(|herd| !herd.members().is_empty());
+        non_empty.try_for_each(|herd| check_registry(registry, &herd.rig().0))
     }
 
     fn step(

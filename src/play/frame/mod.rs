@@ -24,7 +24,6 @@ pub use self::draw::Draw;
 pub use self::drawable::{Drawable, Owner};
 pub use self::effect::Effect;
 use self::effect::Source;
-pub use self::hit_box::HitBox;
 
 use super::batch::poses::OwnPoses;
 use super::batch::skin::skin_for;
@@ -419,7 +418,8 @@ impl<'a> Frame<'a> {
     }
 
     pub(crate) fn pose_of(&self, skeleton: SkeletonId) -> Option<&'a Pose> {
-        self.poses.pose(skeleton).filter(|_| self.is_posed(skeleton))
+        let fits = |pose: &&Pose| pose.fits(self.rig.skeleton(skeleton));
+        self.poses.pose(skeleton).filter(|_| self.is_posed(skeleton)).filter(fits)
     }
 
     #[inline]

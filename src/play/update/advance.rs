@@ -14,7 +14,7 @@ use crate::play::target::PoseTarget;
 use crate::rig::SkeletonId;
 
 /// What all the Molang of one entity may spend in one update: four whole budgets.
-const ALLOWANCE: u32 = 4 * molang::DEFAULT_BUDGET;
+pub(super) const ALLOWANCE: u32 = 4 * molang::DEFAULT_BUDGET;
 
 impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     /// Moves the life time and any timed action on.

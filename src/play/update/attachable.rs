@@ -7,6 +7,7 @@ use bedrock_anim::internal::Scratch;
 use molang::{Entity, EntityCall, Lanes, Value};
 
 use super::{Update, UpdateInputs};
+use crate::play::batch::EntityBatch;
 use crate::play::batch::equipment::Attachable;
 use crate::play::batch::poses::{OwnPoses, Posed};
 use crate::play::host::{Holder, Role};
@@ -79,6 +80,21 @@ impl Attachable {
 
         update.play_on(view.geometry(), holding.matrices, holding.is_hidden, bindings);
     }
+
+    /// Poses `copy` in its place, with no update.
+    pub(super) fn pose_as(
+        &mut self,
+        copy: &mut EntityBatch<1>,
+        inputs: UpdateInputs<'_>,
+        holding: Holding<'_, 1>,
+        scratch: &mut Scratch,
+    ) {
+        let Self { held, poses, bindings, engine_values, .. } = self;
+        let view = HolderView { holding, rig: inputs.rig, held, engine_values };
+        let inputs = UpdateInputs { rig: &held.rig.0, role: Role::Attachable(&view), ..inputs };
+        let mut update = Update::new(copy, inputs, Some(Lanes::NONE), scratch, poses);
+        update.pose_on(view.geometry(), holding.matrices, bindings);
+    }
 }
 
 impl Update<'_, OwnPoses, 1> {
@@ -95,6 +111,11 @@ impl Update<'_, OwnPoses, 1> {
             self.batch.output.drawn.fill(Lanes::NONE);
             self.batch.unseen = LANE;
         }
+        self.pose_on(holder, matrices, bindings);
+    }
+
+    #[inline]
+    fn pose_on(&mut self, holder: &Geometry, matrices: &[Affine3], bindings: &mut [BoneBindings]) {
         let to_pose = self.lanes_to_pose();
         for (id, bindings) in self.inputs.rig.own_skeleton_ids().zip(bindings) {
             if (self.batch.output.posed[id.index()] & to_pose).any() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
+use bedrock_anim::internal::Scratch;
 use bedrock_query_api::EquipmentSlot;
 use molang::{Lanes, State};
 
@@ -70,7 +71,7 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
                 .drain(..)
                 .for_each(|emitter| self.batch.output.effects.stop(lane, emitter));
             self.read_engine_variables(lane, &mut equipment);
-            self.update_attachables(lane, &mut equipment);
+            self.for_attachables(lane, &mut equipment, Attachable::update);
             self.batch.equipped.set(lane, !equipment.is_empty());
             self.batch.overlay(self.inputs.rig, lane).equipment = equipment;
         }
@@ -87,7 +88,13 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         }
     }
 
-    fn update_attachables(&mut self, lane: usize, equipment: &mut Equipment) {
+    /// Runs `play` on each attachable of a lane, with what it needs of its holder.
+    pub(super) fn for_attachables(
+        &mut self,
+        lane: usize,
+        equipment: &mut Equipment,
+        mut play: impl FnMut(&mut Attachable, UpdateInputs<'_>, Holding<'_, N>, &mut Scratch),
+    ) {
         let (rig, EntityBatch { state, overlays, output, unseen, .. }) =
             (self.inputs.rig, &mut *self.batch);
         let skins = overlays[lane].as_ref().map_or(&[][..], |overlay| &overlay.skins);
@@ -117,7 +124,7 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
                 };
                 attachable.holder_scale = scale;
                 let inputs = UpdateInputs { members, lanes: Lanes::first(1), ..self.inputs };
-                attachable.update(inputs, holding, scratch);
+                play(attachable, inputs, holding, scratch);
                 if attachable.held.rig.0.library.has_particles() {
                     let own = &attachable.batch.output.effects;
                     output.effects.set_emitter_count(lane, own.emitter_count(0));

@@ -4,6 +4,7 @@ mod advance;
 mod attachable;
 mod draws;
 mod equipment;
+mod on_demand;
 mod pose;
 mod skins;
 
@@ -15,6 +16,7 @@ use molang::Lanes;
 use molang::internal::vectorised;
 use molang::time::Seconds;
 
+pub(crate) use self::on_demand::Poser;
 use super::batch::skin::default_geometry;
 use super::batch::{EntityBatch, Overlay, Players};
 use super::host::{QuerySource, RigHost, Role};
@@ -91,19 +93,7 @@ impl<const N: usize> EntityBatch<N> {
             return;
         }
 
-        let to_pose = update.lanes_to_pose();
-        if update.batch.skinned.any() {
-            update.pose_skins(to_pose & update.batch.skinned);
-        }
-        for skeleton in inputs.rig.own_skeleton_ids() {
-            let lanes = update.batch.output.posed[skeleton.index()] & to_pose;
-            if lanes.any() {
-                update.pose_entries(skeleton, lanes);
-                update.pose_overlays(skeleton, lanes);
-            }
-            update.write_matrices(skeleton);
-        }
-        update.pose_attachments(to_pose);
+        update.pose_entity();
         if update.batch.equipped.any() {
             update.update_equipment();
         }
@@ -149,6 +139,24 @@ impl<'a, T: PoseTarget<N>, const N: usize> Update<'a, T, N> {
 
         scratch.reserve(&inputs.rig.library, inputs.rig.playlist.nested_fades());
         Self { batch, inputs, starting, dt, scratch, target }
+    }
+
+    /// The phases that pose all but its equipment.
+    #[inline(always)]
+    fn pose_entity(&mut self) {
+        let to_pose = self.lanes_to_pose();
+        if self.batch.skinned.any() {
+            self.pose_skins(to_pose & self.batch.skinned);
+        }
+        for skeleton in self.inputs.rig.own_skeleton_ids() {
+            let lanes = self.batch.output.posed[skeleton.index()] & to_pose;
+            if lanes.any() {
+                self.pose_entries(skeleton, lanes);
+                self.pose_overlays(skeleton, lanes);
+            }
+            self.write_matrices(skeleton);
+        }
+        self.pose_attachments(to_pose);
     }
 
     #[inline]

@@ -7,9 +7,8 @@ use serde::Serialize;
 use super::json::{Form, Object, file_text, is_default};
 use crate::codes::{self, located};
 use crate::geometry::{Bone, Cube, Face, FaceUv, Geometry, Locator, TextureMesh};
+use crate::space::UNITS_PER_BLOCK;
 use crate::standalone::Sampler;
-
-const UNITS_PER_BLOCK: f32 = 16.0;
 
 type Point = [f32; 3];
 
