@@ -19,6 +19,7 @@ pub enum Key {
     #[value(name = "scale_10x")]
     Scale10x,
     MotionVsSupplied,
+    RaycastVsBoxes,
     AnimatorVsThree,
     LoadVsJson,
     #[value(name = "load_10x_time")]
@@ -49,6 +50,7 @@ impl Key {
             Self::TwoThreads => Target::AtLeast(1.7),
             Self::Scale10x => Target::AtMost(1.5),
             Self::MotionVsSupplied => Target::AtMost(1.3),
+            Self::RaycastVsBoxes => Target::AtLeast(50.0),
             Self::AnimatorVsThree => Target::AtLeast(10.0),
             Self::LoadVsJson => Target::AtMost(2.0),
             Self::Load10xTime | Self::Load10xMemory => Target::AtMost(12.0),

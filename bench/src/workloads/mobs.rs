@@ -83,7 +83,7 @@ impl Behaviour {
 
 /// Mob `i` has rig `i % rigs.len()`, and seed `i`.
 pub struct CrowdMobs {
-    crowd: Crowd,
+    pub crowd: Crowd,
     members: Vec<Member>,
     frame: u32,
 }

@@ -9,6 +9,7 @@ mod mobs;
 mod molang;
 mod motion;
 mod pose;
+mod raycast;
 
 use anyhow::Result;
 
@@ -24,6 +25,7 @@ pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::LayersVsStack], layers::run),
     (&[Key::MobsVsThree, Key::CrowdVsSingle, Key::TwoThreads, Key::Scale10x], mobs::run),
     (&[Key::MotionVsSupplied], motion::run),
+    (&[Key::RaycastVsBoxes], raycast::run),
     (&[Key::AnimatorVsThree], animator::run),
     (&[Key::LoadVsJson], load::run),
     (&[Key::Load10xTime, Key::Load10xMemory], load_scale::run),

@@ -57,7 +57,7 @@ impl Crowd {
     /// updated since it was spawned, restored or moved to another rig has no draws, and so no boxes.
     ///
     /// It changes no later update. Once warm it allocates nothing, unless it poses an unseen member
-    /// that has layers.
+    /// that has layers, structs or strings of its own, such as the names of its items. Those are copied.
     pub fn cast(&mut self, ray: Ray) -> Cast<'_> {
         Cast { crowd: self, ray, skipped: &[], margin: f64::INFINITY, queries: None }
     }

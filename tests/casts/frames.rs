@@ -1,11 +1,11 @@
-//! Hit boxes. The expectations are model-labelled.
-
-mod support;
+//! The hit boxes, bounds and ray casts of one frame.
 
 use blockrig::anim::Mesh;
 use blockrig::glam::{Vec3, vec3};
-use blockrig::{Pack, demo};
+use blockrig::{Pack, Placement, Ray, demo, query};
 use serde_json::json;
+
+use crate::support::{self, dressed};
 
 #[test]
 fn a_ray_meets_a_cube_where_bone_scale_and_inflation_put_it() {
@@ -72,4 +72,46 @@ fn a_mesh_is_hit_by_the_box_round_it() {
         .hit_boxes()
         .map(|own| own.raycast(vec3(-0.5, 5.0, 0.5), Vec3::NEG_Y));
     assert_eq!(Vec::from_iter(hits), [Some(3.0), Some(5.0)]);
+}
+
+#[test]
+fn two_draws_of_one_geometry_give_each_box_once() {
+    let mut mob = crate::plain_rig(&dressed::registry(), "0").spawn();
+    for (saddled, sheared, baby, expected) in [
+        (false, false, false, "body head arm arm"),
+        (true, false, false, "body head arm arm"),
+        (false, true, false, "body head"),
+        // The second draw shows the arm that the first hides.
+        (true, true, false, "body head arm arm"),
+        (true, true, true, "body head body arm arm"),
+    ] {
+        mob.set(query::IS_SADDLED, saddled).unwrap();
+        mob.set(query::IS_SHEARED, sheared).unwrap();
+        mob.set(query::IS_BABY, baby).unwrap();
+        let bones = mob.update(0.05).unwrap().hit_boxes().map(|it| it.bone().name());
+        assert_eq!(Vec::from_iter(bones).join(" "), expected);
+    }
+}
+
+#[test]
+fn bounds_and_hits_are_those_of_the_skin_and_not_of_what_is_held() {
+    let mut mob = crate::plain_rig(&dressed::registry(), "0").spawn();
+    mob.set(query::HEALTH, 2.0).unwrap();
+    let file = json!({"geometry.pole": {"bones": [
+        {"name": "pole", "cubes": [{"origin": [0, 0, -4], "size": [4, 80, 8]}]},
+    ]}});
+    let pole = blockrig::Geometry::parse(&blockrig::Source::new("pole.json", file.to_string()));
+    mob.set_skin("default", &pole.unwrap()).unwrap();
+    mob.force_equip(blockrig::EquipmentSlot::MainHand, "test:wand").unwrap();
+    let frame = mob.update(0.0).unwrap();
+
+    let bounds = frame.bounds().unwrap();
+    assert_eq!((bounds.min, bounds.max), (vec3(-0.5, 0.0, -0.5), vec3(0.0, 10.0, 0.5)));
+    let bone_at = |frame: blockrig::Frame<'_>, x, y| {
+        let ray = Ray::new([x, y, -5.0], [0.0, 0.0, 1.0]).unwrap();
+        frame.raycast(ray, Placement::IDENTITY).unwrap().map(|hit| hit.bone().name().to_owned())
+    };
+    assert_eq!(bone_at(frame, -0.25, 9.0).unwrap(), "pole");
+    assert_eq!(bone_at(frame, 0.25, 0.2), None);
+    assert_eq!(bone_at(frame.equipment().next().unwrap().1, 0.25, 0.2).unwrap(), "body");
 }
