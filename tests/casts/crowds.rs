@@ -218,10 +218,12 @@ fn a_warm_cast_allocates_nothing_though_it_poses_skins_and_attachments() {
     let rig = crate::dressed_rig(&registry, "math.random(0, 9)");
     for index in 0..40 {
         let member = crowd.spawn(&rig);
-    let mut mob = crowd.member_mut(member).unwrap();
-    mob.set(query::HEALTH, 1.0).unwrap();
-    mob.set_seen(index % 4 == 0);
-    if index % 3 == 0 { mob.set_skin("default", &crate::skin(30.0)).unwrap(); }
+        let mut mob = crowd.member_mut(member).unwrap();
+        mob.set(query::HEALTH, 1.0).unwrap();
+        mob.set_seen(index % 4 == 0);
+        if index % 3 == 0 {
+            mob.set_skin("default", &crate::skin(30.0)).unwrap();
+        }
     }
     let places = Vec::from_iter((0..40).map(|x| Placement::at([f64::from(x), 0.0, 0.0])));
     let allocations = [(); 6].map(|()| {

@@ -182,7 +182,11 @@ impl Herd {
                 self.matrices[skeleton.index()].copy_row(last, row);
             }
         }
-        self.batches[last / WIDTH].copy_lane(last % WIDTH, &self.initial, 0);
+        let (batch, vacant) = (&mut self.batches[last / WIDTH], last % WIDTH);
+        batch.copy_lane(vacant, &self.initial, 0);
+        // A new entity wears the rig's attachments, which a vacant lane need not keep.
+        batch.overlays[vacant] = None;
+        batch.overlaid.set(vacant, false);
         self.batches.truncate(last.div_ceil(WIDTH));
         self.members.swap_remove(row);
         self.members.get(row).copied()
