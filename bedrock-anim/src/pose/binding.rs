@@ -9,7 +9,7 @@ use super::planes::Pose;
 use super::skeleton::Skeleton;
 use crate::channel::Channel;
 use crate::codes;
-use crate::geometry::{BoneId, Geometry};
+use crate::geometry::{Bone, BoneId, Geometry};
 use crate::space::{MIRROR, rotation_matrix};
 
 /// Where a bound bone's pivot counts from: the origin of the game's models.
@@ -23,6 +23,9 @@ const MODEL_ORIGIN: Vec3 = Vec3::new(0.0, 24.0, 0.0);
 /// | Has the name of one of the holder's | That bone, with its pivot at that bone's |
 /// | Has a parent | Its parent |
 /// | None of these | The holder's origin |
+///
+/// A bound bone with no pivot and no texture mesh, and with the name of one of the holder's, has its
+/// pivot at that of the bone that it is bound to.
 ///
 /// ```
 /// use bedrock_anim::glam::{Affine3, vec3};
@@ -150,11 +153,8 @@ impl BoneBindings {
     fn offset(&self, bone: usize) -> Vec3 {
         match self.links[bone] {
             Link { named: Some(_), bound: None } => Vec3::ZERO,
-            // Mojang's crossbow is such a bone, and would otherwise lie at its holder's feet.
-            Link { named: Some(_), .. } if !self.skeleton.geometry().bones()[bone].has_pivot() => {
-                Vec3::ZERO
-            }
-            Link { bound: Some(_), .. } if self.skeleton.parents[bone].is_none() => {
+            Link { named: Some(_), .. } if takes_holders_pivot(&self.skeleton.geometry().bones()[bone]) => Vec3::ZERO,
+Link { bound: Some(_), .. } if self.skeleton.parents[bone].is_none() => {
                 self.rest(bone, Channel::Position) - MODEL_ORIGIN
             }
             Link { .. } => self.rest(bone, Channel::Position),
@@ -213,6 +213,12 @@ impl BoneBindings {
 #[inline]
 fn made_finite(matrix: Affine3) -> Affine3 {
     Affine3::from_cols_array(&matrix.to_cols_array().map(finite))
+}
+
+/// Whether a bound bone that has the name of one of the holder's lies at the pivot that it is bound to.
+/// Texture meshes, as Mojang's crossbow has, are placed for the usual origin.
+fn takes_holders_pivot(bone: &Bone) -> bool {
+    !bone.has_pivot() && bone.texture_meshes().is_empty()
 }
 
 fn position_of(geometry: &Geometry, bone: &str) -> Option<u16> {

@@ -1,5 +1,6 @@
 //! The program, called as a user calls it. The expectations are model-labelled.
 
+mod actors;
 mod check;
 mod convert;
 mod eval;

@@ -40,13 +40,15 @@ enum Source<'a> {
 impl<'a> Frame<'a> {
     /// All that it shows, in order: its draws, its attachments, then its equipment. These may come and
     /// go from one update to the next. Their matrices are all in its own space, before its
-    /// [`scale`](Self::scale).
+    /// [`scale`](Self::scale). In first person its armour is left out, since the camera is inside that.
     pub fn drawables(&self) -> impl Iterator<Item = Drawable<'a>> + Clone + use<'a> {
         let own = self.draws().map(|draw| (Owner::Entity, Source::Draw(draw)));
         let worn = self.worn().enumerate();
         let worn = worn.map(|(index, worn)| (Owner::Attachment(index), Source::Worn(worn)));
         let seconds = self.life_time();
-        let held = self.equipment().flat_map(|(slot, frame)| {
+        let is_inside = self.is_first_person();
+let shown = self.equipment().filter(move |(slot, _)| slot.is_hand() || !is_inside);
+let held = shown.flat_map(|(slot, frame)| {
             frame.draws().map(move |draw| (Owner::Equipment(slot), Source::Draw(draw)))
         });
         own.chain(worn).chain(held).map(move |(owner, source)| Drawable { owner, source, seconds })
