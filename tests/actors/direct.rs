@@ -12,9 +12,13 @@ fn a_handle_sets_reads_and_unsets_a_variable() {
     let entity = json!({"scripts": {"pre_animation": "v.sum = v.size + c.bonus;"}});
     let other = rig();
     let rig = Pack::from_files(support::files(entity, &[])).rig("test:x").unwrap();
-    assert_eq!(Vec::from_iter(rig.host_variables().map(|(name, _)| name)), ["variable.size", "context.bonus"]);
+    assert_eq!(
+        Vec::from_iter(rig.host_variables().map(|(name, _)| name)),
+        ["variable.size", "context.bonus"]
+    );
 
-    let [size, bonus, sum] = ["V.Size", "c.bonus", "variable.sum"].map(|name| rig.variable(name).unwrap());
+    let [size, bonus, sum] =
+        ["V.Size", "c.bonus", "variable.sum"].map(|name| rig.variable(name).unwrap());
     let mut mob = rig.spawn();
     mob.set_variable(size, 2).unwrap();
     mob.set_variable(bonus, 3).unwrap();
@@ -23,7 +27,9 @@ fn a_handle_sets_reads_and_unsets_a_variable() {
     assert_eq!(mob.update(0.0).unwrap().variable(sum), Some(3.into()));
 
     assert!(other.spawn().set_variable(size, 1).is_err());
-    assert!(["q.health", "size", "v.a.b", "t.x", "v."].iter().all(|name| rig.variable(name).is_err()));
+    assert!(
+        ["q.health", "size", "v.a.b", "t.x", "v."].iter().all(|name| rig.variable(name).is_err())
+    );
 }
 
 #[test]
@@ -61,6 +67,9 @@ fn an_animator_drives_bones_and_variables_and_equipment_follows() {
     animator.play(&mut mob.as_target(BlendMode::Additive), &mut claims).unwrap();
     animator.update(0.5, &mut mob.as_target(BlendMode::Additive), &mut claims).unwrap();
     let frame = mob.update(0.5).unwrap();
-    assert_eq!((frame.bone_pose("head").unwrap().rotation.y, frame.get("v.size")), (45.0, Some(1.into())));
+    assert_eq!(
+        (frame.bone_pose("head").unwrap().rotation.y, frame.get("v.size")),
+        (45.0, Some(1.into()))
+    );
     assert_eq!(frame.attachable(EquipmentSlot::Head).unwrap().matrix("head"), frame.matrix("head"));
 }

@@ -48,5 +48,8 @@ fn an_effect_carries_members_and_strings() {
     mob.play_animation(&RuntimeAnimation::new("nod")).unwrap();
     mob.update(0.0).unwrap();
     let puff = mob.update(0.5).unwrap().effects().next().unwrap();
-    assert_eq!(Vec::from_iter(puff.variables()), [("tint.r", Value::from(3)), ("word", "Hi".into())]);
+    assert_eq!(
+        Vec::from_iter(puff.variables()),
+        [("tint.r", Value::from(3)), ("word", "Hi".into())]
+    );
 }

@@ -72,14 +72,17 @@ fn an_attachables_own_scale_leaves_it_in_place() {
 
 #[test]
 fn an_attachable_asks_its_holder_for_keys_rules_and_registered_queries() {
-    let script = "t.name = 'a:b'; v.keyed = q.property(t.name); v.swing = c.owning_entity->v.attack_time;
+    let script =
+        "t.name = 'a:b'; v.keyed = q.property(t.name); v.swing = c.owning_entity->v.attack_time;
         v.own = q.charge; v.theirs = v.friend->q.health + c.owning_entity->q.charge;";
     let setup = "v.doubled = c.owning_entity->v.size * 2;";
     let stick = json!({"scripts": {"pre_animation": script, "parent_setup": setup}});
     let mut registry = Registry::<f32>::new();
     registry.register_number("charge", |charge, _| *charge).unwrap();
     registry.register_entities(|_, entity| entity.get() == 7, |_, _| Some(20.into()));
-    let pack = Pack::builder().queries(&registry).load(with_stick(json!({"enable_attachables": true}), stick));
+    let pack = Pack::builder()
+        .queries(&registry)
+        .load(with_stick(json!({"enable_attachables": true}), stick));
 
     let mut mob = pack.rig("test:x").unwrap().spawn();
     mob.equip(MainHand, "test:stick").unwrap();
@@ -89,7 +92,8 @@ fn an_attachable_asks_its_holder_for_keys_rules_and_registered_queries() {
     mob.start_action("attack", 4.0);
     mob.update_with(0.05, &registry, &3.0).unwrap();
     let frame = mob.update_with(0.05, &registry, &3.0).unwrap();
-    let read = ["v.keyed", "v.swing", "v.own", "v.theirs"].map(|name| frame.attachable(MainHand)?.get(name));
+    let read = ["v.keyed", "v.swing", "v.own", "v.theirs"]
+        .map(|name| frame.attachable(MainHand)?.get(name));
     assert_eq!(read, [Value::from("warm"), 0.25.into(), 3.into(), 23.into()].map(Some));
     assert_eq!(frame.get("v.doubled"), Some(8.into()));
 }
@@ -122,13 +126,17 @@ fn in_first_person_only_what_the_hands_hold_is_to_be_drawn() {
 #[test]
 fn the_settings_of_a_file_are_reported() {
     let scripts = json!({"should_update_effects_offscreen": "q.is_baby", "should_update_bones_and_effects_offscreen": true});
-    let holder = json!({"held_item_scale": 2.5, "held_item_ignores_lighting": true, "scripts": scripts});
+    let holder =
+        json!({"held_item_scale": 2.5, "held_item_ignores_lighting": true, "scripts": scripts});
     let mut mob = Pack::from_files(support::files(holder, &[])).rig("test:x").unwrap().spawn();
     for is_baby in [false, true] {
         mob.set(query::IS_BABY, is_baby).unwrap();
         let frame = mob.update(0.0).unwrap();
         assert_eq!((frame.held_item_scale(), frame.held_item_ignores_lighting()), (2.5, true));
-        assert_eq!((frame.updates_effects_offscreen(), frame.updates_bones_offscreen()), (is_baby, true));
+        assert_eq!(
+            (frame.updates_effects_offscreen(), frame.updates_bones_offscreen()),
+            (is_baby, true)
+        );
     }
     assert_eq!(rig().spawn().frame().held_item_scale(), 1.0);
 }

@@ -73,7 +73,10 @@ fn files() -> Files {
                 "part_visibility": [{"h*": "v.hair"}],
             }})),
             ("models/torch.json", torch),
-            ("attachables/hat.json", attachable("test:hat", json!({"scripts": {"parent_setup": "v.hair = 0;"}}))),
+            (
+                "attachables/hat.json",
+                attachable("test:hat", json!({"scripts": {"parent_setup": "v.hair = 0;"}})),
+            ),
             ("attachables/torch.json", attachable("test:torch", torch_scripts)),
         ],
     )

@@ -20,12 +20,21 @@ macro_rules! act {
             2 => mob.unequip(if is_odd { MainHand } else { Head }),
             3 => mob.set_skin("default", $skin).unwrap(),
             4 => mob.clear_skin("default").unwrap(),
-            5 => mob.play_animation(&nod.with_controller(if is_odd { "mood" } else { "" })).unwrap(),
-            6 => mob.play_animation(&nod.with_stop_expression("v.size = math.random(0, 1); return v.size > 0.9;")).unwrap(),
+            5 => {
+                mob.play_animation(&nod.with_controller(if is_odd { "mood" } else { "" })).unwrap()
+            }
+            6 => mob
+                .play_animation(
+                    &nod.with_stop_expression("v.size = math.random(0, 1); return v.size > 0.9;"),
+                )
+                .unwrap(),
             7 | 8 => mob.set(query::HAS_TARGET, is_odd).unwrap(),
             9 => mob.set(query::IS_INVISIBLE, is_odd).unwrap(),
             10 => mob.set_seen(is_odd),
-            11 => mob.edits_mut().add($rig.bone("arm").unwrap(), Channel::Scale, Vec3::splat(2.0)).unwrap(),
+            11 => mob
+                .edits_mut()
+                .add($rig.bone("arm").unwrap(), Channel::Scale, Vec3::splat(2.0))
+                .unwrap(),
             12 => mob.set_first_person(is_odd).unwrap(),
             13 => mob.set_motion(Motion::at([f64::from($choice % 7), 0.0, 0.0])).unwrap(),
             _ => {}
@@ -35,9 +44,15 @@ macro_rules! act {
 
 fn describe(frame: Frame<'_>) -> String {
     let matrices = Vec::from_iter(frame.drawables().map(|each| (each.owner(), each.matrices())));
-    let effects = frame.effects().map(|each| (each.id(), each.emitter(), Vec::from_iter(each.variables())));
-    let (states, stopped) = (Vec::from_iter(frame.runtime_states()), Vec::from_iter(frame.stopped_emitters()));
-    format!("{matrices:?} {:?} {states:?} {stopped:?} {:?}", Vec::from_iter(effects), frame.get("v.size"))
+    let effects =
+        frame.effects().map(|each| (each.id(), each.emitter(), Vec::from_iter(each.variables())));
+    let (states, stopped) =
+        (Vec::from_iter(frame.runtime_states()), Vec::from_iter(frame.stopped_emitters()));
+    format!(
+        "{matrices:?} {:?} {states:?} {stopped:?} {:?}",
+        Vec::from_iter(effects),
+        frame.get("v.size")
+    )
 }
 
 #[test]
@@ -81,7 +96,10 @@ fn a_warm_update_allocates_nothing() {
     let mut lone = rig.spawn();
     let laps = RuntimeAnimation::new("nod").with_blend_out_time(0.3).with_next_state("walk");
     let stop = "v.tint.g = 1; v.word = 'Bye'; v.unknown = 'Text'; return q.state_time > 0.4;";
-    lone.play_animation(&RuntimeAnimation::new("walk").with_next_state("nod").with_stop_expression(stop)).unwrap();
+    lone.play_animation(
+        &RuntimeAnimation::new("walk").with_next_state("nod").with_stop_expression(stop),
+    )
+    .unwrap();
     lone.play_animation(&laps).unwrap();
     for choice in [0_u32, 1, 65, 3, 11, 13] {
         act!(&mut lone, choice, rig, &skin);
@@ -95,7 +113,8 @@ fn a_warm_update_allocates_nothing() {
             lone.set(query::HAS_TARGET, is_angry).unwrap();
             crowd.set_column(query::HAS_TARGET, &[is_angry; 3]).unwrap();
             crowd.update(0.05).unwrap();
-            effects += lone.update(0.05).unwrap().effects().flat_map(|each| each.variables()).count();
+            effects +=
+                lone.update(0.05).unwrap().effects().flat_map(|each| each.variables()).count();
         }
         assert!(effects > 0);
     };

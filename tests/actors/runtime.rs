@@ -11,7 +11,10 @@ fn flood(mob: &mut Instance, calls: std::ops::Range<u32>) {
     for n in calls {
         let stop = format!("v.name{n} = 'text {n}'; return q.query{n} + q.property('p{n}') > {n};");
         let animation = RuntimeAnimation::new("nod").with_stop_expression(&stop);
-        mob.play_animation(&animation.with_controller(&format!("c{n}")).with_next_state(&format!("s{n}"))).unwrap();
+        mob.play_animation(
+            &animation.with_controller(&format!("c{n}")).with_next_state(&format!("s{n}")),
+        )
+        .unwrap();
         mob.equip(EquipmentSlot::Head, &format!("test:item{n}")).unwrap();
         assert!(mob.play_animation(&RuntimeAnimation::new(&format!("clip{n}"))).is_err());
         if n % 16 == 0 {
@@ -56,7 +59,8 @@ fn the_stop_expression_is_read_at_its_own_version() {
     for (number, state) in [(5, "default"), (6, "nod")] {
         let mut mob = rig().spawn();
         let animation = RuntimeAnimation::new("nod").with_stop_expression("!(1 || 0 && 0)");
-        mob.play_animation(&animation.with_version(EngineVersion::from_molang_version(number))).unwrap();
+        mob.play_animation(&animation.with_version(EngineVersion::from_molang_version(number)))
+            .unwrap();
         assert_eq!(mob.update(0.0).unwrap().state("__runtime_controller"), Some(state));
     }
 }
@@ -66,7 +70,8 @@ fn a_stop_expression_reads_what_motion_derives_and_what_a_column_supplies() {
     let mut crowd = blockrig::Crowd::new();
     let mob = crowd.spawn(&rig());
     crowd.set_column(query::IS_SLEEPING, &[1.0]).unwrap();
-    let stop = RuntimeAnimation::new("walk").with_stop_expression("q.is_sleeping && q.position(1) > 70");
+    let stop =
+        RuntimeAnimation::new("walk").with_stop_expression("q.is_sleeping && q.position(1) > 70");
     crowd.member_mut(mob).unwrap().play_animation(&stop).unwrap();
     for (height, state) in [(70.0, "walk"), (70.5, "default")] {
         crowd.set_motions(&[blockrig::Motion::at([0.0, height, 0.0])]).unwrap();
@@ -79,7 +84,8 @@ fn a_stop_expression_reads_what_motion_derives_and_what_a_column_supplies() {
 fn the_state_that_a_call_leaves_fades_by_its_own_time() {
     let mut mob = rig().spawn();
     mob.play_animation(&RuntimeAnimation::new("nod").with_blend_out_time(0.5)).unwrap();
-    let pitch = |mob: &mut Instance| mob.update(0.25).unwrap().bone_pose("head").unwrap().rotation.x;
+    let pitch =
+        |mob: &mut Instance| mob.update(0.25).unwrap().bone_pose("head").unwrap().rotation.x;
     assert_eq!([(); 2].map(|()| pitch(&mut mob)), [0.0, 5.0]);
     mob.play_animation(&RuntimeAnimation::new("walk").with_stop_expression("0")).unwrap();
     assert_eq!([(); 3].map(|()| pitch(&mut mob)), [10.0, 7.5, 0.0]);

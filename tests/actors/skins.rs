@@ -17,7 +17,10 @@ fn dress(mob: &mut Instance) {
 #[test]
 fn a_skin_plays_as_a_rig_of_that_geometry_does() {
     let replaced = Files::from_iter([("models/skin.json", skin_json("geometry.x").to_string())]);
-    let pack = Pack::builder().base(&Pack::from_files(files())).rules(blockrig::Rules::BedrockPack).load(replaced);
+    let pack = Pack::builder()
+        .base(&Pack::from_files(files()))
+        .rules(blockrig::Rules::BedrockPack)
+        .load(replaced);
     let (mut skinned, mut relinked) = (rig().spawn(), pack.rig("test:x").unwrap().spawn());
     skinned.set_skin("Default", &skin()).unwrap();
     [&mut skinned, &mut relinked].into_iter().for_each(dress);
@@ -25,7 +28,13 @@ fn a_skin_plays_as_a_rig_of_that_geometry_does() {
         let (got, want) = (skinned.update(0.05).unwrap(), relinked.update(0.05).unwrap());
         assert_eq!(got.geometry().unwrap().identifier(), "geometry.skin");
         let all = |frame: blockrig::Frame<'_>| {
-            Vec::from_iter(frame.drawables().flat_map(|each| each.matrices()).copied().chain(frame.locator("hand")))
+            Vec::from_iter(
+                frame
+                    .drawables()
+                    .flat_map(|each| each.matrices())
+                    .copied()
+                    .chain(frame.locator("hand")),
+            )
         };
         assert_eq!(all(got).len(), 8);
         assert!(all(got).iter().zip(all(want)).all(|(got, want)| got.abs_diff_eq(want, 1e-3)));
@@ -74,7 +83,13 @@ fn a_skin_replaces_only_its_own_short_name() {
     }
     crowd.update(0.0).unwrap();
     let shown = |member| {
-        Vec::from_iter(crowd.frame(member).unwrap().draws().map(|draw| (draw.is_skin(), draw.matrices().len())))
+        Vec::from_iter(
+            crowd
+                .frame(member)
+                .unwrap()
+                .draws()
+                .map(|draw| (draw.is_skin(), draw.matrices().len())),
+        )
     };
     assert_eq!((shown(half), shown(whole)), (vec![(false, 3), (true, 5)], vec![(true, 5); 2]));
     assert_eq!(Vec::from_iter(crowd.buffers().flat_map(|buffer| buffer.posed_rows())), [0]);

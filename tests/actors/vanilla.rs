@@ -22,15 +22,19 @@ fn every_attachable_stays_on_a_walking_player() {
         let mut player = rig.spawn();
         player.equip(slot, identifier).unwrap();
         for step in 0..12 {
-            let motion = Motion::at([0.0, 0.0, f64::from(step) * 0.2]).with_head_yaw(step as f32 * 4.0);
+            let motion =
+                Motion::at([0.0, 0.0, f64::from(step) * 0.2]).with_head_yaw(step as f32 * 4.0);
             player.set_motion(motion).unwrap();
             let frame = player.update(0.05).unwrap();
-            let held = frame.attachable(slot).unwrap_or_else(|| panic!("{identifier} does not show"));
-            let (drawable, anchor) = (held.drawables().next().unwrap(), frame.matrix(bone).unwrap());
+            let held =
+                frame.attachable(slot).unwrap_or_else(|| panic!("{identifier} does not show"));
+            let (drawable, anchor) =
+                (held.drawables().next().unwrap(), frame.matrix(bone).unwrap());
             let mesh = textures.mesh(&drawable, &mut Diagnostics::new());
             let distances = mesh.quads().iter().flat_map(|quad| {
                 let matrix = drawable.matrices()[quad.bone.index()];
-                quad.corners.map(|corner| matrix.transform_point3(corner).distance(anchor.translation))
+                quad.corners
+                    .map(|corner| matrix.transform_point3(corner).distance(anchor.translation))
             });
             let nearest = distances.fold(f32::INFINITY, f32::min);
             assert!(nearest < if slot == MainHand { 5.0 } else { 8.0 }, "{identifier}: {nearest}");

@@ -153,8 +153,12 @@ impl BoneBindings {
     fn offset(&self, bone: usize) -> Vec3 {
         match self.links[bone] {
             Link { named: Some(_), bound: None } => Vec3::ZERO,
-            Link { named: Some(_), .. } if takes_holders_pivot(&self.skeleton.geometry().bones()[bone]) => Vec3::ZERO,
-Link { bound: Some(_), .. } if self.skeleton.parents[bone].is_none() => {
+            Link { named: Some(_), .. }
+                if takes_holders_pivot(&self.skeleton.geometry().bones()[bone]) =>
+            {
+                Vec3::ZERO
+            }
+            Link { bound: Some(_), .. } if self.skeleton.parents[bone].is_none() => {
                 self.rest(bone, Channel::Position) - MODEL_ORIGIN
             }
             Link { .. } => self.rest(bone, Channel::Position),

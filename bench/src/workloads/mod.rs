@@ -8,6 +8,7 @@ mod memory;
 mod mobs;
 mod molang;
 mod motion;
+mod players;
 mod pose;
 mod raycast;
 
@@ -27,6 +28,7 @@ pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::MotionVsSupplied], motion::run),
     (&[Key::RaycastVsBoxes], raycast::run),
     (&[Key::AnimatorVsThree], animator::run),
+    (&[Key::EquippedVsBare, Key::SkinsVsShared, Key::SkinBytes], players::run),
     (&[Key::LoadVsJson], load::run),
     (&[Key::Load10xTime, Key::Load10xMemory], load_scale::run),
     (&[Key::InstanceBytes], memory::run),

@@ -20,7 +20,9 @@ fn assert_fits(got: &Json, want: &Json, at: &str) {
     match want {
         Json::Object(members) => {
             assert!(got.is_object(), "{at} is {got}");
-            members.iter().for_each(|(name, want)| assert_fits(&got[name], want, &format!("{at}/{name}")));
+            members
+                .iter()
+                .for_each(|(name, want)| assert_fits(&got[name], want, &format!("{at}/{name}")));
         }
         Json::Array(items) => {
             assert_eq!(got.as_array().map(Vec::len), Some(items.len()), "{at} is {got}");
@@ -38,7 +40,8 @@ fn assert_plays(folder: &Path, arguments: &[&str], expected: &Json, name: &str) 
     let mut command = Command::new(env!("CARGO_BIN_EXE_blockrig"));
     let played = outcome(command.current_dir(folder).args(["play", "--json"]).args(arguments));
     assert_eq!(played.status, 0, "{name}: {}", played.err);
-    let lines: Vec<Json> = played.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines: Vec<Json> =
+        played.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     for want in expected.as_array().unwrap() {
         let frame = want["frame"].as_u64().unwrap() as usize;
         assert_fits(&lines[frame], want, &format!("{name}: frame {frame}"));
@@ -51,14 +54,18 @@ fn strings(list: &Json) -> impl Iterator<Item = &str> {
 
 #[test]
 fn every_actor_plays_as_expected() {
-    let folders = Vec::from_iter(fs::read_dir(data("actors")).unwrap().map(|entry| entry.unwrap().path()));
+    let folders =
+        Vec::from_iter(fs::read_dir(data("actors")).unwrap().map(|entry| entry.unwrap().path()));
     assert!(folders.len() >= 21);
     for folder in folders {
         let read = |name| {
-            fs::read(folder.join(name)).map_or(Json::Null, |text| serde_json::from_slice(&text).unwrap())
+            fs::read(folder.join(name))
+                .map_or(Json::Null, |text| serde_json::from_slice(&text).unwrap())
         };
         let further = read("args.json");
-        let arguments = Vec::from_iter([".", "--scenario", "scenario.json"].into_iter().chain(strings(&further)));
+        let arguments = Vec::from_iter(
+            [".", "--scenario", "scenario.json"].into_iter().chain(strings(&further)),
+        );
         assert_plays(&folder, &arguments, &read("expect.json"), &folder.display().to_string());
     }
 }

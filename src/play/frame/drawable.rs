@@ -46,9 +46,10 @@ impl<'a> Frame<'a> {
         let worn = self.worn().enumerate();
         let worn = worn.map(|(index, worn)| (Owner::Attachment(index), Source::Worn(worn)));
         let seconds = self.life_time();
-        let is_inside = self.is_first_person();
-let shown = self.equipment().filter(move |(slot, _)| slot.is_hand() || !is_inside);
-let held = shown.flat_map(|(slot, frame)| {
+        let holder = *self;
+        let shown =
+            self.equipment().filter(move |(slot, _)| slot.is_hand() || !holder.is_first_person());
+        let held = shown.flat_map(|(slot, frame)| {
             frame.draws().map(move |draw| (Owner::Equipment(slot), Source::Draw(draw)))
         });
         own.chain(worn).chain(held).map(move |(owner, source)| Drawable { owner, source, seconds })

@@ -41,7 +41,7 @@ impl<'a> Frame<'a> {
         self.overlay()?.equipment.items[slot as usize].as_ref().map(|item| &item.look.id)
     }
 
-        /// Whether it is [seen through its own eyes](crate::Instance::set_first_person).
+    /// Whether it is [seen through its own eyes](crate::Instance::set_first_person).
     pub fn is_first_person(&self) -> bool {
         self.get("variable.is_first_person").is_some_and(|value| value.is_true())
     }
