@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use bedrock_anim::{Clip, ClipPlayer, Geometry, Sampler, Source};
+use bedrock_anim::{BoneBindings, Clip, ClipPlayer, Geometry, Sampler, Skeleton, Source};
 use criterion::Criterion;
 
 const BONES: usize = 32;
@@ -65,6 +65,18 @@ fn clip(criterion: &mut Criterion, name: &str, file: &Source) {
     });
 }
 
+/// Puts a posed model on a holder that has all its bones.
+fn bindings(criterion: &mut Criterion) {
+    let (geometry, clips) = (geometry(), Clip::parse_all(&keyframes("linear")).unwrap());
+    let mut sampler = Sampler::new(clips.values(), &geometry).unwrap();
+    let (sample, bindings) =
+        (sampler.sample(0.3), BoneBindings::new(&Skeleton::new(&geometry), &geometry));
+    let mut matrices = sample.matrices().to_vec();
+    criterion.bench_function("bindings", |bencher| {
+        bencher.iter(|| bindings.write_matrices(sample.pose(), sample.matrices(), &mut matrices))
+    });
+}
+
 fn main() {
     let criterion = &mut Criterion::default().configure_from_args();
     let formulas =
@@ -72,5 +84,6 @@ fn main() {
     clip(criterion, "linear", &keyframes("linear"));
     clip(criterion, "smooth", &keyframes("catmullrom"));
     clip(criterion, "molang", &formulas);
+    bindings(criterion);
     criterion.final_summary();
 }

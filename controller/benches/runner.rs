@@ -1,8 +1,8 @@
-//! Building a `Runner`, and updating one that stays in a state and one that keeps fading.
+//! Building a `Runner`, and updating one that stays in a state, keeps fading, or has a runtime animation.
 
 use std::hint::black_box;
 
-use bedrock_controller::{Clip, Controller, Geometry, Runner, Source};
+use bedrock_controller::{Clip, Controller, Geometry, Runner, RuntimeAnimation, Source};
 use criterion::Criterion;
 
 /// Keeps a runner going, and turns `q.ground_speed` on or off every `period` updates.
@@ -33,5 +33,12 @@ fn main() {
     criterion.bench_function("runner/build", |bencher| bencher.iter(build));
     update(criterion, "runner/steady", build(), u64::MAX);
     update(criterion, "runner/fading", build(), 10);
+    let (mut obeying, clip) = (build(), clips.names().next().unwrap());
+    let animation = RuntimeAnimation::new(clip).with_stop_expression("q.ground_speed < 0");
+    criterion.bench_function("runner/play_animation", |bencher| {
+        bencher.iter(|| obeying.play_animation(&animation))
+    });
+    obeying.play_animation(&animation).unwrap();
+    update(criterion, "runner/with_runtime_animation", obeying, u64::MAX);
     criterion.final_summary();
 }

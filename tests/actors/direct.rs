@@ -54,18 +54,16 @@ fn an_edit_holds_on_any_skin_until_it_is_cleared() {
 #[test]
 fn an_animator_drives_bones_and_variables_and_equipment_follows() {
     let mut builder = Machine::builder();
-    let turn = builder.channel("head.rotation", Vec3::ZERO);
-    let size = builder.channel("v.size", 0.0);
-    let clip = Clip::new("look", 1.0)
-        .with_track(turn, Track::linear([(0.0, Vec3::ZERO), (1.0, Vec3::Y * 90.0)]))
-        .with_track(size, Track::linear([(0.0, 0.0), (1.0, 2.0)]));
-    builder.state(State::clip("look", clip));
+    let clip = Clip::new("look")
+        .with_track(Track::new("head.rotation", [(0.0, Vec3::ZERO), (1.0, Vec3::Y * 90.0)]))
+        .with_track(Track::new("v.size", [(0.0, 0.0), (1.0, 2.0)]));
+    builder.state("look", State::new(clip));
     let (mut animator, mut claims) = (Animator::new(&builder.build().unwrap()), Claims::new());
 
     let mut mob = rig().spawn();
     mob.equip(EquipmentSlot::Head, "test:hat").unwrap();
     animator.play(&mut mob.as_target(BlendMode::Additive), &mut claims).unwrap();
-    animator.update(0.5, &mut mob.as_target(BlendMode::Additive), &mut claims).unwrap();
+    animator.update(0.5, &mut mob.as_target(BlendMode::Additive), &claims).unwrap();
     let frame = mob.update(0.5).unwrap();
     assert_eq!(
         (frame.bone_pose("head").unwrap().rotation.y, frame.get("v.size")),

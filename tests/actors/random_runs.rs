@@ -12,7 +12,7 @@ use crate::{rig, skin};
 /// One of the calls, on an instance or a member.
 macro_rules! act {
     ($mob:expr, $choice:expr, $rig:expr, $skin:expr) => {{
-        let (mut mob, is_odd) = ($mob, $choice / 64 % 2 == 1);
+        let (mob, is_odd) = (&mut $mob, $choice / 64 % 2 == 1);
         let nod = RuntimeAnimation::new("nod").with_blend_out_time(0.3);
         match $choice % 64 {
             0 => mob.equip(Head, "test:hat").unwrap(),
@@ -70,7 +70,7 @@ fn a_member_gets_the_bits_of_an_instance_and_every_emitter_ends_once() {
         for (member, lone, _) in &mut mobs {
             let choice = random.next_u32();
             act!(crowd.member_mut(*member).unwrap(), choice, rig, &skin);
-            act!(&mut *lone, choice, rig, &skin);
+            act!(*lone, choice, rig, &skin);
         }
         crowd.update(0.05).unwrap();
         // Taking one out moves another to its lane, with all that its last update gave.
@@ -102,7 +102,7 @@ fn a_warm_update_allocates_nothing() {
     .unwrap();
     lone.play_animation(&laps).unwrap();
     for choice in [0_u32, 1, 65, 3, 11, 13] {
-        act!(&mut lone, choice, rig, &skin);
+        act!(lone, choice, rig, &skin);
     }
     (0..3).for_each(|_| _ = crowd.insert(&lone));
     let mut play = |frames: std::ops::Range<u32>| {

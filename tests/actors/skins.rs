@@ -1,8 +1,8 @@
 //! Another geometry for one entity.
 
 use blockrig::EquipmentSlot::MainHand;
-use blockrig::layers::{LayerConfig, Sequence};
-use blockrig::{Crowd, Files, Instance, Pack, RuntimeAnimation};
+use blockrig::layers::Layer;
+use blockrig::{BlendMode, Crowd, Files, Instance, Pack, RuntimeAnimation};
 use serde_json::json;
 
 use crate::{files, rig, skin, skin_json, support};
@@ -10,8 +10,10 @@ use crate::{files, rig, skin, skin_json, support};
 fn dress(mob: &mut Instance) {
     mob.equip(MainHand, "test:torch").unwrap();
     mob.play_animation(&RuntimeAnimation::new("nod").with_blend_out_time(0.5)).unwrap();
-    mob.layers_mut().add([LayerConfig::new("top").additive()]).unwrap();
-    mob.layers_mut().layer_mut("top").unwrap().play(Sequence::looped("walk")).unwrap();
+    mob.layers_mut()
+        .add([Layer::builder("top").blend_mode(BlendMode::Additive).build().unwrap()])
+        .unwrap();
+    mob.layers_mut().layer_mut("top").unwrap().play("walk").unwrap();
 }
 
 #[test]

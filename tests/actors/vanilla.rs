@@ -33,7 +33,7 @@ fn every_attachable_stays_on_a_walking_player() {
             let mesh = textures.mesh(&drawable, &mut Diagnostics::new());
             let distances = mesh.quads().iter().flat_map(|quad| {
                 let matrix = drawable.matrices()[quad.bone.index()];
-                quad.corners
+                quad.positions
                     .map(|corner| matrix.transform_point3(corner).distance(anchor.translation))
             });
             let nearest = distances.fold(f32::INFINITY, f32::min);

@@ -1,5 +1,6 @@
 //! Animation files in; poses, times, effects and diagnostics out.
 
+mod bindings;
 mod clocks;
 mod diagnostics;
 mod geckolib;

@@ -7,6 +7,7 @@ mod limits;
 mod nesting;
 mod reading;
 mod runner;
+mod runtime;
 mod saving;
 mod states;
 

@@ -4,6 +4,7 @@ mod bindings;
 mod catalog;
 mod clocks;
 mod docs;
+mod equipment;
 mod motion;
 mod registry;
 mod rules;
