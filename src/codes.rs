@@ -10,6 +10,7 @@ bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
     NO_PACK = error("no-pack", "What was to be checked holds no pack, project or definition.");
     ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");
+    BAD_PROPERTY = error("bad-property", "An entity's property has no known type, no range or no values, and is dropped. A default that it cannot hold is a warning.");
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");
     UNKNOWN_RENDER_CONTROLLER = warning("unknown-render-controller", "A render controller is not defined.");
     UNKNOWN_RESOURCE = warning("unknown-resource", "A render controller names a geometry, texture, material or array that is not declared.");

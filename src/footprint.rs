@@ -6,7 +6,7 @@
 use bedrock_json::Node;
 
 /// An object near the top of a file: a clip, a controller, a geometry or a render controller.
-const DEFINITION: usize = 3072;
+pub(crate) const DEFINITION: usize = 3072;
 /// An object one or two levels further down: a bone or a state.
 const PART: usize = 288;
 /// An item of a list that is not a number: a cube, an entry or a transition.

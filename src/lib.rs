@@ -22,8 +22,8 @@ mod vanilla;
 pub use bedrock_anim::geometry::{BoneId, Geometry};
 pub use bedrock_anim::hit::{Bounds, Hit, HitBox, Placement, Ray};
 pub use bedrock_anim::{
-    BlendMode, BonePose, Channel, Clip, Easing, EffectKind, Emitter, PoseEdits, Sample, Sampler,
-    glam,
+    BlendMode, BonePose, Channel, Clip, Command, Easing, EffectKind, Emitter, PoseEdits, Sample,
+    Sampler, glam,
 };
 pub use bedrock_controller::attachments::{AttachmentMut, Mount, Worn};
 pub use bedrock_controller::{
@@ -31,7 +31,10 @@ pub use bedrock_controller::{
 };
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_material::{Dyes, Material, Texture, Transparency};
-pub use bedrock_query_api::{EquipmentSlot, ItemId, Motion, MotionEvent, Query, Registry, query};
+pub use bedrock_query_api::{
+    EquipmentSlot, ItemId, Motion, MotionEvent, Property, PropertyId, PropertyType, Query,
+    Registry, query,
+};
 pub use molang::time::{Seconds, Ticks};
 pub use molang::{EntityId, Rules, Value};
 pub use {

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use bedrock_json::{Node, Place};
 
 use crate::codes;
+use crate::command::{Command, CommandForm};
 use crate::read::{Reader, Script, Timelines};
 
 /// What an [`Effect`] asks of the host.
@@ -15,7 +16,7 @@ pub enum EffectKind {
     Sound,
     /// Start a particle effect.
     Particle,
-    /// A `/command` or `@s event` in a script. It is never executed.
+    /// A `/command` or `@s event` in a script, which [`Effect::command`] tells apart. It is never executed.
     Command,
     /// A free-text `timeline` string of a GeckoLib or AzureLib clip.
     Instruction,
@@ -43,6 +44,7 @@ impl Emitter {
 pub struct Effect {
     kind: EffectKind,
     name: Box<str>,
+    command: Option<CommandForm>,
     locator: Option<Box<str>>,
     binds_to_actor: bool,
     script: Script,
@@ -71,6 +73,7 @@ impl Effect {
         Self {
             kind,
             name: text.into(),
+            command: (kind == EffectKind::Command).then(|| CommandForm::of(text)).flatten(),
             locator: None,
             binds_to_actor: true,
             script,
@@ -93,6 +96,11 @@ impl Effect {
     /// The short name of a sound or particle, or the text of a command or instruction.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The command or entity event that it is. A text such as `@e name` is neither.
+    pub fn command(&self) -> Option<Command<'_>> {
+        self.command.map(|form| form.read(&self.name))
     }
 
     /// The locator where it happens.
@@ -171,7 +179,7 @@ impl Reader<'_> {
                         self.ok(member.value.str()).filter(|name| !name.is_empty()).map(Into::into)
                 }
                 field if field == script_field => {
-                    if self.timelines == Timelines::Molang {
+                    if self.timelines != Timelines::Text {
                         effect.script = self.script(member.value);
                         effect.assigned = effect.script.assigned_variables();
                     }

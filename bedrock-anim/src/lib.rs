@@ -4,6 +4,7 @@
 mod channel;
 mod clip;
 pub mod codes;
+mod command;
 pub mod diagnose;
 mod easing;
 mod effect;
@@ -27,6 +28,7 @@ pub use {glam, molang};
 
 pub use self::channel::Channel;
 pub use self::clip::{AnimatedBone, Clip, LoopMode, Track};
+pub use self::command::Command;
 pub use self::easing::{Easing, Easings};
 pub use self::effect::{Effect, EffectKind, Emitter};
 pub use self::geometry::Geometry;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 
 use blockrig::attachments::{Bearer, BearerState, Conditions, Mood};
 use blockrig::layers::{BoneMask, Command, Layer};
-use blockrig::{BlendMode, Checker, Clip, Files, Geometry, Mount, Pack, Rig, Source};
+use blockrig::{BlendMode, Checker, Clip, Files, Geometry, Mount, Pack, Rig, Source, Value};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -33,11 +33,24 @@ fn check_and_load(files: Files) -> Pack {
     Pack::from_files(files)
 }
 
-/// The files of a pack: they are checked and loaded, and each entity is played.
+/// The files of a pack or an add-on: they are checked and loaded, and each entity of each side is
+/// played, with its properties being set.
 pub fn pack(data: &[u8]) {
     let pack = check_and_load(Files::from_iter(split(data)));
-    for rig in pack.entities().filter_map(|entity| ok(pack.rig(entity.identifier()))) {
-        play(&rig.spawn(), |_, _, _| {});
+    for side in [&pack].into_iter().chain(pack.server()) {
+        for rig in side.entities().filter_map(|entity| ok(side.rig(entity.identifier()))) {
+            play(&rig.spawn(), |turn, alone, mut member| {
+                for (id, property) in rig.properties().filter(|_| turn % 3 == 2) {
+                    let value =
+                        [(-1e9).into(), 2.5.into(), Value::from("calm")][turn / 3 % 3].clone();
+                    let is_set = ok(alone.set_property(id, value.clone())).is_some();
+                    assert_eq!(is_set, member.set_property(id, value).is_ok(), "{property:?}");
+                }
+                for (property, value) in alone.frame().properties() {
+                    assert_eq!(property.cast(value.clone()).ok(), Some(value));
+                }
+            });
+        }
     }
 }
 

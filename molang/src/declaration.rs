@@ -25,6 +25,10 @@ pub struct Declaration {
     pub(crate) rule_use: RuleUse,
     /// What a call with an argument makes of a derived number.
     pub(crate) derived_rule: Option<Box<Expression>>,
+    /// A query whose value under the same first argument is read before the default.
+    pub(crate) store: Option<&'static str>,
+    /// The query that this one, by default, tests for a value under its first argument.
+    pub(crate) tested_query: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +59,8 @@ impl Declaration {
             fallback: Fallback::Value(0.into()),
             rule_use: RuleUse::Value,
             derived_rule: None,
+            store: None,
+            tested_query: None,
         }
     }
 
@@ -107,6 +113,14 @@ impl Declaration {
     #[must_use]
     pub fn with_default_sum(self, rule: Expression) -> Self {
         Self { rule_use: RuleUse::Sum, ..self.with_default_rule(rule) }
+    }
+
+    /// With a default that is 1 if the query of this bare name, or its store, holds a value under
+    /// the first argument.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_default_key_test(self, query: &'static str) -> Self {
+        Self { tested_query: Some(query), ..self }
     }
 
     /// With a rule that replaces a derived number in a call that has an argument, which is its `this`.

@@ -137,6 +137,25 @@ impl Environment {
         self.insert(name, Declaration { is_replaceable: true, ..declaration })
     }
 
+    /// Makes a query read what `store` holds under its first argument, wherever it would otherwise take
+    /// its default. Both names are bare and in lower case. The rest of its declaration stays.
+    #[doc(hidden)]
+    pub fn declare_store(&mut self, query: &str, store: &'static str) {
+        let known = self.declaration(Family::Query, query);
+        let known = known.map_or_else(Declaration::any, |known| Declaration::clone(known));
+        self.add((
+            Family::Query,
+            query.into(),
+            Arc::new(Declaration { store: Some(store), ..known }),
+        ));
+    }
+
+    /// What [`declare_store`](Self::declare_store) gave a query.
+    #[doc(hidden)]
+    pub fn store_of(&self, query: &str) -> Option<&'static str> {
+        self.declaration(Family::Query, query)?.store
+    }
+
     fn insert(&mut self, name: &str, declaration: Declaration) -> Result<(), Error> {
         let parsed = Name::parse(name)?;
         if parsed.key.is_some() || !parsed.members.is_empty() {
@@ -150,19 +169,22 @@ impl Environment {
         {
             return Ok(());
         }
-        let added = (parsed.family, parsed.root.into(), Arc::new(declaration));
+        self.add((parsed.family, parsed.root.into(), Arc::new(declaration)));
+        Ok(())
+    }
+
+    fn add(&mut self, added: Addition) {
         let declarations = self.declarations.get_or_insert_default();
         let is_full = self.additions.as_ref().is_some_and(|all| all.len() == MAX_ADDITIONS);
         if Arc::strong_count(declarations) > 1 && !is_full {
             Arc::make_mut(self.additions.get_or_insert_default()).push(added);
-            return Ok(());
+            return;
         }
         let declarations = Arc::make_mut(declarations);
         let earlier = self.additions.take().map(Arc::unwrap_or_clone).unwrap_or_default();
         for (family, root, declaration) in earlier.into_iter().chain([added]) {
             declarations[family as usize].insert(root, declaration);
         }
-        Ok(())
     }
 
     pub(crate) fn function(&self, name: &str) -> Option<&HostFunction> {

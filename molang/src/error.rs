@@ -143,7 +143,7 @@ fn clipped(text: &str, length: usize) -> String {
 }
 
 /// A piece of the user's text, fit for a message.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("`{}`", clipped(text, 60))
 }
 

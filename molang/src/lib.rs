@@ -36,7 +36,7 @@ pub use version::{Dialect, EngineVersion, ParseVersionError};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::compile::{Module, ModuleBuilder};
-    pub use crate::error::refusal;
+    pub use crate::error::{quoted, refusal};
     pub use crate::lanes::{Columns, Level, check_lane, column, simd_levels, vectorised};
     pub use crate::math::{atan2, clamp, finite, max, min, near_wrap, sin_cos_column, wrap};
     pub use crate::name::is_word;

@@ -194,6 +194,7 @@ impl Catalog {
             ))),
             (_, Fallback::Among(text)) => plain.with_default_match(rule(text)),
             (_, Fallback::Sum(text)) => plain.with_default_sum(rule(text)),
+            (_, Fallback::HasKey(other)) => plain.with_default_key_test(other),
             (_, Fallback::Function(own)) => plain.with_default_function(own),
             // A struct that Molang builds allocates nothing, unlike one that a function gives.
             (_, Fallback::Vector(own)) => {

@@ -10,6 +10,7 @@ mod error;
 mod geometry;
 mod info;
 mod motion;
+mod properties;
 pub mod query;
 mod registry;
 mod table;
@@ -25,6 +26,7 @@ pub use molang::time::TICKS_PER_SECOND;
 pub use motion::{
     BodyRule, Motion, MotionBindings, MotionEvent, MotionRule, MotionState, SavedMotion,
 };
+pub use properties::{Properties, Property, PropertyId, PropertyType};
 pub use registry::{Ask, Registry};
 
 /// What the other crates of blockrig share with this one. Like every hidden item, it is outside the

@@ -2,7 +2,7 @@
 
 use crate::Kind::{Any, Flag, Number, String as Text};
 use crate::table::Fallback::{
-    Always, Among, ByAxis, Function, LimitedAngle, Nothing, Rule, Sum, Value, Vector, Word,
+    Always, Among, ByAxis, Function, HasKey, LimitedAngle, Nothing, Rule, Sum, Value, Vector, Word,
 };
 use crate::table::{alias, built_in, language, mojang, queries, runtime};
 use crate::{equipment, geometry};
@@ -146,6 +146,10 @@ queries! {
             "`(hand)`. Default: its item has an attachable.";
         IS_ITEM_NAME_ANY "is_item_name_any" [2..] = mojang(Flag).or(Among(equipment::ITEM_IN_SLOT)),
             "`(slot, id, ...)`. Default: the item in a slot such as `'slot.weapon.mainhand'` or `'slot.armor.head'` is listed. An empty slot is `''`.";
+        PROPERTY "property" [1..=1] = mojang(Any),
+            "`(name)`. Default: the value of that declared property.";
+        HAS_PROPERTY "has_property" [1..=1] = mojang(Any).or(HasKey("property")),
+            "`(name)`. Default: that property is declared, or a value is supplied under its name.";
         HAS_HEAD_GEAR "has_head_gear" [0..] = mojang(Flag).or(Rule("c.head_item != ''")),
             "Default: it wears something on its head.";
         HAS_ARMOR_SLOT "has_armor_slot" [1..=1] = mojang(Any).or(Rule(equipment::HAS_ARMOR)),
@@ -276,7 +280,6 @@ queries! {
         HAS_GRAVITY "has_gravity" [0..] Flag;
         HAS_OWNER "has_owner" [0..] Flag;
         HAS_PLAYER_RIDER "has_player_rider" [0..=0] Flag;
-        HAS_PROPERTY "has_property" [1..=1] Any;
         HEAD_ROLL_ANGLE "head_roll_angle" [0..] Any;
         HEARTBEAT_INTERVAL "heartbeat_interval" [0..=0] Any;
         HEARTBEAT_PHASE "heartbeat_phase" [0..=0] Any;
@@ -383,7 +386,6 @@ queries! {
         OVERLAY_ALPHA "overlay_alpha" [0..] Any;
         PLAYER_LEVEL "player_level" [0..=0] Any;
         PREVIOUS_SQUISH_VALUE "previous_squish_value" [0..] Any;
-        PROPERTY "property" [1..=1] Any;
         RELATIVE_BLOCK_HAS_ALL_TAGS "relative_block_has_all_tags" [1..] Flag;
         RELATIVE_BLOCK_HAS_ANY_TAG "relative_block_has_any_tag" [1..] Flag;
         REMAINING_DURABILITY "remaining_durability" [0..=0] Any;

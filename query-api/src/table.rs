@@ -40,6 +40,8 @@ pub(crate) enum Fallback {
     Among(&'static str),
     /// The sum of this rule over its arguments.
     Sum(&'static str),
+    /// Whether the query of this bare name holds a value under its argument.
+    HasKey(&'static str),
     /// What this function gives for its two arguments.
     Function(FunctionId),
     /// A struct of what this function gives for its argument and each axis, or 0 for an unknown name.

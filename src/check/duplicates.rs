@@ -4,7 +4,7 @@ use bedrock_anim::internal::Defined;
 use bedrock_json::{Diagnostic, NameMap, Place, quoted};
 
 use crate::codes::DUPLICATE_DEFINITION;
-use crate::definitions::Definition;
+use crate::definitions::{Definition, EntityKind};
 use crate::files::layout::Content;
 
 /// The latest definition of each name, by its sort and name.
@@ -40,7 +40,8 @@ impl DefinedNames {
         let occurrence = Occurrence { name: defined.key.place(), body: defined.body.place() };
         let earlier = self.0.insert(format!("{sort} {variant} {name}"), occurrence)?;
         let bare = |body: &Place| body.text().split_whitespace().collect::<String>();
-        let hint = if content == Content::Entities {
+        let has_versions = matches!(&defined.value, Some(Definition::Entity(entity)) if entity.kind() != EntityKind::Behaviour);
+        let hint = if has_versions {
             "this one wins; delete one, or give each a `min_engine_version` of its own"
         } else if bare(&earlier.body) == bare(&defined.body.place()) {
             "the two are equal, so delete either"

@@ -152,9 +152,12 @@ impl Checker {
         options.reading.inspector = Some(Arc::new(inspector));
         let mut check =
             PackCheck { is_for_a_mod: files.contains("ysm.json"), ..PackCheck::default() };
-        let pack = options.load_observed(files, budgets, Some(&mut check));
+        let mut of_server = PackCheck::default();
+        let pack = options.load_observed(files, budgets, [Some(&mut check), Some(&mut of_server)]);
 
-        let all = check.finish(&pack).into_iter().chain(pack.doctor(&self.conditions));
+        let of_server = pack.server().into_iter().flat_map(|server| of_server.finish(server));
+        let all =
+            check.finish(&pack).into_iter().chain(of_server).chain(pack.doctor(&self.conditions));
         distinct(in_order(all.filter_map(|each| check.adjust_severity(each, &pack))))
     }
 }

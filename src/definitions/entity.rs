@@ -6,7 +6,7 @@ use bedrock_anim::internal::{Defined, Reader, Script, SpannedExpression};
 use bedrock_controller::internal::Animation;
 use bedrock_controller::{Controller, Entry, State};
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, Place, Source, quoted};
-use bedrock_query_api::EquipmentSlot;
+use bedrock_query_api::{EquipmentSlot, Property};
 use molang::EngineVersion;
 
 /// What a [`ClientEntity`] describes.
@@ -18,9 +18,11 @@ pub enum EntityKind {
     Entity,
     /// Something worn or held.
     Attachable,
+    /// A mob as a [server](crate::Pack::server) plays it, which has no geometry.
+    Behaviour,
 }
 
-/// A client entity or attachable, as its file describes it. [`Pack::rig`](crate::Pack::rig)
+/// A client entity, an attachable or a behaviour entity, as its file describes it. [`Pack::rig`](crate::Pack::rig)
 /// compiles one.
 #[derive(Debug)]
 pub struct ClientEntity {
@@ -41,6 +43,8 @@ pub struct ClientEntity {
     pub(crate) scripts: Scripts,
     /// For an attachable, the items that it shows, each with its condition unless it has none.
     pub(crate) items: NameMap<Option<SpannedExpression>>,
+    /// For a behaviour entity.
+    pub(crate) properties: Vec<Property>,
     enables_attachables: bool,
     hides_armor: bool,
     /// The Blockbench project that it stands for, which has its geometry and clips.
@@ -139,12 +143,19 @@ const SCRIPT_FIELDS: [&str; 7] = [
 ];
 
 impl EntityKind {
+    /// Those of a resource pack, one for each [`table`](Self::table).
     pub(crate) const ALL: [Self; 2] = [Self::Entity, Self::Attachable];
+
+    /// Which of a pack's two tables has it. A behaviour pack keeps its entities in the first.
+    pub(crate) fn table(self) -> usize {
+        (self == Self::Attachable).into()
+    }
 
     pub(crate) fn key(self) -> &'static str {
         match self {
             Self::Entity => "minecraft:client_entity",
             Self::Attachable => "minecraft:attachable",
+            Self::Behaviour => "minecraft:entity",
         }
     }
 }
@@ -252,7 +263,7 @@ impl ClientEntity {
         clip.or_else(|| self.project_controllers.get(name).cloned().map(Animation::Controller))
     }
 
-    fn blank(kind: EntityKind, identifier: Reference) -> Self {
+    pub(super) fn blank(kind: EntityKind, identifier: Reference) -> Self {
         Self {
             kind,
             identifier,
@@ -268,6 +279,7 @@ impl ClientEntity {
             controllers: Vec::new(),
             scripts: Scripts::default(),
             items: NameMap::new(),
+            properties: Vec::new(),
             enables_attachables: false,
             hides_armor: false,
             project: None,
@@ -363,7 +375,7 @@ pub(crate) fn engine_version(node: Node<'_>) -> Result<EngineVersion, Diagnostic
 }
 
 /// A sound may be wrapped as `{"sound": id}`.
-fn short_names(node: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Reference> {
+pub(super) fn short_names(node: Node<'_>, reader: &mut Reader<'_>) -> NameMap<Reference> {
     let mut all = NameMap::new();
     for Member { name, key, value } in reader.ok(node.object()).into_iter().flatten() {
         if let Some(reference) = reader.ok(Reference::read(value.get("sound").unwrap_or(value)))

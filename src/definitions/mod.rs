@@ -1,10 +1,12 @@
 //! All that a pack's files define, by name.
 
 pub(crate) mod arrays;
+mod behaviour;
 mod dropped;
 mod entity;
 mod includes;
 pub(crate) mod pattern;
+mod properties;
 mod read;
 pub(crate) mod render_controller;
 mod versions;
@@ -137,7 +139,7 @@ impl Definitions {
     }
 
     fn put_entity(&mut self, entity: Arc<ClientEntity>) {
-        let is_entity = entity.kind() == EntityKind::Entity;
+        let is_entity = entity.kind() != EntityKind::Attachable;
         let all = if is_entity { &mut self.entities } else { &mut self.attachables };
         all.insert(entity.identifier().to_owned(), entity);
     }
@@ -193,7 +195,7 @@ impl Definitions {
     }
 
     pub fn of_kind(&self, kind: EntityKind) -> &NameMap<Arc<ClientEntity>> {
-        if kind == EntityKind::Entity { &self.entities } else { &self.attachables }
+        if kind != EntityKind::Attachable { &self.entities } else { &self.attachables }
     }
 }
 

@@ -11,12 +11,12 @@ use molang::EngineVersion;
 
 use super::entity::{Reference, engine_version};
 use super::includes::Includes;
-use super::{ClientEntity, Definition, Definitions, RenderController, VersionCap};
+use super::{ClientEntity, Definition, Definitions, RenderController, VersionCap, behaviour};
 use crate::budget::{Budgets, DIAGNOSTIC_BYTES};
-use crate::files::layout::{Content, Role, project_name};
+use crate::files::layout::{Content, Role, Side, project_name};
 use crate::files::linked::{Linked, Links};
 use crate::files::{Files, PackFile};
-use crate::{codes, project};
+use crate::{codes, footprint, project};
 
 /// Is shown each file as it is read, with what the pack does not keep of it.
 pub(crate) trait Observer {
@@ -30,6 +30,7 @@ pub(crate) trait Observer {
 
 /// Gathers the definitions of one pack, each later one over the earlier.
 pub(crate) struct PackReader<'a, 'o> {
+    side: Side,
     options: &'a mut ReadOptions,
     budgets: &'a Budgets,
     observer: Option<&'o mut dyn Observer>,
@@ -44,6 +45,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
     /// Reading sets the engine version in `options`, which keep that of the last pack. `top` is
     /// the pack that will be read last.
     pub fn new(
+        side: Side,
         top: Option<&Files>,
         options: &'a mut ReadOptions,
         budgets: &'a Budgets,
@@ -53,6 +55,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
         let stated = manifest.as_ref().and_then(|manifest| stated_version(manifest.root()));
         let version_cap = VersionCap(stated.and_then(|version| engine_version(version).ok()));
         Self {
+            side,
             default_version: options.environment.engine_version(),
             options,
             budgets,
@@ -72,6 +75,15 @@ impl<'a, 'o> PackReader<'a, 'o> {
         self.options.environment =
             environment.with_engine_version(version.unwrap_or(self.default_version));
 
+        if self.side == Side::Server {
+            for file in files.behaviour_contents() {
+                if !self.has_budget_for(files, file.path) {
+                    break;
+                }
+                self.read_file(file, beneath);
+            }
+            return;
+        }
         let mut has_exports = false;
         for file in files.contents() {
             has_exports = true;
@@ -147,8 +159,8 @@ impl<'a, 'o> PackReader<'a, 'o> {
 
     fn read_file(&mut self, file: PackFile<'_>, beneath: &[&Files]) {
         let PackFile { path, role, document, mut diagnostics } = file;
-        let admitted = document
-            .and_then(|document| Ok((self.budgets.pay_for_file(document.root())?, document)));
+        let admitted =
+            document.and_then(|document| Ok((self.pay_for(role, document.root())?, document)));
         let mut is_lost = true;
         match admitted {
             Ok((weight, document)) => {
@@ -172,6 +184,17 @@ impl<'a, 'o> PackReader<'a, 'o> {
         self.definitions.file_errors.extend(first_error);
         self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC_BYTES);
         self.diagnostics.extend(diagnostics);
+    }
+
+    /// Pays for the part of a file that is read, and gives its weight.
+    fn pay_for(&self, role: Role<'_>, root: Node<'_>) -> Result<usize, Diagnostic> {
+        match (self.side, role.content) {
+            (Side::Server, Content::Entities) => {
+                self.budgets.reading.spend(footprint::DEFINITION);
+                self.budgets.pay_for_file(behaviour::description(root).unwrap_or(root))
+            }
+            _ => self.budgets.pay_for_file(root),
+        }
     }
 
     fn read_materials(&mut self, files: &Files, path: &str) {
@@ -234,7 +257,10 @@ impl<'a, 'o> PackReader<'a, 'o> {
                 each_as(defined, |()| Definition::Geometry)
             }
             Content::Entities => {
-                let defined = ClientEntity::read(root, role.namespace, &mut reader);
+                let defined = match self.side {
+                    Side::Client => ClientEntity::read(root, role.namespace, &mut reader),
+                    Side::Server => behaviour::read(root, &mut reader),
+                };
                 each_as(defined, |entity| Definition::Entity(Arc::new(entity)))
             }
             Content::Clips => {

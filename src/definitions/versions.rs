@@ -36,12 +36,12 @@ pub(crate) struct Versions([NameMap<Vec<Arc<ClientEntity>>>; 2]);
 
 impl Versions {
     pub fn add(&mut self, entity: Arc<ClientEntity>) {
-        let all = &mut self.0[entity.kind() as usize];
+        let all = &mut self.0[entity.kind().table()];
         all.get_or_insert_with(entity.identifier(), || Vec::with_capacity(1)).push(entity);
     }
 
     pub fn has(&self, kind: EntityKind, identifier: &str) -> bool {
-        self.0[kind as usize].contains(identifier)
+        self.0[kind.table()].contains(identifier)
     }
 
     pub fn cover_with(&mut self, upper: &Self) {

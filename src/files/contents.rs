@@ -90,7 +90,7 @@ fn is_certain(role: Role<'_>, path: &str) -> bool {
 }
 
 /// Whether a file is a JSON Schema. Projects keep those in folders named like a pack's.
-fn is_schema(root: Node<'_>) -> bool {
+pub(super) fn is_schema(root: Node<'_>) -> bool {
     let dialect = root.get("$schema").and_then(Node::as_str);
     let has_keyword = ["$id", "$ref", "$defs", "definitions", "properties"]
         .iter()

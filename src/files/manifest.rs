@@ -12,6 +12,14 @@ impl Files {
         Document::parse(&source.ok()?).ok()
     }
 
+    /// The `type` of each of the manifest's modules.
+    pub(super) fn module_types(&self) -> Vec<String> {
+        let manifest = self.manifest();
+        let modules = manifest.as_ref().and_then(|manifest| manifest.root().get("modules"));
+        let modules = modules.into_iter().flat_map(Node::items);
+        modules.filter_map(|module| Some(module.get("type")?.as_str()?.to_owned())).collect()
+    }
+
     /// The folders under `subpacks/` that the manifest lists, each once.
     pub(crate) fn subpacks(&self) -> Vec<String> {
         let manifest = self.manifest();

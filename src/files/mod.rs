@@ -2,6 +2,7 @@
 
 #[cfg(feature = "zip")]
 mod archive;
+mod behaviour;
 mod contents;
 #[cfg(feature = "fs")]
 mod folder;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bedrock_controller::attachments::Attachment;
-use bedrock_json::{Diagnostic, Node, printable};
+use bedrock_json::{Diagnostic, printable};
 
 use super::layout::{ARCHIVES, FOLDERS, has_extension};
 use super::{Extent, Files};
@@ -36,6 +36,7 @@ impl Files {
         let is_something = |pack: &Self| {
             pack.contains("manifest.json")
                 || pack.is_other_than_resources()
+                || pack.is_behaviour_pack()
                 || pack.refusals().next().is_some()
                 || pack.material_files().next().is_some()
                 || pack.projects().next().is_some()
@@ -51,18 +52,44 @@ impl Files {
         Err(Diagnostic::new(crate::codes::NO_PACK, message))
     }
 
-    /// What [`Pack`](super::Pack) plays: a resource pack at the top, or else all the resource
-    /// packs, or else whatever there is.
-    pub(crate) fn playable(&self) -> Vec<Self> {
-        let mut parts = self.parts();
-        if parts.len() == 1 || (parts[0].is_top_pack && !parts[0].files.is_other_than_resources()) {
-            return vec![parts.swap_remove(0).files];
+    /// What [`Pack`](super::Pack) plays, by [`Side`](super::layout::Side). There is always some pack.
+    ///
+    /// For a client that is a resource pack at the top, or else all the resource packs, or else
+    /// whatever else there is. For a server it is a behaviour pack at the top, or else all of them.
+    pub(crate) fn playable(&self) -> [Vec<Self>; 2] {
+        let (mut parts, mut behaviours) = (Vec::new(), Vec::new());
+        let mut has_top_behaviour = false;
+        for part in self.parts() {
+            if !part.files.is_behaviour_pack() {
+                parts.push(part);
+                continue;
+            }
+            if !has_top_behaviour {
+                behaviours.push(part.files.clone());
+            }
+            has_top_behaviour |= part.is_top_pack;
+            // Its manifest may have the wrong type.
+            if part.files.has_resource_folders() {
+                parts.push(part);
+            }
         }
-        let (others, resources): (Vec<_>, Vec<_>) = parts
+        let is_top = |part: &Part| part.is_top_pack && !part.files.is_other_than_resources();
+        if (parts.len() == 1 && behaviours.is_empty()) || parts.first().is_some_and(is_top) {
+            return [vec![parts.swap_remove(0).files], behaviours];
+        }
+        let (mut others, resources): (Vec<_>, Vec<_>) = parts
             .into_iter()
             .map(|part| part.files)
             .partition(|pack| pack.is_other_than_resources() || pack.contents().next().is_none());
-        if resources.is_empty() { others } else { resources }
+        if !resources.is_empty() {
+            return [resources, behaviours];
+        }
+        if !behaviours.is_empty() {
+            others.retain(|pack| {
+                pack.projects().next().is_some() || pack.contents().next().is_some()
+            });
+        }
+        [others, behaviours]
     }
 
     /// There is always at least one.
@@ -129,15 +156,12 @@ impl Files {
 
     /// Whether it is a behaviour pack, a world template or the like.
     fn is_other_than_resources(&self) -> bool {
-        let manifest = self.manifest();
-        let modules = manifest.as_ref().and_then(|manifest| manifest.root().get("modules"));
-        let types = modules.into_iter().flat_map(Node::items);
-        let types: Vec<_> = types.filter_map(|module| module.get("type")?.as_str()).collect();
+        let types = self.module_types();
         let has = |folder| self.keys().any(|key| key.starts_with(folder));
         if types.is_empty() {
             has("entities/") && !has("entity/")
         } else {
-            !types.contains(&"resources")
+            types.iter().all(|own| own != "resources")
         }
     }
 }

@@ -9,11 +9,12 @@ use bedrock_material::{Material, MaterialSet};
 use bedrock_query_api::{Catalog, Registry};
 use molang::{EngineVersion, Environment, Rules};
 
-use super::Pack;
+use super::{Pack, Read};
 use crate::budget::Budgets;
 use crate::definitions::{Observer, PackReader};
 use crate::diagnostics::abridged;
 use crate::files::Files;
+use crate::files::layout::Side;
 use crate::{codes, vanilla};
 
 /// The options for loading a [`Pack`].
@@ -42,6 +43,7 @@ pub struct PackBuilder {
     pub(super) knows_vanilla: bool,
     pub(crate) subpack: Option<String>,
     limit_scale: usize,
+    pub(super) side: Side,
 }
 
 impl Default for PackBuilder {
@@ -57,12 +59,14 @@ impl Default for PackBuilder {
             knows_vanilla: true,
             subpack: None,
             limit_scale: 1,
+            side: Side::Client,
         }
     }
 }
 
 impl PackBuilder {
-    /// Puts a pack beneath this one, and above the bases given earlier.
+    /// Puts a pack beneath this one, and above the bases given earlier. Its behaviour packs go beneath
+    /// this one's.
     pub fn base(mut self, base: &Pack) -> Self {
         self.bases.push(base.clone());
         self
@@ -179,13 +183,14 @@ impl PackBuilder {
     /// Loads a pack from its files. What is wrong with them is in [`Pack::diagnostics`].
     ///
     /// Of several [packs](Files::packs), it takes the one at the top. If there is none, it takes the
-    /// resource packs, each later one over the earlier.
+    /// resource packs, each later one over the earlier. Behaviour packs are chosen in the same way,
+    /// and go to [`Pack::server`].
     ///
     /// In a pack of nothing but Blockbench projects, each is an entity that is named after its
     /// file, and whose clips [layers](crate::layers) can play.
     pub fn load(self, all: Files) -> Pack {
         let budgets = self.budgets();
-        self.load_observed(all, budgets, None)
+        self.load_observed(all, budgets, [None, None])
     }
 
     /// What one folder or archive may ask for, on top of these bases.
@@ -198,25 +203,60 @@ impl PackBuilder {
     /// The rules for a stack of packs with these files on top.
     pub(crate) fn rules_for(&self, top: Option<&Files>) -> Rules {
         let has_manifest = top.is_some_and(|files| files.contains("manifest.json"));
-        let of_files = if has_manifest { Rules::BedrockPack } else { Rules::Mod };
+        let of_files =
+            if has_manifest || self.side == Side::Server { Rules::BedrockPack } else { Rules::Mod };
         self.rules.unwrap_or(of_files.max(self.reading.environment.rules()))
     }
 
+    /// The `observers` are by [`Side`].
     pub(crate) fn load_observed(
         mut self,
         all: Files,
         budgets: Arc<Budgets>,
-        observer: Option<&mut dyn Observer>,
+        observers: [Option<&mut dyn Observer>; 2],
     ) -> Pack {
-        let mut packs = all.playable();
+        let [resources, behaviours] = all.playable();
+        let [of_client, of_server] = observers;
+        let server_bases = Vec::from_iter(self.bases.iter().filter_map(Pack::server).cloned());
+        let has_server = !behaviours.is_empty() || !server_bases.is_empty();
+        let for_server = has_server.then(|| self.for_server(server_bases));
+        self.bases.retain(Pack::has_resource_packs);
+
+        // The resource packs come first, so that a behaviour pack cannot spend their budget.
+        let mut read = self.read(resources, behaviours.last(), &all, &budgets, of_client);
+        let server = for_server.map(|mut options| {
+            let read = options.read(behaviours, None, &all, &budgets, of_server);
+            Pack::new(options, read, None, budgets.clone())
+        });
+        read.subpacks.extend(server.iter().flat_map(Pack::subpacks).map(str::to_owned));
+        Pack::new(self, read, server, budgets)
+    }
+
+    fn for_server(&self, bases: Vec<Pack>) -> Self {
+        // What is known of Mojang's mobs is what the game supplies on the client.
+        Self { bases, side: Side::Server, knows_vanilla: false, ..self.clone() }
+            .timelines(Timelines::Behaviour)
+    }
+
+    /// Reads the `packs` of one side, and settles the rules and the environment by the last. If there
+    /// are none, it goes by the `other_top`.
+    fn read(
+        &mut self,
+        mut packs: Vec<Files>,
+        other_top: Option<&Files>,
+        all: &Files,
+        budgets: &Budgets,
+        observer: Option<&mut dyn Observer>,
+    ) -> Read {
         let subpacks = packs.iter().flat_map(Files::subpacks).collect();
         if let Some(folder) = &self.subpack {
             packs.iter_mut().for_each(|files| files.choose_subpack(folder));
         }
-        let rules = self.rules_for(packs.last());
-        self.catalog = self.catalog.with_rules(rules);
-        self.reading.environment = self.reading.environment.with_rules(rules);
-        let mut reader = PackReader::new(packs.last(), &mut self.reading, &budgets, observer);
+        let top = packs.last().or(other_top);
+        let rules = self.rules_for(top);
+        self.catalog = self.catalog.clone().with_rules(rules);
+        self.reading.environment = self.reading.environment.clone().with_rules(rules);
+        let mut reader = PackReader::new(self.side, top, &mut self.reading, budgets, observer);
         let mut beneath: Vec<_> = self.bases.iter().flat_map(Pack::stacked_files).collect();
         for files in &mut packs {
             reader.read(files, &beneath, self.version);
@@ -229,6 +269,6 @@ impl PackBuilder {
             lower
         });
         self.catalog.declare(&mut self.reading.environment);
-        Pack::new(self, files.unwrap_or(all), subpacks, own, diagnostics, budgets)
+        Read { files, subpacks, own, diagnostics }
     }
 }

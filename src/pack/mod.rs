@@ -29,6 +29,7 @@ use crate::budget::Budgets;
 use crate::definitions::{ClientEntity, Definitions};
 use crate::diagnostics::{abridged, distinct};
 use crate::files::Files;
+use crate::files::layout::Side;
 use crate::files::textures::TextureIndex;
 
 use crate::rig::{Resources, Rig, RigCache};
@@ -52,6 +53,18 @@ struct Loaded {
     diagnostics: OnceLock<Diagnostics>,
     /// For each kind of entity.
     rigs: [Arc<RigCache>; 2],
+    server: Option<Pack>,
+    /// Whether any of the packs that it was loaded from is for its side.
+    has_own_packs: bool,
+}
+
+/// What reading the packs of one side gives.
+struct Read {
+    /// `None` if there are no such packs.
+    files: Option<Files>,
+    subpacks: Vec<String>,
+    own: Definitions,
+    diagnostics: Diagnostics,
 }
 
 impl Pack {
@@ -72,14 +85,8 @@ impl Pack {
         PackBuilder::default()
     }
 
-    fn new(
-        options: PackBuilder,
-        files: Files,
-        subpacks: Vec<String>,
-        own: Definitions,
-        mut reading: Diagnostics,
-        budgets: Arc<Budgets>,
-    ) -> Self {
+    fn new(options: PackBuilder, read: Read, server: Option<Self>, budgets: Arc<Budgets>) -> Self {
+        let Read { files, subpacks, own, diagnostics: mut reading } = read;
         let mut all =
             Definitions { materials: options.materials.clone(), ..Definitions::default() };
         options
@@ -127,10 +134,13 @@ impl Pack {
             by_definition,
             unread,
             geometries,
+            server: server.as_ref().map(|server| server.0.resources.clone()),
         });
         Self(Arc::new(Loaded {
             options,
-            files,
+            has_own_packs: files.is_some(),
+            files: files.or_else(|| Some(server.as_ref()?.files().clone())).unwrap_or_default(),
+            server,
             subpacks,
             textures: TextureIndex::default(),
             rigs: RigCache::of_each_kind(&resources),
@@ -139,6 +149,41 @@ impl Pack {
             reading,
             diagnostics: OnceLock::new(),
         }))
+    }
+
+    /// What a server plays: the behaviour packs that were loaded with it or with its bases, as a pack
+    /// of their own. Its entities have no geometry, and it shares no name with this one. It is `None`
+    /// if there are no such packs.
+    ///
+    /// ```
+    /// use blockrig::{Files, Pack};
+    ///
+    /// let pig = r#"{"minecraft:entity": {"description": {"identifier": "farm:pig"}}}"#;
+    /// let pack = Pack::from_files(Files::from_iter([("entities/pig.json", pig)]));
+    /// assert!(pack.rig("farm:pig").is_err());
+    /// assert!(pack.server().unwrap().rig("farm:pig").is_ok());
+    /// ```
+    pub fn server(&self) -> Option<&Self> {
+        if self.is_for_servers() { Some(self) } else { self.0.server.as_ref() }
+    }
+
+    pub(crate) fn is_for_servers(&self) -> bool {
+        self.0.options.side == Side::Server
+    }
+
+    /// Whether it or a base has any pack for a client.
+    fn has_resource_packs(&self) -> bool {
+        !self.is_for_servers() && (self.0.has_own_packs || !self.0.options.bases.is_empty())
+    }
+
+    /// The side whose clips and controllers it shows. With only behaviour packs, no name can clash.
+    fn shown_side(&self) -> &Self {
+        self.server().filter(|_| !self.has_resource_packs()).unwrap_or(self)
+    }
+
+    /// The side that its own files are for.
+    fn own_side(&self) -> &Self {
+        self.server().filter(|_| !self.0.has_own_packs).unwrap_or(self)
     }
 
     /// The rig of a client entity, or else of an attachable, such as `minecraft:pig`. It is compiled
@@ -156,7 +201,7 @@ impl Pack {
 
     /// The rig of an entity's file. It is kept, unless another file has replaced that one.
     pub(crate) fn rig_of(&self, entity: &Arc<ClientEntity>) -> Result<Rig, Diagnostic> {
-        self.0.rigs[entity.kind() as usize].get(entity)
+        self.0.rigs[entity.kind().table()].get(entity)
     }
 
     pub(crate) fn resources(&self) -> &Resources {
@@ -192,12 +237,14 @@ impl Pack {
 
     /// A clip, by its full name.
     pub fn clip(&self, name: &str) -> Result<&Clip, Diagnostic> {
-        self.find("animation", name, &self.definitions().clips)
+        let pack = self.shown_side();
+        pack.find("animation", name, &pack.definitions().clips)
     }
 
     /// An animation controller, by its full name.
     pub fn controller(&self, name: &str) -> Result<&Controller, Diagnostic> {
-        self.find("controller", name, &self.definitions().controllers)
+        let pack = self.shown_side();
+        pack.find("controller", name, &pack.definitions().controllers)
     }
 
     /// A material with all that it inherits: one of the pack's or its bases', the host's, or else
@@ -218,7 +265,7 @@ impl Pack {
         })
     }
 
-    /// The client entities, with those of the bases.
+    /// The client entities, or a [server](Self::server)'s behaviour entities, with those of the bases.
     pub fn entities(&self) -> impl ExactSizeIterator<Item = &ClientEntity> + Clone {
         self.definitions().entities.values().map(|entity| &**entity)
     }
@@ -230,12 +277,12 @@ impl Pack {
 
     /// The clips, with those of the bases.
     pub fn clips(&self) -> impl ExactSizeIterator<Item = &Clip> + Clone {
-        self.definitions().clips.values()
+        self.shown_side().definitions().clips.values()
     }
 
     /// The animation controllers, with those of the bases.
     pub fn controllers(&self) -> impl ExactSizeIterator<Item = &Controller> + Clone {
-        self.definitions().controllers.values()
+        self.shown_side().definitions().controllers.values()
     }
 
     /// The identifiers of the geometries, with those of the bases.
@@ -264,8 +311,13 @@ impl Pack {
     }
 
     /// All that is wrong in the pack's own files, and in how its own entities fit together. The
-    /// first call compiles all their rigs.
+    /// first call compiles all their rigs. In an add-on, the [`server`](Self::server) has those of the
+    /// behaviour packs.
     pub fn diagnostics(&self) -> &Diagnostics {
+        self.own_side().own_diagnostics()
+    }
+
+    fn own_diagnostics(&self) -> &Diagnostics {
         self.0.diagnostics.get_or_init(|| {
             let own = &self.0.own;
             let geometries = own
@@ -288,7 +340,7 @@ impl Pack {
     /// The part of [`diagnostics`](Self::diagnostics) that comes from reading the files. It takes no
     /// compiling.
     pub fn file_diagnostics(&self) -> &Diagnostics {
-        &self.0.reading
+        &self.own_side().0.reading
     }
 
     fn find<'a, T>(

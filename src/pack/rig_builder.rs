@@ -68,6 +68,6 @@ impl RigBuilder {
     /// Compiles it. It fails for a mount on a bone that no geometry of the entity has, and for an
     /// attachment that has no geometry or no mount.
     pub fn build(&self) -> Result<Rig, Diagnostic> {
-        self.pack.0.rigs[self.entity.kind() as usize].link(&self.entity, &self.extras)
+        self.pack.0.rigs[self.entity.kind().table()].link(&self.entity, &self.extras)
     }
 }

@@ -121,6 +121,7 @@ macro_rules! inputs {
         }
 
         $crate::play::motion::motion_inputs!();
+        $crate::play::properties::property_inputs!();
         $crate::play::equipment::equipment_inputs!();
         $crate::play::overlays::overlay_inputs!();
 

@@ -12,6 +12,7 @@ mod instance;
 mod member;
 mod motion;
 mod overlays;
+mod properties;
 mod snapshot;
 mod target;
 mod update;

@@ -8,6 +8,7 @@ use bedrock_controller::internal::Animation;
 use bedrock_controller::{Controller, Entry};
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, NameMap};
+use bedrock_query_api::{Property, PropertyType};
 
 use super::Resources;
 use crate::budget::{DIAGNOSTIC, SCALE_HINT};
@@ -85,6 +86,21 @@ impl<'a> Cost<'a> {
         self.add(8 * geometry.bones().len() + geometry.locators().len())
     }
 
+    /// Each takes a slot and perhaps a program, and each string of an enum is kept.
+    pub fn properties(&mut self, properties: &[Property]) -> Result<(), Diagnostic> {
+        let strings = |property: &Property| match property.value_type() {
+            PropertyType::Enum(values) => values.iter().map(|value| 8 + value.len() / 8).sum(),
+            _ => 0,
+        };
+        self.add(properties.iter().map(|own| 32 + own.name().len() / 4 + strings(own)).sum())
+    }
+
+    /// Counts all that the linker has done so far.
+    pub fn linker(&mut self, linker: &Linker<'_>) -> Result<(), Diagnostic> {
+        let earlier = std::mem::replace(&mut self.linked, linker.work());
+        self.pay(self.linked - earlier)
+    }
+
     pub fn render_controller(&mut self, controller: &RenderController) -> Result<(), Diagnostic> {
         let patterns = || controller.materials.iter().chain(&controller.visibility);
         let pattern_bytes: usize = patterns().map(|(pattern, _)| pattern.len() + 8).sum();
@@ -122,8 +138,7 @@ impl<'a> Cost<'a> {
         step: impl FnOnce(&mut Linker<'l>) -> Result<CompiledClip, Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let outcome = step(linker);
-        let earlier = std::mem::replace(&mut self.linked, linker.work());
-        self.pay(self.linked - earlier)?;
+        self.linker(linker)?;
         outcome.and_then(|_| self.check_room(0))
     }
 

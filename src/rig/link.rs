@@ -10,7 +10,7 @@ use bedrock_controller::attachments::{Attachment, Mount};
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
 use bedrock_controller::internal::{Animation, LayerClips, Playlist};
 use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
-use bedrock_query_api::{Bindings, query};
+use bedrock_query_api::{Bindings, Properties, query};
 use molang::{Compiler, Part};
 
 use super::attachable::Binding;
@@ -91,6 +91,12 @@ impl Linking<'_> {
             catalog.declaration(query::SPECIES).with_default(entity.identifier().to_owned());
         environment.declare_default("query.species", species).map_err(limit)?;
         self.uses(entity.identifier(), entity.place());
+        let properties = self.pack.properties_of(&entity, &mut self.diagnostics);
+        self.cost.properties(&properties)?;
+        // An attachable reads those of whoever holds it.
+        if !properties.is_empty() || entity.kind() == EntityKind::Attachable {
+            Properties::declare(&mut environment);
+        }
         let (geometries, short_names) = self.geometries()?;
         let library = Library::sharing(
             Compiler::with_environment(environment),
@@ -142,6 +148,11 @@ impl Linking<'_> {
         let bindings = Bindings::new(&catalog, linker.compiler()).map_err(limit)?;
         let mob = self.pack.knows_vanilla.then(|| entity.identifier());
         let motion = RigMotion::link(mob, scripts.initialize.expression(), &mut linker)?;
+        // These come last, since clips share their code only if their strings are numbered alike.
+        let properties = Properties::new(properties, linker.compiler()).map_err(limit)?;
+        if !properties.is_empty() {
+            self.cost.linker(&linker)?;
+        }
         linker.compiler().finish_entity(vanilla::SUPPLIED_VARIABLES);
         let is_posing_pure = linker.is_posing_pure();
         self.diagnostics.extend(linker.finish());
@@ -171,6 +182,7 @@ impl Linking<'_> {
             playlist,
             catalog,
             bindings,
+            properties,
             motion,
             initialize,
             pre_animation,

@@ -9,6 +9,7 @@ pub(crate) mod equipment;
 mod handles;
 mod link;
 mod motion;
+mod properties;
 mod resources;
 mod skin;
 mod worn;
@@ -22,7 +23,7 @@ use bedrock_anim::internal::{BoundSkeleton, CompiledScript, Library};
 use bedrock_controller::Controller;
 use bedrock_controller::internal::{LayerClips, Playlist, RuntimeScope};
 use bedrock_json::{Diagnostic, Diagnostics};
-use bedrock_query_api::{Bindings, Catalog, Query};
+use bedrock_query_api::{Bindings, Catalog, Properties, Query};
 
 pub(crate) use self::cache::RigCache;
 use self::draw_plan::{DrawPlan, ResourceTables};
@@ -35,7 +36,7 @@ pub(crate) use self::skin::LinkedSkin;
 pub(crate) use self::worn::WornAttachment;
 use crate::definitions::{ClientEntity, Setting};
 
-/// A client entity with all its clips, controllers and scripts compiled. It never changes, is cheap
+/// An entity with all its clips, controllers and scripts compiled. It never changes, is cheap
 /// to clone, and may be shared between threads.
 #[derive(Clone)]
 pub struct Rig(pub(crate) Arc<Compiled>);
@@ -61,6 +62,7 @@ pub(crate) struct Compiled {
     pub playlist: Playlist,
     pub catalog: Catalog,
     pub bindings: Bindings,
+    pub properties: Properties,
     pub motion: motion::RigMotion,
     pub initialize: CompiledScript,
     pub pre_animation: CompiledScript,
@@ -156,7 +158,7 @@ impl Rig {
         self.0.entity.identifier()
     }
 
-    /// The client entity that it was compiled from.
+    /// The entity that it was compiled from.
     pub fn entity(&self) -> &ClientEntity {
         &self.0.entity
     }

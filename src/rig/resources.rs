@@ -35,6 +35,8 @@ pub(crate) struct Resources {
     /// The errors that dropped a whole file.
     pub unread: Vec<Diagnostic>,
     pub geometries: NameMap<OnceLock<(Option<Geometry>, Diagnostics)>>,
+    /// Those of the behaviour packs, which declare properties.
+    pub server: Option<Arc<Resources>>,
 }
 
 impl Resources {

@@ -23,6 +23,10 @@ pub(super) enum Action {
     },
     Motion(CourseChange),
     Event(MotionEvent),
+    Property {
+        name: Box<str>,
+        value: Value<'static>,
+    },
     Play(RuntimeAnimation),
     /// A query or a variable, by its full name.
     Set {
@@ -38,8 +42,9 @@ impl Input {
             Action::Equip { .. } => 0,
             Action::Motion(_) => 1,
             Action::Event(_) => 2,
-            Action::Play(_) => 3,
-            Action::Set { .. } => 4,
+            Action::Property { .. } => 3,
+            Action::Play(_) => 4,
+            Action::Set { .. } => 5,
         };
         (self.frame, rank)
     }
@@ -48,6 +53,7 @@ impl Input {
     pub fn apply(&self, instance: &mut Instance, course: &mut Course) -> Result<(), Diagnostic> {
         let applied = match &self.action {
             Action::Equip { slot, item } => equip(instance, slot, item.as_deref()),
+            Action::Property { name, value } => instance.set_property_named(name, value.borrowed()),
             Action::Play(animation) => instance.play_animation(animation),
             Action::Motion(change) => course.change(change, instance),
             Action::Event(event) => course.trigger(*event, instance),

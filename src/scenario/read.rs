@@ -7,10 +7,19 @@ use super::Scenario;
 use super::course::CourseChange;
 use super::input::{Action, Input};
 use crate::names::full_name;
-use crate::{MotionEvent, RuntimeAnimation};
+use crate::{MotionEvent, RuntimeAnimation, Value};
 
-const INPUT_FIELDS: &[&str] =
-    &["frame", "equip", "motion", "swing", "hurt", "play_animation", "queries", "variables"];
+const INPUT_FIELDS: &[&str] = &[
+    "frame",
+    "equip",
+    "motion",
+    "swing",
+    "hurt",
+    "properties",
+    "play_animation",
+    "queries",
+    "variables",
+];
 const ANIMATION_FIELDS: &[&str] =
     &["animation", "next_state", "blend_out_time", "stop_expression", "controller"];
 
@@ -63,6 +72,7 @@ impl Scenario {
                         .for_each(|field| self.warn_of_field(field, CourseChange::FIELDS));
                     self.push(frame, Action::Motion(CourseChange::read(member.value)?), member.key);
                 }
+                "properties" => self.read_properties(frame, member.value)?,
                 "equip" => self.read_equipment(frame, member.value)?,
                 "play_animation" if member.value.is_array() => {
                     member.value.array()?.try_for_each(|each| self.read_animation(frame, each))?
@@ -80,6 +90,13 @@ impl Scenario {
         for Member { name, key, value } in node.object()? {
             let item = (!value.is_null()).then(|| value.str()).transpose()?;
             self.push(frame, Action::Equip { slot: name.into(), item: item.map(Into::into) }, key);
+        }
+        Ok(())
+    }
+
+    fn read_properties(&mut self, frame: u32, node: Node<'_>) -> Result<(), Diagnostic> {
+        for Member { name, key, value } in node.object()? {
+            self.push(frame, Action::Property { name: name.into(), value: literal(value)? }, key);
         }
         Ok(())
     }
@@ -116,12 +133,7 @@ impl Scenario {
 
     fn read_assignments(&mut self, frame: u32, group: Member<'_>) -> Result<(), Diagnostic> {
         for input in group.value.object()? {
-            let value = match (input.value.as_str(), input.value.as_bool(), input.value.as_f32()) {
-                (Some(text), ..) => text.to_owned().into(),
-                (_, Some(flag), _) => flag.into(),
-                (.., Some(number)) => number.into(),
-                _ => return Err(input.value.expected("a number, a Boolean or a string")),
-            };
+            let value = literal(input.value)?;
             let name = match full_name(input.name) {
                 name if group.name == "queries" || name.starts_with("variable.") => {
                     name.into_owned()
@@ -136,6 +148,15 @@ impl Scenario {
     /// Adds an input, whose errors will point at `node`.
     fn push(&mut self, frame: u32, action: Action, node: Node<'_>) {
         self.inputs.push(Input { frame, action, place: Some(node.place()) });
+    }
+}
+
+fn literal(node: Node<'_>) -> Result<Value<'static>, Diagnostic> {
+    match (node.as_str(), node.as_bool(), node.as_f32()) {
+        (Some(text), ..) => Ok(text.to_owned().into()),
+        (_, Some(flag), _) => Ok(flag.into()),
+        (.., Some(number)) => Ok(number.into()),
+        _ => Err(node.expected("a number, a Boolean or a string")),
     }
 }
 

@@ -16,7 +16,8 @@ impl Scenario {
             (None, None, _) => {
                 let cause = pack.file_diagnostics().errors().next().cloned();
                 return Err(cause.unwrap_or_else(|| {
-                    Diagnostic::new(codes::BAD_ARGUMENT, "the pack has no client entity")
+                    let side = if pack.is_for_servers() { "behaviour" } else { "client" };
+                    Diagnostic::new(codes::BAD_ARGUMENT, format!("the pack has no {side} entity"))
                 }));
             }
             (None, Some(first), Some(_)) => {

@@ -66,6 +66,9 @@ impl Reader<'_> {
                 "loop_delay" => clip.loop_delay = self.value(value),
                 "anim_time_update" => clip.time_update = self.value(value),
                 "blend_weight" => clip.blend_weight = self.value(value),
+                "bones" | "sound_effects" | "particle_effects" if self.is_behaviour() => {
+                    self.report_client_field(member)
+                }
                 "bones" => {
                     let bones = self.ok(value.object()).into_iter().flatten();
                     let mut tracks = TrackReader::new(self);
@@ -104,7 +107,7 @@ impl Reader<'_> {
         script: fn(&mut Self, Node<'_>) -> Script,
         events: &mut Vec<(f32, Event)>,
     ) {
-        if self.timelines == Timelines::Molang {
+        if self.timelines != Timelines::Text {
             return events.push((time, Event::Script(script(self, node))));
         }
         for line in strings(node) {

@@ -74,7 +74,7 @@ impl ClipCode {
                 Event::Script(script) => (script, None),
                 Event::Effect(effect) => (effect.script(), Some(effect.clone())),
             };
-            let program = script.expression().map(|tree| module.add(&[Part::Effect(tree)]));
+            let program = script.part().map(|part| module.add(&[part]));
             let first = effects.len() as u32;
             let commands = script.commands().map(|text| Effect::text(EffectKind::Command, text));
             effects.extend(commands.chain(own).map(|effect| (time, Arc::new(effect))));

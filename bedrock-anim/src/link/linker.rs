@@ -133,10 +133,7 @@ impl<'a> Linker<'a> {
 
     /// Compiles a script that is in no clip.
     pub fn script(&mut self, script: &Script) -> Result<CompiledScript, Diagnostic> {
-        let program = match script.expression() {
-            Some(expression) => Some(self.program(&[Part::Effect(expression)], None)?),
-            None => None,
-        };
+        let program = script.part().map(|part| self.program(&[part], None)).transpose()?;
         let commands = script.commands().map(|command| Effect::text(EffectKind::Command, command));
         let effects = commands.map(|command| self.add_effect(command)).collect();
         Ok(CompiledScript { program, effects })

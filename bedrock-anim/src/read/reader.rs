@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use bedrock_json::internal::nearest;
 use bedrock_json::{
-    Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Source, quoted,
+    Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Severity, Source, quoted,
 };
-use molang::{Environment, Expression};
+use molang::{EngineVersion, Environment, Expression};
 
 use super::placeholders::Placeholders;
 use crate::codes;
@@ -44,6 +44,10 @@ pub enum Timelines {
     Molang,
     /// Free text for the host, as in GeckoLib and AzureLib. It is never compiled.
     Text,
+    /// Molang, as in a behaviour pack. Each string of a timeline, an `on_entry` or an `on_exit` is
+    /// an expression of its own, and one that does not compile is only a warning. Bones, sounds and
+    /// particles are left out, and a controller file may raise its own Molang version.
+    Behaviour,
 }
 
 impl<'a> Reader<'a> {
@@ -68,6 +72,42 @@ impl<'a> Reader<'a> {
     /// A reader whose options can be changed without changing these.
     pub(crate) fn reborrow(&mut self) -> Reader<'_> {
         Reader { diagnostics: self.diagnostics, ..*self }
+    }
+
+    /// Whether it reads a behaviour pack's files.
+    pub fn is_behaviour(&self) -> bool {
+        self.timelines == Timelines::Behaviour
+    }
+
+    /// Lends a reader whose Molang is of `version`, unless its own is newer.
+    pub fn at_least<T>(
+        &mut self,
+        version: EngineVersion,
+        read: impl FnOnce(&mut Reader<'_>) -> T,
+    ) -> T {
+        let version = version.max(self.environment.engine_version());
+        let environment = &self.environment.clone().with_engine_version(version);
+        read(&mut Reader { environment, ..self.reborrow() })
+    }
+
+    /// Lends a reader whose errors are reported as warnings, and so drop no definition.
+    pub fn leniently<T>(&mut self, hint: &str, read: impl FnOnce(&mut Reader<'_>) -> T) -> T {
+        let mut own = Diagnostics::new();
+        let value = read(&mut Reader { diagnostics: &mut own, ..*self });
+        self.diagnostics.extend(own.into_iter().map(|each| match each.hint() {
+            _ if !each.is_error() => each,
+            Some(_) => each.with_severity(Severity::Warning),
+            None => each.with_severity(Severity::Warning).with_hint(hint),
+        }));
+        value
+    }
+
+    /// Warns of a field that only a resource pack has.
+    pub fn report_client_field(&mut self, member: Member<'_>) {
+        let message =
+            format!("a behaviour pack has no {}, so this is ignored", quoted(member.name));
+        let warning = member.key.diagnostic(codes::MISPLACED_FIELD, message);
+        self.report(warning.with_hint("it belongs in the resource pack"));
     }
 
     /// Reports a diagnostic.

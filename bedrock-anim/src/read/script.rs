@@ -1,13 +1,15 @@
-//! Scripts: a string, or a list of strings that make one program.
+//! Scripts: a string, or a list of strings. In a resource pack they make one program.
 
 use std::collections::BTreeSet;
 
-use bedrock_json::{Node, Place};
-use molang::Expression;
+use bedrock_json::{Node, Place, Severity, quoted};
 use molang::syntax::{Kind, Namespace};
+use molang::{Expression, Part};
 
 use super::expression::Purpose;
 use super::reader::Reader;
+use crate::codes;
+use crate::command::CommandForm;
 
 /// The most strings in one script.
 const MAX_LINES: usize = 16_384;
@@ -22,14 +24,20 @@ struct Line<'d> {
 /// Molang that runs for what it does, and the commands that stood among it.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
-    expression: Option<Box<Expression>>,
+    /// One for each string in a behaviour pack, and elsewhere at most one for them all.
+    expressions: Box<[Expression]>,
     commands: Vec<Box<str>>,
 }
 
 impl Script {
-    /// The Molang, joined into one program; `None` if there is none.
+    /// The Molang of a resource pack's script, joined into one program; `None` if there is none.
     pub fn expression(&self) -> Option<&Expression> {
-        self.expression.as_deref()
+        self.expressions.first()
+    }
+
+    /// All its Molang, to be compiled; `None` if there is none.
+    pub(crate) fn part(&self) -> Option<Part<'_>> {
+        (!self.expressions.is_empty()).then_some(Part::Sequence(&self.expressions))
     }
 
     /// The full names of the variables that it assigns, with their members, each once.
@@ -61,8 +69,13 @@ pub(crate) fn strings(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 impl Reader<'_> {
-    /// A script. If it has a mistake, that is reported and the script is empty.
+    /// A script. If it has a mistake, that is reported and the script is empty. In a behaviour pack
+    /// only the string with the mistake is lost.
     pub fn script(&mut self, node: Node<'_>) -> Script {
+        if self.is_behaviour() && node.items().len() <= MAX_LINES {
+            return self
+                .leniently("this string is skipped", |reader| reader.separate_strings(node));
+        }
         let lines: Vec<_> = strings(node)
             .take(MAX_LINES + 1)
             .map(|node| Line { text: self.ok(node.str()).unwrap_or_default(), offset: 0, node })
@@ -78,6 +91,23 @@ impl Reader<'_> {
             Some(Line { text, offset, node })
         });
         self.join(node, &lines.collect::<Vec<_>>())
+    }
+
+    fn separate_strings(&mut self, list: Node<'_>) -> Script {
+        let (mut expressions, mut commands) = (Vec::new(), Vec::new());
+        for node in strings(list) {
+            let Some(text) = self.ok(node.str()) else { continue };
+            let own = self.join(node, &[Line { text, offset: 0, node }]);
+            if let Some(text) = own.commands().find(|text| CommandForm::of(text).is_none()) {
+                let message = format!("{} is neither a command nor an entity event", quoted(text));
+                let warning =
+                    node.diagnostic(codes::BAD_MOLANG, message).with_severity(Severity::Warning);
+                self.report(warning.with_hint("write `/command` or `@s event`"));
+            }
+            expressions.extend(own.expressions);
+            commands.extend(own.commands);
+        }
+        Script { expressions: expressions.into(), commands }
     }
 
     fn join(&mut self, script: Node<'_>, all: &[Line<'_>]) -> Script {
@@ -106,6 +136,6 @@ impl Reader<'_> {
         };
         let expression =
             if lines.is_empty() { None } else { self.parse(&joined, Purpose::Effect, place) };
-        Script { expression: expression.map(Box::new), commands }
+        Script { expressions: expression.into_iter().collect(), commands }
     }
 }

@@ -6,13 +6,15 @@ use blockrig_preview::graph::StateDiagram;
 use clap::Args;
 
 use crate::failure::Failure;
-use crate::options::pack::PackArgs;
+use crate::options::pack::{PackArgs, SideArgs};
 use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
 pub struct Graph {
     #[command(flatten)]
     pack: PackArgs,
+    #[command(flatten)]
+    side: SideArgs,
     /// The controller, by its full name
     #[arg(long, value_name = "NAME")]
     controller: String,
@@ -20,7 +22,7 @@ pub struct Graph {
 
 impl Graph {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
-        let pack = self.pack.open()?;
+        let pack = self.side.choose(self.pack.open()?)?;
         let controller = pack.controller(&self.controller)?;
         // These explain a transition that is missing from the diagram.
         let diagnostics = pack.file_diagnostics().iter();

@@ -7,7 +7,7 @@ use blockrig::{ClientEntity, Clip, Controller};
 use clap::Args;
 
 use crate::failure::Failure;
-use crate::options::pack::PackArgs;
+use crate::options::pack::{PackArgs, SideArgs};
 use crate::output::json::Object;
 use crate::output::report::Reporter;
 use crate::output::{BOLD, Format, FormatArgs, Out};
@@ -18,12 +18,14 @@ pub struct List {
     #[command(flatten)]
     pack: PackArgs,
     #[command(flatten)]
+    side: SideArgs,
+    #[command(flatten)]
     format: FormatArgs,
 }
 
 impl List {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
-        let pack = self.pack.open()?;
+        let pack = self.side.choose(self.pack.open()?)?;
         // These drop definitions, and so explain the gaps in the list.
         reporter.report(pack.file_diagnostics().errors());
         let sections = [

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use crate::failure::Failure;
-use crate::options::pack::PackArgs;
+use crate::options::pack::{PackArgs, SideArgs};
 use crate::options::play::PlayArgs;
 use crate::output::record::FrameRecord;
 use crate::output::report::Reporter;
@@ -15,6 +15,8 @@ pub struct Play {
     #[command(flatten)]
     pack: PackArgs,
     #[command(flatten)]
+    side: SideArgs,
+    #[command(flatten)]
     options: PlayArgs,
     #[command(flatten)]
     format: FormatArgs,
@@ -22,7 +24,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
-        let pack = self.pack.open()?;
+        let pack = self.side.choose(self.pack.open()?)?;
         let scenario = self.options.scenario(&self.pack)?;
         let mut run = self.options.start(&scenario, &pack, reporter)?;
         self.format.print(|out| match self.format.format() {

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use blockrig::anim::codes::UNKNOWN_NAME;
+use blockrig::codes::BAD_ARGUMENT;
 use blockrig::{Diagnostic, Pack, PackBuilder, demo};
 use clap::Args;
 
@@ -30,6 +31,25 @@ pub struct LoadArgs {
     scale_limits: Option<NonZeroUsize>,
     #[command(flatten)]
     pub(super) namespaces: LanguageArgs,
+}
+
+#[derive(Debug, Args)]
+pub struct SideArgs {
+    /// Use the behaviour pack's entities, clips and controllers, and not the resource pack's
+    #[arg(long)]
+    server: bool,
+}
+
+impl SideArgs {
+    pub fn choose(&self, pack: Pack) -> Result<Pack, Diagnostic> {
+        if !self.server {
+            return Ok(pack);
+        }
+        pack.server().cloned().ok_or_else(|| {
+            Diagnostic::new(BAD_ARGUMENT, "--server needs a behaviour pack, and there is none")
+                .with_hint("its manifest has a module of the type `data`")
+        })
+    }
 }
 
 impl PackArgs {

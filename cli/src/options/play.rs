@@ -110,6 +110,9 @@ impl PlayArgs {
                 let hint = format!("{hint}, with --entity; `blockrig list` shows them all");
                 error.with_hint(hint)
             }
+            _ if is_only_a_servers(pack, scenario.entity()) => {
+                error.with_hint("`play --server` runs a behaviour pack's entity")
+            }
             _ => error,
         })?;
         if self.one_transition {
@@ -118,6 +121,14 @@ impl PlayArgs {
         reporter.report(run.diagnostics().iter().chain(run.rig().diagnostics()));
         Ok(run)
     }
+}
+
+/// Whether the entity, or any if none is named, is in the behaviour pack alone.
+fn is_only_a_servers(pack: &Pack, entity: Option<&str>) -> bool {
+    let has_it = |pack: &Pack| {
+        pack.entities().any(|own| entity.is_none_or(|id| id.eq_ignore_ascii_case(own.identifier())))
+    };
+    !has_it(pack) && pack.server().is_some_and(has_it)
 }
 
 fn slot_and_item(text: &str) -> Result<(EquipmentSlot, ItemId), String> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use blockrig::anim::Pose;
 use blockrig::glam::{Affine3, Mat4};
 use blockrig::molang::Compiler;
-use blockrig::{BoneId, Draw, Effect, EffectKind, Emitter, Frame, Geometry};
+use blockrig::{BoneId, Command, Draw, Effect, EffectKind, Emitter, Frame, Geometry};
 use serde::Serialize;
 
 use super::json::{MolangValue, Number, Object, numbers};
@@ -19,6 +19,8 @@ pub struct FrameRecord<'a> {
     own: EntityRecord<'a>,
     equipment: Object<'a, AttachableRecord<'a>>,
     stopped: Vec<u32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    properties: BTreeMap<&'a str, MolangValue<'a>>,
 }
 
 /// What a holder and its attachables have alike.
@@ -53,6 +55,10 @@ impl<'a> FrameRecord<'a> {
             own: EntityRecord::new(frame),
             equipment: equipment.collect(),
             stopped: frame.stopped_emitters().map(Emitter::get).collect(),
+            properties: frame
+                .properties()
+                .map(|(own, value)| (own.name(), MolangValue(value)))
+                .collect(),
         }
     }
 }
@@ -148,7 +154,10 @@ impl<'a> EventRecord<'a> {
             id: effect.id(),
             locator: effect.locator(),
             position: effect.transform().map(|transform| numbers(transform.translation)),
-            entity_event: (effect.kind() == EffectKind::Command).then(|| effect.entity_event()),
+            entity_event: (effect.kind() == EffectKind::Command).then(|| match effect.command() {
+                Some(Command::EntityEvent(name)) => Some(name),
+                _ => None,
+            }),
             particle: ParticleRecord::new(effect),
         }
     }

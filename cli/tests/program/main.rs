@@ -8,6 +8,7 @@ mod exports;
 mod packs;
 mod render;
 mod sample;
+mod servers;
 
 use std::process::{Command, Stdio};
 

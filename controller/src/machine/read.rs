@@ -7,6 +7,8 @@ use bedrock_anim::internal::{Defined, ProjectScope, Reader, RotationPath, Script
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
 
+use molang::EngineVersion;
+
 use super::definition::{Controller, Definition, Entry, State, Transition, Variable};
 use super::polyline::Polyline;
 use super::read_project;
@@ -23,6 +25,9 @@ const STATE_FIELDS: [&str; 9] = [
     "particle_effects",
     "variables",
 ];
+
+/// From this `format_version` on, a behaviour pack's controller file has at least that Molang version.
+const FIRST_WITH_OWN_MOLANG: EngineVersion = EngineVersion::new(1, 19, 50);
 
 /// What a format assumes where a file is silent.
 #[derive(Clone, Copy)]
@@ -79,14 +84,22 @@ impl Controller {
                 .definition(&name, |reader| controller(&name, place, root, VERSION_1, reader));
             return vec![Defined { name: name.into(), key: states, body: root, value }];
         }
-        let members = reader.ok(root.require("animation_controllers").and_then(Node::object));
-        let read = |member @ Member { name, key, value }| {
-            let read =
-                |reader: &mut Reader<'_>| controller(name, key.place(), value, BEDROCK, reader);
-            Defined::of(member, reader.definition(name, read))
-        };
-        members.into_iter().flatten().map(read).collect()
+        match version.and_then(|version| version.as_str()?.parse().ok()) {
+            Some(version) if reader.is_behaviour() && version >= FIRST_WITH_OWN_MOLANG => {
+                reader.at_least(version, |reader| listed_controllers(root, reader))
+            }
+            _ => listed_controllers(root, reader),
+        }
     }
+}
+
+fn listed_controllers<'d>(root: Node<'d>, reader: &mut Reader<'_>) -> Vec<Defined<'d, Controller>> {
+    let members = reader.ok(root.require("animation_controllers").and_then(Node::object));
+    let read = |member @ Member { name, key, value }| {
+        let read = |reader: &mut Reader<'_>| controller(name, key.place(), value, BEDROCK, reader);
+        Defined::of(member, reader.definition(name, read))
+    };
+    members.into_iter().flatten().map(read).collect()
 }
 
 impl Entry {
@@ -214,6 +227,9 @@ fn state(
             }
             "on_entry" => state.on_entry = reader.script(value),
             "on_exit" => state.on_exit = reader.script(value),
+            "sound_effects" | "particle_effects" if reader.is_behaviour() => {
+                reader.report_client_field(member)
+            }
             "sound_effects" => {
                 _ = state.effects.splice(..0, reader.effects(EffectKind::Sound, value))
             }

@@ -100,7 +100,7 @@ impl Compiler {
     /// # Ok::<(), molang::Error>(())
     /// ```
     pub fn compile_parts(&mut self, parts: &[Part<'_>]) -> Result<Program, Error> {
-        let outputs = parts.iter().filter(|part| !matches!(part, Part::Effect(_))).count();
+        let outputs = parts.iter().filter(|part| part.has_output()).count();
         let trees = parts.iter().flat_map(Part::expressions);
         self.context.work +=
             trees.map(|tree| tree.nodes().len() / 2 + tree.text().len() / 16).sum::<usize>();
@@ -175,6 +175,14 @@ impl Compiler {
         let name = without_prefix(name, "array.").to_ascii_lowercase();
         self.context.arrays.insert(name.into(), array.tag);
         Ok(())
+    }
+
+    /// Adds strings to those that its states can hold with no allocation. It fails when it has run
+    /// out of room for them.
+    #[doc(hidden)]
+    pub fn add_strings<'t>(&mut self, texts: impl Iterator<Item = &'t str>) -> Result<(), Error> {
+        self.scope
+            .grow(|layout| texts.for_each(|text| _ = layout.symbols.intern(TextKind::String, text)))
     }
 
     /// Forgets every array, for the programs compiled from now on.

@@ -130,6 +130,7 @@ fn compiles_alike(a: &Input, b: &Input) -> bool {
             rule,
             declaration.rule_use,
             derived_rule,
+            (declaration.store, declaration.tested_query),
         )
     }
     a.default == b.default && a.declaration.as_deref().map(key) == b.declaration.as_deref().map(key)

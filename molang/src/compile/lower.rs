@@ -1,7 +1,7 @@
 //! Walks a tree and adds its instructions to the graph.
 
 use super::graph::{Graph, Operand, Pair, UNUSED};
-use super::lowerer::{Lowerer, This};
+use super::lowerer::{Lowerer, Temps, This};
 use super::part::Part;
 use super::predicate::Guard;
 use crate::run::instruction::{Immediates, Op};
@@ -18,6 +18,7 @@ impl Lowerer<'_> {
                 self.evaluate(tree, no_this);
                 return;
             }
+            Part::Sequence(trees) => return self.sequence(trees),
             Part::Number(tree) => {
                 let this =
                     Operand::Node(self.graph.ordered(Op::This, [UNUSED; 3], Immediates::default()));
@@ -28,6 +29,15 @@ impl Lowerer<'_> {
             Part::FirstTrue(trees) => (self.first_true(trees), None),
         };
         self.graph.output(value, this);
+    }
+
+    fn sequence(&mut self, trees: &[Expression]) {
+        let mut temps = Temps::default();
+        for tree in trees {
+            // What an expression knew of a name does not hold in the lanes that left it early.
+            self.locals.forget_all();
+            self.evaluate_with(tree, This::Value(Pair::ZERO), &mut temps);
+        }
     }
 
     fn first_true(&mut self, trees: &[&Expression]) -> Operand {
@@ -52,7 +62,13 @@ impl Lowerer<'_> {
 
     /// Lowers a whole expression, which has its own temps and which `return` ends.
     pub fn evaluate(&mut self, tree: &Expression, this: This) -> Pair {
+        self.evaluate_with(tree, this, &mut Temps::default())
+    }
+
+    /// As [`evaluate`](Self::evaluate), going on from some temps and adding to them.
+    fn evaluate_with(&mut self, tree: &Expression, this: This, temps: &mut Temps) -> Pair {
         let outer = std::mem::take(&mut self.evaluation);
+        self.evaluation.temps = std::mem::take(temps);
         let outer_guards = self.guards.len();
         if outer.flow.alive != Operand::TRUE {
             self.push_guard(Guard::when(outer.flow.alive));
@@ -63,7 +79,7 @@ impl Lowerer<'_> {
         let value = self.last_statement(tree, tree.root());
         let value = self.end_flow(value);
         self.guards.truncate(outer_guards);
-        self.evaluation = outer;
+        *temps = std::mem::replace(&mut self.evaluation, outer).temps;
         value
     }
 

@@ -28,9 +28,11 @@ pub(super) struct Lowerer<'a> {
 pub(super) struct Evaluation {
     pub this: This,
     pub flow: Flow,
-    /// The temps that it assigns, as indices of locals.
-    pub temps: FxHashMap<Box<str>, usize>,
+    pub temps: Temps,
 }
+
+/// The temps that are assigned, as indices of locals.
+pub(super) type Temps = FxHashMap<Box<str>, usize>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) enum This {

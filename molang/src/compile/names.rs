@@ -151,16 +151,15 @@ impl Lowerer<'_> {
         }
         let function = declaration.and_then(|declaration| declaration.function);
         let default_function = declaration.and_then(|declaration| declaration.default_function);
+        let store = declaration.and_then(|declaration| declaration.store);
+        let tested_query = declaration.and_then(|declaration| declaration.tested_query);
         let is_numeric = known.is_numeric();
         let unknown_warning = known.warning.filter(|_| declaration.is_none());
         let first = arguments.first().copied();
         let mut value = Pair::in_slot(known.slot);
         if let Some(key) = first {
             value = self.with_derived_rule(input, value, key);
-            let keyed = match key.constant() {
-                Some(key) => Pair::in_slot(self.context.keyed_slot(self.layout, input, key)),
-                None => self.call_routine(Routine::Keyed(input), &[key]),
-            };
+            let keyed = self.keyed(input, key);
             value = self.graph.or_else(keyed, value);
         }
         if let Some(function) = function {
@@ -173,6 +172,16 @@ impl Lowerer<'_> {
             let answer = self.branch(guard, |lowerer| lowerer.call_routine(ask, arguments));
             value = self.graph.or_else(value, answer);
         }
+        if let Some((store, key)) = store.zip(first) {
+            // An unset value has its default's number, which must outlast an unset store.
+            let stored = self.keyed_by_name(store, key);
+            let stored = self.graph.or_else(stored, value);
+            value = self.graph.or_else(value, stored);
+        }
+        if let Some((tested, key)) = tested_query.zip(first) {
+            let has_key = self.has_key(tested, key);
+            value = self.graph.or_else(value, Pair::number(has_key));
+        }
         value = self.or_rule(input, value, arguments);
         if let Some(warning) = unknown_warning {
             self.warn_if_unset(value, warning);
@@ -183,6 +192,30 @@ impl Lowerer<'_> {
             self.with_default_tag(input, value)
         };
         self.members(value, members)
+    }
+
+    /// What is stored for an input under a first argument. It may be unset.
+    fn keyed(&mut self, input: usize, key: Pair) -> Pair {
+        match key.constant() {
+            Some(key) => Pair::in_slot(self.context.keyed_slot(self.layout, input, key)),
+            None => self.call_routine(Routine::Keyed(input), &[key]),
+        }
+    }
+
+    fn keyed_by_name(&mut self, query: &str, key: Pair) -> Pair {
+        let input = self.context.input(self.layout, Family::Query, query);
+        self.keyed(input, key)
+    }
+
+    /// 1 if a query or its store holds a value under `key`, else 0.
+    fn has_key(&mut self, query: &str, key: Pair) -> Operand {
+        let mut value = self.keyed_by_name(query, key);
+        if let Some(store) = self.context.environment.store_of(query) {
+            let stored = self.keyed_by_name(store, key);
+            value = self.graph.or_else(value, stored);
+        }
+        let is_unset = self.graph.is_unset(value);
+        self.graph.not(is_unset)
     }
 
     /// An unset slot already holds its default's number, so only the tag has to be filled in.

@@ -20,15 +20,24 @@ pub enum Part<'a> {
     Resource(&'a Expression),
     /// Runs the expression for what it does, and has no output.
     Effect(&'a Expression),
+    /// Runs the expressions in order for what they do, and has no output. They share their temps,
+    /// and `return` ends only the one that it is in.
+    Sequence(&'a [Expression]),
 }
 
 impl<'a> Part<'a> {
-    pub(super) fn expressions(&self) -> &[&'a Expression] {
-        match self {
-            Self::FirstTrue(all) => all,
+    pub(super) fn expressions(&self) -> impl Iterator<Item = &'a Expression> + use<'a> {
+        let (borrowed, owned): (&[&Expression], _) = match *self {
+            Self::FirstTrue(all) => (all, &[][..]),
+            Self::Sequence(all) => (&[], all),
             Self::Number(one) | Self::Condition(one) | Self::Resource(one) | Self::Effect(one) => {
-                std::slice::from_ref(one)
+                (&[], std::slice::from_ref(one))
             }
-        }
+        };
+        borrowed.iter().copied().chain(owned)
+    }
+
+    pub(super) fn has_output(&self) -> bool {
+        !matches!(self, Self::Effect(_) | Self::Sequence(_))
     }
 }

@@ -13,7 +13,7 @@ use super::state::State;
 use super::symbols::TextKind;
 use super::tag::{Raw, Tag};
 use super::view::View;
-use crate::name::Name;
+use crate::name::{Family, Name};
 use crate::value::MAX_VALUE_DEPTH;
 use crate::{Error, ErrorKind, Value, math};
 
@@ -119,6 +119,32 @@ impl<const N: usize> EntityMut<'_, N> {
             None => self.reset(slot),
         }
         Ok(())
+    }
+
+    /// Takes back all that a query of this bare name holds, and gives its keys with their values.
+    #[doc(hidden)]
+    pub fn take_keyed(&mut self, query: &str) -> Vec<(Value<'static>, Value<'static>)> {
+        let entity = self.as_ref();
+        if entity.check_lane().is_err() {
+            return Vec::new();
+        }
+        let layout = entity.layout();
+        let slots =
+            layout.find(Family::Query, query).map_or(&[][..], |at| &layout.inputs[at].keyed);
+        let slotted = slots
+            .iter()
+            .filter_map(|&(key, slot)| Some((layout.constant(key), entity.read(slot)?)));
+        let unslotted = entity
+            .unslotted()
+            .iter()
+            .filter(|own| own.family == Family::Query && *own.root == *query);
+        let unslotted = unslotted.filter_map(|own| Some((own.key.clone()?, own.value.borrowed())));
+        let all: Vec<_> = slotted
+            .chain(unslotted)
+            .map(|(key, value)| (key.into_owned(), value.into_owned()))
+            .collect();
+        _ = self.unset(&Family::Query.spell(query));
+        all
     }
 
     /// Restarts the generator behind `math.random` and its kin. Equal seeds give equal draws.

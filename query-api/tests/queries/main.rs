@@ -6,6 +6,7 @@ mod clocks;
 mod docs;
 mod equipment;
 mod motion;
+mod properties;
 mod registry;
 mod rules;
 

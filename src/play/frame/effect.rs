@@ -4,7 +4,7 @@ use std::fmt;
 
 use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::{EffectQueue, Fired};
-use bedrock_anim::{EffectKind, Emitter};
+use bedrock_anim::{Command, EffectKind, Emitter};
 use bedrock_controller::attachments::Worn;
 use bedrock_query_api::EquipmentSlot;
 use molang::Value;
@@ -85,11 +85,10 @@ impl<'a> Effect<'a> {
         self.queue.variables(self.fired, self.definition)
     }
 
-    /// The entity event that a command such as `@s my:event` raises.
-    pub fn entity_event(&self) -> Option<&'a str> {
-        let command = Some(self.name()).filter(|_| self.kind() == EffectKind::Command)?;
-        let event = command.strip_prefix("@s")?.strip_prefix(char::is_whitespace)?;
-        Some(event.trim())
+    /// The `/command` or `@s event` that it is. It is `None` for a sound or a particle, and for
+    /// a text such as `@e name`, which is neither.
+    pub fn command(&self) -> Option<Command<'a>> {
+        self.definition.command()
     }
 
     /// Whether a particle effect moves with the entity.

@@ -17,7 +17,7 @@ use bedrock_controller::internal::Playlist;
 use bedrock_controller::layers::{Keyframe, LayerStack};
 use bedrock_controller::{Controller, State};
 use bedrock_material::Dyes;
-use bedrock_query_api::{Motion, query};
+use bedrock_query_api::{Motion, Property, PropertyId, query};
 use molang::{EntityCall, Lanes, Slot, Value};
 
 pub use self::draw::Draw;
@@ -86,6 +86,7 @@ trait AnyBatch: Sync {
     fn body_yaw(&self, lane: usize) -> Option<f32>;
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>>;
     fn get(&self, name: &str, lane: usize) -> Option<Value<'_>>;
+    fn property(&self, rig: &Compiled, id: PropertyId, lane: usize) -> Option<Value<'_>>;
     fn variables(&self, lane: usize) -> Vec<(&str, Value<'_>)>;
     fn states<'p>(&self, playlist: &'p Playlist, lane: usize) -> Vec<(&'p Controller, &'p State)>;
 }
@@ -129,6 +130,10 @@ impl<const N: usize> AnyBatch for EntityBatch<N> {
 
     fn get(&self, name: &str, lane: usize) -> Option<Value<'_>> {
         self.state.entity(lane).get(name)
+    }
+
+    fn property(&self, rig: &Compiled, id: PropertyId, lane: usize) -> Option<Value<'_>> {
+        rig.properties.get(self.state.entity(lane), id)
     }
 
     fn variables(&self, lane: usize) -> Vec<(&str, Value<'_>)> {
@@ -374,6 +379,18 @@ impl<'a> Frame<'a> {
     /// What a variable or a context value holds; `None` if it is unset, or is another rig's.
     pub fn variable(&self, variable: Variable) -> Option<Value<'a>> {
         self.batch.read(variable.0, self.lane)
+    }
+
+    /// What a property holds, whatever is supplied for `query.property`. It is `None` for a handle of
+    /// another rig, and before the first update unless it was set.
+    pub fn property(&self, property: PropertyId) -> Option<Value<'a>> {
+        self.batch.property(self.rig, property, self.lane)
+    }
+
+    /// Each [property](Self::property) that has a value, as for sending the synced ones to a client.
+    pub fn properties(&self) -> impl Iterator<Item = (&'a Property, Value<'a>)> + use<'a> {
+        let frame = *self;
+        self.rig.properties.iter().filter_map(move |(id, own)| Some((own, frame.property(id)?)))
     }
 
     /// The answer for another entity that reads a variable of this one through `->`. It is `None` for

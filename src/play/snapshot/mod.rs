@@ -74,6 +74,7 @@ impl<const N: usize> EntityBatch<N> {
         self.copy_lane(lane, &EntityBatch::initial(rig), 0);
 
         let mut errors = self.state.entity_mut(lane).restore(&snapshot.molang);
+        errors.extend(rig.properties.fit_restored(&mut self.state, lane));
         errors.extend(self.clocks.restore(lane, &snapshot.clocks).err());
         if let Some(saved) = &snapshot.motion {
             let bindings = super::motion::bindings(rig);

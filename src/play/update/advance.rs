@@ -34,6 +34,17 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         motion::advance(rig, &mut batch.motion, &mut batch.state, lanes, dt, &host);
     }
 
+    /// Gives its default to each property that has no value, as none has before the first update.
+    #[inline(never)]
+    pub(super) fn apply_property_defaults(&mut self) {
+        let (UpdateInputs { rig, lanes, .. }, batch) = (self.inputs, &mut *self.batch);
+        let overlays = &batch.overlays;
+        let skin_of = &|lane: usize| default_geometry(&overlays[lane].as_ref()?.skins);
+        let host = RigHost { skin_of, ..self.inputs.host(0, SkeletonId::FIRST) };
+        // It fails only for a state of another compiler than the properties', which this never is.
+        _ = rig.properties.apply_defaults(&mut batch.state, lanes, &host);
+    }
+
     /// Runs the entity's scripts, then its render controllers, then its entries. They share one
     /// context, which counts their scripts and effects against the limits.
     #[inline(always)]

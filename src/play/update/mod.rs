@@ -77,6 +77,9 @@ impl<const N: usize> EntityBatch<N> {
                 || {
                     update.advance_clocks();
                     update.advance_motion();
+                    if !inputs.rig.properties.is_empty() {
+                        update.apply_property_defaults();
+                    }
                     if update.batch.equipped.any() {
                         update.choose_attachables();
                     }
