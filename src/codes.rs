@@ -9,6 +9,7 @@ pub use bedrock_material::codes::UNUSABLE_TEXTURE;
 bedrock_json::codes! {
     UNREADABLE = error("unreadable", "A path cannot be read.");
     NO_PACK = error("no-pack", "What was to be checked holds no pack, project or definition.");
+    BAD_SNAPSHOT = error("bad-snapshot", "A stored snapshot is damaged, or is of a later version.");
     ARRAY_CYCLE = error("array-cycle", "A render controller's array contains itself.");
     BAD_PROPERTY = error("bad-property", "An entity's property has no known type, no range or no values, and is dropped. A default that it cannot hold is a warning.");
     UNKNOWN_GEOMETRY = warning("unknown-geometry", "A geometry is not defined, so nothing is drawn with it.");

@@ -2,6 +2,11 @@
 
 /// One of the three things that a clip can change about a bone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 pub enum Channel {
     /// Euler angles, in degrees.
     Rotation,

@@ -4,7 +4,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::fmt;
 use std::sync::Arc;
 
-use bedrock_json::NameMap;
+use bedrock_json::{NameMap, quoted};
+
+use crate::losses::Losses;
 
 /// How a value moves from one key to the next. It is cheap to clone.
 #[derive(Clone, Default)]
@@ -190,5 +192,42 @@ impl Easings {
     /// The easing of a name, in any case.
     pub fn get(&self, name: &str) -> Option<Easing> {
         self.0.get(name).cloned().or_else(|| Easing::named(name))
+    }
+}
+
+/// An easing by name. It is a part of the snapshot's stored format.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(deny_unknown_fields))]
+pub struct SavedEasing {
+    name: Box<str>,
+    /// The host may have registered one of its own under the same name.
+    is_built_in: bool,
+    /// The host's curve cannot be stored, but serves within one process.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    original: Option<Easing>,
+}
+
+impl SavedEasing {
+    /// It keeps the easing too, for as long as it stays in memory.
+    pub fn new(easing: &Easing) -> Self {
+        let is_built_in = !matches!(easing.0, Kind::Custom(_));
+        Self { name: easing.to_string().into(), is_built_in, original: Some(easing.clone()) }
+    }
+
+    /// The easing, if it is still known.
+    pub fn find(&self, known: &Easings) -> Option<Easing> {
+        self.original.clone().or_else(|| match self.is_built_in {
+            true => Easing::named(&self.name),
+            false => known.0.get(&self.name).cloned(),
+        })
+    }
+
+    /// The easing, or else a linear one and a loss.
+    pub fn restore(&self, known: &Easings, losses: &mut Losses) -> Easing {
+        self.find(known).unwrap_or_else(|| {
+            losses.lose(|| format!("there is no easing {}, so it is linear", quoted(&self.name)));
+            Easing::LINEAR
+        })
     }
 }

@@ -8,16 +8,18 @@
 //! in SIMD lanes, with the same bits as alone.
 
 pub use crate::clip::includes::{IncludedFrom, Inclusion};
+pub use crate::easing::SavedEasing;
 pub use crate::geometry::limits::{MAX_BASES, MAX_BONE_DEPTH, MAX_BONES, MAX_CUBES};
 pub use crate::link::{
     BoundSkeleton, ClipCache, CompiledClip, CompiledScript, CompiledValue, EffectId, Library,
     Linker, UpdateLimit,
 };
+pub use crate::losses::Losses;
 pub use crate::play::{
     ClockColumn, EffectQueue, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext,
 };
 pub use crate::pose::{
-    ChannelMask, Crossfade, FadeSide, RotationPath, SavedPose, Scratch, SkinMap,
+    ChannelMask, Crossfade, FadeSide, RotationPath, SavedEdits, SavedPose, Scratch, SkinMap,
 };
 pub use crate::project::ProjectScope;
 pub use crate::read::{

@@ -14,6 +14,7 @@ pub mod hit;
 pub mod internal;
 mod link;
 mod loader;
+mod losses;
 pub mod mesh;
 mod play;
 mod pose;

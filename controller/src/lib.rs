@@ -34,6 +34,7 @@ pub mod internal {
     pub use crate::attachments::load::AttachmentReader;
     pub use crate::attachments::mount::Anchor;
     pub use crate::attachments::mounted::MountedAttachment;
+    pub use crate::attachments::saved_bearer::SavedBearer;
     pub use crate::attachments::state::{AttachmentState, SavedAttachmentState};
     pub use crate::layers::clips::LayerClips;
     pub use crate::machine::{Animation, Player, Playlist, SavedPlayer};

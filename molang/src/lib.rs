@@ -12,6 +12,7 @@ mod owner;
 mod rules;
 mod run;
 mod span;
+mod stored;
 pub mod syntax;
 pub mod time;
 mod value;
@@ -44,6 +45,11 @@ pub mod internal {
     pub use crate::run::{
         DerivedName, IsolatedCondition, LinkedModule, Mirror, ProgramId, Scope, SlotCell,
     };
+
+    /// The pieces of stored formats.
+    pub mod stored {
+        pub use crate::stored::{Exact, Finite, List, Random, Time};
+    }
 }
 
 /// Evaluates a text once, with nothing set. It fails if the text does not compile.

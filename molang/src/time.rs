@@ -107,6 +107,17 @@ impl Seconds {
         Self(at_most_longest(self.0 * Self::from(speed).0 / UNITS_PER_SECOND))
     }
 
+    /// Stored formats count 72,000,000 to a second, whatever the unit here.
+    #[cfg(feature = "serde")]
+    pub(crate) fn to_stored(self) -> f64 {
+        self.0 * (72_000_000.0 / UNITS_PER_SECOND)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn from_stored(units: f64) -> Self {
+        Self(units * (UNITS_PER_SECOND / 72_000_000.0))
+    }
+
     /// The first of the usual lengths near `seconds` that `is_meant` accepts, or else `seconds`.
     #[inline]
     fn intended(seconds: f64, is_meant: impl Fn(Self) -> bool) -> Self {

@@ -1,8 +1,11 @@
 //! The queries that change with time alone: an entity's age, and its timed action.
 
+use molang::internal::stored::{Exact, Time};
 use molang::internal::{check_lane, column, refusal};
 use molang::time::{Seconds, Ticks};
 use molang::{Error, ErrorKind, Lanes, State};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use crate::{Bindings, query};
 
@@ -31,17 +34,22 @@ pub struct Clocks<const N: usize = 1> {
 
 /// The age and the action's timer of one entity. The action's name is in its
 /// [`SavedState`](molang::SavedState).
+///
+/// Its `serde` form is a part of `blockrig`'s snapshots, and has no version of its own.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct SavedClocks {
     /// `None` if it was saved from a lane that does not exist.
-    age: Option<Seconds>,
-    action: Option<Timer>,
+    age: Option<Time>,
+    action: Option<SavedAction>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Timer {
-    time: Seconds,
-    duration: f32,
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
+struct SavedAction {
+    time: Time,
+    /// In seconds.
+    duration: Exact<f32>,
     is_starting: bool,
 }
 
@@ -119,8 +127,11 @@ impl<const N: usize> Clocks<N> {
         duration: impl Into<Ticks>,
     ) -> Result<(), Error> {
         bindings.set(state, lane, query::ACTION, name)?;
-        let duration = duration.into().seconds().as_f32().max(0.0);
-        self.set_timer(lane, Some(Timer { time: Seconds::ZERO, duration, is_starting: true }));
+        let duration = Exact(duration.into().seconds().as_f32());
+        self.set_timer(
+            lane,
+            Some(SavedAction { time: Time::default(), duration, is_starting: true }),
+        );
         Ok(())
     }
 
@@ -140,12 +151,12 @@ impl<const N: usize> Clocks<N> {
 
     /// The clocks of one entity. [`molang::Entity::save`] saves its values.
     pub fn save(&self, lane: usize) -> SavedClocks {
-        let action = self.acting.contains(lane).then(|| Timer {
-            time: self.action_time[lane],
-            duration: self.action_duration[lane],
+        let action = self.acting.contains(lane).then(|| SavedAction {
+            time: Time(self.action_time[lane]),
+            duration: Exact(self.action_duration[lane]),
             is_starting: self.starting.contains(lane),
         });
-        SavedClocks { age: self.age.get(lane).copied(), action }
+        SavedClocks { age: self.age.get(lane).copied().map(Time), action }
     }
 
     /// Gives an entity the clocks that were saved. It also fails if they were saved from a lane that
@@ -153,7 +164,7 @@ impl<const N: usize> Clocks<N> {
     pub fn restore(&mut self, lane: usize, saved: &SavedClocks) -> Result<(), Error> {
         check_lane(lane, N)?;
         let message = "the clocks were saved from a lane that does not exist";
-        self.age[lane] = saved.age.ok_or_else(|| refusal(ErrorKind::NoSuchLane, message))?;
+        self.age[lane] = saved.age.ok_or_else(|| refusal(ErrorKind::NoSuchLane, message))?.0;
         self.set_timer(lane, saved.action);
         Ok(())
     }
@@ -168,11 +179,11 @@ impl<const N: usize> Clocks<N> {
         self.restore(lane, &from.save(from_lane))
     }
 
-    fn set_timer(&mut self, lane: usize, timer: Option<Timer>) {
+    fn set_timer(&mut self, lane: usize, timer: Option<SavedAction>) {
         self.acting.set(lane, timer.is_some());
-        let Timer { time, duration, is_starting } = timer.unwrap_or_default();
-        self.action_time[lane] = time;
-        self.action_duration[lane] = duration;
+        let SavedAction { time, duration, is_starting } = timer.unwrap_or_default();
+        self.action_time[lane] = time.0;
+        self.action_duration[lane] = duration.0.max(0.0);
         self.starting.set(lane, is_starting);
     }
 }

@@ -102,10 +102,10 @@ impl ItemMut<'_> {
         if let Some(attachable) = &mut self.0.attachable {
             return attachable.batch.state.set(&name, value).map_err(refused);
         }
-        molang::Compiler::new().state().set(&name, value.borrowed()).map_err(refused)?;
-        let waiting = &mut self.0.look.variables;
-        waiting.retain(|(known, _)| !known.eq_ignore_ascii_case(&name));
-        waiting.push((name.into(), value.into_owned()));
+        let (mut state, waiting) = (molang::Compiler::new().state(), &mut self.0.look.variables);
+        waiting.iter().for_each(|earlier| _ = state.restore(earlier));
+        state.set(&name, value).map_err(refused)?;
+        *waiting = Some(state.save());
         Ok(())
     }
 }
@@ -137,7 +137,7 @@ impl<const N: usize> EntityBatch<N> {
         }
         let candidates = Some(rig.candidates(&id)?);
         slot.set_item(&mut self.state, lane, Some(&id)).map_err(refused)?;
-        let look = Look { id, is_forced, dyes: Dyes::default(), variables: Vec::new() };
+        let look = Look { id, is_forced, dyes: Dyes::default(), variables: None };
         self.overlay(rig, lane)
             .equipment
             .replace(slot, Some(Item { look, candidates, attachable: None }));

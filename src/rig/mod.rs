@@ -145,6 +145,16 @@ impl Compiled {
             clip: &clip,
         })
     }
+
+    /// The easings that its pack knows by name.
+    pub fn easings(&self) -> &bedrock_anim::Easings {
+        &self.pack.easings
+    }
+
+    /// Any geometry of its pack, by identifier.
+    pub fn pack_geometry(&self, identifier: &str) -> Option<Geometry> {
+        self.pack.geometry(identifier).0
+    }
 }
 
 impl Rig {

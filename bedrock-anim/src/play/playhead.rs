@@ -2,7 +2,10 @@
 
 use molang::Lanes;
 use molang::internal::column;
+use molang::internal::stored::{Finite, Time};
 use molang::time::Seconds;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::clock;
 use super::context::UpdateContext;
@@ -31,14 +34,25 @@ pub struct Playhead<const N: usize = 1> {
     delay: [f32; N],
 }
 
-/// One entity's [`Playhead`].
+/// One entity's [`Playhead`]. It is a part of the snapshot's stored format.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct SavedPlayhead {
-    time: f32,
-    clock: Seconds,
-    delay: f32,
-    /// In the order of [`Playhead::flags`].
-    flags: [bool; 5],
+    time: Finite,
+    clock: Time,
+    /// The length of the pending delay.
+    delay: Option<Finite>,
+    has_started: bool,
+    has_finished: bool,
+    has_ended: bool,
+    is_at_start: bool,
+}
+
+impl SavedPlayhead {
+    /// Whether its clip has been played at all.
+    pub fn has_started(&self) -> bool {
+        self.has_started
+    }
 }
 
 /// How a playhead is moved.
@@ -123,24 +137,28 @@ impl<const N: usize> Playhead<N> {
     /// The playhead of one lane.
     #[inline]
     pub fn save(&self, lane: usize) -> SavedPlayhead {
-        let flags = [self.started, self.waiting, self.finished, self.ended, self.at_start];
         SavedPlayhead {
-            time: self.time[lane],
-            clock: self.clock[lane],
-            delay: self.delay[lane],
-            flags: flags.map(|flag| flag.contains(lane)),
+            time: Finite(self.time[lane]),
+            clock: Time(self.clock[lane]),
+            delay: self.waiting.contains(lane).then_some(Finite(self.delay[lane])),
+            has_started: self.started.contains(lane),
+            has_finished: self.finished.contains(lane),
+            has_ended: self.ended.contains(lane),
+            is_at_start: self.at_start.contains(lane),
         }
     }
 
     /// Makes one lane go on from a saved playhead.
     #[inline]
     pub fn restore(&mut self, lane: usize, saved: &SavedPlayhead) {
-        self.time[lane] = saved.time;
-        self.clock[lane] = saved.clock;
-        self.delay[lane] = saved.delay;
-        for (flag, is_set) in self.flags().into_iter().zip(saved.flags) {
-            flag.set(lane, is_set);
-        }
+        self.time[lane] = saved.time.0;
+        self.clock[lane] = saved.clock.0;
+        self.delay[lane] = saved.delay.unwrap_or_default().0;
+        self.waiting.set(lane, saved.delay.is_some());
+        self.started.set(lane, saved.has_started);
+        self.finished.set(lane, saved.has_finished);
+        self.ended.set(lane, saved.has_ended);
+        self.at_start.set(lane, saved.is_at_start);
     }
 
     #[inline]

@@ -31,14 +31,14 @@ use crate::geometry::BoneId;
 /// # Ok::<(), bedrock_anim::Diagnostic>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct PoseEdits(Vec<Edit>);
+pub struct PoseEdits(pub(super) Vec<Edit>);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Edit {
-    bone: BoneId,
-    channel: Channel,
-    mode: BlendMode,
-    value: Vec3,
+pub(super) struct Edit {
+    pub bone: BoneId,
+    pub channel: Channel,
+    pub mode: BlendMode,
+    pub value: Vec3,
 }
 
 impl PoseEdits {
@@ -104,7 +104,7 @@ impl PoseEdits {
         }
     }
 
-    fn insert(&mut self, edit: Edit) -> Result<(), Diagnostic> {
+    pub(super) fn insert(&mut self, edit: Edit) -> Result<(), Diagnostic> {
         if !edit.value.is_finite() {
             let message = format!("a pose edit must be finite, but is {}", edit.value);
             return Err(Diagnostic::new(codes::BAD_EDIT, message));

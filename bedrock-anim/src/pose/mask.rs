@@ -12,6 +12,12 @@ use crate::geometry::BoneId;
 
 /// How values `v` are blended into the pose so far, `b`, with weight `w`. Rotations never wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// It is stored in snapshots, by name or by position, so variants are only ever added at the end.
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum BlendMode {
     /// `b + (v - b) * w`

@@ -23,7 +23,7 @@ pub(crate) use self::layout::column_of;
 pub(crate) use self::mask::stacked;
 pub use self::mask::{BlendMode, ChannelMask};
 pub use self::planes::{BonePose, Pose};
-pub use self::saved::SavedPose;
+pub use self::saved::{SavedEdits, SavedPose};
 pub use self::scratch::Scratch;
 pub use self::skeleton::Skeleton;
 pub use self::skin::SkinMap;

@@ -33,12 +33,20 @@ type Parser = dyn Fn(Node<'_>, ConditionReader<'_>) -> Result<Condition, Diagnos
 #[derive(Clone)]
 pub struct Conditions {
     types: NameMap<Arc<Parser>>,
+    facts: NameMap<Fact>,
+    /// The facts that will be named after the next type.
+    unnamed: Vec<Fact>,
     warnings: Diagnostics,
 }
 
 impl Conditions {
     pub(super) fn empty() -> Self {
-        Self { types: NameMap::new(), warnings: Diagnostics::new() }
+        Self {
+            types: NameMap::new(),
+            facts: NameMap::new(),
+            unnamed: Vec::new(),
+            warnings: Diagnostics::new(),
+        }
     }
 
     /// Adds a type. At load, `parse` is given each such condition's object, and a reader for any
@@ -52,15 +60,22 @@ impl Conditions {
         + Sync
         + 'static,
     ) {
+        for (fact, count) in self.unnamed.drain(..).zip(1..) {
+            self.facts
+                .insert(if count == 1 { name.into() } else { format!("{name}#{count}") }, fact);
+        }
         if self.types.insert(name, Arc::new(parse)).is_some() {
             let message = format!("the condition {} is replaced by a later one", quoted(name));
             self.warnings.push(Diagnostic::new(codes::REPLACED_CONDITION, message));
         }
     }
 
-    /// A new fact, for a predicate of the host's to read.
+    /// A new fact, for a predicate of the host's to read. A snapshot names it after the type that is
+    /// registered next.
     pub fn add_fact(&mut self) -> Fact {
-        Fact(OwnerId::unique())
+        let fact = Fact(OwnerId::unique());
+        self.unnamed.push(fact);
+        fact
     }
 
     /// Adds a type with no fields, which holds while its fact is true.
@@ -85,6 +100,10 @@ impl Conditions {
     /// A warning for each type that was replaced.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
+    }
+
+    pub(super) fn facts(&self) -> &NameMap<Fact> {
+        &self.facts
     }
 
     pub(super) fn reader(&self) -> ConditionReader<'_> {

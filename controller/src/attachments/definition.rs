@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
-use bedrock_json::Diagnostics;
+use bedrock_json::{Diagnostics, NameMap};
 
-use super::Condition;
+use super::{Condition, Fact};
 
 /// A loaded attachment: its geometry, and the entries that can play. It never changes, and is cheap
 /// to clone.
@@ -23,6 +23,8 @@ pub(super) struct Definition {
     /// Named states as written, then `when`, then `random_idle`.
     pub entries: Vec<Entry>,
     pub clips: Vec<Clip>,
+    /// Those of the conditions that it was loaded with, by the names that snapshots use.
+    pub facts: NameMap<Fact>,
     pub diagnostics: Diagnostics,
 }
 

@@ -1,19 +1,24 @@
 //! The triggers, clocks and fades of one attachment's entries, for one bearer.
 
 use bedrock_anim::internal::{
-    BoundSkeleton, CompiledClip, Playhead, Sampling, SavedPlayhead, Step, UpdateContext,
+    BoundSkeleton, CompiledClip, Losses, Playhead, Sampling, SavedEasing, SavedPlayhead, Step,
+    UpdateContext,
 };
-use bedrock_anim::{Easing, LoopMode, Pose};
-use bedrock_json::{NameMap, quoted};
+use bedrock_anim::{Easing, Easings, LoopMode, Pose};
+use bedrock_json::quoted;
 use molang::Lanes;
+use molang::internal::stored::{Finite, List, Random, Time};
 use molang::time::{Seconds, Ticks};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::SeedableRng;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::Bearer;
 use super::condition::uniform;
 use super::definition::{Entry, Trigger};
 use super::mounted::MountedAttachment;
+use crate::numbers::clamp_weight;
 
 /// The fade below which an entry that has stopped is quiet.
 const QUIET: f32 = 0.01;
@@ -23,7 +28,7 @@ const ROLL_TICKS: [f64; 2] = [40.0, 120.0];
 #[derive(Clone, Debug)]
 pub(super) struct Entries {
     /// One for each entry.
-    states: Vec<EntryState<Playhead>>,
+    states: Vec<EntryState>,
     timers: Timers,
     /// The easing that joins all keys. With `None`, each key is joined as it is written.
     pub easing: Option<Easing>,
@@ -40,10 +45,10 @@ struct Timers {
     wait: Seconds,
 }
 
-/// What one entry is doing. `P` is its playhead, live or saved.
+/// What one entry is doing.
 #[derive(Clone, Copy, Debug, Default)]
-struct EntryState<P> {
-    playhead: P,
+struct EntryState {
+    playhead: Playhead,
     played: Seconds,
     fade: f32,
     is_playing: bool,
@@ -51,11 +56,26 @@ struct EntryState<P> {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub(super) struct SavedEntries {
-    /// By the entry's label, each with the name of its clip.
-    states: NameMap<(Box<str>, EntryState<SavedPlayhead>)>,
-    timers: Timers,
-    easing: Option<Easing>,
+    entries: List<SavedEntry, 1024>,
+    random: Random,
+    since_tick: Option<Time>,
+    waited: Time,
+    wait: Time,
+    easing: Option<SavedEasing>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
+struct SavedEntry {
+    label: Box<str>,
+    clip: Box<str>,
+    playhead: SavedPlayhead,
+    played: Time,
+    fade: Finite,
+    is_playing: bool,
+    was_triggered: bool,
 }
 
 /// What an entry is doing, for tools and tests.
@@ -152,38 +172,64 @@ impl Entries {
     }
 
     pub fn save(&self, mounted: &MountedAttachment) -> SavedEntries {
-        let states = self.states.iter().zip(mounted.entries()).map(|(state, (entry, _))| {
-            (
-                &*entry.label,
-                (entry.clip_name.as_str().into(), state.with_playhead(state.playhead.save(0))),
-            )
+        let all = self.states.iter().zip(mounted.entries());
+        let used = all.filter(|(state, _)| state.playhead != Playhead::default());
+        let entries = used.map(|(state, (entry, _))| SavedEntry {
+            label: entry.label.as_str().into(),
+            clip: entry.clip_name.as_str().into(),
+            playhead: state.playhead.save(0),
+            played: Time(state.played),
+            fade: Finite(state.fade),
+            is_playing: state.is_playing,
+            was_triggered: state.was_triggered,
         });
+        let Timers { ref rng, since_tick, waited, wait } = self.timers;
         SavedEntries {
-            states: states.collect(),
-            timers: self.timers.clone(),
-            easing: self.easing.clone(),
+            entries: entries.collect(),
+            random: Random::new(rng),
+            since_tick: since_tick.map(Time),
+            waited: Time(waited),
+            wait: Time(wait),
+            easing: self.easing.as_ref().map(SavedEasing::new),
         }
     }
 
-    /// Goes on from saved entries, and describes those that were playing and are gone.
-    pub fn restore(&mut self, mounted: &MountedAttachment, saved: &SavedEntries) -> Vec<String> {
-        self.timers = saved.timers.clone();
-        self.easing = saved.easing.clone();
-        let mut losses = Vec::new();
-        for (label, (clip, state)) in saved.states.iter() {
+    /// Goes on from saved entries, and reports those that were playing and are gone.
+    pub fn restore(
+        &mut self,
+        mounted: &MountedAttachment,
+        saved: &SavedEntries,
+        easings: &Easings,
+        losses: &mut Losses,
+    ) {
+        self.timers = Timers {
+            rng: saved.random.generator(),
+            since_tick: saved.since_tick.map(|time| time.0),
+            waited: saved.waited.0,
+            wait: saved.wait.0,
+        };
+        self.easing = saved.easing.as_ref().map(|easing| easing.restore(easings, losses));
+        for own in saved.entries.iter() {
+            let mut state = EntryState {
+                playhead: Playhead::default(),
+                played: own.played.0,
+                fade: clamp_weight(own.fade.0),
+                is_playing: own.is_playing,
+                was_triggered: own.was_triggered,
+            };
+            state.playhead.restore(0, &own.playhead);
             let is_same = |(entry, _): (&Entry, _)| {
-                entry.label.eq_ignore_ascii_case(label)
-                    && entry.clip_name.eq_ignore_ascii_case(clip)
+                entry.label.eq_ignore_ascii_case(&own.label)
+                    && entry.clip_name.eq_ignore_ascii_case(&own.clip)
             };
             if let Some(position) = mounted.entries().position(is_same) {
-                let mut playhead = Playhead::default();
-                playhead.restore(0, &state.playhead);
-                self.states[position] = state.with_playhead(playhead);
+                self.states[position] = state;
             } else if !state.is_quiet() {
-                losses.push(format!("{} no longer plays {}", quoted(label), quoted(clip)));
+                losses.lose(|| {
+                    format!("{} no longer plays {}", quoted(&own.label), quoted(&own.clip))
+                });
             }
         }
-        losses
     }
 
     fn test_triggers(
@@ -272,18 +318,11 @@ impl Timers {
     }
 }
 
-impl<P> EntryState<P> {
+impl EntryState {
     fn is_quiet(&self) -> bool {
         !self.is_playing && self.fade == 0.0
     }
 
-    fn with_playhead<Q>(&self, playhead: Q) -> EntryState<Q> {
-        let Self { played, fade, is_playing, was_triggered, .. } = *self;
-        EntryState { playhead, played, fade, is_playing, was_triggered }
-    }
-}
-
-impl EntryState<Playhead> {
     /// A clip that is shorter than a tick still lasts one.
     fn has_played_through(&self) -> bool {
         self.playhead.finished().any() && self.played.has_reached(Seconds::TICK.as_f32())

@@ -40,7 +40,11 @@ impl<'a> AttachmentReader<'a> {
         let mut reader = DefinitionReader {
             references: References::new(&mut self.0, name.namespace),
             conditions,
-            definition: Definition { id: id.to_owned(), ..Definition::default() },
+            definition: Definition {
+                id: id.to_owned(),
+                facts: conditions.facts().clone(),
+                ..Definition::default()
+            },
         };
         let loaded = reader.read(name);
         let DefinitionReader { references, mut definition, .. } = reader;

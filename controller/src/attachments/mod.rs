@@ -21,6 +21,7 @@ pub(crate) mod mount;
 pub(crate) mod mounted;
 mod player;
 mod reference;
+pub(crate) mod saved_bearer;
 pub(crate) mod state;
 mod worn;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bedrock_anim::Easings;
 use bedrock_anim::Sample;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
@@ -172,7 +173,7 @@ impl AttachmentPlayer {
     /// it lacks, and that part starts afresh.
     pub fn restore(&mut self, saved: &SavedAttachmentPlayer) -> Diagnostics {
         let mut losses = self.entity.restore(&saved.entity);
-        losses.extend(self.state.restore(&self.mounted, &saved.state));
+        losses.extend(self.state.restore(&self.mounted, &saved.state, &Easings::new()));
         self.bearer = saved.bearer.clone();
         self.posed = None;
         losses

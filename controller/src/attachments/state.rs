@@ -1,11 +1,14 @@
 //! One attachment on one bearer: its entries, its life stage and its pose at each mount.
 
-use bedrock_anim::codes::{NOT_RESTORED, UNKNOWN_NAME};
+use bedrock_anim::codes::UNKNOWN_NAME;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{EffectQueue, SavedPose, Scratch, UpdateContext};
-use bedrock_anim::{Easing, Pose};
+use bedrock_anim::internal::{EffectQueue, Losses, SavedPose, Scratch, UpdateContext};
+use bedrock_anim::{Easing, Easings, Pose};
 use bedrock_json::codes::BAD_ARGUMENT;
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use molang::internal::stored::List;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::Bearer;
 use super::entries::{Entries, SavedEntries};
@@ -52,19 +55,24 @@ pub(super) struct MountPose {
     pub whole: Pose,
 }
 
-/// An [`AttachmentState`], by the names of its entries, life stages and bones.
+/// An [`AttachmentState`], by the names of its entries, life stages and bones. It is a part of the
+/// snapshot's stored format.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct SavedAttachmentState {
     entries: SavedEntries,
     life_stage: Option<Box<str>>,
-    /// The host's deltas at each mount, for each life stage.
-    deltas: Vec<Vec<SavedDeltas>>,
+    /// The host's deltas at each mount, for each life stage that has any.
+    deltas: Vec<List<SavedDeltas, 512>>,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 struct SavedDeltas {
     life_stage: Option<Box<str>>,
-    poses: [SavedPose; 3],
+    morphs: SavedPose,
+    poses: SavedPose,
+    physics: SavedPose,
 }
 
 impl AttachmentState {
@@ -157,9 +165,12 @@ impl AttachmentState {
     pub fn save(&self, mounted: &MountedAttachment) -> SavedAttachmentState {
         let deltas = |mount: &MountState| {
             let stages = life_stages(mounted).zip(mounted.skeletons()).zip(&mount.poses);
-            let saved = stages.map(|((name, skeleton), pose)| SavedDeltas {
-                life_stage: name.map(Into::into),
-                poses: pose.deltas.each_ref().map(|delta| delta.save(skeleton)),
+            let saved = stages.filter_map(|((name, skeleton), pose)| {
+                let save = |motion: Motion| pose.deltas[motion as usize].save(skeleton);
+                let all = [Motion::Morphs, Motion::Poses, Motion::Physics].map(save);
+                let is_used = all.iter().any(|own| *own != SavedPose::default());
+                let ([morphs, poses, physics], life_stage) = (all, name.map(Into::into));
+                is_used.then_some(SavedDeltas { life_stage, morphs, poses, physics })
             });
             saved.collect()
         };
@@ -175,34 +186,38 @@ impl AttachmentState {
         &mut self,
         mounted: &MountedAttachment,
         saved: &SavedAttachmentState,
+        easings: &Easings,
     ) -> Diagnostics {
         *self = Self::new(mounted);
-        let mut losses = self.entries.restore(mounted, &saved.entries);
-        match find_life_stage(mounted, saved.life_stage.as_deref()) {
-            Some(position) => self.life_stage = position,
-            None => {
-                let name = quoted(saved.life_stage.as_deref().unwrap_or_default());
-                losses.push(format!("the life stage {name} no longer exists"));
+        let mut losses = Losses::default();
+        self.entries.restore(mounted, &saved.entries, easings, &mut losses);
+        let find = |name: &Option<Box<str>>, losses: &mut Losses| {
+            let position = find_life_stage(mounted, name.as_deref());
+            if position.is_none() {
+                let name = name.as_deref().unwrap_or_default();
+                losses.lose(|| format!("the life stage {} no longer exists", quoted(name)));
             }
-        }
+            position
+        };
+        self.life_stage = find(&saved.life_stage, &mut losses).unwrap_or(0);
         if saved.deltas.len() > self.mounts.len() {
-            losses.push(format!("mount {} no longer exists", self.mounts.len()));
+            losses.lose(|| format!("mount {} no longer exists", self.mounts.len()));
         }
         for (mount, saved) in self.mounts.iter_mut().zip(&saved.deltas) {
-            for SavedDeltas { life_stage, poses } in saved {
-                let Some(position) = find_life_stage(mounted, life_stage.as_deref()) else {
-                    continue;
-                };
-                for (delta, saved) in mount.poses[position].deltas.iter_mut().zip(poses) {
-                    delta.restore(&mounted.skeletons()[position], saved);
+            for SavedDeltas { life_stage, morphs, poses, physics } in saved.iter() {
+                let Some(position) = find(life_stage, &mut losses) else { continue };
+                for (motion, saved) in
+                    [(Motion::Morphs, morphs), (Motion::Poses, poses), (Motion::Physics, physics)]
+                {
+                    let delta = &mut mount.poses[position].deltas[motion as usize];
+                    for bone in delta.restore(&mounted.skeletons()[position], saved) {
+                        losses.lose(|| format!("there is no bone {} to move", quoted(bone)));
+                    }
                 }
             }
         }
         let id = mounted.attachment().id();
-        losses
-            .into_iter()
-            .map(|loss| Diagnostic::new(NOT_RESTORED, loss).with_definition(id))
-            .collect()
+        losses.finish().into_iter().map(|loss| loss.with_definition(id)).collect()
     }
 }
 

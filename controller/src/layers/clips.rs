@@ -86,11 +86,16 @@ impl LayerClips {
         played.filter_map(LayerClip::missing_bone)
     }
 
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
+        self.0.names.get(name).copied()
+    }
+
     pub(super) fn find(&self, name: &str) -> Result<usize, Diagnostic> {
-        let position = self.0.names.get(name).copied();
-        position.ok_or_else(|| {
-            Diagnostic::not_found(codes::UNKNOWN_LAYER_CLIP, "clip", name, self.names())
-        })
+        self.position(name).ok_or_else(|| self.unknown(name))
+    }
+
+    pub(super) fn unknown(&self, name: &str) -> Diagnostic {
+        Diagnostic::not_found(codes::UNKNOWN_LAYER_CLIP, "clip", name, self.names())
     }
 
     /// Binds a clip to the skeletons now, so that the update which first plays it need not allocate.

@@ -1,9 +1,12 @@
 //! One layer, and its controls.
 
-use bedrock_anim::internal::UpdateContext;
+use bedrock_anim::internal::{Losses, SavedEasing, UpdateContext};
 use bedrock_anim::{BlendMode, Clip, Easing, LoopMode};
-use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use bedrock_json::{Diagnostic, quoted};
+use molang::internal::stored::{Finite, Time};
 use molang::time::{Seconds, Ticks};
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::builder::{LayerBuilder, LayerConfig};
@@ -27,10 +30,32 @@ pub struct Layer {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub(super) struct SavedLayer {
-    config: LayerConfig,
+    name: Box<str>,
+    weight: Finite,
+    speed: Finite,
+    transition_length: Time,
+    easing: Option<SavedEasing>,
+    blend_mode: BlendMode,
+    mask: BoneMask,
     sequence: SavedSequence,
-    fade: Option<Fade>,
+    fade: Option<SavedFade>,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
+struct SavedFade {
+    from: Finite,
+    to: Finite,
+    length: Time,
+    passed: Option<Time>,
+}
+
+impl SavedLayer {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,24 +97,54 @@ impl Layer {
     }
 
     pub(super) fn save(&self) -> SavedLayer {
-        let sequence = self.sequence.save(&self.clips);
-        SavedLayer { config: self.config.clone(), sequence, fade: self.fade }
+        let LayerConfig { name, speed, easing, transition, weight, mode, mask } = &self.config;
+        SavedLayer {
+            name: name.clone(),
+            weight: Finite(*weight),
+            speed: Finite(*speed),
+            transition_length: Time(transition.seconds()),
+            easing: easing.as_ref().map(SavedEasing::new),
+            blend_mode: *mode,
+            mask: mask.clone(),
+            sequence: self.sequence.save(&self.clips),
+            fade: self.fade.map(|Fade { from, to, length, passed }| SavedFade {
+                from: Finite(from),
+                to: Finite(to),
+                length: Time(length),
+                passed: passed.map(Time),
+            }),
+        }
     }
 
     pub(super) fn restored(
         saved: &SavedLayer,
         clips: &LayerClips,
         fails_on_missing_bone: bool,
-        losses: &mut Diagnostics,
+        losses: &mut Losses,
     ) -> Self {
-        let mut missing = Diagnostics::new();
-        let sequence = Sequence::restored(&saved.sequence, clips, &mut missing);
-        losses.extend(missing.into_iter().map(|loss| loss.with_definition(&saved.config.name)));
-        Self {
-            sequence,
-            fade: saved.fade,
-            ..Self::new(saved.config.clone(), clips, fails_on_missing_bone)
+        let config = LayerConfig {
+            name: saved.name.clone(),
+            speed: 1.0,
+            easing: saved.easing.as_ref().map(|own| own.restore(&clips.0.easings, losses)),
+            transition: saved.transition_length.0.into(),
+            weight: clamp_weight(saved.weight.0),
+            mode: saved.blend_mode,
+            mask: saved.mask.clone(),
+        };
+        let mut layer = Self::new(config, clips, fails_on_missing_bone);
+        if let Err(error) = layer.set_speed(saved.speed.0) {
+            losses.lose(|| format!("in the layer {}, {}", quoted(&saved.name), error.message()));
         }
+        layer.sequence = Sequence::restored(&saved.sequence, clips, |missing| {
+            losses.push(|| clips.unknown(missing).with_definition(&saved.name));
+        });
+        layer.fade = saved.fade.map(|SavedFade { from, to, length, passed }| Fade {
+            from: clamp_weight(from.0),
+            to: clamp_weight(to.0),
+            length: length.0,
+            passed: passed.map(|passed| passed.0),
+        });
+        layer
     }
 
     /// Its name.

@@ -3,10 +3,14 @@
 use bedrock_anim::Channel;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::ChannelMask;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 /// The bones that a layer may move. A named bone brings all its descendants, and a name that the
 /// skeleton lacks matches nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+// It is stored in snapshots, by name or by position, so variants are only ever added at the end.
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum BoneMask {
     /// Every bone.
@@ -51,6 +55,7 @@ impl BoneMask {
 
 /// A set of channels, by the names of their bones.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(transparent))]
 pub(super) struct SavedChannels(Vec<(Box<str>, Channel)>);
 
 impl SavedChannels {

@@ -2,8 +2,13 @@
 
 use bedrock_anim::geometry::BoneId;
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::internal::{BoundSkeleton, ChannelMask, Sampling, SavedPose, UpdateContext};
+use bedrock_anim::internal::{
+    BoundSkeleton, ChannelMask, Sampling, SavedEasing, SavedPose, UpdateContext,
+};
 use bedrock_anim::{BlendMode, Channel, Easing, Pose, Skeleton};
+use molang::internal::stored::Finite;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::BoneMask;
 use super::builder::LayerConfig;
@@ -23,7 +28,7 @@ pub(super) struct LayerOutput {
     values: Pose,
     /// The last sample of a clip that has no Molang. Taking it again at the next transition costs
     /// less than keeping the values in every update.
-    resample_from: Option<LastSample<usize>>,
+    resample_from: Option<LastSample>,
     /// The values that the transition starts from.
     frozen: Pose,
     /// Whether the layer wrote anything in the last update.
@@ -32,19 +37,28 @@ pub(super) struct LayerOutput {
     are_channels_stale: bool,
 }
 
-/// The clip is a position among the layer's clips, or a name once it is saved.
 #[derive(Clone, Debug)]
-struct LastSample<C> {
-    clip: C,
+struct LastSample {
+    /// Its position among the layer's clips.
+    clip: usize,
     time: f32,
     easing: Option<Easing>,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
+struct SavedSample {
+    clip: Box<str>,
+    time: Finite,
+    easing: Option<SavedEasing>,
+}
+
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub(super) struct SavedOutput {
     channels: SavedChannels,
     values: SavedPose,
-    resample_from: Option<LastSample<Box<str>>>,
+    resample_from: Option<SavedSample>,
     frozen: SavedPose,
     has_written: bool,
     must_freeze: bool,
@@ -206,8 +220,10 @@ impl LayerOutput {
     }
 
     pub fn save(&self, skeleton: &Skeleton, clips: &LayerClips) -> SavedOutput {
-        let resample_from = self.resample_from.clone().map(|LastSample { clip, time, easing }| {
-            LastSample { clip: clips.0.clips[clip].definition().name().into(), time, easing }
+        let resample_from = self.resample_from.as_ref().map(|last| SavedSample {
+            clip: clips.0.clips[last.clip].definition().name().into(),
+            time: Finite(last.time),
+            easing: last.easing.as_ref().map(SavedEasing::new),
         });
         SavedOutput {
             channels: SavedChannels::new(&self.channels, skeleton.geometry()),
@@ -226,9 +242,11 @@ impl LayerOutput {
         self.frozen.restore(skeleton, &saved.frozen);
         self.has_written = saved.has_written;
         self.must_freeze = saved.must_freeze;
-        if let Some(LastSample { clip, time, easing }) = saved.resample_from.clone() {
+        if let Some(SavedSample { clip, time, easing }) = &saved.resample_from {
+            // The layer itself reports an easing that is gone.
+            let easing = easing.as_ref().map(|own| own.find(&clips.0.easings).unwrap_or_default());
             self.resample_from =
-                clips.find(&clip).ok().map(|clip| LastSample { clip, time, easing });
+                clips.position(clip).map(|clip| LastSample { clip, time: time.0, easing });
             self.has_written &= self.resample_from.is_some();
         }
     }

@@ -4,7 +4,10 @@ use bedrock_anim::geometry::BoneId;
 use bedrock_anim::glam::Vec3;
 use bedrock_anim::internal::{ChannelMask, SavedPose};
 use bedrock_anim::{Channel, Pose, Skeleton};
+use molang::internal::stored::{Exact, Time};
 use molang::time::Seconds;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 
 use super::mask::SavedChannels;
 
@@ -18,29 +21,33 @@ pub(super) struct ResetBlend {
     written: ChannelMask,
     /// Room for the former `written`, so that a change does not allocate.
     previous: ChannelMask,
-    returning: Vec<Return<BoneId>>,
+    returning: Vec<Return>,
 }
 
-/// A channel on its way back. The bone is an id, or a name once it is saved.
+/// A channel on its way back.
 #[derive(Clone, Copy, Debug)]
-struct Return<B> {
-    bone: B,
+struct Return {
+    bone: BoneId,
     channel: Channel,
     from: Vec3,
     time: Seconds,
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub(super) struct SavedResetBlend {
     last_pose: SavedPose,
     written: SavedChannels,
-    returning: Vec<Return<Box<str>>>,
+    returning: Vec<SavedReturn>,
 }
 
-impl<B> Return<B> {
-    fn on<C>(&self, bone: C) -> Return<C> {
-        Return { bone, channel: self.channel, from: self.from, time: self.time }
-    }
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
+struct SavedReturn {
+    bone: Box<str>,
+    channel: Channel,
+    from: [Exact<f32>; 3],
+    time: Time,
 }
 
 impl ResetBlend {
@@ -95,7 +102,12 @@ impl ResetBlend {
 
     pub fn save(&self, skeleton: &Skeleton) -> SavedResetBlend {
         let geometry = skeleton.geometry();
-        let named = |own: &Return<BoneId>| own.on(geometry.bones()[own.bone.index()].name().into());
+        let named = |own: &Return| SavedReturn {
+            bone: geometry.bones()[own.bone.index()].name().into(),
+            channel: own.channel,
+            from: own.from.to_array().map(Exact),
+            time: Time(own.time),
+        };
         SavedResetBlend {
             last_pose: self.last_pose.save(skeleton),
             written: SavedChannels::new(&self.written, geometry),
@@ -107,7 +119,10 @@ impl ResetBlend {
         let geometry = skeleton.geometry();
         self.last_pose.restore(skeleton, &saved.last_pose);
         saved.written.restore(&mut self.written, geometry);
-        let found = |own: &Return<Box<str>>| Some(own.on(geometry.bone_id(&own.bone)?));
+        let found = |&SavedReturn { ref bone, channel, from, time }: &SavedReturn| {
+            let from = from.map(|part| part.0).into();
+            Some(Return { bone: geometry.bone_id(bone)?, channel, from, time: time.0 })
+        };
         self.returning.clear();
         self.returning.extend(saved.returning.iter().filter_map(found));
     }

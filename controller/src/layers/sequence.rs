@@ -2,20 +2,18 @@
 
 use bedrock_anim::LoopMode;
 use bedrock_anim::internal::{Playhead, SavedPlayhead, Step, UpdateContext};
-use bedrock_json::Diagnostics;
 use molang::Lanes;
+use molang::internal::stored::Time;
 use molang::time::Seconds;
+#[cfg(feature = "serde")]
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::clips::{LayerClip, LayerClips};
 
 /// What a clip does at its end, when a layer plays it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename_all = "snake_case")
-)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum PlayMode {
     /// What its file says.
@@ -49,11 +47,20 @@ pub(super) struct Sequence {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub(super) struct SavedSequence {
-    segments: Vec<(Box<str>, PlayMode)>,
-    position: usize,
-    phase: Phase,
-    playhead: SavedPlayhead,
+    clips: Vec<(Box<str>, PlayMode)>,
+    /// How many of them are over.
+    position: u32,
+    phase: SavedPhase,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
+enum SavedPhase {
+    Due,
+    Transition(Time),
+    Running(SavedPlayhead),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -174,27 +181,41 @@ impl Sequence {
             (clips.0.clips[segment.clip].definition().name().into(), segment.asked)
         };
         SavedSequence {
-            segments: self.segments.iter().map(named).collect(),
-            position: self.position,
-            phase: self.phase,
-            playhead: self.playhead.save(0),
+            clips: self.segments.iter().map(named).collect(),
+            position: self.position as u32,
+            phase: match self.phase {
+                Phase::Due => SavedPhase::Due,
+                Phase::Transition(passed) => SavedPhase::Transition(Time(passed)),
+                Phase::Running => SavedPhase::Running(self.playhead.save(0)),
+            },
         }
     }
 
     /// Clips that are gone are left out, and those among them that were still to play are reported.
-    pub fn restored(saved: &SavedSequence, clips: &LayerClips, losses: &mut Diagnostics) -> Self {
-        let mut sequence = Self { phase: saved.phase, ..Self::default() };
-        sequence.playhead.restore(0, &saved.playhead);
-        for (index, (name, mode)) in saved.segments.iter().enumerate() {
-            match clips.find(name) {
-                Ok(clip) => {
+    pub fn restored(
+        saved: &SavedSequence,
+        clips: &LayerClips,
+        mut report: impl FnMut(&str),
+    ) -> Self {
+        let mut sequence = Self::default();
+        match saved.phase {
+            SavedPhase::Due => {}
+            SavedPhase::Transition(passed) => sequence.phase = Phase::Transition(passed.0),
+            SavedPhase::Running(playhead) => {
+                sequence.phase = Phase::Running;
+                sequence.playhead.restore(0, &playhead);
+            }
+        }
+        for ((name, mode), index) in saved.clips.iter().zip(0..) {
+            match clips.position(name) {
+                Some(clip) => {
                     clips.prepare(clip);
                     sequence.segments.push(Segment::new(clip, *mode, clips));
                     sequence.position += usize::from(index < saved.position);
                 }
-                Err(_) if index < saved.position => {}
-                Err(missing) => {
-                    losses.push(missing);
+                None if index < saved.position => {}
+                None => {
+                    report(name);
                     if index == saved.position {
                         sequence.phase = Phase::Due;
                     }

@@ -31,10 +31,10 @@ pub struct LayerStack {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settings {
-    reset_time: Seconds,
+    pub reset_time: Seconds,
     pub fails_on_missing_bone: bool,
-    is_paused: bool,
-    plays_while_paused: bool,
+    pub is_paused: bool,
+    pub plays_while_paused: bool,
 }
 
 impl LayerStack {
@@ -207,6 +207,7 @@ impl LayerStack {
             reset.restart(pose);
             for layer in &mut self.layers {
                 layer.outputs[index].clear_written();
+                layer.outputs[index].begin_clip();
             }
         }
         let mut have_writers_changed = false;

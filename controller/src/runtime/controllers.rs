@@ -14,7 +14,7 @@ use crate::machine::{Player, Playlist, Takeover, TransitionLimit};
 
 /// The most controllers that calls may make on one entity, and the most text in all their stop
 /// expressions. Past either, the controller of the oldest call is dropped.
-const MAX_CONTROLLERS: usize = 128;
+pub(super) const MAX_CONTROLLERS: usize = 128;
 const MAX_EXPRESSION_BYTES: usize = 256 << 10;
 
 /// The controllers that runtime animations have made on one entity, in the order made. They play
@@ -86,7 +86,7 @@ impl RuntimeControllers {
     }
 
     /// One that has taken over a controller of the entity is kept, so that this can go on afterwards.
-    fn drop_oldest(&mut self) {
+    pub(super) fn drop_oldest(&mut self) {
         loop {
             let made = || self.all.iter().enumerate().filter(|(_, each)| each.own.is_none());
             let states = made().flat_map(|(_, controller)| &controller.states);

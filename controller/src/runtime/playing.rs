@@ -12,30 +12,25 @@ const LANE: Lanes = Lanes::first(1);
 #[derive(Clone, Debug)]
 pub(super) struct Playing {
     pub clip: CompiledClip,
-    pub clocks: Clocks,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Clocks {
-    playhead: Playhead,
+    pub playhead: Playhead,
     /// The time in the state; `None` until its first update.
-    time: Option<Seconds>,
+    pub time: Option<Seconds>,
 }
 
 impl Playing {
     pub fn new(clip: &CompiledClip) -> Self {
-        Self { clip: clip.clone(), clocks: Clocks::default() }
+        Self { clip: clip.clone(), playhead: Playhead::default(), time: None }
     }
 
     pub fn has_started(&self) -> bool {
-        self.clocks.time.is_some()
+        self.time.is_some()
     }
 
     pub fn advance(&mut self, slots: StateQuerySlots, context: &mut UpdateContext<'_>) {
         let dt = *context.dt();
-        self.clocks.time = Some(self.clocks.time.map_or(Seconds::ZERO, |time| time + dt[0]));
+        self.time = Some(self.time.map_or(Seconds::ZERO, |time| time + dt[0]));
         self.write_queries(slots, context);
-        self.clocks.playhead.advance(&self.clip, Step::new(dt, LANE), context);
+        self.playhead.advance(&self.clip, Step::new(dt, LANE), context);
     }
 
     pub fn pose(
@@ -45,15 +40,15 @@ impl Playing {
         context: &mut UpdateContext<'_>,
         pose: &mut Pose,
     ) {
-        let playhead = &self.clocks.playhead;
+        let playhead = &self.playhead;
         self.write_queries(slots, context);
         context.apply(&self.clip, skeleton, playhead.time(), &[1.0], playhead.posing(), pose);
     }
 
     /// Sets the queries that the state's Molang reads about it.
     pub fn write_queries(&self, slots: StateQuerySlots, context: &mut UpdateContext<'_>) {
-        let time = [self.clocks.time.unwrap_or_default().as_f32()];
+        let time = [self.time.unwrap_or_default().as_f32()];
         context.set_anim_time(&time);
-        slots.write(&time, [self.clocks.playhead.finished(); 2], context);
+        slots.write(&time, [self.playhead.finished(); 2], context);
     }
 }

@@ -104,6 +104,10 @@ impl RuntimeAnimation {
         or_default(&self.controller, "__runtime_controller")
     }
 
+    pub(super) fn version(&self) -> Option<EngineVersion> {
+        self.version
+    }
+
     /// Checks every field, and gives the stop expression.
     pub(super) fn parse(&self, environment: &Environment) -> Result<Expression, Diagnostic> {
         Require(codes::BAD_RUNTIME_ANIMATION)

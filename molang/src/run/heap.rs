@@ -9,8 +9,8 @@ use crate::Value;
 
 /// A text of the host's counts as this many members, since such texts are searched one by one.
 const MEMBERS_PER_OWN_TEXT: usize = 16;
-/// A text of the programs' counts as a member for this many bytes, since saving copies it.
-const BYTES_PER_MEMBER: usize = 32;
+/// A text of the programs' counts as a member for this many bytes, since a host may copy it.
+pub(super) const BYTES_PER_MEMBER: usize = 32;
 /// The room for members that a heap keeps for reuse, beyond what its live objects need.
 const SPARE_CAPACITY: usize = 1 << 16;
 /// Moving this many members aside for a new one spends a unit of budget.

@@ -11,6 +11,7 @@ mod input;
 mod outputs;
 mod path;
 mod rule;
+mod saved;
 mod script;
 mod state;
 
@@ -18,4 +19,5 @@ pub use bindings::MotionBindings;
 pub use input::{Motion, MotionEvent};
 pub(crate) use outputs::HAS_VIEW_CONSTANTS;
 pub use rule::{BodyRule, MotionRule};
-pub use state::{MotionState, SavedMotion};
+pub use saved::SavedMotion;
+pub use state::MotionState;

@@ -2,13 +2,14 @@
 
 use molang::internal::{check_lane, refusal, vectorised};
 use molang::time::{Seconds, TICKS_PER_SECOND};
-use molang::{Error, ErrorKind, Host, Lanes, SavedState, State};
+use molang::{Error, ErrorKind, Host, Lanes, State};
 
 use super::bindings::BoundOutput;
 use super::columns::lane_state;
 use super::gait::{FLAGS, Gait};
 use super::outputs::Output;
 use super::path::Path;
+use super::saved::{SavedGait, SavedMotion, SavedPath};
 use super::script::{evaluate, flags};
 use super::{Motion, MotionBindings, MotionEvent};
 
@@ -41,13 +42,6 @@ use super::{Motion, MotionBindings, MotionEvent};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct MotionState<const N: usize = 1>(Option<Box<Running<N>>>);
-
-/// The motion of one entity. The variables of its rule are kept by name.
-#[derive(Clone, Debug, PartialEq)]
-pub struct SavedMotion {
-    columns: Columns<1>,
-    variables: Option<SavedState>,
-}
 
 #[derive(Clone, Debug, Default)]
 struct Running<const N: usize> {
@@ -169,17 +163,24 @@ impl<const N: usize> MotionState<N> {
 
     /// The motion of one entity, or `None` if it has been given nothing.
     pub fn save(&self, lane: usize) -> Option<SavedMotion> {
-        let Running { columns: own, variables } = self.0.as_deref()?;
-        (own.uses.given | own.uses.has_viewed).contains(lane).then(|| {
-            let mut columns = Columns::default();
-            columns.copy_lane(0, own, lane);
-            let variables = variables.as_ref().filter(|_| own.uses.started.contains(lane));
-            SavedMotion { columns, variables: variables.map(|state| state.entity(lane).save()) }
+        let Running { columns: Columns { uses, path, gait }, variables } = self.0.as_deref()?;
+        let Uses { given, started, viewing, has_viewed } = uses;
+        let variables = variables.as_ref().filter(|_| started.contains(lane));
+        (*given | *has_viewed).contains(lane).then(|| SavedMotion {
+            is_given: given.contains(lane),
+            has_started: started.contains(lane),
+            has_view_constants: viewing.contains(lane),
+            had_view_constants: has_viewed.contains(lane),
+            path: SavedPath::new(path, lane),
+            gait: SavedGait::new(gait, lane),
+            variables: variables.map(|state| state.entity(lane).save()),
         })
     }
 
     /// Gives an entity the motion that was saved. It may go on under another rule, whose variables
     /// take the saved values of their names.
+    ///
+    /// It fails if that is damaged, and the entity then has no motion.
     pub fn restore(
         &mut self,
         lane: usize,
@@ -187,17 +188,42 @@ impl<const N: usize> MotionState<N> {
         bindings: &MotionBindings,
     ) -> Result<(), Error> {
         check_lane(lane, N)?;
-        let running = self.0.get_or_insert_default();
-        running.columns.copy_lane(lane, &saved.columns, 0);
-        if let Some(script) = &bindings.script {
-            let own = script.variables(&mut running.variables);
-            match &saved.variables {
-                // None can be lost, since a rule declares no query to hold only numbers.
-                Some(variables) => _ = own.entity_mut(lane).restore(variables),
-                None => script.start(own, Lanes::only(lane)),
-            }
+        let restored = self.try_restore(lane, saved, bindings);
+        if restored.is_err() {
+            self.copy_lane(lane, &MotionState::<1>::default(), 0)?;
         }
-        Ok(())
+        restored
+    }
+
+    fn try_restore(
+        &mut self,
+        lane: usize,
+        saved: &SavedMotion,
+        bindings: &MotionBindings,
+    ) -> Result<(), Error> {
+        let damaged = |field| {
+            refusal(ErrorKind::Misuse, &format!("the saved motion's `{field}` is out of range"))
+        };
+        let flag = |is_set| if is_set { Lanes::only(0) } else { Lanes::NONE };
+        let columns = Columns {
+            uses: Uses {
+                given: flag(saved.is_given),
+                started: flag(saved.has_started),
+                viewing: flag(saved.has_view_constants),
+                has_viewed: flag(saved.had_view_constants),
+            },
+            path: saved.path.columns().map_err(damaged)?,
+            gait: saved.gait.columns().map_err(damaged)?,
+        };
+        let running = self.0.get_or_insert_default();
+        running.columns.copy_lane(lane, &columns, 0);
+        let Some(script) = &bindings.script else { return Ok(()) };
+        let own = script.variables(&mut running.variables);
+        let Some(variables) = &saved.variables else {
+            script.start(own, Lanes::only(lane));
+            return Ok(());
+        };
+        own.entity_mut(lane).restore(variables).into_iter().next().map_or(Ok(()), Err)
     }
 
     /// Gives an entity the motion of another, or none if that has none.

@@ -7,7 +7,7 @@ use bedrock_anim::{BoneBindings, Emitter};
 use bedrock_material::Dyes;
 use bedrock_query_api::internal::HOLDER;
 use bedrock_query_api::{EquipmentSlot, ItemId};
-use molang::Value;
+use molang::{SavedState, Value};
 
 use super::EntityBatch;
 use super::poses::OwnPoses;
@@ -37,8 +37,8 @@ pub(crate) struct Look {
     pub id: ItemId,
     pub is_forced: bool,
     pub dyes: Dyes,
-    /// By full name, what is set on the attachable when that is made.
-    pub variables: Vec<(Box<str>, Value<'static>)>,
+    /// What is set on the attachable when that is made.
+    pub variables: Option<SavedState>,
 }
 
 /// An attachable that is playing.
@@ -90,7 +90,7 @@ impl Attachable {
         let mut batch = EntityBatch::<1>::new(rig);
         batch.dyes = [look.dyes];
         // The names were checked when they were given.
-        look.variables.iter().for_each(|(name, value)| _ = batch.state.set(name, value.borrowed()));
+        look.variables.iter().for_each(|variables| _ = batch.state.restore(variables));
 
         let bindings =
             rig.own_skeletons().iter().map(|own| BoneBindings::new(own, &held.no_holder));

@@ -1,96 +1,212 @@
 //! All that one entity is doing, gathered from each crate's own saved state.
+//!
+//! The `Saved` types here and in the lower crates are a stored format. Binary formats go by position,
+//! so any change to one needs a new version, with a migration from the old. None of them contains
+//! itself, so reading never recurses.
 
+mod equipment;
 mod overlay;
 
 use bedrock_anim::codes::NOT_RESTORED;
 use bedrock_anim::diagnose;
 use bedrock_controller::internal::SavedPlayer;
-use bedrock_json::Diagnostics;
+use bedrock_json::codes::LIMIT;
+use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_material::Dyes;
 use bedrock_query_api::{SavedClocks, SavedMotion};
 use molang::SavedState;
+use molang::internal::stored::Finite;
+use serde::{Deserialize, Serialize};
 
 use self::overlay::SavedOverlay;
 use super::batch::EntityBatch;
+use crate::codes::BAD_SNAPSHOT;
+use crate::diagnostics::abridged;
 use crate::rig::Compiled;
+
+/// The most bytes of a snapshot in postcard.
+const MAX_BYTES: usize = 16 << 20;
 
 /// All that an entity is doing: its clocks, motion, controller states and fades, variables, supplied
 /// queries, random numbers, equipment, skins, runtime animations, layers, attachments and
 /// pose edits.
 ///
 /// It refers to things by name, and keeps no rig alive. Restored on a rig of the same files, alone
-/// or in a crowd, it gives the same bits from the next update on. On a changed pack, what still
-/// exists carries on and the rest starts afresh.
+/// or in a crowd, in this process or another, it gives the same bits from the next update on. On a
+/// changed pack, what still exists carries on and the rest starts afresh.
+///
+/// It is a stored format with a version, which every later release opens. Store it with
+/// [`to_bytes`](Self::to_bytes), or with `serde` in a format such as JSON. A skin's geometry, a clip
+/// that the host has added and an easing of the host's are stored by name alone.
 ///
 /// ```
-/// use blockrig::{Crowd, demo, query};
+/// use blockrig::{Crowd, Snapshot, demo, query};
 ///
 /// let mut dino = demo::pack().rig(demo::ENTITY)?.spawn();
 /// dino.set(query::IS_MOVING, true)?;
 /// for _ in 0..10 {
 ///     dino.update(0.05)?;
 /// }
+/// let bytes = dino.save().to_bytes()?;
 ///
 /// let mut crowd = Crowd::new();
 /// let twin = crowd.spawn(&demo::pack().rig(demo::ENTITY)?);
-/// assert!(crowd.member_mut(twin)?.restore(&dino.save()).is_empty());
+/// assert!(crowd.member_mut(twin)?.restore(&Snapshot::from_bytes(&bytes)?).is_empty());
 /// crowd.update(0.05)?;
 /// assert_eq!(crowd.frame(twin)?.matrices(), dino.update(0.05)?.matrices());
 /// # Ok::<(), blockrig::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    molang: SavedState,
-    clocks: SavedClocks,
-    motion: Option<SavedMotion>,
-    player: SavedPlayer,
-    has_started: bool,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Snapshot(Versioned);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Versioned {
+    V1(SavedEntity),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedEntity {
+    playback: SavedPlayback,
     is_seen: bool,
-    driven_time: f32,
-    dyes: Dyes,
-    emitter_count: u32,
+    motion: Option<SavedMotion>,
     overlay: Option<Box<SavedOverlay>>,
+}
+
+/// What an attachable has too.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedPlayback {
+    has_started: bool,
+    clocks: SavedClocks,
+    molang: SavedState,
+    entries: SavedPlayer,
+    driven_time: Finite,
+    dyes: SavedDyes,
+    emitter_count: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct SavedDyes([u8; 4], [u8; 4]);
+
+// These are inline so that only a program which calls them compiles the format's code.
+impl Snapshot {
+    /// It in the [postcard](https://docs.rs/postcard) format. A vanilla mob's takes under 2 KB.
+    ///
+    /// It fails for one that could not be read back: one of over 16 MB, or with over 256 layers.
+    #[inline]
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        let too_long = |_| Diagnostic::new(LIMIT, "a list of this snapshot is too long to store");
+        let bytes = postcard::to_allocvec(self).map_err(too_long)?;
+        check_length(&bytes).map(|()| bytes)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one.
+    ///
+    /// It fails if the bytes are damaged or too many, or are of a later release's version.
+    #[inline]
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        check_length(bytes)?;
+        let refuse = |message: String| Diagnostic::new(BAD_SNAPSHOT, message);
+        if let Some(version @ 2..) = bytes.first().map(|&variant| u32::from(variant) + 1) {
+            let message = format!("the snapshot is of version {version}, and this release reads 1");
+            return Err(refuse(message).with_hint("a later release wrote it, or it is no snapshot"));
+        }
+        match postcard::take_from_bytes(bytes) {
+            Ok((snapshot, [])) => Ok(snapshot),
+            Ok((_, rest)) => Err(refuse(format!("{} bytes follow the snapshot", rest.len()))),
+            Err(postcard::Error::SerdeDeCustom) => {
+                Err(refuse("the snapshot is damaged: a value is out of range".into()))
+            }
+            Err(error) => Err(refuse(format!("the snapshot is damaged: {error}"))),
+        }
+    }
+}
+
+fn check_length(bytes: &[u8]) -> Result<(), Diagnostic> {
+    if bytes.len() <= MAX_BYTES {
+        return Ok(());
+    }
+    let message = format!("a snapshot has at most {MAX_BYTES} bytes, but this has {}", bytes.len());
+    Err(Diagnostic::new(LIMIT, message))
 }
 
 impl<const N: usize> EntityBatch<N> {
     pub fn save(&self, rig: &Compiled, lane: usize) -> Snapshot {
-        Snapshot {
-            molang: self.state.entity(lane).save(),
-            clocks: self.clocks.save(lane),
-            motion: self.motion.save(lane),
-            player: self.player.save(&rig.playlist, lane),
-            has_started: self.started.contains(lane),
+        Snapshot(Versioned::V1(SavedEntity {
+            playback: SavedPlayback::new(self, rig, lane),
             is_seen: !self.unseen.contains(lane),
-            driven_time: self.driven_time[lane],
-            dyes: self.dyes[lane],
-            emitter_count: self.output.effects.emitter_count(lane),
+            motion: self.motion.save(lane),
             overlay: self.overlays[lane].as_ref().map(|own| SavedOverlay::new(own, rig).into()),
-        }
+        }))
     }
 
     pub fn restore(&mut self, rig: &Compiled, lane: usize, snapshot: &Snapshot) -> Diagnostics {
-        // The stack is kept for the clips that the host has added to it.
-        let layers = self.overlays[lane].take().and_then(|overlay| overlay.players.layers);
+        let Snapshot(Versioned::V1(saved)) = snapshot;
+        let earlier = self.overlays[lane].take();
         self.copy_lane(lane, &EntityBatch::initial(rig), 0);
 
-        let mut errors = self.state.entity_mut(lane).restore(&snapshot.molang);
-        errors.extend(rig.properties.fit_restored(&mut self.state, lane));
-        errors.extend(self.clocks.restore(lane, &snapshot.clocks).err());
-        if let Some(saved) = &snapshot.motion {
+        let mut losses = Diagnostics::new();
+        self.unseen.set(lane, !saved.is_seen);
+        if let Some(motion) = &saved.motion {
             let bindings = super::motion::bindings(rig);
-            errors.extend(bindings.and_then(|own| self.motion.restore(lane, saved, own)).err());
+            let restored = bindings.and_then(|own| self.motion.restore(lane, motion, own));
+            losses.extend(restored.err().map(|error| diagnose::error(NOT_RESTORED, &error)));
         }
-        let mut losses: Diagnostics =
-            errors.iter().map(|error| diagnose::error(NOT_RESTORED, error)).collect();
-        losses.extend(self.player.restore(&rig.playlist, lane, &snapshot.player));
-        self.started.set(lane, snapshot.has_started);
-        self.unseen.set(lane, !snapshot.is_seen);
-        self.driven_time[lane] = snapshot.driven_time;
-        self.dyes[lane] = snapshot.dyes;
-        self.output.effects.set_emitter_count(lane, snapshot.emitter_count);
-        if let Some(saved) = &snapshot.overlay {
-            losses.extend(saved.restore((self, lane), rig, layers));
+        if let Some(overlay) = &saved.overlay {
+            losses.extend(overlay.restore((self, lane), rig, earlier));
         }
-        losses.into_iter().map(|loss| loss.with_definition(rig.entity.identifier())).collect()
+        // This comes last, since what the rest has linked gives more of the names their slots.
+        losses.extend(saved.playback.restore(self, rig, lane));
+        abridged(losses.into_iter().map(|loss| loss.with_definition(rig.entity.identifier())))
     }
+}
+
+impl SavedPlayback {
+    fn new<const N: usize>(batch: &EntityBatch<N>, rig: &Compiled, lane: usize) -> Self {
+        Self {
+            has_started: batch.started.contains(lane),
+            clocks: batch.clocks.save(lane),
+            molang: batch.state.entity(lane).save(),
+            entries: batch.player.save(&rig.playlist, lane),
+            driven_time: Finite(batch.driven_time[lane]),
+            dyes: batch.dyes[lane].into(),
+            emitter_count: batch.output.effects.emitter_count(lane),
+        }
+    }
+
+    fn restore<const N: usize>(
+        &self,
+        batch: &mut EntityBatch<N>,
+        rig: &Compiled,
+        lane: usize,
+    ) -> Diagnostics {
+        batch.started.set(lane, self.has_started);
+        batch.driven_time[lane] = self.driven_time.0;
+        batch.dyes[lane] = self.dyes.into();
+        batch.output.effects.set_emitter_count(lane, self.emitter_count);
+        let mut errors = batch.state.entity_mut(lane).restore(&self.molang);
+        errors.extend(rig.properties.fit_restored(&mut batch.state, lane));
+        errors.extend(batch.clocks.restore(lane, &self.clocks).err());
+        let losses = errors.iter().map(|error| diagnose::error(NOT_RESTORED, error));
+        abridged(losses.chain(batch.player.restore(&rig.playlist, lane, &self.entries)))
+    }
+}
+
+impl From<Dyes> for SavedDyes {
+    fn from(Dyes { first, second }: Dyes) -> Self {
+        Self(first, second)
+    }
+}
+
+impl From<SavedDyes> for Dyes {
+    fn from(SavedDyes(first, second): SavedDyes) -> Self {
+        Self { first, second }
+    }
+}
+
+fn lost(message: String) -> Diagnostic {
+    Diagnostic::new(NOT_RESTORED, message)
 }

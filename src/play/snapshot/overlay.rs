@@ -1,96 +1,99 @@
 //! All that the host has laid over one entity.
 
-use bedrock_anim::codes::NOT_RESTORED;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::{Emitter, PoseEdits};
-use bedrock_controller::attachments::Bearer;
-use bedrock_controller::internal::{RuntimeControllers, SavedAttachmentState, SavedRuntime};
+use bedrock_anim::internal::SavedEdits;
+use bedrock_controller::internal::{
+    RuntimeControllers, SavedAttachmentState, SavedBearer, SavedRuntime,
+};
 use bedrock_controller::layers::{LayerStack, SavedLayers};
-use bedrock_json::{Diagnostic, Diagnostics, quoted};
-use bedrock_query_api::EquipmentSlot;
+use bedrock_json::{Diagnostics, quoted};
+use molang::internal::stored::List;
+use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
-use crate::play::batch::equipment::{Attachable, Item, Look};
+use super::equipment::SavedEquipment;
+use super::lost;
+use crate::play::batch::skin::Skin;
 use crate::play::batch::{EntityBatch, Overlay};
 use crate::rig::Compiled;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct SavedOverlay {
-    runtime: SavedRuntime,
+    runtime_animations: SavedRuntime,
     layers: Option<SavedLayers>,
-    bearer: Bearer,
+    bearer: SavedBearer,
     /// Each with its id. One that is worn twice counts in order.
-    attachments: Vec<(Box<str>, SavedAttachmentState)>,
-    edits: PoseEdits,
-    /// Each with the short name that it stands for.
-    skins: Vec<(Box<str>, Geometry)>,
-    items: Vec<(EquipmentSlot, SavedItem)>,
-    ended_emitters: Vec<Emitter>,
+    attachments: List<(Box<str>, SavedAttachmentState), 4096>,
+    edits: SavedEdits,
+    skins: List<SavedSkin, 256>,
+    equipment: SavedEquipment,
 }
 
-#[derive(Clone, Debug)]
-struct SavedItem {
-    look: Look,
-    is_new: bool,
-    /// With its identifier.
-    attachable: Option<(Box<str>, Snapshot)>,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedSkin {
+    /// The short name that it stands for.
+    name: Box<str>,
+    /// The identifier of its geometry.
+    geometry: Box<str>,
+    /// A geometry is the host's, so only a snapshot that stays in memory has it whole.
+    #[serde(skip)]
+    original: Option<Geometry>,
 }
 
 impl SavedOverlay {
-    pub fn new(Overlay { players, edits, skins, equipment }: &Overlay, rig: &Compiled) -> Self {
+    pub fn new(overlay: &Overlay, rig: &Compiled) -> Self {
+        let Overlay { players, edits, skins, equipment } = overlay;
         let attachments = players.attachments.iter().zip(&rig.worn).map(|(state, worn)| {
             (worn.mounted.attachment().id().into(), state.save(&worn.mounted))
         });
-        let skins = skins.iter().map(|skin| &skin.linked);
-        let items = EquipmentSlot::ALL.into_iter().zip(&equipment.items);
+        let worn = rig.worn.iter().map(|worn| worn.mounted.attachment());
         Self {
-            runtime: players.runtime.save(),
+            runtime_animations: players.runtime.save(),
             layers: players.layers.as_ref().map(LayerStack::save),
-            bearer: players.bearer.clone(),
+            bearer: SavedBearer::new(&players.bearer, worn),
             attachments: attachments.collect(),
-            edits: edits.clone(),
-            skins: skins
-                .map(|skin| (skin.name.clone(), skin.skeleton.geometry().clone()))
-                .collect(),
-            items: items
-                .filter_map(|(slot, item)| Some((slot, SavedItem::new(item.as_ref()?))))
-                .collect(),
-            ended_emitters: equipment.ended.clone(),
+            edits: SavedEdits::new(edits, &geometries(rig, skins)),
+            skins: skins.iter().map(SavedSkin::new).collect(),
+            equipment: SavedEquipment::new(equipment),
         }
     }
 
-    /// `layers` is the stack that the lane had, which is kept for the clips that the host has added.
+    /// `earlier` is the overlay that the lane had, which may have the host's own clips and skins.
     pub fn restore<const N: usize>(
         &self,
         (batch, lane): (&mut EntityBatch<N>, usize),
         rig: &Compiled,
-        layers: Option<LayerStack>,
+        earlier: Option<Box<Overlay>>,
     ) -> Diagnostics {
-        let (runtime, mut losses) =
-            rig.with_runtime_scope(|scope| RuntimeControllers::restored(&self.runtime, scope));
-        for (name, geometry) in &self.skins {
-            if let Err(error) = batch.set_skin(rig, lane, name, Some(geometry)) {
-                losses.push(lost(format!(
-                    "the skin of {} is no longer shown: {}",
-                    quoted(name),
-                    error.message()
-                )));
+        let (layers, skins) =
+            earlier.map(|own| (own.players.layers, own.skins)).unwrap_or_default();
+        let (runtime, mut losses) = rig.with_runtime_scope(|scope| {
+            RuntimeControllers::restored(&self.runtime_animations, scope)
+        });
+        for skin in self.skins.iter() {
+            let shown = skin.find(&skins, rig).and_then(|geometry| {
+                let shown = batch.set_skin(rig, lane, &skin.name, Some(&geometry));
+                shown.map_err(|error| error.message().to_owned())
+            });
+            if let Err(why) = shown {
+                let name = quoted(&skin.name);
+                losses.push(lost(format!("the skin of {name} is no longer shown: {why}")));
             }
         }
         let overlay = batch.overlay(rig, lane);
-        (overlay.players.runtime, overlay.players.bearer) = (runtime, self.bearer.clone());
-        overlay.edits = self.edits.clone();
+        let (bearer, of_bearer) =
+            self.bearer.restore(rig.worn.iter().map(|worn| worn.mounted.attachment()));
+        let (edits, of_edits) = self.edits.restore(&geometries(rig, &overlay.skins));
+        losses.extend(of_bearer.into_iter().chain(of_edits));
+        (overlay.players.runtime, overlay.players.bearer, overlay.edits) = (runtime, bearer, edits);
         overlay.players.layers = layers.filter(|_| self.layers.is_some());
         overlay.bind_skins(rig);
         if let Some(saved) = &self.layers {
             losses.extend(overlay.layers(rig).restore(saved));
         }
         self.restore_attachments(overlay, rig, &mut losses);
-
-        for (slot, saved) in &self.items {
-            overlay.equipment.replace(*slot, Some(saved.restore(*slot, rig, &mut losses)));
-        }
-        overlay.equipment.ended.clone_from(&self.ended_emitters);
+        overlay.equipment = self.equipment.restore(rig, &mut losses);
         let is_equipped = !overlay.equipment.is_empty();
         batch.equipped.set(lane, is_equipped);
         losses
@@ -98,11 +101,11 @@ impl SavedOverlay {
 
     fn restore_attachments(&self, overlay: &mut Overlay, rig: &Compiled, losses: &mut Diagnostics) {
         let mut unclaimed: Vec<_> = overlay.players.attachments.iter_mut().zip(&rig.worn).collect();
-        for (id, saved) in &self.attachments {
+        for (id, saved) in self.attachments.iter() {
             let mut ids = unclaimed.iter().map(|(_, worn)| worn.mounted.attachment().id());
             if let Some(position) = ids.position(|own| own.eq_ignore_ascii_case(id)) {
                 let (state, worn) = unclaimed.remove(position);
-                losses.extend(state.restore(&worn.mounted, saved));
+                losses.extend(state.restore(&worn.mounted, saved, rig.easings()));
             } else {
                 losses.push(lost(format!("{} is no longer worn", quoted(id))));
             }
@@ -110,43 +113,30 @@ impl SavedOverlay {
     }
 }
 
-impl SavedItem {
-    fn new(item: &Item) -> Self {
-        let save = |Attachable { held, batch, .. }: &Attachable| {
-            (held.rig.identifier().into(), batch.save(&held.rig.0, 0))
-        };
+impl SavedSkin {
+    fn new(Skin { linked, .. }: &Skin) -> Self {
+        let geometry = linked.skeleton.geometry();
         Self {
-            look: item.look.clone(),
-            is_new: item.candidates.is_some(),
-            attachable: item.attachable.as_ref().map(save),
+            name: linked.name.clone(),
+            geometry: geometry.identifier().into(),
+            original: Some(geometry.clone()),
         }
     }
 
-    /// If its attachable is gone, the next update chooses another.
-    fn restore(&self, slot: EquipmentSlot, rig: &Compiled, losses: &mut Diagnostics) -> Item {
-        let candidates = rig.candidates(&self.look.id).unwrap_or_default();
-        let attachable = self.attachable.as_ref().and_then(|(identifier, snapshot)| {
-            let mut all = candidates.iter().map(|candidate| &candidate.held);
-            let Some(held) =
-                all.find(|held| held.rig.identifier().eq_ignore_ascii_case(identifier))
-            else {
-                losses.push(lost(format!(
-                    "{} no longer shows {}",
-                    quoted(identifier),
-                    quoted(self.look.id.as_str())
-                )));
-                return None;
-            };
-            let mut attachable = Attachable::new(held, slot, &self.look, rig);
-            losses.extend(attachable.batch.restore(&held.rig.0, 0, snapshot));
-            attachable.set_context(slot, rig);
-            Some(attachable)
-        });
-        let must_choose = self.is_new || (self.attachable.is_some() && attachable.is_none());
-        Item { look: self.look.clone(), candidates: must_choose.then_some(candidates), attachable }
+    /// Its geometry: the original, or the one that is shown under its name, or the pack's.
+    fn find(&self, shown: &[Skin], rig: &Compiled) -> Result<Geometry, String> {
+        let shown = shown.iter().filter(|skin| skin.linked.name.eq_ignore_ascii_case(&self.name));
+        let mut shown = shown.map(|skin| skin.linked.skeleton.geometry());
+        let shown = shown.find(|own| own.identifier().eq_ignore_ascii_case(&self.geometry));
+        let found = self.original.as_ref().or(shown).cloned();
+        found.or_else(|| rig.pack_geometry(&self.geometry)).ok_or_else(|| {
+            format!("neither the entity nor its pack has the geometry {}", quoted(&self.geometry))
+        })
     }
 }
 
-fn lost(message: String) -> Diagnostic {
-    Diagnostic::new(NOT_RESTORED, message)
+/// Those whose bones an edit may move.
+fn geometries<'a>(rig: &'a Compiled, skins: &'a [Skin]) -> Vec<&'a Geometry> {
+    let skins = skins.iter().map(|skin| &skin.linked.skeleton);
+    rig.own_skeletons().iter().chain(skins).map(|skeleton| skeleton.geometry()).collect()
 }

@@ -1,6 +1,12 @@
 //! Saving an entity by name, and adding to it while it plays.
 
+mod changed;
+mod cuts;
+mod damaged;
+mod stored;
+#[path = "../support/mod.rs"]
 mod support;
+mod world;
 
 use std::time::Duration;
 
