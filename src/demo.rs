@@ -1,4 +1,5 @@
 //! A small pack that is built in: a triceratops that idles, walks, grazes, roars, attacks and dies.
+//! It can wear `demo:saddle` in the slot `body`, and hold `demo:fern` in `main_hand`.
 
 use crate::{Files, Pack, Scenario, Source};
 
@@ -16,10 +17,15 @@ pub fn files() -> Files {
     Files::from_iter(embedded![
         "manifest.json",
         "entity/triceratops.entity.json",
+        "attachables/fern.attachable.json",
+        "attachables/saddle.attachable.json",
+        "models/entity/gear.geo.json",
         "models/entity/triceratops.geo.json",
         "animations/triceratops.animation.json",
         "animation_controllers/triceratops.animation_controllers.json",
+        "render_controllers/gear.render_controllers.json",
         "render_controllers/triceratops.render_controllers.json",
+        "textures/entity/gear.png",
         "textures/entity/triceratops.png",
         "textures/entity/triceratops_dusk.png",
     ])
