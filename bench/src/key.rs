@@ -30,6 +30,7 @@ pub enum Key {
     #[value(name = "load_10x_memory")]
     Load10xMemory,
     InstanceBytes,
+    SnapshotBytes,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +62,7 @@ impl Key {
             Self::LoadVsJson => Target::AtMost(2.0),
             Self::Load10xTime | Self::Load10xMemory => Target::AtMost(12.0),
             Self::InstanceBytes => Target::AtMost(4096.0),
+            Self::SnapshotBytes => Target::AtMost(2048.0),
         })
     }
 }

@@ -5,12 +5,14 @@ mod lanes;
 mod materials;
 mod mutate;
 mod packs;
+mod snapshots;
 
 pub use files::{clip, controller, geometry, project};
 pub use lanes::molang;
 pub use materials::material;
 pub use mutate::mutate_json;
 pub use packs::{archive, attachment, layers, pack};
+pub use snapshots::snapshot;
 
 use blockrig::Diagnostic;
 use blockrig::glam::Affine3;

@@ -12,7 +12,7 @@ use crate::lanes::play;
 use crate::{ok, print};
 
 /// Each file is a line of `#` and its path, then its bytes.
-fn split(data: &[u8]) -> Vec<(String, Vec<u8>)> {
+pub fn split(data: &[u8]) -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::<(String, Vec<u8>)>::new();
     for line in data.split_inclusive(|&byte| byte == b'\n') {
         if let Some(path) = line.strip_prefix(b"#") {

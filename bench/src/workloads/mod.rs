@@ -11,6 +11,7 @@ mod motion;
 mod players;
 mod pose;
 mod raycast;
+mod snapshots;
 
 use anyhow::Result;
 
@@ -32,4 +33,5 @@ pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::LoadVsJson], load::run),
     (&[Key::Load10xTime, Key::Load10xMemory], load_scale::run),
     (&[Key::InstanceBytes], memory::run),
+    (&[Key::SnapshotBytes], snapshots::run),
 ];
