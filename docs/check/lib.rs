@@ -35,6 +35,7 @@ pages! {
     performance: "docs/performance.md",
     preview: "docs/preview.md",
     queries: "docs/queries.md",
+    servers: "docs/servers.md",
 }
 
 #[cfg(test)]

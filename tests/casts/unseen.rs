@@ -1,6 +1,7 @@
 //! Posing on demand.
 
-use blockrig::{Crowd, Member, Placement, Ray, Rig};
+use blockrig::anim::hit::Body;
+use blockrig::{Crowd, Member, Placement, Ray, Rig, query};
 
 use crate::support::{self, dressed};
 use crate::{Dice, describe, dressed_rig, matrices, plain_rig, spawn, steer, update};
@@ -84,7 +85,7 @@ fn posing_changes_nothing_else_now_or_later() {
 #[test]
 fn a_frame_with_no_pose_refuses_a_ray() {
     let mut mob = plain_rig(&dressed::registry(), "0").spawn();
-    mob.set(blockrig::query::HEALTH, 1.0).unwrap();
+    mob.set(query::HEALTH, 1.0).unwrap();
     mob.set_seen(false);
     let ray = Ray::new([0.0, 0.5, -5.0], [0.0, 0.0, 1.0]).unwrap();
     assert!(mob.update(0.05).unwrap().raycast(ray, Placement::IDENTITY).is_err());
@@ -115,4 +116,29 @@ fn vanilla_mobs_are_posed_on_demand_as_when_they_are_seen() {
         }
     }
     assert_eq!(Vec::from_iter(differing), [""; 0]);
+}
+
+#[corpus::test]
+fn a_margin_of_two_blocks_holds_vanilla_mobs_that_walk_and_fight() {
+    let pack = support::vanilla();
+    let needs = pack.entities().filter_map(|entity| {
+        let (mut crowd, mut most) = (Crowd::new(), 0.0_f64);
+        let member = crowd.spawn(&pack.rig(entity.identifier()).unwrap());
+        for step in 0..60 {
+            steer(&mut crowd, &mut Dice::new(step / 6));
+            crowd.set_by(query::MODIFIED_MOVE_SPEED, |_| 0.8).unwrap();
+            crowd.set_by(query::MODIFIED_DISTANCE_MOVED, |_| step as f32).unwrap();
+            crowd.set_by(query::HAS_TARGET, |_| f32::from(step > 30)).unwrap();
+            crowd.update(0.1).unwrap();
+            for draw in crowd.frame(member).unwrap().draws() {
+                let body = Body::new(draw.geometry(), draw.matrices());
+                for bounds in body.hit_boxes(|bone| draw.is_visible(bone)).filter_map(|it| it.bounds()) {
+                    let corner = bounds.min.abs().max(bounds.max.abs()).length();
+                    most = most.max(f64::from(corner) - body.turning_radius().unwrap());
+                }
+            }
+        }
+        (most > 0.7).then(|| (entity.identifier(), most))
+    });
+    assert_eq!(Vec::from_iter(needs), []);
 }
