@@ -13,14 +13,14 @@ use blockrig::Transparency;
 use blockrig::material::Cull;
 use wgpu_types::Face;
 
-use crate::mesh::UpdatingSkins;
+use crate::mesh::UpdatingModels;
 use crate::{BlockrigSystems, Mirroring, Paint, Surface};
 
 pub(crate) fn add_systems(app: &mut App) {
     let has_materials = resource_exists::<Assets<StandardMaterial>>;
     app.add_systems(
         PostUpdate,
-        assign.run_if(has_materials).in_set(BlockrigSystems::Animate).after(UpdatingSkins),
+        assign.run_if(has_materials).in_set(BlockrigSystems::Animate).after(UpdatingModels),
     );
 }
 

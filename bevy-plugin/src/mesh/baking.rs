@@ -5,7 +5,7 @@ use blockrig::material::{Discard, Recipe};
 use blockrig::{Drawable, Dyes};
 
 use super::asset_cache::AssetCache;
-use super::skin::Skin;
+use super::model::Model;
 use super::{Surface, submeshes::Submesh};
 use crate::Playback;
 
@@ -57,15 +57,15 @@ pub(super) fn rebake(
     mut commands: Commands,
     mut cache: AssetCache,
     playbacks: Query<Ref<Playback>>,
-    skins: Query<&Skin>,
+    models: Query<&Model>,
     mut surfaces: Query<(Entity, &ChildOf, &Surface, &mut Baking)>,
 ) {
-    for (entity, skin, surface, mut baking) in &mut surfaces {
-        let Ok(skin) = skins.get(skin.parent()) else { continue };
-        let Some(playback) = playbacks.get(skin.creature).ok().filter(Ref::is_changed) else {
+    for (entity, model, surface, mut baking) in &mut surfaces {
+        let Ok(model) = models.get(model.parent()) else { continue };
+        let Some(playback) = playbacks.get(model.creature).ok().filter(Ref::is_changed) else {
             continue;
         };
-        let Some(drawable) = skin.drawable(&playback).filter(|it| baking.may_be_stale(it)) else {
+        let Some(drawable) = model.drawable(&playback).filter(|it| baking.may_be_stale(it)) else {
             continue;
         };
         let recipe = cache.recipe(&playback, &drawable, baking.slot, surface.material);

@@ -4,7 +4,7 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::GlobalTransform;
 use blockrig::{BoneId, Owner};
 
-use super::skin::Skin;
+use super::model::Model;
 
 /// One bone of a drawn geometry, with the bone's [`Name`].
 ///
@@ -35,7 +35,7 @@ impl Joint {
     }
 }
 
-/// Links a joint to its skin. It is not `ChildOf`, so that transform and visibility propagation need not visit joints.
+/// Links a joint to its model. It is not `ChildOf`, so that transform and visibility propagation need not visit joints.
 #[derive(Component)]
 #[relationship(relationship_target = Joints)]
 pub(super) struct JointOf(pub Entity);
@@ -45,12 +45,12 @@ pub(super) struct JointOf(pub Entity);
 pub(super) struct Joints(Vec<Entity>);
 
 pub(super) fn place(
-    skins: Query<(&Skin, &GlobalTransform), Without<Joint>>,
+    models: Query<(&Model, &GlobalTransform), Without<Joint>>,
     mut joints: Query<(&Joint, &JointOf, &mut GlobalTransform)>,
 ) {
-    joints.par_iter_mut().for_each(|(joint, JointOf(skin), mut transform)| {
-        if let Ok((skin, world)) = skins.get(*skin) {
-            transform.set_if_neq((world.affine() * skin.matrices[joint.bone.index()]).into());
+    joints.par_iter_mut().for_each(|(joint, JointOf(model), mut transform)| {
+        if let Ok((model, world)) = models.get(*model) {
+            transform.set_if_neq((world.affine() * model.matrices[joint.bone.index()]).into());
         }
     });
 }

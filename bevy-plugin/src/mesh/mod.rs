@@ -1,13 +1,13 @@
 //! Skinned meshes that follow what the render controllers choose.
 //!
-//! Each drawable of a creature is a [`Skin`](skin::Skin): a joint for each bone, and a mesh for each
+//! Each drawable of a creature is a [`Model`](model::Model): a joint for each bone, and a mesh for each
 //! texture and material among its faces.
 
 mod asset_cache;
 mod baking;
 mod joint;
-mod skin;
-mod spawn_skins;
+mod model;
+mod spawn_models;
 mod submeshes;
 mod surface;
 
@@ -26,7 +26,7 @@ use crate::{BlockrigSystems, Playback};
 
 /// The systems that spawn surfaces and change their paint.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct UpdatingSkins;
+pub(crate) struct UpdatingModels;
 
 pub(crate) fn add_systems(app: &mut App) {
     // A server may be built with this feature, and yet have no meshes.
@@ -34,18 +34,18 @@ pub(crate) fn add_systems(app: &mut App) {
         .and_then(resource_exists::<Assets<Image>>)
         .and_then(resource_exists::<Assets<SkinnedMeshInverseBindposes>>);
     app.init_resource::<asset_cache::SharedAssets>()
-        .register_required_components::<Playback, spawn_skins::SpawnedSkins>()
-        .add_observer(spawn_skins::despawn)
+        .register_required_components::<Playback, spawn_models::SpawnedModels>()
+        .add_observer(spawn_models::despawn)
         .configure_sets(
             PostUpdate,
-            UpdatingSkins.in_set(BlockrigSystems::Animate).after(Advancing).run_if(has_meshes),
+            UpdatingModels.in_set(BlockrigSystems::Animate).after(Advancing).run_if(has_meshes),
         )
         .add_systems(
             PostUpdate,
             (
-                (spawn_skins::respawn, skin::pose, (baking::rebake, surface::repaint))
+                (spawn_models::respawn, model::pose, (baking::rebake, surface::repaint))
                     .chain()
-                    .in_set(UpdatingSkins),
+                    .in_set(UpdatingModels),
                 joint::place
                     .in_set(BlockrigSystems::Publish)
                     .before(VisibilitySystems::CalculateBounds),

@@ -9,7 +9,7 @@ use blockrig::material::Cull;
 use blockrig::{Drawable, Frame, Material, Tint, Transparency};
 
 use super::asset_cache::Images;
-use super::skin::Skin;
+use super::model::Model;
 use crate::Playback;
 
 /// The overlays of a creature whose render controller gives none.
@@ -134,19 +134,19 @@ fn damage_overlay(frame: Frame<'_>, drawable: &Drawable<'_>) -> Option<Vec4> {
 
 pub(super) fn repaint(
     playbacks: Query<&Playback>,
-    skins: Query<&Skin>,
+    models: Query<&Model>,
     mut surfaces: Query<(&ChildOf, &Surface, &mut Paint)>,
 ) {
-    surfaces.par_iter_mut().for_each(|(skin, surface, mut paint)| {
-        if let Ok(skin) = skins.get(skin.parent())
-            && let Ok(playback) = playbacks.get(skin.creature)
-            && let Some(drawable) = skin.drawable(playback)
+    surfaces.par_iter_mut().for_each(|(model, surface, mut paint)| {
+        if let Ok(model) = models.get(model.parent())
+            && let Ok(playback) = playbacks.get(model.creature)
+            && let Some(drawable) = model.drawable(playback)
         {
             paint.set_if_neq(Paint::of(
                 playback.frame(),
                 &drawable,
                 surface.material,
-                skin.mirroring,
+                model.mirroring,
             ));
         }
     });

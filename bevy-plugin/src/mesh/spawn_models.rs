@@ -1,4 +1,4 @@
-//! Spawns and despawns skins, as a creature's drawables change.
+//! Spawns and despawns models, as a creature's drawables change.
 
 use std::sync::Arc;
 
@@ -11,14 +11,14 @@ use blockrig::{Drawable, Owner};
 use super::asset_cache::{AssetCache, Submeshes};
 use super::baking::Baking;
 use super::joint::{Joint, JointOf};
-use super::skin::Skin;
+use super::model::Model;
 use super::submeshes::MAX_JOINTS;
 use super::{Paint, Surface};
 use crate::Playback;
 
-/// The skins of a creature, one for each of its drawables.
+/// The models of a creature, one for each of its drawables.
 #[derive(Component, Default)]
-pub(super) struct SpawnedSkins(Vec<(DrawKey, Entity)>);
+pub(super) struct SpawnedModels(Vec<(DrawKey, Entity)>);
 
 /// All that a drawable's meshes depend on, and its images but for their dyes and flipbooks.
 struct DrawKey {
@@ -58,30 +58,30 @@ fn material_names<'a>(drawable: &Drawable<'a>) -> impl Iterator<Item = Option<&'
     })
 }
 
-/// Keeps the skins whose drawables are unchanged, up to the first that differs, and respawns the rest.
+/// Keeps the models whose drawables are unchanged, up to the first that differs, and respawns the rest.
 pub(super) fn respawn(
     mut commands: Commands,
     mut cache: AssetCache,
-    mut creatures: Query<(Entity, &Playback, &mut SpawnedSkins), Changed<Playback>>,
-    skins: Query<(), With<Skin>>,
+    mut creatures: Query<(Entity, &Playback, &mut SpawnedModels), Changed<Playback>>,
+    models: Query<(), With<Model>>,
 ) {
     cache.forget_unused_packs();
     for (creature, playback, mut spawned) in &mut creatures {
         let drawables = playback.frame().drawables();
-        let is_current = |((key, skin), drawable): &(&(DrawKey, Entity), Drawable<'_>)| {
-            skins.contains(*skin) && key.matches(drawable)
+        let is_current = |((key, model), drawable): &(&(DrawKey, Entity), Drawable<'_>)| {
+            models.contains(*model) && key.matches(drawable)
         };
         let kept = spawned.0.iter().zip(drawables.clone()).take_while(is_current).count();
-        for (_, skin) in spawned.0.drain(kept..) {
-            commands.entity(skin).try_despawn();
+        for (_, model) in spawned.0.drain(kept..) {
+            commands.entity(model).try_despawn();
         }
         for (order, drawable) in drawables.enumerate().skip(kept) {
             let (bones, owner) = (drawable.geometry().bones(), drawable.owner());
-            let skin =
-                commands.spawn((Skin::new(creature, order, bones.len()), ChildOf(creature))).id();
+            let model =
+                commands.spawn((Model::new(creature, order, bones.len()), ChildOf(creature))).id();
             let spawn_joint = |(bone, own): (_, &blockrig::anim::geometry::Bone)| {
                 let name = Name::new(own.name().to_owned());
-                commands.spawn((Joint { creature, owner, bone }, JointOf(skin), name)).id()
+                commands.spawn((Joint { creature, owner, bone }, JointOf(model), name)).id()
             };
             let joints: Vec<_> =
                 drawable.geometry().bone_ids().zip(bones).map(spawn_joint).collect();
@@ -99,24 +99,24 @@ pub(super) fn respawn(
                         DynamicSkinnedMeshBounds,
                         Surface::new(images, submesh.material, submesh.cull, order),
                         Paint::default(),
-                        ChildOf(skin),
+                        ChildOf(model),
                     ))
                     .insert_if(baking, || is_variable);
             }
-            spawned.0.push((DrawKey::new(&drawable, submeshes), skin));
+            spawned.0.push((DrawKey::new(&drawable, submeshes), model));
         }
     }
 }
 
-/// Despawns the skins of a playback that is removed, or replaced in a reload.
+/// Despawns the models of a playback that is removed, or replaced in a reload.
 pub(super) fn despawn(
     discarded: On<Discard, Playback>,
     mut commands: Commands,
-    mut creatures: Query<&mut SpawnedSkins>,
+    mut creatures: Query<&mut SpawnedModels>,
 ) {
     if let Ok(mut spawned) = creatures.get_mut(discarded.entity) {
-        for (_, skin) in spawned.0.drain(..) {
-            commands.entity(skin).try_despawn();
+        for (_, model) in spawned.0.drain(..) {
+            commands.entity(model).try_despawn();
         }
     }
 }

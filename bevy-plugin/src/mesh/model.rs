@@ -12,7 +12,7 @@ use crate::Playback;
 /// A child of a creature, and the parent of the meshes of one of its drawables.
 #[derive(Component)]
 #[require(Transform, Visibility)]
-pub(super) struct Skin {
+pub(super) struct Model {
     pub creature: Entity,
     /// Its position among the creature's drawables.
     position: usize,
@@ -21,7 +21,7 @@ pub(super) struct Skin {
     pub mirroring: Mirroring,
 }
 
-impl Skin {
+impl Model {
     pub fn new(creature: Entity, position: usize, bones: usize) -> Self {
         Self {
             creature,
@@ -36,26 +36,26 @@ impl Skin {
     }
 }
 
-pub(super) fn pose(playbacks: Query<Ref<Playback>>, mut skins: Query<&mut Skin>) {
-    skins.par_iter_mut().for_each(|mut skin| {
-        let Ok(playback) = playbacks.get(skin.creature) else { return };
+pub(super) fn pose(playbacks: Query<Ref<Playback>>, mut models: Query<&mut Model>) {
+    models.par_iter_mut().for_each(|mut model| {
+        let Ok(playback) = playbacks.get(model.creature) else { return };
         if !playback.is_changed() {
             return;
         }
         let frame = playback.frame();
-        let Some(drawable) = skin.drawable(&playback) else { return };
+        let Some(drawable) = model.drawable(&playback) else { return };
         if drawable.matrices().is_empty() && !frame.matrices().is_empty() {
             // It is worn on a bone that the creature's present geometry lacks.
-            skin.matrices.fill(Affine3A::ZERO);
+            model.matrices.fill(Affine3A::ZERO);
         }
         let posed = drawable.geometry().bone_ids().zip(drawable.matrices());
-        for (placed, (bone, &matrix)) in skin.matrices.iter_mut().zip(posed) {
+        for (placed, (bone, &matrix)) in model.matrices.iter_mut().zip(posed) {
             *placed = frame.in_blocks(matrix).into();
             // A hidden bone's faces shrink to a point, so that one mesh serves any choice of parts.
             if !drawable.is_visible(bone) {
                 placed.matrix3 = Mat3A::ZERO;
             }
         }
-        skin.mirroring = Mirroring::of(&skin.matrices);
+        model.mirroring = Mirroring::of(&model.matrices);
     });
 }
