@@ -135,6 +135,12 @@ impl<const N: usize> MotionState<N> {
         uses.started.contains(lane).then(|| gait.body_yaw(lane, path.alpha[lane]))
     }
 
+    /// The ticks for which an entity still flashes from being hurt, whether or not a program reads them.
+    pub fn hurt_time(&self, lane: usize) -> f32 {
+        let ticks = self.0.as_ref().and_then(|own| own.columns.gait.hurt_time.get(lane));
+        ticks.copied().unwrap_or(0.0)
+    }
+
     /// Lets `dt` pass for some lanes: runs the ticks that are due, at most 100, and writes what they
     /// derive. `host` answers the registered queries that ticks read.
     ///

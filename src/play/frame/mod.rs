@@ -84,6 +84,7 @@ trait AnyBatch: Sync {
     fn dyes(&self, lane: usize) -> Dyes;
     fn motion(&self, lane: usize) -> Option<Motion>;
     fn body_yaw(&self, lane: usize) -> Option<f32>;
+    fn hurt_time(&self, lane: usize) -> f32;
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>>;
     fn get(&self, name: &str, lane: usize) -> Option<Value<'_>>;
     fn property(&self, rig: &Compiled, id: PropertyId, lane: usize) -> Option<Value<'_>>;
@@ -122,6 +123,10 @@ impl<const N: usize> AnyBatch for EntityBatch<N> {
 
     fn body_yaw(&self, lane: usize) -> Option<f32> {
         self.motion.body_yaw(lane)
+    }
+
+    fn hurt_time(&self, lane: usize) -> f32 {
+        self.motion.hurt_time(lane)
     }
 
     fn read(&self, slot: Slot, lane: usize) -> Option<Value<'_>> {
@@ -180,6 +185,13 @@ impl<'a> Frame<'a> {
     /// It is not in the matrices.
     pub fn body_yaw(&self) -> Option<f32> {
         self.batch.body_yaw(self.lane)
+    }
+
+    /// The ticks for which it still flashes from being hurt: `query.hurt_time` as supplied, or else as
+    /// derived from its motion, whether or not its Molang reads that.
+    pub fn hurt_time(&self) -> f32 {
+        let held = self.get("query.hurt_time");
+        held.map_or_else(|| self.batch.hurt_time(self.lane), |ticks| ticks.to_number())
     }
 
     /// What the entity's scripts scale the whole model by. It is not in the matrices. A host
