@@ -70,8 +70,22 @@ impl TextureCache {
         material: Material,
         warnings: &mut Diagnostics,
     ) -> Recipe {
+        self.recipe_with(drawable, slot, material, |_| None, warnings)
+    }
+
+    /// The same, with the host's texture for each path that `replace` gives one for, as a player's
+    /// skin needs. The cache keeps none of those.
+    pub fn recipe_with(
+        &mut self,
+        drawable: &Drawable<'_>,
+        slot: usize,
+        material: Material,
+        mut replace: impl FnMut(&str) -> Option<Texture>,
+        warnings: &mut Diagnostics,
+    ) -> Recipe {
         let paths = drawable.textures_in(slot).filter(|path| !is_glint(path));
-        let recipe = Recipe::new(material, paths.map(|path| self.texture(path, warnings)));
+        let layers = paths.map(|path| replace(path).or_else(|| self.texture(path, warnings)));
+        let recipe = Recipe::new(material, layers);
         let overlay = drawable.draw().and_then(|draw| draw.tint(Tint::Overlay));
         recipe
             .with_dyes(drawable.dyes(material))
