@@ -10,6 +10,7 @@ use blockrig::layers::Layer;
 use blockrig::{Diagnostic, Instance, Mount, Pack, Rig};
 
 use crate::outfit::Outfit;
+use crate::report::LogOnce;
 use crate::{PackAsset, Playback, Queries, report};
 
 /// An entity of a pack. It stands on its [`Transform`], faces that transform's forward (-Z), and is
@@ -88,22 +89,19 @@ impl Creature {
         Ok(instance)
     }
 
-    /// Starts on a version of its pack, taking over the layers of what played `before`.
+    /// Starts on a version of its pack, or carries on there from what played `before`.
     fn play(
         &self,
         entity: Entity,
         pack: &PackAsset,
         before: Option<&Playback>,
+        losses: &LogOnce,
     ) -> Result<Playback, Diagnostic> {
         let rig = self.outfit.rig(pack, &self.identifier)?;
-        let mut instance = match before {
-            Some(before) => {
-                let mut instance = Instance::clone(before);
-                instance.switch_rig(&rig).iter().for_each(report::log);
-                instance
-            }
-            None => self.spawn(&rig)?,
-        };
+        if let Some(before) = before {
+            return Ok(before.reloaded(&rig, pack.clone(), losses));
+        }
+        let mut instance = self.spawn(&rig)?;
         instance.set_seed(self.seed.unwrap_or(entity.to_bits()));
         Ok(Playback::new(instance, pack.clone()))
     }
@@ -119,15 +117,15 @@ pub(crate) fn start(
     packs: Res<Assets<PackAsset>>,
     creatures: Query<(Entity, &Creature, Option<&LastAttempt>, Option<&Playback>)>,
 ) {
-    // Many creatures may have the same error, which is logged once.
-    let errors = report::LogOnce::default();
+    // Many creatures may have the same error or loss, which is logged once.
+    let errors = LogOnce::default();
     for (entity, creature, attempt, playback) in &creatures {
         let Some(pack) = packs.get(&creature.pack) else { continue };
         if attempt.is_some_and(|LastAttempt(attempt)| attempt.as_ptr() == Arc::as_ptr(&pack.0)) {
             continue;
         }
         commands.entity(entity).try_insert(LastAttempt(Arc::downgrade(&pack.0)));
-        match creature.play(entity, pack, playback) {
+        match creature.play(entity, pack, playback, &errors) {
             Ok(playback) => _ = commands.entity(entity).try_insert(playback),
             Err(error) => errors.log(&error),
         }

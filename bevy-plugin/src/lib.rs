@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod actor;
 mod asset;
 mod creature;
 mod effect;
@@ -18,9 +19,10 @@ mod socket;
 
 pub use blockrig;
 
+pub use self::actor::{Equipment, Item, Locomotion, Skin};
 pub use self::asset::{PackAsset, PackSettings};
 pub use self::creature::Creature;
-pub use self::effect::EffectFired;
+pub use self::effect::{EffectFired, EmitterStopped};
 #[cfg(feature = "mesh")]
 pub use self::mesh::{Joint, Mirroring, Paint, Surface};
 pub use self::playback::Playback;
@@ -31,10 +33,10 @@ pub use self::socket::Socket;
 
 /// What most apps need.
 pub mod prelude {
-    pub use blockrig::{Registry, query};
+    pub use blockrig::{EquipmentSlot, Motion, MotionEvent, Registry, RuntimeAnimation, query};
 
     pub use crate::{
-        BlockrigPlugin, BlockrigSystems, Creature, EffectFired, PackAsset, Playback, Queries,
-        Socket,
+        BlockrigPlugin, BlockrigSystems, Creature, EffectFired, EmitterStopped, Equipment,
+        Locomotion, PackAsset, Playback, Queries, Skin, Socket,
     };
 }

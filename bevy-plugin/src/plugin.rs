@@ -10,8 +10,11 @@ use blockrig::{Pack, PackBuilder, Registry};
 
 use crate::asset::PackLoader;
 use crate::playback::GameQueries;
-use crate::schedule::Advancing;
-use crate::{BlockrigSystems, EffectFired, PackAsset, creature, effect, playback, queries, socket};
+use crate::schedule::{Advancing, Applying};
+use crate::{
+    BlockrigSystems, EffectFired, EmitterStopped, PackAsset, actor, creature, effect, playback,
+    queries, socket,
+};
 
 /// Plays every [`Creature`](crate::Creature). Add it after Bevy's `AssetPlugin`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,6 +61,7 @@ fn build_common(app: &mut App, builder: PackBuilder) {
     app.init_asset::<PackAsset>()
         .register_asset_loader(PackLoader::new(server, builder))
         .add_message::<EffectFired>()
+        .add_message::<EmitterStopped>()
         .add_observer(creature::stop)
         .add_observer(queries::unset_discarded)
         .add_observer(queries::mark_inserted)
@@ -70,17 +74,19 @@ fn build_common(app: &mut App, builder: PackBuilder) {
                     .before(AssetEventSystems)
                     .before(TransformSystems::Propagate),
                 Publish.after(TransformSystems::Propagate).after(Animate),
-                Advancing.in_set(Animate),
+                (Applying, Advancing).chain_ignore_deferred().in_set(Animate),
             ),
         )
         .add_systems(
             PostUpdate,
             (
                 creature::start.in_set(Spawn),
-                (queries::apply.before(Advancing), socket::follow.after(Advancing)).in_set(Animate),
+                queries::apply.in_set(Applying),
+                socket::follow.after(Advancing).in_set(Animate),
                 effect::send.in_set(Publish),
             ),
         );
+    actor::add_systems(app);
     #[cfg(feature = "mesh")]
     crate::mesh::add_systems(app);
     #[cfg(feature = "pbr")]

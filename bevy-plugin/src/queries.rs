@@ -36,7 +36,7 @@ struct Write {
     /// `None` unsets it.
     value: Option<Value<'static>>,
     is_applied: bool,
-    is_reported: bool,
+    was_refused: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -121,7 +121,7 @@ impl Queries {
                 target: target.into_owned(),
                 value: None,
                 is_applied: false,
-                is_reported: false,
+                was_refused: false,
             },
         };
         // An unchanged value is applied again too, since a script may have changed a variable.
@@ -165,21 +165,27 @@ impl TargetRef<'_> {
 }
 
 /// Applies the writes made since the last frame to each playback, or all of them if it is new.
+/// A reloaded one has them already, but for those that the earlier pack refused.
 pub(crate) fn apply(errors: Local<LogOnce>, mut creatures: Query<(&mut Queries, &mut Playback)>) {
     let errors = &*errors;
     creatures.par_iter_mut().for_each(|(mut queries, mut playback)| {
-        let is_new = playback.progress() == Progress::NotStarted;
-        if !is_new && !queries.is_changed() {
+        if !playback.is_new() && !queries.is_changed() {
             return;
         }
+        let progress = playback.progress();
+        let is_due = |write: &Write| match progress {
+            Progress::NotStarted => true,
+            Progress::Reloaded => !write.is_applied || write.was_refused,
+            _ => !write.is_applied,
+        };
         let Queries { writes, action } = queries.bypass_change_detection();
-        for write in writes.iter_mut().filter(|write| is_new || !write.is_applied) {
+        for write in writes.iter_mut().filter(|write| is_due(write)) {
             write.is_applied = true;
             let value = write.value.as_ref().map(Value::borrowed);
             if let Err(error) = write.target.write(&mut playback, value)
-                && !write.is_reported
+                && !write.was_refused
             {
-                write.is_reported = true;
+                write.was_refused = true;
                 errors.log(&error);
             }
         }

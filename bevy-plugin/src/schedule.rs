@@ -14,6 +14,10 @@ pub enum BlockrigSystems {
     Publish,
 }
 
+/// The systems that hand the components' values to the playbacks.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Applying;
+
 /// The system that updates the playbacks, with a registry or without.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Advancing;

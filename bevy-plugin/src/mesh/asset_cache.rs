@@ -45,6 +45,9 @@ struct PackAssets {
     submeshes: HashMap<SubmeshesKey, Arc<Submeshes>>,
     images: HashMap<Recipe, Images>,
     texels: usize,
+    /// What is made for skins is kept only while it shows, since each player may bring another.
+    skin_submeshes: HashMap<SubmeshesKey, Arc<Submeshes>>,
+    skin_images: HashMap<Recipe, Images>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -72,9 +75,44 @@ pub(super) struct Images {
     pub transparency: Option<Transparency>,
 }
 
+impl Images {
+    fn bake(recipe: &Recipe, images: &mut Assets<Image>) -> Self {
+        let Some(baked) = recipe.bake() else { return Self::default() };
+        let mut add = |texture| images.add(image(texture, recipe.material()));
+        let transparency = Some(baked.transparency());
+        match (baked.transparency(), baked.glow()) {
+            // Bevy multiplies what it adds by its alpha, which in the glow is whole.
+            (Transparency::Additive, Some(light)) => {
+                Self { color: Some(add(light)), glow: None, transparency }
+            }
+            (_, glow) => {
+                Self { color: Some(add(baked.color())), glow: glow.map(add), transparency }
+            }
+        }
+    }
+
+    /// Whether anything but the cache holds them.
+    fn is_shown(&self) -> bool {
+        matches!(&self.color, Some(Handle::Strong(handle)) if Arc::strong_count(handle) > 1)
+    }
+}
+
 impl AssetCache<'_> {
-    pub fn forget_unused_packs(&mut self) {
+    /// Lets go of the packs that are gone, and of the skins that no creature shows.
+    pub fn forget_unused(&mut self) {
         self.shared.packs.retain(|assets| assets.pack.strong_count() > 0);
+        for assets in &mut self.shared.packs {
+            assets.skin_submeshes.retain(|_, known| Arc::strong_count(known) > 1);
+            assets.skin_images.retain(|_, known| known.is_shown());
+        }
+    }
+
+    pub fn image(&self, handle: &Handle<Image>) -> Option<&Image> {
+        self.images.get(handle)
+    }
+
+    pub fn texture(&mut self, playback: &Playback, path: &str) -> Option<Texture> {
+        logging(|warnings| self.shared.of(playback).textures.texture(path, warnings))
     }
 
     pub fn submeshes(&mut self, playback: &Playback, drawable: &Drawable<'_>) -> Arc<Submeshes> {
@@ -84,7 +122,7 @@ impl AssetCache<'_> {
             shapes: drawable.shapes().map(Into::into).collect(),
             materials: geometry.bone_ids().map(|bone| drawable.material_in(0, bone)).collect(),
         };
-        let PackAssets { textures, submeshes, .. } = self.shared.of(playback);
+        let PackAssets { textures, submeshes, skin_submeshes, .. } = self.shared.of(playback);
         if submeshes.len() > MAX_KEPT_MESHES && !submeshes.contains_key(&key) {
             submeshes.retain(|_, known| Arc::strong_count(known) > 1);
         }
@@ -93,7 +131,9 @@ impl AssetCache<'_> {
             let all = submeshes::build(&faces, drawable, &mut self.meshes);
             Arc::new(Submeshes { geometry: geometry.clone(), all })
         };
-        submeshes.entry(key).or_insert_with(build).clone()
+        let is_skin = drawable.draw().is_some_and(|draw| draw.is_skin());
+        let known = if is_skin { skin_submeshes } else { submeshes };
+        known.entry(key).or_insert_with(build).clone()
     }
 
     pub fn recipe(
@@ -104,11 +144,21 @@ impl AssetCache<'_> {
         material: Material,
     ) -> Recipe {
         let textures = &mut self.shared.of(playback).textures;
-        logging(|warnings| textures.recipe(drawable, slot, material, warnings))
+        let replace = |path: &str| playback.skin_textures.replacement(drawable, path);
+        logging(|warnings| textures.recipe_with(drawable, slot, material, replace, warnings))
     }
 
-    pub fn images(&mut self, playback: &Playback, recipe: &Recipe) -> Images {
+    pub fn images(
+        &mut self,
+        playback: &Playback,
+        drawable: &Drawable<'_>,
+        recipe: &Recipe,
+    ) -> Images {
         let assets = self.shared.of(playback);
+        let mut bake = || Images::bake(recipe, &mut self.images);
+        if playback.skin_textures.revision_for(drawable).is_some() {
+            return assets.skin_images.entry(recipe.clone()).or_insert_with(bake).clone();
+        }
         if let Some(known) = assets.images.get(recipe) {
             return known.clone();
         }
@@ -119,19 +169,7 @@ impl AssetCache<'_> {
         }
         // Even the smallest image takes a texture of its own.
         assets.texels += recipe.cost().max(MAX_KEPT_TEXELS / 4096);
-        let images = recipe.bake().map_or_else(Images::default, |baked| {
-            let mut add = |texture| self.images.add(image(texture, recipe.material()));
-            let transparency = Some(baked.transparency());
-            match (baked.transparency(), baked.glow()) {
-                // Bevy multiplies what it adds by its alpha, which in the glow is whole.
-                (Transparency::Additive, Some(light)) => {
-                    Images { color: Some(add(light)), glow: None, transparency }
-                }
-                (_, glow) => {
-                    Images { color: Some(add(baked.color())), glow: glow.map(add), transparency }
-                }
-            }
-        });
+        let images = bake();
         assets.images.insert(recipe.clone(), images.clone());
         images
     }
@@ -154,6 +192,8 @@ impl SharedAssets {
                 submeshes: HashMap::new(),
                 images: HashMap::new(),
                 texels: 0,
+                skin_submeshes: HashMap::new(),
+                skin_images: HashMap::new(),
             }),
         }
     }

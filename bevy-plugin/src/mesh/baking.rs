@@ -71,7 +71,7 @@ pub(super) fn rebake(
         let recipe = cache.recipe(&playback, &drawable, baking.slot, surface.material);
         baking.dyes = drawable.dyes(surface.material);
         if recipe != baking.recipe {
-            let images = cache.images(&playback, &recipe);
+            let images = cache.images(&playback, &drawable, &recipe);
             commands.entity(entity).try_insert(Surface::new(
                 images,
                 surface.material,

@@ -7,6 +7,7 @@ mod asset_cache;
 mod baking;
 mod joint;
 mod model;
+mod skin_textures;
 mod spawn_models;
 mod submeshes;
 mod surface;
@@ -20,8 +21,9 @@ use bevy_mesh::Mesh;
 use bevy_mesh::skinning::SkinnedMeshInverseBindposes;
 
 pub use self::joint::Joint;
+pub(crate) use self::skin_textures::SkinTextures;
 pub use self::surface::{Mirroring, Paint, Surface};
-use crate::schedule::Advancing;
+use crate::schedule::{Advancing, Applying};
 use crate::{BlockrigSystems, Playback};
 
 /// The systems that spawn surfaces and change their paint.
@@ -30,19 +32,22 @@ pub(crate) struct UpdatingModels;
 
 pub(crate) fn add_systems(app: &mut App) {
     // A server may be built with this feature, and yet have no meshes.
-    let has_meshes = resource_exists::<Assets<Mesh>>
-        .and_then(resource_exists::<Assets<Image>>)
-        .and_then(resource_exists::<Assets<SkinnedMeshInverseBindposes>>);
+    let has_meshes = || {
+        resource_exists::<Assets<Mesh>>
+            .and_then(resource_exists::<Assets<Image>>)
+            .and_then(resource_exists::<Assets<SkinnedMeshInverseBindposes>>)
+    };
     app.init_resource::<asset_cache::SharedAssets>()
         .register_required_components::<Playback, spawn_models::SpawnedModels>()
         .add_observer(spawn_models::despawn)
         .configure_sets(
             PostUpdate,
-            UpdatingModels.in_set(BlockrigSystems::Animate).after(Advancing).run_if(has_meshes),
+            UpdatingModels.in_set(BlockrigSystems::Animate).after(Advancing).run_if(has_meshes()),
         )
         .add_systems(
             PostUpdate,
             (
+                skin_textures::resolve.in_set(Applying).run_if(has_meshes()),
                 (spawn_models::respawn, model::pose, (baking::rebake, surface::repaint))
                     .chain()
                     .in_set(UpdatingModels),

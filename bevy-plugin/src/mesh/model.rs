@@ -50,7 +50,7 @@ pub(super) fn pose(playbacks: Query<Ref<Playback>>, mut models: Query<&mut Model
         }
         let posed = drawable.geometry().bone_ids().zip(drawable.matrices());
         for (placed, (bone, &matrix)) in model.matrices.iter_mut().zip(posed) {
-            *placed = frame.in_blocks(matrix).into();
+            *placed = playback.turned(frame.in_blocks(matrix).into());
             // A hidden bone's faces shrink to a point, so that one mesh serves any choice of parts.
             if !drawable.is_visible(bone) {
                 placed.matrix3 = Mat3A::ZERO;

@@ -26,25 +26,28 @@ struct DrawKey {
     controller: Option<Box<str>>,
     submeshes: Arc<Submeshes>,
     textures: Vec<Box<str>>,
+    skin_revision: Option<u64>,
     materials: Vec<Option<Box<str>>>,
 }
 
 impl DrawKey {
-    fn new(drawable: &Drawable<'_>, submeshes: Arc<Submeshes>) -> Self {
+    fn new(playback: &Playback, drawable: &Drawable<'_>, submeshes: Arc<Submeshes>) -> Self {
         Self {
             owner: drawable.owner(),
             controller: drawable.draw().and_then(|draw| draw.controller()).map(Into::into),
             submeshes,
             textures: drawable.textures_in(0).map(Into::into).collect(),
+            skin_revision: playback.skin_textures.revision_for(drawable),
             materials: material_names(drawable).map(|name| name.map(Into::into)).collect(),
         }
     }
 
-    fn matches(&self, drawable: &Drawable<'_>) -> bool {
+    fn matches(&self, playback: &Playback, drawable: &Drawable<'_>) -> bool {
         self.owner == drawable.owner()
             && self.controller.as_deref() == drawable.draw().and_then(|draw| draw.controller())
             && std::ptr::eq(self.submeshes.geometry.bones(), drawable.geometry().bones())
             && self.textures.iter().map(|path| &**path).eq(drawable.textures_in(0))
+            && self.skin_revision == playback.skin_textures.revision_for(drawable)
             && self.materials.iter().map(Option::as_deref).eq(material_names(drawable))
     }
 }
@@ -65,11 +68,11 @@ pub(super) fn respawn(
     mut creatures: Query<(Entity, &Playback, &mut SpawnedModels), Changed<Playback>>,
     models: Query<(), With<Model>>,
 ) {
-    cache.forget_unused_packs();
+    cache.forget_unused();
     for (creature, playback, mut spawned) in &mut creatures {
         let drawables = playback.frame().drawables();
         let is_current = |((key, model), drawable): &(&(DrawKey, Entity), Drawable<'_>)| {
-            models.contains(*model) && key.matches(drawable)
+            models.contains(*model) && key.matches(playback, drawable)
         };
         let kept = spawned.0.iter().zip(drawables.clone()).take_while(is_current).count();
         for (_, model) in spawned.0.drain(kept..) {
@@ -90,7 +93,7 @@ pub(super) fn respawn(
                 let joints =
                     joints[submesh.first_bone..].iter().take(MAX_JOINTS).copied().collect();
                 let baking = Baking::new(&mut cache, playback, &drawable, submesh);
-                let images = cache.images(playback, baking.recipe());
+                let images = cache.images(playback, &drawable, baking.recipe());
                 let is_variable = baking.is_variable();
                 commands
                     .spawn((
@@ -103,7 +106,7 @@ pub(super) fn respawn(
                     ))
                     .insert_if(baking, || is_variable);
             }
-            spawned.0.push((DrawKey::new(&drawable, submeshes), model));
+            spawned.0.push((DrawKey::new(playback, &drawable, submeshes), model));
         }
     }
 }

@@ -127,8 +127,7 @@ fn damage_overlay(frame: Frame<'_>, drawable: &Drawable<'_>) -> Option<Vec4> {
     // A pack may make a flash of its own with `overlay_color`.
     let own = given(Tint::Overlay).filter(|color| color.w > 0.0);
     let tint = |tint, default| given(tint).or(own).or(Some(default)).filter(|color| color.w > 0.0);
-    let hurt =
-        tint(Tint::Hurt, HURT).filter(|_| holds("query.hurt_time") || holds("query.is_hurt"));
+    let hurt = tint(Tint::Hurt, HURT).filter(|_| frame.hurt_time() > 0.0 || holds("query.is_hurt"));
     hurt.or_else(|| tint(Tint::OnFire, ON_FIRE).filter(|_| holds("query.is_on_fire")))
 }
 

@@ -7,17 +7,9 @@ use blockrig::material::Cull;
 use blockrig::{Dyes, Files, Mount, Owner, Pack, Transparency};
 use serde_json::{Value as Json, json};
 
+use crate::knight::{BLUE, GREY};
 use crate::meshes::{all, game, vertices};
-use crate::support::Game;
-
-const GREY: [u8; 4] = [200, 200, 200, 255];
-const BLUE: [u8; 4] = [0, 0, 200, 255];
-
-/// A picture that is one pixel wide.
-fn tga(column: &[[u8; 4]]) -> Vec<u8> {
-    let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, column.len() as u8, 0, 32, 0x28];
-    header.into_iter().chain(column.iter().flat_map(|&[r, g, b, a]| [b, g, r, a])).collect()
-}
+use crate::support::{Game, tga};
 
 fn geometry(mut bone: Json) -> String {
     bone["name"] = "body".into();
@@ -55,7 +47,7 @@ fn spawn(files: Files, dress: impl FnOnce(Creature) -> Creature) -> (Game, Entit
     (game, creature)
 }
 
-fn pixels(game: &mut Game, image: &Option<Handle<Image>>) -> Vec<u8> {
+pub fn pixels(game: &mut Game, image: &Option<Handle<Image>>) -> Vec<u8> {
     let images = game.world().resource::<Assets<Image>>();
     image.iter().flat_map(|image| images.get(image).unwrap().data.clone().unwrap()).collect()
 }

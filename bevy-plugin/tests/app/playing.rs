@@ -6,7 +6,7 @@ use blockrig::{EffectKind, Instance};
 
 use crate::support::{DINO, DT, Game, archive, crab};
 
-const MAIN: &str = "controller.animation.triceratops.main";
+pub const MAIN: &str = "controller.animation.triceratops.main";
 
 pub fn somewhere() -> Transform {
     Transform::from_xyz(3.0, 1.0, -2.0)
@@ -114,18 +114,14 @@ fn a_layer_lies_on_the_controller() {
     }
 }
 
-fn effects(game: &mut Game) -> Vec<EffectFired> {
-    game.world().resource_mut::<Messages<EffectFired>>().drain().collect()
-}
-
 #[test]
 fn each_effect_arrives_once_with_its_place_in_the_world() {
     let (mut game, dino) = Game::new().with_dino(walking());
     let (mut walker, mut steps) = (walker(), 0);
-    effects(&mut game);
+    game.messages::<EffectFired>();
     for _ in 0..60 {
         game.run(1);
-        let (sent, frame) = (effects(&mut game), walker.update(DT).unwrap());
+        let (sent, frame) = (game.messages::<EffectFired>(), walker.update(DT).unwrap());
         assert_eq!(sent.len(), frame.effects().count());
         for (sent, fired) in sent.iter().zip(frame.effects()) {
             assert_eq!(
@@ -137,7 +133,7 @@ fn each_effect_arrives_once_with_its_place_in_the_world() {
         }
         game.world().resource_mut::<Time<Virtual>>().pause();
         game.run(1);
-        assert_eq!(effects(&mut game), []);
+        assert_eq!(game.messages::<EffectFired>(), []);
         game.world().resource_mut::<Time<Virtual>>().unpause();
     }
     assert!(steps >= 4, "{steps}");

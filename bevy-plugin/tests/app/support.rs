@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use bevy::asset::io::memory::{Dir, MemoryAssetReader};
 use bevy::asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
+use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_blockrig::prelude::*;
@@ -110,8 +111,22 @@ impl Game {
         self.app.world().get(entity).unwrap()
     }
 
-    pub fn queries(&mut self, entity: Entity) -> Mut<'_, Queries> {
+    pub fn get_mut<C: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> Mut<'_, C> {
         self.world().get_mut(entity).unwrap()
+    }
+
+    /// Takes those that have been sent.
+    pub fn messages<M: Message>(&mut self) -> Vec<M> {
+        self.world().resource_mut::<Messages<M>>().drain().collect()
+    }
+
+    /// What a Molang name holds.
+    pub fn number(&self, entity: Entity, name: &str) -> f32 {
+        self.get::<Playback>(entity).frame().get(name).unwrap().to_number()
+    }
+
+    pub fn queries(&mut self, entity: Entity) -> Mut<'_, Queries> {
+        self.get_mut(entity)
     }
 
     /// How far the `body` of a crab or a project is raised, in model units.
@@ -156,6 +171,12 @@ pub fn project(lift: f32) -> String {
         }}],
     });
     project.to_string()
+}
+
+/// A picture that is one pixel wide.
+pub fn tga(column: &[[u8; 4]]) -> Vec<u8> {
+    let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, column.len() as u8, 0, 32, 0x28];
+    header.into_iter().chain(column.iter().flat_map(|&[r, g, b, a]| [b, g, r, a])).collect()
 }
 
 pub fn archive(files: &[(&str, String)]) -> Vec<u8> {
