@@ -55,7 +55,9 @@ fn shoot() -> Result<(), Diagnostic> {
 
     let arrow = Ray::between([80.0, 65.2, 85.0], [80.0, 65.2, 60.0])?;
     match bodies.cast(arrow).margin(2.0).nearest_at(&places)? {
-        Some((mob, hit)) => println!("the arrow hit the {} of mob {}", hit.bone().name(), mob.index()),
+        Some((mob, hit)) => {
+            println!("the arrow hit the {} of mob {}", hit.bone().name(), mob.index())
+        }
         None => println!("the arrow missed"),
     }
     Ok(())

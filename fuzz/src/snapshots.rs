@@ -31,5 +31,7 @@ pub fn snapshot(data: &[u8]) {
     let Some(snapshot) = read else { return };
     let mut mob = rig().spawn();
     print(mob.restore(&snapshot).iter());
-    play(&mob, |_, alone, _| drop(Snapshot::from_bytes(&alone.save().to_bytes().unwrap()).unwrap()));
+    play(&mob, |_, alone, _| {
+        drop(Snapshot::from_bytes(&alone.save().to_bytes().unwrap()).unwrap())
+    });
 }

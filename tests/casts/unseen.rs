@@ -132,7 +132,9 @@ fn a_margin_of_two_blocks_holds_vanilla_mobs_that_walk_and_fight() {
             crowd.update(0.1).unwrap();
             for draw in crowd.frame(member).unwrap().draws() {
                 let body = Body::new(draw.geometry(), draw.matrices());
-                for bounds in body.hit_boxes(|bone| draw.is_visible(bone)).filter_map(|it| it.bounds()) {
+                for bounds in
+                    body.hit_boxes(|bone| draw.is_visible(bone)).filter_map(|it| it.bounds())
+                {
                     let corner = bounds.min.abs().max(bounds.max.abs()).length();
                     most = most.max(f64::from(corner) - body.turning_radius().unwrap());
                 }

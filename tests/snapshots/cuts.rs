@@ -110,6 +110,5 @@ fn every_vanilla_mob_goes_on_from_a_small_snapshot() {
     }
     sizes.retain(|&(_, id)| id != "minecraft:player");
     sizes.sort_by(|a, b| b.cmp(a));
-    println!("{:?}", &sizes[..5]);
     assert!(sizes[0].0 <= 2048, "{:?}", &sizes[..5]);
 }

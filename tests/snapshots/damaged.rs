@@ -53,7 +53,6 @@ fn any_one_value_may_be_wrong() {
         };
         let right = std::mem::replace(value, wrong);
         if let Ok(snapshot) = serde::Deserialize::deserialize(&json) {
-            println!("{pointer}");
             play(&world, &snapshot);
             opened += 1;
         }

@@ -17,7 +17,22 @@ fn write_fixtures() {
     let world = World::new();
     let mut mob = world.spawn();
     mob.set_seed(7);
-    let run: [&[usize]; 14] = [&[4, 9, 11, 15, 2, 42, 43], &[4, 26, 30], &[25, 31, 33, 34], &[24, 35, 36, 37], &[4], &[5, 32], &[4, 6], &[0], &[18, 21, 22], &[4], &[27, 19], &[24, 28, 7], &[3, 41], &[]];
+    let run: [&[usize]; 14] = [
+        &[4, 9, 11, 15, 2, 42, 43, 44],
+        &[4, 26, 30],
+        &[25, 31, 33, 34],
+        &[24, 35, 36, 37],
+        &[4],
+        &[5, 32],
+        &[4, 6],
+        &[0],
+        &[18, 21, 22],
+        &[4],
+        &[27, 19],
+        &[24, 28, 7],
+        &[3, 41],
+        &[],
+    ];
     for (frame, actions) in run.into_iter().enumerate() {
         for &action in actions {
             act!(mob, &world, action, frame);
@@ -28,7 +43,8 @@ fn write_fixtures() {
         act!(mob, &world, action, 15);
     }
     let saved = mob.save();
-    std::fs::write("tests/data/snapshot.v1.json", serde_json::to_string(&saved).unwrap() + "\n").unwrap();
+    std::fs::write("tests/data/snapshot.v1.json", serde_json::to_string(&saved).unwrap() + "\n")
+        .unwrap();
     std::fs::write("tests/data/snapshot.v1.postcard", saved.to_bytes().unwrap()).unwrap();
     println!("{}", describe(mob.update(0.05).unwrap()));
 }
@@ -57,6 +73,7 @@ fn version_1_is_restored_whole() {
     assert_eq!(frame.get("v.spot.tag"), Some("here".into()));
     assert_eq!(frame.get("q.action"), Some("roar".into()));
     assert!(matches!(frame.get("c.list"), Some(Value::Array(items)) if items.len() == 3));
+    assert_eq!(frame.property(world.rig.property("test:coat").unwrap()), Some("spotted".into()));
     assert_eq!(frame.state("controller.animation.main"), Some("busy"));
     assert!(frame.runtime_states().eq([("__runtime_controller", "animation.jitter")]));
     assert_eq!(frame.geometry().unwrap().identifier(), "geometry.tall");

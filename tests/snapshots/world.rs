@@ -8,7 +8,7 @@ use blockrig::layers::{BoneMask, Layer, LayerStack};
 use blockrig::{BlendMode, Easing, Files, Frame, Instance, Mount, Pack, Rig};
 
 pub const FILES: &str = include_str!("../data/snapshot.pack");
-pub const ACTIONS: usize = 44;
+pub const ACTIONS: usize = 45;
 
 /// One process's load of the pack. No handle of one serves another.
 pub struct World {
@@ -28,8 +28,10 @@ impl World {
         let mut easings = Easings::new();
         let squared = easings.register("squared", |progress, _| progress * progress);
         let files = files[1..].split("\n#").filter_map(|file| file.split_once('\n'));
-        let files: Files = files.map(|(path, text)| (path, text.to_owned())).collect();
-        let pack = Pack::builder().easings(easings).load(files);
+        let files = files.map(|(path, text)| (path, text.to_owned()));
+        let (server, client): (Vec<_>, _) = files.partition(|own| own.0.starts_with("entities/"));
+        let base = Pack::from_files(Files::from_iter(server));
+        let pack = Pack::builder().base(&base).easings(easings).load(Files::from_iter(client));
         let mut conditions = Conditions::new();
         let biome = conditions.add_fact();
         conditions.register("game:biome", move |_, _| {
@@ -61,7 +63,8 @@ fn add_layers(layers: &mut LayerStack) {
 
 /// An animator that turns the arm and sets a variable.
 pub fn animator() -> (Animator, Claims) {
-    let turn = Track::new("arm.rotation", [(0.0, vec3(0.0, 0.0, 0.0)), (3.0, vec3(0.0, 90.0, 0.0))]);
+    let turn =
+        Track::new("arm.rotation", [(0.0, vec3(0.0, 0.0, 0.0)), (3.0, vec3(0.0, 90.0, 0.0))]);
     let lean = Track::new("variable.lean", [(0.0, 0.0), (3.0, 30.0)]);
     let mut machine = Machine::builder();
     machine.state("turn", Clip::new("turn").with_track(turn).with_track(lean));
@@ -110,7 +113,9 @@ macro_rules! act {
             17 => mob.clear_skin("default").unwrap(),
             18 => mob.play_animation(&wave).unwrap(),
             19 => mob.play_animation(&jitter.with_next_state("wave")).unwrap(),
-            20 => mob.play_animation(&wave.with_controller("main").with_next_state("busy")).unwrap(),
+            20 => {
+                mob.play_animation(&wave.with_controller("main").with_next_state("busy")).unwrap()
+            }
             21 => mob.edits_mut().add(arm, Channel::Position, glam::vec3(x, 1.0, -0.0)).unwrap(),
             22 => mob.edits_mut().set(arm, Channel::Scale, glam::Vec3::splat(1.5)).unwrap(),
             23..=31 => {
@@ -148,6 +153,7 @@ macro_rules! act {
                 mob.set_named("c.list", Value::Array(list)).unwrap();
                 mob.set_named("q.is_item_equipped('off_hand')", 1.0).unwrap();
             }
+            43 => mob.set_property_named("test:coat", "spotted").unwrap(),
             _ => mob.set_dyes(Dyes { first: [9; 4], second: [200; 4] }),
         }
     }};
@@ -170,7 +176,7 @@ pub fn describe(frame: Frame<'_>) -> String {
     variables.sort();
     let held = frame.equipment().map(|(slot, own)| (slot, own.time(), own.dyes()));
     format!(
-        "{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{variables:?}",
+        "{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{:?}\n{variables:?}",
         (frame.time(), frame.dyes(), frame.motion(), frame.body_yaw(), frame.get("q.action")),
         Vec::from_iter(drawn),
         Vec::from_iter(effects),
@@ -179,5 +185,6 @@ pub fn describe(frame: Frame<'_>) -> String {
         Vec::from_iter(frame.runtime_states()),
         Vec::from_iter(layers.map(|layer| (layer.weight(), layer.time()))),
         Vec::from_iter(held),
+        Vec::from_iter(frame.properties()),
     )
 }

@@ -38,7 +38,8 @@ pub fn run(Bench { pack, report, .. }: &mut Bench) -> Result<()> {
     sizes.sort_unstable();
     let &(most, identifier) = sizes.last().context("the pack has no mob but the player")?;
     let (median, _) = sizes[sizes.len() / 2];
-    report.note(format!("snapshots: {identifier} has the largest, and the median is {median} bytes"));
+    report
+        .note(format!("snapshots: {identifier} has the largest, and the median is {median} bytes"));
     report.add(Key::SnapshotBytes, Row::absolute("bytes", most as f64));
     Ok(())
 }
