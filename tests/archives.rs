@@ -114,7 +114,10 @@ fn a_folder_is_parted_into_its_packs() {
     };
     let packs: Vec<_> = Files::open(&folder).unwrap().packs().into_iter().map(describe).collect();
     let steve = "models/arm.json models/main.json";
-    assert_eq!(packs, ["geometry.unknown bad-json", "", "walk", steve, "zoo:geo/bat.geo.json"]);
+    assert_eq!(
+        packs,
+        ["geometry.unknown bad-json", "bad-json", "walk", steve, "zoo:geo/bat.geo.json"]
+    );
     assert_eq!(describe(Files::open(folder.join("export.json")).unwrap()), "geometry.unknown");
     assert_eq!(describe(Files::open(folder.join("package.json")).unwrap()), "bad-json");
 }

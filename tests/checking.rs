@@ -170,7 +170,7 @@ fn a_name_that_replaces_another_of_its_file_is_reported() {
     let states =
         json!({"default": {"transitions": [{"walk": "q.is_moving"}]}, "Walk": {}, "walk": {}});
     assert_eq!(check_states(states), ["warning duplicate-key: \"walk\""]);
-    let materials = json!({"materials": {"Default": "a", "default": "b"}});
+    let materials = json!({"materials": {"Default": "a", "default": "entity"}});
     assert_eq!(check(materials, &[]), ["warning duplicate-key: \"default\""]);
     let arrays = json!({"r": {"arrays": {"textures": {"Array.a": [], "array.a": []}}}});
     assert_eq!(

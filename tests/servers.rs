@@ -368,7 +368,7 @@ fn over_mojangs_behaviour_pack_a_client_reads_its_synced_properties() {
         pig.rig().properties().find(|(_, own)| own.name() == "minecraft:climate_variant").unwrap();
     assert_eq!(declared.value_type(), &PropertyType::enumeration(["temperate", "warm", "cold"]));
     let texture =
-        |frame: Frame<'_>| frame.draws().next().unwrap().textures().next().unwrap().to_owned();
+        |frame: Frame<'_>| Vec::from_iter(frame.draws().flat_map(|draw| draw.textures())).join(" ");
     let temperate = texture(pig.update(0.05).unwrap());
     pig.set_property(climate, "cold").unwrap();
     let cold = texture(pig.update(0.05).unwrap());

@@ -25,9 +25,15 @@ fn rig() -> Rig {
     builder.wear(&tail, [Mount::on("body"), Mount::on("head")]).build().unwrap()
 }
 
+/// The checksum would stop nearly every change, so an input may also be what lies under it.
+fn compressed(data: &[u8]) -> Vec<u8> {
+    postcard::to_allocvec(&(0_u8, miniz_oxide::deflate::compress_to_vec_zlib(data, 0))).unwrap()
+}
+
 /// A snapshot in JSON or postcard: it is restored, saved and read again, and played.
 pub fn snapshot(data: &[u8]) {
     let read = serde_json::from_slice(data).ok().or_else(|| ok(Snapshot::from_bytes(data)));
+    let read = read.or_else(|| ok(Snapshot::from_bytes(&compressed(data))));
     let Some(snapshot) = read else { return };
     let mut mob = rig().spawn();
     print(mob.restore(&snapshot).iter());

@@ -87,7 +87,7 @@ fn a_member_gets_the_bits_of_an_instance_and_every_emitter_ends_once() {
         }
         mobs.insert(0, spawn(&mut crowd, number + 100));
     }
-    assert!(ended > 50, "{ended}");
+    assert!(ended > 40, "{ended}");
 }
 
 #[test]

@@ -84,8 +84,10 @@ fn a_stop_expression_reads_what_motion_derives_and_what_a_column_supplies() {
 fn the_state_that_a_call_leaves_fades_by_its_own_time() {
     let mut mob = rig().spawn();
     mob.play_animation(&RuntimeAnimation::new("nod").with_blend_out_time(0.5)).unwrap();
-    let pitch =
-        |mob: &mut Instance| mob.update(0.25).unwrap().bone_pose("head").unwrap().rotation.x;
+    let pitch = |mob: &mut Instance| {
+        let degrees = mob.update(0.25).unwrap().bone_pose("head").unwrap().rotation.x;
+        (degrees * 1e3).round() / 1e3
+    };
     assert_eq!([(); 2].map(|()| pitch(&mut mob)), [0.0, 5.0]);
     mob.play_animation(&RuntimeAnimation::new("walk").with_stop_expression("0")).unwrap();
     assert_eq!([(); 3].map(|()| pitch(&mut mob)), [10.0, 7.5, 0.0]);

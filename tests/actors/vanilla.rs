@@ -31,10 +31,12 @@ fn every_attachable_stays_on_a_walking_player() {
             let (drawable, anchor) =
                 (held.drawables().next().unwrap(), frame.matrix(bone).unwrap());
             let mesh = textures.mesh(&drawable, &mut Diagnostics::new());
-            let distances = mesh.quads().iter().flat_map(|quad| {
+            // The hand holds a long cube between its corners, so measure to each face's box.
+            let distances = mesh.quads().iter().map(|quad| {
                 let matrix = drawable.matrices()[quad.bone.index()];
-                quad.positions
-                    .map(|corner| matrix.transform_point3(corner).distance(anchor.translation))
+                let [a, b, c, d] = quad.positions.map(|corner| matrix.transform_point3(corner));
+                let (low, high) = (a.min(b).min(c).min(d), a.max(b).max(c).max(d));
+                anchor.translation.clamp(low, high).distance(anchor.translation)
             });
             let nearest = distances.fold(f32::INFINITY, f32::min);
             assert!(nearest < if slot == MainHand { 5.0 } else { 8.0 }, "{identifier}: {nearest}");

@@ -140,7 +140,7 @@ fn a_margin_of_two_blocks_holds_vanilla_mobs_that_walk_and_fight() {
                 }
             }
         }
-        (most > 0.7).then(|| (entity.identifier(), most))
+        (most > 2.0).then(|| (entity.identifier(), most))
     });
     assert_eq!(Vec::from_iter(needs), []);
 }

@@ -68,8 +68,24 @@ fn bytes_that_are_cut_short_or_go_on_are_an_error() {
         assert!(error.message().starts_with("the snapshot is damaged"), "{error}");
     }
     let error = Snapshot::from_bytes(&[BYTES, &[0; 2]].concat()).unwrap_err();
-    assert_eq!(error.message(), "2 bytes follow the snapshot");
-    assert_eq!(Snapshot::from_bytes(&vec![0; 17 << 20]).unwrap_err().code().name(), "limit");
+    assert_eq!(error.message(), "the snapshot is damaged: 2 bytes follow its end");
+}
+
+#[test]
+fn a_changed_byte_is_an_error() {
+    for place in 0..BYTES.len() {
+        let mut bytes = BYTES.to_vec();
+        bytes[place] = !bytes[place];
+        let error = Snapshot::from_bytes(&bytes).unwrap_err();
+        assert_eq!(error.code().name(), "bad-snapshot", "{place}: {error}");
+    }
+}
+
+#[test]
+fn a_few_bytes_cannot_ask_for_much_memory() {
+    let compressed = miniz_oxide::deflate::compress_to_vec_zlib(&vec![0; 17 << 20], 1);
+    let bytes = postcard::to_allocvec(&(0_u8, compressed)).unwrap();
+    assert_eq!(Snapshot::from_bytes(&bytes).unwrap_err().code().name(), "limit");
 }
 
 fn with(pointer: &str, change: impl FnOnce(&Json) -> Json) -> Result<Snapshot, serde_json::Error> {

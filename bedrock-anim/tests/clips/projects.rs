@@ -241,7 +241,7 @@ fn an_odd_outliner_keeps_what_it_can() {
             "outliner": ["c", "c", "m", {"name": "arm"}, {"name": "Arm"}],
         }),
     );
-    assert_eq!(found, ["unreadable-texture", "skipped-element", "skipped-element", "renamed-bone"]);
+    assert_eq!(found, ["unreadable-texture", "skipped-element", "renamed-bone", "skipped-element"]);
     let project = project.unwrap();
     let bones: Vec<_> =
         project.geometry().bones().iter().map(|b| (b.name(), b.cubes().len())).collect();

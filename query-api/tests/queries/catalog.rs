@@ -86,7 +86,7 @@ fn the_games_rules_let_a_host_register_all_that_the_runtime_does_not_own() {
     assert_eq!(
         Vec::from_iter(refused).join(" "),
         "anim_time state_time delta_time all_animations_finished any_animation_finished \
-         is_first_person in_range all any approx_eq count log"
+         in_range all any approx_eq count log"
     );
     assert!(registry.register_number("limb_swing", |_, _| 0.0).is_err());
 }

@@ -134,7 +134,7 @@ fn any_axis_but_0_and_1_is_z() {
 
 #[test]
 fn keys_belong_to_their_query_and_ignore_case() {
-    let mut mob = Mob::new("q.has_property('a:c') ? 0 : q.property('A:b')");
+    let mut mob = Mob::new("q.is_item_equipped('a:c') ? 0 : q.property('A:b')");
     let slot = mob.bindings.keyed_slot(query::PROPERTY, &"a:B".into()).unwrap();
     mob.state.write(slot, "cold").unwrap();
     assert_eq!(mob.read(), "cold".into());

@@ -4,13 +4,13 @@
 //! so any change to one needs a new version, with a migration from the old. None of them contains
 //! itself, so reading never recurses.
 
+mod encoding;
 mod equipment;
 mod overlay;
 
 use bedrock_anim::codes::NOT_RESTORED;
 use bedrock_anim::diagnose;
 use bedrock_controller::internal::SavedPlayer;
-use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, Diagnostics};
 use bedrock_material::Dyes;
 use bedrock_query_api::{SavedClocks, SavedMotion};
@@ -20,12 +20,8 @@ use serde::{Deserialize, Serialize};
 
 use self::overlay::SavedOverlay;
 use super::batch::EntityBatch;
-use crate::codes::BAD_SNAPSHOT;
 use crate::diagnostics::abridged;
 use crate::rig::Compiled;
-
-/// The most bytes of a snapshot in postcard.
-const MAX_BYTES: usize = 16 << 20;
 
 /// All that an entity is doing: its clocks, motion, controller states and fades, variables, supplied
 /// queries, random numbers, equipment, skins, runtime animations, layers, attachments and
@@ -56,15 +52,8 @@ const MAX_BYTES: usize = 16 << 20;
 /// assert_eq!(crowd.frame(twin)?.matrices(), dino.update(0.05)?.matrices());
 /// # Ok::<(), blockrig::Diagnostic>(())
 /// ```
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Snapshot(Versioned);
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Versioned {
-    V1(SavedEntity),
-}
+#[derive(Clone, Debug)]
+pub struct Snapshot(SavedEntity);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -91,60 +80,18 @@ struct SavedPlayback {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct SavedDyes([u8; 4], [u8; 4]);
 
-// These are inline so that only a program which calls them compiles the format's code.
-impl Snapshot {
-    /// It in the [postcard](https://docs.rs/postcard) format. A vanilla mob's takes under 2 KB.
-    ///
-    /// It fails for one that could not be read back: one of over 16 MB, or with over 256 layers.
-    #[inline]
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
-        let too_long = |_| Diagnostic::new(LIMIT, "a list of this snapshot is too long to store");
-        let bytes = postcard::to_allocvec(self).map_err(too_long)?;
-        check_length(&bytes).map(|()| bytes)
-    }
-
-    /// Reads what [`to_bytes`](Self::to_bytes) gave, in this release or an earlier one.
-    ///
-    /// It fails if the bytes are damaged or too many, or are of a later release's version.
-    #[inline]
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Diagnostic> {
-        check_length(bytes)?;
-        let refuse = |message: String| Diagnostic::new(BAD_SNAPSHOT, message);
-        if let Some(version @ 2..) = bytes.first().map(|&variant| u32::from(variant) + 1) {
-            let message = format!("the snapshot is of version {version}, and this release reads 1");
-            return Err(refuse(message).with_hint("a later release wrote it, or it is no snapshot"));
-        }
-        match postcard::take_from_bytes(bytes) {
-            Ok((snapshot, [])) => Ok(snapshot),
-            Ok((_, rest)) => Err(refuse(format!("{} bytes follow the snapshot", rest.len()))),
-            Err(postcard::Error::SerdeDeCustom) => {
-                Err(refuse("the snapshot is damaged: a value is out of range".into()))
-            }
-            Err(error) => Err(refuse(format!("the snapshot is damaged: {error}"))),
-        }
-    }
-}
-
-fn check_length(bytes: &[u8]) -> Result<(), Diagnostic> {
-    if bytes.len() <= MAX_BYTES {
-        return Ok(());
-    }
-    let message = format!("a snapshot has at most {MAX_BYTES} bytes, but this has {}", bytes.len());
-    Err(Diagnostic::new(LIMIT, message))
-}
-
 impl<const N: usize> EntityBatch<N> {
     pub fn save(&self, rig: &Compiled, lane: usize) -> Snapshot {
-        Snapshot(Versioned::V1(SavedEntity {
+        Snapshot(SavedEntity {
             playback: SavedPlayback::new(self, rig, lane),
             is_seen: !self.unseen.contains(lane),
             motion: self.motion.save(lane),
             overlay: self.overlays[lane].as_ref().map(|own| SavedOverlay::new(own, rig).into()),
-        }))
+        })
     }
 
     pub fn restore(&mut self, rig: &Compiled, lane: usize, snapshot: &Snapshot) -> Diagnostics {
-        let Snapshot(Versioned::V1(saved)) = snapshot;
+        let Snapshot(saved) = snapshot;
         let earlier = self.overlays[lane].take();
         self.copy_lane(lane, &EntityBatch::initial(rig), 0);
 
