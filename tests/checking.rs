@@ -182,5 +182,5 @@ fn a_name_that_replaces_another_of_its_file_is_reported() {
     let export = r#"{"animations": {"Walk": {}, "walk": {}}}"#;
     assert_eq!(alone("a.animation.json", export), ["warning duplicate-definition: \"walk\""]);
     let project = r#"{"meta": {"format_version": "4.10"}, "animations": [{"name": "Walk"}, {"name": "walk"}]}"#;
-    assert_eq!(alone("a.bbmodel", project), ["warning duplicate-key: \"walk\""]);
+    assert_eq!(alone("a.bbmodel", project), ["note renamed-clip: \"walk\""]);
 }

@@ -18,6 +18,7 @@ pub use crate::losses::Losses;
 pub use crate::play::{
     ClockColumn, EffectQueue, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext,
 };
+pub use crate::pose::matrices::made_finite;
 pub use crate::pose::{
     ChannelMask, Crossfade, FadeSide, RotationPath, SavedEdits, SavedPose, Scratch, SkinMap,
 };

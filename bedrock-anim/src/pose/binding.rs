@@ -5,6 +5,7 @@ use glam::{Affine3, Mat3, Vec3};
 use molang::internal::finite;
 
 use super::layout::column_at;
+use super::matrices::made_finite;
 use super::planes::Pose;
 use super::skeleton::Skeleton;
 use crate::channel::Channel;
@@ -212,11 +213,6 @@ impl BoneBindings {
         let message = format!("the pose or the matrices are not those of {own} on {holder}");
         Diagnostic::new(codes::WRONG_GEOMETRY, message)
     }
-}
-
-#[inline]
-fn made_finite(matrix: Affine3) -> Affine3 {
-    Affine3::from_cols_array(&matrix.to_cols_array().map(finite))
 }
 
 /// Whether a bound bone that has the name of one of the holder's lies at the pivot that it is bound to.

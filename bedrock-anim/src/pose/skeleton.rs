@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Affine3, Mat3, Vec3};
-use molang::internal::finite;
 
 use super::layout::{BONES_AT_ONCE, column_of};
+use super::matrices::made_finite;
 use crate::channel::Channel;
 use crate::geometry::{BoneId, Geometry, Locator};
 use crate::space::{MIRROR, rotation_matrix};
@@ -70,7 +70,7 @@ impl Skeleton {
         let (bone, matrix) = (&self.geometry.bones()[index], matrices.get(index)?);
         let translation = (locator.offset() - bone.pivot()) * MIRROR;
         let own = Affine3 { matrix3: rotation_matrix(locator.rotation()), translation };
-        let mut placed = Affine3::from_cols_array(&(*matrix * own).to_cols_array().map(finite));
+        let mut placed = made_finite(*matrix * own);
         if locator.ignores_inherited_scale() {
             let Mat3 { x_axis, y_axis, z_axis } = placed.matrix3;
             placed.matrix3 = Mat3::from_cols(

@@ -2,7 +2,7 @@
 
 use bedrock_anim::codes::UNKNOWN_NAME;
 use bedrock_anim::glam::Affine3;
-use bedrock_anim::internal::{EffectQueue, Losses, SavedPose, Scratch, UpdateContext};
+use bedrock_anim::internal::{EffectQueue, Losses, SavedPose, Scratch, UpdateContext, made_finite};
 use bedrock_anim::{Easing, Easings, Pose};
 use bedrock_json::codes::BAD_ARGUMENT;
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
@@ -152,8 +152,8 @@ impl AttachmentState {
         let (skeleton, mount) = (&mounted.skeletons()[self.life_stage], &mut self.mounts[mount]);
         let pose = &mount.poses[self.life_stage].whole;
         skeleton.write_model_matrices(pose, scratch, matrices);
-        matrices.iter_mut().for_each(|matrix| *matrix = origin * *matrix);
-        mount.origin = origin;
+        matrices.iter_mut().for_each(|matrix| *matrix = made_finite(origin * *matrix));
+        mount.origin = made_finite(origin);
     }
 
     /// Its controls.
