@@ -81,6 +81,7 @@ pub struct ItemMut<'a>(&'a mut Item);
 
 impl ItemMut<'_> {
     /// Sets the colours that its attachable's materials may dye it with, as leather armour's do.
+    /// They start white. The game's undyed leather is `A06540`.
     pub fn set_dyes(&mut self, dyes: Dyes) {
         self.0.look.dyes = dyes;
         self.0.attachable.iter_mut().for_each(|attachable| attachable.batch.dyes = [dyes]);
