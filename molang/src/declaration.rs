@@ -102,6 +102,7 @@ impl Declaration {
     }
 
     /// Asks the [`Host`](crate::Host) for the query's default, where nothing else gives a value.
+    /// The function must read only its arguments.
     #[doc(hidden)]
     #[must_use]
     pub fn with_default_function(self, function: FunctionId) -> Self {

@@ -101,6 +101,7 @@ impl ItemMut<'_> {
             return Err(Diagnostic::new(codes::BAD_ARGUMENT, message));
         }
         if let Some(attachable) = &mut self.0.attachable {
+            attachable.settled = None;
             return attachable.batch.state.set(&name, value).map_err(refused);
         }
         let (mut state, waiting) = (molang::Compiler::new().state(), &mut self.0.look.variables);

@@ -87,6 +87,8 @@ pub(crate) trait Holder {
     fn geometry(&self) -> &Geometry;
     fn variable(&self, call: &EntityCall<'_>) -> Option<Value<'_>>;
     fn keyed_query(&self, query: &str, key: Value<'_>) -> Option<Value<'_>>;
+    /// Notes that it has asked for something whose answer may differ in the next update.
+    fn note_question(&self);
 }
 
 /// Whose Molang is running, on whose state.
@@ -111,7 +113,7 @@ pub(crate) struct RigHost<'a> {
     pub skin_of: &'a dyn Fn(usize) -> Option<&'a Geometry>,
 }
 
-impl RigHost<'_> {
+impl<'a> RigHost<'a> {
     fn geometry(&self, call: &Call<'_>) -> Option<&Geometry> {
         let own = || self.rig.own_skeletons().get(self.skeleton.index()).map(|own| own.geometry());
         match (call.function(), self.role) {
@@ -124,6 +126,13 @@ impl RigHost<'_> {
     fn member(&self, lane: usize) -> Option<Member> {
         self.members.get(lane).copied()
     }
+
+    fn queries(&self) -> &'a dyn QuerySource {
+        if let Role::Attachable(holder) = self.role {
+            holder.note_question();
+        }
+        self.queries
+    }
 }
 
 impl Host for RigHost<'_> {
@@ -131,24 +140,24 @@ impl Host for RigHost<'_> {
         if geometry_queries::has_function(call.function()) {
             geometry_queries::answer(call, self.geometry(call)?)
         } else {
-            self.queries.answer(self.member(call.lane()), call, &self.rig.bindings)
+            self.queries().answer(self.member(call.lane()), call, &self.rig.bindings)
         }
     }
 
     fn has_function(&self, function: FunctionId) -> bool {
         geometry_queries::has_function(function)
-            || self.queries.has_function(function, &self.rig.bindings)
+            || self.queries().has_function(function, &self.rig.bindings)
     }
 
     fn has_entity(&self, lane: usize, entity: EntityId) -> bool {
-        self.queries.has_entity(self.member(lane), entity)
+        self.queries().has_entity(self.member(lane), entity)
     }
 
     fn ask_entity(&self, call: &EntityCall<'_>) -> Option<Value<'_>> {
         match (call.entity(), self.role) {
             (HOLDER, Role::Attachable(holder)) => holder.variable(call),
             (HOLDER, Role::HoldersState) => None,
-            _ => self.queries.ask_entity(self.member(call.lane()), call),
+            _ => self.queries().ask_entity(self.member(call.lane()), call),
         }
     }
 

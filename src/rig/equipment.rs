@@ -3,12 +3,11 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::Linker;
+use bedrock_anim::internal::{CompiledClip, Linker};
 use bedrock_json::{Diagnostic, NameMap};
 use bedrock_query_api::internal::ATTACHABLE_CONTEXT;
 use bedrock_query_api::{ItemId, Origin};
 use molang::internal::Mirror;
-
 use molang::{Part, Program, Slot};
 
 use super::{Compiled, Rig, limit};
@@ -42,6 +41,8 @@ pub(crate) struct HeldRig {
     pub own_context: [Slot; 4],
     pub holder_context: HolderContext,
     pub parent_setup: Option<HolderProgram>,
+    /// Whether an update gives what the last gave, if it is told the same. That is so of armour.
+    pub is_timeless: bool,
     /// What it follows while its holder has no geometry.
     pub no_holder: Geometry,
     /// The engine's variables that it reads through `->`. They are worked out by the holder, since
@@ -111,6 +112,19 @@ impl Compiled {
         linked.by_attachable.values().map(|held| held.rig.clone()).collect()
     }
 
+    fn is_timeless(&self) -> bool {
+        let is_clock = |(name, _)| {
+            let query = self.catalog.find(name);
+            query.is_some_and(|query| self.catalog.info(query).origin == Origin::Runtime)
+        };
+        self.is_advancing_pure
+            && self.is_posing_pure
+            && self.bone_bindings.iter().flatten().all(|binding| binding.program.is_pure())
+            && self.playlist.controllers().len() == 0
+            && self.playlist.clips().all(CompiledClip::is_timeless)
+            && !self.state.queries().any(is_clock)
+    }
+
     /// Whether other entities may read a variable, by its name without `variable.`.
     pub fn publishes(&self, variable: &str) -> bool {
         let root = variable.split('.').next().unwrap_or_default();
@@ -157,6 +171,7 @@ impl HeldRig {
             own_context: [slot?, view?, holder?, identifier?],
             holder_context: context,
             parent_setup,
+            is_timeless: rig.0.is_timeless(),
             no_holder: Geometry::from_bone_names([])?,
             engine_variables,
             rig,

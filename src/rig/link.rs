@@ -110,6 +110,7 @@ impl Linking<'_> {
         }
 
         let initialize = linker.script(&scripts.initialize)?;
+        let impure_at_start = linker.impure_programs();
         let pre_animation = linker.script(&scripts.pre_animation)?;
         let mut entity_values = DrawValues::builder(0);
         let scale =
@@ -131,6 +132,7 @@ impl Linking<'_> {
         );
         let draws = self.draws(&geometries, entity_values.end(), &mut linker)?;
         let playlist = self.playlist(&mut linker)?;
+        let is_advancing_pure = linker.impure_programs() == impure_at_start;
         let bound = geometries.iter().filter(|_| entity.kind() == EntityKind::Attachable);
         let bone_bindings = bound
             .map(|geometry| Binding::link_all(geometry, &mut linker))
@@ -178,6 +180,7 @@ impl Linking<'_> {
             library,
             skeletons,
             own_skeleton_count: own_skeletons.len(),
+            is_advancing_pure,
             is_posing_pure,
             playlist,
             catalog,

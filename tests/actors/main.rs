@@ -8,6 +8,7 @@ mod runtime;
 mod skins;
 #[path = "../support/mod.rs"]
 mod support;
+mod timeless;
 #[cfg(feature = "image")]
 mod vanilla;
 

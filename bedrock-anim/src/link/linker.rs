@@ -34,6 +34,7 @@ pub struct Linker<'a> {
     /// Without that of the compiler.
     work: usize,
     merged_bytes_left: usize,
+    impure_programs: usize,
 }
 
 impl Library {
@@ -48,6 +49,7 @@ impl Library {
             diagnostics: Diagnostics::new(),
             work: 0,
             merged_bytes_left: usize::MAX,
+            impure_programs: 0,
         }
     }
 }
@@ -120,6 +122,11 @@ impl<'a> Linker<'a> {
         self.compilation.clips.iter().all(CompiledClip::is_posing_pure)
     }
 
+    /// How many of the programs that it has compiled outside clips are not [pure](Program::is_pure).
+    pub fn impure_programs(&self) -> usize {
+        self.impure_programs
+    }
+
     /// Compiles a value.
     pub fn value(&mut self, value: &SpannedExpression) -> Result<CompiledValue, Diagnostic> {
         let expression = value.expression();
@@ -152,7 +159,10 @@ impl<'a> Linker<'a> {
         parts: &[Part<'_>],
         place: Option<&Place>,
     ) -> Result<Program, Diagnostic> {
-        self.compiler().compile_parts(parts).map_err(|error| located(too_large(error), place))
+        let program = self.compiler().compile_parts(parts);
+        let program = program.map_err(|error| located(too_large(error), place))?;
+        self.impure_programs += usize::from(!program.is_pure());
+        Ok(program)
     }
 
     /// The slot of a Molang name, made if need be.

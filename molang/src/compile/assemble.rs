@@ -164,7 +164,7 @@ fn cost(graph: &Graph, node: &Node) -> u32 {
     match node.op {
         Op::Call => match &graph.routines[node.k.0[0] as usize] {
             Routine::Member(path) | Routine::SetMember(path) => 8 + 8 * path.len() as u32,
-            Routine::Query(..) | Routine::Keyed(_) => 64,
+            Routine::Query(..) | Routine::Default(..) | Routine::Keyed(_) => 64,
             _ => 16,
         },
         Op::Formula | Op::Lookup | Op::Modulo | Op::Power => 8,

@@ -168,7 +168,7 @@ impl Lowerer<'_> {
         }
         if let Some(function) = default_function {
             let guard = Guard::when(self.graph.is_unset(value));
-            let ask = Routine::Query(function, input);
+            let ask = Routine::Default(function, input);
             let answer = self.branch(guard, |lowerer| lowerer.call_routine(ask, arguments));
             value = self.graph.or_else(value, answer);
         }

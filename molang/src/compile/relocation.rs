@@ -73,7 +73,9 @@ impl Relocation {
             (watch.tag, watch.warning) = (self.cells.get(watch.tag), self.warning(watch.warning));
         }
         for routine in &mut code.routines {
-            if let Routine::Query(_, input) | Routine::Keyed(input) = routine {
+            if let Routine::Query(_, input) | Routine::Default(_, input) | Routine::Keyed(input) =
+                routine
+            {
                 *input = self.input(*input);
             }
         }

@@ -20,6 +20,13 @@ impl Code {
     }
 
     pub fn calls_host(&self) -> bool {
+        self.routines
+            .iter()
+            .any(|routine| matches!(routine, Routine::Query(..) | Routine::Default(..)))
+    }
+
+    /// Whether it calls a function that is free to read any slot.
+    pub fn lends_its_state(&self) -> bool {
         self.routines.iter().any(|routine| matches!(routine, Routine::Query(..)))
     }
 }

@@ -33,7 +33,7 @@ pub struct LinkedModule {
 pub(crate) struct Summary {
     most_outputs: u32,
 
-    calls_host: bool,
+    lends_its_state: bool,
 }
 
 impl Summary {
@@ -41,7 +41,7 @@ impl Summary {
         Self {
             most_outputs: programs.iter().map(|program| program.outputs).max().unwrap_or(0),
 
-            calls_host: programs.iter().any(|program| program.code.calls_host()),
+            lends_its_state: programs.iter().any(|program| program.code.lends_its_state()),
         }
     }
 }
@@ -77,6 +77,6 @@ impl LinkedModule {
 
     /// Whether a result may depend on the slot of a name with no key.
     pub fn reads(&self, slot: Slot) -> bool {
-        self.summary.calls_host || self.slots.contains(&slot)
+        self.summary.lends_its_state || self.slots.contains(&slot)
     }
 }

@@ -73,20 +73,32 @@ impl Mirror {
         Ok(Self(pairings.into()))
     }
 
-    /// Makes each paired name of `to` hold what it holds in `from`, or be unset if it is there.
+    /// Makes each paired name of `to` hold what it holds in `from`, or be unset if it is there. It says
+    /// whether that may have changed any.
     #[inline]
-    pub fn copy<const N: usize>(&self, from: Entity<'_, N>, to: &mut State) {
-        let (view, mut to) = (from.view(), to.entity_mut(0));
+    pub fn copy<const N: usize>(&self, from: Entity<'_, N>, to: &mut State) -> bool {
+        let (view, mut to, mut has_changed) = (from.view(), to.entity_mut(0), false);
+        let bits = |to: &EntityMut<'_>, slot: Slot| {
+            let Raw { number, tag } = to.as_ref().view().raw(slot.cells());
+            [number.to_bits(), tag.0.to_bits()]
+        };
         for pairing in &self.0 {
-            let slot = pairing.source_slot(from);
+            let (slot, before) = (pairing.source_slot(from), bits(&to, pairing.own));
             match slot.map_or(Raw::UNSET, |slot| view.raw(slot.cells())) {
                 raw @ Raw { tag: Tag::NUMBER, .. } => to.put(pairing.own.cells(), raw),
                 Raw { tag: Tag::UNSET, .. } if slot.is_some() && pairing.default.is_none() => {
                     to.reset(pairing.own);
                 }
-                raw => pairing.copy_slowly(raw, from, &mut to),
+                raw => {
+                    pairing.copy_slowly(raw, from, &mut to);
+                    // Another value may lie where the last did, unless it is a number or unset.
+                    let tag = to.as_ref().view().raw(pairing.own.cells()).tag;
+                    has_changed |= !matches!(tag, Tag::NUMBER | Tag::UNSET) && !tag.is_derived();
+                }
             }
+            has_changed |= bits(&to, pairing.own) != before;
         }
+        has_changed
     }
 
     pub(super) fn pairings(&self) -> &[Pairing] {

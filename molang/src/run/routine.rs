@@ -25,6 +25,8 @@ pub(crate) enum Routine {
     Table(Tag),
     /// The host's function for the input with this index.
     Query(FunctionId, usize),
+    /// As `Query`, for the function of a default, which reads only its arguments.
+    Default(FunctionId, usize),
     Function(HostFunction),
     Log,
     Random,
@@ -85,7 +87,7 @@ impl Routine {
         host: &dyn Host,
         budget: &mut u32,
     ) -> Result<Raw, Stop> {
-        if matches!(self, Self::Query(..) | Self::Log | Self::Ask(_)) {
+        if matches!(self, Self::Query(..) | Self::Default(..) | Self::Log | Self::Ask(_)) {
             // The host is handed a copy of each array or struct, and the log one of each text.
             for argument in arguments {
                 let value =
@@ -114,21 +116,23 @@ impl Routine {
         let asked = || flat(first)?.as_entity();
         Ok(match self {
             Self::Formula(_) | Self::Table(_) => Raw::default(),
-            Self::Query(function, input) => match host.call(&call(*function)) {
-                Some(value) => entity.admit_answer(&value, budget)?,
-                None => {
-                    let input = &view.layout().inputs[*input];
-                    let warning =
-                        input.warning.map(|index| &view.layout().warnings[index as usize]);
-                    if let Some(warning) = warning.filter(|warning| !warning.is_raised())
-                        && !host.has_function(*function)
-                        && !view.is_supplied(input, arguments.first().and(Some(first)))
-                    {
-                        warning.raise();
+            Self::Query(function, input) | Self::Default(function, input) => {
+                match host.call(&call(*function)) {
+                    Some(value) => entity.admit_answer(&value, budget)?,
+                    None => {
+                        let input = &view.layout().inputs[*input];
+                        let warning =
+                            input.warning.map(|index| &view.layout().warnings[index as usize]);
+                        if let Some(warning) = warning.filter(|warning| !warning.is_raised())
+                            && !host.has_function(*function)
+                            && !view.is_supplied(input, arguments.first().and(Some(first)))
+                        {
+                            warning.raise();
+                        }
+                        Raw::UNSET
                     }
-                    Raw::UNSET
                 }
-            },
+            }
             Self::Function(function) => {
                 let mut numbers = [0.0; MAX_ARGUMENTS];
                 let numbers = &mut numbers[..arguments.len()];

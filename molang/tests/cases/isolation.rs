@@ -1,6 +1,6 @@
 //! Programs that share an entity's values from another compiler.
 
-use molang::{Compiler, Declaration, Environment, Value};
+use molang::{Compiler, Declaration, Environment};
 
 use crate::{fresh, run};
 
@@ -51,13 +51,14 @@ fn a_mirror_follows_values_keys_and_defaults() {
     let mirror = source.mirror(&to, |name| name.starts_with("query.")).unwrap();
     let mut read = |change: &dyn Fn(&mut molang::EntityMut<'_, 2>)| {
         change(&mut from.entity_mut(1));
-        mirror.copy(from.entity(1), &mut to);
-        program.eval(&mut to).into_owned()
+        let has_changed = mirror.copy(from.entity(1), &mut to);
+        (program.eval(&mut to).to_number(), has_changed)
     };
-    assert_eq!(read(&|entity| entity.set("v.own", 7).unwrap()), Value::from(100));
-    assert_eq!(read(&|entity| entity.set("q.size('a')", 2).unwrap()), Value::from(102));
-    assert_eq!(read(&|entity| entity.set("q.health", 10).unwrap()), Value::from(12));
-    assert_eq!(read(&|entity| entity.unset("q.size").unwrap()), Value::from(10));
+    assert_eq!(read(&|entity| entity.set("v.own", 7).unwrap()), (100.0, true));
+    assert_eq!(read(&|entity| entity.set("q.size('a')", 2).unwrap()), (102.0, true));
+    assert_eq!(read(&|entity| entity.set("q.health", 10).unwrap()), (12.0, true));
+    assert_eq!(read(&|entity| entity.unset("q.size").unwrap()), (10.0, true));
+    assert_eq!(read(&|entity| entity.set("v.own", 8).unwrap()), (10.0, false));
 }
 
 #[test]

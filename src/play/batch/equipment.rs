@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bedrock_anim::glam::Vec3;
-use bedrock_anim::{BoneBindings, Emitter};
+use bedrock_anim::{BoneBindings, Emitter, Geometry};
 use bedrock_material::Dyes;
 use bedrock_query_api::internal::HOLDER;
 use bedrock_query_api::{EquipmentSlot, ItemId};
@@ -52,6 +52,15 @@ pub(crate) struct Attachable {
     /// Those of [`HeldRig::engine_variables`] in this update.
     pub engine_values: Box<[f32]>,
     pub holder_scale: Vec3,
+    /// Set while its draws and poses need no update, because nothing that they follow from has changed.
+    pub settled: Option<Settled>,
+}
+
+/// What a [timeless](HeldRig::is_timeless) attachable was last posed for.
+#[derive(Clone, Debug)]
+pub(crate) struct Settled {
+    pub holder: Geometry,
+    pub is_first_person: bool,
 }
 
 impl Equipment {
@@ -100,6 +109,7 @@ impl Attachable {
             bindings: bindings.collect(),
             engine_values: vec![0.0; held.engine_variables.len()].into(),
             holder_scale: Vec3::ONE,
+            settled: None,
             held: held.clone(),
         };
         new.set_context(slot, holder);

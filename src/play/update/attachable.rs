@@ -1,5 +1,7 @@
 //! The update of one attachable, after that of its holder.
 
+use std::cell::Cell;
+
 use bedrock_anim::BoneBindings;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Affine3;
@@ -8,7 +10,7 @@ use molang::{Entity, EntityCall, Lanes, Value};
 
 use super::{Update, UpdateInputs};
 use crate::play::batch::EntityBatch;
-use crate::play::batch::equipment::Attachable;
+use crate::play::batch::equipment::{Attachable, Settled};
 use crate::play::batch::poses::{OwnPoses, Posed};
 use crate::play::host::{Holder, Role};
 use crate::rig::equipment::HeldRig;
@@ -28,12 +30,19 @@ pub(super) struct Holding<'a, const N: usize> {
     pub emitter_count: u32,
 }
 
+impl<const N: usize> Holding<'_, N> {
+    fn shows_it(&self) -> bool {
+        self.is_seen && !self.is_hidden && !self.matrices.is_empty()
+    }
+}
+
 /// Answers an attachable's Molang about its holder.
 struct HolderView<'a, const N: usize> {
     holding: Holding<'a, N>,
     rig: &'a Compiled,
     held: &'a HeldRig,
     engine_values: &'a [f32],
+    has_been_asked: Cell<bool>,
 }
 
 impl<const N: usize> Holder for HolderView<'_, N> {
@@ -42,6 +51,7 @@ impl<const N: usize> Holder for HolderView<'_, N> {
     }
 
     fn variable(&self, call: &EntityCall<'_>) -> Option<Value<'_>> {
+        self.note_question();
         let name = call.variable().filter(|name| self.rig.publishes(name))?;
         self.holding.entity.get(call.name()).or_else(|| {
             let position = self.held.engine_variables.iter().position(|(own, _)| **own == *name)?;
@@ -50,7 +60,12 @@ impl<const N: usize> Holder for HolderView<'_, N> {
     }
 
     fn keyed_query(&self, query: &str, key: Value<'_>) -> Option<Value<'_>> {
+        self.note_question();
         self.holding.entity.get_keyed(query, key)
+    }
+
+    fn note_question(&self) {
+        self.has_been_asked.set(true);
     }
 }
 
@@ -62,8 +77,14 @@ impl Attachable {
         holding: Holding<'_, N>,
         scratch: &mut Scratch,
     ) {
-        let Self { held, batch, poses, bindings, engine_values, .. } = self;
-        let view = HolderView { holding, rig: inputs.rig, held, engine_values };
+        let Self { held, batch, poses, bindings, engine_values, settled, .. } = self;
+        let view = HolderView {
+            holding,
+            rig: inputs.rig,
+            held,
+            engine_values,
+            has_been_asked: false.into(),
+        };
         let inputs = UpdateInputs { rig: &held.rig.0, role: Role::Attachable(&view), ..inputs };
         batch.unseen.set(0, !holding.is_seen);
         if inputs.rig.library.has_particles() {
@@ -73,12 +94,20 @@ impl Attachable {
         update.advance_clocks();
 
         let state = &mut update.batch.state;
-        held.queries.copy(holding.entity, state);
+        let has_new_queries = held.queries.copy(holding.entity, state);
         let is_first_person =
             holding.entity.read(held.holder_context.view).is_some_and(|own| own.is_true());
         _ = state.write(held.own_context[1], is_first_person);
 
-        update.play_on(view.geometry(), holding.matrices, holding.is_hidden, bindings);
+        let (holder, shows) = (view.geometry(), holding.shows_it());
+        let is_same =
+            |last: &Settled| last.holder.is_same(holder) && last.is_first_person == is_first_person;
+        if shows && !has_new_queries && settled.as_ref().is_some_and(is_same) {
+            return update.follow(holding.matrices, bindings);
+        }
+        update.play_on(holder, holding.matrices, holding.is_hidden, bindings);
+        let can_settle = held.is_timeless && shows && !view.has_been_asked.get();
+        *settled = can_settle.then(|| Settled { holder: holder.clone(), is_first_person });
     }
 
     /// Poses `copy` in its place, with no update.
@@ -90,7 +119,13 @@ impl Attachable {
         scratch: &mut Scratch,
     ) {
         let Self { held, poses, bindings, engine_values, .. } = self;
-        let view = HolderView { holding, rig: inputs.rig, held, engine_values };
+        let view = HolderView {
+            holding,
+            rig: inputs.rig,
+            held,
+            engine_values,
+            has_been_asked: false.into(),
+        };
         let inputs = UpdateInputs { rig: &held.rig.0, role: Role::Attachable(&view), ..inputs };
         let mut update = Update::new(copy, inputs, Some(Lanes::NONE), scratch, poses);
         update.pose_on(view.geometry(), holding.matrices, bindings);
@@ -130,6 +165,14 @@ impl Update<'_, OwnPoses, 1> {
                     && bindings.write_matrices(pose, matrices, own).is_ok();
                 self.batch.output.posed[id.index()].set(0, is_placed);
             }
+        }
+    }
+
+    /// Puts the poses of the last update on the holder's new matrices.
+    fn follow(&mut self, matrices: &[Affine3], bindings: &[BoneBindings]) {
+        let all = bindings.iter().zip(&mut self.target.0).zip(&mut self.batch.output.posed);
+        for ((bindings, Posed { pose, matrices: own }), posed) in all {
+            posed.set(0, posed.any() && bindings.write_matrices(pose, matrices, own).is_ok());
         }
     }
 
