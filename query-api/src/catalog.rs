@@ -14,9 +14,9 @@ use crate::table::{Definition, Fallback, Row};
 use crate::{Info, Kind, Origin, Query, RegisterError};
 
 /// The seconds since an entity's first update, which is the default of `life_time`.
-pub(crate) const AGE: &str = "context.entity_age";
+pub const AGE: &str = "context.entity_age";
 /// It rises from 0 towards 1 over a timed action, and is 0 at other times.
-pub(crate) const ACTION_PROGRESS: &str = "context.action_progress";
+pub const ACTION_PROGRESS: &str = "context.action_progress";
 
 const PREFIX: &str = "query.";
 

@@ -33,6 +33,7 @@ pub use registry::{Ask, Registry};
 /// stability promise, and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::catalog::{ACTION_PROGRESS, AGE};
     pub use crate::equipment::{ATTACHABLE_CONTEXT, HOLDER};
     pub use crate::geometry::{
         BONE_ORIGIN, BONE_PIVOT, BONE_ROTATION, LOCATOR_OFFSET, ROOT_LOCATOR_OFFSET,

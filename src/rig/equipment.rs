@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::internal::{CompiledClip, Linker};
+use bedrock_anim::internal::Linker;
 use bedrock_json::{Diagnostic, NameMap};
-use bedrock_query_api::internal::ATTACHABLE_CONTEXT;
-use bedrock_query_api::{ItemId, Origin};
+use bedrock_query_api::internal::{ACTION_PROGRESS, AGE, ATTACHABLE_CONTEXT};
+use bedrock_query_api::{ItemId, Origin, query};
 use molang::internal::Mirror;
 use molang::{Part, Program, Slot};
 
@@ -113,16 +113,13 @@ impl Compiled {
     }
 
     fn is_timeless(&self) -> bool {
-        let is_clock = |(name, _)| {
-            let query = self.catalog.find(name);
-            query.is_some_and(|query| self.catalog.info(query).origin == Origin::Runtime)
-        };
-        self.is_advancing_pure
+        let Some(step) = self.bindings.slot(query::DELTA_TIME) else { return false };
+        let mut bindings = self.bone_bindings.iter().flatten().map(|binding| &binding.program);
+        self.has_steady_programs
             && self.is_posing_pure
-            && self.bone_bindings.iter().flatten().all(|binding| binding.program.is_pure())
-            && self.playlist.controllers().len() == 0
-            && self.playlist.clips().all(CompiledClip::is_timeless)
-            && !self.state.queries().any(is_clock)
+            && bindings.all(|program| program.is_pure() && !program.reads(step))
+            && self.playlist.is_timeless()
+            && !self.playlist.clips().any(|clip| clip.reads(step))
     }
 
     /// Whether other entities may read a variable, by its name without `variable.`.
@@ -154,6 +151,9 @@ impl HeldRig {
             None => !name.starts_with("variable.") && !ATTACHABLE_CONTEXT.contains(&name),
         };
         let queries = linker.compiler().mirror(state, is_holders).map_err(limit)?;
+        // Its own clocks write these before each copy, which therefore cannot tell if they have changed.
+        let mut clocks = [AGE, ACTION_PROGRESS].into_iter().filter_map(|name| state.slot(name));
+        let is_timeless = rig.0.is_timeless() && !clocks.any(|slot| queries.writes(slot));
         let scope = library.linker(&[]).compiler().scope().clone();
         let [slot, view, holder, identifier] =
             ATTACHABLE_CONTEXT.map(|name| scope.reserve(name).map_err(limit));
@@ -171,7 +171,7 @@ impl HeldRig {
             own_context: [slot?, view?, holder?, identifier?],
             holder_context: context,
             parent_setup,
-            is_timeless: rig.0.is_timeless(),
+            is_timeless,
             no_holder: Geometry::from_bone_names([])?,
             engine_variables,
             rig,

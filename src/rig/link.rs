@@ -110,7 +110,7 @@ impl Linking<'_> {
         }
 
         let initialize = linker.script(&scripts.initialize)?;
-        let impure_at_start = linker.impure_programs();
+        let unsteady_at_start = linker.unsteady_programs();
         let pre_animation = linker.script(&scripts.pre_animation)?;
         let mut entity_values = DrawValues::builder(0);
         let scale =
@@ -132,7 +132,7 @@ impl Linking<'_> {
         );
         let draws = self.draws(&geometries, entity_values.end(), &mut linker)?;
         let playlist = self.playlist(&mut linker)?;
-        let is_advancing_pure = linker.impure_programs() == impure_at_start;
+        let has_steady_programs = linker.unsteady_programs() == unsteady_at_start;
         let bound = geometries.iter().filter(|_| entity.kind() == EntityKind::Attachable);
         let bone_bindings = bound
             .map(|geometry| Binding::link_all(geometry, &mut linker))
@@ -180,7 +180,7 @@ impl Linking<'_> {
             library,
             skeletons,
             own_skeleton_count: own_skeletons.len(),
-            is_advancing_pure,
+            has_steady_programs,
             is_posing_pure,
             playlist,
             catalog,

@@ -57,8 +57,8 @@ pub(crate) struct Compiled {
     /// For an attachable, those of each of its own geometries.
     pub bone_bindings: Vec<Vec<attachable::Binding>>,
     host_variables: OnceLock<HostVariables>,
-    /// Whether none of its Molang outside clips has a side effect, but for `initialize`.
-    is_advancing_pure: bool,
+    /// Whether none of its Molang outside clips and `initialize` has a side effect, or reads the step.
+    has_steady_programs: bool,
     /// Whether no keyframe of the clips that it was linked with has a side effect.
     pub is_posing_pure: bool,
     pub playlist: Playlist,

@@ -57,6 +57,8 @@ fn it_follows_each_thing_that_it_reads() {
     for (expression, change) in cases {
         assert_eq!(heights(expression, change), [0.0, 0.0, 0.0, 2.0, 2.0, 2.0], "{expression}");
     }
+    let swing = |mob: &mut Instance| mob.start_action("attack", 40.0);
+    assert_eq!(heights("v.attack_time * 8", swing), [0.0, 0.0, 0.0, 0.0, 4.0, 0.0]);
     let hide = |mob: &mut Instance| mob.set(query::IS_SLEEPING, true).unwrap();
     assert_eq!(heights("3", hide), [3.0, 3.0, 3.0, -1.0, -1.0, -1.0]);
 }

@@ -34,7 +34,7 @@ pub struct Linker<'a> {
     /// Without that of the compiler.
     work: usize,
     merged_bytes_left: usize,
-    impure_programs: usize,
+    unsteady_programs: usize,
 }
 
 impl Library {
@@ -49,7 +49,7 @@ impl Library {
             diagnostics: Diagnostics::new(),
             work: 0,
             merged_bytes_left: usize::MAX,
-            impure_programs: 0,
+            unsteady_programs: 0,
         }
     }
 }
@@ -122,9 +122,10 @@ impl<'a> Linker<'a> {
         self.compilation.clips.iter().all(CompiledClip::is_posing_pure)
     }
 
-    /// How many of the programs that it has compiled outside clips are not [pure](Program::is_pure).
-    pub fn impure_programs(&self) -> usize {
-        self.impure_programs
+    /// How many of the programs that it has compiled outside clips are not [pure](Program::is_pure), or
+    /// read `query.delta_time`.
+    pub fn unsteady_programs(&self) -> usize {
+        self.unsteady_programs
     }
 
     /// Compiles a value.
@@ -161,7 +162,8 @@ impl<'a> Linker<'a> {
     ) -> Result<Program, Diagnostic> {
         let program = self.compiler().compile_parts(parts);
         let program = program.map_err(|error| located(too_large(error), place))?;
-        self.impure_programs += usize::from(!program.is_pure());
+        self.unsteady_programs +=
+            usize::from(!program.is_pure() || program.reads(self.library.clock_slots().delta_time));
         Ok(program)
     }
 

@@ -187,6 +187,11 @@ impl Playlist {
         self.root.fades
     }
 
+    /// Whether it has only [timeless](CompiledClip::is_timeless) clips, and nothing asks if they have ended.
+    pub fn is_timeless(&self) -> bool {
+        !self.reads_state_queries && self.root.items.iter().all(|item| item.is_timeless)
+    }
+
     /// Every clip that it can reach, as often as it is named.
     pub fn clips(&self) -> impl Iterator<Item = &CompiledClip> + Clone {
         let states = self.controllers.iter().flat_map(|controller| &controller.states);

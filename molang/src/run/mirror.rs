@@ -101,6 +101,11 @@ impl Mirror {
         has_changed
     }
 
+    /// Whether it writes a slot.
+    pub fn writes(&self, slot: Slot) -> bool {
+        self.0.iter().any(|pairing| pairing.own == slot)
+    }
+
     pub(super) fn pairings(&self) -> &[Pairing] {
         &self.0
     }
