@@ -55,6 +55,8 @@ pub struct BoneBindings {
 struct Link {
     named: Option<u16>,
     bound: Option<u16>,
+    /// Whether the pose that was last [kept](BoneBindings::keep) leaves it as what it follows is.
+    is_unmoved: bool,
 }
 
 impl BoneBindings {
@@ -102,6 +104,40 @@ impl BoneBindings {
         matrices: &[Affine3],
         out: &mut [Affine3],
     ) -> Result<(), Diagnostic> {
+        self.write(pose, matrices, out, |_| false)
+    }
+
+    /// Prepares for [`write_kept_matrices`](Self::write_kept_matrices), until a binding changes.
+    #[doc(hidden)]
+    pub fn keep(&mut self, pose: &Pose) {
+        for bone in 0..self.links.len() {
+            self.links[bone].is_unmoved = pose.fits(&self.skeleton)
+                && self.offset(bone) + pose.get_at(bone, Channel::Position) == Vec3::ZERO
+                && pose.get_at(bone, Channel::Scale) == Vec3::ONE
+                && !self.is_turned(bone, pose);
+        }
+    }
+
+    /// As [`write_matrices`](Self::write_matrices) for the pose that was kept, which it reads only for
+    /// the bones that are moved.
+    #[doc(hidden)]
+    pub fn write_kept_matrices(
+        &self,
+        pose: &Pose,
+        matrices: &[Affine3],
+        out: &mut [Affine3],
+    ) -> Result<(), Diagnostic> {
+        self.write(pose, matrices, out, |link| link.is_unmoved)
+    }
+
+    #[inline]
+    fn write(
+        &self,
+        pose: &Pose,
+        matrices: &[Affine3],
+        out: &mut [Affine3],
+        is_unmoved: impl Fn(&Link) -> bool,
+    ) -> Result<(), Diagnostic> {
         if !pose.fits(&self.skeleton)
             || out.len() != self.links.len()
             || matrices.len() != self.holder.bones().len()
@@ -114,7 +150,8 @@ impl BoneBindings {
                 (None, Some(parent)) => out[usize::from(parent)],
                 (None, None) => self.scaled(Affine3::IDENTITY),
             };
-            out[bone] = self.place(bone, outer, pose, matrices);
+            out[bone] =
+                if is_unmoved(link) { outer } else { self.place(bone, outer, pose, matrices) };
         }
         Ok(())
     }
@@ -133,7 +170,7 @@ impl BoneBindings {
     fn place(&self, bone: usize, outer: Affine3, pose: &Pose, holder: &[Affine3]) -> Affine3 {
         let offset = (self.offset(bone) + pose.get_at(bone, Channel::Position)) * MIRROR;
         let scale = pose.get_at(bone, Channel::Scale);
-        let is_turned = self.angles(bone, pose) != Vec3::ZERO || is_in_entity_space(bone, pose);
+        let is_turned = self.is_turned(bone, pose);
         let mut matrix = outer;
         if offset != Vec3::ZERO {
             matrix.translation = outer.transform_point3(offset);
@@ -153,7 +190,7 @@ impl BoneBindings {
     #[inline]
     fn offset(&self, bone: usize) -> Vec3 {
         match self.links[bone] {
-            Link { named: Some(_), bound: None } => Vec3::ZERO,
+            Link { named: Some(_), bound: None, .. } => Vec3::ZERO,
             Link { named: Some(_), .. }
                 if takes_holders_pivot(&self.skeleton.geometry().bones()[bone]) =>
             {
@@ -190,6 +227,11 @@ impl BoneBindings {
     }
 
     #[inline]
+    fn is_turned(&self, bone: usize, pose: &Pose) -> bool {
+        self.angles(bone, pose) != Vec3::ZERO || is_in_entity_space(bone, pose)
+    }
+
+    #[inline]
     fn angles(&self, bone: usize, pose: &Pose) -> Vec3 {
         self.rest(bone, Channel::Rotation) + pose.get_at(bone, Channel::Rotation)
     }
@@ -202,7 +244,7 @@ impl BoneBindings {
 
     fn match_names(&mut self) {
         for (link, bone) in self.links.iter_mut().zip(self.skeleton.geometry().bones()) {
-            *link = Link { named: position_of(&self.holder, bone.name()), bound: None };
+            *link = Link { named: position_of(&self.holder, bone.name()), ..Link::default() };
         }
     }
 

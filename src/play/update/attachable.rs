@@ -108,6 +108,9 @@ impl Attachable {
         update.play_on(holder, holding.matrices, holding.is_hidden, bindings);
         let can_settle = held.is_timeless && shows && !view.has_been_asked.get();
         *settled = can_settle.then(|| Settled { holder: holder.clone(), is_first_person });
+        if can_settle {
+            bindings.iter_mut().zip(&poses.0).for_each(|(own, posed)| own.keep(&posed.pose));
+        }
     }
 
     /// Poses `copy` in its place, with no update.
@@ -172,7 +175,7 @@ impl Update<'_, OwnPoses, 1> {
     fn follow(&mut self, matrices: &[Affine3], bindings: &[BoneBindings]) {
         let all = bindings.iter().zip(&mut self.target.0).zip(&mut self.batch.output.posed);
         for ((bindings, Posed { pose, matrices: own }), posed) in all {
-            posed.set(0, posed.any() && bindings.write_matrices(pose, matrices, own).is_ok());
+            posed.set(0, posed.any() && bindings.write_kept_matrices(pose, matrices, own).is_ok());
         }
     }
 
