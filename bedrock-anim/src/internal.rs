@@ -18,7 +18,6 @@ pub use crate::losses::Losses;
 pub use crate::play::{
     ClockColumn, EffectQueue, Fired, Playhead, Sampling, SavedPlayhead, Step, UpdateContext,
 };
-pub use crate::pose::matrices::made_finite;
 pub use crate::pose::{
     ChannelMask, Crossfade, FadeSide, RotationPath, SavedEdits, SavedPose, Scratch, SkinMap,
 };
@@ -27,4 +26,5 @@ pub use crate::read::{
     Defined, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file, seconds,
     time_hint,
 };
+pub use crate::space::made_finite;
 pub use crate::standalone::{SavedEntity, SingleEntity};

@@ -1,7 +1,7 @@
 //! Between a file's points and angles and those of the scene.
 
-use glam::{Mat3, Vec3};
-use molang::internal::{column, sin_cos_column};
+use glam::{Affine3, Mat3, Vec3};
+use molang::internal::{column, finite, sin_cos_column};
 
 /// Between a file's points and the scene's.
 pub(crate) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
@@ -47,4 +47,10 @@ pub(crate) fn euler_angles(matrix: Mat3) -> [f32; 3] {
         (libm::atan2f(z_axis.y, y_axis.y), 0.0)
     };
     [x, libm::atan2f(x_axis.z, level), z].map(f32::to_degrees)
+}
+
+/// A product of matrices, with 0 for each entry that has overflowed.
+#[inline]
+pub fn made_finite(matrix: Affine3) -> Affine3 {
+    Affine3::from_cols_array(&matrix.to_cols_array().map(finite))
 }

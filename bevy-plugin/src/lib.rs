@@ -15,6 +15,8 @@ mod plugin;
 mod queries;
 mod report;
 mod schedule;
+#[cfg(feature = "mesh")]
+mod skin_textures;
 mod socket;
 
 pub use blockrig;

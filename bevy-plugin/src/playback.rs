@@ -11,9 +11,9 @@ use blockrig::glam::{Affine3, Affine3A, Mat3A};
 use blockrig::{Instance, Registry, Rig};
 
 use crate::PackAsset;
-#[cfg(feature = "mesh")]
-use crate::mesh::SkinTextures;
 use crate::report::{self, LogOnce};
+#[cfg(feature = "mesh")]
+use crate::skin_textures::SkinTextures;
 
 /// The [`Instance`] of a [`Creature`](crate::Creature) whose pack has loaded: its layers, its
 /// states and its last frame.

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use bedrock_json::{Diagnostic, NameMap};
 
-use super::{Extras, Resources, Rig};
+use super::{Compiled, Extras, Resources, Rig};
 use crate::definitions::{ClientEntity, EntityKind};
 
 /// The rigs of one kind of entity.
@@ -42,6 +42,7 @@ impl RigCache {
 
     /// A new rig, which is not kept.
     pub fn link(&self, entity: &Arc<ClientEntity>, extras: &Extras) -> Result<Rig, Diagnostic> {
-        Rig::link(entity, extras, &self.resources, self.attachables.clone())
+        let compiled = Compiled::link(entity, extras, &self.resources)?;
+        Ok(Rig(Arc::new(Compiled { attachables: self.attachables.clone(), ..compiled })))
     }
 }

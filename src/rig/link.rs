@@ -19,7 +19,7 @@ use super::draw_plan::{DrawPlan, ResourceTables};
 use super::draw_values::DrawValues;
 use super::equipment::Candidates;
 use super::motion::RigMotion;
-use super::{Compiled, Resources, Rig, RigCache, SkeletonId, WornAttachment, limit};
+use super::{Compiled, Resources, SkeletonId, WornAttachment, limit};
 use crate::definitions::{ClientEntity, Definitions, EntityKind, Setting};
 use crate::diagnostics::{abridged, distinct};
 use crate::files::layout::Content;
@@ -52,12 +52,12 @@ struct Linking<'a> {
     cost: Cost<'a>,
 }
 
-impl Rig {
-    pub(crate) fn link(
+impl Compiled {
+    /// One that can hold nothing yet.
+    pub(super) fn link(
         entity: &Arc<ClientEntity>,
         extras: &Extras,
         pack: &Arc<Resources>,
-        attachables: Option<Arc<RigCache>>,
     ) -> Result<Self, Diagnostic> {
         let compiled = Linking {
             entity,
@@ -68,8 +68,8 @@ impl Rig {
             dropped: NameMap::new(),
             cost: Cost::new(entity, pack),
         }
-        .link(entity.clone(), pack.clone(), attachables);
-        compiled.map(|compiled| Self(Arc::new(compiled))).map_err(|error| match error.place() {
+        .link(entity.clone(), pack.clone());
+        compiled.map_err(|error| match error.place() {
             Some(_) => error.with_definition(entity.identifier()),
             None => error.with_place(entity.place().clone()).with_definition(entity.identifier()),
         })
@@ -81,7 +81,6 @@ impl Linking<'_> {
         mut self,
         entity: Arc<ClientEntity>,
         pack: Arc<Resources>,
-        attachables: Option<Arc<RigCache>>,
     ) -> Result<Compiled, Diagnostic> {
         self.cost.add(ENTITY_WORK)?;
         let catalog = self.pack.catalog.clone();
@@ -170,7 +169,7 @@ impl Linking<'_> {
         Ok(Compiled {
             entity,
             pack,
-            attachables,
+            attachables: None,
             candidates: Candidates::default(),
             common_skeleton: OnceLock::new(),
             bone_bindings,

@@ -34,8 +34,8 @@ mod texture_mesh;
 
 pub use bone::{Bone, BoneId, Locator};
 pub use cube::{Cube, Face, FaceUv};
-pub(crate) use model::Header;
 pub use model::{Geometry, VisibleBounds};
+pub(crate) use model::{Header, Radii};
 pub use poly_mesh::{Corner, PolyMesh, Polygon};
 pub(crate) use read::defines_geometry;
 pub use set::GeometrySet;

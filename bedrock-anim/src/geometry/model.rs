@@ -7,7 +7,6 @@ use glam::{Vec2, Vec3};
 use molang::EngineVersion;
 
 use super::bone::{Bone, BoneId, Locator};
-use crate::hit::Radii;
 
 /// The texture width and height of a file that gives none.
 const DEFAULT_TEXTURE_SIZE: f32 = 64.0;
@@ -52,6 +51,15 @@ impl Header {
             .map(|side| side.unwrap_or(DEFAULT_TEXTURE_SIZE))
             .into()
     }
+}
+
+/// How far a geometry's boxes reach, in model units.
+#[derive(Clone, Debug)]
+pub(crate) struct Radii {
+    /// For each bone that shows boxes: its position, and how far they reach from its pivot.
+    pub bones: Box<[(usize, f64)]>,
+    /// How far from the origin any box can get while the bones only turn.
+    pub turning: f64,
 }
 
 impl Geometry {
@@ -106,8 +114,8 @@ impl Geometry {
     }
 
     #[inline]
-    pub(crate) fn radii(&self) -> &Radii {
-        self.0.radii.get_or_init(|| Radii::new(self.bones()))
+    pub(crate) fn radii(&self) -> &OnceLock<Radii> {
+        &self.0.radii
     }
 
     pub(crate) fn shared_bone_ids(&self) -> &Arc<[BoneId]> {

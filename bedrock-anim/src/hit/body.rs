@@ -3,7 +3,7 @@
 use glam::{Affine3, DMat3, DVec3, Mat3, Vec3};
 
 use super::{HitBox, Placement, Ray};
-use crate::geometry::{Bone, BoneId, Geometry};
+use crate::geometry::{Bone, BoneId, Geometry, Radii};
 use crate::space::UNITS_PER_BLOCK;
 
 /// A geometry with the model matrices of a pose. A bone that has no matrix has no boxes.
@@ -91,7 +91,7 @@ impl<'a> Body<'a> {
 
     /// The same for every pose in which bones only turn. It needs no matrices.
     pub fn turning_radius(self) -> Option<f64> {
-        let radii = self.geometry.radii();
+        let radii = Radii::of(self.geometry);
         (!radii.bones.is_empty()).then(|| radii.turning * self.most_scale())
     }
 
@@ -103,7 +103,7 @@ impl<'a> Body<'a> {
     /// The bones that have boxes, each with its matrix and radius.
     #[inline]
     fn bones(self) -> impl Iterator<Item = (BoneId, &'a Affine3, f64)> {
-        self.geometry.radii().bones.iter().filter_map(move |&(at, radius)| {
+        Radii::of(self.geometry).bones.iter().filter_map(move |&(at, radius)| {
             Some((self.geometry.bone_id_at(at)?, self.matrices.get(at)?, radius))
         })
     }

@@ -29,5 +29,4 @@ pub use self::body::{Body, Hit};
 pub use self::bounds::Bounds;
 pub use self::hit_box::HitBox;
 pub use self::placement::Placement;
-pub(crate) use self::radii::Radii;
 pub use self::ray::Ray;

@@ -1,19 +1,15 @@
 //! How far a geometry's boxes reach, whatever their rotations.
 
-use crate::geometry::Bone;
+use crate::geometry::{Bone, Geometry, Radii};
 use crate::mesh::Cuboid;
 
-/// Lengths in model units.
-#[derive(Clone, Debug)]
-pub(crate) struct Radii {
-    /// For each bone that shows boxes: its position, and how far they reach from its pivot.
-    pub(super) bones: Box<[(usize, f64)]>,
-    /// How far from the origin any box can get while the bones only turn.
-    pub(super) turning: f64,
-}
-
 impl Radii {
-    pub fn new(bones: &[Bone]) -> Self {
+    #[inline]
+    pub(super) fn of(geometry: &Geometry) -> &Self {
+        geometry.radii().get_or_init(|| Self::new(geometry.bones()))
+    }
+
+    fn new(bones: &[Bone]) -> Self {
         let of_cuboid = |Cuboid { transform, half_size }| {
             // The box of a texture mesh may be stretched as well as turned.
             let corner = transform.matrix3.as_dmat3().abs() * half_size.as_dvec3();

@@ -5,13 +5,12 @@ use glam::{Affine3, Mat3, Vec3};
 use molang::internal::finite;
 
 use super::layout::column_at;
-use super::matrices::made_finite;
 use super::planes::Pose;
 use super::skeleton::Skeleton;
 use crate::channel::Channel;
 use crate::codes;
 use crate::geometry::{Bone, BoneId, Geometry};
-use crate::space::{MIRROR, rotation_matrix};
+use crate::space::{MIRROR, made_finite, rotation_matrix};
 
 /// Where a bound bone's pivot counts from: the origin of the game's models.
 const MODEL_ORIGIN: Vec3 = Vec3::new(0.0, 24.0, 0.0);

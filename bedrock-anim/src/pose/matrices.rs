@@ -314,9 +314,3 @@ fn make_finite(numbers: &mut [f32]) {
         numbers.iter_mut().for_each(|number| *number = finite(*number));
     }
 }
-
-/// A product of matrices, with 0 for each entry that has overflowed.
-#[inline]
-pub fn made_finite(matrix: Affine3) -> Affine3 {
-    Affine3::from_cols_array(&matrix.to_cols_array().map(finite))
-}

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use glam::{Affine3, Mat3, Vec3};
 
 use super::layout::{BONES_AT_ONCE, column_of};
-use super::matrices::made_finite;
 use crate::channel::Channel;
 use crate::geometry::{BoneId, Geometry, Locator};
-use crate::space::{MIRROR, rotation_matrix};
+use crate::space::{MIRROR, made_finite, rotation_matrix};
 
 /// Turns poses into matrices. It never changes, and is cheap to clone.
 ///

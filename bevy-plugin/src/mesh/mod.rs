@@ -6,8 +6,9 @@
 mod asset_cache;
 mod baking;
 mod joint;
+mod mirroring;
 mod model;
-mod skin_textures;
+mod skins;
 mod spawn_models;
 mod submeshes;
 mod surface;
@@ -21,8 +22,8 @@ use bevy_mesh::Mesh;
 use bevy_mesh::skinning::SkinnedMeshInverseBindposes;
 
 pub use self::joint::Joint;
-pub(crate) use self::skin_textures::SkinTextures;
-pub use self::surface::{Mirroring, Paint, Surface};
+pub use self::mirroring::Mirroring;
+pub use self::surface::{Paint, Surface};
 use crate::schedule::{Advancing, Applying};
 use crate::{BlockrigSystems, Playback};
 
@@ -47,7 +48,7 @@ pub(crate) fn add_systems(app: &mut App) {
         .add_systems(
             PostUpdate,
             (
-                skin_textures::resolve.in_set(Applying).run_if(has_meshes()),
+                skins::resolve.in_set(Applying).run_if(has_meshes()),
                 (spawn_models::respawn, model::pose, (baking::rebake, surface::repaint))
                     .chain()
                     .in_set(UpdatingModels),

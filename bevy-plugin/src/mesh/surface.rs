@@ -4,11 +4,12 @@ use bevy_asset::Handle;
 use bevy_color::{Alpha, Color, Srgba};
 use bevy_ecs::prelude::*;
 use bevy_image::Image;
-use blockrig::glam::{Affine2, Affine3A, Vec4};
+use blockrig::glam::{Affine2, Vec4};
 use blockrig::material::Cull;
 use blockrig::{Drawable, Frame, Material, Tint, Transparency};
 
 use super::asset_cache::Images;
+use super::mirroring::Mirroring;
 use super::model::Model;
 use crate::Playback;
 
@@ -55,35 +56,11 @@ pub struct Paint {
     pub mirroring: Mirroring,
 }
 
-/// Which of a mesh's joints mirror it, as a mirrored mount or a negative scale does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mirroring {
-    /// None does.
-    None,
-    /// All do, so cull the other winding.
-    All,
-    /// Only some do, so cull nothing.
-    Mixed,
-}
-
 impl Surface {
     pub(super) fn new(images: Images, material: Material, cull: Cull, order: usize) -> Self {
         let Images { color: texture, glow, transparency } = images;
         let transparency = transparency.unwrap_or(material.transparency());
         Self { texture, glow, material, cull, transparency, order }
-    }
-}
-
-impl Mirroring {
-    pub(super) fn of(matrices: &[Affine3A]) -> Self {
-        let volumes = || matrices.iter().map(|matrix| matrix.matrix3.determinant());
-        if !volumes().any(|volume| volume < 0.0) {
-            Self::None
-        } else if volumes().any(|volume| volume > 0.0) {
-            Self::Mixed
-        } else {
-            Self::All
-        }
     }
 }
 

@@ -36,9 +36,11 @@ pub(super) struct MaterialKey {
 pub(super) struct Materials<'a> {
     images: &'a [Baked],
     known: HashMap<MaterialKey, Index<gltf::Material>>,
-    /// The colour and the glow of each image that is in the file.
-    embedded: HashMap<(usize, Tints), (Index<Image>, Option<Index<Image>>)>,
+    embedded: HashMap<(usize, Tints), Embedded>,
 }
+
+/// The colour and the glow of an image that is in the file.
+type Embedded = (Index<Image>, Option<Index<Image>>);
 
 impl MaterialKey {
     pub fn new(look: &Look, tints: Tints, is_two_sided: bool) -> Self {

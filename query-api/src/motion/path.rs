@@ -114,7 +114,6 @@ impl<const N: usize> Path<N> {
 
     /// Gives the ticks that have passed, which are none outside `lanes`.
     #[inline(always)]
-    #[expect(clippy::needless_range_loop, reason = "counted loops vectorise")]
     fn advance_clock(&mut self, lanes: Lanes, step: f64) -> [f32; N] {
         let (mut steps, mut ticks) = ([0.0; N], [0.0; N]);
         lanes.assign(&mut steps, |_| step);
