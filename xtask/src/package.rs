@@ -10,8 +10,8 @@ use crate::cargo::{PUBLISHED, cargo, execute, output};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PLUGIN: &str = "bevy_blockrig";
-/// The most bytes in one package, compressed.
-const MAX_BYTES: u64 = 200 << 10;
+/// The most bytes in one package, compressed. The sources fit, and a stray picture or fixture does not.
+const MAX_BYTES: u64 = 256 << 10;
 
 pub fn run(root: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
