@@ -66,7 +66,7 @@ fn a_member_gets_the_bits_of_an_instance_and_every_emitter_ends_once() {
     };
     let mut mobs = Vec::from_iter((0..40).map(|seed| spawn(&mut crowd, seed)));
     let mut ended = 0;
-    for number in 0..120 {
+    for number in 0..160 {
         for (member, lone, _) in &mut mobs {
             let choice = random.next_u32();
             act!(crowd.member_mut(*member).unwrap(), choice, rig, &skin);
@@ -87,7 +87,7 @@ fn a_member_gets_the_bits_of_an_instance_and_every_emitter_ends_once() {
         }
         mobs.insert(0, spawn(&mut crowd, number + 100));
     }
-    assert!(ended > 40, "{ended}");
+    assert!(ended > 50, "{ended}");
 }
 
 #[test]
