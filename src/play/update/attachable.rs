@@ -45,6 +45,22 @@ struct HolderView<'a, const N: usize> {
     has_been_asked: Cell<bool>,
 }
 
+impl<'a, const N: usize> HolderView<'a, N> {
+    fn new(
+        holding: Holding<'a, N>,
+        rig: &'a Compiled,
+        held: &'a HeldRig,
+        engine_values: &'a [f32],
+    ) -> Self {
+        Self { holding, rig, held, engine_values, has_been_asked: Cell::new(false) }
+    }
+
+    /// The inputs of the attachable's update, from those of its holder's.
+    fn own_inputs(&'a self, inputs: UpdateInputs<'a>) -> UpdateInputs<'a> {
+        UpdateInputs { rig: &self.held.rig.0, role: Role::Attachable(self), ..inputs }
+    }
+}
+
 impl<const N: usize> Holder for HolderView<'_, N> {
     fn geometry(&self) -> &Geometry {
         self.holding.geometry.unwrap_or(&self.held.no_holder)
@@ -78,14 +94,8 @@ impl Attachable {
         scratch: &mut Scratch,
     ) {
         let Self { held, batch, poses, bindings, engine_values, settled, .. } = self;
-        let view = HolderView {
-            holding,
-            rig: inputs.rig,
-            held,
-            engine_values,
-            has_been_asked: false.into(),
-        };
-        let inputs = UpdateInputs { rig: &held.rig.0, role: Role::Attachable(&view), ..inputs };
+        let view = HolderView::new(holding, inputs.rig, held, engine_values);
+        let inputs = view.own_inputs(inputs);
         batch.unseen.set(0, !holding.is_seen);
         if inputs.rig.library.has_particles() {
             batch.output.effects.set_emitter_count(0, holding.emitter_count);
@@ -122,14 +132,8 @@ impl Attachable {
         scratch: &mut Scratch,
     ) {
         let Self { held, poses, bindings, engine_values, .. } = self;
-        let view = HolderView {
-            holding,
-            rig: inputs.rig,
-            held,
-            engine_values,
-            has_been_asked: false.into(),
-        };
-        let inputs = UpdateInputs { rig: &held.rig.0, role: Role::Attachable(&view), ..inputs };
+        let view = HolderView::new(holding, inputs.rig, held, engine_values);
+        let inputs = view.own_inputs(inputs);
         let mut update = Update::new(copy, inputs, Some(Lanes::NONE), scratch, poses);
         update.pose_on(view.geometry(), holding.matrices, bindings);
     }
