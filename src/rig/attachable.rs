@@ -7,7 +7,6 @@ use bedrock_anim::internal::Linker;
 use bedrock_json::{Diagnostic, quoted};
 use molang::Program;
 
-use super::limit;
 use crate::codes::UNBOUND_BONE;
 
 /// The `binding` of one bone, compiled.
@@ -27,7 +26,7 @@ impl Binding {
             let Some(text) = definition.binding() else { continue };
             match linker.compiler().environment().parse(text) {
                 Ok(tree) => {
-                    let program = linker.compiler().compile_expression(&tree).map_err(limit)?;
+                    let program = linker.expression(&tree)?;
                     all.push(Self { bone, program, has_missed: false.into() });
                 }
                 Err(error) => {

@@ -114,10 +114,8 @@ impl Compiled {
 
     fn is_timeless(&self) -> bool {
         let Some(step) = self.bindings.slot(query::DELTA_TIME) else { return false };
-        let mut bindings = self.bone_bindings.iter().flatten().map(|binding| &binding.program);
         self.has_steady_programs
             && self.is_posing_pure
-            && bindings.all(|program| program.is_pure() && !program.reads(step))
             && self.playlist.is_timeless()
             && !self.playlist.clips().any(|clip| clip.reads(step))
     }

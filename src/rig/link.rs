@@ -131,11 +131,11 @@ impl Linking<'_> {
         );
         let draws = self.draws(&geometries, entity_values.end(), &mut linker)?;
         let playlist = self.playlist(&mut linker)?;
-        let has_steady_programs = linker.unsteady_programs() == unsteady_at_start;
         let bound = geometries.iter().filter(|_| entity.kind() == EntityKind::Attachable);
         let bone_bindings = bound
             .map(|geometry| Binding::link_all(geometry, &mut linker))
             .collect::<Result<_, _>>()?;
+        let has_steady_programs = linker.unsteady_programs() == unsteady_at_start;
         let own_effects = library.effect_count();
         let layer_clips = self.layer_clips(&mut linker)?;
         let mut skeletons = own_skeletons.clone();

@@ -5,7 +5,7 @@ use std::sync::{Arc, MutexGuard, OnceLock};
 
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Diagnostics, Place, quoted};
-use molang::{Compiler, Part, Program, Slot};
+use molang::{Compiler, Expression, Part, Program, Slot};
 use rustc_hash::FxHashSet;
 
 use super::clip::{ClipData, CompiledClip};
@@ -161,10 +161,13 @@ impl<'a> Linker<'a> {
         place: Option<&Place>,
     ) -> Result<Program, Diagnostic> {
         let program = self.compiler().compile_parts(parts);
-        let program = program.map_err(|error| located(too_large(error), place))?;
-        self.unsteady_programs +=
-            usize::from(!program.is_pure() || program.reads(self.library.clock_slots().delta_time));
-        Ok(program)
+        Ok(self.counted(program.map_err(|error| located(too_large(error), place))?))
+    }
+
+    /// Compiles an expression whose value may be of any type.
+    pub fn expression(&mut self, expression: &Expression) -> Result<Program, Diagnostic> {
+        let program = self.compiler().compile_expression(expression).map_err(too_large)?;
+        Ok(self.counted(program))
     }
 
     /// The slot of a Molang name, made if need be.
@@ -182,6 +185,12 @@ impl<'a> Linker<'a> {
     pub fn finish(mut self) -> Diagnostics {
         self.compiler().release_buffers();
         self.diagnostics
+    }
+
+    fn counted(&mut self, program: Program) -> Program {
+        self.unsteady_programs +=
+            usize::from(!program.is_pure() || program.reads(self.library.clock_slots().delta_time));
+        program
     }
 
     fn compile_clip(&mut self, clip: &Clip) -> Result<ClipData, Diagnostic> {
