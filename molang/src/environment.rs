@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::declaration::Declaration;
+use crate::dialect::Dialect;
 use crate::error::Error;
 use crate::math::{Function, HostFunction};
 use crate::name::{Family, Name, is_word, without_prefix};
 use crate::rules::Rules;
 use crate::syntax::{self, Expression, Language, Namespace};
-use crate::version::{Dialect, EngineVersion};
+use crate::version::EngineVersion;
 
 /// The engine version, the rules, and the namespaces, functions and names that the host declares.
 ///
@@ -107,7 +108,7 @@ impl Environment {
     }
 
     /// Adds `math.<name>`; `name` may come with its `math.`. `body` is given exactly `arity` numbers
-    /// and must be pure, for it may run at compile time.
+    /// and must be pure, for it may run at compile time. It replaces a dialect's function of that name.
     ///
     /// It fails if `name` is not one word, or is taken.
     pub fn declare_function(

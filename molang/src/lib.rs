@@ -3,6 +3,7 @@
 
 mod compile;
 mod declaration;
+mod dialect;
 mod environment;
 mod error;
 mod lanes;
@@ -20,6 +21,7 @@ mod version;
 
 pub use compile::{Compiler, Part};
 pub use declaration::{Declaration, FunctionId};
+pub use dialect::Dialect;
 pub use environment::Environment;
 pub use error::{Error, ErrorKind};
 pub use lanes::Lanes;
@@ -30,7 +32,7 @@ pub use run::{
 };
 pub use syntax::Expression;
 pub use value::{EntityId, Value};
-pub use version::{Dialect, EngineVersion, ParseVersionError};
+pub use version::{EngineVersion, ParseVersionError};
 
 /// What the other crates of blockrig share with this one. Like every hidden item, it is outside the
 /// stability promise, and may change in any release.

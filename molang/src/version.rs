@@ -1,19 +1,7 @@
-//! The engine version and the dialect, which select among Molang's grammars.
+//! The engine version, which selects among the game's grammars.
 
 use std::fmt;
 use std::str::FromStr;
-
-/// Whose Molang a text is written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// That of the game and of Blockbench.
-    #[default]
-    Bedrock,
-    /// That of the mod Yes Steve Model: a text has the value of its last statement even when that ends in
-    /// `;`.
-    YesSteveModel,
-}
 
 /// A Minecraft version such as `1.21.0`. A host takes it from a pack's `min_engine_version`.
 ///

@@ -73,8 +73,8 @@ impl Lowerer<'_> {
     ) -> Pair {
         let (namespace, path) = (name.namespace(), tree.path(name));
         let is_shared = self.graph.equal(reach, Operand::of(Reach::SameQueries.number()));
-        let own = self
-            .branch(Guard::when(is_shared), |lowerer| lowerer.apply(namespace, path, &arguments));
+        let own =
+            self.branch(Guard::when(is_shared), |lowerer| lowerer.apply(tree, name, &arguments));
         arguments.insert(0, entity);
         let (root, members) = split_query(namespace, path);
         let answer = self.branch(Guard::unless(is_shared), |lowerer| {

@@ -23,7 +23,7 @@ impl Lowerer<'_> {
                 *value = self.copied(*value);
             }
         }
-        self.apply(name.namespace(), tree.path(name), values)
+        self.apply(tree, name, values)
     }
 
     pub fn member_of_call(&mut self, tree: &Expression, call: NodeId, path: &str) -> Pair {
@@ -31,12 +31,14 @@ impl Lowerer<'_> {
         self.members(value, path)
     }
 
-    pub fn apply(&mut self, namespace: Namespace, path: &str, arguments: &[Pair]) -> Pair {
+    pub fn apply(&mut self, tree: &Expression, name: Name, arguments: &[Pair]) -> Pair {
+        let (namespace, path) = (name.namespace(), tree.path(name));
         if namespace == Namespace::Math {
-            return Pair::number(match Function::named(path) {
-                Some(function) => self.math(function, arguments),
-                None => self.host_function(path, arguments),
-            });
+            let own = Function::in_dialect(path, tree.dialect());
+            let result = self.host_function(path, arguments);
+            // An expression that was parsed in another environment may call a function that this lacks.
+            let result = result.or_else(|| Some(self.math(own?, arguments)));
+            return Pair::number(result.unwrap_or(Operand::ZERO));
         }
         Pair::number(match (path, arguments) {
             ("in_range", &[x, low, high]) => self.in_range(x, low, high),
@@ -82,6 +84,9 @@ impl Lowerer<'_> {
         let graph = &mut *self.graph;
         match function {
             Function::Pi => Operand::of(std::f32::consts::PI),
+            Function::E => Operand::of(std::f32::consts::E),
+            Function::ToDegrees => graph.multiply(a, Operand::of(1_f32.to_degrees())),
+            Function::ToRadians => graph.multiply(a, Operand::of(1_f32.to_radians())),
             Function::Abs => graph.plain(Op::Abs, [a]),
             Function::Floor => graph.plain(Op::Floor, [a]),
             Function::Ceil => graph.plain(Op::Ceil, [a]),
@@ -146,19 +151,15 @@ impl Lowerer<'_> {
         self.graph.load(total)
     }
 
-    /// An expression that was parsed in another environment may call a function that this lacks.
-    fn host_function(&mut self, name: &str, arguments: &[Pair]) -> Operand {
+    fn host_function(&mut self, name: &str, arguments: &[Pair]) -> Option<Operand> {
         let function =
             self.context.environment.function(name).filter(|known| known.arity == arguments.len());
-        let Some(function) = function.cloned() else { return Operand::ZERO };
-        match arguments
-            .iter()
-            .map(|argument| argument.number.constant())
-            .collect::<Option<Vec<_>>>()
-        {
+        let function = function?.clone();
+        let constants = arguments.iter().map(|argument| argument.number.constant());
+        Some(match constants.collect::<Option<Vec<_>>>() {
             Some(constants) => Operand::of((function.body)(&constants)),
             None => self.call_routine(Routine::Function(function), arguments).number,
-        }
+        })
     }
 
     pub fn array(&self, name: &str) -> Pair {

@@ -4,6 +4,7 @@ use super::graph::{Graph, Operand, Pair, UNUSED};
 use super::lowerer::{Lowerer, Temps, This};
 use super::part::Part;
 use super::predicate::Guard;
+use crate::dialect::Dialect;
 use crate::run::instruction::{Immediates, Op};
 use crate::run::symbols::TextKind;
 use crate::run::tag::Raw;
@@ -96,7 +97,9 @@ impl Lowerer<'_> {
             Kind::Element(name, index) => self.element(tree, name, index),
             Kind::Arrow(entity, read) => self.arrow(tree, entity, read),
             Kind::Unary(operator, operand) => self.unary(tree, operator, operand),
-            Kind::Binary(BinaryOperator::Divide, a, b) => self.quotient(tree, a, b),
+            Kind::Binary(BinaryOperator::Divide, a, b) if tree.dialect() != Dialect::GeckoLib => {
+                self.quotient(tree, a, b)
+            }
             Kind::Binary(operator @ (BinaryOperator::And | BinaryOperator::Or), a, b) => {
                 self.short_circuit(tree, operator, a, b)
             }
@@ -216,7 +219,9 @@ impl Graph {
             BinaryOperator::Add => self.add(a, b),
             BinaryOperator::Subtract => self.subtract(a, b),
             BinaryOperator::Multiply => self.multiply(a, b),
-            BinaryOperator::Divide => self.divide(a, b),
+            BinaryOperator::Divide => self.unless_zero(Op::Ratio, a, b),
+            BinaryOperator::Remainder => self.unless_zero(Op::Modulo, a, b),
+            BinaryOperator::Power => self.power(a, b),
             BinaryOperator::Less => self.less(a, b),
             BinaryOperator::LessOrEqual => self.less_or_equal(a, b),
             BinaryOperator::Greater => self.less(b, a),
@@ -229,5 +234,11 @@ impl Graph {
                 self.not(same)
             }
         }
+    }
+
+    /// GeckoLib's `/` and `%`, which give the dividend for a divisor of 0.
+    fn unless_zero(&mut self, op: Op, dividend: Operand, divisor: Operand) -> Operand {
+        let result = self.plain(op, [dividend, divisor]);
+        self.select(divisor, result, dividend)
     }
 }

@@ -57,9 +57,7 @@ impl Lowerer<'_> {
     pub fn name(&mut self, tree: &Expression, name: Name) -> Pair {
         let path = tree.path(name);
         match name.namespace() {
-            Namespace::Query | Namespace::Host | Namespace::Math => {
-                self.apply(name.namespace(), path, &[])
-            }
+            Namespace::Query | Namespace::Host | Namespace::Math => self.apply(tree, name, &[]),
             Namespace::Resource => self.text(TextKind::Resource, path),
             Namespace::Array => self.array(path),
             Namespace::Context if !self.rules.is_empty() && path == "second_argument" => {

@@ -1,10 +1,14 @@
 //! The names under `math.`.
 
 use super::easing::Easing;
+use crate::dialect::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Function {
     Pi,
+    E,
+    ToDegrees,
+    ToRadians,
     Abs,
     Floor,
     Ceil,
@@ -95,7 +99,36 @@ names! {
     "trunc" => Self::Trunc,
 }
 
+/// The names that mods have added, each with the dialect that has it, or `None` for all of theirs.
+const ADDED_BY_MODS: [(&str, Function, Option<Dialect>); 9] = [
+    ("r2d", Function::ToDegrees, None),
+    ("d2r", Function::ToRadians, None),
+    ("to_deg", Function::ToDegrees, Some(Dialect::GeckoLib)),
+    ("to_rad", Function::ToRadians, Some(Dialect::GeckoLib)),
+    ("e", Function::E, Some(Dialect::YesSteveModel)),
+    ("randomi", Function::RandomInteger, Some(Dialect::YesSteveModel)),
+    ("roll", Function::DieRoll, Some(Dialect::YesSteveModel)),
+    ("rolli", Function::DieRollInteger, Some(Dialect::YesSteveModel)),
+    ("hermite", Function::HermiteBlend, Some(Dialect::YesSteveModel)),
+];
+
 impl Function {
+    /// The functions that a dialect has beside the game's, with their names.
+    pub fn added_by(dialect: Dialect) -> impl Iterator<Item = (&'static str, Self)> {
+        let has = move |owner: Option<Dialect>| {
+            owner.map_or(dialect != Dialect::Bedrock, |owner| owner == dialect)
+        };
+        ADDED_BY_MODS
+            .into_iter()
+            .filter_map(move |(name, own, owner)| has(owner).then_some((name, own)))
+    }
+
+    /// The function of this name in the game, or else in `dialect`.
+    pub fn in_dialect(name: &str, dialect: Dialect) -> Option<Self> {
+        Self::named(name)
+            .or_else(|| Self::added_by(dialect).find_map(|(own, it)| (own == name).then_some(it)))
+    }
+
     pub fn is_random(self) -> bool {
         matches!(self, Self::Random | Self::RandomInteger | Self::DieRoll | Self::DieRollInteger)
     }
@@ -103,9 +136,9 @@ impl Function {
     pub fn arity(self) -> usize {
         use Function::*;
         match self {
-            Pi => 0,
+            Pi | E => 0,
             Abs | Floor | Ceil | Trunc | Round | Sign | Sqrt | Sin | Cos | MinAngle
-            | HermiteBlend => 1,
+            | HermiteBlend | ToDegrees | ToRadians => 1,
             CopySign | Min | Max | Mod | Pow | Random | RandomInteger => 2,
             Clamp | Lerp | InverseLerp | LerpRotate | DieRoll | DieRollInteger => 3,
             Formula(self::Formula::Ease(_)) => 3,

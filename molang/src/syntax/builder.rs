@@ -9,6 +9,7 @@ use super::{
     BinaryOperator, Expression, Kind, Lint, LintKind, List, MAX_DEPTH, Name, Namespace, Node,
     NodeId, Span,
 };
+use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, nearest, quoted};
 
 /// The grammar's closures share it, so its fields are cells. The first error is kept, and parsing runs on
@@ -69,7 +70,7 @@ impl<'a> Builder<'a> {
             language,
             text,
             lower_case,
-            chain: RefCell::new(Chain::new(language.version)),
+            chain: RefCell::new(Chain::new(language.version, language.dialect)),
             clauses: RefCell::default(),
             nodes,
             lints: RefCell::default(),
@@ -83,13 +84,14 @@ impl<'a> Builder<'a> {
         if nodes.capacity() > 2 * nodes.len() + 8 {
             nodes.shrink_to_fit();
         }
-        let version = self.language.version;
+        let Language { version, dialect, .. } = *self.language;
         move |texts| Expression {
             texts: texts.into(),
             nodes,
             root,
             lints,
             version,
+            dialect,
             has_statements: false,
         }
     }
@@ -249,6 +251,10 @@ impl<'a> Builder<'a> {
             }
             (Some(namespace), Some(dot)) => {
                 Name { namespace, path: Span { start: span.start + dot as u32 + 1, ..span } }
+            }
+            (_, None) if self.language.dialect == Dialect::GeckoLib => {
+                self.lint(LintKind::BareWord, span);
+                Name { namespace: Namespace::Variable, path: span }
             }
             _ => {
                 self.fail(|| self.unknown_name(text, namespace.is_some(), span));

@@ -1,20 +1,21 @@
 //! Groups a run of operands and binary operators by how tightly each operator binds.
 
 use super::{BinaryOperator as Op, NodeId};
-use crate::EngineVersion;
+use crate::{Dialect, EngineVersion};
 
-const LEVELS: usize = 11;
+const LEVELS: usize = 12;
 
 /// The operators that await their right sides, each tighter than the one before.
 pub(super) struct Chain {
     links: [(NodeId, Op); LEVELS],
     len: usize,
     version: EngineVersion,
+    dialect: Dialect,
 }
 
 impl Chain {
-    pub fn new(version: EngineVersion) -> Self {
-        Self { links: [(NodeId::default(), Op::Add); LEVELS], len: 0, version }
+    pub fn new(version: EngineVersion, dialect: Dialect) -> Self {
+        Self { links: [(NodeId::default(), Op::Add); LEVELS], len: 0, version, dialect }
     }
 
     /// `join` makes the node for an operator and its two sides.
@@ -25,7 +26,7 @@ impl Chain {
         operator: Op,
         join: impl Fn(Op, NodeId, NodeId) -> NodeId,
     ) {
-        let level = tightness(operator, self.version);
+        let level = tightness(operator, self.version, self.dialect);
         let left = self.reduce(operand, level, join);
         self.links[self.len] = (left, operator);
         self.len += 1;
@@ -46,7 +47,7 @@ impl Chain {
         join: impl Fn(Op, NodeId, NodeId) -> NodeId,
     ) -> NodeId {
         while let Some(&(left, operator)) = self.links[..self.len].last()
-            && tightness(operator, self.version) >= level
+            && tightness(operator, self.version, self.dialect) >= level
         {
             self.len -= 1;
             right = join(operator, left, right);
@@ -57,10 +58,12 @@ impl Chain {
 
 /// From 1 to [`LEVELS`].
 #[inline]
-fn tightness(operator: Op, version: EngineVersion) -> u8 {
+fn tightness(operator: Op, version: EngineVersion, dialect: Dialect) -> u8 {
     let (now, formerly) = match operator {
-        Op::Divide => (11, 11),
-        Op::Multiply => (10, 10),
+        Op::Power => (12, 12),
+        // With `%` in the language, the order of these shows in more than rounding.
+        Op::Divide if dialect != Dialect::GeckoLib => (11, 11),
+        Op::Divide | Op::Multiply | Op::Remainder => (10, 10),
         Op::Add | Op::Subtract => (9, 9),
         Op::Less => (8, 8),
         Op::GreaterOrEqual => (8, 6),

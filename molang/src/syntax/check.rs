@@ -137,7 +137,7 @@ impl Checker<'_> {
             (Some(last), None) if self.is_plain_value(last) => {
                 self.lint(LintKind::DiscardedValue, tree[last].span);
             }
-            (_, Some(_)) if self.language.yields_last_statement() => {}
+            (_, Some(_)) if self.language.dialect.yields_last_statement() => {}
             (closed, Some(last)) if closed.is_some() || is_statement(tree[last].kind) => {
                 self.lint(LintKind::MissingSemicolon, tree[last].span);
             }
@@ -208,12 +208,15 @@ impl Checker<'_> {
     /// `given` is `None` where there is no argument list.
     fn math(&self, name: Name, given: Option<usize>, span: Span) -> Result<(), Error> {
         let path = self.tree.path(name);
-        let wanted = match Function::named(path) {
-            Some(Function::Pi) => {
-                return self.require(given.is_none(), span, "`math.pi` takes no parentheses");
+        let own = Function::in_dialect(path, self.language.dialect);
+        let wanted = match (self.language.function(path), own) {
+            (Some(of_host), _) => of_host.arity,
+            (None, Some(Function::Pi | Function::E)) if given.is_some() => {
+                let message = format!("`math.{path}` takes no parentheses");
+                return Err(self.error(ErrorKind::Misuse, message, span));
             }
-            Some(function) => function.arity(),
-            None => self.language.function(path).ok_or_else(|| self.unknown_function(name))?.arity,
+            (None, Some(function)) => function.arity(),
+            (None, None) => return Err(self.unknown_function(name)),
         };
         let given = given.unwrap_or(0);
         if given == wanted {
@@ -227,7 +230,8 @@ impl Checker<'_> {
     #[cold]
     fn unknown_function(&self, name: Name) -> Error {
         let span = Span { start: name.path.start - "math.".len() as u32, ..name.path };
-        let built_in: Vec<String> = Function::names().collect();
+        let of_dialect = Function::added_by(self.language.dialect).map(|(name, _)| name.into());
+        let built_in: Vec<String> = Function::names().chain(of_dialect).collect();
         let known = built_in.iter().map(String::as_str).chain(self.language.function_names());
         let hint =
             nearest(self.tree.path(name), known).map(|name| format!("did you mean `math.{name}`?"));

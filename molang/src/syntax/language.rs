@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::dialect::Dialect;
 use crate::math::HostFunction;
-use crate::version::{Dialect, EngineVersion};
+use crate::version::EngineVersion;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Language {
@@ -30,12 +31,9 @@ impl Language {
         Arc::make_mut(self.extensions.get_or_insert_default()).functions.insert(name, function);
     }
 
-    pub fn yields_last_statement(&self) -> bool {
-        self.dialect == Dialect::YesSteveModel
-    }
-
     pub fn namespaces(&self) -> impl Iterator<Item = &str> + Clone {
-        self.extensions.iter().flat_map(|all| &all.namespaces).map(|name| &**name)
+        let declared = self.extensions.iter().flat_map(|all| &all.namespaces);
+        declared.map(|name| &**name).chain(self.dialect.namespaces().iter().copied())
     }
 
     pub fn function(&self, name: &str) -> Option<&HostFunction> {

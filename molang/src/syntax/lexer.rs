@@ -34,6 +34,8 @@ pub(super) enum Lexeme {
     #[token("continue")]
     Continue,
 
+    #[token("^", |_| Op::Power)]
+    #[token("%", |_| Op::Remainder)]
     #[token("/", |_| Op::Divide)]
     #[token("*", |_| Op::Multiply)]
     #[token("+", |_| Op::Add)]

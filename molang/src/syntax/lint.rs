@@ -52,6 +52,8 @@ pub enum LintKind {
     LostArithmetic,
     /// `v.a->v.b->v.c`, which is 0.
     ChainedArrow,
+    /// `speed`, which GeckoLib takes for a variable.
+    BareWord,
 }
 
 impl Lint {
@@ -102,6 +104,7 @@ impl fmt::Display for LintKind {
                 "a member is read from a call; store the call in a variable first"
             }
             Self::ChainedArrow => "a second `->` gives 0; store the entity in a variable first",
+            Self::BareWord => "a word with no namespace is a variable, which is 0 until it is set",
             Self::QueryArguments => "this query is given the wrong number of arguments",
             Self::MergedTerms => {
                 "the game takes these terms for equal, though their constants differ"

@@ -12,6 +12,7 @@ use super::lexer::{Bracket, Lexeme, Token, advice};
 use super::{
     BinaryOperator, Expression, List, MAX_DEPTH, MAX_LENGTH, NodeId, Span, check, grammar,
 };
+use crate::dialect::Dialect;
 use crate::error::{Error, ErrorKind, quoted};
 
 impl FromStr for Expression {
@@ -53,6 +54,11 @@ fn read(tree: &Builder<'_>) -> Result<NodeId, Error> {
                 let message = format!("brackets are nested more than {MAX_DEPTH} deep");
                 return Err(tree.error(ErrorKind::Limit, message, span));
             }
+            Lexeme::Operator(BinaryOperator::Power | BinaryOperator::Remainder)
+                if tree.language.dialect != Dialect::GeckoLib =>
+            {
+                return Err(stray_character(tree, span));
+            }
             lexeme => {
                 depth += usize::from(matches!(lexeme, Lexeme::Open(_)));
                 Token { lexeme, span }
@@ -66,7 +72,7 @@ fn read(tree: &Builder<'_>) -> Result<NodeId, Error> {
         return Err(about(tree, tokens[open].span, "is never closed"));
     }
     let mut all = statements(tree, &tokens, Span::new(tree.text.len()..tree.text.len()))?;
-    if tree.language.yields_last_statement() {
+    if tree.language.dialect.yields_last_statement() {
         all = tree.reopen(all);
     }
     let root = tree.bare_block(all);

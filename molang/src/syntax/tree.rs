@@ -3,9 +3,9 @@
 use std::ops::Index;
 
 use super::lint::Lint;
-use crate::EngineVersion;
 use crate::math::Function;
 use crate::span::Span;
+use crate::{Dialect, EngineVersion};
 
 /// A parsed and checked text, ready for a [`Compiler`](crate::Compiler). Index it by [`NodeId`].
 ///
@@ -22,6 +22,7 @@ pub struct Expression {
     pub(super) root: NodeId,
     pub(super) lints: Vec<Lint>,
     pub(super) version: EngineVersion,
+    pub(super) dialect: Dialect,
     /// Whether it assigns, returns or jumps anywhere.
     pub(super) has_statements: bool,
 }
@@ -161,6 +162,10 @@ pub enum BinaryOperator {
     And,
     /// `||`
     Or,
+    /// `^`, in [`Dialect::GeckoLib`].
+    Power,
+    /// `%`, in [`Dialect::GeckoLib`].
+    Remainder,
 }
 
 impl Expression {
@@ -212,6 +217,11 @@ impl Expression {
         self.version
     }
 
+    /// The dialect that the text was read in.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
     /// The value, if the text is no more than a finite number with an optional sign.
     pub fn as_number(&self) -> Option<f32> {
         let (sign, node) = match self[self.root].kind {
@@ -240,7 +250,8 @@ impl Expression {
                 | Kind::Conditional(..) => {}
                 Kind::Name(name) | Kind::Call(name, _)
                     if name.namespace == Namespace::Math
-                        && !Function::named(self.path(name)).is_some_and(Function::is_random) => {}
+                        && !Function::in_dialect(self.path(name), self.dialect)
+                            .is_some_and(Function::is_random) => {}
                 _ => return false,
             }
             self[node].kind.for_each_child(&self.nodes, |child| unseen.push(child));
@@ -263,6 +274,7 @@ impl From<f32> for Expression {
             root,
             lints: Vec::new(),
             version: EngineVersion::NEWEST,
+            dialect: Dialect::Bedrock,
             has_statements: false,
         }
     }

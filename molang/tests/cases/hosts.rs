@@ -75,14 +75,6 @@ fn a_call_wins_over_a_key_over_a_value_over_a_rule() {
 }
 
 #[test]
-fn the_ysm_dialect_yields_its_last_statement() {
-    let mut compiler =
-        Compiler::with_environment(Environment::new().with_dialect(molang::Dialect::YesSteveModel));
-    let mut state = compiler.state();
-    assert_eq!(run(&mut compiler, &mut state, "t.a = 6; t.a * 7;"), 42.into());
-}
-
-#[test]
 fn a_resource_part_outputs_an_id() {
     let (mut compiler, mut state) = fresh();
     compiler

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod corpus;
+mod dialects;
 mod entities;
 mod hostile;
 mod hosts;
