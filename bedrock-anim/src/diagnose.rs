@@ -1,7 +1,7 @@
 //! What Molang reports, as [`Diagnostic`]s with the codes that a pack would give it.
 
 use bedrock_json::{Code, Diagnostic, Severity};
-use molang::syntax::Lint;
+use molang::syntax::{Lint, LintKind};
 use molang::{Warning, WarningKind};
 
 use crate::codes;
@@ -38,6 +38,9 @@ pub fn lint(lint: &Lint) -> Diagnostic {
     if lint.kind().is_miscompilation() {
         Diagnostic::new(codes::MISCOMPILED_MOLANG, lint.to_string())
             .with_hint("store one operand in a `temp.` variable first")
+    } else if lint.kind() == LintKind::BareWord {
+        Diagnostic::new(codes::DOUBTFUL_MOLANG, lint.to_string())
+            .with_hint("if that is meant, write `variable.` before it")
     } else if lint.kind().breaks_in_game() {
         Diagnostic::new(codes::LENIENT_MOLANG, format!("{lint}, which the game does not accept"))
     } else {

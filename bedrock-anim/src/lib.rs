@@ -39,5 +39,5 @@ pub use self::pose::{BlendMode, BoneBindings, BonePose, MatrixBuffer, Pose, Pose
 #[cfg(feature = "convert")]
 pub use self::project::convert::Conversion;
 pub use self::project::{FrameOrder, Project, ProjectTexture, RenderMode};
-pub use self::read::Timelines;
+pub use self::read::{Platform, Timelines};
 pub use self::standalone::{ClipPlayer, Laps, Sample, Sampler, SavedClipPlayer};

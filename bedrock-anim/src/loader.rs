@@ -9,7 +9,7 @@ use crate::geometry::{Geometry, defines_geometry, first_or_error};
 #[cfg(feature = "convert")]
 use crate::project::convert::Conversion;
 use crate::project::{Project, is_project};
-use crate::read::{Defined, ReadOptions, Reader, Timelines};
+use crate::read::{Defined, Platform, ReadOptions, Reader, Timelines};
 
 /// Reads files as the `parse` functions do, but keeps what is sound and gathers every error, warning
 /// and note in [`diagnostics`](Self::diagnostics). It also takes the host's options.
@@ -20,7 +20,7 @@ pub struct Loader {
 }
 
 impl Loader {
-    /// A loader with Bedrock's Molang and the built-in easings.
+    /// A loader for the files of any [mod](Platform::Mod), with the built-in easings.
     pub fn new() -> Self {
         Self::default()
     }
@@ -41,6 +41,12 @@ impl Loader {
     #[must_use]
     pub fn with_timelines(self, timelines: Timelines) -> Self {
         Self { options: ReadOptions { timelines, ..self.options }, ..self }
+    }
+
+    /// The same, for files that were made for `platform`.
+    #[must_use]
+    pub fn with_platform(self, platform: Platform) -> Self {
+        Self { options: ReadOptions { platform, ..self.options }, ..self }
     }
 
     /// The clips of an animation file, by name, without those that it `includes` from other files.

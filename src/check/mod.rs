@@ -11,6 +11,7 @@ mod references;
 
 use std::sync::Arc;
 
+use bedrock_anim::Platform;
 use bedrock_anim::codes::{LENIENT_MOLANG, MISSING_BONE};
 use bedrock_anim::internal::Defined;
 use bedrock_controller::Controller;
@@ -150,8 +151,8 @@ impl Checker {
         let inspector =
             ExpressionInspector::new(options.catalog.clone(), options.rules_for(Some(&files)));
         options.reading.inspector = Some(Arc::new(inspector));
-        let mut check =
-            PackCheck { is_for_a_mod: files.contains("ysm.json"), ..PackCheck::default() };
+        let is_for_a_mod = matches!(files.platform(), Platform::GeckoLib | Platform::YesSteveModel);
+        let mut check = PackCheck { is_for_a_mod, ..PackCheck::default() };
         let mut of_server = PackCheck::default();
         let pack = options.load_observed(files, budgets, [Some(&mut check), Some(&mut of_server)]);
 
@@ -192,7 +193,7 @@ impl Observer for PackCheck {
         if self.is_for_a_mod
             || role.namespace.is_some()
             || role.is_geckolib
-            || portability::is_marked_for_a_mod(root)
+            || Platform::is_marked(root)
         {
             self.mod_files.insert(root.place().source().name().into());
         } else {
@@ -216,6 +217,10 @@ impl Observer for PackCheck {
                 _ => {}
             }
         }
+    }
+
+    fn model(&mut self, entity: &Arc<ClientEntity>) {
+        self.entities.push(entity.clone());
     }
 
     fn project(&mut self, entity: Option<Arc<ClientEntity>>, diagnostics: &Diagnostics) {

@@ -5,12 +5,6 @@ use bedrock_json::{Diagnostics, Node};
 use crate::codes::NOT_IN_GAME;
 use crate::files::layout::Content;
 
-pub(super) fn is_marked_for_a_mod(root: Node<'_>) -> bool {
-    ["geckolib_format_version", "azurelib_format_version"]
-        .iter()
-        .any(|mark| root.get(mark).is_some())
-}
-
 /// Each form is reported once a file, since an exporter writes it throughout.
 pub(super) fn check(content: Content, root: Node<'_>, diagnostics: &mut Diagnostics) {
     let mut reported = Vec::new();

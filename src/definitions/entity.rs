@@ -3,7 +3,6 @@
 use bedrock_anim::Project;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{Defined, Reader, Script, SpannedExpression};
-use bedrock_controller::internal::Animation;
 use bedrock_controller::{Controller, Entry, State};
 use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node, Place, Source, quoted};
 use bedrock_query_api::{EquipmentSlot, Property};
@@ -51,6 +50,8 @@ pub struct ClientEntity {
     pub(crate) project: Option<Project>,
     /// The controllers of that project.
     pub(crate) project_controllers: NameMap<Controller>,
+    /// For a mod's model, which has no file to describe it, the ids of its animation files.
+    pub(crate) clip_files: Option<Vec<Box<str>>>,
     /// The diagnostics of that project. They cannot be looked up by a clip's name, since the clips
     /// of several projects may have the same one.
     pub(crate) diagnostics: Diagnostics,
@@ -257,10 +258,26 @@ impl ClientEntity {
         }
     }
 
-    /// A clip or controller of its project. Other projects may have another of that name.
-    pub(crate) fn project_animation(&self, name: &str) -> Option<Animation> {
-        let clip = self.project.as_ref()?.clips().get(name).cloned().map(Animation::Clip);
-        clip.or_else(|| self.project_controllers.get(name).cloned().map(Animation::Controller))
+    /// One that draws a mod's model, and plays only what its host asks for.
+    pub(super) fn of_model<'t>(
+        identifier: Reference,
+        geometry: Reference,
+        clip_files: impl IntoIterator<Item = Box<str>>,
+        textures: impl IntoIterator<Item = (&'t str, Reference)>,
+    ) -> Self {
+        let material = Reference { name: "entity_alphatest".into(), place: geometry.place.clone() };
+        Self {
+            geometries: NameMap::from_iter([("default", geometry)]),
+            textures: textures.into_iter().collect(),
+            materials: NameMap::from_iter([("default", material)]),
+            clip_files: Some(clip_files.into_iter().collect()),
+            ..Self::blank(EntityKind::Entity, identifier)
+        }
+    }
+
+    /// Whether a file describes it. A project and a mod's model have none.
+    pub(crate) fn has_own_file(&self) -> bool {
+        self.project.is_none() && self.clip_files.is_none()
     }
 
     pub(super) fn blank(kind: EntityKind, identifier: Reference) -> Self {
@@ -284,6 +301,7 @@ impl ClientEntity {
             hides_armor: false,
             project: None,
             project_controllers: NameMap::new(),
+            clip_files: None,
             diagnostics: Diagnostics::new(),
         }
     }

@@ -4,18 +4,20 @@ pub(crate) mod arrays;
 mod behaviour;
 mod dropped;
 mod entity;
+mod geckolib;
 mod includes;
 pub(crate) mod pattern;
 mod properties;
 mod read;
 pub(crate) mod render_controller;
 mod versions;
+mod ysm;
 
 use std::sync::Arc;
 
-use bedrock_anim::Clip;
 use bedrock_anim::geometry::GeometrySet;
 use bedrock_anim::internal::Defined;
+use bedrock_anim::{Clip, Project};
 use bedrock_controller::Controller;
 use bedrock_json::{Diagnostic, NameMap, Node};
 use bedrock_material::{Flipbook, MaterialSet};
@@ -174,10 +176,39 @@ impl Definitions {
         self.geometries.append(upper.geometries.clone());
     }
 
+    /// The clips of a mod's model, by file. Of two with one name, the later is played.
+    pub fn model_clips<'a>(
+        &'a self,
+        entity: &'a ClientEntity,
+    ) -> impl DoubleEndedIterator<Item = &'a NameMap<Clip>> + Clone {
+        entity.clip_files.iter().flatten().filter_map(|id| self.clip_files.get(id))
+    }
+
+    /// The clip that a full name means to an entity. Projects and mods' models repeat one another's
+    /// names, so their own come first, and a model that has its own takes no others.
+    pub fn clip_of<'a>(&'a self, entity: &'a ClientEntity, name: &str) -> Option<&'a Clip> {
+        if entity.clip_files.as_ref().is_some_and(|files| !files.is_empty()) {
+            return self.model_clips(entity).rev().find_map(|clips| clips.get(name));
+        }
+        let of_project = entity.project.as_ref().and_then(|project| project.clips().get(name));
+        of_project.or_else(|| self.clips.get(name))
+    }
+
+    /// The clips that an entity has by a name of its own, with those names.
+    pub fn clips_of<'a>(
+        &'a self,
+        entity: &'a ClientEntity,
+    ) -> impl Iterator<Item = (&'a str, &'a Clip)> + Clone {
+        let listed =
+            entity.animations().filter_map(|(short, full)| Some((short, self.clips.get(full)?)));
+        let of_project = entity.project.iter().map(Project::clips);
+        listed.chain(of_project.chain(self.model_clips(entity)).flat_map(NameMap::iter))
+    }
+
     /// The weight of the clips that an entity lists, once for each of its geometries.
     pub fn clip_weight(&self, entity: &ClientEntity) -> u64 {
-        let of_project = entity.project.iter().flat_map(|project| project.clips().names());
-        let names = entity.animations().map(|(_, full)| full).chain(of_project);
+        let own = entity.project.iter().map(Project::clips).chain(self.model_clips(entity));
+        let names = entity.animations().map(|(_, full)| full).chain(own.flat_map(NameMap::names));
         let weight: u64 =
             names.filter_map(|name| self.weights.get(name)).map(|&own| own as u64).sum();
         weight * entity.geometries.len().clamp(1, 256) as u64

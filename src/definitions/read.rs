@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use bedrock_anim::internal::{Defined, ReadOptions};
-use bedrock_anim::{Project, ProjectTexture, Timelines};
+use bedrock_anim::{Platform, Project, ProjectTexture};
 use bedrock_controller::Controller;
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, quoted};
 use molang::EngineVersion;
+use rustc_hash::FxHashSet;
 
 use super::entity::{Reference, engine_version};
+use super::geckolib::GeckoLibFiles;
 use super::includes::Includes;
-use super::{ClientEntity, Definition, Definitions, RenderController, VersionCap, behaviour};
+use super::{ClientEntity, Definition, Definitions, RenderController, VersionCap, behaviour, ysm};
 use crate::budget::{Budgets, DIAGNOSTIC_BYTES};
 use crate::files::layout::{Content, Role, Side, project_name};
 use crate::files::linked::{Linked, Links};
@@ -22,6 +24,9 @@ use crate::{codes, footprint, project};
 pub(crate) trait Observer {
     /// A file that parsed, and all that it defines, though dropped or replaced.
     fn file(&mut self, role: Role<'_>, root: Node<'_>, defined: &[Defined<'_, Definition>]);
+
+    /// The entity that stands for a mod's model.
+    fn model(&mut self, entity: &Arc<ClientEntity>);
 
     /// A Blockbench project, as the entity that would play it unless an error dropped it. The
     /// projects that the pack passes over are read for an observer too.
@@ -38,6 +43,8 @@ pub(crate) struct PackReader<'a, 'o> {
     default_version: EngineVersion,
     definitions: Definitions,
     includes: Includes,
+    /// Those of the pack that is being read.
+    geckolib: GeckoLibFiles,
     diagnostics: Diagnostics,
 }
 
@@ -62,6 +69,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
             observer,
             definitions: Definitions { version_cap, ..Definitions::default() },
             includes: Includes::default(),
+            geckolib: GeckoLibFiles::default(),
             diagnostics: Diagnostics::new(),
         }
     }
@@ -74,6 +82,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
         let environment = std::mem::take(&mut self.options.environment);
         self.options.environment =
             environment.with_engine_version(version.unwrap_or(self.default_version));
+        self.options.platform = files.platform();
 
         if self.side == Side::Server {
             for file in files.behaviour_contents() {
@@ -92,6 +101,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
             self.read_file(file, beneath);
         }
+        self.add_models(files);
         for path in files.material_files() {
             if !self.has_budget_for(files, path) {
                 return;
@@ -141,9 +151,55 @@ impl<'a, 'o> PackReader<'a, 'o> {
     }
 
     fn manifest_version(&mut self, files: &Files) -> Option<EngineVersion> {
-        let source = files.contains("manifest.json").then(|| files.source("manifest.json"))?;
-        let document = Document::read(&self.diagnostics.ok(source)?, &mut self.diagnostics)?;
+        let document = self.document(files, "manifest.json")?;
         self.diagnostics.ok(engine_version(stated_version(document.root())?))
+    }
+
+    fn document(&mut self, files: &Files, path: &str) -> Option<Document> {
+        let source = files.contains(path).then(|| files.source(path))?;
+        Document::read(&self.diagnostics.ok(source)?, &mut self.diagnostics)
+    }
+
+    /// Makes an entity of each of a mod's models that no client entity draws.
+    fn add_models(&mut self, files: &Files) {
+        let geckolib = std::mem::take(&mut self.geckolib);
+        let models = match self.options.platform {
+            Platform::Bedrock => return,
+            Platform::YesSteveModel => {
+                let Some(list) = self.document(files, "ysm.json") else { return };
+                let paid = self.diagnostics.ok(self.budgets.pay_for_file(list.root()));
+                paid.map(|_| ysm::entities(list.root())).unwrap_or_default()
+            }
+            _ => geckolib.entities(files),
+        };
+        let all = &self.definitions;
+        let source_of = |geometry: &Reference| {
+            all.geometries.place(&geometry.name).map(|place| place.source().name().to_owned())
+        };
+        let described = all.entities.values().chain(all.attachables.values());
+        let described = described.filter(|entity| entity.has_own_file());
+        let drawn: FxHashSet<_> =
+            described.flat_map(|entity| entity.geometries.values()).filter_map(source_of).collect();
+        let is_free = |model: &ClientEntity| {
+            all.entities.get(model.identifier()).is_none_or(|rival| !rival.has_own_file())
+                && !model
+                    .geometries
+                    .values()
+                    .filter_map(source_of)
+                    .any(|file| drawn.contains(&file))
+        };
+        for model in Vec::from_iter(models.into_iter().filter(is_free)) {
+            let names = model.textures.len() + model.clip_files.iter().flatten().count();
+            if !self.budgets.reading.spend(footprint::DEFINITION + names * DIAGNOSTIC_BYTES) {
+                let message = "the pack is too large, so is not read from this model on";
+                return self.diagnostics.push(model.place().diagnostic(LIMIT, message));
+            }
+            let model = Arc::new(model);
+            if let Some(observer) = &mut self.observer {
+                observer.model(&model);
+            }
+            self.definitions.add_entity(model);
+        }
     }
 
     /// Once the budget is spent, this reports that reading stops at `path`.
@@ -161,6 +217,10 @@ impl<'a, 'o> PackReader<'a, 'o> {
         let PackFile { path, role, document, mut diagnostics } = file;
         let admitted =
             document.and_then(|document| Ok((self.pay_for(role, document.root())?, document)));
+        let root = admitted.as_ref().map(|(_, document)| Some(document.root().place()));
+        if let Some(place) = root.unwrap_or_else(|error| error.place().cloned()) {
+            self.geckolib.add(role, place.source().place(0..0));
+        }
         let mut is_lost = true;
         match admitted {
             Ok((weight, document)) => {
@@ -264,8 +324,8 @@ impl<'a, 'o> PackReader<'a, 'o> {
                 each_as(defined, |entity| Definition::Entity(Arc::new(entity)))
             }
             Content::Clips => {
-                if role.is_geckolib {
-                    reader = reader.with_timelines(Timelines::Text);
+                if role.is_geckolib && reader.platform() == Platform::Mod {
+                    reader = reader.with_platform(Platform::GeckoLib);
                 }
                 let defined = reader.clips(root);
                 all.clip_files.insert(role.id(), Defined::loaded(defined.clone()));

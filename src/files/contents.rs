@@ -1,5 +1,6 @@
 //! Parses the JSON files of a pack, and tells what each holds.
 
+use bedrock_anim::Platform;
 use bedrock_controller::attachments::Attachment;
 use bedrock_json::{Diagnostic, Diagnostics, Document, Node};
 
@@ -49,7 +50,8 @@ impl Files {
 
     fn pack_file<'a>(&self, path: &'a str, root: Root) -> Option<PackFile<'a>> {
         let by_folder = Role::of(path, root);
-        let is_only_for_the_game = || self.contains("manifest.json") && is_for_the_game(path);
+        let has_manifest = self.contains("manifest.json");
+        let is_only_for_the_game = || has_manifest && is_for_the_game(path);
         if by_folder.is_none() && (is_only_for_the_game() || Attachment::id_at(path).is_some()) {
             return None;
         }
@@ -58,6 +60,10 @@ impl Files {
             self.source(path).and_then(|source| Document::try_read(&source, &mut diagnostics));
         let mut role = match (by_folder, &document) {
             (_, Ok(document)) if is_schema(document.root()) => return None,
+            (_, Ok(document)) if !has_manifest && is_poser(document.root()) => return None,
+            (Some(role), Ok(document)) if !has_manifest => {
+                role_in_a_mod(role, path, document.root())?
+            }
             (Some(role), _) if is_certain(role, path) => role,
             (Some(role), Ok(document)) => {
                 (content_by_keys(document.root()) == Some(role.content)).then_some(role)?
@@ -77,7 +83,7 @@ impl Files {
                 Role::loose(path, content_by_ending(path).or(by_marks).or(if_lone)?)
             }
         };
-        role.is_by_file |= self.contains("ysm.json");
+        role.is_by_file |= self.platform() == Platform::YesSteveModel;
         Some(PackFile { path, role, document, diagnostics })
     }
 }
@@ -87,6 +93,34 @@ fn is_certain(role: Role<'_>, path: &str) -> bool {
     role.content != Content::Geometry
         || role.is_geckolib
         || content_by_ending(path) == Some(Content::Geometry)
+}
+
+/// Other mods keep their own JSON in folders of the same names, so there the keys decide.
+fn role_in_a_mod<'a>(by_folder: Role<'a>, path: &'a str, root: Node<'_>) -> Option<Role<'a>> {
+    let has = |key| root.get(key).is_some();
+    let own_keys: &[&str] = match by_folder.content {
+        Content::Entities => &["minecraft:client_entity", "minecraft:attachable"],
+        Content::Geometry => &["minecraft:geometry"],
+        Content::Clips => &["animations", "includes"],
+        Content::Controllers => &["animation_controllers", "states"],
+        Content::RenderControllers => &["render_controllers"],
+    };
+    match content_by_keys(root) {
+        _ if own_keys.iter().copied().any(has) => Some(by_folder),
+        Some(content) if content == by_folder.content => Some(by_folder),
+        Some(content) => Some(Role::loose(path, content)),
+        // Blockbench gives Java Edition's block models a `format_version` too.
+        None if has("elements") || has("parent") => None,
+        None => {
+            let is_ours = has("format_version") || Platform::is_marked(root);
+            (is_ours && is_certain(by_folder, path)).then_some(by_folder)
+        }
+    }
+}
+
+/// Whether a file is one of Cobblemon's posers, whose `animations` are strings.
+fn is_poser(root: Node<'_>) -> bool {
+    root.get("poses").is_some() && root.get("format_version").is_none()
 }
 
 /// Whether a file is a JSON Schema. Projects keep those in folders named like a pack's.

@@ -22,8 +22,9 @@ impl Files {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let (path, name) = (path.as_ref(), &*path.as_ref().to_string_lossy());
         let metadata = path.metadata().map_err(|error| unreadable(name, error))?;
+        let in_place = |files| Self { surroundings: Self::platform_at(path), ..files };
         if metadata.is_dir() {
-            Self::open_folder(path, name)
+            Self::open_folder(path, name).map(in_place)
         } else if !metadata.is_file() {
             Err(unreadable(name, "it is neither a file nor a folder"))
         } else if read_up_to(path, 2)? == b"PK" {
@@ -31,7 +32,7 @@ impl Files {
         } else if has_extension(name, &["json", "bbmodel", "material"]) {
             let file = path.file_name().unwrap_or_default().to_string_lossy();
             let folder = name.strip_suffix(&*file).unwrap_or_default();
-            Ok(Self::lone(&file, Stored::Disk(path.into())).with_origin(folder))
+            Ok(in_place(Self::lone(&file, Stored::Disk(path.into())).with_origin(folder)))
         } else {
             Err(unreadable(name, "it is not a folder, a zip archive, JSON or a .bbmodel"))
         }

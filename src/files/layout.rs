@@ -127,6 +127,13 @@ impl<'a> Role<'a> {
         Self { content, namespace, is_geckolib: false, is_by_file: in_mod.is_some(), path }
     }
 
+    /// For a file in GeckoLib's folders, its path within them, less its endings: `entity/bat`.
+    pub fn model_path(&self) -> Option<&'a str> {
+        let (.., path) = geckolib_folder(self.path).filter(|_| self.is_geckolib)?;
+        let endings = [".json", ".geo", ".animation", ".animations"];
+        Some(endings.iter().fold(path, |path, ending| without_ending(path, ending).unwrap_or(path)))
+    }
+
     /// What the file is kept under: `namespace:path`, in GeckoLib 4's folders.
     pub fn id(&self) -> String {
         file_id(self.namespace, self.path)
@@ -161,9 +168,15 @@ fn content(path: &str) -> Option<Content> {
 }
 
 /// The rest of a path that starts in `folder`.
-pub(super) fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+pub(crate) fn within<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let (start, rest) = path.split_at_checked(folder.len())?;
     rest.strip_prefix('/').filter(|_| start.eq_ignore_ascii_case(folder))
+}
+
+/// The rest of a path that has this ending, in any letter case.
+pub(crate) fn without_ending<'a>(path: &'a str, ending: &str) -> Option<&'a str> {
+    let (rest, end) = path.split_at_checked(path.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(rest)
 }
 
 pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {

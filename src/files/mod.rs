@@ -10,6 +10,7 @@ pub(crate) mod layout;
 pub(crate) mod linked;
 mod manifest;
 mod parts;
+mod platform;
 #[cfg(any(feature = "fs", feature = "zip"))]
 mod quota;
 pub(crate) mod textures;
@@ -19,6 +20,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use bedrock_anim::Platform;
 use bedrock_json::{Diagnostic, NameMap, Source};
 
 pub(crate) use self::contents::PackFile;
@@ -40,6 +42,8 @@ pub struct Files {
     extent: Extent,
     /// Where the files of a chosen subpack really lie, by the paths that they have taken.
     moved_from: NameMap<Box<str>>,
+    /// What the folders above them say that they were made for.
+    surroundings: Platform,
 }
 
 /// What the files are known to be.
@@ -196,7 +200,8 @@ impl Files {
     fn below(&self, root: usize, keys: &[&str]) -> Self {
         let files = || keys.iter().filter_map(|&key| self.entries.get(key));
         let origin = self.name_of(files().next().map_or("", |file| &file.path[..root]));
-        let mut pack = Self { origin, extent: Extent::OnePack, ..Self::new() };
+        let surroundings = self.surroundings;
+        let mut pack = Self { origin, extent: Extent::OnePack, surroundings, ..Self::new() };
         for file in files() {
             let path = Box::<str>::from(&file.path[root..]);
             pack.entries.insert(

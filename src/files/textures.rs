@@ -34,22 +34,32 @@ impl TextureIndex {
         texture: &str,
         warn: &mut dyn FnMut(&Diagnostic),
     ) -> Option<ColorSource> {
-        let stem = texture.split_once(':').map_or_else(
-            || texture.to_owned(),
-            |(namespace, path)| format!("assets/{namespace}/{path}"),
-        );
+        let Some((namespace, path)) = texture.split_once(':') else {
+            return self.find_at(files, texture, warn);
+        };
+        // A pack may start at a mod's `assets`, or above it.
+        self.find_at(files, &format!("assets/{namespace}/{path}"), warn)
+            .or_else(|| self.find_at(files, &format!("{namespace}/{path}"), warn))
+    }
+
+    fn find_at(
+        &self,
+        files: &Files,
+        stem: &str,
+        warn: &mut dyn FnMut(&Diagnostic),
+    ) -> Option<ColorSource> {
         let sets = self.sets.get_or_init(|| {
             let paths = files.keys().filter(|path| path.ends_with(SET_ENDING));
             paths.map(|path| (path, OnceLock::new())).collect()
         });
-        let path = [&composed(&stem), SET_ENDING].concat();
+        let path = [&composed(stem), SET_ENDING].concat();
         let read = || read_set(files, &path).map_err(|cause| passed_over(&cause));
         match sets.get(&path).map(|set| set.get_or_init(read)) {
             Some(Ok(color)) => return Some(color.clone()),
             Some(Err(warning)) => warn(warning),
             None => {}
         }
-        image(files, &stem)
+        image(files, stem)
     }
 }
 

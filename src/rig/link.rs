@@ -157,8 +157,8 @@ impl Linking<'_> {
         linker.compiler().finish_entity(vanilla::SUPPLIED_VARIABLES);
         let is_posing_pure = linker.is_posing_pure();
         self.diagnostics.extend(linker.finish());
-        // A project has no table of effects, so its host goes by their names.
-        if entity.project.is_none() {
+        // Only a file has a table of effects. Without one, the host goes by their names.
+        if entity.has_own_file() {
             self.report_unmapped_effects(library.effects().take(own_effects));
         }
         self.cost.diagnostics(self.diagnostics.len())?;
@@ -210,7 +210,10 @@ impl Linking<'_> {
 
     /// Reports the error of a definition that was to replace the one that the rig uses.
     fn report_broken_override(&mut self, name: &str) {
-        self.diagnostics.extend(self.pack.definitions.dropped.error_of(name).cloned());
+        // A mod's files repeat one another's names, and replace nothing by that.
+        if self.entity.clip_files.is_none() {
+            self.diagnostics.extend(self.pack.definitions.dropped.error_of(name).cloned());
+        }
     }
 
     /// Reports a name that is not defined: with the errors that dropped it, if there are any.
@@ -224,7 +227,9 @@ impl Linking<'_> {
         if self.dropped.contains(name) {
             return;
         }
-        let errors = self.pack.errors_of(name);
+        let mut errors = self.pack.errors_of(name);
+        // A mod's model names its geometry by file.
+        errors.extend(self.pack.definitions.file_errors.get(name).cloned());
         if errors.is_empty() {
             let warning =
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
@@ -356,7 +361,7 @@ impl Linking<'_> {
 
     fn playlist(&mut self, linker: &mut Linker<'_>) -> Result<Playlist, Diagnostic> {
         let entity = self.entity;
-        let Definitions { clips, controllers, .. } = &self.pack.definitions;
+        let all @ Definitions { clips, controllers, .. } = &self.pack.definitions;
         let repaired = self
             .pack
             .knows_vanilla
@@ -364,9 +369,9 @@ impl Linking<'_> {
             .flatten();
         let by_full_name = |name: &str| {
             let repaired = repaired.clone().filter(|own| own.name().eq_ignore_ascii_case(name));
-            let own =
-                repaired.map(Animation::Controller).or_else(|| entity.project_animation(name));
-            let clip = own.or_else(|| clips.get(name).cloned().map(Animation::Clip));
+            let own = repaired.or_else(|| entity.project_controllers.get(name).cloned());
+            let clip = || all.clip_of(entity, name).cloned().map(Animation::Clip);
+            let clip = own.map(Animation::Controller).or_else(clip);
             clip.or_else(|| controllers.get(name).cloned().map(Animation::Controller))
         };
         let known = || clips.names().chain(controllers.names());
@@ -422,18 +427,19 @@ impl Linking<'_> {
 
     /// What layers can play. Only the clips that the host asked for are checked now.
     fn layer_clips(&mut self, linker: &mut Linker<'_>) -> Result<LayerClips, Diagnostic> {
-        let of_project = self.entity.project.iter().flat_map(|project| project.clips().values());
-        of_project.clone().try_for_each(|clip| self.cost.clip(clip, linker))?;
-        let asked_for = of_project.chain(&self.extras.clips);
-
-        let clips = &self.pack.definitions.clips;
-        let own =
-            self.entity.animations().filter_map(|(short, full)| Some((short, clips.get(full)?)));
+        let mut of_project =
+            self.entity.project.iter().flat_map(|project| project.clips().values());
+        of_project.try_for_each(|clip| self.cost.clip(clip, linker))?;
+        let all = &self.pack.definitions;
+        for file in self.entity.clip_files.iter().flatten() {
+            self.diagnostics.extend(all.file_errors.get(file).cloned());
+        }
+        let own = all.clips_of(self.entity);
         own.clone().try_for_each(|(_, clip)| self.cost.unbound_clip(clip, linker))?;
         // The host's own clips come last, since the pack is not charged for them.
         self.extras.clips.iter().try_for_each(|clip| linker.clip(clip).map(drop))?;
         LayerClips::link(
-            own.chain(asked_for.map(|clip| (clip.name(), clip))),
+            own.chain(self.extras.clips.iter().map(|clip| (clip.name(), clip))),
             self.pack.easings.clone(),
             linker,
         )

@@ -132,13 +132,8 @@ impl Compiled {
 
     /// Lends what the names in a runtime animation can mean for its entities.
     pub fn with_runtime_scope<T>(&self, work: impl FnOnce(RuntimeScope<'_>) -> T) -> T {
-        let (entity, clips) = (&self.entity, &self.pack.definitions.clips);
-        let clip = |name: &str| {
-            let of_project = entity.project.as_ref().and_then(|project| project.clips().get(name));
-            of_project.or_else(|| clips.get(name)).ok_or_else(|| {
-                self.pack.why_missing("clip", name, entity.animations.names().chain(clips.names()))
-            })
-        };
+        let entity = &self.entity;
+        let clip = |name: &str| self.pack.clip_of(entity, name);
         work(RuntimeScope {
             library: &self.library,
             skeletons: self.own_skeletons(),

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bedrock_anim::Easings;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::ClipCache;
+use bedrock_anim::{Clip, Easings};
 use bedrock_json::{Diagnostic, Diagnostics, NameMap};
 use bedrock_material::Materials;
 use bedrock_query_api::Catalog;
@@ -81,6 +81,19 @@ impl Resources {
             .get(identifier)
             .map(|resolved| resolved.get_or_init(resolve).clone())
             .unwrap_or_default()
+    }
+
+    /// The clip that a full name means to an entity, or why there is none.
+    pub fn clip_of<'a>(
+        &'a self,
+        entity: &'a ClientEntity,
+        name: &str,
+    ) -> Result<&'a Clip, Diagnostic> {
+        let all = &self.definitions;
+        all.clip_of(entity, name).ok_or_else(|| {
+            let others = all.clips.names().filter(|other| all.clip_of(entity, other).is_some());
+            self.why_missing("clip", name, all.clips_of(entity).map(|(own, _)| own).chain(others))
+        })
     }
 
     /// The errors that dropped a definition of this name.

@@ -7,10 +7,7 @@ use super::lints::CLIP_FIELDS;
 use super::read_track::TrackReader;
 use crate::codes;
 use crate::effect::{Effect, EffectKind};
-use crate::read::{Defined, Reader, Script, Timelines, parse_file, strings};
-
-/// The top-level keys that mark a file as GeckoLib's or AzureLib's.
-const DIALECT_MARKS: [&str; 2] = ["geckolib_format_version", "azurelib_format_version"];
+use crate::read::{Defined, Platform, Reader, Script, Timelines, parse_file, strings};
 
 impl Clip {
     /// Every clip of an animation file, by name, without those that it `includes` from other files.
@@ -43,9 +40,11 @@ impl Reader<'_> {
             return Vec::new();
         }
         let all = self.ok(root.require("animations").and_then(Node::object));
-        let is_marked = DIALECT_MARKS.iter().any(|mark| root.get(mark).is_some());
-        let timelines = if is_marked { Timelines::Text } else { self.timelines };
-        let mut file = self.reborrow().with_timelines(timelines);
+        let mut file = self.reborrow();
+        // Models for Yes Steve Model are often exported as GeckoLib's.
+        if Platform::is_marked(root) && file.platform != Platform::YesSteveModel {
+            (file.platform, file.timelines) = (file.platform.of_marked_file(), Timelines::Text);
+        }
         let read = |clip: Member<'d>| {
             Defined::of(clip, file.definition(clip.name, |reader| reader.clip(clip)))
         };

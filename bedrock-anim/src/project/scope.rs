@@ -10,6 +10,9 @@ use super::free_names::FreeNames;
 use super::version::Version;
 use crate::read::{Placeholders, Reader, Timelines};
 
+/// The formats that the Blockbench plugins of GeckoLib and AzureLib have had.
+const GECKOLIB_FORMATS: [&str; 3] = ["animated_entity_model", "geckolib_model", "azure_model"];
+
 /// How a project's Molang is read, and what its clips and controllers are called.
 #[derive(Debug)]
 pub struct ProjectScope<'d> {
@@ -52,6 +55,9 @@ impl<'d> ProjectScope<'d> {
         // Other formats are played by mods and plugins, each with its own language for timelines.
         if !self.format.starts_with("bedrock") {
             reader.timelines = Timelines::Text;
+        }
+        if GECKOLIB_FORMATS.contains(&self.format) {
+            reader.platform = reader.platform.of_marked_file();
         }
         reader.placeholders = Some(&self.placeholders);
         reader

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use bedrock_json::{Node, Place, Value, quoted};
-use molang::Expression;
+use bedrock_json::{Node, Place, Severity, Value, quoted};
 use molang::syntax::LintKind;
+use molang::{Dialect, Expression};
 
 use super::reader::Reader;
 use super::spanned::SpannedExpression;
@@ -49,7 +49,13 @@ impl Reader<'_> {
         let expanded = self.expand(text);
         // Offsets into an expanded text mean nothing in the file.
         let place = |span| place(if expanded == text { span } else { 0..text.len() });
-        let expression = self.environment.parse(&expanded).map_err(|error| {
+        let dialect = self.platform.dialect(self.environment);
+        let parsed = if dialect == self.environment.dialect() {
+            self.environment.parse(&expanded)
+        } else {
+            self.environment.clone().with_dialect(dialect).parse(&expanded)
+        };
+        let expression = parsed.map_err(|error| {
             let place = place(error.span());
             let near =
                 place.source().text().get(place.span()).filter(|_| text.len() > 80).unwrap_or(text);
@@ -61,9 +67,12 @@ impl Reader<'_> {
             }
         });
         let expression = self.ok(expression)?;
+        let is_for_a_mod = matches!(dialect, Dialect::GeckoLib | Dialect::YesSteveModel);
         for lint in expression.lints() {
             if purpose == Purpose::Value || !matches!(lint.kind(), LintKind::DiscardedValue) {
-                self.report(diagnose::lint(lint).with_place(place(lint.span())));
+                let found = diagnose::lint(lint).with_place(place(lint.span()));
+                let is_harmless = is_for_a_mod && found.code() == codes::LENIENT_MOLANG;
+                self.report(if is_harmless { found.with_severity(Severity::Note) } else { found });
             }
         }
         if let Some(inspector) = self.inspector {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bedrock_json::Diagnostics;
 use molang::Environment;
 
+use super::platform::Platform;
 use super::reader::{Inspector, Reader, Timelines};
 use crate::easing::Easings;
 
@@ -17,6 +18,8 @@ pub struct ReadOptions {
     pub easings: Easings,
     /// What timelines are, unless a file says otherwise.
     pub timelines: Timelines,
+    /// What the files were made for.
+    pub platform: Platform,
     /// Is shown each expression.
     pub inspector: Option<Arc<dyn Inspector>>,
 }
@@ -30,5 +33,6 @@ impl ReadOptions {
             inspector: self.inspector.as_deref(),
             ..Reader::new(&self.environment, diagnostics)
         }
+        .with_platform(self.platform)
     }
 }

@@ -10,6 +10,7 @@ use bedrock_json::{
 use molang::{EngineVersion, Environment, Expression};
 
 use super::placeholders::Placeholders;
+use super::platform::Platform;
 use crate::codes;
 use crate::easing::Easings;
 
@@ -20,6 +21,7 @@ pub struct Reader<'a> {
     pub(crate) diagnostics: &'a mut Diagnostics,
     pub(crate) easings: Option<&'a Easings>,
     pub(crate) timelines: Timelines,
+    pub(crate) platform: Platform,
     pub(crate) placeholders: Option<&'a Placeholders>,
     pub(super) inspector: Option<&'a dyn Inspector>,
 }
@@ -58,15 +60,23 @@ impl<'a> Reader<'a> {
             diagnostics,
             easings: None,
             timelines: Timelines::default(),
+            platform: Platform::default(),
             placeholders: None,
             inspector: None,
         }
     }
 
-    /// The same, reading timelines in this way.
+    /// The same, for files that were made for `platform`.
     #[must_use]
-    pub fn with_timelines(self, timelines: Timelines) -> Self {
-        Self { timelines, ..self }
+    pub fn with_platform(self, platform: Platform) -> Self {
+        let timelines =
+            if platform == Platform::GeckoLib { Timelines::Text } else { self.timelines };
+        Self { platform, timelines, ..self }
+    }
+
+    /// What its files were made for.
+    pub fn platform(&self) -> Platform {
+        self.platform
     }
 
     /// A reader whose options can be changed without changing these.
@@ -126,17 +136,7 @@ impl<'a> Reader<'a> {
         name: &str,
         read: impl FnOnce(&mut Reader<'_>) -> Result<T, Diagnostic>,
     ) -> Option<T> {
-        let Self { environment, easings, timelines, placeholders, inspector, .. } = *self;
-        self.diagnostics.definition(name, |diagnostics| {
-            read(&mut Reader {
-                environment,
-                diagnostics,
-                easings,
-                timelines,
-                placeholders,
-                inspector,
-            })
-        })
+        self.diagnostics.definition(name, |diagnostics| read(&mut Reader { diagnostics, ..*self }))
     }
 
     /// The members of an object by name, ignoring case. One that replaces another gets a warning.

@@ -6,7 +6,7 @@ use blockrig::anim::codes::UNKNOWN_NAME;
 use blockrig::anim::{LoadedFile, Loader, Project};
 use blockrig::codes::BAD_ARGUMENT;
 use blockrig::json::NameMap;
-use blockrig::{Clip, Diagnostic, Geometry, Sampler, Severity};
+use blockrig::{Clip, Diagnostic, Files, Geometry, Sampler, Severity};
 use clap::Args;
 
 use super::first_given;
@@ -96,7 +96,9 @@ impl ClipArgs {
         reporter: &mut Reporter,
     ) -> Result<Loaded, Diagnostic> {
         let environment = molang.entity_environment()?;
-        let loader = Loader::new().with_environment(environment.clone());
+        let loader = Loader::new()
+            .with_environment(environment.clone())
+            .with_platform(Files::platform_at(path));
         let file = match choice {
             Choice::Sampled => loader.clip_file(&read_source(path)?)?,
             _ => loader.any_file(&read_source(path)?)?,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::EffectKind;
 use bedrock_anim::internal::{Defined, ProjectScope, Reader, RotationPath, Script, parse_file};
+use bedrock_anim::{EffectKind, Platform};
 use bedrock_json::internal::SuggestionBudget;
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
 
@@ -131,6 +131,18 @@ fn controller(
     node.object()?.for_each(|member| {
         reader.unknown_field(member, &["states", "initial_state", "format_version"])
     });
+    let has_no_states = node
+        .get("states")
+        .is_none_or(|all| all.is_null() || all.object().is_ok_and(|all| all.len() == 0));
+    if has_no_states && reader.platform() == Platform::YesSteveModel {
+        let states = [blank_state(defaults.initial_state, place.clone())].into();
+        return Ok(Controller(Arc::new(Definition {
+            name: name.into(),
+            place,
+            initial: 0,
+            states,
+        })));
+    }
     let listed = node.require("states")?;
     let states = StateNames {
         members: reader.by_name(listed.object()?),
@@ -194,18 +206,8 @@ fn state(
     defaults: Defaults,
     reader: &mut Reader<'_>,
 ) -> Result<State, Diagnostic> {
-    let mut state = State {
-        name: name.into(),
-        place: key.place(),
-        entries: Vec::new(),
-        transitions: Vec::new(),
-        fade: Some(linear_fade(defaults.fade)),
-        path: RotationPath::default(),
-        on_entry: Script::default(),
-        on_exit: Script::default(),
-        effects: Vec::new(),
-        variables: Vec::new(),
-    };
+    let mut state =
+        State { fade: Some(linear_fade(defaults.fade)), ..blank_state(name, key.place()) };
     for member in node.object()?.filter(|member| !member.value.is_null()) {
         let value = member.value;
         match member.name {
@@ -243,6 +245,21 @@ fn state(
     }
     state.fade = state.fade.filter(|fade| fade.end() > 0.0);
     Ok(state)
+}
+
+fn blank_state(name: &str, place: Place) -> State {
+    State {
+        name: name.into(),
+        place,
+        entries: Vec::new(),
+        transitions: Vec::new(),
+        fade: None,
+        path: RotationPath::default(),
+        on_entry: Script::default(),
+        on_exit: Script::default(),
+        effects: Vec::new(),
+        variables: Vec::new(),
+    }
 }
 
 fn linear_fade(seconds: f32) -> Polyline {
