@@ -1,5 +1,6 @@
 //! The codes of what this crate finds in clips, geometry and projects.
 
+pub use bedrock_json::codes::UNKNOWN_FIELD;
 use bedrock_json::{Diagnostic, Place};
 
 bedrock_json::codes! {
@@ -13,9 +14,8 @@ bedrock_json::codes! {
     BUDGET_SPENT = warning("budget-spent", "Molang ran out of budget or passed the limit on structs, and gave 0.");
     UNEVALUATED_MOLANG = warning("unevaluated-molang", "Molang could not be evaluated as the host set it up, and gave 0.");
     UPDATE_LIMIT = warning("update-limit", "One update had too many laps, transitions, scripts or effects, and left the rest out.");
-    UNKNOWN_FIELD = warning("unknown-field", "A key looks like a misspelt field, and is ignored.");
     BAD_TIME = warning("bad-time", "A keyframe or event has a time that is not a number, and is skipped.");
-    DOUBTFUL_TIME = warning("doubtful-time", "A keyframe or event lies before 0, or two keyframes of a channel have one time.");
+    DOUBTFUL_TIME = warning("doubtful-time", "A keyframe or event lies before 0, an event lies past the end, or two keyframes of a channel have one time.");
     MISPLACED_FIELD = warning("misplaced-field", "A field or keyframe stands at the wrong depth of a clip, and is ignored.");
     UNKNOWN_INTERPOLATION = warning("unknown-interpolation", "A `lerp_mode` or easing does not exist, so the key is linear.");
     EMPTY_EFFECT = warning("empty-effect", "A sound or particle names no effect, and is skipped.");
@@ -39,7 +39,7 @@ bedrock_json::codes! {
     DUPLICATE_LOCATOR = warning("duplicate-locator", "Two locators of a geometry have one name, and the last one wins.");
     BAD_UV = warning("bad-uv", "A texture size, face name or UV rotation is invalid, and is ignored.");
     BAD_POLYGON = warning("bad-polygon", "A polygon of a mesh has a bad index or number of corners, and is skipped.");
-        BAD_EDIT = error("bad-edit", "A pose edit has a number that is not finite.");
+    BAD_EDIT = error("bad-edit", "A pose edit has a number that is not finite.");
     WRONG_GEOMETRY = error("wrong-geometry", "A bone's id or a pose is given to a geometry that has other bones.");
 }
 

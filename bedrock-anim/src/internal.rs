@@ -23,8 +23,8 @@ pub use crate::pose::{
 };
 pub use crate::project::ProjectScope;
 pub use crate::read::{
-    Defined, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file, seconds,
-    time_hint,
+    Defined, Faulty, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file,
+    seconds, time_hint,
 };
 pub use crate::space::made_finite;
 pub use crate::standalone::{SavedEntity, SingleEntity};

@@ -5,7 +5,7 @@ use molang::Environment;
 
 use crate::clip::Clip;
 use crate::easing::Easings;
-use crate::geometry::{Geometry, defines_geometry, first_or_error};
+use crate::geometry::{Geometry, choose, defines_geometry};
 #[cfg(feature = "convert")]
 use crate::project::convert::Conversion;
 use crate::project::{Project, is_project};
@@ -16,6 +16,7 @@ use crate::read::{Defined, Platform, ReadOptions, Reader, Timelines};
 #[derive(Clone, Debug, Default)]
 pub struct Loader {
     options: ReadOptions,
+    model: Option<Box<str>>,
     diagnostics: Diagnostics,
 }
 
@@ -49,6 +50,13 @@ impl Loader {
         Self { options: ReadOptions { platform, ..self.options }, ..self }
     }
 
+    /// The same, taking the geometry with this identifier from a geometry file, and not its first. The
+    /// identifier may lack its `geometry.`.
+    #[must_use]
+    pub fn with_model(self, identifier: &str) -> Self {
+        Self { model: Some(identifier.into()), ..self }
+    }
+
     /// The clips of an animation file, by name, without those that it `includes` from other files.
     /// An error drops only the clip that it is in, unless it is one of JSON syntax.
     pub fn clips(&mut self, source: &Source) -> NameMap<Clip> {
@@ -62,7 +70,7 @@ impl Loader {
     /// [`GeometrySet`](crate::geometry::GeometrySet) reaches the others, and inherits across files.
     pub fn geometry(&mut self, source: &Source) -> Option<Geometry> {
         let document = Document::read(source, &mut self.diagnostics)?;
-        self.reader().first_geometry(document.root())
+        self.options.reader(&mut self.diagnostics).geometry(document.root(), self.model.as_deref())
     }
 
     /// A `.bbmodel` file. An error in a clip, an element or a texture drops only that; any other
@@ -97,7 +105,7 @@ impl Loader {
     /// # Errors
     /// If it is neither, or an error drops that geometry.
     pub fn geometry_file(&self, source: &Source) -> Result<LoadedFile, Diagnostic> {
-        self.project_or(source, read_geometry)
+        self.project_or(source, |root, file| self.read_geometry(root, file))
     }
 
     /// An animation file, a geometry file or a project, whichever it turns out to be.
@@ -108,7 +116,7 @@ impl Loader {
     pub fn any_file(&self, source: &Source) -> Result<LoadedFile, Diagnostic> {
         self.project_or(source, |root, file| {
             let is_model = root.get("animations").is_none() && defines_geometry(root);
-            if is_model { read_geometry(root, file) } else { self.read_clips(root, file) }
+            if is_model { self.read_geometry(root, file) } else { self.read_clips(root, file) }
         })
     }
 
@@ -118,6 +126,12 @@ impl Loader {
         }
         let clips = self.options.reader(&mut file.diagnostics).clips(root);
         file.clips = Defined::loaded_or_dropped(clips);
+        Ok(())
+    }
+
+    fn read_geometry(&self, root: Node<'_>, file: &mut LoadedFile) -> Result<(), Diagnostic> {
+        let (geometry, ids) = choose(root, self.model.as_deref(), &mut file.diagnostics)?;
+        (file.geometry, file.geometry_ids) = (Some(geometry), ids);
         Ok(())
     }
 
@@ -156,11 +170,6 @@ impl Loader {
     }
 }
 
-fn read_geometry(root: Node<'_>, file: &mut LoadedFile) -> Result<(), Diagnostic> {
-    file.geometry = Some(first_or_error(root, &mut file.diagnostics)?);
-    Ok(())
-}
-
 /// What one file gave a [`Loader`], and what errors dropped from it.
 ///
 /// ```
@@ -177,6 +186,7 @@ fn read_geometry(root: Node<'_>, file: &mut LoadedFile) -> Result<(), Diagnostic
 pub struct LoadedFile {
     clips: NameMap<Option<Clip>>,
     geometry: Option<Geometry>,
+    geometry_ids: Vec<String>,
     project: Option<Project>,
     diagnostics: Diagnostics,
 }
@@ -195,6 +205,11 @@ impl LoadedFile {
     /// Its geometry. An animation file has none.
     pub fn geometry(&self) -> Option<&Geometry> {
         self.geometry.as_ref()
+    }
+
+    /// The identifiers of all the geometries of a geometry file, for [`Loader::with_model`].
+    pub fn geometry_ids(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.geometry_ids.iter().map(String::as_str)
     }
 
     /// The project, if the file is one.

@@ -4,6 +4,7 @@ crate::codes! {
     BAD_JSON = error("bad-json", "The file is not valid JSON.");
     BAD_ENCODING = error("bad-encoding", "The file is neither UTF-8 nor UTF-16 with a byte order mark.");
     WRONG_TYPE = error("wrong-type", "A value has the wrong type.");
+    UNKNOWN_FIELD = warning("unknown-field", "A key looks like a misspelt field, and is ignored.");
     MISSING_FIELD = error("missing-field", "A required key is missing.");
     LIMIT = error("limit", "Something is too large or nested too deeply.");
     BAD_ARGUMENT = error("bad-argument", "A call was given a value that it cannot use.");

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::nearest::{MOST_EDITS, nearest};
-use crate::{Code, Diagnostic, quoted};
+use crate::{Code, Diagnostic, Member, codes, quoted};
 
 /// The bytes that may be compared in looking for the similar names of one definition.
 const MAX_COMPARED_BYTES: usize = 4 << 20;
@@ -93,6 +93,19 @@ impl Diagnostic {
                 self.with_hint(format!("did you mean {}?", listed(similar.into_iter(), "or")))
             }
         }
+    }
+}
+
+impl Member<'_> {
+    /// A warning, if its key is nearly one of `fields`. Tools add keys of their own, so others pass.
+    pub fn misspelling_of(self, fields: &[&str]) -> Option<Diagnostic> {
+        if fields.contains(&self.name) {
+            return None;
+        }
+        let field = *nearest(self.name, fields.iter().copied()).first()?;
+        let message = format!("{} is not a field here, and is ignored", quoted(self.name));
+        let warning = self.key.diagnostic(codes::UNKNOWN_FIELD, message);
+        Some(warning.with_hint(format!("did you mean `{field}`?")))
     }
 }
 

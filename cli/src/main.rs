@@ -10,10 +10,10 @@ mod output;
 use std::io::ErrorKind;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    check, codes, convert, eval, export, graph, list, play, plot, render, sample,
+    check, codes, completions, convert, eval, export, graph, list, play, plot, render, sample,
 };
 use crate::failure::{Failure, Status};
 use crate::output::report::{Repeats, Reporter};
@@ -46,7 +46,7 @@ enum Command {
     /// Report every problem in packs or single files
     #[command(visible_alias = "doctor")]
     Check(check::Check),
-    /// Show what a pack holds
+    /// Show what a pack holds, or what one entity plays and reads
     List(list::List),
     /// Show the pose of an animation file's clips at given times
     Sample(sample::Sample),
@@ -64,6 +64,8 @@ enum Command {
     Eval(eval::Eval),
     /// List the codes that diagnostics can have
     Codes(codes::Codes),
+    /// Print a script that lets a shell complete commands and flags
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -73,6 +75,7 @@ fn main() -> ExitCode {
         Command::Play(play) => play.run(&mut reporter),
         Command::Check(check) => check.run(&mut reporter),
         Command::Codes(codes) => codes.run(),
+        Command::Completions(completions) => completions.run(Call::command()),
         Command::List(list) => list.run(&mut reporter),
         Command::Sample(sample) => sample.run(&mut reporter),
         Command::Render(render) => render.run(&mut reporter),

@@ -11,6 +11,14 @@ const MAX_DEFINITIONS: usize = 1 << 16;
 /// The most bytes in a name. That of a variant repeats its material's.
 const MAX_NAME_BYTES: usize = 256;
 
+/// With those that change nothing here, but are near to one that does.
+#[rustfmt::skip]
+const FIELDS: [&str; 17] = [
+    "defines", "+defines", "-defines", "states", "+states", "-states",
+    "samplerStates", "+samplerStates", "-samplerStates", "variants", "+variants", "-variants",
+    "blendSrc", "blendDst", "alphaSrc", "alphaDst", "depthFunc",
+];
+
 /// A material as a file gives it.
 #[derive(Clone, Debug)]
 pub(crate) struct Definition {
@@ -52,7 +60,7 @@ impl Changes {
     }
 
     fn read(body: Node<'_>, warnings: &mut Diagnostics) -> Result<Self, Diagnostic> {
-        body.object()?;
+        warnings.extend(body.object()?.filter_map(|member| member.misspelling_of(&FIELDS)));
         Ok(Self {
             defines: ListChanges::read(body, "defines", |define: Define| define as u16)?,
             states: ListChanges::read(body, "states", |state: State| state as u16)?,

@@ -9,4 +9,4 @@ mod render;
 mod text;
 
 pub use self::recording::{Recorder, Recording, frame_times};
-pub use self::render::{Picture, Renderer, Style, View};
+pub use self::render::{ContactSheet, Picture, Renderer, Style, View};

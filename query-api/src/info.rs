@@ -66,6 +66,13 @@ pub struct Arity {
     pub max: Option<u8>,
 }
 
+impl Arity {
+    /// Whether a call may have this many arguments.
+    pub fn allows(self, count: usize) -> bool {
+        count >= self.min.into() && self.max.is_none_or(|max| count <= max.into())
+    }
+}
+
 /// What a [`Catalog`](crate::Catalog) knows about a query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

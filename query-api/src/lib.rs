@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod availability;
 mod bindings;
 mod catalog;
 mod clocks;
@@ -15,6 +16,7 @@ pub mod query;
 mod registry;
 mod table;
 
+pub use availability::{Restriction, Side};
 pub use bindings::Bindings;
 pub use catalog::Catalog;
 pub use clocks::{ATTACK_TICKS, Clocks, GRAZE_TICKS, ROAR_TICKS, SavedClocks};

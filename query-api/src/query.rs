@@ -256,8 +256,9 @@ queries! {
         ENTITY_BIOME_HAS_ALL_TAGS "entity_biome_has_all_tags" [1..] Flag;
         ENTITY_BIOME_HAS_ANY_IDENTIFIER "entity_biome_has_any_identifier" [1..] Flag;
         ENTITY_BIOME_HAS_ANY_TAGS "entity_biome_has_any_tags" [1..] Flag;
-        EQUIPPED_ITEM_ALL_TAGS "equipped_item_all_tags" [0..=1] Flag;
-        EQUIPPED_ITEM_ANY_TAG "equipped_item_any_tag" [0..=1] Flag;
+        // Mojang declares at most 1 for these two, but its own files give a slot and a tag.
+        EQUIPPED_ITEM_ALL_TAGS "equipped_item_all_tags" [0..] Flag;
+        EQUIPPED_ITEM_ANY_TAG "equipped_item_any_tag" [0..] Flag;
         EYE_TARGET_X_ROTATION "eye_target_x_rotation" [0..] Any;
         EYE_TARGET_Y_ROTATION "eye_target_y_rotation" [0..] Any;
         FACING_TARGET_TO_RANGE_ATTACK "facing_target_to_range_attack" [0..] Flag;

@@ -115,11 +115,9 @@ impl<'a> References<'a> {
                     .geometries()
                     .flat_map(|geometry| geometry.locators())
                     .map(|locator| locator.name());
-                diagnostics.push(self.suggest(
-                    place.diagnostic(UNKNOWN_LOCATOR, message),
-                    name,
-                    known,
-                ));
+                let warning = self.suggest(place.diagnostic(UNKNOWN_LOCATOR, message), name, known);
+                // GeckoLib hands the name to the mod's code, which often takes it for a bone's.
+                diagnostics.push(noted_unless(rig.entity().clip_files.is_none(), warning));
             }
         }
     }

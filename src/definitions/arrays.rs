@@ -47,6 +47,7 @@ impl Arrays {
     pub fn read(node: Node<'_>, reader: &mut Reader<'_>) -> Result<Self, Diagnostic> {
         let mut members: [Vec<_>; 3] = Default::default();
         for family in node.object()? {
+            reader.unknown_field(family, &["geometries", "textures", "materials"]);
             members[Family::of_key(family.name) as usize].extend(family.value.object()?);
         }
         let written = members.map(|members| reader.by_name(members.into_iter()));

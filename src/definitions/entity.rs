@@ -113,7 +113,7 @@ pub(crate) struct Reference {
     pub place: Place,
 }
 
-const FIELDS: [&str; 17] = [
+const FIELDS: [&str; 18] = [
     "identifier",
     "min_engine_version",
     "geometry",
@@ -127,20 +127,26 @@ const FIELDS: [&str; 17] = [
     "particle_effects",
     "particle_emitters",
     "spawn_egg",
+    "item",
     "enable_attachables",
     "hide_armor",
     "held_item_scale",
     "held_item_ignores_lighting",
 ];
 const SCALES: [&str; 4] = ["scale", "scaleX", "scaleY", "scaleZ"];
-const SCRIPT_FIELDS: [&str; 7] = [
+const SCRIPT_FIELDS: [&str; 12] = [
     "initialize",
     "pre_animation",
     "parent_setup",
     "animate",
     "variables",
     "scale",
+    "scaleX",
+    "scaleY",
+    "scaleZ",
     "hide_held_items",
+    "should_update_effects_offscreen",
+    "should_update_bones_and_effects_offscreen",
 ];
 
 impl EntityKind {
@@ -328,7 +334,10 @@ impl ClientEntity {
                 "particle_emitters" => entity.emitters = short_names(value, reader),
                 "render_controllers" => entity.render_controllers = Entry::read_list(value, reader),
                 "animation_controllers" => entity.controllers = labelled_controllers(value, reader),
-                "scripts" => entity.scripts.read(value, reader)?,
+                "scripts" => {
+                    let read = entity.scripts.read(value, reader);
+                    reader.ok(read);
+                }
                 "item" if kind == EntityKind::Attachable => entity.items = items(value, reader),
                 "enable_attachables" => {
                     entity.enables_attachables = reader.ok(value.bool()) == Some(true)

@@ -2,6 +2,7 @@
 
 pub(crate) mod arrays;
 mod behaviour;
+mod bindings;
 mod dropped;
 mod entity;
 mod geckolib;
@@ -56,6 +57,8 @@ pub(crate) struct Definitions {
     pub version_cap: VersionCap,
     pub clips: NameMap<Clip>,
     pub controllers: NameMap<Controller>,
+    /// What could be read of the controllers that an error dropped.
+    pub faulty_controllers: NameMap<Controller>,
     pub render_controllers: NameMap<Arc<RenderController>>,
     pub geometries: GeometrySet,
     pub materials: MaterialSet,
@@ -166,6 +169,7 @@ impl Definitions {
         self.versions.cover_with(&upper.versions);
         overlay(&mut self.clips, &upper.clips);
         overlay(&mut self.controllers, &upper.controllers);
+        overlay(&mut self.faulty_controllers, &upper.faulty_controllers);
         overlay(&mut self.render_controllers, &upper.render_controllers);
         self.materials.append(&upper.materials);
         overlay(&mut self.flipbooks, &upper.flipbooks);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::internal::{Defined, ReadOptions};
+use bedrock_anim::internal::{Defined, Faulty, ReadOptions};
 use bedrock_anim::{Platform, Project, ProjectTexture};
 use bedrock_controller::Controller;
 use bedrock_json::codes::LIMIT;
@@ -13,7 +13,9 @@ use rustc_hash::FxHashSet;
 use super::entity::{Reference, engine_version};
 use super::geckolib::GeckoLibFiles;
 use super::includes::Includes;
-use super::{ClientEntity, Definition, Definitions, RenderController, VersionCap, behaviour, ysm};
+use super::{
+    ClientEntity, Definition, Definitions, RenderController, VersionCap, behaviour, bindings, ysm,
+};
 use crate::budget::{Budgets, DIAGNOSTIC_BYTES};
 use crate::files::layout::{Content, Role, Side, project_name};
 use crate::files::linked::{Linked, Links};
@@ -22,7 +24,8 @@ use crate::{codes, footprint, project};
 
 /// Is shown each file as it is read, with what the pack does not keep of it.
 pub(crate) trait Observer {
-    /// A file that parsed, and all that it defines, though dropped or replaced.
+    /// A file that parsed, and all that it defines, though replaced. For an observer, what can be read
+    /// of a faulty definition is kept.
     fn file(&mut self, role: Role<'_>, root: Node<'_>, defined: &[Defined<'_, Definition>]);
 
     /// The entity that stands for a mod's model.
@@ -308,12 +311,15 @@ impl<'a, 'o> PackReader<'a, 'o> {
         diagnostics: &mut Diagnostics,
     ) -> Vec<Defined<'d, Definition>> {
         let all = &mut self.definitions;
-        let mut reader = self.options.reader(diagnostics);
+        let faulty = if self.observer.is_some() { Faulty::Kept } else { Faulty::Dropped };
+        let mut reader = self.options.reader(diagnostics).with_faulty(faulty);
         match role.content {
             Content::Geometry => {
                 all.heaviest_geometry = all.heaviest_geometry.max(weight);
                 let id = role.is_by_file.then(|| role.id());
-                let defined = all.geometries.read(root, id.as_deref(), diagnostics);
+                let defined = all.geometries.read(root, id.as_deref(), faulty, diagnostics);
+                let mut reader = self.options.reader(diagnostics);
+                defined.iter().for_each(|model| bindings::check(model, root, &mut reader));
                 each_as(defined, |()| Definition::Geometry)
             }
             Content::Entities => {
@@ -334,6 +340,16 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
             Content::Controllers => {
                 let defined = Controller::read_all(root, role.namespace, &mut reader);
+                if defined.iter().any(|controller| controller.value.is_none()) {
+                    let mut repeated = Diagnostics::new();
+                    let mut reader = self.options.reader(&mut repeated).with_faulty(Faulty::Kept);
+                    let kept = Controller::read_all(root, role.namespace, &mut reader);
+                    let faulty =
+                        kept.into_iter().zip(&defined).filter(|(_, own)| own.value.is_none());
+                    all.faulty_controllers.extend(
+                        faulty.filter_map(|(own, _)| Some((own.name.into_owned(), own.value?))),
+                    );
+                }
                 each_as(defined, Definition::Controller)
             }
             Content::RenderControllers => {

@@ -1,7 +1,8 @@
 //! Render controllers as files define them.
 
 use bedrock_anim::internal::{Defined, Reader, SpannedExpression};
-use bedrock_json::{Diagnostic, Member, Node, Place};
+use bedrock_json::codes::UNKNOWN_FIELD;
+use bedrock_json::{Diagnostic, Member, Node, Place, quoted};
 
 use super::arrays::{Arrays, MAX_ELEMENTS};
 use crate::budget::Budget;
@@ -126,30 +127,52 @@ impl RenderController {
     ) -> Result<Self, Diagnostic> {
         let mut this = Self::blank(name, place);
         for member in node.object()?.filter(|member| !member.value.is_null()) {
-            let value = member.value;
-            match (member.name, Tint::ALL.into_iter().find(|tint| tint.name() == member.name)) {
-                (_, Some(tint)) => {
-                    value.object()?;
-                    this.tints[tint as usize] =
-                        Some(["r", "g", "b", "a"].map(|part| reader.value(value.get(part)?)));
-                }
-                ("arrays", _) => this.arrays = Arrays::read(value, reader)?,
-                ("geometry", _) => this.geometry = reader.value(value),
-                ("textures", _) if value.is_array() => {
-                    this.textures = value.items().filter_map(|layer| reader.value(layer)).collect()
-                }
-                ("textures", _) => this.textures.extend(reader.value(value)),
-                ("materials", _) => this.materials = by_pattern(value, reader)?,
-                ("part_visibility", _) => this.visibility = by_pattern(value, reader)?,
-                ("uv_anim", _) => this.uv = uv_animation(value, reader)?,
-                ("light_color_multiplier", _) => this.light = reader.value(value),
-                ("ignore_lighting", _) => this.flags.ignores_lighting = value.bool()?,
-                ("filter_lighting", _) => this.flags.filters_lighting = value.bool()?,
-                ("rebuild_animation_matrices", _) => this.flags.rebuilds_matrices = value.bool()?,
-                _ => reader.unknown_field(member, &FIELDS),
-            }
+            let read = this.read_field(member, reader);
+            reader.ok(read);
         }
         Ok(this)
+    }
+
+    fn read_field(
+        &mut self,
+        member: Member<'_>,
+        reader: &mut Reader<'_>,
+    ) -> Result<(), Diagnostic> {
+        const PARTS: [&str; 4] = ["r", "g", "b", "a"];
+        let value = member.value;
+        match (member.name, Tint::ALL.into_iter().find(|tint| tint.name() == member.name)) {
+            (_, Some(tint)) => {
+                for other in value.object()?.filter(|part| !PARTS.contains(&part.name)) {
+                    let message =
+                        format!("{} is no part of a colour, and is ignored", quoted(other.name));
+                    let warning = other.key.diagnostic(UNKNOWN_FIELD, message);
+                    reader.report(warning.with_hint("the parts are `r`, `g`, `b` and `a`"));
+                }
+                self.tints[tint as usize] = Some(PARTS.map(|part| reader.value(value.get(part)?)));
+            }
+            ("arrays", _) => self.arrays = Arrays::read(value, reader)?,
+            ("geometry", _) => self.geometry = reader.value(value),
+            ("textures", _) if value.is_array() => {
+                self.textures = value.items().filter_map(|layer| reader.value(layer)).collect()
+            }
+            ("textures", _) => self.textures.extend(reader.value(value)),
+            ("materials", _) => self.materials = by_pattern(value, reader)?,
+            ("part_visibility", _) => self.visibility = by_pattern(value, reader)?,
+            ("uv_anim", _) => self.uv = uv_animation(value, reader)?,
+            ("light_color_multiplier", _) => self.light = reader.value(value),
+            ("ignore_lighting", _) => self.flags.ignores_lighting = value.bool()?,
+            ("filter_lighting", _) => self.flags.filters_lighting = value.bool()?,
+            ("rebuild_animation_matrices", _) => self.flags.rebuilds_matrices = value.bool()?,
+            _ => reader.unknown_field(member, &FIELDS),
+        }
+        Ok(())
+    }
+
+    /// All its Molang.
+    pub fn expressions(&self) -> impl Iterator<Item = &SpannedExpression> {
+        let numbers =
+            self.tints.iter().flatten().flatten().chain(&self.uv).chain([&self.light]).flatten();
+        self.choices().chain(self.visibility.iter().map(|(_, shown)| shown)).chain(numbers)
     }
 
     /// The expressions that choose a resource.
@@ -179,6 +202,7 @@ fn uv_animation(
     reader: &mut Reader<'_>,
 ) -> Result<[Option<SpannedExpression>; 4], Diagnostic> {
     node.object()?;
+    reader.unknown_fields(node, &["offset", "scale"]);
     let mut pair = |key| match node.get(key) {
         Some(pair) if pair.items().len() != 2 => Err(pair.expected("two values, for u and v")),
         pair => Ok([0, 1].map(|index| reader.value(pair?.items().nth(index)?))),

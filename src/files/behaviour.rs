@@ -3,7 +3,7 @@
 use bedrock_json::{Diagnostics, Document};
 
 use super::contents::{PackFile, is_schema};
-use super::layout::{Content, Role, has_extension, within};
+use super::layout::{Content, Role, Side, has_extension, within};
 use super::{Extent, Files};
 
 /// The folders that a resource pack or a mod has, and a behaviour pack has not.
@@ -18,11 +18,9 @@ const FOLDERS: [(&str, Content); 3] = [
 
 impl Files {
     /// It goes by the manifest's modules, or else by whether it has a behaviour entity and no resources.
-    pub(super) fn is_behaviour_pack(&self) -> bool {
-        let types = self.module_types();
-        let has = |wanted: &str| types.iter().any(|own| own == wanted);
-        if !types.is_empty() {
-            return !has("resources") && ["data", "script", "javascript"].into_iter().any(has);
+    pub(crate) fn is_behaviour_pack(&self) -> bool {
+        if !self.module_types().is_empty() {
+            return self.declared_side() == Some(Side::Server);
         }
         let mut entities =
             self.behaviour_files().filter(|&(_, content)| content == Content::Entities);

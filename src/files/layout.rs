@@ -2,17 +2,8 @@
 
 use std::borrow::Cow;
 
+pub(crate) use bedrock_query_api::Side;
 use unicode_normalization::UnicodeNormalization;
-
-/// Who plays a pack. The two sides share no names.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Side {
-    /// A resource pack, or the assets of a mod.
-    #[default]
-    Client,
-    /// A behaviour pack.
-    Server,
-}
 
 /// The sorts of file that a pack is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

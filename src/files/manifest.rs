@@ -2,7 +2,7 @@
 
 use bedrock_json::{Document, NameMap, Node};
 
-use super::layout::{composed, within};
+use super::layout::{Side, composed, within};
 use super::{File, Files};
 
 impl Files {
@@ -18,6 +18,14 @@ impl Files {
         let modules = manifest.as_ref().and_then(|manifest| manifest.root().get("modules"));
         let modules = modules.into_iter().flat_map(Node::items);
         modules.filter_map(|module| Some(module.get("type")?.as_str()?.to_owned())).collect()
+    }
+
+    /// Whom its manifest says that it is for. A skin pack or a template is for neither side.
+    pub(crate) fn declared_side(&self) -> Option<Side> {
+        let types = self.module_types();
+        let has = |wanted: &str| types.iter().any(|own| own == wanted);
+        let is_behaviour = ["data", "script", "javascript"].into_iter().any(has);
+        has("resources").then_some(Side::Client).or(is_behaviour.then_some(Side::Server))
     }
 
     /// The folders under `subpacks/` that the manifest lists, each once.

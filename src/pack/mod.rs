@@ -3,8 +3,8 @@
 mod attachments;
 mod builder;
 mod by_file;
+mod own;
 mod preview_defaults;
-
 mod rig_builder;
 #[cfg(feature = "image")]
 mod texture_cache;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
+use bedrock_controller::Entry;
 use bedrock_controller::attachments::{Attachment, Mount};
 use bedrock_json::Diagnostic;
 
@@ -33,11 +34,11 @@ impl Rig {
 impl Pack {
     /// Starts a rig from a client entity. It fails as [`rig`](Self::rig) does.
     pub fn rig_builder(&self, identifier: &str) -> Result<RigBuilder, Diagnostic> {
-        Ok(RigBuilder {
-            pack: self.clone(),
-            entity: self.entity(identifier)?.clone(),
-            extras: Extras::default(),
-        })
+        Ok(self.rig_builder_of(self.entity(identifier)?))
+    }
+
+    pub(crate) fn rig_builder_of(&self, entity: &Arc<ClientEntity>) -> RigBuilder {
+        RigBuilder { pack: self.clone(), entity: entity.clone(), extras: Extras::default() }
     }
 
     /// Starts a rig that is a bare geometry, with this pack's queries and easings.
@@ -48,6 +49,14 @@ impl Pack {
 }
 
 impl RigBuilder {
+    /// Plays these clips or controllers of the pack, by their short or full names, in place of the
+    /// entity's `scripts.animate`. Building fails if one does not exist.
+    pub fn animate<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let entry = |name| Entry::new(name, self.entity.place().clone());
+        self.extras.animate = Some(names.into_iter().map(entry).collect());
+        self
+    }
+
     /// Lets layers play these clips, by their full names. The entity's own `animations` can always
     /// be played, by either name.
     pub fn clips<'a>(mut self, clips: impl IntoIterator<Item = &'a Clip>) -> Self {

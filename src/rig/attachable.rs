@@ -19,21 +19,13 @@ pub(crate) struct Binding {
 }
 
 impl Binding {
-    /// Those of a geometry. One that does not parse is reported, and left out.
+    /// Those of a geometry. One that does not parse is left out, as reading its file has reported.
     pub fn link_all(geometry: &Geometry, linker: &mut Linker<'_>) -> Result<Vec<Self>, Diagnostic> {
         let mut all = Vec::new();
         for (bone, definition) in geometry.bone_ids().zip(geometry.bones()) {
             let Some(text) = definition.binding() else { continue };
-            match linker.compiler().environment().parse(text) {
-                Ok(tree) => {
-                    let program = linker.expression(&tree)?;
-                    all.push(Self { bone, program, has_missed: false.into() });
-                }
-                Err(error) => {
-                    let fault = format!("does not compile: {}", error.message());
-                    linker.report(warning(geometry, bone, &fault));
-                }
-            }
+            let Ok(tree) = linker.compiler().environment().parse(text) else { continue };
+            all.push(Self { bone, program: linker.expression(&tree)?, has_missed: false.into() });
         }
         Ok(all)
     }
@@ -47,14 +39,12 @@ impl Binding {
     }
 
     pub fn warning(&self, geometry: &Geometry) -> Option<Diagnostic> {
-        let has_missed = self.has_missed.load(Relaxed);
-        has_missed.then(|| warning(geometry, self.bone, "names no bone of the holder"))
+        self.has_missed.load(Relaxed).then(|| {
+            let names = [geometry.bones()[self.bone.index()].name(), geometry.identifier()];
+            let [bone, model] = names.map(quoted);
+            let message = format!("the `binding` of {bone} in {model} names no bone of the holder");
+            let warning = Diagnostic::new(UNBOUND_BONE, message);
+            geometry.place().cloned().into_iter().fold(warning, Diagnostic::with_place)
+        })
     }
-}
-
-fn warning(geometry: &Geometry, bone: BoneId, fault: &str) -> Diagnostic {
-    let [bone, model] = [geometry.bones()[bone.index()].name(), geometry.identifier()].map(quoted);
-    let warning =
-        Diagnostic::new(UNBOUND_BONE, format!("the `binding` of {bone} in {model} {fault}"));
-    geometry.place().cloned().into_iter().fold(warning, Diagnostic::with_place)
 }

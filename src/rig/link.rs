@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{CompiledValue, Library, Linker};
 use bedrock_anim::{Clip, Effect, EffectKind, Project};
-use bedrock_controller::Entry;
 use bedrock_controller::attachments::{Attachment, Mount};
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
 use bedrock_controller::internal::{Animation, LayerClips, Playlist};
+use bedrock_controller::{Entry, State};
 use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
 use bedrock_query_api::{Bindings, Properties, query};
 use molang::{Compiler, Part};
@@ -37,6 +37,8 @@ pub(crate) struct Extras {
     /// For a rig with no client entity of its own.
     pub geometry: Option<Geometry>,
     pub clips: Vec<Clip>,
+    /// What plays in place of the entity's own list.
+    pub animate: Option<Vec<Entry>>,
     pub worn: Vec<(Attachment, Vec<Mount>)>,
 }
 
@@ -70,6 +72,8 @@ impl Compiled {
         }
         .link(entity.clone(), pack.clone());
         compiled.map_err(|error| match error.place() {
+            // The caller asked for that name, so no file is to blame.
+            None if error.code() == bedrock_anim::codes::UNKNOWN_NAME => error,
             Some(_) => error.with_definition(entity.identifier()),
             None => error.with_place(entity.place().clone()).with_definition(entity.identifier()),
         })
@@ -246,7 +250,32 @@ impl Linking<'_> {
         } else {
             self.dropped.insert(name, ());
             self.diagnostics.extend(errors);
+            self.report_faulty_controller(name);
         }
+    }
+
+    /// Reports what else is wrong in a controller that an error dropped, so that one run shows all.
+    fn report_faulty_controller(&mut self, name: &str) {
+        let all = &self.pack.definitions;
+        let Some(controller) = all.faulty_controllers.get(name) else { return };
+        self.uses(name, controller.place());
+        for entry in controller.states().iter().flat_map(State::entries) {
+            let name = entry.name();
+            let is_known = self.entity.animations.contains(name)
+                || all.clips.contains(name)
+                || all.controllers.contains(name);
+            if !is_known {
+                self.diagnostics.push(self.unlisted(entry));
+            }
+        }
+    }
+
+    fn unlisted(&self, entry: &Entry) -> Diagnostic {
+        let (name, entity) = (entry.name(), self.entity);
+        let message =
+            format!("{} is not among the `animations` of {}", quoted(name), entity.title());
+        let known = self.pack.budgets.searching.candidates(name, entity.animations.names());
+        entry.place().diagnostic(UNKNOWN_ANIMATION, message).with_suggestions(name, known)
     }
 
     /// The distinct geometries, and the position there of each short name that resolves.
@@ -266,7 +295,9 @@ impl Linking<'_> {
                 (Some(geometry), diagnostics) => {
                     if distinct.insert(&*reference.name, geometry.clone()).is_none() {
                         self.cost.geometry(&geometry)?;
-                        self.report_broken_override(&reference.name);
+                        if let Some(place) = geometry.place() {
+                            self.uses(geometry.identifier(), place);
+                        }
                         self.diagnostics.extend(diagnostics);
                     }
                     short_names
@@ -385,7 +416,8 @@ impl Linking<'_> {
                 known(),
             );
         }
-        let root = entity.scripts.animate.as_ref().unwrap_or(&entity.controllers);
+        let asked_for = self.extras.animate.as_ref();
+        let root = asked_for.or(entity.scripts.animate.as_ref()).unwrap_or(&entity.controllers);
         let is_legacy =
             |entry: &Entry| entity.controllers.as_ptr_range().contains(&std::ptr::from_ref(entry));
         let short =
@@ -393,6 +425,9 @@ impl Linking<'_> {
         let resolve = |entry: &Entry| {
             by_full_name(short(entry).map_or(entry.name(), |reference| &reference.name))
         };
+        for entry in asked_for.into_iter().flatten().filter(|entry| resolve(entry).is_none()) {
+            self.pack.clip_of(entity, short(entry).map_or(entry.name(), |full| &full.name))?;
+        }
         self.cost.playlist(root, &resolve, linker)?;
         Playlist::link_with(root, linker, |entry| {
             let name = entry.name();
@@ -407,13 +442,7 @@ impl Linking<'_> {
                     self.undefined(UNKNOWN_ANIMATION, "animation", (name, entry.place()), known());
                     return Err(None);
                 }
-                let message =
-                    format!("{} is not among the `animations` of {}", quoted(name), entity.title());
-                let warning = entry.place().diagnostic(UNKNOWN_ANIMATION, message);
-                return Err(Some(warning.with_suggestions(
-                    name,
-                    self.pack.budgets.searching.candidates(name, entity.animations.names()),
-                )));
+                return Err(Some(self.unlisted(entry)));
             };
             match &animation {
                 Animation::Clip(clip) => self.uses(clip.name(), clip.place()),

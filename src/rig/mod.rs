@@ -10,6 +10,7 @@ mod handles;
 mod link;
 mod motion;
 mod properties;
+mod reads;
 mod resources;
 mod skin;
 mod worn;
@@ -17,6 +18,7 @@ mod worn;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use bedrock_anim::Clip;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::Vec3;
 use bedrock_anim::internal::{BoundSkeleton, CompiledScript, Library};
@@ -173,6 +175,21 @@ impl Rig {
     /// The geometries that it can draw, the `default` one first; then those of its attachments.
     pub fn geometries(&self) -> impl ExactSizeIterator<Item = &Geometry> + Clone {
         self.0.skeleton_ids().map(|id| self.0.skeleton(id).geometry())
+    }
+
+    /// The short and full names of its clips and controllers. Those of a project or of a mod's model have
+    /// only one name, which is given twice.
+    pub fn animations(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
+        let entity = self.entity();
+        let own = self.0.pack.definitions.clips_of(entity).filter(|_| !entity.has_own_file());
+        let own = own.map(|(name, _)| name).chain(entity.project_controllers.names());
+        entity.animations().chain(own.map(|name| (name, name)))
+    }
+
+    /// A clip, by one of the entity's short names or by its full name.
+    pub fn clip(&self, name: &str) -> Result<&Clip, Diagnostic> {
+        let entity = self.entity();
+        self.0.pack.clip_of(entity, entity.animations.get(name).map_or(name, |full| &full.name))
     }
 
     /// The animation controllers that it can reach.

@@ -27,6 +27,7 @@ use crate::names::full_name;
 #[must_use]
 pub struct Scenario {
     entity: Option<String>,
+    animations: Vec<String>,
     dt: f32,
     frames: u32,
     seed: u64,
@@ -42,6 +43,7 @@ impl Default for Scenario {
     fn default() -> Self {
         Self {
             entity: None,
+            animations: Vec::new(),
             dt: 0.05,
             frames: 100,
             seed: 0,
@@ -57,6 +59,13 @@ impl Scenario {
     /// The same, for this entity.
     pub fn with_entity(self, identifier: &str) -> Self {
         Self { entity: Some(identifier.into()), ..self }
+    }
+
+    /// The same, with its entity playing this clip too, and not its `scripts.animate`. See
+    /// [`RigBuilder::animate`](crate::RigBuilder::animate).
+    pub fn with_animation(mut self, name: &str) -> Self {
+        self.animations.push(name.into());
+        self
     }
 
     /// The same, with this many seconds between frames.

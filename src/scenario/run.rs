@@ -5,32 +5,21 @@ use bedrock_json::{Diagnostic, Diagnostics, Severity};
 use super::Scenario;
 use super::course::{Course, CourseChange};
 use super::input::Input;
-use crate::{Frame, Instance, Pack, Rig, codes};
+use crate::{Frame, Instance, Pack, Rig};
 
 impl Scenario {
-    /// Starts it in a pack. If it names no entity, the pack must have just one.
+    /// Starts it in a pack. If it names no entity, the pack must have just one of [its own](Pack::own_entities).
     pub fn start(&self, pack: &Pack) -> Result<Run<'_>, Diagnostic> {
-        let mut entities = pack.entities().map(|entity| entity.identifier());
-        let identifier = match (self.entity(), entities.next(), entities.next()) {
-            (Some(identifier), ..) | (None, Some(identifier), None) => identifier,
-            (None, None, _) => {
-                let cause = pack.file_diagnostics().errors().next().cloned();
-                return Err(cause.unwrap_or_else(|| {
-                    let side = if pack.is_for_servers() { "behaviour" } else { "client" };
-                    Diagnostic::new(codes::BAD_ARGUMENT, format!("the pack has no {side} entity"))
-                }));
-            }
-            (None, Some(first), Some(_)) => {
-                let error = Diagnostic::new(
-                    codes::BAD_ARGUMENT,
-                    format!("the pack has {} entities", pack.entities().len()),
-                );
-                return Err(
-                    error.with_hint(format!("name one, such as {}", bedrock_json::quoted(first)))
-                );
-            }
-        };
-        self.start_with(&pack.rig(identifier)?)
+        self.start_with(&self.rig(pack)?)
+    }
+
+    /// The rig that it would [start](Self::start) on.
+    pub fn rig(&self, pack: &Pack) -> Result<Rig, Diagnostic> {
+        let entity = pack.chosen(self.entity())?;
+        if self.animations.is_empty() {
+            return pack.rig_of(entity);
+        }
+        pack.rig_builder_of(entity).animate(self.animations.iter().map(String::as_str)).build()
     }
 
     /// Starts it on a rig, whatever entity it names.

@@ -16,7 +16,7 @@ pub(crate) use self::controllers::repaired_controller;
 pub(crate) use self::motion::{is_swimmer, motion_rule};
 use self::names::is_among;
 pub(crate) use self::preview::{preview_dyes, preview_queries};
-pub(crate) use self::variables::SUPPLIED_VARIABLES;
+pub(crate) use self::variables::{OTHER_ENGINE_VARIABLES, SUPPLIED_VARIABLES};
 
 const fn pitch(degrees: f32) -> Vec3 {
     Vec3::new(degrees, 0.0, 0.0)
@@ -66,6 +66,24 @@ const DEFAULTS: &[(&[&str], &str, &str)] = &[
     (&["minecraft:iron_golem"], "query.health", "100"),
     (&["minecraft:evocation_fang"], "query.life_span", "22"),
 ];
+
+/// Whether the game draws an entity by code of its own, with no render controller.
+pub(crate) fn is_drawn_by_code(entity: &str) -> bool {
+    const ALL: [&str; 5] = [
+        "minecraft:bed",
+        "minecraft:boat",
+        "minecraft:chest_boat",
+        "minecraft:skull",
+        "minecraft:thrown_trident",
+    ];
+    is_among(&ALL, entity)
+}
+
+/// Whether the game sets a variable, by its bare name, in this one of its own mobs.
+pub(crate) fn supplies(entity: &str, variable: &str) -> bool {
+    let is_it = |name: &str| name.strip_prefix("variable.") == Some(variable);
+    DEFAULTS.iter().any(|(entities, name, _)| is_it(name) && is_among(entities, entity))
+}
 
 /// Gives one of Mojang's models back the `bind_pose_rotation` that its published file has lost, as a
 /// [`Pack`](crate::Pack) does. Any other geometry stays as it is.

@@ -39,3 +39,12 @@ pub(crate) const SUPPLIED_VARIABLES: &[&str] = &[
     "tp_melee_spear_attack_arm_rotation_x", "tp_melee_spear_attack_attachable_position_z",
     "tp_melee_spear_attack_item_rotation_x",
 ];
+
+/// Those that Mojang's files read and never set, but that an attachable does not take from its holder.
+#[rustfmt::skip]
+pub(crate) const OTHER_ENGINE_VARIABLES: &[&str] = &[
+    "armor_stand", "has_trim", "jump_rotation", "melee_spear_equipped", "open_mouth", "trim_path",
+    "tp_melee_spear_base_arm_rotation_x", "tp_melee_spear_use_arm_rotation_x",
+    "tp_melee_spear_use_arm_rotation_y", "tp_melee_spear_use_arm_rotation_z",
+    "tp_melee_spear_use_item_rotation_x",
+];

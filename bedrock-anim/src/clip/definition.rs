@@ -125,6 +125,15 @@ impl Clip {
         })
     }
 
+    /// The scripts of its timeline and of its effects.
+    #[doc(hidden)]
+    pub fn scripts(&self) -> impl Iterator<Item = &Script> {
+        self.0.events.iter().map(|(_, event)| match event {
+            Event::Effect(effect) => effect.script(),
+            Event::Script(script) => script,
+        })
+    }
+
     /// Its Molang values: those that steer its clock and weight, then those of its keys, each text once.
     #[doc(hidden)]
     pub fn expressions(&self) -> impl Iterator<Item = &SpannedExpression> {

@@ -43,6 +43,23 @@ impl Reader<'_> {
         self.report(warning.with_hint(format!("it belongs {home}")));
     }
 
+    /// Warns of the events of a clip that lie past its stated `length`.
+    pub(super) fn late_events(&mut self, clip: Node<'_>, length: f32) {
+        let tracks = ["timeline", "sound_effects", "particle_effects"].map(|key| clip.get(key));
+        for Member { name, key, .. } in tracks.into_iter().flatten().flat_map(Node::members) {
+            self.late_event(key, seconds(name).unwrap_or(0.0), length);
+        }
+    }
+
+    /// A `length` of 0 is none, and then the last event sets it.
+    pub(crate) fn late_event(&mut self, at: Node<'_>, time: f32, length: f32) {
+        if length > 0.0 && time > length {
+            let message = format!("the event at {time} never fires: the clip ends at {length}");
+            let warning = at.diagnostic(codes::DOUBTFUL_TIME, message);
+            self.report(warning.with_hint("move it, or raise the `animation_length`"));
+        }
+    }
+
     /// Warns of keys that spell one time in two ways, such as `"1"` and `"1.0"`.
     pub(super) fn repeated_times(&mut self, channel: Node<'_>) {
         let mut spellings = FxHashMap::default();

@@ -82,6 +82,7 @@ impl Reader<'_> {
                 _ => self.report_misplaced(member, &CLIP_FIELDS),
             }
         }
+        self.late_events(node, clip.length);
         Ok(clip.finish())
     }
 

@@ -64,6 +64,7 @@ impl<'r, 'a, 'd> TrackReader<'r, 'a, 'd> {
 
     fn relative_to(&mut self, node: Node<'_>) -> Option<bool> {
         self.reader.ok(node.object())?;
+        self.reader.unknown_fields(node, &["rotation"]);
         let space = node.get("rotation")?;
         self.reader.ok(match space.as_str() {
             Some(space @ ("entity" | "parent")) => Ok(space == "entity"),

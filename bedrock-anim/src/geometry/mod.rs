@@ -39,5 +39,5 @@ pub(crate) use model::{Header, Radii};
 pub use poly_mesh::{Corner, PolyMesh, Polygon};
 pub(crate) use read::defines_geometry;
 pub use set::GeometrySet;
-pub(crate) use set::first_or_error;
+pub(crate) use set::choose;
 pub use texture_mesh::TextureMesh;

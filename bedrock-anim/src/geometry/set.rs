@@ -11,7 +11,7 @@ use super::limits::{self, MAX_BASES};
 use super::model::Geometry;
 use super::{inherit, read};
 use crate::codes;
-use crate::read::{Defined, Reader};
+use crate::read::{Defined, Faulty, Reader};
 
 /// Geometries as their files give them, by identifier, ignoring ASCII case. Add every file first,
 /// in any order, and then resolve those that are needed.
@@ -43,7 +43,7 @@ impl GeometrySet {
     /// An error drops only the geometry that it is in.
     pub fn add(&mut self, source: &Source, diagnostics: &mut Diagnostics) {
         if let Some(document) = Document::read(source, diagnostics) {
-            self.read(document.root(), None, diagnostics);
+            self.read(document.root(), None, Faulty::Dropped, diagnostics);
         }
     }
 
@@ -56,9 +56,11 @@ impl GeometrySet {
         &mut self,
         root: Node<'d>,
         file_id: Option<&str>,
+        faulty: Faulty,
         diagnostics: &mut Diagnostics,
     ) -> Vec<Defined<'d, ()>> {
-        let all = read::file(root, diagnostics).into_iter().map(|defined| defined.map(Arc::new));
+        let all =
+            read::file(root, faulty, diagnostics).into_iter().map(|defined| defined.map(Arc::new));
         let all: Vec<_> = all.collect();
         self.0.extend(file_id.zip(all.first().and_then(|first| first.value.clone())));
         let named =
@@ -133,46 +135,69 @@ impl Geometry {
     /// If the file is not JSON or has no geometry, or if the first is broken or inherits from one
     /// that is not in the file.
     pub fn parse(source: &Source) -> Result<Geometry, Diagnostic> {
-        first_or_error(Document::parse(source)?.root(), &mut Diagnostics::new())
+        let document = Document::parse(source)?;
+        choose(document.root(), None, &mut Diagnostics::new()).map(|(geometry, _)| geometry)
     }
 }
 
 impl Reader<'_> {
-    /// The first geometry of a file, which may inherit from the others, or `None` after an error.
+    /// The geometry of a file that has the `wanted` identifier, or else its first. `None` after an error.
+    pub(crate) fn geometry(&mut self, root: Node<'_>, wanted: Option<&str>) -> Option<Geometry> {
+        let chosen = choose(root, wanted, self.diagnostics);
+        self.ok(chosen).map(|(geometry, _)| geometry)
+    }
+
+    /// The first geometry of a file, or `None` after an error.
     pub fn first_geometry(&mut self, root: Node<'_>) -> Option<Geometry> {
-        let first = first_in_file(root, self.diagnostics);
-        self.ok(first)?
+        self.geometry(root, None)
     }
 }
 
-/// The first geometry of a file, or the error that dropped it. `diagnostics` has no error yet.
-pub(crate) fn first_or_error(
+/// The geometry of a file that has the `wanted` identifier, or else its first, with the identifiers of
+/// all. It may inherit from the others. It fails with the error that dropped it.
+pub(crate) fn choose(
     root: Node<'_>,
+    wanted: Option<&str>,
     diagnostics: &mut Diagnostics,
-) -> Result<Geometry, Diagnostic> {
-    first_in_file(root, diagnostics)?
-        .ok_or_else(|| diagnostics.errors().next().cloned().unwrap_or_else(|| no_geometry(root)))
-}
-
-/// `None` if the first geometry cannot be read, and `diagnostics` then say why.
-fn first_in_file(
-    root: Node<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Result<Option<Geometry>, Diagnostic> {
+) -> Result<(Geometry, Vec<String>), Diagnostic> {
     root.object()?;
-    let all = read::file(root, diagnostics);
-    let mut definitions = all.into_iter().map(|defined| defined.value.map(Arc::new));
-    let Some(first) = definitions.next().ok_or_else(|| no_geometry(root))? else {
-        return Ok(None);
+    let mut own = Diagnostics::new();
+    let all = read::file(root, Faulty::Dropped, &mut own);
+    let names = Vec::from_iter(all.iter().map(|defined| defined.name.to_string()));
+    let index = match wanted {
+        Some(wanted) => position(&names, wanted).ok_or_else(|| {
+            let known = names.iter().map(String::as_str);
+            Diagnostic::not_found(codes::UNKNOWN_NAME, "geometry", wanted, known)
+        })?,
+        None => 0,
     };
+    let definitions = Vec::from_iter(all.into_iter().map(|defined| defined.value.map(Arc::new)));
+    let Some(chosen) = definitions.get(index).ok_or_else(|| no_geometry(root))?.clone() else {
+        let mut own = Vec::from_iter(own);
+        let is_cause =
+            |each: &Diagnostic| each.is_error() && each.definition() == Some(&names[index]);
+        let cause = own.iter().position(is_cause).or(own.iter().position(Diagnostic::is_error));
+        let cause = cause.map_or_else(|| no_geometry(root), |cause| own.remove(cause));
+        diagnostics.extend(own);
+        return Err(cause);
+    };
+    diagnostics.extend(own);
     let mut set = GeometrySet::new();
-    set.insert(definitions.flatten().chain([first.clone()]));
-    let name = &first.header.identifier;
+    set.insert(definitions.into_iter().flatten().chain([chosen.clone()]));
+    let name = &chosen.header.identifier;
     let mut warnings = Diagnostics::new();
     let geometry =
-        set.bases(&first).and_then(|bases| inherit::flatten(&first, &bases, &mut warnings));
+        set.bases(&chosen).and_then(|bases| inherit::flatten(&chosen, &bases, &mut warnings));
     diagnostics.extend(warnings.into_iter().map(|warning| warning.with_definition(name)));
-    geometry.map(Some).map_err(|cause| cause.with_severity(Severity::Error).with_definition(name))
+    let geometry =
+        geometry.map_err(|cause| cause.with_severity(Severity::Error).with_definition(name))?;
+    Ok((geometry, names))
+}
+
+/// A name may lack its `geometry.`.
+fn position(names: &[String], wanted: &str) -> Option<usize> {
+    let find = |wanted: &str| names.iter().position(|name| name.eq_ignore_ascii_case(wanted));
+    find(wanted).or_else(|| find(&format!("geometry.{wanted}")))
 }
 
 fn no_geometry(root: Node<'_>) -> Diagnostic {

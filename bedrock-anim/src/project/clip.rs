@@ -60,7 +60,7 @@ impl<'d> Context<'d> {
                 match kind(animator)? {
                     _ if self.bone_names.left_out.contains(animator.name) => {}
                     "bone" => clip.bones.extend(self.bone(animator, &mut tracks)?),
-                    "effect" => events(animator.value, tracks.reader, &mut clip.events)?,
+                    "effect" => events(animator.value, tracks.reader, &mut clip)?,
                     _ if keyframes(animator.value)?.len() == 0 => {}
                     other => tracks.reader.report(unplayed_animator(animator, other)),
                 }
@@ -224,10 +224,11 @@ fn handle(
 fn events(
     animator: Node<'_>,
     reader: &mut Reader<'_>,
-    events: &mut Vec<(f32, Event)>,
+    Definition { events, length, .. }: &mut Definition,
 ) -> Result<(), Diagnostic> {
     for keyframe in keyframes(animator)? {
         let time = or_default(keyframe, "time", number)?;
+        reader.late_event(keyframe.get("time").unwrap_or(keyframe), time, *length);
         let channel = keyframe.require("channel")?.str()?;
         for point in data_points(keyframe, &EVENT_FIELDS)? {
             let kind = match channel {

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use bedrock_json::{Member, NameMap, Node};
+use bedrock_json::codes::LIMIT;
+use bedrock_json::{Diagnostic, Diagnostics, Member, NameMap, Node};
 
 /// One definition of a file. A file gives them in its own order, with those that an error dropped
 /// and those that a later one of the same name replaces.
@@ -44,5 +45,32 @@ impl<'d, T> Defined<'d, T> {
             }
         }
         by_name
+    }
+}
+
+/// What becomes of a definition that has an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Faulty {
+    /// It is dropped, since it would not play as it was meant to.
+    Dropped,
+    /// What could be read of it is kept, so that its other mistakes can be found.
+    Kept,
+}
+
+impl Faulty {
+    /// Reads one definition, naming it in all that is reported meanwhile.
+    pub(crate) fn read<T>(
+        self,
+        name: &str,
+        diagnostics: &mut Diagnostics,
+        read: impl FnOnce(&mut Diagnostics) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        let mut value = None;
+        let sound = diagnostics.definition(name, |own| {
+            let read = read(own)?;
+            value = own.errors().all(|error| error.code() != LIMIT).then_some(read);
+            Ok(())
+        });
+        value.filter(|_| sound.is_some() || self == Self::Kept)
     }
 }

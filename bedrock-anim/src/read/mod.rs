@@ -10,7 +10,7 @@ mod script;
 mod spanned;
 mod time;
 
-pub use self::defined::Defined;
+pub use self::defined::{Defined, Faulty};
 pub use self::options::ReadOptions;
 pub(crate) use self::placeholders::Placeholders;
 pub use self::platform::Platform;

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::Range;
 
-use bedrock_json::internal::nearest;
 use bedrock_json::{
     Diagnostic, Diagnostics, Document, Member, NameMap, Node, Place, Severity, Source, quoted,
 };
 use molang::{EngineVersion, Environment, Expression};
 
+use super::defined::Faulty;
 use super::placeholders::Placeholders;
 use super::platform::Platform;
 use crate::codes;
@@ -22,6 +22,7 @@ pub struct Reader<'a> {
     pub(crate) easings: Option<&'a Easings>,
     pub(crate) timelines: Timelines,
     pub(crate) platform: Platform,
+    pub(super) faulty: Faulty,
     pub(crate) placeholders: Option<&'a Placeholders>,
     pub(super) inspector: Option<&'a dyn Inspector>,
 }
@@ -61,6 +62,7 @@ impl<'a> Reader<'a> {
             easings: None,
             timelines: Timelines::default(),
             platform: Platform::default(),
+            faulty: Faulty::Dropped,
             placeholders: None,
             inspector: None,
         }
@@ -72,6 +74,12 @@ impl<'a> Reader<'a> {
         let timelines =
             if platform == Platform::GeckoLib { Timelines::Text } else { self.timelines };
         Self { platform, timelines, ..self }
+    }
+
+    /// The same, doing this with a definition that has an error.
+    #[must_use]
+    pub fn with_faulty(self, faulty: Faulty) -> Self {
+        Self { faulty, ..self }
     }
 
     /// What its files were made for.
@@ -130,13 +138,14 @@ impl<'a> Reader<'a> {
         self.diagnostics.ok(result)
     }
 
-    /// Reads one definition, naming it in all that is reported meanwhile. Any error drops it.
+    /// Reads one definition, naming it in all that is reported meanwhile.
     pub fn definition<T>(
         &mut self,
         name: &str,
         read: impl FnOnce(&mut Reader<'_>) -> Result<T, Diagnostic>,
     ) -> Option<T> {
-        self.diagnostics.definition(name, |diagnostics| read(&mut Reader { diagnostics, ..*self }))
+        self.faulty
+            .read(name, self.diagnostics, |diagnostics| read(&mut Reader { diagnostics, ..*self }))
     }
 
     /// The members of an object by name, ignoring case. One that replaces another gets a warning.
@@ -161,15 +170,14 @@ impl<'a> Reader<'a> {
         self.report(warning.with_hint("names ignore case; rename or delete one"));
     }
 
-    /// Warns of a key that is nearly one of `fields`. Tools add keys of their own, so others pass.
+    /// Warns of a key that is nearly one of `fields`.
     pub fn unknown_field(&mut self, member: Member<'_>, fields: &[&str]) {
-        if !fields.contains(&member.name)
-            && let Some(field) = nearest(member.name, fields.iter().copied()).first()
-        {
-            let message = format!("{} is not a field here, and is ignored", quoted(member.name));
-            let warning = member.key.diagnostic(codes::UNKNOWN_FIELD, message);
-            self.report(warning.with_hint(format!("did you mean `{field}`?")));
-        }
+        self.diagnostics.extend(member.misspelling_of(fields));
+    }
+
+    /// The same for each key of an object.
+    pub fn unknown_fields(&mut self, object: Node<'_>, fields: &[&str]) {
+        object.members().for_each(|member| self.unknown_field(member, fields));
     }
 }
 

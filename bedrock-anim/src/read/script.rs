@@ -35,6 +35,11 @@ impl Script {
         self.expressions.first()
     }
 
+    /// All its Molang.
+    pub fn expressions(&self) -> &[Expression] {
+        &self.expressions
+    }
+
     /// All its Molang, to be compiled; `None` if there is none.
     pub(crate) fn part(&self) -> Option<Part<'_>> {
         (!self.expressions.is_empty()).then_some(Part::Sequence(&self.expressions))

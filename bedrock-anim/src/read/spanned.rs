@@ -15,6 +15,12 @@ impl SpannedExpression {
         Self { expression, place }
     }
 
+    /// Stands for a text that does not compile, in a definition that is [kept](super::Faulty::Kept). Nothing
+    /// is known of its value.
+    pub fn unknown(place: Place) -> Self {
+        Self::new(molang::parse("math.random(0, 1)").expect("the text is ours"), place)
+    }
+
     /// The parsed text.
     pub fn expression(&self) -> &Expression {
         &self.expression

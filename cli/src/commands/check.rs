@@ -6,14 +6,14 @@ use std::time::Duration;
 use blockrig::anim::codes::UNKNOWN_NAME;
 use blockrig::json::printable;
 use blockrig::{Checker, Diagnostic, Files, Severity};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::{Failure, Status};
 use crate::options::pack::LoadArgs;
-use crate::output::diagnostics::{DiagnosticRecord, Notes, print_grouped};
+use crate::output::diagnostics::{DiagnosticRecord, Notes, print_grouped, summarise};
 use crate::output::report::Reporter;
-use crate::output::{Format, FormatArgs};
+use crate::output::{Format, github};
 
 #[derive(Debug, Args)]
 pub struct Check {
@@ -31,8 +31,23 @@ pub struct Check {
     /// Show the notes, and do not only count them
     #[arg(long)]
     notes: bool,
-    #[command(flatten)]
-    format: FormatArgs,
+    /// How to print what it finds
+    #[arg(long, value_enum, default_value_t, default_value_if("json", "true", "json"))]
+    format: Listing,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Listing {
+    /// Grouped, with the lines of the files
+    #[default]
+    Text,
+    /// One value a line
+    Json,
+    /// The annotations of a GitHub workflow
+    Github,
 }
 
 impl Check {
@@ -49,11 +64,14 @@ impl Check {
             )
             .into());
         }
-        let checker = Checker::new(self.load.builder()?);
+        let opened = self.paths.iter().map(Files::open).collect::<Result<Vec<_>, _>>()?;
+        let mut checker = Checker::new(self.load.builder()?);
+        if opened.len() > 1 {
+            checker = opened.iter().fold(checker, Checker::with_behaviour_packs);
+        }
         let mut inputs = Vec::new();
         let mut diagnostics = Vec::new();
-        for path in &self.paths {
-            let files = Files::open(path)?;
+        for (path, files) in self.paths.iter().zip(opened) {
             match files.require_pack() {
                 Ok(()) => inputs.push((path, checker.check_each(&files))),
                 Err(error) => diagnostics.push(error),
@@ -76,12 +94,20 @@ impl Check {
             reporter.fail(Status::BadInput);
         }
         let notes = if self.notes { Notes::Shown } else { Notes::Counted };
-        self.format.print(|out| match self.format.format() {
-            Format::Json => diagnostics
-                .iter()
-                .try_for_each(|diagnostic| out.json(&DiagnosticRecord::new(diagnostic))),
-            Format::Text => print_grouped(out, &diagnostics, count, notes, reporter.repeats()),
-        })
+        match self.format {
+            Listing::Text => Format::Text
+                .print(|out| print_grouped(out, &diagnostics, count, notes, reporter.repeats())),
+            Listing::Json => Format::Json.print(|out| {
+                diagnostics.iter().try_for_each(|each| out.json(&DiagnosticRecord::new(each)))
+            }),
+            Listing::Github => Format::Text.print(|out| {
+                let mut shown = diagnostics
+                    .iter()
+                    .filter(|each| self.notes || each.severity() > Severity::Note);
+                shown.try_for_each(|each| github::annotate(out, each))?;
+                summarise(out, &diagnostics, count, notes)
+            }),
+        }
     }
 
     /// An error drops a definition, so it cannot be allowed away.

@@ -11,7 +11,7 @@ use crate::output::file::{with_extension, write_output};
 use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
-#[command(mut_arg("animations", |clips| clips.help("A clip, by its full name [default: all]")))]
+#[command(mut_arg("animations", |clips| clips.help("A clip [default: all of a FILE's, or what a PACK's entity plays]")))]
 #[command(mut_arg("dt", |dt| dt.help("The seconds between frames [default: 0.05, or 1/60 with a FILE]")))]
 pub struct Export {
     /// The file to write

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod codes;
+pub mod completions;
 pub mod convert;
 pub mod eval;
 pub mod export;

@@ -18,6 +18,9 @@ pub struct Play {
     side: SideArgs,
     #[command(flatten)]
     options: PlayArgs,
+    /// Play this clip, by its short or full name, in place of the entity's `scripts.animate`
+    #[arg(long = "animation", value_name = "NAME")]
+    animations: Vec<String>,
     #[command(flatten)]
     format: FormatArgs,
 }
@@ -25,7 +28,7 @@ pub struct Play {
 impl Play {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
         let pack = self.side.choose(self.pack.open()?)?;
-        let scenario = self.options.scenario(&self.pack)?;
+        let scenario = self.options.scenario(&self.pack, &self.animations)?;
         let mut run = self.options.start(&scenario, &pack, reporter)?;
         self.format.print(|out| match self.format.format() {
             Format::Json => {

@@ -13,12 +13,18 @@ use crate::options::subject::{Extent, SubjectArgs};
 use crate::output::file::{progress_bar, write_output};
 use crate::output::report::Reporter;
 
+/// The side of each picture on a contact sheet.
+const CELL_SIZE: u32 = 192;
+
 #[derive(Debug, Args)]
 pub struct Render {
     /// A .png, of the last frame or the one time, or a .gif of them all
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The width and height, in pixels [default: 512]
+    /// Draw each of the pack's own entities, side by side and labelled, as one .png
+    #[arg(long = "all", conflicts_with = "entity")]
+    is_sheet: bool,
+    /// The width and height, in pixels [default: 512, or 192 for each entity with --all]
     #[arg(long, value_name = "N")]
     size: Option<u32>,
     /// Where the camera is, in scene space [default: where it frames the whole motion]
@@ -38,6 +44,10 @@ impl Render {
     pub fn run(&self, reporter: &mut Reporter) -> Result<(), Failure> {
         let extent = self.extent()?;
         let view = self.view()?;
+        if self.is_sheet {
+            let sheet = self.subject.contact_sheet(&view, &self.output, reporter)?;
+            return Ok(write_output(&self.output, reporter, |out| sheet.write_png(out))?);
+        }
         let recording = self.subject.record(extent, &self.output, reporter)?;
         let mut renderer = Renderer::new(&recording, &view)?;
         if renderer.is_blank() {
@@ -57,6 +67,9 @@ impl Render {
     fn extent(&self) -> Result<Extent, Diagnostic> {
         match self.output.extension() {
             Some(kind) if kind.eq_ignore_ascii_case("png") => Ok(Extent::Moment),
+            _ if self.is_sheet => {
+                Err(Diagnostic::new(BAD_ARGUMENT, "with --all, the output's name must end in .png"))
+            }
             Some(kind) if kind.eq_ignore_ascii_case("gif") => Ok(Extent::Motion),
             _ => Err(Diagnostic::new(BAD_ARGUMENT, "the output's name must end in .png or .gif")),
         }
@@ -64,7 +77,7 @@ impl Render {
 
     fn view(&self) -> Result<View, Diagnostic> {
         let mut view = View::default().with_style(if self.flat { Style::Flat } else { Style::Lit });
-        if let Some(size) = self.size {
+        if let Some(size) = self.size.or(self.is_sheet.then_some(CELL_SIZE)) {
             view = view.with_size(size);
         }
         match self.eye {

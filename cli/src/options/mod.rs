@@ -3,7 +3,7 @@
 pub mod molang;
 pub mod pack;
 pub mod play;
-mod preset;
+pub mod preset;
 pub mod sample;
 pub mod subject;
 
@@ -40,4 +40,15 @@ pub fn seconds(text: &str) -> Result<f32, &'static str> {
 /// The first of some flags that is on the command line.
 fn first_given<const N: usize>(flags: [(bool, &'static str); N]) -> Option<&'static str> {
     flags.into_iter().find_map(|(is_given, flag)| is_given.then_some(flag))
+}
+
+/// Whether a path is that of one JSON file or project, and not of a pack.
+pub fn is_single_file(path: &Path) -> bool {
+    let has = |kind| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+    (has("json") || has("bbmodel")) && !path.is_dir()
+}
+
+/// The error for a flag that means nothing but with another kind of `subject`.
+pub fn misplaced(flag: &str, subject: &str) -> Diagnostic {
+    Diagnostic::new(blockrig::codes::BAD_ARGUMENT, format!("{flag} goes only with {subject}"))
 }

@@ -5,7 +5,7 @@ use blockrig::codes::BAD_ARGUMENT;
 use blockrig::json::quoted;
 use blockrig::molang::{self, Compiler, Dialect, Environment, Rules, State, Warning, WarningKind};
 use blockrig::queries::Catalog;
-use blockrig::{Diagnostic, Diagnostics, Pack, Severity, Value};
+use blockrig::{Clip, Diagnostic, Diagnostics, Geometry, Pack, Sampler, Severity, Value};
 use clap::Args;
 
 use super::preset::PresetArgs;
@@ -55,7 +55,28 @@ impl MolangArgs {
 
     /// What an entity of a pack would have: the namespaces, the queries and the game's defaults.
     pub fn entity_environment(&self) -> Result<Environment, Diagnostic> {
-        Pack::builder().environment(self.namespaces.environment()?).entity_environment()
+        self.entity_environment_under(Rules::Mod)
+    }
+
+    /// The same, under these rules unless the flags ask for the game's.
+    pub fn entity_environment_under(&self, rules: Rules) -> Result<Environment, Diagnostic> {
+        let environment = self.namespaces.environment()?;
+        Pack::builder()
+            .rules(rules.max(environment.rules()))
+            .environment(environment)
+            .entity_environment()
+    }
+
+    /// A sampler that has the presets.
+    pub fn sampler<'c>(
+        &self,
+        clips: impl IntoIterator<Item = &'c Clip>,
+        geometry: &Geometry,
+        environment: Environment,
+    ) -> Result<Sampler, Diagnostic> {
+        let mut sampler = Sampler::with_compiler(clips, geometry, self.compiler(environment)?)?;
+        self.preset(sampler.molang_mut())?;
+        Ok(sampler)
     }
 
     /// A compiler that knows the preset arrays.

@@ -30,7 +30,7 @@ pub struct LoadArgs {
     #[arg(long, value_name = "N")]
     scale_limits: Option<NonZeroUsize>,
     #[command(flatten)]
-    pub(super) namespaces: LanguageArgs,
+    pub namespaces: LanguageArgs,
 }
 
 #[derive(Debug, Args)]

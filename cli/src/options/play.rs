@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use blockrig::codes::BAD_ARGUMENT;
 use blockrig::{Diagnostic, EquipmentSlot, ItemId, Pack, Run, Scenario, TransitionLimit, demo};
 use clap::Args;
 
@@ -13,7 +14,7 @@ use crate::output::report::Reporter;
 
 #[derive(Debug, Args)]
 pub struct PlayArgs {
-    /// The entity or attachable, such as minecraft:pig [default: the pack's only entity]
+    /// The entity or attachable, such as minecraft:pig [default: the pack's only one, not counting its bases']
     #[arg(long, value_name = "ID")]
     entity: Option<String>,
     /// A JSON file of inputs by frame. The other flags override its fields
@@ -45,19 +46,24 @@ pub struct PlayArgs {
 }
 
 impl PlayArgs {
-    /// The scenario, with the flags laid over it.
-    pub fn scenario(&self, pack: &PackArgs) -> Result<Scenario, Diagnostic> {
+    /// The scenario, with the flags laid over it. Any `animations` play in place of the entity's own.
+    pub fn scenario(&self, pack: &PackArgs, animations: &[String]) -> Result<Scenario, Diagnostic> {
         let mut scenario = match &self.scenario {
             Some(path) => Scenario::parse(&read_source(path)?)?,
-            None if pack.is_demo() && self.walk => match demo::scenario().entity() {
-                Some(entity) => Scenario::default().with_entity(entity),
-                None => Scenario::default(),
-            },
+            None if pack.is_demo() && (self.walk || !animations.is_empty()) => {
+                match demo::scenario().entity() {
+                    Some(entity) => Scenario::default().with_entity(entity),
+                    None => Scenario::default(),
+                }
+            }
             None if pack.is_demo() => demo::scenario(),
             None => Scenario::default(),
         };
         if let Some(entity) = &self.entity {
             scenario = scenario.with_entity(entity);
+        }
+        for name in animations {
+            scenario = scenario.with_animation(name);
         }
         if let Some(frames) = self.frames {
             scenario = scenario.with_frames(frames);
@@ -106,7 +112,11 @@ impl PlayArgs {
         reporter: &mut Reporter,
     ) -> Result<Run<'s>, Diagnostic> {
         let mut run = scenario.start(pack).map_err(|error| match error.hint() {
-            Some(hint) if scenario.entity().is_none() && pack.entities().len() > 1 => {
+            Some(hint)
+                if scenario.entity().is_none()
+                    && error.code() == BAD_ARGUMENT
+                    && pack.own_entities().count() != 1 =>
+            {
                 let hint = format!("{hint}, with --entity; `blockrig list` shows them all");
                 error.with_hint(hint)
             }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use blockrig::anim::codes::UNKNOWN_NAME;
 use blockrig::anim::{LoadedFile, Loader, Project};
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::json::NameMap;
+use blockrig::json::{NameMap, quoted};
 use blockrig::{Clip, Diagnostic, Files, Geometry, Sampler, Severity};
 use clap::Args;
 
-use super::first_given;
 use super::molang::MolangArgs;
+use super::{first_given, misplaced};
 use super::{read_source, seconds};
 use crate::output::report::Reporter;
 
@@ -32,11 +32,14 @@ pub struct SampleArgs {
 pub struct ClipArgs {
     /// A clip to stack, by its full name. With none, the rest pose
     #[arg(long = "animation", value_name = "NAME")]
-    animations: Vec<String>,
-    /// A geometry file, whose first model is posed, or a project. This adds matrices and locators.
+    pub(super) animations: Vec<String>,
+    /// A geometry file or a project, whose model is posed. This adds matrices and locators.
     /// A project that is sampled has its own
     #[arg(long, value_name = "FILE")]
     pub(super) geometry: Option<PathBuf>,
+    /// Which model of a geometry file, by its identifier [default: the first]
+    #[arg(long, value_name = "ID")]
+    model: Option<String>,
 }
 
 /// What the files of a call hold.
@@ -72,19 +75,16 @@ impl SampleArgs {
 impl ClipArgs {
     /// One clip, with no geometry but a project's own.
     pub fn only(animation: &str) -> Self {
-        Self { animations: vec![animation.into()], geometry: None }
+        Self { animations: vec![animation.into()], geometry: None, model: None }
     }
 
     pub fn names_a_clip(&self) -> bool {
         !self.animations.is_empty()
     }
 
-    /// A flag of these that is given.
-    pub fn first_flag(&self) -> Option<&'static str> {
-        first_given([
-            (!self.animations.is_empty(), "--animation"),
-            (self.geometry.is_some(), "--geometry"),
-        ])
+    /// A flag of these that is given, and means nothing with a pack.
+    pub fn first_file_flag(&self) -> Option<&'static str> {
+        first_given([(self.geometry.is_some(), "--geometry"), (self.model.is_some(), "--model")])
     }
 
     /// Loads the files, and reports what is wrong in the definitions that are used.
@@ -99,6 +99,7 @@ impl ClipArgs {
         let loader = Loader::new()
             .with_environment(environment.clone())
             .with_platform(Files::platform_at(path));
+        let loader = self.model.iter().fold(loader, |loader, model| loader.with_model(model));
         let file = match choice {
             Choice::Sampled => loader.clip_file(&read_source(path)?)?,
             _ => loader.any_file(&read_source(path)?)?,
@@ -118,6 +119,7 @@ impl ClipArgs {
             reporter.report(other.diagnostics().iter().filter(|each| concerns(each, &used)));
         }
         let model = other_file.as_ref().unwrap_or(&file);
+        self.report_choice(model, reporter)?;
         if names.is_empty() && model.geometry().is_none() {
             let warning = Diagnostic::new(BAD_ARGUMENT, "there are no bones to show")
                 .with_severity(Severity::Warning);
@@ -132,10 +134,28 @@ impl ClipArgs {
         let model_path = self.geometry.as_deref().unwrap_or(path);
         let project = model.project().map(|project| (project.clone(), model_path.into()));
 
-        let mut sampler = Sampler::with_compiler(&clips, &geometry, molang.compiler(environment)?)?;
-        molang.preset(sampler.molang_mut())?;
+        let sampler = molang.sampler(&clips, &geometry, environment)?;
         reporter.report(sampler.diagnostics());
         Ok(Loaded { sampler, clips, project })
+    }
+
+    /// Says which of several models is taken. It fails for a `--model` with no geometry file.
+    fn report_choice(&self, file: &LoadedFile, reporter: &mut Reporter) -> Result<(), Diagnostic> {
+        let mut all = file.geometry_ids();
+        let count = all.len();
+        match (&self.model, all.next(), all.next()) {
+            (Some(_), None, _) => return Err(misplaced("--model", "a geometry file")),
+            (None, Some(first), Some(second)) => {
+                let message =
+                    format!("the file has {count} models, and {} is taken", quoted(first));
+                let hint = format!("choose with --model, such as {}", quoted(second));
+                reporter.report([&Diagnostic::new(BAD_ARGUMENT, message)
+                    .with_severity(Severity::Warning)
+                    .with_hint(hint)]);
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// It fails for a name that the file does not define. One that an error dropped is kept.

@@ -1,6 +1,7 @@
 //! What to show: an entity of a pack, or the clips of a file.
 
 mod bake;
+mod sheet;
 mod textures;
 mod times;
 
@@ -8,19 +9,22 @@ use std::path::{Path, PathBuf};
 
 use blockrig::anim::Laps;
 use blockrig::codes::BAD_ARGUMENT;
-use blockrig::{Diagnostic, Scenario};
+use blockrig::{Diagnostic, Pack, Scenario};
 use blockrig_preview::{Recorder, Recording, frame_times};
 use clap::Args;
+use indicatif::ProgressBar;
 
 use self::times::{Lap, checked_dt};
-use super::first_given;
 use super::molang::{MolangArgs, warnings};
 use super::pack::{LoadArgs, PackArgs};
 use super::play::PlayArgs;
 use super::sample::{Choice, ClipArgs, Loaded};
 use super::seconds;
+use super::{first_given, is_single_file, misplaced};
 use crate::output::file::{progress_bar, refuse_overwriting};
 use crate::output::report::Reporter;
+
+const ANIMATION_HELP: &str = "A clip to play. With a PACK it takes the place of the entity's `scripts.animate`, and may have its short name";
 
 /// How much of a subject is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +36,7 @@ pub enum Extent {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_arg("animations", |clips| clips.help(ANIMATION_HELP)))]
 pub struct SubjectArgs {
     /// A pack, or an animation file, geometry file or Blockbench project [default: the built-in demo]
     #[arg(value_name = "PACK|FILE")]
@@ -40,9 +45,9 @@ pub struct SubjectArgs {
     load: LoadArgs,
     #[command(flatten)]
     play: PlayArgs,
-    #[command(flatten, next_help_heading = "With a FILE")]
+    #[command(flatten, next_help_heading = "Clips and models")]
     clips: ClipArgs,
-    /// The seconds since the clips started [default: the start for one moment, else the whole clip]
+    /// With a FILE, the seconds since the clips started [default: the start for one moment, else the whole clip]
     #[arg(long = "time", value_name = "T[,T..]")]
     #[arg(value_delimiter = ',', value_parser = seconds, allow_hyphen_values = true)]
     times: Vec<f32>,
@@ -81,11 +86,7 @@ impl SubjectArgs {
 
     /// The path, if it is that of an animation file or a project.
     pub fn file(&self) -> Option<&Path> {
-        let is_clips = |path: &&Path| {
-            let has = |kind| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
-            (has("json") || has("bbmodel")) && !path.is_dir()
-        };
-        self.path.as_deref().filter(is_clips)
+        self.path.as_deref().filter(|path| is_single_file(path))
     }
 
     fn record_run(
@@ -94,30 +95,45 @@ impl SubjectArgs {
         output: &Path,
         reporter: &mut Reporter,
     ) -> Result<Recording, Diagnostic> {
+        let (pack, scenario) = self.open(extent)?;
+        let progress = progress_bar("Playing", scenario.frame_count() as usize);
+        self.record_entity((&pack, &scenario), extent, output, &progress, reporter)
+    }
+
+    fn open(&self, extent: Extent) -> Result<(Pack, Scenario), Diagnostic> {
         let for_files = [(!self.times.is_empty(), "--time"), (self.texture.is_some(), "--texture")];
-        if let Some(flag) = self.clips.first_flag().or(first_given(for_files)) {
+        if let Some(flag) = self.clips.first_file_flag().or(first_given(for_files)) {
             return Err(misplaced(flag, "an animation file or a project"));
         }
         let source = PackArgs::new(self.path.clone(), self.load.clone());
-        let mut scenario = self.play.scenario(&source)?;
+        let mut scenario = self.play.scenario(&source, &self.clips.animations)?;
         if extent == Extent::Moment && source.is_demo() && !self.play.has_own_length() {
             // The demo's tour ends in its death.
             scenario = scenario.with_frames(1);
         }
+        Ok((source.open()?, scenario))
+    }
+
+    fn record_entity(
+        &self,
+        (pack, scenario): (&Pack, &Scenario),
+        extent: Extent,
+        output: &Path,
+        progress: &ProgressBar,
+        reporter: &mut Reporter,
+    ) -> Result<Recording, Diagnostic> {
         let mut recorder = Recorder::with_capacity(scenario.frame_count() as usize)?;
-        let pack = source.open()?;
-        let mut run = self.play.start(&scenario, &pack, reporter)?;
+        let mut run = progress.suspend(|| self.play.start(scenario, pack, reporter))?;
         pack.set_preview_defaults(run.instance_mut());
         let textures = run.rig().entity().textures();
         refuse_overwriting(output, textures.filter_map(|(_, path)| pack.texture_path(path)))?;
-        let progress = progress_bar("Playing", scenario.frame_count() as usize);
         while let Some((number, frame)) = run.next_frame() {
             progress.inc(1);
             if extent == Extent::Motion || number + 1 == scenario.frame_count() {
-                recorder.add_frame(&pack, frame)?;
+                recorder.add_frame(pack, frame)?;
             }
         }
-        drop(progress);
+        progress.finish_and_clear();
         reporter.report(run.rig().warnings().iter().chain(run.refusals()));
         Ok(recorder.finish())
     }
@@ -170,8 +186,4 @@ impl SubjectArgs {
             (_, []) => Ok(vec![0.0]),
         }
     }
-}
-
-fn misplaced(flag: &str, subject: &str) -> Diagnostic {
-    Diagnostic::new(BAD_ARGUMENT, format!("{flag} goes only with {subject}"))
 }

@@ -112,7 +112,7 @@ fn print_group(out: &mut Out, group: &[&Diagnostic], most_repeats: usize) -> io:
     writeln!(out)
 }
 
-fn summarise(
+pub fn summarise(
     out: &mut Out,
     diagnostics: &[Diagnostic],
     packs: usize,

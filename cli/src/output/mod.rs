@@ -1,7 +1,9 @@
 //! Printing: results go to standard output, and diagnostics to standard error.
 
 pub mod diagnostics;
+pub mod entity;
 pub mod file;
+pub mod github;
 pub mod json;
 pub mod record;
 pub mod report;
@@ -41,7 +43,14 @@ impl FormatArgs {
 
     /// Lends standard output to `print`, and flushes it.
     pub fn print(&self, print: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<(), Failure> {
-        let mut out = Out(BufWriter::new(match self.format() {
+        self.format().print(print)
+    }
+}
+
+impl Format {
+    /// Lends standard output to `print`, and flushes it.
+    pub fn print(self, print: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<(), Failure> {
+        let mut out = Out(BufWriter::new(match self {
             Format::Text => Box::new(anstream::stdout().lock()),
             Format::Json => Box::new(io::stdout().lock()),
         }));
@@ -69,4 +78,17 @@ pub fn column_width<'a>(names: impl Iterator<Item = &'a str>) -> usize {
     const WIDEST: usize = 48;
     let widths = names.map(|name| printable(name).chars().count());
     widths.filter(|&width| width <= WIDEST).max().unwrap_or(0)
+}
+
+/// In order, whatever their case.
+pub fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut names: Vec<_> = names.collect();
+    names.sort_by_cached_key(|name| name.to_ascii_lowercase());
+    names
+}
+
+/// A heading with a count, and a line for each name.
+pub fn section(out: &mut Out, title: &str, names: &[impl AsRef<str>]) -> io::Result<()> {
+    writeln!(out, "{BOLD}{title}{BOLD:#} ({})", names.len())?;
+    names.iter().try_for_each(|name| writeln!(out, "  {}", printable(name.as_ref())))
 }

@@ -1,6 +1,6 @@
 //! Which diagnostics are shown on standard error.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 
 use blockrig::{Diagnostic, Severity};
@@ -22,11 +22,25 @@ pub enum Repeats {
 pub struct Reporter {
     repeats: Repeats,
     status: Status,
+    /// `Some` if it keeps diagnostics, and does not show them.
+    kept: Option<Vec<Diagnostic>>,
 }
 
 impl Reporter {
     pub fn new(repeats: Repeats) -> Self {
-        Self { repeats, status: Status::Done }
+        Self { repeats, status: Status::Done, kept: None }
+    }
+
+    /// One that shows nothing, so that the diagnostics of many runs can be shown together.
+    pub fn gathering() -> Self {
+        Self { kept: Some(Vec::new()), ..Self::new(Repeats::All) }
+    }
+
+    /// What it has been told, each once.
+    pub fn gathered(&self) -> impl Iterator<Item = &Diagnostic> {
+        let mut seen = HashSet::new();
+        let all = self.kept.iter().flatten();
+        all.filter(move |each| seen.insert((each.file(), each.line(), each.message())))
     }
 
     /// The exit status, if the command runs to its end.
@@ -46,6 +60,9 @@ impl Reporter {
 
     /// Shows diagnostics, grouped by kind, with the errors last so that they stay in view.
     pub fn report<'a>(&mut self, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+        if let Some(kept) = &mut self.kept {
+            return kept.extend(diagnostics.into_iter().cloned());
+        }
         let mut kinds = BTreeMap::<_, Vec<_>>::new();
         for diagnostic in
             diagnostics.into_iter().filter(|diagnostic| diagnostic.severity() > Severity::Note)

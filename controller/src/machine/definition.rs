@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bedrock_anim::internal::{RotationPath, Script, SpannedExpression};
 use bedrock_anim::{Clip, Effect};
 use bedrock_json::Place;
+use molang::Expression;
 
 use super::polyline::Polyline;
 
@@ -134,6 +135,18 @@ impl State {
     /// Whether it has a way out, and fades on taking it.
     pub(super) fn can_fade(&self) -> bool {
         self.fade.is_some() && !self.transitions.is_empty()
+    }
+
+    /// All its Molang.
+    #[doc(hidden)]
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        let values = (self.entries.iter().filter_map(Entry::weight))
+            .chain(self.transitions.iter().map(Transition::condition))
+            .chain(self.variables.iter().map(|variable| &variable.input));
+        let scripts = [&self.on_entry, &self.on_exit]
+            .into_iter()
+            .chain(self.effects.iter().map(Effect::script));
+        values.map(SpannedExpression::expression).chain(scripts.flat_map(Script::expressions))
     }
 
     /// The sounds and particles that fire when it is entered.

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::internal::{Defined, ProjectScope, Reader, RotationPath, Script, parse_file};
+use bedrock_anim::internal::{
+    Defined, ProjectScope, Reader, RotationPath, Script, SpannedExpression, parse_file,
+};
 use bedrock_anim::{EffectKind, Platform};
-use bedrock_json::internal::SuggestionBudget;
+use bedrock_json::internal::{SuggestionBudget, nearest};
 use bedrock_json::{Diagnostic, Member, NameMap, Node, Place, Source, quoted};
 
 use molang::EngineVersion;
@@ -150,7 +152,10 @@ fn controller(
     };
     let names = &states.members;
     let initial = match (node.get("initial_state"), names.index_of(defaults.initial_state)) {
-        (Some(initial), _) => reader.ok(initial.str().and_then(|name| states.find(name, initial))),
+        (Some(initial), _) => match initial.str().and_then(|name| states.find(name, initial)) {
+            Err(error) if names.is_empty() => return Err(error),
+            found => reader.ok(found),
+        },
         (None, Some(default)) => Some(default),
         (None, None) if names.len() == 1 => {
             let message = format!(
@@ -169,20 +174,24 @@ fn controller(
                 "there is no `initial_state`, and no state `{}` to start in",
                 defaults.initial_state
             );
-            reader.ok(Err(listed.diagnostic(codes::UNKNOWN_STATE, message)))
+            let error = listed.diagnostic(codes::UNKNOWN_STATE, message);
+            if names.is_empty() {
+                return Err(error);
+            }
+            reader.ok(Err(error))
         }
     };
     let read = |&member: &Member<'_>| {
         let state = state(member, &states, defaults, reader);
-        reader.ok(state)
+        reader.ok(state).unwrap_or_else(|| blank_state(member.name, member.key.place()))
     };
-    let states = names.values().filter_map(read).collect();
-    Ok(Controller(Arc::new(Definition {
-        name: name.into(),
-        place,
-        initial: initial.unwrap_or(0),
-        states,
-    })))
+    let states: Vec<_> = names.values().map(read).collect();
+    // With no state to start in, which is an error, the likeliest serves for finding further mistakes.
+    let written =
+        node.get("initial_state").and_then(Node::as_str).unwrap_or(defaults.initial_state);
+    let likeliest = || names.index_of(nearest(written, names.names()).first()?);
+    let initial = initial.or_else(likeliest).unwrap_or(0);
+    Ok(Controller(Arc::new(Definition { name: name.into(), place, initial, states })))
 }
 
 /// The states of the controller that is being read.
@@ -215,7 +224,7 @@ fn state(
             "transitions" => {
                 let items = reader.ok(value.array()).into_iter().flatten();
                 state.transitions =
-                    items.filter_map(|item| transition(item, states, reader)).collect();
+                    items.flat_map(|item| transitions(item, states, reader)).collect();
             }
             "blend_transition" if value.is_object() => {
                 let curve = reader.ok(Polyline::read(value)).flatten();
@@ -266,22 +275,26 @@ fn linear_fade(seconds: f32) -> Polyline {
     Polyline::line([0.0, 1.0], [seconds, 0.0])
 }
 
-/// A blank condition never holds, so its transition is left out.
-fn transition(
+/// One, unless the object is faulty. A blank condition never holds, so its transition is left out.
+fn transitions(
     node: Node<'_>,
     states: &StateNames<'_>,
     reader: &mut Reader<'_>,
-) -> Option<Transition> {
-    let mut members = reader.ok(node.object())?;
-    let (Some(only), None) = (members.next(), members.next()) else {
+) -> Vec<Transition> {
+    let Some(members) = reader.ok(node.object()) else { return Vec::new() };
+    if members.len() != 1 {
         let message =
-            format!("a transition has one key, its target, but this has {}", node.members().len());
+            format!("a transition has one key, its target, but this has {}", members.len());
         let error = node.diagnostic(codes::BAD_TRANSITION, message);
-        return reader.ok(Err(error.with_hint("give each transition an object of its own")));
+        reader.report(error.with_hint("give each transition an object of its own"));
+    }
+    let transition = |Member { name, key, value }| {
+        let target = reader.ok(states.find(name, key));
+        let is_blank = value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
+        let unknown = || (!is_blank).then(|| SpannedExpression::unknown(value.place()));
+        Some(Transition { condition: reader.value(value).or_else(unknown)?, target: target? })
     };
-    let target = reader.ok(states.find(only.name, only.key));
-    let condition = reader.value(only.value);
-    Some(Transition { target: target?, condition: condition? })
+    members.filter_map(transition).collect()
 }
 
 fn variable(

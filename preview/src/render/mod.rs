@@ -8,6 +8,7 @@ mod culling;
 mod gif;
 mod picture;
 mod scene;
+mod sheet;
 mod surface;
 mod view;
 
@@ -21,6 +22,7 @@ use self::canvas::Canvas;
 use self::gif::GifEncoder;
 pub use self::picture::Picture;
 use self::scene::Scene;
+pub use self::sheet::ContactSheet;
 pub use self::view::{Style, View};
 use crate::Recording;
 

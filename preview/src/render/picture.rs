@@ -36,10 +36,15 @@ impl Picture {
 
     /// Writes it as a PNG file.
     pub fn write_png(&self, out: impl Write) -> io::Result<()> {
-        PngEncoder::new(out)
-            .write_image(self.pixels.as_flattened(), self.side, self.side, ExtendedColorType::Rgba8)
-            .map_err(io::Error::other)
+        write_png(&self.pixels, self.side, out)
     }
+}
+
+pub(super) fn write_png(pixels: &[[u8; 4]], width: u32, out: impl Write) -> io::Result<()> {
+    let height = pixels.len() as u32 / width;
+    PngEncoder::new(out)
+        .write_image(pixels.as_flattened(), width, height, ExtendedColorType::Rgba8)
+        .map_err(io::Error::other)
 }
 
 impl fmt::Debug for Picture {

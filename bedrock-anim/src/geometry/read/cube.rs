@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bedrock_json::{Diagnostic, Diagnostics, Node, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, Member, Node, quoted};
 use glam::{Vec2, Vec3};
 
 use super::{fields, vector};
@@ -10,6 +10,9 @@ use crate::codes;
 use crate::geometry::cube::CubeUv;
 use crate::geometry::definition::CubeDefinition;
 use crate::geometry::{Cube, Face, FaceUv};
+
+const FIELDS: [&str; 7] = ["origin", "size", "rotation", "pivot", "mirror", "inflate", "uv"];
+const FACE_FIELDS: [&str; 4] = ["uv", "uv_size", "uv_rotation", "material_instance"];
 
 pub(super) fn cube(
     node: Node<'_>,
@@ -20,8 +23,8 @@ pub(super) fn cube(
     let mut mirror = None;
     let mut inflate = None;
     let mut uv = None;
-    for (key, value) in fields(node)? {
-        match key {
+    for member @ Member { name, value, .. } in fields(node)? {
+        match name {
             "origin" => origin = vector(value)?,
             "size" => size = vector(value)?,
             "rotation" => rotation = vector(value)?,
@@ -29,7 +32,7 @@ pub(super) fn cube(
             "mirror" => mirror = Some(value.bool()?),
             "inflate" => inflate = Some(value.f32()?),
             "uv" => uv = Some(value),
-            _ => {}
+            _ => diagnostics.extend(member.misspelling_of(&FIELDS)),
         }
     }
     let uv = match uv {
@@ -48,7 +51,7 @@ fn per_face(
     diagnostics: &mut Diagnostics,
 ) -> Result<CubeUv, Diagnostic> {
     let mut faces = [const { None }; 6];
-    for (name, value) in fields(node)? {
+    for Member { name, value, .. } in fields(node)? {
         if let Some(face) = Face::ALL.into_iter().find(|face| face.name() == name) {
             faces[face as usize] = Some(face_uv(value, face.size_on(cube_size), diagnostics)?);
         } else {
@@ -72,13 +75,13 @@ fn face_uv(
         texture: 0,
         material_instance: None,
     };
-    for (key, value) in fields(node)? {
-        match key {
+    for member @ Member { name, value, .. } in fields(node)? {
+        match name {
             "uv" => uv.corner = value.f32s()?.into(),
             "uv_size" => uv.size = value.f32s()?.into(),
             "uv_rotation" => uv.quarter_turns = quarter_turns(value, diagnostics)?,
             "material_instance" => uv.material_instance = Some(value.str()?.into()),
-            _ => {}
+            _ => diagnostics.extend(member.misspelling_of(&FACE_FIELDS)),
         }
     }
     Ok(uv)

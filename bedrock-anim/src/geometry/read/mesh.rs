@@ -1,6 +1,6 @@
 //! Reads a bone's `poly_mesh` and `texture_meshes`.
 
-use bedrock_json::{Diagnostic, Diagnostics, Node, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, Member, Node, quoted};
 use glam::{Affine3, Vec2, Vec3};
 
 use super::{fields, vector};
@@ -8,17 +8,24 @@ use crate::geometry::limits::{self, MAX_POLYGONS};
 use crate::geometry::skipped::SkippedPolygons;
 use crate::geometry::{Corner, PolyMesh, Polygon, TextureMesh};
 
-pub(super) fn texture_mesh(node: Node<'_>) -> Result<TextureMesh, Diagnostic> {
+const TEXTURE_MESH_FIELDS: [&str; 6] =
+    ["texture", "position", "rotation", "local_pivot", "scale", "use_pixel_depth"];
+const POLY_MESH_FIELDS: [&str; 5] = ["positions", "normals", "uvs", "normalized_uvs", "polys"];
+
+pub(super) fn texture_mesh(
+    node: Node<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<TextureMesh, Diagnostic> {
     let mut mesh = TextureMesh::plain();
-    for (key, value) in fields(node)? {
-        match key {
+    for member @ Member { name, value, .. } in fields(node)? {
+        match name {
             "texture" => mesh.texture = value.str()?.into(),
             "position" => mesh.position = vector(value)?,
             "rotation" => mesh.rotation = vector(value)?,
             "local_pivot" => mesh.local_pivot = vector(value)?,
             "scale" => mesh.scale = vector(value)?,
             "use_pixel_depth" => mesh.uses_pixel_depth = value.bool()?,
-            _ => {}
+            _ => diagnostics.extend(member.misspelling_of(&TEXTURE_MESH_FIELDS)),
         }
     }
     Ok(mesh)
@@ -39,13 +46,13 @@ pub(super) fn poly_mesh(
     diagnostics: &mut Diagnostics,
 ) -> Result<Option<PolyMesh>, Diagnostic> {
     let (mut attributes, mut has_normalized_uvs) = (Attributes::default(), false);
-    for (key, value) in fields(node)? {
-        match key {
+    for member @ Member { name, value, .. } in fields(node)? {
+        match name {
             "positions" => attributes.positions = vectors(value)?,
             "normals" => attributes.normals = vectors(value)?,
             "uvs" => attributes.uvs = vectors(value)?,
             "normalized_uvs" => has_normalized_uvs = value.bool()?,
-            _ => {}
+            _ => diagnostics.extend(member.misspelling_of(&POLY_MESH_FIELDS)),
         }
     }
     if attributes.positions.is_empty() && node.get("polys").is_none_or(Node::is_null) {

@@ -10,10 +10,22 @@ use glam::Vec3;
 use super::definition::{Definition, Reference};
 use super::model::Header;
 use crate::codes;
-use crate::read::Defined;
+use crate::read::{Defined, Faulty};
 
 const CURRENT_KEY: &str = "minecraft:geometry";
 const LEGACY_PREFIX: &str = "geometry.";
+
+const MODEL_FIELDS: [&str; 4] = ["description", "bones", "cape", "item_display_transforms"];
+/// The old format has its `bones` among these.
+const HEADER_FIELDS: [&str; 7] = [
+    "identifier",
+    "texture_width",
+    "texture_height",
+    "visible_bounds_width",
+    "visible_bounds_height",
+    "visible_bounds_offset",
+    "bones",
+];
 
 pub(crate) fn defines_geometry(root: Node<'_>) -> bool {
     root.members().any(|own| own.name == CURRENT_KEY || own.name.starts_with(LEGACY_PREFIX))
@@ -22,6 +34,7 @@ pub(crate) fn defines_geometry(root: Node<'_>) -> bool {
 /// Each geometry of a file, in order.
 pub(super) fn file<'d>(
     root: Node<'d>,
+    faulty: Faulty,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Defined<'d, Definition>> {
     let version = root.get("format_version").and_then(|version| version.as_str()?.parse().ok());
@@ -29,13 +42,15 @@ pub(super) fn file<'d>(
     for member in diagnostics.ok(root.object()).into_iter().flatten() {
         if member.name == CURRENT_KEY {
             match diagnostics.ok(member.value.array()) {
-                Some(models) => all.extend(
-                    models.map(|model| current(model, diagnostics).unwrap_or(nameless(model))),
-                ),
+                Some(models) => {
+                    all.extend(models.map(|model| {
+                        current(model, faulty, diagnostics).unwrap_or(nameless(model))
+                    }))
+                }
                 None => all.push(nameless(member.value)),
             }
         } else if member.name.starts_with(LEGACY_PREFIX) {
-            all.push(legacy(member, diagnostics));
+            all.push(legacy(member, faulty, diagnostics));
         }
     }
     for definition in all.iter_mut().filter_map(|defined| defined.value.as_mut()) {
@@ -49,11 +64,16 @@ fn nameless(model: Node<'_>) -> Defined<'_, Definition> {
 }
 
 /// Reads `{"description": {"identifier": ..}, "bones": [..]}`. `None` if it has no identifier.
-fn current<'d>(model: Node<'d>, diagnostics: &mut Diagnostics) -> Option<Defined<'d, Definition>> {
+fn current<'d>(
+    model: Node<'d>,
+    faulty: Faulty,
+    diagnostics: &mut Diagnostics,
+) -> Option<Defined<'d, Definition>> {
     let description = diagnostics.ok(model.require("description"))?;
     let identifier = diagnostics.ok(description.require("identifier"))?;
     let name = diagnostics.ok(identifier.str())?;
-    let value = diagnostics.definition(name, |diagnostics| {
+    let value = faulty.read(name, diagnostics, |diagnostics| {
+        diagnostics.extend(model.members().filter_map(|own| own.misspelling_of(&MODEL_FIELDS)));
         let header = header(name, identifier.place(), description, diagnostics)?;
         Ok(Definition { header, base: None, bones: bone::list(model, diagnostics)? })
     });
@@ -61,7 +81,11 @@ fn current<'d>(model: Node<'d>, diagnostics: &mut Diagnostics) -> Option<Defined
 }
 
 /// Reads `"geometry.name": {"bones": [..]}` or `"geometry.name:geometry.base": {..}`.
-fn legacy<'d>(member: Member<'d>, diagnostics: &mut Diagnostics) -> Defined<'d, Definition> {
+fn legacy<'d>(
+    member: Member<'d>,
+    faulty: Faulty,
+    diagnostics: &mut Diagnostics,
+) -> Defined<'d, Definition> {
     let Member { name: key_text, key, value: model } = member;
     // Any other colon belongs to the name, as in `geometry.demo:crab`.
     let colon = key_text.to_ascii_lowercase().find(":geometry.");
@@ -70,7 +94,7 @@ fn legacy<'d>(member: Member<'d>, diagnostics: &mut Diagnostics) -> Defined<'d, 
         name: key_text[colon + 1..].to_owned(),
         place: key.place().within_string(colon + 1..key_text.len()),
     });
-    let value = diagnostics.definition(name, |diagnostics| {
+    let value = faulty.read(name, diagnostics, |diagnostics| {
         let header = header(name, key.place(), model, diagnostics)?;
         Ok(Definition { header, base, bones: bone::list(model, diagnostics)? })
     });
@@ -85,7 +109,7 @@ fn header(
 ) -> Result<Header, Diagnostic> {
     let mut header =
         Header { identifier: identifier.to_owned(), place: Some(place), ..Header::default() };
-    for (name, value) in fields(description)? {
+    for member @ Member { name, value, .. } in fields(description)? {
         match name {
             "texture_width" | "texturewidth" => {
                 header.texture_width = texture_side(value, diagnostics)?;
@@ -96,7 +120,7 @@ fn header(
             "visible_bounds_width" => header.bounds_width = Some(value.f32()?),
             "visible_bounds_height" => header.bounds_height = Some(value.f32()?),
             "visible_bounds_offset" => header.bounds_offset = Some(vector(value)?),
-            _ => {}
+            _ => diagnostics.extend(member.misspelling_of(&HEADER_FIELDS)),
         }
     }
     Ok(header)
@@ -112,9 +136,8 @@ fn texture_side(node: Node<'_>, diagnostics: &mut Diagnostics) -> Result<Option<
 }
 
 /// The members of an object, without those that are `null`: exporters write that for "none".
-fn fields(object: Node<'_>) -> Result<impl Iterator<Item = (&str, Node<'_>)>, Diagnostic> {
-    let given = object.object()?.filter(|member| !member.value.is_null());
-    Ok(given.map(|member| (member.name, member.value)))
+fn fields(object: Node<'_>) -> Result<impl Iterator<Item = Member<'_>>, Diagnostic> {
+    Ok(object.object()?.filter(|member| !member.value.is_null()))
 }
 
 fn vector(node: Node<'_>) -> Result<Vec3, Diagnostic> {

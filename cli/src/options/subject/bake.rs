@@ -81,9 +81,7 @@ impl SubjectArgs {
         let environment = molang.entity_environment()?;
         let is_one_lap = self.times.is_empty() && self.play.frames.is_none();
         let samplers = clips.iter().map(|clip| {
-            let compiler = molang.compiler(environment.clone())?;
-            let mut sampler = Sampler::with_compiler([clip], &geometry, compiler)?;
-            molang.preset(sampler.molang_mut())?;
+            let sampler = molang.sampler([clip], &geometry, environment.clone())?;
             Ok::<_, Diagnostic>(sampler.with_clocks(if is_one_lap {
                 Laps::One
             } else {

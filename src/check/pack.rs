@@ -1,0 +1,193 @@
+//! The check of one side of one pack.
+
+use std::sync::Arc;
+
+use bedrock_anim::Platform;
+use bedrock_anim::codes::{LENIENT_MOLANG, MISSING_BONE};
+use bedrock_anim::internal::Defined;
+use bedrock_controller::Controller;
+use bedrock_controller::codes::UNKNOWN_ANIMATION;
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, Severity};
+use bedrock_query_api::Side;
+use rustc_hash::FxHashSet;
+
+use super::duplicates::DefinedNames;
+use super::expressions::ExpressionInspector;
+use super::mentions::Mentions;
+use super::properties::Behaviours;
+use super::references::References;
+use super::variables::Variables;
+use super::{bones, entities, machines, portability, queries};
+use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
+use crate::definitions::{ClientEntity, Definition, Observer};
+use crate::diagnostics::{abridged, distinct};
+use crate::files::layout::{Content, Role};
+use crate::{Pack, Rig};
+
+/// What the checker gathers while a pack loads.
+pub(super) struct PackCheck {
+    side: Side,
+    platform: Platform,
+    inspector: Arc<ExpressionInspector>,
+    mentions: Mentions,
+    /// The files that are for a mod, and so never meet the game's own rules.
+    mod_files: FxHashSet<String>,
+    has_entity_files: bool,
+    /// With those that are replaced, since older engines load the files that newer ones pass over.
+    entities: Vec<Arc<ClientEntity>>,
+    controllers: NameMap<Controller>,
+    names: DefinedNames,
+    /// The names that are defined in more than one file.
+    duplicates: Diagnostics,
+    diagnostics: Diagnostics,
+}
+
+impl Observer for PackCheck {
+    fn file(&mut self, role: Role<'_>, root: Node<'_>, all: &[Defined<'_, Definition>]) {
+        if matches!(self.platform, Platform::GeckoLib | Platform::YesSteveModel)
+            || role.namespace.is_some()
+            || role.is_geckolib
+            || Platform::is_marked(root)
+        {
+            self.mod_files.insert(root.place().source().name().into());
+        } else {
+            portability::check(role.content, root, &mut self.diagnostics);
+        }
+        let mentions = self.inspector.take_mentions();
+        let (catalog, side) = (self.inspector.catalog(), self.side);
+        queries::Setting { catalog, side, content: role.content }
+            .check(&mentions, &mut self.diagnostics);
+        self.mentions.add(mentions, all);
+        self.has_entity_files |= role.content == Content::Entities;
+        let mut names_in_file = DefinedNames::default();
+        for defined in all {
+            // GeckoLib asks for definitions by file, so its files may repeat one another's names.
+            let in_pack =
+                (!role.is_geckolib).then(|| self.names.add(role.content, defined)).flatten();
+            match names_in_file.add(role.content, defined) {
+                Some(in_file) => self.diagnostics.push(in_file),
+                None => self.duplicates.extend(in_pack),
+            }
+            match &defined.value {
+                Some(Definition::Entity(entity)) => self.entities.push(entity.clone()),
+                Some(Definition::Controller(controller)) => {
+                    self.controllers.insert(controller.name(), controller.clone());
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn model(&mut self, entity: &Arc<ClientEntity>) {
+        self.entities.push(entity.clone());
+    }
+
+    fn project(&mut self, entity: Option<Arc<ClientEntity>>, diagnostics: &Diagnostics) {
+        self.inspector.take_mentions();
+        self.diagnostics.extend(diagnostics.iter().cloned());
+        self.mod_files.extend(entity.iter().map(|entity| entity.place().source().name().into()));
+        let controllers = entity.iter().flat_map(|entity| entity.project_controllers.iter());
+        self.controllers.extend(controllers.map(|(name, own)| (name, own.clone())));
+        self.entities.extend(entity);
+    }
+}
+
+impl PackCheck {
+    pub fn new(side: Side, platform: Platform, inspector: Arc<ExpressionInspector>) -> Self {
+        Self {
+            side,
+            platform,
+            inspector,
+            mentions: Mentions::default(),
+            mod_files: FxHashSet::default(),
+            has_entity_files: false,
+            entities: Vec::new(),
+            controllers: NameMap::new(),
+            names: DefinedNames::default(),
+            duplicates: Diagnostics::new(),
+            diagnostics: Diagnostics::new(),
+        }
+    }
+
+    /// Links every entity, and gives all the diagnostics but those of attachments.
+    pub fn finish(&mut self, pack: &Pack, behaviours: &Behaviours) -> Diagnostics {
+        let mut diagnostics = std::mem::take(&mut self.diagnostics);
+        // Loose exports are not loaded together, so they may repeat names.
+        if self.has_entity_files || pack.files().contains("manifest.json") {
+            diagnostics.extend(std::mem::take(&mut self.duplicates));
+        }
+        let references = References::new(pack);
+        let rigs = Vec::from_iter(
+            self.entities.iter().filter_map(|entity| diagnostics.ok(pack.rig_of(entity))),
+        );
+        for rig in &rigs {
+            diagnostics.extend(rig.diagnostics().clone());
+            references.check(rig, &mut diagnostics);
+        }
+        diagnostics.extend(self.check_entities(pack, &rigs, behaviours));
+        let misspelt = abridged(bones::check(pack, &rigs));
+        #[cfg(feature = "image")]
+        {
+            let mut pictures = super::pictures::Pictures::new(pack);
+            self.entities.iter().for_each(|entity| pictures.check(entity, &mut diagnostics));
+        }
+        diagnostics.extend(abridged(self.controllers.values().flat_map(|controller| {
+            let mut own = Diagnostics::new();
+            machines::check(controller, pack.rules(), &mut own);
+            own
+        })));
+        diagnostics.extend(pack.diagnostics().clone());
+        let place = |each: &Diagnostic| Some((each.file()?.to_owned(), each.place()?.span()));
+        let explained: FxHashSet<_> = misspelt.iter().map(place).collect();
+        let is_new =
+            |each: &Diagnostic| each.code() != MISSING_BONE || !explained.contains(&place(each));
+        diagnostics.into_iter().filter(is_new).chain(misspelt).collect()
+    }
+
+    /// What the entities' own files lack, and what their Molang reads in vain.
+    fn check_entities(&self, pack: &Pack, rigs: &[Rig], behaviours: &Behaviours) -> Diagnostics {
+        let variables = Variables::new(pack);
+        let of_rig = |rig: &Rig| {
+            let entity = rig.entity();
+            let mut found = Vec::new();
+            if self.platform == Platform::Bedrock || pack.rules() == molang::Rules::Game {
+                found.extend(
+                    entities::check(entity)
+                        .into_iter()
+                        .map(|each| each.with_definition(entity.identifier())),
+                );
+            }
+            let mentions = self.mentions.of(entity, pack.definitions());
+            // Many entities may share one large clip.
+            let count: usize = mentions.iter().map(|(_, all)| all.len()).sum();
+            if pack.resources().budgets.searching.spend(64 * count) {
+                found.extend(variables.check(rig, &mentions));
+                found.extend(behaviours.check(entity, pack, &mentions));
+            }
+            found
+        };
+        let described = rigs.iter().filter(|rig| rig.entity().has_own_file());
+        abridged(distinct(described.flat_map(of_rig)))
+    }
+
+    /// Keeps a diagnostic as it is, makes it a note, or drops it.
+    pub fn adjust_severity(&self, diagnostic: Diagnostic, pack: &Pack) -> Option<Diagnostic> {
+        let is_modded = diagnostic.file().is_some_and(|file| self.mod_files.contains(file));
+        let is_in_base =
+            diagnostic.place().is_some_and(|place| pack.files().path_of(place.source()).is_none());
+        match diagnostic.code() {
+            codes::NOT_IN_GAME if is_modded => None,
+            LENIENT_MOLANG if is_modded => Some(diagnostic.with_severity(Severity::Note)),
+            // One clip often serves several models.
+            MISSING_BONE => Some(diagnostic.with_severity(Severity::Note)),
+            // These lie in a base's file, but are mended in the entity that uses it.
+            UNKNOWN_ANIMATION | UNKNOWN_RESOURCE | UNMAPPED_EFFECT | codes::UNKNOWN_LOCATOR => {
+                Some(diagnostic)
+            }
+            _ if is_in_base && !diagnostic.is_error() => {
+                Some(diagnostic.with_severity(Severity::Note))
+            }
+            _ => Some(diagnostic),
+        }
+    }
+}
