@@ -23,7 +23,7 @@ bedrock_json::codes! {
     MISSING_TEXTURE = warning("missing-texture", "There is no image for a texture.");
     UNKNOWN_PARTICLE = warning("unknown-particle", "No particle file has that identifier.");
     UNKNOWN_LOCATOR = warning("unknown-locator", "An effect names a locator that the entity's geometries lack, so it has no place.");
-    UNMATCHED_PATTERN = note("unmatched-pattern", "A render controller's bone pattern fits no bone of the entity.");
+    UNMATCHED_PATTERN = note("unmatched-pattern", "A render controller's bone pattern fits no bone of the entity. One that looks like a misspelling is a warning.");
     MISSPELT_BONE = warning("misspelt-bone", "A clip animates a bone that no model which plays it has, and whose name is close to one that they have.");
     UNASSIGNED_VARIABLE = warning("unassigned-variable", "An entity reads a variable that nothing sets. With no similar name that is set, it is a note.");
     PROPERTY_MISUSE = warning("property-misuse", "A property is read that the behaviour entity does not declare or sync, or is compared with a value that it cannot have.");
@@ -31,5 +31,8 @@ bedrock_json::codes! {
     UNAVAILABLE_QUERY = warning("unavailable-query", "The game does not have a query at the pack's version, on its side or in that kind of file. One that is only deprecated is a note.");
     MISPLACED_FILE = warning("misplaced-file", "A file lies where the game does not look for it.");
     NOT_DRAWN = warning("not-drawn", "An entity or render controller lacks a field without which the game draws nothing.");
+    NOT_PLAYED = warning("not-played", "An entity has animations, and no list that plays any.");
+    BAD_MANIFEST = warning("bad-manifest", "A manifest lacks a field, or has a bad UUID or module type, so the game refuses the pack.");
+    UNMATCHED_IDENTIFIER = warning("unmatched-identifier", "A client entity has no behaviour entity, and its identifier is close to that of one which has no client entity.");
     NOT_IN_GAME = warning("not-in-game", "Something that plays here, but that the game does not know.");
 }

@@ -16,7 +16,7 @@ bedrock_json::codes! {
     UPDATE_LIMIT = warning("update-limit", "One update had too many laps, transitions, scripts or effects, and left the rest out.");
     BAD_TIME = warning("bad-time", "A keyframe or event has a time that is not a number, and is skipped.");
     DOUBTFUL_TIME = warning("doubtful-time", "A keyframe or event lies before 0, an event lies past the end, or two keyframes of a channel have one time.");
-    MISPLACED_FIELD = warning("misplaced-field", "A field or keyframe stands at the wrong depth of a clip, and is ignored.");
+    MISPLACED_FIELD = warning("misplaced-field", "A field or keyframe stands at the wrong depth of its file, and is ignored.");
     UNKNOWN_INTERPOLATION = warning("unknown-interpolation", "A `lerp_mode` or easing does not exist, so the key is linear.");
     EMPTY_EFFECT = warning("empty-effect", "A sound or particle names no effect, and is skipped.");
     BAD_INCLUDE = error("bad-include", "A clip that a file includes is missing, or is included in a circle.");

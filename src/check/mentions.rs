@@ -25,6 +25,7 @@ pub(super) enum Mentioned {
     /// A temp that is read and that its own text does not set.
     UnsetTemp(Box<str>),
     Assigned(Box<str>),
+    AssignedTemp(Box<str>),
     /// A property that is read, unless its text asks whether there is one.
     Property(Box<str>),
     Comparison {
@@ -103,9 +104,11 @@ pub(super) fn in_text(tree: &Expression, place: &dyn Fn(Range<usize>) -> Place) 
             Kind::Assign(target, _) | Kind::ForEach(target, ..) => {
                 if let Kind::Name(name) = tree[target].kind()
                     && assigned.insert((name.namespace(), root(name)))
-                    && name.namespace() == Namespace::Variable
                 {
-                    add(Mentioned::Assigned(root(name).into()), target);
+                    match name.namespace() {
+                        Namespace::Variable => add(Mentioned::Assigned(root(name).into()), target),
+                        _ => add(Mentioned::AssignedTemp(root(name).into()), target),
+                    }
                 }
             }
             call => optional.extend(argument_of(tree, call, "has_property")),

@@ -6,7 +6,9 @@ mod duplicates;
 mod entities;
 mod expressions;
 mod folders;
+mod headers;
 mod machines;
+mod manifest;
 mod mentions;
 mod pack;
 #[cfg(feature = "image")]
@@ -175,7 +177,7 @@ impl Checker {
         options.reading.inspector = Some(inspector.clone());
         let [mut check, mut of_server] = [Side::Client, Side::Server]
             .map(|side| PackCheck::new(side, files.platform(), inspector.clone()));
-        let of_layout = abridged(folders::check(&files));
+        let of_layout = abridged(folders::check(&files).into_iter().chain(manifest::check(&files)));
         let pack = options.load_observed(files, budgets, [Some(&mut check), Some(&mut of_server)]);
 
         let of_server =

@@ -17,7 +17,7 @@ use super::mentions::Mentions;
 use super::properties::Behaviours;
 use super::references::References;
 use super::variables::Variables;
-use super::{bones, entities, machines, portability, queries};
+use super::{bones, entities, headers, machines, portability, queries};
 use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
 use crate::definitions::{ClientEntity, Definition, Observer};
 use crate::diagnostics::{abridged, distinct};
@@ -52,6 +52,9 @@ impl Observer for PackCheck {
             self.mod_files.insert(root.place().source().name().into());
         } else {
             portability::check(role.content, root, &mut self.diagnostics);
+            if self.platform == Platform::Bedrock {
+                headers::check(role.content, root, all, &mut self.diagnostics);
+            }
         }
         let mentions = self.inspector.take_mentions();
         let (catalog, side) = (self.inspector.catalog(), self.side);
@@ -121,8 +124,9 @@ impl PackCheck {
             self.entities.iter().filter_map(|entity| diagnostics.ok(pack.rig_of(entity))),
         );
         for rig in &rigs {
-            diagnostics.extend(rig.diagnostics().clone());
+            // Of two findings that say the same, the first is kept, and these know more.
             references.check(rig, &mut diagnostics);
+            diagnostics.extend(rig.diagnostics().clone());
         }
         diagnostics.extend(self.check_entities(pack, &rigs, behaviours));
         let misspelt = abridged(bones::check(pack, &rigs));
@@ -151,11 +155,8 @@ impl PackCheck {
             let entity = rig.entity();
             let mut found = Vec::new();
             if self.platform == Platform::Bedrock || pack.rules() == molang::Rules::Game {
-                found.extend(
-                    entities::check(entity)
-                        .into_iter()
-                        .map(|each| each.with_definition(entity.identifier())),
-                );
+                found.extend(entities::check(rig, pack.definitions()));
+                found.extend(behaviours.unmatched(entity, pack));
             }
             let mentions = self.mentions.of(entity, pack.definitions());
             // Many entities may share one large clip.

@@ -1,4 +1,4 @@
-//! Properties that are read, against those that the behaviour entity declares.
+//! Entities against their behaviour entities: their identifiers, and the properties that they read.
 
 use std::sync::Arc;
 
@@ -8,8 +8,9 @@ use bedrock_query_api::{Property, PropertyType};
 use molang::Value;
 
 use super::mentions::{Mention, Mentioned};
+use super::typos;
 use crate::Pack;
-use crate::codes::PROPERTY_MISUSE;
+use crate::codes::{PROPERTY_MISUSE, UNMATCHED_IDENTIFIER};
 use crate::definitions::{ClientEntity, EntityKind};
 
 /// The entities of some behaviour packs, by identifier. Several add-ons may each have one of a name.
@@ -21,6 +22,21 @@ impl Behaviours {
         for (identifier, entity) in server.definitions().entities.iter() {
             self.0.get_or_insert_with(identifier, Vec::new).push(entity.clone());
         }
+    }
+
+    /// Warns of a client entity whose identifier looks like a misspelling of a behaviour entity's.
+    pub fn unmatched(&self, entity: &ClientEntity, pack: &Pack) -> Option<Diagnostic> {
+        let name = entity.identifier();
+        if entity.kind() != EntityKind::Entity || self.0.contains(name) {
+            return None;
+        }
+        let budget = &pack.resources().budgets.searching;
+        let lone = |other: &&str| !pack.definitions().entities.contains(other);
+        let meant = typos::meant(name, self.0.names(), budget).filter(lone)?;
+        let warning = entity
+            .place()
+            .diagnostic(UNMATCHED_IDENTIFIER, format!("no behaviour entity is {}", quoted(name)));
+        Some(warning.with_hint(format!("did you mean {}?", quoted(meant))).with_definition(name))
     }
 
     /// What is wrong in the `mentions` of an entity of `pack`. Nothing is known without its behaviour entity.

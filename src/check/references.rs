@@ -1,9 +1,12 @@
 //! What an entity names, but playing never looks up: textures, particles, locators and bones.
 
 use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Severity, quoted};
+use bedrock_material::codes::UNKNOWN_MATERIAL;
 
+use super::typos;
 use crate::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
-use crate::definitions::pattern;
+use crate::definitions::{Reference, pattern};
+use crate::rig::Resources;
 use crate::{Files, Pack, Rig};
 
 pub(super) struct References<'a> {
@@ -30,6 +33,7 @@ impl<'a> References<'a> {
     pub fn check(&self, rig: &Rig, diagnostics: &mut Diagnostics) {
         let mut own = Vec::new();
         self.textures(rig, &mut own);
+        self.materials(rig, &mut own);
         self.particles(rig, &mut own);
         self.locators(rig, &mut own);
         self.patterns(rig, &mut own);
@@ -73,6 +77,31 @@ impl<'a> References<'a> {
                 beside,
             );
             diagnostics.push(noted_unless(self.has_images, warning));
+        }
+    }
+
+    /// Linking only notes an unknown material, since the game has more than are built in here.
+    fn materials(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
+        /// Shorter names are those of mobs, such as `cod` and `cow`.
+        const SHORTEST: usize = 8;
+        let Resources { materials, budgets, .. } = self.pack.resources();
+        for Reference { name, place } in rig
+            .entity()
+            .materials
+            .values()
+            .filter(|own| own.name.len() >= SHORTEST && materials.get(&own.name).is_none())
+        {
+            diagnostics.extend(typos::meant(name, materials.names(), &budgets.searching).map(
+                |meant| {
+                    let found = place.diagnostic(
+                        UNKNOWN_MATERIAL,
+                        format!("the material {} is not defined", quoted(name)),
+                    );
+                    found
+                        .with_hint(format!("did you mean {}?", quoted(meant)))
+                        .with_severity(Severity::Warning)
+                },
+            ));
         }
     }
 
@@ -133,12 +162,15 @@ impl<'a> References<'a> {
                 if bones().next().is_some() && !bones().any(|bone| pattern::matches(wanted, bone)) {
                     let message =
                         format!("{} fits no bone of {}", quoted(wanted), quoted(rig.identifier()));
-                    diagnostics.push(
-                        value
-                            .place()
-                            .diagnostic(UNMATCHED_PATTERN, message)
-                            .with_definition(&controller.name),
-                    );
+                    let note = value.place().diagnostic(UNMATCHED_PATTERN, message);
+                    let budget = &self.pack.resources().budgets.searching;
+                    let found = match typos::meant(wanted, bones(), budget) {
+                        Some(bone) => note
+                            .with_hint(format!("did you mean {}?", quoted(bone)))
+                            .with_severity(Severity::Warning),
+                        None => note,
+                    };
+                    diagnostics.push(found.with_definition(&controller.name));
                 }
             }
         }

@@ -33,12 +33,14 @@ impl<'a> Variables<'a> {
 
     /// `mentions` are those of the rig's definitions, each with its name.
     pub fn check(&self, rig: &Rig, mentions: &[(&str, &[Mention])]) -> Vec<Diagnostic> {
-        let assigned =
-            mentions.iter().flat_map(|(_, all)| *all).filter_map(|each| match &each.what {
-                Mentioned::Assigned(name) => Some((&**name, ())),
-                _ => None,
-            });
-        let assigned: NameMap<()> = assigned.collect();
+        let (mut assigned, mut temps) = (NameMap::new(), NameMap::new());
+        for Mention { what, .. } in mentions.iter().flat_map(|(_, all)| *all) {
+            match what {
+                Mentioned::Assigned(name) => _ = assigned.insert(&**name, ()),
+                Mentioned::AssignedTemp(name) => _ = temps.insert(&**name, ()),
+                _ => {}
+            }
+        }
         let unset = rig.host_variables().filter_map(|(name, _)| name.strip_prefix("variable."));
         let is_supplied =
             |name| self.supplied.contains(name) || vanilla::supplies(rig.identifier(), name);
@@ -59,6 +61,9 @@ impl<'a> Variables<'a> {
                     .is_some_and(|query| rig.queries().info(query).arguments.is_some());
                 Some(match similar {
                     Some(other) => found.with_hint(format!("did you mean `variable.{other}`?")),
+                    None if temps.contains(name) => {
+                        found.with_hint(format!("`temp.{name}` is set, but lasts for one text"))
+                    }
                     None if is_query => found.with_hint(format!("did you mean `query.{name}`?")),
                     None => found
                         .with_hint("set it in `scripts.initialize`, unless the host supplies it")

@@ -224,8 +224,14 @@ impl ClientEntity {
         let key = reader.ok(description.require("identifier"))?;
         let name = reader.ok(key.str())?;
         let identifier = Reference { name: name.into(), place: key.place() };
-        let mut value =
-            reader.definition(name, |reader| Self::describe(kind, identifier, description, reader));
+        let mut value = reader.definition(name, |reader| {
+            let outer =
+                root.members().chain(root.get(kind.key()).into_iter().flat_map(Node::members));
+            for member in outer.filter(|member| FIELDS.contains(&member.name)) {
+                reader.misplaced_field(member, "in the `description`");
+            }
+            Self::describe(kind, identifier, description, reader)
+        });
         if let (Some(entity), Some(namespace)) = (&mut value, namespace) {
             for texture in entity.textures.values_mut().filter(|own| !own.name.contains(':')) {
                 texture.name = format!("{namespace}:{}", texture.name).into();
@@ -379,6 +385,13 @@ impl Scripts {
     fn read_setting(&mut self, member: Member<'_>, fields: &[&str], reader: &mut Reader<'_>) {
         match Setting::named(member.name) {
             Some(setting) => self.settings[setting as usize] = reader.value(member.value),
+            None if fields.contains(&member.name) => {}
+            None if FIELDS.contains(&member.name) => {
+                reader.misplaced_field(member, "directly in the `description`")
+            }
+            None if SCRIPT_FIELDS.contains(&member.name) => {
+                reader.misplaced_field(member, "in `scripts`")
+            }
             None => reader.unknown_field(member, fields),
         }
     }

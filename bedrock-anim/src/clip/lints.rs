@@ -38,9 +38,7 @@ impl Reader<'_> {
             _ if BONE_FIELDS.iter().any(holds) => "directly in `bones`",
             _ => return self.unknown_field(member, fields),
         };
-        let message = format!("{} is misplaced, and is ignored", quoted(member.name));
-        let warning = member.key.diagnostic(codes::MISPLACED_FIELD, message);
-        self.report(warning.with_hint(format!("it belongs {home}")));
+        self.misplaced_field(member, home);
     }
 
     /// Warns of the events of a clip that lie past its stated `length`.

@@ -170,6 +170,13 @@ impl<'a> Reader<'a> {
         self.report(warning.with_hint("names ignore case; rename or delete one"));
     }
 
+    /// Warns of a field that belongs in another object, as after a lost brace. `home` says where.
+    pub fn misplaced_field(&mut self, member: Member<'_>, home: &str) {
+        let message = format!("{} is misplaced, and is ignored", quoted(member.name));
+        let warning = member.key.diagnostic(codes::MISPLACED_FIELD, message);
+        self.report(warning.with_hint(format!("it belongs {home}")));
+    }
+
     /// Warns of a key that is nearly one of `fields`.
     pub fn unknown_field(&mut self, member: Member<'_>, fields: &[&str]) {
         self.diagnostics.extend(member.misspelling_of(fields));

@@ -130,9 +130,17 @@ fn controller(
     defaults: Defaults,
     reader: &mut Reader<'_>,
 ) -> Result<Controller, Diagnostic> {
-    node.object()?.for_each(|member| {
-        reader.unknown_field(member, &["states", "initial_state", "format_version"])
-    });
+    for member in node.object()? {
+        if STATE_FIELDS.contains(&member.name) {
+            reader.misplaced_field(member, "in a state");
+        } else if STATE_FIELDS.iter().any(|field| member.value.get(field).is_some())
+            && member.name != "states"
+        {
+            reader.misplaced_field(member, "in `states`");
+        } else {
+            reader.unknown_field(member, &["states", "initial_state", "format_version"]);
+        }
+    }
     let has_no_states = node
         .get("states")
         .is_none_or(|all| all.is_null() || all.object().is_ok_and(|all| all.len() == 0));
@@ -248,6 +256,9 @@ fn state(
             "variables" => {
                 let members = reader.ok(value.object()).into_iter().flatten();
                 state.variables = members.filter_map(|member| variable(member, reader)).collect();
+            }
+            _ if STATE_FIELDS.iter().any(|field| value.get(field).is_some()) => {
+                reader.misplaced_field(member, "directly in `states`")
             }
             _ => reader.unknown_field(member, &STATE_FIELDS),
         }
