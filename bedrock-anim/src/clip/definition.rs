@@ -19,6 +19,8 @@ pub(crate) struct Definition {
     pub place: Place,
     pub length: f32,
     pub loop_mode: LoopMode,
+    pub repeat_times: u32,
+    pub freeze_at: Option<f32>,
     pub overrides: bool,
     pub start_delay: Option<SpannedExpression>,
     pub loop_delay: Option<SpannedExpression>,
@@ -43,6 +45,26 @@ pub enum LoopMode {
     Loop,
     /// It keeps its final pose.
     Hold,
+    /// It plays [so many times](Clip::repeat_times), and then ends.
+    RepeatXTimes,
+    /// It turns about at each end, for ever.
+    PingPong,
+    /// It holds at [a point](Clip::freeze_at), or else at its start.
+    FreezeOnFrame,
+}
+
+impl LoopMode {
+    /// Whether a clip that plays in this mode comes to an end, and then contributes nothing more.
+    #[inline]
+    pub fn ends(self) -> bool {
+        matches!(self, Self::Once | Self::RepeatXTimes)
+    }
+
+    /// Whether the game has it. The others are AzureLib's.
+    #[inline]
+    pub(crate) fn is_bedrocks(self) -> bool {
+        matches!(self, Self::Once | Self::Loop | Self::Hold)
+    }
 }
 
 /// The tracks that a clip has for one bone.
@@ -90,6 +112,16 @@ impl Clip {
         self.0.loop_mode
     }
 
+    /// Its total plays in [`LoopMode::RepeatXTimes`]: at least 1.
+    pub fn repeat_times(&self) -> u32 {
+        self.0.repeat_times
+    }
+
+    /// The seconds after which it holds in [`LoopMode::FreezeOnFrame`].
+    pub fn freeze_at(&self) -> Option<f32> {
+        self.0.freeze_at
+    }
+
     /// Whether it first puts the bones that it names back to rest.
     pub fn overrides_previous(&self) -> bool {
         self.0.overrides
@@ -101,7 +133,8 @@ impl Clip {
     }
 
     /// Whether it is driven or has a delay, so that its time is not simply the time that has passed.
-    pub(crate) fn is_retimed(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_retimed(&self) -> bool {
         self.is_driven() || self.0.start_delay.is_some() || self.0.loop_delay.is_some()
     }
 
@@ -109,7 +142,8 @@ impl Clip {
     /// Molang that could move it later.
     pub fn still_from(&self) -> Option<f32> {
         let has_molang = self.expressions().any(|own| own.expression().as_number().is_none());
-        (!has_molang && !self.is_retimed()).then(|| self.0.last_key_time())
+        let goes_back = matches!(self.loop_mode(), LoopMode::PingPong | LoopMode::RepeatXTimes);
+        (!has_molang && !self.is_retimed() && !goes_back).then(|| self.0.last_key_time())
     }
 
     /// The bones that it names, as in the file.
@@ -169,6 +203,8 @@ impl Definition {
             place,
             length: 0.0,
             loop_mode: LoopMode::Once,
+            repeat_times: 1,
+            freeze_at: None,
             overrides: false,
             start_delay: None,
             loop_delay: None,

@@ -6,9 +6,11 @@ use rustc_hash::FxHashMap;
 use crate::codes;
 use crate::read::{Reader, seconds};
 
-pub(super) const CLIP_FIELDS: [&str; 11] = [
+pub(super) const CLIP_FIELDS: [&str; 13] = [
     "animation_length",
     "loop",
+    "repeat_times",
+    "freeze_at",
     "start_delay",
     "loop_delay",
     "anim_time_update",

@@ -11,6 +11,8 @@ use crate::read::{Defined, Reader, Script, Timelines, parse_file, strings};
 
 /// The top-level keys that mark a file as GeckoLib's or AzureLib's.
 const DIALECT_MARKS: [&str; 2] = ["geckolib_format_version", "azurelib_format_version"];
+/// The last count up to which an `f32` has every whole number.
+const MAX_REPEAT_TIMES: f32 = 16_777_216.0;
 
 impl Clip {
     /// Every clip of an animation file, by name, without those that it `includes` from other files.
@@ -59,6 +61,11 @@ impl Reader<'_> {
             match member.name {
                 "animation_length" => clip.length = self.ok(value.f32()).unwrap_or(0.0),
                 "loop" => clip.loop_mode = self.ok(LoopMode::read(value)).unwrap_or_default(),
+                "repeat_times" => {
+                    let plays = self.ok(value.f32()).unwrap_or(1.0);
+                    clip.repeat_times = plays.clamp(1.0, MAX_REPEAT_TIMES) as u32;
+                }
+                "freeze_at" => clip.freeze_at = self.ok(value.f32()).filter(|&time| time > 0.0),
                 "override_previous_animation" => {
                     clip.overrides = self.ok(value.bool()).unwrap_or(false)
                 }
@@ -122,8 +129,11 @@ impl LoopMode {
     pub(crate) fn read(node: Node<'_>) -> Result<Self, Diagnostic> {
         match node.value() {
             Value::Bool(true) | Value::String("loop" | "true") => Ok(Self::Loop),
-            Value::Bool(false) | Value::String("play_once" | "false") => Ok(Self::Once),
-            Value::String("hold_on_last_frame") => Ok(Self::Hold),
+            Value::Bool(false) | Value::String("play_once" | "once" | "false") => Ok(Self::Once),
+            Value::String("hold_on_last_frame" | "hold") => Ok(Self::Hold),
+            Value::String("repeat_x_times") => Ok(Self::RepeatXTimes),
+            Value::String("ping_pong") => Ok(Self::PingPong),
+            Value::String("freeze_on_frame") => Ok(Self::FreezeOnFrame),
             _ => Err(node.expected("true, false or \"hold_on_last_frame\"")),
         }
     }

@@ -12,7 +12,7 @@ use super::cache::SharedClip;
 use super::code::{ClipCode, ClipValues};
 use super::keys::Step;
 use super::values::EffectId;
-use crate::clip::Clip;
+use crate::clip::{Clip, LoopMode};
 
 /// A clip of one [`Library`](super::Library), ready to play on any skeleton. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -24,6 +24,7 @@ pub(crate) struct ClipData {
     /// Its position in the library, under which a skeleton keeps its binding.
     pub(super) index: usize,
     pub length: f32,
+    pub loop_mode: LoopMode,
     /// The length as a clock counts it, so that laps add up exactly.
     pub period: Seconds,
     /// Copies from its code, which save a load in every update.

@@ -216,6 +216,7 @@ impl<'a> Linker<'a> {
             definition: clip.clone(),
             index: self.compilation.clips.len(),
             length: clip.length(),
+            loop_mode: clip.loop_mode(),
             period: clip.length().into(),
         })
     }

@@ -6,8 +6,9 @@ use fearless_simd::dispatch;
 
 use molang::internal::{IsolatedCondition, column};
 use molang::time::Seconds;
-use molang::{Host, Lanes, Program, State};
+use molang::{Host, Lanes, Program, Slot, State};
 
+use super::pass::Pass;
 use super::queue::{EffectQueue, Fired};
 use crate::effect::Emitter;
 use crate::link::{
@@ -198,6 +199,15 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
     }
 
+    /// Runs the events of a clip that one lane has crossed.
+    pub(super) fn run_events(&mut self, clip: &ClipData, pass: Pass, lane: usize) {
+        let events = &clip.code.events;
+        for event in pass.crossed(events, |event| event.time).map(|index| &events[index]) {
+            self.set_anim_time(&[event.time; N]);
+            self.run_event(clip, event, Lanes::only(lane));
+        }
+    }
+
     #[inline]
     fn queue(&mut self, effects: impl Iterator<Item = EffectId>, lanes: Lanes) {
         for effect in effects {
@@ -330,6 +340,36 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
 }
 
 impl UpdateContext<'_> {
+    /// Does `work` while a slot of the library's compiler, if there is one, holds a number. Then the
+    /// slot holds what it did before.
+    #[inline]
+    pub fn with_number<T>(
+        &mut self,
+        slot: Option<Slot>,
+        number: f32,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let before = slot.map(|slot| (slot, self.replace_number(slot, Some(number))));
+        let result = work(self);
+        if let Some((slot, number)) = before {
+            self.replace_number(slot, number);
+        }
+        result
+    }
+
+    /// `None` stands for an unset slot.
+    #[cold]
+    fn replace_number(&mut self, slot: Slot, number: Option<f32>) -> Option<f32> {
+        let state = &mut *self.evaluator.state;
+        let before = state.entity(0).read(slot).map(|value| value.to_number());
+        match number {
+            Some(number) => state.write_own_column(slot, &[number]),
+            // The slot is the state's own, so this cannot fail.
+            None => _ = state.entity_mut(0).clear(slot),
+        }
+        before
+    }
+
     /// Evaluates a condition that was isolated from the library's compiler.
     pub fn holds(&mut self, condition: &mut IsolatedCondition) -> bool {
         condition.evaluate(self.evaluator.state, self.evaluator.host)

@@ -269,9 +269,7 @@ pub(super) fn number(node: Node<'_>) -> Result<f32, Diagnostic> {
 }
 
 fn loop_mode(node: Node<'_>) -> Result<LoopMode, Diagnostic> {
-    match node.as_str() {
-        Some("once") => Ok(LoopMode::Once),
-        Some("hold") => Ok(LoopMode::Hold),
-        _ => LoopMode::read(node).map_err(|_| node.expected("\"once\", \"loop\" or \"hold\"")),
-    }
+    // A project converts to Bedrock's files, which have none of AzureLib's modes.
+    let mode = LoopMode::read(node).ok().filter(|mode| mode.is_bedrocks());
+    mode.ok_or_else(|| node.expected("\"once\", \"loop\" or \"hold\""))
 }

@@ -47,11 +47,21 @@ impl Clocks {
     pub fn new(clips: &[CompiledClip], laps: Laps, entity: &SingleEntity) -> Self {
         let clock = |clip: &CompiledClip| {
             let own = clip.definition();
-            let loops = own.loop_mode() == LoopMode::Loop && laps == Laps::Endless;
-            let mode = if loops { LoopMode::Loop } else { LoopMode::Hold };
-            let tried = own.is_retimed().then(|| try_out(clip, mode, entity.clone()));
-            let has_playhead = tried.map_or(clip.has_events(), |duration| duration.is_some());
-            let duration = tried.flatten().unwrap_or(own.length());
+            let mode = match own.loop_mode() {
+                LoopMode::Loop | LoopMode::PingPong if laps == Laps::One => LoopMode::Hold,
+                LoopMode::Once => LoopMode::Hold,
+                mode => mode,
+            };
+            let more_laps = match mode {
+                LoopMode::PingPong => 1,
+                LoopMode::RepeatXTimes => own.repeat_times() - 1,
+                _ => 0,
+            };
+            let trial_mode = if mode == LoopMode::Loop { mode } else { LoopMode::Hold };
+            let tried = own.is_retimed().then(|| try_out(clip, trial_mode, entity.clone()));
+            let has_playhead = tried.map_or(clip.has_events() || !mode.is_bedrocks(), |duration| duration.is_some());
+            let first_lap = tried.flatten().unwrap_or(own.length());
+            let duration = (first_lap + own.length() * more_laps as f32).min(f32::MAX);
             Clock { mode, playhead: has_playhead.then(Playhead::default), duration }
         };
         Self { clocks: clips.iter().map(clock).collect(), reached: None }
@@ -93,6 +103,10 @@ impl Clocks {
             self.advance(clips, elapsed, context);
             for (clock, clip) in self.clocks.iter().zip(clips) {
                 let (time, lanes) = match &clock.playhead {
+                    // A repeating clip that has ended keeps its final pose too.
+                    Some(playhead) if clock.mode.ends() && playhead.finished().any() => {
+                        (*playhead.time(), LANE)
+                    }
                     Some(playhead) => (*playhead.time(), playhead.posing()),
                     None => ([clock.plain_time(clip.definition(), elapsed)], LANE),
                 };
@@ -118,7 +132,8 @@ impl Clocks {
 impl Clock {
     /// At exactly its length a loop shows its end, so that every key can be seen.
     fn mode_at(&self, clip: &Clip, elapsed: f32) -> LoopMode {
-        if !clip.is_retimed() && elapsed <= clip.length() { LoopMode::Hold } else { self.mode }
+        let is_plain = self.mode.is_bedrocks() && !clip.is_retimed();
+        if is_plain && elapsed <= clip.length() { LoopMode::Hold } else { self.mode }
     }
 
     fn plain_time(&self, clip: &Clip, elapsed: f32) -> f32 {

@@ -1,8 +1,9 @@
 //! The settings of a layer.
 
-use bedrock_anim::{BlendMode, Easing};
+use bedrock_anim::internal::ClockSettings;
+use bedrock_anim::{BlendMode, Easing, LoopMode};
 use bedrock_json::Diagnostic;
-use molang::time::Ticks;
+use molang::time::{Seconds, Ticks};
 
 use super::codes::REQUIRE;
 use super::{BoneMask, Handlers, KeyframeCallbacks};
@@ -18,6 +19,27 @@ pub struct LayerConfig {
     pub(super) weight: f32,
     pub(super) mode: BlendMode,
     pub(super) mask: BoneMask,
+    pub(super) start_offset: Ticks,
+    /// At 0 there is none.
+    pub(super) freeze_tick: Ticks,
+    pub(super) repeat_count: u32,
+    pub(super) is_reversed: bool,
+}
+
+impl LayerConfig {
+    /// How the clock of a stage runs, which may have a direction of its own.
+    #[inline]
+    pub(super) fn clock(&self, mode: LoopMode, reverse: Option<bool>) -> ClockSettings {
+        let repeats = mode == LoopMode::RepeatXTimes && self.repeat_count > 1;
+        let offset = self.start_offset.seconds();
+        ClockSettings {
+            mode,
+            laps: repeats.then_some(self.repeat_count),
+            offset: if offset > Seconds::ZERO { offset.scaled(self.speed) } else { Seconds::ZERO },
+            freeze: Some(self.freeze_tick.seconds()).filter(|&tick| tick > Seconds::ZERO),
+            is_reversed: reverse.unwrap_or(self.is_reversed),
+        }
+    }
 }
 
 /// Makes a [`LayerConfig`]. It starts from [`Layer::builder`](super::Layer::builder).
@@ -35,6 +57,10 @@ impl LayerBuilder {
             weight: 1.0,
             mode: BlendMode::Override,
             mask: BoneMask::All,
+            start_offset: Ticks::default(),
+            freeze_tick: Ticks::default(),
+            repeat_count: 0,
+            is_reversed: false,
         })
     }
 
@@ -78,14 +104,41 @@ impl LayerBuilder {
         Self(LayerConfig { mask, ..self.0 })
     }
 
+    /// Begins every stage and lap so many ticks, times the speed, into its clip. The default is 0.
+    pub fn start_offset(self, ticks: impl Into<Ticks>) -> Self {
+        Self(LayerConfig { start_offset: ticks.into(), ..self.0 })
+    }
+
+    /// Stops every clip so many ticks into it, and keeps that pose. The default of 0 stops none.
+    pub fn freeze_tick(self, ticks: impl Into<Ticks>) -> Self {
+        Self(LayerConfig { freeze_tick: ticks.into(), ..self.0 })
+    }
+
+    /// Above 1, the total plays of a [repeating](super::PlayMode::RepeatXTimes) stage. At the default
+    /// of 0, or at 1, the clip's `repeat_times` counts.
+    pub fn repeat_count(self, plays: u32) -> Self {
+        Self(LayerConfig { repeat_count: plays, ..self.0 })
+    }
+
+    /// Plays clips from their end to their start, unless a stage has a direction of its own.
+    pub fn reverse(self, is_reversed: bool) -> Self {
+        Self(LayerConfig { is_reversed, ..self.0 })
+    }
+
     /// Checks the settings.
     ///
     /// # Errors
-    /// For a speed or a transition length that is negative or not finite.
+    /// For a speed, a transition length, a start offset or a freeze tick that is negative or not finite.
     pub fn build(self) -> Result<LayerConfig, Diagnostic> {
-        let checked = REQUIRE
-            .not_negative("a speed", self.0.speed)
-            .and(REQUIRE.not_negative("a transition length", self.0.transition.as_f32()));
-        checked.map_err(|error| error.with_definition(&self.0.name)).map(|_| self.0)
+        let config = self.0;
+        for (what, number) in [
+            ("a speed", config.speed),
+            ("a transition length", config.transition.as_f32()),
+            ("a start offset", config.start_offset.as_f32()),
+            ("a freeze tick", config.freeze_tick.as_f32()),
+        ] {
+            REQUIRE.not_negative(what, number).map_err(|error| error.with_definition(&config.name))?;
+        }
+        Ok(config)
     }
 }

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use bedrock_anim::codes::MISSING_BONE;
 use bedrock_anim::internal::{BoundSkeleton, CompiledClip, Library, Linker};
 use bedrock_anim::{Clip, Easings};
-
 use bedrock_json::{Diagnostic, NameMap, Severity, quoted};
+use molang::Slot;
 
 use super::codes;
 
@@ -26,6 +26,8 @@ pub(super) struct Contents {
     names: NameMap<usize>,
     pub clips: Vec<LayerClip>,
     pub is_posing_pure: bool,
+    /// Where a layer's speed goes, if any Molang reads that.
+    pub speed_slot: Option<Slot>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,16 +55,18 @@ impl LayerClips {
             names: NameMap::new(),
             clips: Vec::new(),
             is_posing_pure: true,
+            speed_slot: None,
         };
         for (name, clip) in clips {
             contents.add(name, linker.unbound_clip(clip)?);
         }
+        contents.speed_slot = speed_slot(linker);
         Ok(Self(Arc::new(contents)))
     }
 
     /// The same with more clips, each under its own name. The present ones keep their positions.
-    pub(super) fn with_clips(&self, clips: impl IntoIterator<Item = CompiledClip>) -> Self {
-        let mut contents = Contents::clone(&self.0);
+    pub(super) fn with_clips(&self, clips: Vec<CompiledClip>, linker: &mut Linker<'_>) -> Self {
+        let mut contents = Contents { speed_slot: speed_slot(linker), ..Contents::clone(&self.0) };
         for clip in clips {
             contents.add(clip.definition().name(), clip.clone());
         }
@@ -104,6 +108,10 @@ impl LayerClips {
             skeleton.animated_channels(&self.0.clips[position].compiled);
         }
     }
+}
+
+fn speed_slot(linker: &mut Linker<'_>) -> Option<Slot> {
+    linker.compiler().slot_if_read("query.controller_speed")
 }
 
 impl Contents {

@@ -1,7 +1,7 @@
 //! One layer, and its controls.
 
 use bedrock_anim::internal::{Losses, SavedEasing, UpdateContext};
-use bedrock_anim::{BlendMode, Clip, Easing, LoopMode};
+use bedrock_anim::{BlendMode, Clip, Easing};
 use bedrock_json::{Diagnostic, quoted};
 use molang::internal::stored::{Finite, Time};
 use molang::time::{Seconds, Ticks};
@@ -14,7 +14,7 @@ use super::clips::LayerClips;
 use super::codes::{self, REQUIRE};
 use super::output::LayerOutput;
 use super::sequence::{SavedSequence, Segment, Sequence};
-use super::{BoneMask, PlayMode};
+use super::{BoneMask, PlayMode, StageMode};
 use crate::numbers::clamp_weight;
 
 /// A clip player in a [`LayerStack`](super::LayerStack). A call that fails changes nothing.
@@ -39,6 +39,10 @@ pub(super) struct SavedLayer {
     easing: Option<SavedEasing>,
     blend_mode: BlendMode,
     mask: BoneMask,
+    start_offset: Time,
+    freeze_tick: Time,
+    repeat_count: u32,
+    is_reversed: bool,
     sequence: SavedSequence,
     fade: Option<SavedFade>,
 }
@@ -97,7 +101,7 @@ impl Layer {
     }
 
     pub(super) fn save(&self) -> SavedLayer {
-        let LayerConfig { name, speed, easing, transition, weight, mode, mask } = &self.config;
+        let LayerConfig { name, speed, easing, transition, weight, mode, mask, .. } = &self.config;
         SavedLayer {
             name: name.clone(),
             weight: Finite(*weight),
@@ -106,6 +110,10 @@ impl Layer {
             easing: easing.as_ref().map(SavedEasing::new),
             blend_mode: *mode,
             mask: mask.clone(),
+            start_offset: Time(self.config.start_offset.seconds()),
+            freeze_tick: Time(self.config.freeze_tick.seconds()),
+            repeat_count: self.config.repeat_count,
+            is_reversed: self.config.is_reversed,
             sequence: self.sequence.save(&self.clips),
             fade: self.fade.map(|Fade { from, to, length, passed }| SavedFade {
                 from: Finite(from),
@@ -130,6 +138,10 @@ impl Layer {
             weight: clamp_weight(saved.weight.0),
             mode: saved.blend_mode,
             mask: saved.mask.clone(),
+            start_offset: saved.start_offset.0.into(),
+            freeze_tick: saved.freeze_tick.0.into(),
+            repeat_count: saved.repeat_count,
+            is_reversed: saved.is_reversed,
         };
         let mut layer = Self::new(config, clips, fails_on_missing_bone);
         if let Err(error) = layer.set_speed(saved.speed.0) {
@@ -163,16 +175,18 @@ impl Layer {
     /// Plays clips one after another, each after a transition. Asking for what is playing changes
     /// nothing, so this may be called in every frame; asking after it has ended starts it again.
     ///
+    /// Each has a [`PlayMode`], or a [`StageMode`] to give it a direction of its own.
+    ///
     /// # Errors
-    /// For an unknown clip, and for one that follows a looping or holding one. For a missing bone, if
+    /// For an unknown clip, and for one that follows a clip which never ends. For a missing bone, if
     /// the stack is [set](super::LayerStack::set_fail_on_missing_bone) to fail.
     pub fn play_sequence(
         &mut self,
-        clips: &[(impl AsRef<str>, PlayMode)],
+        clips: &[(impl AsRef<str>, impl Into<StageMode> + Copy)],
     ) -> Result<(), Diagnostic> {
         let known = &self.clips;
         let segments = clips.iter().map(|(name, mode)| match known.find(name.as_ref()) {
-            Ok(clip) => Ok(Segment::new(clip, *mode, known)),
+            Ok(clip) => Ok(Segment::new(clip, (*mode).into(), known)),
             Err(unknown) => Err(unknown.with_definition(&self.config.name)),
         });
         for (position, segment) in segments.clone().enumerate() {
@@ -181,7 +195,7 @@ impl Layer {
                 known.0.clips[clip].require_bones()?;
             }
             known.0.clips[clip].warn_of_missing_bones();
-            if mode != LoopMode::Once && position + 1 < clips.len() {
+            if !mode.ends() && position + 1 < clips.len() {
                 let [endless, next] =
                     [position, position + 1].map(|position| quoted(clips[position].0.as_ref()));
                 let error = Diagnostic::new(
@@ -208,7 +222,7 @@ impl Layer {
         self.sequence.clip().map(|clip| self.clips.0.clips[clip].definition())
     }
 
-    /// The time in that clip, in seconds; 0 during its transition.
+    /// The time in that clip, in seconds. During its transition, the time at which it will start.
     pub fn time(&self) -> f32 {
         self.sequence.current().map_or(0.0, |current| current.time)
     }
@@ -318,6 +332,62 @@ impl Layer {
         self.config.mask = mask;
     }
 
+    /// The ticks, before its speed, at which each stage and lap begins.
+    pub fn start_offset(&self) -> f32 {
+        self.config.start_offset.as_f32()
+    }
+
+    /// Begins each stage and lap from now on so many ticks, times the speed, into its clip. The keys
+    /// that this skips do not fire.
+    ///
+    /// # Errors
+    /// If they are negative or not finite.
+    pub fn set_start_offset(&mut self, ticks: impl Into<Ticks>) -> Result<(), Diagnostic> {
+        let ticks = ticks.into();
+        self.check("a start offset", ticks.as_f32())?;
+        self.config.start_offset = ticks;
+        Ok(())
+    }
+
+    /// The ticks into a clip at which it stops; 0 for none.
+    pub fn freeze_tick(&self) -> f32 {
+        self.config.freeze_tick.as_f32()
+    }
+
+    /// Stops each clip so many ticks into it, and keeps that pose. A clip that is further on goes back
+    /// there. With 0 it plays on from where it stopped.
+    ///
+    /// # Errors
+    /// If they are negative or not finite.
+    pub fn set_freeze_tick(&mut self, ticks: impl Into<Ticks>) -> Result<(), Diagnostic> {
+        let ticks = ticks.into();
+        self.check("a freeze tick", ticks.as_f32())?;
+        self.config.freeze_tick = ticks;
+        Ok(())
+    }
+
+    /// Above 1, the total plays of a [repeating](PlayMode::RepeatXTimes) stage.
+    pub fn repeat_count(&self) -> u32 {
+        self.config.repeat_count
+    }
+
+    /// Sets the total plays of a [repeating](PlayMode::RepeatXTimes) stage, those that are over
+    /// included. At 0 or 1, the clip's `repeat_times` counts.
+    pub fn set_repeat_count(&mut self, plays: u32) {
+        self.config.repeat_count = plays;
+    }
+
+    /// Whether it plays clips from their end to their start.
+    pub fn is_reversed(&self) -> bool {
+        self.config.is_reversed
+    }
+
+    /// Sets the direction of the stages that have none of their own. A clip that is playing turns
+    /// about where it is.
+    pub fn set_reverse(&mut self, is_reversed: bool) {
+        self.config.is_reversed = is_reversed;
+    }
+
     fn check(&self, what: &str, number: f32) -> Result<f32, Diagnostic> {
         REQUIRE.not_negative(what, number).map_err(|error| error.with_definition(self.name()))
     }
@@ -334,9 +404,11 @@ impl Layer {
                 self.config.weight = from + (to - from) * passed.fraction_of(length);
             }
         }
-        let (seconds, transition) =
-            (seconds.scaled(self.config.speed), self.config.transition.seconds());
-        if self.sequence.advance(seconds, transition, &self.clips.0.clips, context) {
+        let (config, clips) = (&self.config, &self.clips.0);
+        let has_begun = context.with_number(clips.speed_slot, config.speed, |context| {
+            self.sequence.advance(seconds.scaled(config.speed), config, &clips.clips, context)
+        });
+        if has_begun {
             self.outputs.iter_mut().for_each(LayerOutput::begin_clip);
         }
     }

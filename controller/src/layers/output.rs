@@ -181,8 +181,8 @@ impl LayerOutput {
         pose: &mut Pose,
     ) -> f32 {
         let weight = context.sample_over(sampling, &self.channels, pose, &mut self.values);
-        if let Some(passed) = current.transition {
-            let mut progress = (passed.fraction_of(config.transition.seconds())).min(1.0);
+        if let Some(transition) = current.transition {
+            let mut progress = transition.progress(config.transition.seconds());
             if let Some(easing) = &config.easing {
                 progress = easing.at(progress, None);
             }

@@ -1,31 +1,16 @@
 //! A layer's clock: through each clip's transition, then the clip, then on to the next.
 
 use bedrock_anim::LoopMode;
-use bedrock_anim::internal::{Playhead, SavedPlayhead, Step, UpdateContext};
-use molang::Lanes;
-use molang::internal::stored::Time;
+use bedrock_anim::internal::{ReversiblePlayhead, SavedReversiblePlayhead, UpdateContext};
+use molang::internal::stored::{Finite, Time};
 use molang::time::Seconds;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::builder::LayerConfig;
 use super::clips::{LayerClip, LayerClips};
-
-/// What a clip does at its end, when a layer plays it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
-#[non_exhaustive]
-pub enum PlayMode {
-    /// What its file says.
-    #[default]
-    AsAuthored,
-    /// It hands over to the next clip, or else the layer stops.
-    PlayOnce,
-    /// It starts over, for ever.
-    Loop,
-    /// It keeps its final pose.
-    HoldOnLastFrame,
-}
+use super::mode::StageMode;
 
 /// One clip of a sequence.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +18,7 @@ pub(super) struct Segment {
     /// Its position among the layer's clips.
     pub clip: usize,
     /// The mode that was asked for, and the one that it comes to for this clip.
-    asked: PlayMode,
+    asked: StageMode,
     pub mode: LoopMode,
 }
 
@@ -43,13 +28,13 @@ pub(super) struct Sequence {
     segments: SmallVec<[Segment; 1]>,
     position: usize,
     phase: Phase,
-    playhead: Playhead,
+    playhead: ReversiblePlayhead,
 }
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub(super) struct SavedSequence {
-    clips: Vec<(Box<str>, PlayMode)>,
+    clips: Vec<(Box<str>, StageMode)>,
     /// How many of them are over.
     position: u32,
     phase: SavedPhase,
@@ -59,8 +44,8 @@ pub(super) struct SavedSequence {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 enum SavedPhase {
     Due,
-    Transition(Time),
-    Running(SavedPlayhead),
+    Transition { passed: Time, set_out: Time, goal: Finite },
+    Running(SavedReversiblePlayhead),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -68,9 +53,19 @@ enum Phase {
     /// The next update begins the present clip's transition.
     #[default]
     Due,
-    /// The time that the transition has run.
-    Transition(Seconds),
+    Transition(Transition),
     Running,
+}
+
+/// The move into a clip.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Transition {
+    /// The time that it has run.
+    passed: Seconds,
+    /// What had passed when its goal last changed.
+    set_out: Seconds,
+    /// The clip time that it heads for.
+    goal: f32,
 }
 
 /// The clip that a layer shows.
@@ -78,19 +73,21 @@ enum Phase {
 pub(super) struct CurrentClip {
     pub clip: usize,
     pub time: f32,
-    /// The time that its transition has run, while that lasts.
-    pub transition: Option<Seconds>,
+    /// Its transition, while that lasts.
+    pub transition: Option<Transition>,
 }
 
 impl Segment {
-    pub fn new(clip: usize, asked: PlayMode, clips: &LayerClips) -> Self {
-        let mode = match asked {
-            PlayMode::AsAuthored => clips.0.clips[clip].definition().loop_mode(),
-            PlayMode::PlayOnce => LoopMode::Once,
-            PlayMode::Loop => LoopMode::Loop,
-            PlayMode::HoldOnLastFrame => LoopMode::Hold,
-        };
-        Self { clip, asked, mode }
+    pub fn new(clip: usize, asked: StageMode, clips: &LayerClips) -> Self {
+        Self { clip, asked, mode: asked.mode.for_clip(clips.0.clips[clip].definition()) }
+    }
+}
+
+impl Transition {
+    /// How far the pose has come from where it last set out, from 0 to 1.
+    pub fn progress(self, length: Seconds) -> f32 {
+        let whole = length.saturating_sub(self.set_out);
+        self.passed.saturating_sub(self.set_out).fraction_of(whole).min(1.0)
     }
 }
 
@@ -102,9 +99,9 @@ impl Sequence {
         self.phase = Phase::Due;
     }
 
-    /// Whether it is still playing these clips in these modes.
+    /// Whether it is still playing these clips in these modes and directions.
     pub fn is_playing(&self, segments: impl Iterator<Item = Segment>) -> bool {
-        let key = |segment: Segment| (segment.clip, segment.mode);
+        let key = |segment: Segment| (segment.clip, segment.mode, segment.asked.reverse);
         self.clip().is_some() && segments.map(key).eq(self.segments.iter().copied().map(key))
     }
 
@@ -117,60 +114,61 @@ impl Sequence {
         let clip = self.clip()?;
         match self.phase {
             Phase::Due => None,
-            Phase::Transition(time) => {
-                Some(CurrentClip { clip, time: 0.0, transition: Some(time) })
+            Phase::Transition(transition) => {
+                Some(CurrentClip { clip, time: transition.goal, transition: Some(transition) })
             }
-            Phase::Running if self.playhead.posing().is_empty() => None,
-            Phase::Running => {
-                Some(CurrentClip { clip, time: self.playhead.time()[0], transition: None })
-            }
+            Phase::Running => Some(CurrentClip { clip, time: self.playhead.time()?, transition: None }),
         }
     }
 
-    /// Lets time pass on the layer's own clock, and says whether a clip has begun.
+    /// Lets time pass on the layer's own clock, and says whether the pose sets out for a new goal.
     pub fn advance(
         &mut self,
         mut seconds: Seconds,
-        transition: Seconds,
+        config: &LayerConfig,
         clips: &[LayerClip],
         context: &mut UpdateContext<'_>,
     ) -> bool {
         let mut has_begun = self.phase == Phase::Due && self.clip().is_some();
         if has_begun {
-            self.phase = Phase::Transition(Seconds::ZERO);
+            self.phase = Phase::Transition(Transition::default());
             seconds = Seconds::ZERO;
         }
-        while let Some(&Segment { clip, mode, .. }) = self.segments.get(self.position) {
-            let clip = &clips[clip].compiled;
-            let step = |seconds| Step::new([seconds], Lanes::first(1)).with_loop_mode(mode);
-            if let Phase::Transition(passed) = self.phase {
-                let passed = passed + seconds;
-                if !passed.has_reached(transition.as_f32()) {
-                    self.phase = Phase::Transition(passed);
+        while let Some(&Segment { clip, asked, mode }) = self.segments.get(self.position) {
+            let (clip, clock) = (&clips[clip].compiled, &config.clock(mode, asked.reverse));
+            let mut is_started = true;
+            if let Phase::Transition(transition) = &mut self.phase {
+                // If a setting has moved the goal, the pose sets out afresh, so that it does not jump.
+                let goal = clock.first_time(clip.definition());
+                if goal != transition.goal {
+                    *transition = Transition { goal, set_out: transition.passed, ..*transition };
+                    has_begun = true;
+                }
+                transition.passed += seconds;
+                let length = config.transition.seconds();
+                if !transition.passed.has_reached(length.as_f32()) {
                     break;
                 }
+                seconds = shorter(seconds, transition.passed.saturating_sub(length));
                 self.phase = Phase::Running;
-                self.playhead = Playhead::default();
-                seconds = shorter(seconds, passed.saturating_sub(transition));
-                // No time passes in the step that starts a playhead, so the rest takes a second step.
-                self.playhead.advance(clip, step(Seconds::ZERO), context);
-                if seconds > Seconds::ZERO {
-                    self.playhead.advance(clip, step(seconds), context);
-                }
-            } else {
-                self.playhead.advance(clip, step(seconds), context);
+                self.playhead = ReversiblePlayhead::default();
+                is_started = false;
             }
-            if mode != LoopMode::Once || self.playhead.finished().is_empty() {
-                break;
+            // No time passes in the step that starts a playhead, so the rest takes a second step.
+            let first = if is_started { seconds } else { Seconds::ZERO };
+            let mut spare = self.playhead.advance(clip, first, clock, context);
+            if first < seconds {
+                spare = self.playhead.advance(clip, seconds, clock, context);
             }
+            let Some(spare) = spare else { break };
             // A last clip with no length is a still pose, which stays as it does anywhere else.
             if clip.definition().length() == 0.0 && self.position + 1 == self.segments.len() {
                 break;
             }
             // The next clip gets the rest of the step, so that a sequence keeps time at any frame rate.
-            seconds = shorter(seconds, self.playhead.overshoot(clip));
+            seconds = shorter(seconds, spare);
             self.position += 1;
-            self.phase = Phase::Transition(Seconds::ZERO);
+            self.phase = Phase::Transition(Transition::default());
             has_begun = true;
         }
         has_begun
@@ -185,8 +183,12 @@ impl Sequence {
             position: self.position as u32,
             phase: match self.phase {
                 Phase::Due => SavedPhase::Due,
-                Phase::Transition(passed) => SavedPhase::Transition(Time(passed)),
-                Phase::Running => SavedPhase::Running(self.playhead.save(0)),
+                Phase::Transition(Transition { passed, set_out, goal }) => SavedPhase::Transition {
+                    passed: Time(passed),
+                    set_out: Time(set_out),
+                    goal: Finite(goal),
+                },
+                Phase::Running => SavedPhase::Running(self.playhead.save()),
             },
         }
     }
@@ -200,10 +202,12 @@ impl Sequence {
         let mut sequence = Self::default();
         match saved.phase {
             SavedPhase::Due => {}
-            SavedPhase::Transition(passed) => sequence.phase = Phase::Transition(passed.0),
+            SavedPhase::Transition { passed: Time(passed), set_out: Time(set_out), goal } => {
+                sequence.phase = Phase::Transition(Transition { passed, set_out, goal: goal.0 });
+            }
             SavedPhase::Running(playhead) => {
                 sequence.phase = Phase::Running;
-                sequence.playhead.restore(0, &playhead);
+                sequence.playhead = ReversiblePlayhead::restored(&playhead);
             }
         }
         for ((name, mode), index) in saved.clips.iter().zip(0..) {

@@ -73,8 +73,9 @@ impl LayerStack {
         let mut linker = self.clips.0.library.linker(&self.clips.0.skeletons);
         let compiled: Vec<_> =
             clips.into_iter().map(|clip| linker.clip(clip)).collect::<Result<_, _>>()?;
+        let extended = self.clips.with_clips(compiled, &mut linker);
         let warnings = linker.finish();
-        self.clips = self.clips.with_clips(compiled);
+        self.clips = extended;
         self.layers.iter_mut().for_each(|layer| layer.clips = self.clips.clone());
         Ok(warnings)
     }
@@ -210,6 +211,7 @@ impl LayerStack {
                 layer.outputs[index].begin_clip();
             }
         }
+        let speed_slot = self.clips.0.speed_slot;
         let mut have_writers_changed = false;
         let mut rest = self.layers.as_mut_slice();
         while let Some((Layer { config, sequence, outputs, .. }, above)) = rest.split_first_mut() {
@@ -227,7 +229,9 @@ impl LayerStack {
                         last_pose: &reset.last_pose,
                         was_covered,
                     };
-                    outputs[index].write(frame, context, pose)
+                    context.with_number(speed_slot, config.speed, |context| {
+                        outputs[index].write(frame, context, pose)
+                    })
                 }
                 None => outputs[index].clear_written(),
             };

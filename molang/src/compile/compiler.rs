@@ -235,6 +235,12 @@ impl Compiler {
         Ok(slot)
     }
 
+    /// The slot of a name that some program reads. Unlike [`slot`](Self::slot), it makes none.
+    #[doc(hidden)]
+    pub fn slot_if_read(&self, name: &str) -> Option<Slot> {
+        self.scope.snapshot().read_slot_of(&Name::parse(name).ok()?)
+    }
+
     pub(super) fn slot_of(&mut self, name: &Name<'_>) -> Result<Slot, Error> {
         // A change to the layout makes every state catch up, so a known name makes none.
         if let Some(slot) = self.scope.snapshot().read_slot_of(name) {

@@ -61,6 +61,13 @@ impl Chart<'_> {
             (0.0, _) => write!(out, "No length: the first {} s.", self.span)?,
             (length, LoopMode::Loop) => write!(out, "{length} s, looping.")?,
             (length, LoopMode::Hold) => write!(out, "{length} s, then held.")?,
+            (length, LoopMode::PingPong) => write!(out, "{length} s, to and fro.")?,
+            (length, LoopMode::RepeatXTimes) => {
+                write!(out, "{length} s, {} times.", self.clip.repeat_times())?
+            }
+            (length, LoopMode::FreezeOnFrame) => {
+                write!(out, "{length} s, frozen at {} s.", self.clip.freeze_at().unwrap_or(0.0))?
+            }
             (length, _) => write!(out, "{length} s, once.")?,
         }
         if self.clip.is_driven() {

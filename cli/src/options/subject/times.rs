@@ -39,7 +39,7 @@ pub(super) fn of_picture(
             continue;
         };
         // The frame after a loop's last is its first, where any other clip has an end to show.
-        let loops = clip.loop_mode() == LoopMode::Loop && own == whole;
+        let loops = matches!(clip.loop_mode(), LoopMode::Loop | LoopMode::PingPong) && own == whole;
         if own >= seconds {
             (seconds, closes) = (own, loops && (closes || own > seconds));
         }

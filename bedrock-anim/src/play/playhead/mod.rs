@@ -1,5 +1,7 @@
 //! A clip's clock: loop modes, delays, driven time and events.
 
+mod progress;
+
 use molang::Lanes;
 use molang::internal::column;
 use molang::internal::stored::{Finite, Time};
@@ -7,6 +9,7 @@ use molang::time::Seconds;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
+pub(super) use self::progress::{LaneStep, LapState};
 use super::clock;
 use super::context::UpdateContext;
 use crate::clip::LoopMode;
@@ -177,6 +180,10 @@ impl<const N: usize> Playhead<N> {
         context: &mut UpdateContext<'_, N>,
     ) {
         let clip = &*clip.0;
+        let mode = step.loop_mode.unwrap_or(clip.loop_mode);
+        if !mode.is_bedrocks() {
+            return self.advance_each_lane(clip, step, mode, context);
+        }
         let starting = step.weighted - self.started;
         if starting.any() {
             self.started |= starting;
@@ -239,7 +246,7 @@ impl<const N: usize> Playhead<N> {
             return Lanes::NONE;
         }
         self.finished |= crossed;
-        let mode = step.loop_mode.unwrap_or(clip.definition.loop_mode());
+        let mode = step.loop_mode.unwrap_or(clip.loop_mode);
         if mode == LoopMode::Loop && clip.values.time_update.is_some() {
             self.wrap_driven(clip, &reached, lanes, step.weighted, context);
             return Lanes::NONE;
@@ -249,7 +256,7 @@ impl<const N: usize> Playhead<N> {
         match mode {
             LoopMode::Loop => return crossed,
             LoopMode::Once => self.ended |= crossed,
-            LoopMode::Hold => crossed.assign(&mut self.clock, |_| clip.period),
+            _ => crossed.assign(&mut self.clock, |_| clip.period),
         }
         Lanes::NONE
     }
@@ -379,7 +386,7 @@ impl<const N: usize> Playhead<N> {
 impl Playhead {
     /// How much of its last step lay past the end of a clip that has just played once. A driven
     /// clip takes the whole step.
-    pub fn overshoot(&self, clip: &CompiledClip) -> Seconds {
+    pub(super) fn overshoot(&self, clip: &CompiledClip) -> Seconds {
         if clip.0.values.time_update.is_some() {
             return Seconds::ZERO;
         }
