@@ -144,6 +144,12 @@ impl Target for EntityTarget<'_> {
         }
     }
 
+    fn take_in_entity_space(&mut self, property: usize) {
+        if let Some(Property::Bone(bone, Channel::Rotation)) = self.property(property) {
+            self.entity.edits_mut(self.rig, self.lane).take_in_entity_space(bone);
+        }
+    }
+
     fn id(&self) -> TargetId {
         self.id
     }

@@ -159,12 +159,34 @@ impl Clip {
         })
     }
 
+    /// As [`effects`](Self::effects), with the commands of its scripts among them.
+    #[doc(hidden)]
+    pub fn effects_and_commands(&self) -> impl Iterator<Item = (f32, Effect)> {
+        self.0.events.iter().flat_map(|(time, event)| event.effects().map(|effect| (*time, effect)))
+    }
+
     /// Its Molang values: those that steer its clock and weight, then those of its keys, each text once.
     #[doc(hidden)]
     pub fn expressions(&self) -> impl Iterator<Item = &SpannedExpression> {
         let clip = &*self.0;
         let own = [&clip.start_delay, &clip.loop_delay, &clip.time_update, &clip.blend_weight];
         own.into_iter().flatten().chain(&clip.expressions)
+    }
+}
+
+impl Event {
+    /// The Molang that it runs.
+    pub(crate) fn script(&self) -> &Script {
+        match self {
+            Self::Script(script) => script,
+            Self::Effect(effect) => effect.script(),
+        }
+    }
+
+    /// What it hands to the host: its script's commands, and then its own effect.
+    pub(crate) fn effects(&self) -> impl Iterator<Item = Effect> {
+        let own = if let Self::Effect(effect) = self { Some(effect.clone()) } else { None };
+        self.script().commands().map(|text| Effect::text(EffectKind::Command, text)).chain(own)
     }
 }
 
@@ -188,6 +210,11 @@ impl AnimatedBone {
     #[inline]
     pub(crate) fn slerps(&self, channel: Channel) -> bool {
         self.uses_quaternions && channel == Channel::Rotation
+    }
+
+    /// Whether `relative_to` takes its rotation in the entity's space, and not in its parent's.
+    pub fn is_in_entity_space(&self) -> bool {
+        self.in_entity_space
     }
 
     /// Whether the clip sets this channel.

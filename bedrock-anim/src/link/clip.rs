@@ -30,6 +30,7 @@ pub(crate) struct ClipData {
     /// Copies from its code, which save a load in every update.
     pub values: ClipValues,
     pub has_events: bool,
+    pub has_scripts: bool,
     /// Whether its Molang can read `query.anim_time`.
     pub reads_time: bool,
     pub code: Arc<ClipCode>,
@@ -52,6 +53,12 @@ impl CompiledClip {
     /// Whether it has any script or effect on its timeline.
     pub fn has_events(&self) -> bool {
         self.0.has_events
+    }
+
+    /// Whether its timeline or its effects run any Molang.
+    #[inline]
+    pub fn has_scripts(&self) -> bool {
+        self.0.has_scripts
     }
 
     /// Whether nothing that it does can depend on its time.

@@ -9,8 +9,8 @@ use molang::{Error, Expression, Part};
 
 use super::keys::CompiledKeys;
 use crate::channel::Channel;
-use crate::clip::{Clip, Event};
-use crate::effect::{Effect, EffectKind};
+use crate::clip::Clip;
+use crate::effect::Effect;
 use crate::read::SpannedExpression;
 
 /// A clip in terms of the programs of one module.
@@ -70,14 +70,9 @@ impl ClipCode {
         };
         let (mut events, mut effects) = (Vec::new(), Vec::new());
         for &(time, ref event) in &definition.events {
-            let (script, own) = match event {
-                Event::Script(script) => (script, None),
-                Event::Effect(effect) => (effect.script(), Some(effect.clone())),
-            };
-            let program = script.part().map(|part| module.add(&[part]));
+            let program = event.script().part().map(|part| module.add(&[part]));
             let first = effects.len() as u32;
-            let commands = script.commands().map(|text| Effect::text(EffectKind::Command, text));
-            effects.extend(commands.chain(own).map(|effect| (time, Arc::new(effect))));
+            effects.extend(event.effects().map(|effect| (time, Arc::new(effect))));
             let own_effects = first..effects.len() as u32;
             events.push(ClipEvent { time, program: program.transpose()?, effects: own_effects });
         }

@@ -208,6 +208,7 @@ impl<'a> Linker<'a> {
             values: code.values,
             reads_time: module.reads(self.library.clock_slots().anim_time),
             has_events: !code.events.is_empty(),
+            has_scripts: code.events.iter().any(|event| event.program.is_some()),
             code,
             module,
             first_effect,

@@ -192,11 +192,16 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     /// As [`run_script`](Self::run_script), for an event of a clip.
     #[inline]
     pub(super) fn run_event(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
+        self.run_event_script(clip, event, lanes);
+        self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
+    }
+
+    #[inline]
+    fn run_event_script(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
         if let Some(program) = event.program {
             let lanes = admit(&mut self.scripts_run, lanes, UpdateLimit::Scripts, self.library);
             self.evaluator.run_in(&clip.module, program, lanes, &mut []);
         }
-        self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
     }
 
     /// Runs the events of a clip that one lane has crossed.
@@ -340,6 +345,15 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
 }
 
 impl UpdateContext<'_> {
+    /// Runs the Molang of the events of a clip that a pass crosses. It queues no effect.
+    pub fn run_scripts(&mut self, clip: &CompiledClip, pass: Pass) {
+        let (clip, events) = (&*clip.0, &clip.0.code.events);
+        for index in pass.within(clip.length).crossed(events, |event| event.time) {
+            self.set_anim_time(&[events[index].time]);
+            self.run_event_script(clip, &events[index], Lanes::first(1));
+        }
+    }
+
     /// Does `work` while a slot of the library's compiler, if there is one, holds a number. Then the
     /// slot holds what it did before.
     #[inline]

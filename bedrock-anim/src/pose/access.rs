@@ -58,6 +58,30 @@ impl Pose {
         }
     }
 
+    /// Whether the rotation of the bone at an index is taken in entity space.
+    #[doc(hidden)]
+    pub fn is_in_entity_space(&self, bone: usize) -> bool {
+        let found = self.entity_space.binary_search_by_key(&bone, |(id, _)| id.index());
+        found.is_ok_and(|position| self.entity_space[position].1.any())
+    }
+
+    /// Takes the rotation of the bone at an index in entity space, or else in its parent's.
+    #[inline]
+    #[doc(hidden)]
+    pub fn set_in_entity_space(&mut self, bone: usize, is_in_entity_space: bool) {
+        if is_in_entity_space {
+            self.take_in_entity_space(self.bones[bone], Lanes::first(1));
+        } else if let Ok(at) = self.entity_space.binary_search_by_key(&bone, |(id, _)| id.index()) {
+            self.entity_space.remove(at);
+        }
+    }
+
+    /// Makes room for every bone to be in entity space, so that no later update allocates.
+    #[doc(hidden)]
+    pub fn reserve_entity_space(&mut self) {
+        self.entity_space.reserve_exact(self.bone_count() - self.entity_space.len());
+    }
+
     /// Stacks another pose on this: rotations and positions add, and scales multiply. The bones of
     /// another skeleton's pose are matched by name.
     #[doc(hidden)]

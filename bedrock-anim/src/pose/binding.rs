@@ -205,7 +205,7 @@ impl BoneBindings {
     /// A bone's own rotation. In entity space, that cancels all the rotations above it.
     fn rotation(&self, bone: usize, pose: &Pose, holder: &[Affine3]) -> Mat3 {
         let own = rotation_matrix(self.angles(bone, pose));
-        if !is_in_entity_space(bone, pose) {
+        if !pose.is_in_entity_space(bone) {
             return own;
         }
         let (mut inherited, mut inner) = (Mat3::IDENTITY, bone);
@@ -219,7 +219,7 @@ impl BoneBindings {
                 (None, Some(parent)) => inner = parent.into(),
             }
             inherited = rotation_matrix(self.angles(inner, pose)) * inherited;
-            if is_in_entity_space(inner, pose) {
+            if pose.is_in_entity_space(inner) {
                 break inherited.transpose() * own;
             }
         }
@@ -227,7 +227,7 @@ impl BoneBindings {
 
     #[inline]
     fn is_turned(&self, bone: usize, pose: &Pose) -> bool {
-        self.angles(bone, pose) != Vec3::ZERO || is_in_entity_space(bone, pose)
+        self.angles(bone, pose) != Vec3::ZERO || pose.is_in_entity_space(bone)
     }
 
     #[inline]
@@ -266,11 +266,6 @@ fn position_of(geometry: &Geometry, bone: &str) -> Option<u16> {
     geometry.bone_id(bone).map(|id| id.index() as u16)
 }
 
-#[inline]
-fn is_in_entity_space(bone: usize, pose: &Pose) -> bool {
-    let found = pose.entity_space.binary_search_by_key(&bone, |(id, _)| id.index());
-    found.is_ok_and(|position| pose.entity_space[position].1.any())
-}
 
 /// A matrix without its scale and shear.
 fn rotation_of(Affine3 { matrix3: Mat3 { x_axis, y_axis, .. }, .. }: Affine3) -> Mat3 {

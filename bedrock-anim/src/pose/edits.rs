@@ -2,6 +2,7 @@
 
 use bedrock_json::Diagnostic;
 use glam::Vec3;
+use molang::Lanes;
 
 use super::layout::column_at;
 use super::mask::BlendMode;
@@ -39,6 +40,8 @@ pub(super) struct Edit {
     pub channel: Channel,
     pub mode: BlendMode,
     pub value: Vec3,
+    /// Whether it also takes the bone's rotation in entity space.
+    pub is_in_entity_space: bool,
 }
 
 impl PoseEdits {
@@ -52,7 +55,7 @@ impl PoseEdits {
     /// # Errors
     /// If a number is not finite. Then nothing changes.
     pub fn set(&mut self, bone: BoneId, channel: Channel, value: Vec3) -> Result<(), Diagnostic> {
-        self.insert(Edit { bone, channel, mode: BlendMode::Override, value })
+        self.insert(Edit { bone, channel, mode: BlendMode::Override, value, is_in_entity_space: false })
     }
 
     /// Adds `value` to what the animations do to a channel, or multiplies a scale by it. This
@@ -61,7 +64,15 @@ impl PoseEdits {
     /// # Errors
     /// If a number is not finite. Then nothing changes.
     pub fn add(&mut self, bone: BoneId, channel: Channel, value: Vec3) -> Result<(), Diagnostic> {
-        self.insert(Edit { bone, channel, mode: BlendMode::Additive, value })
+        self.insert(Edit { bone, channel, mode: BlendMode::Additive, value, is_in_entity_space: false })
+    }
+
+    /// Takes a bone's rotation in the entity's space, as a clip's `relative_to` does, until the edit
+    /// of that rotation is replaced or cleared. It does nothing if there is no such edit.
+    pub fn take_in_entity_space(&mut self, bone: BoneId) {
+        if let Ok(position) = self.search(bone, Channel::Rotation) {
+            self.0[position].is_in_entity_space = true;
+        }
     }
 
     /// The edit of a channel: [`Override`](BlendMode::Override) if it was set, and its value.
@@ -90,7 +101,7 @@ impl PoseEdits {
     /// The same, for one lane of a pose of any width.
     #[doc(hidden)]
     pub fn apply_in_lane<const N: usize>(&self, lane: usize, pose: &mut Pose<N>) {
-        for &Edit { bone, channel, mode, value } in &self.0 {
+        for &Edit { bone, channel, mode, value, is_in_entity_space } in &self.0 {
             let Some(bone) = pose.index_by_name(bone) else { continue };
             let edited = match (mode, channel) {
                 (BlendMode::Override, _) => value,
@@ -100,6 +111,9 @@ impl PoseEdits {
             let bones = pose.bone_count();
             for axis in 0..3 {
                 pose.columns[column_at(bones, bone, channel, axis)][lane] = edited[axis];
+            }
+            if is_in_entity_space {
+                pose.take_in_entity_space(pose.bones[bone], Lanes::only(lane));
             }
         }
     }

@@ -1,23 +1,42 @@
 //! Bedrock clips as sources of channels.
 
 use bedrock_anim::geometry::{BoneId, Geometry};
-use bedrock_anim::internal::{CompiledClip, Sampling, SavedEntity, SingleEntity};
+use bedrock_anim::internal::{CompiledClip, Sampling, SavedEntity, SingleEntity, UpdateContext};
 use bedrock_anim::{Channel, Pose};
 use bedrock_json::{Diagnostic, Diagnostics};
 use molang::time::Seconds;
 use molang::{Compiler, Host};
 
-/// The channels that a clip sets on a geometry, each with its path as the geometry spells it.
+/// A channel of a bone that a clip has a say in.
+pub(super) struct Animated {
+    /// As the geometry spells it.
+    pub path: String,
+    pub bone: BoneId,
+    pub channel: Channel,
+    /// Whether the clip gives it a value, which is its rest if the clip only overrides it.
+    pub has_value: bool,
+    pub is_in_entity_space: bool,
+    pub overrides: bool,
+}
+
+/// The channels of a geometry that a clip sets, overrides or takes in entity space.
 pub(super) fn animated<'a>(
     clip: &'a bedrock_anim::Clip,
     geometry: &'a Geometry,
-) -> impl Iterator<Item = (String, BoneId, Channel)> {
+) -> impl Iterator<Item = Animated> {
+    let overrides = clip.overrides_previous();
     let known = clip.bones().iter().filter_map(|own| Some((own, geometry.bone_id(own.name())?)));
-    known.flat_map(|(own, bone)| {
-        let name = geometry.bones()[bone.index()].name();
-        let channels = Channel::ALL.into_iter().filter(|&channel| own.animates(channel));
-        channels.map(move |channel| (format!("{name}.{}", channel.name()), bone, channel))
-    })
+    let all = known.flat_map(move |(own, bone)| {
+        Channel::ALL.map(|channel| Animated {
+            path: format!("{}.{}", geometry.bones()[bone.index()].name(), channel.name()),
+            bone,
+            channel,
+            has_value: overrides || own.animates(channel),
+            is_in_entity_space: channel == Channel::Rotation && own.is_in_entity_space(),
+            overrides,
+        })
+    });
+    all.filter(|own| own.has_value || own.is_in_entity_space)
 }
 
 /// Samples a machine's Bedrock clips. The machine keeps an unused one, which each animator clones.
@@ -59,6 +78,11 @@ impl BoneSampler {
         self.entity.pose_only(self.life_time.as_f32(), self.dt, host, |context, skeleton, pose| {
             context.stack(Sampling::new(clip, skeleton, time), pose);
         })
+    }
+
+    /// Lends a context, in which to run scripts and move clocks.
+    pub fn run(&mut self, host: &dyn Host, work: impl FnOnce(&mut UpdateContext<'_>)) {
+        self.entity.pose_only(self.life_time.as_f32(), self.dt, host, |context, _, _| work(context));
     }
 
     pub fn save(&self) -> SavedBoneSampler {

@@ -93,6 +93,21 @@ impl Binding {
             .map(|(&(property, _), source)| (property, source))
     }
 
+    /// Tells the target that these channels are in entity space, as far as it still holds them.
+    #[inline]
+    pub fn take_in_entity_space(
+        &self,
+        channels: impl Iterator<Item = usize>,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+    ) {
+        for (property, claim) in channels.map(|channel| self.properties[channel]) {
+            if claims.holds(&self.writer, claim) {
+                target.take_in_entity_space(property);
+            }
+        }
+    }
+
     pub fn release(&self, claims: &mut Claims) {
         for &(property, _) in &self.properties {
             claims.release(&self.writer, (self.target, property));

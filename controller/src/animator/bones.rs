@@ -36,6 +36,7 @@ impl Bones {
         };
         // This makes the scratch space grow now, and not in the first frame.
         bones.sample();
+        bones.pose.reserve_entity_space();
         bones
     }
 
@@ -77,6 +78,15 @@ impl Target for Bones {
             (self.properties.get(property), value)
         {
             self.pose.set_at(bone.into(), channel, value);
+            if channel == Channel::Rotation {
+                self.pose.set_in_entity_space(bone.into(), false);
+            }
+        }
+    }
+
+    fn take_in_entity_space(&mut self, property: usize) {
+        if let Some(&(bone, Channel::Rotation)) = self.properties.get(property) {
+            self.pose.set_in_entity_space(bone.into(), true);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Declaring a machine, checking it, and turning its names into indices.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bedrock_anim::geometry::Geometry;
@@ -16,7 +17,7 @@ use super::machine::{Definition, LinkedTransition, find_state};
 use super::sampling::LinkedClip;
 use super::state::ANY;
 use super::{
-    BooleanId, Clip, Kind, Machine, NumberId, Ref, State, StateId, Transition, TriggerId, codes,
+    BooleanId, Clip, Machine, NumberId, Ref, State, StateId, Transition, TriggerId, codes,
 };
 
 /// Collects the parts of a [`Machine`], in any order. Mistakes are reported by
@@ -170,10 +171,12 @@ impl MachineBuilder {
             machine.bones = Some(sampler);
         }
         for clip in clips {
-            let bones = clip.0.bones.iter().flat_map(|clip| animated(clip, &geometry));
-            let tracks = clip.0.tracks.iter().map(|track| (track.path.to_string(), track.kind));
-            for (path, kind) in bones.map(|(path, ..)| (path, Kind::Vector3)).chain(tracks) {
-                machine.channels.add(&path, kind).map_err(|e| e.with_definition(clip.name()))?;
+            let in_clip = |error: Diagnostic| error.with_definition(clip.name());
+            for bone in clip.0.bones.iter().flat_map(|clip| animated(clip, &geometry)) {
+                machine.channels.add_bone(&bone).map_err(in_clip)?;
+            }
+            for track in &clip.0.tracks {
+                machine.channels.add(&track.path, track.kind).map_err(in_clip)?;
             }
         }
         machine.channels.lay_out();
@@ -240,8 +243,11 @@ fn link_state(
         },
     };
     let duration = state.points.iter().map(|(_, clip)| clip.duration()).fold(0.0, f32::max);
+    let used = points.iter().map(|&(_, clip)| clip);
+    let own_clocks = BTreeSet::from_iter(used.filter(|&clip| clips.list[clip].has_own_clock()));
     Ok(LinkedState {
         tree,
+        own_clocks: own_clocks.into_iter().collect(),
         clips: points.iter().map(|&(_, clip)| clip).collect(),
         duration,
         period: duration.into(),

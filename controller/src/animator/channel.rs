@@ -1,8 +1,11 @@
 //! The properties that a machine animates, and their places in its buffers.
 
+use std::collections::BTreeMap;
+
 use bedrock_json::{Diagnostic, quoted};
 use rustc_hash::FxHashMap;
 
+use super::bedrock::Animated;
 use super::values::{BLOCK, Layout};
 use super::{Kind, Value, codes};
 
@@ -34,11 +37,30 @@ impl Channel {
     }
 }
 
+/// What Bedrock clips make of a channel, beyond its value.
+///
+/// A *flag* is a number in the buffers, which is 1 where a clip sets it and else 0. So it follows
+/// trees, fades and frozen poses as the values do.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BoneChannel {
+    pub of: bedrock_anim::Channel,
+    /// The offset of the flag for `relative_to`, if any clip sets that.
+    pub entity_space: Option<usize>,
+    /// The same for `override_previous_animation`.
+    pub overrides: Option<usize>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Channels {
     pub list: Vec<Channel>,
     positions: FxHashMap<Box<str>, usize>,
     pub layout: Layout,
+    /// By position in `list`, those that Bedrock clips animate.
+    bones: BTreeMap<usize, BoneChannel>,
+    /// The flags come first in the buffers.
+    flag_count: usize,
+    /// The position and the flag of each channel that may be in entity space.
+    pub relative: Vec<(usize, usize)>,
 }
 
 impl Channels {
@@ -56,6 +78,28 @@ impl Channels {
         Err(Diagnostic::new(codes::KIND_MISMATCH, message))
     }
 
+    /// Adds a channel of a Bedrock clip, with the flags that it needs.
+    pub fn add_bone(&mut self, animated: &Animated) -> Result<(), Diagnostic> {
+        let index = self.add(&animated.path, Kind::Vector3)?;
+        let new = BoneChannel { of: animated.channel, entity_space: None, overrides: None };
+        let bone = self.bones.entry(index).or_insert(new);
+        if animated.is_in_entity_space && bone.entity_space.is_none() {
+            bone.entity_space = Some(self.flag_count);
+            self.relative.push((index, self.flag_count));
+            self.flag_count += 1;
+        }
+        if animated.overrides && bone.overrides.is_none() {
+            bone.overrides = Some(self.flag_count);
+            self.flag_count += 1;
+        }
+        Ok(())
+    }
+
+    /// What Bedrock clips make of the channel at a position, if they animate it.
+    pub fn bone(&self, index: usize) -> Option<BoneChannel> {
+        self.bones.get(&index).copied()
+    }
+
     /// Gives each channel its place in the buffers.
     pub fn lay_out(&mut self) {
         let mut place = |start: usize, belongs: fn(Kind) -> bool| {
@@ -66,7 +110,7 @@ impl Channels {
             }
             offset
         };
-        let linear = place(0, Kind::is_linear);
+        let linear = place(self.flag_count, Kind::is_linear);
         let rotations = place(linear, |kind| kind == Kind::Quaternion) - linear;
         let choices = place(0, |kind| kind.width() == 0);
         self.layout =

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bedrock_anim::Effect;
+use bedrock_anim::{Effect, LoopMode};
 use bedrock_json::{Diagnostic, quoted};
 use molang::time::Seconds;
 
@@ -12,7 +12,7 @@ use super::{Track, Value, codes};
 /// Tracks and events under one name. It is cheap to clone, and is checked when its machine is built.
 ///
 /// `Clip::from(&bedrock_clip)` animates `<bone>.rotation`, `.position` and `.scale`, and has an event
-/// for each sound, particle and instruction. Tracks and events can be added to that too.
+/// for each sound, particle, instruction and command. Tracks and events can be added to that too.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Clip(pub(super) Arc<Contents>);
@@ -32,6 +32,8 @@ pub struct Event {
     time: f32,
     name: Box<str>,
     payload: Option<Value>,
+    /// Whether it follows a Bedrock clip's own clock, and not its state's.
+    pub(super) is_on_own_clock: bool,
 }
 
 impl Clip {
@@ -79,6 +81,11 @@ impl Clip {
         })
     }
 
+    /// Whether it has a Bedrock clip whose time is not its state's.
+    pub(super) fn has_own_clock(&self) -> bool {
+        self.0.bones.as_ref().is_some_and(needs_own_clock)
+    }
+
     pub(super) fn check(&self) -> Result<(), Diagnostic> {
         if self.name().is_empty() {
             return Err(Diagnostic::new(codes::BAD_PROPERTY_CLIP, "a clip has no name"));
@@ -94,14 +101,20 @@ impl Clip {
     }
 }
 
+fn needs_own_clock(clip: &bedrock_anim::Clip) -> bool {
+    clip.is_retimed() || matches!(clip.loop_mode(), LoopMode::PingPong | LoopMode::FreezeOnFrame)
+}
+
 impl From<&bedrock_anim::Clip> for Clip {
     fn from(clip: &bedrock_anim::Clip) -> Self {
         // In Bedrock an effect outside the clip's length never fires, and does not lengthen it.
-        let events = clip.effects().filter(|(time, _)| (0.0..=clip.length()).contains(time)).map(
-            |(time, effect)| {
-                Event::new(time, effect.name()).with_payload(Value::any(effect.clone()))
-            },
-        );
+        let due = clip.effects_and_commands().filter(|(time, _)| (0.0..=clip.length()).contains(time));
+        let events = due.map(|(time, effect)| Event {
+            time,
+            name: effect.name().into(),
+            payload: Some(Value::any(effect)),
+            is_on_own_clock: needs_own_clock(clip),
+        });
         Self(Arc::new(Contents {
             name: clip.name().into(),
             bones: Some(clip.clone()),
@@ -114,7 +127,7 @@ impl From<&bedrock_anim::Clip> for Clip {
 impl Event {
     /// At a time in the clip, with no payload.
     pub fn new(time: impl Into<Seconds>, name: &str) -> Self {
-        Self { time: time.into().as_f32(), name: name.into(), payload: None }
+        Self { time: time.into().as_f32(), name: name.into(), payload: None, is_on_own_clock: false }
     }
 
     /// The same, with a value for the listeners.
@@ -138,7 +151,7 @@ impl Event {
         self.payload.as_ref()
     }
 
-    /// The sound, particle or instruction of a Bedrock clip that it stands for.
+    /// The sound, particle, instruction or command of a Bedrock clip that it stands for.
     pub fn effect(&self) -> Option<&Effect> {
         self.payload()?.downcast_ref()
     }

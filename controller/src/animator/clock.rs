@@ -3,15 +3,30 @@
 //! A Bedrock `Playhead` runs scripts on every lap, so it limits the laps of one step. This clock only
 //! records the interval that a step crossed, which takes the same time and space for any step.
 
+use bedrock_anim::internal::{Pass, UpdateLimit};
 use molang::time::Seconds;
 
 use super::Event;
-use super::linked_state::LinkedState;
+use super::linked_state::{LinkedState, Mix};
+
+/// How many states can play at once: the active one, the outgoing one, and an older one.
+pub(super) const BANKS: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Clock {
     pub state: usize,
+    /// Where the own clocks of its Bedrock clips are kept. No two playing states share one.
+    pub bank: usize,
     pub progress: Progress,
+}
+
+/// What one playing state did in a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct StateStep {
+    pub state: usize,
+    pub bank: usize,
+    pub clips: Mix,
+    pub crossing: Crossing,
 }
 
 /// How far a state has played.
@@ -38,7 +53,7 @@ pub(super) struct Crossing {
 
 impl Clock {
     pub fn entering(state: usize) -> Self {
-        Self { state, progress: Progress::default() }
+        Self { state, bank: 0, progress: Progress::default() }
     }
 
     pub fn local_time(&self) -> f32 {
@@ -94,16 +109,32 @@ impl Progress {
 }
 
 impl Crossing {
-    /// The indices of the events that it crossed, lap by lap, in a state of this duration.
-    pub fn passed(self, events: &[Event], duration: f32) -> impl Iterator<Item = usize> + use<> {
+    /// Whether it has more laps than [`passes`](Self::passes) gives.
+    pub fn exceeds_lap_limit(self) -> bool {
+        self.wraps > UpdateLimit::Laps.count().into()
+    }
+
+    /// Its interval in each lap, without the moment of the state's entry.
+    pub fn passes(self, duration: f32) -> impl Iterator<Item = Pass> {
+        let wraps = self.wraps.min(UpdateLimit::Laps.count().into());
+        (0..=wraps).map(move |lap| {
+            let after = (lap == 0).then_some(self.after.unwrap_or(0.0));
+            Pass::forward(after, if lap == wraps { self.until } else { duration })
+        })
+    }
+
+    /// The indices of the events on the state's clock that it crossed, lap by lap.
+    pub fn passed(self, events: &[Event], duration: f32) -> impl Iterator<Item = usize> {
         let up_to = |time| events.partition_point(|event| event.time() <= time);
         let first = self.after.map_or(0, up_to);
         let last = up_to(self.until);
         let in_lap = up_to(duration);
         // Laps with no events are skipped, since there may be billions.
-        let wraps = if in_lap == 0 { 0 } else { self.wraps };
-        (0..=wraps).flat_map(move |lap| {
+        let is_empty = |events: &[Event]| events.iter().all(|event| event.is_on_own_clock);
+        let wraps = if self.wraps > 0 && is_empty(&events[..in_lap]) { 0 } else { self.wraps };
+        let all = (0..=wraps).flat_map(move |lap| {
             (if lap == 0 { first } else { 0 })..(if lap == wraps { last } else { in_lap })
-        })
+        });
+        all.filter(|&index| !events[index].is_on_own_clock)
     }
 }

@@ -1,6 +1,6 @@
 //! What a step did.
 
-use super::step::StateStep;
+use super::clock::StateStep;
 use super::{Animator, Clip, Event};
 
 /// An event that a step passed.
@@ -32,15 +32,20 @@ impl Animator {
     /// come once for each lap, and are worked out as they are read, so a huge step may have billions.
     pub fn events(&self) -> impl Iterator<Item = Fired<'_>> {
         let machine = &*self.machine.0;
+        let timelines = self.run.sampler.timelines.as_deref();
         self.run.events.states.iter().flatten().flat_map(
-            move |&StateStep { state, clips, crossing }| {
+            move |&StateStep { state, bank, clips, crossing }| {
                 let duration = machine.states[state].duration;
                 let state = machine.state_names.get(state);
-                clips.into_iter().flatten().flat_map(move |(clip, _)| {
-                    let clip = &machine.clips[clip].definition;
-                    let fired =
-                        move |index| Fired { event: &clip.events()[index], index, clip, state };
-                    crossing.passed(clip.events(), duration).map(fired)
+                clips.into_iter().flatten().flat_map(move |(position, _)| {
+                    let clip = &machine.clips[position].definition;
+                    let events = clip.events();
+                    let passes = timelines.into_iter().flat_map(move |all| all.passes(bank, position));
+                    let on_own_clock = passes
+                        .flat_map(|pass| pass.crossed(events, Event::time))
+                        .filter(|&index| events[index].is_on_own_clock);
+                    let fired = move |index| Fired { event: &events[index], index, clip, state };
+                    on_own_clock.chain(crossing.passed(events, duration)).map(fired)
                 })
             },
         )

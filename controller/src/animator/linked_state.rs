@@ -9,6 +9,8 @@ pub(super) struct LinkedState {
     pub tree: Tree,
     /// For each point, a position among the machine's clips.
     pub clips: Box<[usize]>,
+    /// Those of them that have a clock of their own, sorted and each once.
+    pub own_clocks: Box<[usize]>,
     /// The length of one play.
     pub duration: f32,
     /// The same length, for exact wraps.
@@ -25,8 +27,11 @@ pub(super) enum Tree {
     Plane { parameters: [usize; 2], points: Box<[[f32; 2]]> },
 }
 
+/// The most clips that a tree mixes.
+pub(super) const MIXED_CLIPS: usize = 3;
+
 /// The clips of weight above 0, each with the factor by which it is lerped into those before it.
-pub(super) type Mix = [Option<(usize, f32)>; 3];
+pub(super) type Mix = [Option<(usize, f32)>; MIXED_CLIPS];
 
 impl LinkedState {
     /// The state time at which its last play ends.

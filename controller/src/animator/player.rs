@@ -1,9 +1,10 @@
 //! A running machine, as the host sees it.
 
-use bedrock_json::Diagnostic;
+use bedrock_json::{Diagnostic, Diagnostics};
 use molang::Host;
 use molang::time::Seconds;
 
+use super::binding::Binding;
 use super::codes::REQUIRE;
 use super::lifecycle::{Lifecycle, Playback};
 use super::step::{RunState, StepEvents};
@@ -239,6 +240,12 @@ impl Animator {
         self.run.sampler.bones.as_mut().map(|bones| &mut bones.entity.state)
     }
 
+    /// What the Bedrock clips of its machine have met while playing, such as an unknown query or a limit
+    /// on one update. Each also goes to `log`, once.
+    pub fn warnings(&self) -> Diagnostics {
+        self.run.sampler.bones.as_ref().map(|bones| bones.entity.warnings()).unwrap_or_default()
+    }
+
     pub(super) fn apply_baselines(&mut self) {
         for (channel, baseline) in self.machine.channels().iter().zip(&self.lifecycle.baselines) {
             self.run.set_baseline(channel, Some(baseline.clone()));
@@ -248,6 +255,7 @@ impl Animator {
     /// Runs from the first pose.
     pub(super) fn start(&mut self, host: &dyn Host) {
         self.lifecycle.playback = Playback::Running;
+        self.run.enter(&self.machine.0, host);
         self.run.evaluate(&self.machine.0, host);
     }
 
@@ -272,6 +280,14 @@ impl Animator {
 
     pub(super) fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
         let Some(binding) = &self.lifecycle.binding else { return };
+        self.write_values(binding, target, claims);
+        let relative = self.machine.0.channels.relative.iter();
+        let flagged = relative.filter(|&&(_, flag)| self.run.values.numbers[flag] > 0.0);
+        binding.take_in_entity_space(flagged.map(|&(channel, _)| channel), target, claims);
+    }
+
+    #[inline]
+    fn write_values(&self, binding: &Binding, target: &mut (impl Target + ?Sized), claims: &Claims) {
         let channels = self.machine.channels();
         if !binding.holds_all(claims) {
             for (property, channel) in binding.held(channels, claims) {

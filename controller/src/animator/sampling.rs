@@ -31,6 +31,10 @@ pub(super) struct LinkedClip {
     switching: Vec<(PlacedTrack, usize)>,
     pub bedrock: Option<CompiledClip>,
     bones: Vec<PlacedBoneChannel>,
+    /// The bones that its Bedrock clip may take in entity space, each with the offset of its flag.
+    relative: Vec<(usize, usize)>,
+    /// The offsets of the flags of the channels that its Bedrock clip overrides.
+    overridden: Vec<usize>,
 }
 
 /// A track, by its index in the clip, and the offset of its channel in the buffers.
@@ -88,21 +92,24 @@ impl LinkedClip {
         for (row, &time) in times.iter().enumerate() {
             sample_each(tracks, &plain, time, &mut rows[row * width..]);
         }
-        let bones = (clip.0.bones.iter().zip(&bedrock))
-            .flat_map(|(clip, (_, geometry))| animated(clip, geometry))
-            .filter(|(path, ..)| !last_by_path.contains_key(path.as_str()))
-            .map(|(path, bone, channel)| PlacedBoneChannel {
-                bone: bone.index(),
-                channel,
-                offset: channels.offset(&path),
-            })
-            .collect();
+        let (mut bones, mut relative, mut overridden) = (Vec::new(), Vec::new(), Vec::new());
+        let geometry = bedrock.as_ref().map(|&(_, geometry)| geometry);
+        for own in clip.0.bones.iter().zip(geometry).flat_map(|(clip, of)| animated(clip, of)) {
+            let (bone, channel, offset) = (own.bone.index(), own.channel, channels.offset(&own.path));
+            if own.has_value && !last_by_path.contains_key(own.path.as_str()) {
+                bones.push(PlacedBoneChannel { bone, channel, offset });
+            }
+            if let Some(flags) = channels.position(&own.path).and_then(|at| channels.bone(at)) {
+                relative.extend(flags.entity_space.map(|flag| (bone, flag)));
+                overridden.extend(flags.overrides.filter(|_| own.overrides));
+            }
+        }
         let set = plain
             .iter()
             .map(|&PlacedTrack { index, offset }| offset..offset + tracks[index].kind.width());
         let gaps = gaps(set.collect(), width);
         let bedrock = bedrock.map(|(id, _)| id);
-        Self { definition: clip.clone(), times, rows, gaps, separate, switching, bedrock, bones }
+        Self { definition: clip.clone(), times, rows, gaps, separate, switching, bedrock, bones, relative, overridden }
     }
 
     /// Sets every channel: to its track's value, or else to the baseline.
@@ -131,6 +138,10 @@ impl LinkedClip {
         for &PlacedBoneChannel { bone, channel, offset } in &self.bones {
             pose.get_at(bone, channel).write_to_slice(&mut out.numbers[offset..]);
         }
+        for &(bone, flag) in &self.relative {
+            out.numbers[flag] = pose.is_in_entity_space(bone).into();
+        }
+        self.overridden.iter().for_each(|&flag| out.numbers[flag] = 1.0);
     }
 }
 

@@ -6,38 +6,10 @@ use bedrock_json::Diagnostic;
 use molang::Host;
 use molang::time::Seconds;
 
-use super::channel::Channels;
 use super::codes::{REQUIRE, out_of_range};
 use super::lifecycle::Lifecycle;
-use super::{Animator, Claims, Machine, Playback, Target, TargetId, Value, codes};
-
-/// An animator in a [`Stack`].
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Layer {
-    pub(super) animator: Animator,
-    /// What the animator ran when the stack was played.
-    machine: Machine,
-    pub(super) weight: f32,
-    is_additive: bool,
-}
-
-impl Layer {
-    /// Replaces what is below it, at full weight.
-    pub fn new(animator: Animator) -> Self {
-        Self { machine: animator.machine.clone(), animator, weight: 1.0, is_additive: false }
-    }
-
-    /// With a weight, which is not clamped.
-    pub fn with_weight(self, weight: f32) -> Self {
-        Self { weight, ..self }
-    }
-
-    /// Adds to what is below it. Where a state has no track, it adds nothing.
-    pub fn additive(self) -> Self {
-        Self { is_additive: true, ..self }
-    }
-}
+use super::mixer::{Layer, Mixer, mixed};
+use super::{Animator, Claims, Playback, Target, TargetId, codes};
 
 /// Animators on one target, mixed from the first to the last. The first layer that has a channel
 /// sets it, whatever its weight or mode.
@@ -46,21 +18,6 @@ pub struct Stack {
     pub(super) layers: Box<[Layer]>,
     pub(super) lifecycle: Lifecycle,
     pub(super) mixer: Mixer,
-}
-
-/// The channels of all of a stack's layers, merged by path.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Mixer {
-    pub channels: Channels,
-    /// For each of those, the layers that have it, the lowest first.
-    sources: Vec<Vec<LayerChannel>>,
-}
-
-/// A layer, and the index of a channel in that layer's machine.
-#[derive(Clone, Copy, Debug)]
-struct LayerChannel {
-    layer: usize,
-    channel: usize,
 }
 
 impl Stack {
@@ -291,15 +248,7 @@ impl Stack {
     /// Checks the layers, and merges their channels.
     pub(super) fn link(&self) -> Result<Mixer, Diagnostic> {
         self.check_layers()?;
-        let mut mixer = Mixer::default();
-        for (layer, animator) in self.animators().enumerate() {
-            for (channel, own) in animator.machine.channels().iter().enumerate() {
-                let merged = mixer.channels.add(own.path(), own.kind())?;
-                mixer.sources.resize_with(mixer.channels.list.len(), Vec::new);
-                mixer.sources[merged].push(LayerChannel { layer, channel });
-            }
-        }
-        Ok(mixer)
+        Mixer::new(&self.layers)
     }
 
     /// Takes charge of the animators, and gives each its baselines.
@@ -308,38 +257,18 @@ impl Stack {
             layer.machine = layer.animator.machine.clone();
             layer.animator.is_adopted = self.lifecycle.playback != Playback::Idle;
         }
-        for (sources, baseline) in mixer.sources.iter().zip(&self.lifecycle.baselines) {
-            for (rank, source) in sources.iter().enumerate() {
-                let Layer { animator, machine, is_additive, .. } = &mut self.layers[source.layer];
-                let channel = &machine.channels()[source.channel];
-                let adds = *is_additive && rank > 0;
-                let baseline = if adds { channel.kind().neutral() } else { Some(baseline.clone()) };
-                animator.run.set_baseline(channel, baseline);
-            }
-        }
+        mixer.set_baselines(&mut self.layers, &self.lifecycle.baselines);
         self.mixer = mixer;
     }
 
     pub(super) fn write(&self, target: &mut (impl Target + ?Sized), claims: &Claims) {
         let Some(binding) = &self.lifecycle.binding else { return };
         for (property, sources) in binding.held(&self.mixer.sources, claims) {
-            if let Some(value) = self.mixed(sources) {
+            if let Some(value) = mixed(&self.layers, sources) {
                 target.set(property, value);
             }
         }
-    }
-
-    fn mixed(&self, sources: &[LayerChannel]) -> Option<Value> {
-        let mut posed = sources.iter().filter_map(|source| {
-            let layer = &self.layers[source.layer];
-            let channel = &layer.machine.channels()[source.channel];
-            Some((layer, channel.kind(), layer.animator.value(channel)?))
-        });
-        let (.., first) = posed.next()?;
-        Some(posed.fold(first, |below, (layer, kind, value)| match layer.is_additive {
-            true => kind.add(&below, &value, layer.weight),
-            false => kind.lerp(&below, &value, layer.weight),
-        }))
+        binding.take_in_entity_space(self.mixer.in_entity_space(&self.layers), target, claims);
     }
 }
 

@@ -4,11 +4,11 @@ use molang::Host;
 use molang::time::Seconds;
 
 use super::bedrock::BoneSampler;
-use super::clock::{Clock, Crossing};
+use super::clock::{BANKS, Clock, StateStep};
 use super::handle::ParameterKind;
-use super::linked_state::Mix;
 use super::machine::{Definition, LinkedTransition};
 use super::state::TransitionOptions;
+use super::timelines::Timelines;
 use super::values::{BASELINE, RESTORED, Values};
 use super::{Channel, Value};
 
@@ -53,14 +53,6 @@ pub(super) struct StepEvents {
     pub change: Option<(usize, usize)>,
 }
 
-/// What one playing state did in a step.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct StateStep {
-    pub state: usize,
-    pub clips: Mix,
-    pub crossing: Crossing,
-}
-
 /// What it takes to sample a state into [`Values`].
 #[derive(Clone, Debug)]
 pub(super) struct StateSampler {
@@ -68,11 +60,17 @@ pub(super) struct StateSampler {
     /// Scratch space for the second and third clips of a tree.
     child: Values,
     pub bones: Option<Box<BoneSampler>>,
+    pub timelines: Option<Box<Timelines>>,
 }
 
 impl Fade {
     pub fn weight(&self) -> f32 {
         self.time.as_f32() / self.duration
+    }
+
+    /// The clocks of the states that are fading out.
+    pub fn clocks(&self) -> impl Iterator<Item = Clock> {
+        self.outgoing.into_iter().chain(self.older.map(|(clock, _)| clock))
     }
 }
 
@@ -88,6 +86,7 @@ impl RunState {
                 baseline: values.numbers.clone(),
                 child: values.clone(),
                 bones: machine.bones.clone().map(Box::new),
+                timelines: Timelines::new(machine).map(Box::new),
             },
             baseline_choices: vec![None; values.choices.len()].into(),
             restored_choices: vec![None; values.choices.len()].into(),
@@ -107,7 +106,7 @@ impl RunState {
     }
 
     pub fn step(&mut self, machine: &Definition, step: Seconds, host: &dyn Host) {
-        self.move_clocks(machine, step);
+        self.move_clocks(machine, step, host);
         self.fade.take_if(|fade| fade.time.has_reached(fade.duration));
         if !self.fade.is_some_and(|fade| fade.is_uninterruptible)
             && let Some(transition) = self.ready_transition(machine)
@@ -130,11 +129,12 @@ impl RunState {
         }
     }
 
-    fn move_clocks(&mut self, machine: &Definition, step: Seconds) {
+    fn move_clocks(&mut self, machine: &Definition, step: Seconds, host: &dyn Host) {
         let advance = |clock: &mut Clock| {
             let state = &machine.states[clock.state];
             let crossing = clock.progress.advance(state, step);
-            StateStep { state: clock.state, clips: state.mix(&self.parameters), crossing }
+            let clips = state.mix(&self.parameters);
+            StateStep { state: clock.state, bank: clock.bank, clips, crossing }
         };
         self.events.states[0] = Some(advance(&mut self.active));
         if let Some(fade) = &mut self.fade {
@@ -144,6 +144,19 @@ impl RunState {
         }
         if let Some(bones) = &mut self.sampler.bones {
             bones.advance(step);
+            if let Some(timelines) = &mut self.sampler.timelines {
+                let steps = &self.events.states;
+                bones.run(host, |context| timelines.advance(machine, steps, step, context));
+            }
+        }
+    }
+
+    /// Starts the Bedrock clips of the active state.
+    pub fn enter(&mut self, machine: &Definition, host: &dyn Host) {
+        if let StateSampler { bones: Some(bones), timelines: Some(timelines), .. } = &mut self.sampler {
+            let Clock { state, bank, .. } = self.active;
+            let mix = machine.states[state].mix(&self.parameters);
+            bones.run(host, |context| timelines.enter(machine, (state, bank), mix, context));
         }
     }
 
@@ -169,7 +182,10 @@ impl RunState {
         self.fade = (transition.options.duration > 0.0)
             .then(|| self.begin_fade(machine, transition.options, host));
         self.events.change = Some((self.active.state, transition.to));
-        self.active = Clock::entering(transition.to);
+        let is_free = |&bank: &usize| self.fade.iter().flat_map(Fade::clocks).all(|own| own.bank != bank);
+        let bank = (0..BANKS).find(is_free).unwrap_or(0);
+        self.active = Clock { bank, ..Clock::entering(transition.to) };
+        self.enter(machine, host);
     }
 
     fn begin_fade(
@@ -224,13 +240,15 @@ impl StateSampler {
         host: &dyn Host,
         out: &mut Values,
     ) {
-        let mix = machine.states[clock.state].mix(parameters);
+        let state = &machine.states[clock.state];
         let time = clock.local_time();
-        for (rank, (clip, factor)) in mix.into_iter().flatten().enumerate() {
-            let clip = &machine.clips[clip];
+        for (rank, (position, factor)) in state.mix(parameters).into_iter().flatten().enumerate() {
+            let clip = &machine.clips[position];
             let into = if rank == 0 { &mut *out } else { &mut self.child };
             clip.sample(time, &self.baseline, into);
-            if let (Some(bedrock), Some(sampler)) = (&clip.bedrock, &mut self.bones) {
+            if let (Some(bedrock), Some(sampler)) = (&clip.bedrock, &mut self.bones)
+                && let Some(time) = self.timelines.as_ref().map_or(Some(time), |all| all.time(state, clock, position))
+            {
                 clip.copy_bones(sampler.sample(bedrock, time, host), into);
             }
             if rank > 0 {

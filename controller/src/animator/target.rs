@@ -13,6 +13,11 @@ pub trait Target {
     /// Writes a property. The value is of the property's kind, unless the track is discrete.
     fn set(&mut self, property: usize, value: Value);
 
+    /// Says that the bone's rotation which was just [`set`](Self::set) is in the entity's space, and not
+    /// in its parent's, as a Bedrock clip's `relative_to` asks. That lasts until it is set again.
+    /// Only a target that has a hierarchy of bones need implement this.
+    fn take_in_entity_space(&mut self, _property: usize) {}
+
     /// Tells it from the other targets of one [`Claims`](super::Claims) or
     /// [`Scene`](super::Scene).
     fn id(&self) -> TargetId {

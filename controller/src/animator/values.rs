@@ -41,6 +41,12 @@ impl Values {
         self.choices.copy_from_slice(&other.choices);
     }
 
+    /// How much of the pose has a flag. One that has no place in the buffers is 0.
+    #[inline]
+    pub fn flag(&self, offset: Option<usize>) -> f32 {
+        offset.map_or(0.0, |offset| self.numbers[offset])
+    }
+
     /// Moves every channel towards `other`, by a `t` in 0..=1.
     pub fn mix(&mut self, other: &Self, t: f32) {
         self.mix_numbers(&other.numbers, t);

@@ -158,7 +158,8 @@ impl Sequence {
             let first = if is_started { seconds } else { Seconds::ZERO };
             let mut spare = self.playhead.advance(clip, first, clock, context);
             if first < seconds {
-                spare = self.playhead.advance(clip, seconds, clock, context);
+                let second = self.playhead.advance(clip, seconds, clock, context);
+                spare = second.or(spare.and(Some(seconds)));
             }
             let Some(spare) = spare else { break };
             // A last clip with no length is a still pose, which stays as it does anywhere else.

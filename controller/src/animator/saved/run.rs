@@ -8,9 +8,10 @@ use crate::animator::bedrock::{BoneSampler, SavedBoneSampler};
 use crate::animator::clock::{Clock, Progress};
 use crate::animator::handle::ParameterKind;
 use crate::animator::machine::Definition;
-use crate::animator::step::{Fade, StepEvents};
+use crate::animator::step::{Fade, RunState, StepEvents};
+use crate::animator::timelines::{SavedBank, Timelines};
 use crate::animator::values::{BASELINE, RESTORED};
-use crate::animator::{Animator, Channel, Kind, Playback, Value};
+use crate::animator::{Animator, Kind, Playback, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct SavedRun {
@@ -34,6 +35,8 @@ struct SavedParameter {
 struct SavedClock {
     state: Box<str>,
     progress: Progress,
+    bank: usize,
+    own_clocks: Option<SavedBank>,
 }
 
 /// A [`Fade`], with its states by name.
@@ -55,6 +58,8 @@ struct SavedChannel {
     /// A numeric channel's value in the frozen pose, if a fade starts from that. Any other channel
     /// keeps its frozen value until the fade ends, so `last` serves for both.
     frozen: Option<Value>,
+    /// Its flags in the last pose and in the frozen one.
+    flags: [[f32; 2]; 2],
 }
 
 impl Animator {
@@ -64,24 +69,34 @@ impl Animator {
             let name = machine.parameters.names.get(index).into();
             SavedParameter { name, kind: machine.parameters.kinds[index], value }
         });
-        let channels =
-            if self.playback() == Playback::Idle { &[] } else { self.machine.channels() };
+        let channels = if self.playback() == Playback::Idle { 0 } else { self.machine.channels().len() };
         SavedRun {
             speed: self.speed,
             parameters: parameters.collect(),
-            active: SavedClock::new(self.run.active, machine),
-            fade: self.run.fade.map(|fade| SavedFade::new(fade, machine)),
-            channels: channels.iter().map(|channel| self.save_channel(channel)).collect(),
+            active: SavedClock::new(self.run.active, &self.run, machine),
+            fade: self.run.fade.map(|fade| SavedFade::new(fade, &self.run, machine)),
+            channels: (0..channels).map(|index| self.save_channel(index)).collect(),
             bones: self.run.sampler.bones.as_deref().map(BoneSampler::save),
         }
     }
 
-    fn save_channel(&self, channel: &Channel) -> SavedChannel {
+    fn save_channel(&self, index: usize) -> SavedChannel {
+        let channel = &self.machine.channels()[index];
         let kind = channel.kind();
         let is_frozen = self.run.fade.is_some_and(|fade| fade.outgoing.is_none());
         let frozen = (is_frozen && kind.width() > 0)
             .then(|| kind.value(&self.run.frozen.numbers[channel.offset..]));
-        SavedChannel { path: channel.path().into(), kind, last: self.value(channel), frozen }
+        let offsets = self.flag_offsets(index);
+        let flags = [
+            offsets.map(|offset| self.run.values.flag(offset)),
+            offsets.map(|offset| self.run.frozen.flag(offset.filter(|_| is_frozen))),
+        ];
+        SavedChannel { path: channel.path().into(), kind, last: self.value(channel), frozen, flags }
+    }
+
+    fn flag_offsets(&self, channel: usize) -> [Option<usize>; 2] {
+        let bone = self.machine.0.channels.bone(channel);
+        bone.map_or([None; 2], |bone| [bone.entity_space, bone.overrides])
     }
 
     /// Goes back to the initial state and parameters, with every channel at its baseline.
@@ -92,6 +107,7 @@ impl Animator {
         run.active = Clock::entering(machine.initial);
         run.fade = None;
         run.events = StepEvents::default();
+        run.sampler.timelines.as_deref_mut().into_iter().for_each(Timelines::restart);
         for values in [&mut run.values, &mut run.frozen] {
             values.numbers.copy_from_slice(&run.sampler.baseline);
             values.choices.fill(BASELINE);
@@ -112,9 +128,10 @@ impl Animator {
                 _ => losses.push(lost(format_args!("{kind} parameter"), name)),
             }
         }
-        if let Some(active) = losses.ok(saved.active.link(machine)) {
-            self.run.active = active;
-            self.run.fade = saved.fade.as_ref().and_then(|fade| fade.link(machine, &mut losses));
+        let run = &mut self.run;
+        if let Some(active) = losses.ok(saved.active.link(machine, run)) {
+            run.active = active;
+            run.fade = saved.fade.as_ref().and_then(|fade| fade.link(machine, run, &mut losses));
         }
         for channel in &saved.channels {
             losses.ok(self.restore_channel(channel));
@@ -131,12 +148,19 @@ impl Animator {
     }
 
     fn restore_channel(&mut self, saved: &SavedChannel) -> Result<(), Diagnostic> {
-        let SavedChannel { path, kind, last, frozen } = saved;
-        let channel = (self.machine.channel_index(path))
-            .map(|index| &self.machine.channels()[index])
-            .filter(|channel| channel.kind() == *kind)
+        let SavedChannel { path, kind, last, frozen, flags } = saved;
+        let index = (self.machine.channel_index(path))
+            .filter(|&index| self.machine.channels()[index].kind() == *kind)
             .ok_or_else(|| lost(format_args!("{kind} channel"), path))?;
+        let (channel, offsets) = (&self.machine.channels()[index], self.flag_offsets(index));
         let run = &mut self.run;
+        for (values, flags) in [&mut run.values, &mut run.frozen].into_iter().zip(flags) {
+            for (offset, &flag) in offsets.into_iter().zip(flags) {
+                if let Some(offset) = offset {
+                    values.numbers[offset] = flag;
+                }
+            }
+        }
         if kind.width() == 0 {
             run.restored_choices[channel.offset] = last.clone();
             run.values.choices[channel.offset] = RESTORED;
@@ -154,22 +178,33 @@ impl Animator {
 }
 
 impl SavedClock {
-    fn new(clock: Clock, machine: &Definition) -> Self {
-        Self { state: machine.state_names.get(clock.state).into(), progress: clock.progress }
+    fn new(clock: Clock, run: &RunState, machine: &Definition) -> Self {
+        Self {
+            state: machine.state_names.get(clock.state).into(),
+            progress: clock.progress,
+            bank: clock.bank,
+            own_clocks: run.sampler.timelines.as_ref().and_then(|all| all.save(machine, clock)),
+        }
     }
 
-    fn link(&self, machine: &Definition) -> Result<Clock, Diagnostic> {
+    /// The state's clock. The own clocks of its clips go into `run`.
+    fn link(&self, machine: &Definition, run: &mut RunState) -> Result<Clock, Diagnostic> {
         let state = machine.state_names.position(&self.state);
         let state = state.ok_or_else(|| lost("state", &self.state))?;
-        Ok(Clock { state, progress: self.progress.within(&machine.states[state]) })
+        let progress = self.progress.within(&machine.states[state]);
+        let clock = Clock { state, bank: self.bank, progress };
+        if let (Some(timelines), Some(saved)) = (&mut run.sampler.timelines, &self.own_clocks) {
+            timelines.restore(machine, clock, saved);
+        }
+        Ok(clock)
     }
 }
 
 impl SavedFade {
-    fn new(fade: Fade, machine: &Definition) -> Self {
+    fn new(fade: Fade, run: &RunState, machine: &Definition) -> Self {
         Self {
-            outgoing: fade.outgoing.map(|clock| SavedClock::new(clock, machine)),
-            older: fade.older.map(|(clock, weight)| (SavedClock::new(clock, machine), weight)),
+            outgoing: fade.outgoing.map(|clock| SavedClock::new(clock, run, machine)),
+            older: fade.older.map(|(clock, weight)| (SavedClock::new(clock, run, machine), weight)),
             time: fade.time,
             duration: fade.duration,
             is_uninterruptible: fade.is_uninterruptible,
@@ -177,11 +212,11 @@ impl SavedFade {
     }
 
     /// `None` if the outgoing state is lost, which ends the fade.
-    fn link(&self, machine: &Definition, losses: &mut Diagnostics) -> Option<Fade> {
-        let outgoing = self.outgoing.as_ref().map(|clock| clock.link(machine)).transpose();
+    fn link(&self, machine: &Definition, run: &mut RunState, losses: &mut Diagnostics) -> Option<Fade> {
+        let outgoing = self.outgoing.as_ref().map(|clock| clock.link(machine, run)).transpose();
         let outgoing = losses.ok(outgoing)?;
         let older = (self.older.as_ref())
-            .and_then(|(clock, weight)| Some((losses.ok(clock.link(machine))?, *weight)));
+            .and_then(|(clock, weight)| Some((losses.ok(clock.link(machine, run))?, *weight)));
         let Self { time, duration, is_uninterruptible, .. } = *self;
         Some(Fade { outgoing, older, time, duration, is_uninterruptible })
     }
