@@ -16,7 +16,8 @@ pub use crate::link::{
 };
 pub use crate::losses::Losses;
 pub use crate::play::{
-    ClockColumn, ClockSettings, EffectQueue, Fired, Pass, Playhead, ReversiblePlayhead, Sampling, SavedPlayhead, SavedReversiblePlayhead, Step, UpdateContext,
+    ClockColumn, ClockSettings, EffectQueue, Fired, Pass, Playhead, ReversiblePlayhead, Sampling,
+    SavedPlayhead, SavedReversiblePlayhead, Step, UpdateContext,
 };
 pub use crate::pose::{
     ChannelMask, Crossfade, FadeSide, RotationPath, SavedEdits, SavedPose, Scratch, SkinMap,

@@ -71,3 +71,31 @@ fn an_animator_drives_bones_and_variables_and_equipment_follows() {
     );
     assert_eq!(frame.attachable(EquipmentSlot::Head).unwrap().matrix("head"), frame.matrix("head"));
 }
+
+#[test]
+fn an_animators_relative_to_reaches_an_instance_a_member_and_a_snapshot() {
+    let text = json!({"animations": {"look": {"bones": {
+        "body": {"rotation": [0, 0, 90]},
+        "head": {"rotation": [10, 0, 0], "relative_to": {"rotation": "entity"}},
+    }}}});
+    let look =
+        blockrig::Clip::parse_named(&blockrig::Source::new("f", text.to_string()), "look").unwrap();
+    let rig = Pack::from_files(support::files(json!({}), &[])).rig("test:x").unwrap();
+    let mut builder = Machine::builder();
+    builder.state("look", &look);
+    let machine = builder.build().unwrap();
+
+    let (mut mob, mut twin, mut crowd) = (rig.spawn(), rig.spawn(), blockrig::Crowd::new());
+    let [_, member] = [(); 2].map(|()| crowd.spawn(&rig));
+    let mut second = crowd.member_mut(member).unwrap();
+    for mut target in [mob.as_target(BlendMode::Override), second.as_target(BlendMode::Additive)] {
+        Animator::new(&machine).play(&mut target, &mut Claims::new()).unwrap();
+    }
+    assert!(twin.restore(&mob.save()).is_empty());
+    crowd.update(0.0).unwrap();
+    for frame in [mob.update(0.0).unwrap(), twin.update(0.0).unwrap(), crowd.frame(member).unwrap()]
+    {
+        let mut sampler = blockrig::Sampler::new([&look], frame.geometry().unwrap()).unwrap();
+        assert_eq!(frame.matrices(), sampler.sample(0.0).matrices());
+    }
+}

@@ -165,3 +165,25 @@ fn callbacks_fire_once_a_lap_at_any_weight_and_never_in_a_transition() {
         assert_eq!(log, expected);
     }
 }
+
+#[test]
+fn controller_speed_is_each_members_own() -> Result<(), Diagnostic> {
+    let pace = json!({"bones": {"arm": {"rotation": ["q.controller_speed * 10", 0, 0]}}});
+    let rig = rig_of(json!({"animations": {"pace": pace}}));
+    expect(&mut spawn(&rig, [(base().speed(2.0), "pace")]), &[20.0, 20.0]);
+
+    let mut crowd = blockrig::Crowd::new();
+    let members = [0.5, 3.0].map(|speed| (crowd.spawn(&rig), speed));
+    for (member, speed) in members {
+        let mut member = crowd.member_mut(member)?;
+        member.layers_mut().add([base().speed(speed).build()?])?;
+        member.layers_mut().layer_mut("base")?.play("pace")?;
+    }
+    crowd.update(TICK)?;
+    for (member, speed) in members {
+        let mut alone = spawn(&rig, [(base().speed(speed), "pace")]);
+        assert_eq!(crowd.frame(member)?.matrices(), alone.update(TICK)?.matrices());
+    }
+    assert!(rig.warnings().is_empty(), "{}", rig.warnings());
+    Ok(())
+}

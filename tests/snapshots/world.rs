@@ -8,7 +8,7 @@ use blockrig::layers::{BoneMask, Layer, LayerStack};
 use blockrig::{BlendMode, Easing, Files, Frame, Instance, Mount, Pack, Rig};
 
 pub const FILES: &str = include_str!("../data/snapshot.pack");
-pub const ACTIONS: usize = 45;
+pub const ACTIONS: usize = 49;
 
 /// One process's load of the pack. No handle of one serves another.
 pub struct World {
@@ -154,6 +154,22 @@ macro_rules! act {
                 mob.set_named("q.is_item_equipped('off_hand')", 1.0).unwrap();
             }
             43 => mob.set_property_named("test:coat", "spotted").unwrap(),
+            44..=47 => {
+                let layer = mob.layers_mut().layer_mut(layer).unwrap();
+                let stages = [
+                    ("wave", PlayMode::RepeatXTimes.reversed()),
+                    ("wave", PlayMode::PingPong.into()),
+                ];
+                match action {
+                    44 => layer.set_reverse(!layer.is_reversed()),
+                    45 => layer.set_start_offset(x % 3.0).unwrap(),
+                    46 => layer.set_freeze_tick(x.floor() % 4.0).unwrap(),
+                    _ => {
+                        layer.set_repeat_count(2);
+                        layer.play_sequence(&stages).unwrap();
+                    }
+                }
+            }
             _ => mob.set_dyes(Dyes { first: [9; 4], second: [200; 4] }),
         }
     }};

@@ -266,7 +266,6 @@ fn position_of(geometry: &Geometry, bone: &str) -> Option<u16> {
     geometry.bone_id(bone).map(|id| id.index() as u16)
 }
 
-
 /// A matrix without its scale and shear.
 fn rotation_of(Affine3 { matrix3: Mat3 { x_axis, y_axis, .. }, .. }: Affine3) -> Mat3 {
     let x = x_axis.normalize_or(Vec3::X);

@@ -55,7 +55,13 @@ impl PoseEdits {
     /// # Errors
     /// If a number is not finite. Then nothing changes.
     pub fn set(&mut self, bone: BoneId, channel: Channel, value: Vec3) -> Result<(), Diagnostic> {
-        self.insert(Edit { bone, channel, mode: BlendMode::Override, value, is_in_entity_space: false })
+        self.insert(Edit {
+            bone,
+            channel,
+            mode: BlendMode::Override,
+            value,
+            is_in_entity_space: false,
+        })
     }
 
     /// Adds `value` to what the animations do to a channel, or multiplies a scale by it. This
@@ -64,7 +70,13 @@ impl PoseEdits {
     /// # Errors
     /// If a number is not finite. Then nothing changes.
     pub fn add(&mut self, bone: BoneId, channel: Channel, value: Vec3) -> Result<(), Diagnostic> {
-        self.insert(Edit { bone, channel, mode: BlendMode::Additive, value, is_in_entity_space: false })
+        self.insert(Edit {
+            bone,
+            channel,
+            mode: BlendMode::Additive,
+            value,
+            is_in_entity_space: false,
+        })
     }
 
     /// Takes a bone's rotation in the entity's space, as a clip's `relative_to` does, until the edit

@@ -70,17 +70,18 @@ impl SavedEdits {
                 }
             }
         }
-        let saved = edits.0.iter().map(|&Edit { bone, channel, mode, value, is_in_entity_space }| {
-            let named = by_id.get(&bone).or(by_hash.get(&bone.name_hash()));
-            SavedEdit {
-                bone: named.map(|&(name, occurrence)| (name.into(), occurrence)),
-                channel,
-                mode,
-                value: value.to_array().map(Finite),
-                is_in_entity_space,
-                unnamed: named.is_none().then_some(bone),
-            }
-        });
+        let saved =
+            edits.0.iter().map(|&Edit { bone, channel, mode, value, is_in_entity_space }| {
+                let named = by_id.get(&bone).or(by_hash.get(&bone.name_hash()));
+                SavedEdit {
+                    bone: named.map(|&(name, occurrence)| (name.into(), occurrence)),
+                    channel,
+                    mode,
+                    value: value.to_array().map(Finite),
+                    is_in_entity_space,
+                    unnamed: named.is_none().then_some(bone),
+                }
+            });
         let mut saved = Vec::from_iter(saved);
         // The edits themselves are in the order of a hash, which may differ between machines.
         saved.sort_by(|a, b| a.bone.cmp(&b.bone));
@@ -97,12 +98,19 @@ impl SavedEdits {
                 known.extend(own.iter().skip(known.len()));
             }
         }
-        for SavedEdit { bone: named, channel, mode, value, is_in_entity_space, unnamed } in &self.0 {
+        for SavedEdit { bone: named, channel, mode, value, is_in_entity_space, unnamed } in &self.0
+        {
             let find = |(name, occurrence): &(Box<str>, u32)| {
                 ids.get(name)?.get(*occurrence as usize).copied()
             };
             let value = value.map(|part| part.0).into();
-            let edit = |bone| Edit { bone, channel: *channel, mode: *mode, value, is_in_entity_space: *is_in_entity_space };
+            let edit = |bone| Edit {
+                bone,
+                channel: *channel,
+                mode: *mode,
+                value,
+                is_in_entity_space: *is_in_entity_space,
+            };
             let bone = named.as_ref().and_then(find).or(*unnamed);
             if bone.is_none_or(|bone| edits.insert(edit(bone)).is_err()) {
                 losses.lose(|| match named {

@@ -59,7 +59,8 @@ impl Clocks {
             };
             let trial_mode = if mode == LoopMode::Loop { mode } else { LoopMode::Hold };
             let tried = own.is_retimed().then(|| try_out(clip, trial_mode, entity.clone()));
-            let has_playhead = tried.map_or(clip.has_events() || !mode.is_bedrocks(), |duration| duration.is_some());
+            let has_playhead = tried
+                .map_or(clip.has_events() || !mode.is_bedrocks(), |duration| duration.is_some());
             let first_lap = tried.flatten().unwrap_or(own.length());
             let duration = (first_lap + own.length() * more_laps as f32).min(f32::MAX);
             Clock { mode, playhead: has_playhead.then(Playhead::default), duration }

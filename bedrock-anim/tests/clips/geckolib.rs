@@ -128,6 +128,18 @@ fn loops_have_more_spellings() {
 }
 
 #[test]
+fn azurelib_has_more_modes_and_two_old_names() {
+    use LoopMode::*;
+    let names = ["once", "hold", "repeat_x_times", "ping_pong", "freeze_on_frame"];
+    let modes = names.map(|mode| clip(json!({"loop": mode})).loop_mode());
+    assert_eq!(modes, [Once, Hold, RepeatXTimes, PingPong, FreezeOnFrame]);
+    for (number, expected) in [(2.5, (2, Some(2.5))), (0.0, (1, None)), (-3.0, (1, None))] {
+        let clip = clip(json!({"repeat_times": number, "freeze_at": number}));
+        assert_eq!((clip.repeat_times(), clip.freeze_at()), expected);
+    }
+}
+
+#[test]
 fn timelines_are_text_by_mark_or_by_option() {
     let body = json!({
         "particle_effects": {"1": {"effect": "dust", "pre_effect_script": "not (molang"}},

@@ -75,7 +75,15 @@ fn clip_body() -> impl Strategy<Value = Value> {
     let maybe = |texts: &'static [&str]| prop::option::weighted(0.4, select(texts));
     (
         btree_map((0..BONES).prop_map(|bone| bone.to_string()), bone, 0..6),
-        select(vec![json!(true), json!(true), json!(false), json!("hold_on_last_frame")]),
+        select(vec![
+            json!(true),
+            json!(true),
+            json!(false),
+            json!("hold_on_last_frame"),
+            json!("ping_pong"),
+            json!("repeat_x_times"),
+            json!("freeze_on_frame"),
+        ]),
         select(&[0.0, 1e-30, 0.4, 2.0][..]),
         [(); 2].map(|()| maybe(&["0.3", "math.random(-1, 1)", "q.x"])),
         maybe(&["q.x / 100", "q.anim_time + q.delta_time * 2"]),
@@ -84,6 +92,7 @@ fn clip_body() -> impl Strategy<Value = Value> {
     )
         .prop_map(|(bones, mode, length, [start, wait], update, weight, overrides)| {
             json!({"bones": bones, "loop": mode, "animation_length": length, "start_delay": start,
+                "repeat_times": 3, "freeze_at": 0.4,
                 "loop_delay": wait, "anim_time_update": update, "blend_weight": weight,
                 "override_previous_animation": overrides,
                 "timeline": {"0.2": "v.n = v.n + q.anim_time;"},

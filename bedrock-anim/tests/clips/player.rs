@@ -31,6 +31,40 @@ fn a_clip_plays_once_and_can_be_restarted() {
 }
 
 #[test]
+fn azurelibs_modes_play_with_no_layer() {
+    let steps = [0.0, 1.25, 0.5, 0.5];
+    for (fields, expected) in [
+        (json!({"loop": "ping_pong"}), ["2 go", "8! half", "4! half", "4! go"]),
+        (
+            json!({"loop": "repeat_x_times", "repeat_times": 2}),
+            ["2 go", "4 half go", "8 half", "0!"],
+        ),
+        (json!({"loop": "freeze_on_frame", "freeze_at": 0.5}), ["2 go", "6! half", "6!", "6!"]),
+    ] {
+        assert_eq!(play(&mut slide(fields), &steps), expected);
+    }
+}
+
+#[test]
+fn a_sampler_with_clocks_follows_azurelibs_modes() {
+    for (mode, duration, expected) in [
+        ("ping_pong", 2.0, [6.0, 8.0]),
+        ("repeat_x_times", 3.0, [2.0, 8.0]),
+        ("freeze_on_frame", 1.0, [4.0; 2]),
+    ] {
+        let bones = json!({"b": {"position": {"0": [0, 0, 0], "1": [8, 0, 0]}}});
+        let sampler =
+            sampler(json!({"loop": mode, "repeat_times": 3, "freeze_at": 0.5, "bones": bones}));
+        let mut sampler = sampler.with_clocks(bedrock_anim::Laps::Endless);
+        assert_eq!(sampler.durations(), [duration]);
+        assert_near(
+            [1.25, 5.0].map(|time| sampler.sample(time).bone("b").unwrap().position.x),
+            expected,
+        );
+    }
+}
+
+#[test]
 fn the_loop_mode_is_the_clips_unless_replaced() {
     let looping = || slide(json!({"loop": true}));
     assert_eq!(play(&mut looping(), &[0.0, 1.75]), ["2 go", "8! half go half"]);

@@ -82,7 +82,8 @@ impl BoneSampler {
 
     /// Lends a context, in which to run scripts and move clocks.
     pub fn run(&mut self, host: &dyn Host, work: impl FnOnce(&mut UpdateContext<'_>)) {
-        self.entity.pose_only(self.life_time.as_f32(), self.dt, host, |context, _, _| work(context));
+        self.entity
+            .pose_only(self.life_time.as_f32(), self.dt, host, |context, _, _| work(context));
     }
 
     pub fn save(&self) -> SavedBoneSampler {

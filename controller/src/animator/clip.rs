@@ -108,7 +108,8 @@ fn needs_own_clock(clip: &bedrock_anim::Clip) -> bool {
 impl From<&bedrock_anim::Clip> for Clip {
     fn from(clip: &bedrock_anim::Clip) -> Self {
         // In Bedrock an effect outside the clip's length never fires, and does not lengthen it.
-        let due = clip.effects_and_commands().filter(|(time, _)| (0.0..=clip.length()).contains(time));
+        let due =
+            clip.effects_and_commands().filter(|(time, _)| (0.0..=clip.length()).contains(time));
         let events = due.map(|(time, effect)| Event {
             time,
             name: effect.name().into(),
@@ -127,7 +128,12 @@ impl From<&bedrock_anim::Clip> for Clip {
 impl Event {
     /// At a time in the clip, with no payload.
     pub fn new(time: impl Into<Seconds>, name: &str) -> Self {
-        Self { time: time.into().as_f32(), name: name.into(), payload: None, is_on_own_clock: false }
+        Self {
+            time: time.into().as_f32(),
+            name: name.into(),
+            payload: None,
+            is_on_own_clock: false,
+        }
     }
 
     /// The same, with a value for the listeners.

@@ -40,7 +40,8 @@ impl Animator {
                 clips.into_iter().flatten().flat_map(move |(position, _)| {
                     let clip = &machine.clips[position].definition;
                     let events = clip.events();
-                    let passes = timelines.into_iter().flat_map(move |all| all.passes(bank, position));
+                    let passes =
+                        timelines.into_iter().flat_map(move |all| all.passes(bank, position));
                     let on_own_clock = passes
                         .flat_map(|pass| pass.crossed(events, Event::time))
                         .filter(|&index| events[index].is_on_own_clock);

@@ -287,7 +287,12 @@ impl Animator {
     }
 
     #[inline]
-    fn write_values(&self, binding: &Binding, target: &mut (impl Target + ?Sized), claims: &Claims) {
+    fn write_values(
+        &self,
+        binding: &Binding,
+        target: &mut (impl Target + ?Sized),
+        claims: &Claims,
+    ) {
         let channels = self.machine.channels();
         if !binding.holds_all(claims) {
             for (property, channel) in binding.held(channels, claims) {

@@ -95,7 +95,8 @@ impl LinkedClip {
         let (mut bones, mut relative, mut overridden) = (Vec::new(), Vec::new(), Vec::new());
         let geometry = bedrock.as_ref().map(|&(_, geometry)| geometry);
         for own in clip.0.bones.iter().zip(geometry).flat_map(|(clip, of)| animated(clip, of)) {
-            let (bone, channel, offset) = (own.bone.index(), own.channel, channels.offset(&own.path));
+            let (bone, channel, offset) =
+                (own.bone.index(), own.channel, channels.offset(&own.path));
             if own.has_value && !last_by_path.contains_key(own.path.as_str()) {
                 bones.push(PlacedBoneChannel { bone, channel, offset });
             }
@@ -109,7 +110,18 @@ impl LinkedClip {
             .map(|&PlacedTrack { index, offset }| offset..offset + tracks[index].kind.width());
         let gaps = gaps(set.collect(), width);
         let bedrock = bedrock.map(|(id, _)| id);
-        Self { definition: clip.clone(), times, rows, gaps, separate, switching, bedrock, bones, relative, overridden }
+        Self {
+            definition: clip.clone(),
+            times,
+            rows,
+            gaps,
+            separate,
+            switching,
+            bedrock,
+            bones,
+            relative,
+            overridden,
+        }
     }
 
     /// Sets every channel: to its track's value, or else to the baseline.

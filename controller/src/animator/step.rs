@@ -153,7 +153,9 @@ impl RunState {
 
     /// Starts the Bedrock clips of the active state.
     pub fn enter(&mut self, machine: &Definition, host: &dyn Host) {
-        if let StateSampler { bones: Some(bones), timelines: Some(timelines), .. } = &mut self.sampler {
+        if let StateSampler { bones: Some(bones), timelines: Some(timelines), .. } =
+            &mut self.sampler
+        {
             let Clock { state, bank, .. } = self.active;
             let mix = machine.states[state].mix(&self.parameters);
             bones.run(host, |context| timelines.enter(machine, (state, bank), mix, context));
@@ -182,7 +184,8 @@ impl RunState {
         self.fade = (transition.options.duration > 0.0)
             .then(|| self.begin_fade(machine, transition.options, host));
         self.events.change = Some((self.active.state, transition.to));
-        let is_free = |&bank: &usize| self.fade.iter().flat_map(Fade::clocks).all(|own| own.bank != bank);
+        let is_free =
+            |&bank: &usize| self.fade.iter().flat_map(Fade::clocks).all(|own| own.bank != bank);
         let bank = (0..BANKS).find(is_free).unwrap_or(0);
         self.active = Clock { bank, ..Clock::entering(transition.to) };
         self.enter(machine, host);
@@ -247,7 +250,10 @@ impl StateSampler {
             let into = if rank == 0 { &mut *out } else { &mut self.child };
             clip.sample(time, &self.baseline, into);
             if let (Some(bedrock), Some(sampler)) = (&clip.bedrock, &mut self.bones)
-                && let Some(time) = self.timelines.as_ref().map_or(Some(time), |all| all.time(state, clock, position))
+                && let Some(time) = self
+                    .timelines
+                    .as_ref()
+                    .map_or(Some(time), |all| all.time(state, clock, position))
             {
                 clip.copy_bones(sampler.sample(bedrock, time, host), into);
             }

@@ -137,7 +137,9 @@ impl LayerBuilder {
             ("a start offset", config.start_offset.as_f32()),
             ("a freeze tick", config.freeze_tick.as_f32()),
         ] {
-            REQUIRE.not_negative(what, number).map_err(|error| error.with_definition(&config.name))?;
+            REQUIRE
+                .not_negative(what, number)
+                .map_err(|error| error.with_definition(&config.name))?;
         }
         Ok(config)
     }

@@ -7,6 +7,7 @@ use bedrock_anim::internal::{
 };
 use bedrock_anim::{BlendMode, Channel, Easing, Pose, Skeleton};
 use molang::internal::stored::Finite;
+use molang::time::Seconds;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,9 @@ pub(super) struct LayerOutput {
     resample_from: Option<LastSample>,
     /// The values that the transition starts from.
     frozen: Pose,
+    /// The pose at the layer's own place in the stack in the last update, if `has_noted_place`.
+    at_place: Pose,
+    has_noted_place: bool,
     /// Whether the layer wrote anything in the last update.
     has_written: bool,
     must_freeze: bool,
@@ -60,6 +64,7 @@ pub(super) struct SavedOutput {
     values: SavedPose,
     resample_from: Option<SavedSample>,
     frozen: SavedPose,
+    at_place: Option<SavedPose>,
     has_written: bool,
     must_freeze: bool,
 }
@@ -86,6 +91,8 @@ impl LayerOutput {
             values: Pose::new(skeleton),
             resample_from: None,
             frozen: Pose::new(skeleton),
+            at_place: Pose::new(skeleton),
+            has_noted_place: false,
             has_written: false,
             must_freeze: false,
             are_channels_stale: true,
@@ -110,6 +117,16 @@ impl LayerOutput {
     /// Notes that it writes nothing, and says whether that is a change.
     pub fn clear_written(&mut self) -> bool {
         std::mem::take(&mut self.has_written)
+    }
+
+    /// Keeps the pose that the layers above are about to change, if a transition may start from it.
+    #[inline]
+    pub fn note_place(&mut self, config: &LayerConfig, is_top: bool, pose: &Pose) {
+        let has_transition = config.transition.seconds() > Seconds::ZERO;
+        self.has_noted_place = has_transition && config.mode == BlendMode::Override && !is_top;
+        if self.has_noted_place {
+            self.at_place.copy_from(pose);
+        }
     }
 
     /// Blends the layer into `pose`, and says whether that changed which channels it writes.
@@ -210,7 +227,8 @@ impl LayerOutput {
             } else if config.mode == BlendMode::Additive {
                 Vec3::splat(channel.rest())
             } else if was_covered(bone, channel) {
-                beneath.get(bone, channel)
+                // A layer that has only now been given a transition has noted nothing.
+                if self.has_noted_place { &self.at_place } else { beneath }.get(bone, channel)
             } else {
                 // Nothing lay above, and this also has what a layer beneath has just stopped writing.
                 last_pose.get(bone, channel)
@@ -230,6 +248,7 @@ impl LayerOutput {
             values: self.values.save(skeleton),
             resample_from,
             frozen: self.frozen.save(skeleton),
+            at_place: self.has_noted_place.then(|| self.at_place.save(skeleton)),
             has_written: self.has_written,
             must_freeze: self.must_freeze,
         }
@@ -240,6 +259,10 @@ impl LayerOutput {
         saved.channels.restore(&mut self.channels, skeleton.geometry());
         self.values.restore(skeleton, &saved.values);
         self.frozen.restore(skeleton, &saved.frozen);
+        if let Some(at_place) = &saved.at_place {
+            self.at_place.restore(skeleton, at_place);
+            self.has_noted_place = true;
+        }
         self.has_written = saved.has_written;
         self.must_freeze = saved.must_freeze;
         if let Some(SavedSample { clip, time, easing }) = &saved.resample_from {

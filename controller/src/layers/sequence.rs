@@ -117,7 +117,9 @@ impl Sequence {
             Phase::Transition(transition) => {
                 Some(CurrentClip { clip, time: transition.goal, transition: Some(transition) })
             }
-            Phase::Running => Some(CurrentClip { clip, time: self.playhead.time()?, transition: None }),
+            Phase::Running => {
+                Some(CurrentClip { clip, time: self.playhead.time()?, transition: None })
+            }
         }
     }
 

@@ -235,6 +235,7 @@ impl LayerStack {
                 }
                 None => outputs[index].clear_written(),
             };
+            outputs[index].note_place(config, above.is_empty(), pose);
             rest = above;
         }
         if have_writers_changed {

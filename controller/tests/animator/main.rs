@@ -10,6 +10,7 @@ mod saving;
 mod stack;
 mod tracks;
 mod transitions;
+mod whole_clips;
 
 use bedrock_controller::animator::*;
 

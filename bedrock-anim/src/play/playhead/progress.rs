@@ -56,7 +56,8 @@ impl<const N: usize> Playhead<N> {
         let settings = &ClockSettings::new(mode);
         for lane in (step.weighted | (step.lanes & self.started)).iter() {
             let mut state = LapState::default();
-            if mode != LoopMode::FreezeOnFrame && clip.length > 0.0 && self.posing().contains(lane) {
+            if mode != LoopMode::FreezeOnFrame && clip.length > 0.0 && self.posing().contains(lane)
+            {
                 state.laps = take_laps(&mut self.clock[lane], clip);
             }
             let on_pass = &mut |pass, context: &mut UpdateContext<'_, N>| {
@@ -249,7 +250,8 @@ impl<const N: usize> LaneStep<'_, '_, N> {
         let (clip, lane, before) = (self.clip, self.lane, self.progress());
         let time = std::mem::replace(&mut self.playhead.time[lane], before.as_f32());
         let lanes = Lanes::only(lane);
-        let asked = self.playhead.driven_time(clip, update, &[seconds; N], lanes, self.context)[lane];
+        let asked =
+            self.playhead.driven_time(clip, update, &[seconds; N], lanes, self.context)[lane];
         let goal = if self.progress().as_f32() == asked { self.progress() } else { asked.into() };
         self.playhead.time[lane] = time;
         self.playhead.clock[lane] = before;
@@ -257,10 +259,12 @@ impl<const N: usize> LaneStep<'_, '_, N> {
         let count = self.settings.lap_count(&clip.definition);
         let is_over = before.has_reached(clip.length) && count.is_some();
         let wraps = goal.has_reached(clip.length) && count != Some(1) && !is_over;
-        let landing = self.next_lap().filter(|_| wraps).map(|start| {
-            start + goal.saturating_sub(clip.period).wrapped(clip.period.saturating_sub(start)).0
-        });
-        self.move_towards(landing.filter(|&landing| landing >= before).unwrap_or(goal))?;
+        let landing =
+            self.next_lap().filter(|_| wraps).map(Seconds::as_f32).map(|start| {
+                Seconds::from(start + libm::fmodf(asked - start, clip.length - start))
+            });
+        let in_this_lap = landing.filter(|landing| landing.has_reached(before.as_f32()));
+        self.move_towards(in_this_lap.unwrap_or(goal))?;
         match (self.end_lap(), landing) {
             (Next::End, _) => return Some(Seconds::ZERO),
             (Next::Lap, Some(landing)) if !self.is_waiting() => _ = self.move_towards(landing),

@@ -69,7 +69,8 @@ impl Animator {
             let name = machine.parameters.names.get(index).into();
             SavedParameter { name, kind: machine.parameters.kinds[index], value }
         });
-        let channels = if self.playback() == Playback::Idle { 0 } else { self.machine.channels().len() };
+        let channels =
+            if self.playback() == Playback::Idle { 0 } else { self.machine.channels().len() };
         SavedRun {
             speed: self.speed,
             parameters: parameters.collect(),
@@ -212,7 +213,12 @@ impl SavedFade {
     }
 
     /// `None` if the outgoing state is lost, which ends the fade.
-    fn link(&self, machine: &Definition, run: &mut RunState, losses: &mut Diagnostics) -> Option<Fade> {
+    fn link(
+        &self,
+        machine: &Definition,
+        run: &mut RunState,
+        losses: &mut Diagnostics,
+    ) -> Option<Fade> {
         let outgoing = self.outgoing.as_ref().map(|clock| clock.link(machine, run)).transpose();
         let outgoing = losses.ok(outgoing)?;
         let older = (self.older.as_ref())

@@ -62,7 +62,12 @@ impl Command {
     }
 
     /// Then [`Layer::fade_weight`].
-    pub fn fade_weight<'a>(self, layer: impl Into<LayerChoice<'a>>, target: f32, ticks: impl Into<Ticks>) -> Self {
+    pub fn fade_weight<'a>(
+        self,
+        layer: impl Into<LayerChoice<'a>>,
+        target: f32,
+        ticks: impl Into<Ticks>,
+    ) -> Self {
         self.then(
             layer,
             Action::FadeWeight { target: clamp_weight(target), ticks: ticks.into().as_f32() },
@@ -75,7 +80,11 @@ impl Command {
     }
 
     /// Then [`Layer::play_sequence`].
-    pub fn play_sequence<'a>(self, layer: impl Into<LayerChoice<'a>>, clips: &[(impl AsRef<str>, impl Into<StageMode> + Copy)]) -> Self {
+    pub fn play_sequence<'a>(
+        self,
+        layer: impl Into<LayerChoice<'a>>,
+        clips: &[(impl AsRef<str>, impl Into<StageMode> + Copy)],
+    ) -> Self {
         let stages = clips.iter().map(|(clip, mode)| {
             let StageMode { mode, reverse } = (*mode).into();
             Stage { clip: clip.as_ref().into(), mode, reverse }
@@ -94,22 +103,38 @@ impl Command {
     }
 
     /// Then [`Layer::set_transition_length`].
-    pub fn set_transition_length<'a>(self, layer: impl Into<LayerChoice<'a>>, ticks: impl Into<Ticks>) -> Self {
+    pub fn set_transition_length<'a>(
+        self,
+        layer: impl Into<LayerChoice<'a>>,
+        ticks: impl Into<Ticks>,
+    ) -> Self {
         self.then(layer, Action::SetTransitionLength(ticks.into().as_f32()))
     }
 
     /// Then [`Layer::set_easing`]. The easing travels by name.
-    pub fn set_easing<'a>(self, layer: impl Into<LayerChoice<'a>>, easing: Option<&Easing>) -> Self {
+    pub fn set_easing<'a>(
+        self,
+        layer: impl Into<LayerChoice<'a>>,
+        easing: Option<&Easing>,
+    ) -> Self {
         self.then(layer, Action::SetEasing(easing.map(Easing::to_string)))
     }
 
     /// Then [`Layer::set_start_offset`].
-    pub fn set_start_offset<'a>(self, layer: impl Into<LayerChoice<'a>>, ticks: impl Into<Ticks>) -> Self {
+    pub fn set_start_offset<'a>(
+        self,
+        layer: impl Into<LayerChoice<'a>>,
+        ticks: impl Into<Ticks>,
+    ) -> Self {
         self.then(layer, Action::SetStartOffset(ticks.into().as_f32()))
     }
 
     /// Then [`Layer::set_freeze_tick`].
-    pub fn set_freeze_tick<'a>(self, layer: impl Into<LayerChoice<'a>>, ticks: impl Into<Ticks>) -> Self {
+    pub fn set_freeze_tick<'a>(
+        self,
+        layer: impl Into<LayerChoice<'a>>,
+        ticks: impl Into<Ticks>,
+    ) -> Self {
         self.then(layer, Action::SetFreezeTick(ticks.into().as_f32()))
     }
 
@@ -156,7 +181,9 @@ fn call(action: &Action, layer: &mut Layer) -> Result<(), Diagnostic> {
         Action::SetWeight(weight) => layer.set_weight(*weight),
         Action::FadeWeight { target, ticks } => layer.fade_weight(*target, *ticks)?,
         Action::Play(stages) => {
-            let stages = stages.iter().map(|&Stage { ref clip, mode, reverse }| (clip, StageMode { mode, reverse }));
+            let stages = stages
+                .iter()
+                .map(|&Stage { ref clip, mode, reverse }| (clip, StageMode { mode, reverse }));
             layer.play_sequence(&Vec::from_iter(stages))?;
         }
         Action::Stop => layer.stop(),

@@ -1,5 +1,7 @@
 //! Layers, played from this crate alone.
 
+mod clock;
+
 use std::time::Duration;
 
 use bedrock_controller::layers::PlayMode::{Loop, PlayOnce};
@@ -76,6 +78,47 @@ fn a_transition_beneath_an_additive_layer_does_not_count_that_layer_twice() {
     assert_eq!(turns(&mut player, [0.0, 2.0, 1.0]), [10.0, 20.0, 20.0]);
     play(&mut player, "base", "20");
     assert_eq!(turns(&mut player, [1.0; 3]), [20.0, 25.0, 30.0]);
+}
+
+#[test]
+fn a_covered_transition_starts_from_what_lay_at_its_place_in_the_last_update() {
+    let additive = Layer::builder("top").blend_mode(bedrock_anim::BlendMode::Additive);
+    let mut moving =
+        player([Layer::builder("base"), Layer::builder("aim").transition_length(2.0), additive]);
+    play(&mut moving, "base", "rise");
+    play(&mut moving, "top", "10");
+    assert_eq!(turns(&mut moving, [0.0, 1.0]), [10.0, 20.0]);
+    let (mut stopped, mut restored) = (moving.clone(), player([]));
+    stopped.layers_mut().layer_mut("base").unwrap().stop();
+    assert!(restored.restore(&moving.save()).is_empty());
+    for player in [&mut moving, &mut stopped, &mut restored] {
+        play(player, "aim", "20");
+        assert_eq!(turns(player, [1.0; 3]), [20.0, 25.0, 30.0]);
+    }
+}
+
+#[test]
+fn controller_speed_is_the_speed_of_the_layer_that_plays_the_clip() {
+    let additive = Layer::builder("top").blend_mode(bedrock_anim::BlendMode::Additive);
+    let mut player = player([Layer::builder("base").speed(2.0), additive.speed(0.5)]);
+    let added = clips(json!({"pace": {
+        "loop": true,
+        "animation_length": 1,
+        "timeline": {"0": "v.sum = (v.sum ?? 0) + q.controller_speed;"},
+        "bones": {"arm": {"rotation": ["q.controller_speed * 10", 0, 0]}},
+    }}));
+    player.layers_mut().add_clips(&added).unwrap();
+    play(&mut player, "base", "pace");
+    play(&mut player, "top", "pace");
+    assert_eq!(turns(&mut player, [0.0]), [25.0]);
+    assert_eq!(player.molang().get("v.sum"), Some(2.5.into()));
+    assert_eq!(player.molang().get("q.controller_speed"), None);
+
+    player.molang_mut().set("q.controller_speed", 7.0).unwrap();
+    player.layers_mut().layer_mut("base").unwrap().set_speed(3.0).unwrap();
+    assert_eq!(turns(&mut player, [1.0]), [35.0]);
+    assert_eq!(player.molang().get("q.controller_speed"), Some(7.0.into()));
+    assert!(player.warnings().is_empty());
 }
 
 #[test]

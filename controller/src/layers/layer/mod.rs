@@ -1,19 +1,19 @@
 //! One layer, and its controls.
 
-use bedrock_anim::internal::{Losses, SavedEasing, UpdateContext};
+mod saved;
+
+use bedrock_anim::internal::UpdateContext;
 use bedrock_anim::{BlendMode, Clip, Easing};
 use bedrock_json::{Diagnostic, quoted};
-use molang::internal::stored::{Finite, Time};
 use molang::time::{Seconds, Ticks};
-#[cfg(feature = "serde")]
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+pub(super) use self::saved::SavedLayer;
 use super::builder::{LayerBuilder, LayerConfig};
 use super::clips::LayerClips;
 use super::codes::{self, REQUIRE};
 use super::output::LayerOutput;
-use super::sequence::{SavedSequence, Segment, Sequence};
+use super::sequence::{Segment, Sequence};
 use super::{BoneMask, PlayMode, StageMode};
 use crate::numbers::clamp_weight;
 
@@ -27,39 +27,6 @@ pub struct Layer {
     pub(super) fails_on_missing_bone: bool,
     fade: Option<Fade>,
     pub(super) clips: LayerClips,
-}
-
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-pub(super) struct SavedLayer {
-    name: Box<str>,
-    weight: Finite,
-    speed: Finite,
-    transition_length: Time,
-    easing: Option<SavedEasing>,
-    blend_mode: BlendMode,
-    mask: BoneMask,
-    start_offset: Time,
-    freeze_tick: Time,
-    repeat_count: u32,
-    is_reversed: bool,
-    sequence: SavedSequence,
-    fade: Option<SavedFade>,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-struct SavedFade {
-    from: Finite,
-    to: Finite,
-    length: Time,
-    passed: Option<Time>,
-}
-
-impl SavedLayer {
-    pub fn name(&self) -> &str {
-        &self.name
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,65 +65,6 @@ impl Layer {
             fade: None,
             clips: clips.clone(),
         }
-    }
-
-    pub(super) fn save(&self) -> SavedLayer {
-        let LayerConfig { name, speed, easing, transition, weight, mode, mask, .. } = &self.config;
-        SavedLayer {
-            name: name.clone(),
-            weight: Finite(*weight),
-            speed: Finite(*speed),
-            transition_length: Time(transition.seconds()),
-            easing: easing.as_ref().map(SavedEasing::new),
-            blend_mode: *mode,
-            mask: mask.clone(),
-            start_offset: Time(self.config.start_offset.seconds()),
-            freeze_tick: Time(self.config.freeze_tick.seconds()),
-            repeat_count: self.config.repeat_count,
-            is_reversed: self.config.is_reversed,
-            sequence: self.sequence.save(&self.clips),
-            fade: self.fade.map(|Fade { from, to, length, passed }| SavedFade {
-                from: Finite(from),
-                to: Finite(to),
-                length: Time(length),
-                passed: passed.map(Time),
-            }),
-        }
-    }
-
-    pub(super) fn restored(
-        saved: &SavedLayer,
-        clips: &LayerClips,
-        fails_on_missing_bone: bool,
-        losses: &mut Losses,
-    ) -> Self {
-        let config = LayerConfig {
-            name: saved.name.clone(),
-            speed: 1.0,
-            easing: saved.easing.as_ref().map(|own| own.restore(&clips.0.easings, losses)),
-            transition: saved.transition_length.0.into(),
-            weight: clamp_weight(saved.weight.0),
-            mode: saved.blend_mode,
-            mask: saved.mask.clone(),
-            start_offset: saved.start_offset.0.into(),
-            freeze_tick: saved.freeze_tick.0.into(),
-            repeat_count: saved.repeat_count,
-            is_reversed: saved.is_reversed,
-        };
-        let mut layer = Self::new(config, clips, fails_on_missing_bone);
-        if let Err(error) = layer.set_speed(saved.speed.0) {
-            losses.lose(|| format!("in the layer {}, {}", quoted(&saved.name), error.message()));
-        }
-        layer.sequence = Sequence::restored(&saved.sequence, clips, |missing| {
-            losses.push(|| clips.unknown(missing).with_definition(&saved.name));
-        });
-        layer.fade = saved.fade.map(|SavedFade { from, to, length, passed }| Fade {
-            from: clamp_weight(from.0),
-            to: clamp_weight(to.0),
-            length: length.0,
-            passed: passed.map(|passed| passed.0),
-        });
-        layer
     }
 
     /// Its name.
