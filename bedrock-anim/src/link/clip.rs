@@ -12,7 +12,7 @@ use super::cache::SharedClip;
 use super::code::{ClipCode, ClipValues};
 use super::keys::Step;
 use super::values::EffectId;
-use crate::clip::Clip;
+use crate::clip::{Clip, LoopMode};
 
 /// A clip of one [`Library`](super::Library), ready to play on any skeleton. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -24,11 +24,13 @@ pub(crate) struct ClipData {
     /// Its position in the library, under which a skeleton keeps its binding.
     pub(super) index: usize,
     pub length: f32,
+    pub loop_mode: LoopMode,
     /// The length as a clock counts it, so that laps add up exactly.
     pub period: Seconds,
     /// Copies from its code, which save a load in every update.
     pub values: ClipValues,
     pub has_events: bool,
+    pub has_scripts: bool,
     /// Whether its Molang can read `query.anim_time`.
     pub reads_time: bool,
     pub code: Arc<ClipCode>,
@@ -51,6 +53,12 @@ impl CompiledClip {
     /// Whether it has any script or effect on its timeline.
     pub fn has_events(&self) -> bool {
         self.0.has_events
+    }
+
+    /// Whether its timeline or its effects run any Molang.
+    #[inline]
+    pub fn has_scripts(&self) -> bool {
+        self.0.has_scripts
     }
 
     /// Whether nothing that it does can depend on its time.

@@ -6,8 +6,9 @@ use fearless_simd::dispatch;
 
 use molang::internal::{IsolatedCondition, column};
 use molang::time::Seconds;
-use molang::{Host, Lanes, Program, State};
+use molang::{Host, Lanes, Program, Slot, State};
 
+use super::pass::Pass;
 use super::queue::{EffectQueue, Fired};
 use crate::effect::Emitter;
 use crate::link::{
@@ -191,11 +192,25 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
     /// As [`run_script`](Self::run_script), for an event of a clip.
     #[inline]
     pub(super) fn run_event(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
+        self.run_event_script(clip, event, lanes);
+        self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
+    }
+
+    #[inline]
+    fn run_event_script(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
         if let Some(program) = event.program {
             let lanes = admit(&mut self.scripts_run, lanes, UpdateLimit::Scripts, self.library);
             self.evaluator.run_in(&clip.module, program, lanes, &mut []);
         }
-        self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
+    }
+
+    /// Runs the events of a clip that one lane has crossed.
+    pub(super) fn run_events(&mut self, clip: &ClipData, pass: Pass, lane: usize) {
+        let events = &clip.code.events;
+        for event in pass.crossed(events, |event| event.time).map(|index| &events[index]) {
+            self.set_anim_time(&[event.time; N]);
+            self.run_event(clip, event, Lanes::only(lane));
+        }
     }
 
     #[inline]
@@ -330,6 +345,45 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
 }
 
 impl UpdateContext<'_> {
+    /// Runs the Molang of the events of a clip that a pass crosses. It queues no effect.
+    pub fn run_scripts(&mut self, clip: &CompiledClip, pass: Pass) {
+        let (clip, events) = (&*clip.0, &clip.0.code.events);
+        for index in pass.within(clip.length).crossed(events, |event| event.time) {
+            self.set_anim_time(&[events[index].time]);
+            self.run_event_script(clip, &events[index], Lanes::first(1));
+        }
+    }
+
+    /// Does `work` while a slot of the library's compiler, if there is one, holds a number. Then the
+    /// slot holds what it did before.
+    #[inline]
+    pub fn with_number<T>(
+        &mut self,
+        slot: Option<Slot>,
+        number: f32,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let before = slot.map(|slot| (slot, self.replace_number(slot, Some(number))));
+        let result = work(self);
+        if let Some((slot, number)) = before {
+            self.replace_number(slot, number);
+        }
+        result
+    }
+
+    /// `None` stands for an unset slot.
+    #[cold]
+    fn replace_number(&mut self, slot: Slot, number: Option<f32>) -> Option<f32> {
+        let state = &mut *self.evaluator.state;
+        let before = state.entity(0).read(slot).map(|value| value.to_number());
+        match number {
+            Some(number) => state.write_own_column(slot, &[number]),
+            // The slot is the state's own, so this cannot fail.
+            None => _ = state.entity_mut(0).clear(slot),
+        }
+        before
+    }
+
     /// Evaluates a condition that was isolated from the library's compiler.
     pub fn holds(&mut self, condition: &mut IsolatedCondition) -> bool {
         condition.evaluate(self.evaluator.state, self.evaluator.host)
