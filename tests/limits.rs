@@ -108,8 +108,10 @@ fn empty_definitions_count_for_the_memory_that_they_take() {
 
 #[test]
 fn the_packs_of_an_add_on_share_one_set_of_limits() {
-    let packs =
-        |count| Files::from_iter((0..count).map(|index| (format!("{index}/manifest.json"), "{}")));
+    let manifest = support::manifest("resources").to_string();
+    let packs = |count| {
+        Files::from_iter((0..count).map(|index| (format!("{index}/manifest.json"), &manifest)))
+    };
     assert!(Checker::default().check(&packs(100)).is_empty());
     let refusals = Checker::default().check(&packs(10_000));
     assert_eq!(support::codes(&refusals), ["limit"]);

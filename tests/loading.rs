@@ -197,7 +197,7 @@ fn a_broken_override_is_reported_by_the_rig_that_falls_back() {
         ),
         ("animations/a.json", r#"{"animations": {"other": {"loop": "nod" "bones": {}}}}"#, &[]),
         ("animations/x.json", "", &["bad-json"]),
-        ("animations/x.json", "{}", &["missing-field"]),
+        ("animations/x.json", r#"{"format_version": "1.8.0"}"#, &["missing-field"]),
         ("animations/x.json", r#"{"animations": {}}"#, &[]),
         ("animations/a.json", "", &[]),
         ("models/x.json", " \n", &["bad-json"]),

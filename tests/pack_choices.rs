@@ -7,8 +7,12 @@ use serde_json::{Value as Json, json};
 
 fn manifest(version: Json, subpacks: &[&str]) -> String {
     let subpacks = Vec::from_iter(subpacks.iter().map(|folder| json!({"folder_name": folder})));
-    let header = if version.is_null() { json!({}) } else { json!({"min_engine_version": version}) };
-    json!({"header": header, "modules": [{"type": "resources"}], "subpacks": subpacks}).to_string()
+    let mut manifest = support::manifest("resources");
+    if !version.is_null() {
+        manifest["header"]["min_engine_version"] = version;
+    }
+    manifest["subpacks"] = subpacks.into();
+    manifest.to_string()
 }
 
 /// A pack in `folder` with a file for `test:x` of each version, which is named after that version.

@@ -124,9 +124,15 @@ fn loose_molang_has_its_value() {
 
 #[test]
 fn broken_molang_is_an_error_and_reaches_no_pose() {
-    for text in
-        ["NaN + 2", "rate * 90", "2 * (3 + 1))", "2 3", "math.r2d(1)", "mod.bone('ear').x", "1,5"]
-    {
+    for text in [
+        "NaN + 2",
+        "rate * 90",
+        "2 * (3 + 1))",
+        "2 3",
+        "math.to_deg(1)",
+        "mod.bone('ear').x",
+        "1,5",
+    ] {
         let files = playing(turning(text.into()));
         let found = diagnostics(&files);
         assert_eq!(

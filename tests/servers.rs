@@ -14,10 +14,14 @@ use support::{clips, codes, controllers};
 fn behaviour(mut description: Json, others: &[(&str, Json)]) -> Files {
     description["identifier"] = "test:x".into();
     let all = [
-        ("manifest.json", json!({"modules": [{"type": "data"}]})),
+        ("manifest.json", support::manifest("data")),
         ("entities/x.json", json!({"minecraft:entity": {"description": description}})),
     ];
-    all.iter().chain(others).map(|(path, json)| (path, format!("{json:#}"))).collect()
+    let with_version = |(path, mut json): (&str, Json)| {
+        json.as_object_mut().unwrap().entry("format_version").or_insert("1.10.0".into());
+        (path.to_owned(), format!("{json:#}"))
+    };
+    all.into_iter().chain(others.iter().cloned()).map(with_version).collect()
 }
 
 fn add_on(resources: &Files, behaviour: &Files) -> Files {
@@ -135,9 +139,10 @@ fn the_checker_covers_a_behaviour_pack_and_passes_over_its_components() {
         "default": {"animations": ["lost"], "on_entry": ["v.a = q.helth;"], "sound_effects": [{"effect": "moo"}]},
         "island": {},
     }});
-    let description = json!({"animations": {"c": "controller.c", "a": "animation.none"}, "scripts": {"animate": ["c"]}});
-    let mut files = behaviour(description, &[controllers(json!({"controller.c": states}))]);
-    let talker = json!({"minecraft:entity": {
+    let description = json!({"animations": {"c": "controller.animation.c", "a": "animation.none"}, "scripts": {"animate": ["c"]}});
+    let mut files =
+        behaviour(description, &[controllers(json!({"controller.animation.c": states}))]);
+    let talker = json!({"format_version": "1.10.0", "minecraft:entity": {
         "description": {"identifier": "test:y"},
         "components": {"minecraft:npc": {"name": "x".repeat(600)}},
     }});
@@ -184,8 +189,8 @@ fn the_sides_share_no_name_in_an_add_on_or_over_a_base() {
 fn a_behaviour_pack_overrides_its_base_and_needs_no_manifest() {
     let base = Pack::from_files(looping(json!({}), json!({"0": "/say base"})));
     let states = json!({"states": {"default": {"transitions": [{"a": "1"}]}, "a": {"animations": ["a"], "transitions": [{"b": "1"}]}, "b": {}}});
-    let description = json!({"animations": {"a": "animation.a", "c": "controller.c"}, "scripts": {"animate": ["c"]}});
-    let whole = behaviour(description, &[controllers(json!({"controller.c": states}))]);
+    let description = json!({"animations": {"a": "animation.a", "c": "controller.animation.c"}, "scripts": {"animate": ["c"]}});
+    let whole = behaviour(description, &[controllers(json!({"controller.animation.c": states}))]);
     let bare = whole
         .paths()
         .filter(|&path| path != "manifest.json")
@@ -193,7 +198,7 @@ fn a_behaviour_pack_overrides_its_base_and_needs_no_manifest() {
     let pack = Pack::builder().base(&base).load(bare.collect());
     let mut mob = pack.server().unwrap().rig("test:x").unwrap().spawn();
     let frame = mob.update(0.05).unwrap();
-    assert_eq!(frame.state("controller.c"), Some("a"));
+    assert_eq!(frame.state("controller.animation.c"), Some("a"));
     assert_eq!(frame.effects().next().unwrap().command(), Some(Command::Slash("say base")));
 }
 

@@ -222,3 +222,35 @@ fn a_recorder_takes_the_frames_of_several_rigs_and_of_a_crowd() {
     assert!(alone == in_crowd && alone != nothing);
     assert!(blockrig_preview::export::Glb::new(&recording).is_err());
 }
+
+#[test]
+fn a_contact_sheet_has_each_picture_above_its_label() {
+    let pack = blockrig::Pack::from_files(blockrig::demo::files());
+    let mut recorder = blockrig_preview::Recorder::new();
+    recorder
+        .add_frame(&pack, pack.rig("demo:triceratops").unwrap().spawn().update(0.0).unwrap())
+        .unwrap();
+    let (recording, view) = (recorder.finish(), View::default().with_size(40));
+    let picture = Renderer::new(&recording, &view).unwrap().picture(0).unwrap();
+
+    let mut sheet = blockrig_preview::ContactSheet::new(3, &view).unwrap();
+    sheet.add("", None).unwrap();
+    sheet.add("demo:a very long \u{1b}name, 恐竜", Some(&picture)).unwrap();
+    let block = |x: usize, rows: std::ops::Range<usize>| {
+        Vec::from_iter(rows.flat_map(|y| &sheet.pixels()[y * 80 + x..][..40]).copied())
+    };
+    let is_inked = |pixels: Vec<[u8; 4]>| pixels.iter().any(|pixel| pixel[0] < 128);
+    assert_eq!((sheet.width(), sheet.height()), (80, 156));
+    assert!(block(40, 0..40) == picture.pixels());
+    assert_eq!(
+        [block(40, 40..78), block(0, 0..156), block(40, 78..156)].map(is_inked),
+        [true, false, false]
+    );
+    sheet.add("c", None).unwrap();
+    assert!(sheet.add("d", None).is_err());
+    assert!(
+        [0, usize::MAX]
+            .iter()
+            .all(|&count| blockrig_preview::ContactSheet::new(count, &view).is_err())
+    );
+}

@@ -88,6 +88,8 @@ queries! {
         IS_GLIDING "is_gliding" [0..] = built_in(Flag), "It is a flyer in the air.";
         IS_FLYING "is_flying" = alias(IS_GLIDING), "Default: `is_gliding`.";
 
+        CONTROLLER_SPEED "controller_speed" = built_in(Number).or(Value(1.0)).registrable(),
+            "GeckoLib's name for the speed of the layer that plays the clip. Default, outside a layer: 1.";
         SCALE "scale" = built_in(Number).or(Value(1.0)), "The growth scale. Default: 1.";
         HEALTH "health" [0..=0] = built_in(Number), "The health left.";
         MAX_HEALTH "max_health" [0..=0] = built_in(Number), "The health when unhurt.";

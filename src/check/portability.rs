@@ -43,6 +43,11 @@ pub(super) fn check(content: Content, root: Node<'_>, diagnostics: &mut Diagnost
                         "write true, false or \"hold_on_last_frame\"",
                     );
                 }
+                for field in
+                    ["repeat_times", "freeze_at"].into_iter().filter_map(|key| clip.get(key))
+                {
+                    report(field, "AzureLib's `repeat_times` and `freeze_at`", EXPORT);
+                }
                 let channels =
                     children(clip, "bones").flat_map(Node::members).map(|channel| channel.value);
                 for member in channels

@@ -61,3 +61,13 @@ pub fn render_controllers(all: Json) -> (&'static str, Json) {
 pub fn codes(diagnostics: &Diagnostics) -> Vec<&'static str> {
     diagnostics.iter().map(|found| found.code().name()).collect()
 }
+
+/// A manifest that the game takes, with one module of this type.
+pub fn manifest(module: &str) -> Json {
+    let uuid = |last: u8| format!("6f1d2c3b-0000-4000-8000-00000000000{last}");
+    json!({
+        "format_version": 2,
+        "header": {"name": "test", "uuid": uuid(1), "version": [1, 0, 0]},
+        "modules": [{"type": module, "uuid": uuid(2), "version": [1, 0, 0]}],
+    })
+}

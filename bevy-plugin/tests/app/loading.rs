@@ -31,6 +31,19 @@ fn a_folder_an_archive_and_a_project_all_play() {
 }
 
 #[test]
+fn a_geckolib_model_plays_with_no_client_entity() {
+    let mut game = Game::new();
+    let model = r#"{"minecraft:geometry": [{"description": {"identifier": "geometry.unknown"}, "bones": [{"name": "body"}]}]}"#;
+    let clips = r#"{"animations": {"rise": {"loop": true, "bones": {"body": {"position": [0, "2 ^ 3", 0]}}}}}"#;
+    game.write("zoo/fabric.mod.json", "{}");
+    game.write("zoo/assets/zoo/geo/entity/crab.geo.json", model);
+    game.write("zoo/assets/zoo/animations/entity/crab.animation.json", clips);
+    let creature = Creature::new(game.load("zoo/fabric.mod.json"), "zoo:crab").playing("rise");
+    let entity = game.spawn(creature);
+    assert_eq!(game.lift(entity), 8.0);
+}
+
+#[test]
 fn worlds_and_templates_are_known_by_their_extensions() {
     let mut game = Game::new();
     let server = game.world().resource::<AssetServer>().clone();

@@ -1,6 +1,7 @@
 //! The program, called as a user calls it. The expectations are model-labelled.
 
 mod actors;
+mod authors;
 mod check;
 mod convert;
 mod eval;

@@ -54,7 +54,10 @@ fn a_wrong_call_leaves_the_files_as_they_were() {
         ("-o old.png --eye 1,2", "three numbers"),
         ("-o old.png --eye nan,0,0", "finite"),
         ("-o old.png --eye 1,2,3 --look-at 1,2,3", "the eye is at"),
-        ("-o old.png pack --animation spin", "--animation goes only with"),
+        ("-o old.png pack --animation spin", "there is no clip `spin`"),
+        ("-o old.png pack --model crab", "--model goes only with"),
+        ("-o old.png a.json --all", "--all goes only with"),
+        ("-o old.gif pack --all", "must end in .png"),
         ("-o old.png a.json --walk", "--walk goes only with"),
         ("-o old.png a.json --animation spin", "--geometry"),
     ] {

@@ -40,7 +40,7 @@ fn an_error_drops_only_its_controller() {
         (json!({"states": {}}), "unknown-state"),
         (state(json!({"transitions": [{"b": 1}]})), "unknown-state"),
         (state(json!({"transitions": [{}]})), "bad-transition"),
-        (state(json!({"transitions": [{"default": 1, "b": 1}]})), "bad-transition"),
+        (state(json!({"transitions": [{"default": 1, "Default": 1}]})), "bad-transition"),
         (state(json!({"blend_transition": {"soon": 1}})), "bad-curve"),
         (state(json!({"variables": {"a": {"input": 1, "remap_curve": {"x": 1}}}})), "bad-curve"),
         (state(json!({"on_exit": ["v.a = ("]})), "bad-molang"),
