@@ -3,6 +3,7 @@
 pub use bedrock_anim::codes::{
     BAD_INCLUDE, BUDGET_SPENT, UNANSWERED_QUERY, UNKNOWN_QUERY, UNSET_VARIABLE,
 };
+pub use bedrock_controller::attachments::codes::MISSING_TEXTURE;
 pub use bedrock_json::codes::{BAD_ARGUMENT, WRONG_TYPE};
 pub use bedrock_material::codes::UNUSABLE_TEXTURE;
 
@@ -20,7 +21,6 @@ bedrock_json::codes! {
     DUPLICATE_DEFINITION = warning("duplicate-definition", "A pack defines one name twice, and the later definition wins.");
     UNREACHABLE_STATE = warning("unreachable-state", "No transition that can fire leads to a state.");
     DEAD_TRANSITION = warning("dead-transition", "A transition can never fire.");
-    MISSING_TEXTURE = warning("missing-texture", "There is no image for a texture.");
     UNKNOWN_PARTICLE = warning("unknown-particle", "No particle file has that identifier.");
     UNKNOWN_LOCATOR = warning("unknown-locator", "An effect names a locator that the entity's geometries lack, so it has no place.");
     UNMATCHED_PATTERN = note("unmatched-pattern", "A render controller's bone pattern fits no bone of the entity.");

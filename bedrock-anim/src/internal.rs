@@ -26,5 +26,5 @@ pub use crate::read::{
     Defined, Inspector, ReadOptions, Reader, Script, SpannedExpression, parse_file, seconds,
     time_hint,
 };
-pub use crate::space::made_finite;
+pub use crate::space::{made_finite, rotation_matrix};
 pub use crate::standalone::{SavedEntity, SingleEntity};

@@ -30,7 +30,7 @@ pub(crate) fn rotate<const W: usize>(degrees: &[[f32; W]; 3], tile: &mut Tile<W>
 }
 
 /// The scene's matrix for Euler angles in a file's signs.
-pub(crate) fn rotation_matrix(degrees: Vec3) -> Mat3 {
+pub fn rotation_matrix(degrees: Vec3) -> Mat3 {
     let mut tile = [[0.0]; 12];
     rotate(&degrees.to_array().map(|angle| [angle]), &mut tile);
     Mat3::from_cols_slice(tile.as_flattened())

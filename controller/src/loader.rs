@@ -7,7 +7,7 @@ use molang::Environment;
 
 use crate::Controller;
 use crate::attachments::load::AttachmentReader;
-use crate::attachments::{Attachment, Conditions};
+use crate::attachments::{Attachment, Conditions, Points};
 
 /// Reads controllers and attachments, and all that a [`bedrock_anim::Loader`] reads, with the host's
 /// options. It keeps what is sound, and gathers every error, warning and note in
@@ -81,6 +81,15 @@ impl Loader {
     ) -> Option<Attachment> {
         let (options, diagnostics) = self.0.options_and_diagnostics();
         AttachmentReader::new(&files, options).read(id, conditions, diagnostics)
+    }
+
+    /// Adds the point `namespace:name` to `points`, in place of any that has its id. `files` is as for
+    /// an [`attachment`](Self::attachment), and is asked for `data/<namespace>/attachment_point/<name>.json`.
+    ///
+    /// A field that is malformed gets an error and its default. Every diagnostic is labelled with `id`.
+    pub fn point(&mut self, id: &str, files: impl Fn(&str) -> Option<Source>, points: &mut Points) {
+        let (options, diagnostics) = self.0.options_and_diagnostics();
+        AttachmentReader::new(&files, options).read_point(id, points, diagnostics);
     }
 
     /// The clips of an animation file, as [`bedrock_anim::Loader::clips`] reads them.

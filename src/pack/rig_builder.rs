@@ -56,6 +56,7 @@ impl RigBuilder {
     }
 
     /// Wears an attachment at one or several points, which share one set of triggers and clocks.
+    /// [`Attachment::mounts`] gives those that it asks for.
     pub fn wear(
         mut self,
         attachment: &Attachment,
@@ -65,8 +66,8 @@ impl RigBuilder {
         self
     }
 
-    /// Compiles it. It fails for a mount on a bone that no geometry of the entity has, and for an
-    /// attachment that has no geometry or no mount.
+    /// Compiles it. It fails for a [`Mount::on`] a bone that no geometry of the entity has, and for
+    /// an attachment that has no geometry or no mount.
     pub fn build(&self) -> Result<Rig, Diagnostic> {
         self.pack.0.rigs[self.entity.kind().table()].link(&self.entity, &self.extras)
     }

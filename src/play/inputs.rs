@@ -124,6 +124,7 @@ macro_rules! inputs {
         $crate::play::properties::property_inputs!();
         $crate::play::equipment::equipment_inputs!();
         $crate::play::overlays::overlay_inputs!();
+        $crate::play::attachments::attachment_inputs!();
 
         /// Restarts its random numbers. Equal seeds and inputs give equal bits, on any machine.
         pub fn set_seed(&mut self, seed: u64) {

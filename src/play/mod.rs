@@ -1,5 +1,6 @@
 //! Playing rigs. One update is written once, in [`update`], for one entity and for many.
 
+mod attachments;
 mod batch;
 mod crowd;
 mod entity_target;

@@ -67,25 +67,6 @@ macro_rules! overlay_inputs {
             let (rig, batch, lane) = self.parts();
             $crate::EntityTarget::new(rig, batch, lane, mode)
         }
-
-        /// The states, mood and facts that trigger its attachments.
-        pub fn bearer_mut(&mut self) -> &mut $crate::attachments::Bearer {
-            let (rig, batch, lane) = self.parts();
-            &mut batch.overlay(rig, lane).players.bearer
-        }
-
-        /// An attachment that it wears, by id, to control.
-        pub fn attachment_mut(
-            &mut self,
-            id: &str,
-        ) -> Result<$crate::AttachmentMut<'_>, $crate::Diagnostic> {
-            let (rig, batch, lane) = self.parts();
-            let ids = rig.worn.iter().map(|worn| worn.mounted.attachment().id());
-            let position = ids.clone().position(|known| known.eq_ignore_ascii_case(id));
-            let position = position.ok_or_else(|| $crate::not_found("attachment", id, ids))?;
-            let attachments = &mut batch.overlay(rig, lane).players.attachments;
-            Ok(attachments[position].controls(&rig.worn[position].mounted))
-        }
     };
 }
 pub(crate) use overlay_inputs;
@@ -130,6 +111,9 @@ impl<const N: usize> EntityBatch<N> {
             is_posed: false,
         }));
         overlay.bind_skins(rig);
+        for attachment in &mut overlay.players.attachments {
+            attachment.find_skipped_mounts(&overlay.skins);
+        }
         let has_skins = !overlay.skins.is_empty();
         self.skinned.set(lane, has_skins);
         Ok(())

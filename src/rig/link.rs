@@ -141,7 +141,8 @@ impl Linking<'_> {
         let mut skeletons = own_skeletons.clone();
         let mut worn = Vec::new();
         for (attachment, mounts) in &self.extras.worn {
-            worn.push(WornAttachment::link(attachment, mounts, &mut skeletons, &mut linker)?);
+            let linked = WornAttachment::link(attachment, mounts.clone(), &mut linker)?;
+            worn.push(Arc::new(linked.added_to(&mut skeletons)));
             self.diagnostics.extend(attachment.diagnostics().clone());
         }
 

@@ -78,7 +78,7 @@ pub(crate) struct Compiled {
     pub draws: Vec<DrawPlan>,
     pub resources: ResourceTables,
     pub layer_clips: LayerClips,
-    pub worn: Vec<WornAttachment>,
+    pub worn: Vec<Arc<WornAttachment>>,
     diagnostics: Diagnostics,
 }
 
@@ -175,7 +175,8 @@ impl Rig {
         &self.0.entity
     }
 
-    /// The geometries that it can draw, the `default` one first; then those of its attachments.
+    /// The geometries that it can draw, the `default` one first; then those of the attachments that it
+    /// was built with.
     pub fn geometries(&self) -> impl ExactSizeIterator<Item = &Geometry> + Clone {
         self.0.skeleton_ids().map(|id| self.0.skeleton(id).geometry())
     }

@@ -2,7 +2,6 @@
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{BoundSkeleton, SkinMap};
-use bedrock_controller::internal::Anchor;
 use bedrock_json::{Diagnostic, NameMap};
 
 use super::draw_plan::BoneRules;
@@ -20,8 +19,6 @@ pub(crate) struct LinkedSkin {
     pub map: SkinMap,
     /// For each of the rig's draws, its materials' and its visibility's.
     pub rules: Box<[[BoneRules; 2]]>,
-    /// For each of the rig's attachments, the anchor of each mount.
-    pub anchors: Box<[Box<[Option<Anchor>]>]>,
 }
 
 impl Compiled {
@@ -32,9 +29,6 @@ impl Compiled {
         let rules = self.draws.iter().map(|plan| {
             [&plan.materials, &plan.visibility].map(|by_bone| by_bone.rules_for(geometry))
         });
-        let anchors = self.worn.iter().map(|worn| {
-            worn.mounted.mounts().iter().map(|mount| mount.find_anchor(geometry)).collect()
-        });
         Ok(LinkedSkin {
             name: name.into(),
             resource,
@@ -42,7 +36,6 @@ impl Compiled {
             map: SkinMap::new(&skeleton, self.common_skeleton()?),
             skeleton,
             rules: rules.collect(),
-            anchors: anchors.collect(),
         })
     }
 

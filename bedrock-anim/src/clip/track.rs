@@ -152,6 +152,13 @@ impl Track {
         self.keys.iter().map(|key| key.time)
     }
 
+    /// The value that its earliest key is reached with, unless that has Molang.
+    #[doc(hidden)]
+    pub fn first_value(&self) -> Option<[f32; 3]> {
+        let [x, y, z] = self.keys[0].arriving.map(|component| component.get().ok());
+        Some([x?, y?, z?])
+    }
+
     /// The one value of a channel that does not depend on its keys' times.
     pub(crate) fn only_value(&self) -> Option<[Component; 3]> {
         let value = self.keys[0].arriving;

@@ -28,6 +28,7 @@ pub(crate) mod limits;
 mod model;
 mod poly_mesh;
 mod read;
+mod rest_pose;
 mod set;
 pub(crate) mod skipped;
 mod texture_mesh;

@@ -5,34 +5,8 @@ use std::borrow::Cow;
 use molang::internal::OwnerId;
 use rustc_hash::FxHashMap;
 
-/// Defines an enum whose variants files write by name.
-macro_rules! named {
-    ($(#[$meta:meta])* $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $type {
-            $(#[doc = concat!("`", $name, "`")] $(#[$doc])* $variant,)*
-        }
-
-        impl $type {
-            /// Every one, in order.
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            /// Its name in a file.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $name,)*
-                }
-            }
-
-            /// The one with this name, in any letter case.
-            pub fn named(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|known| known.name().eq_ignore_ascii_case(name))
-            }
-        }
-    };
-}
+use super::named::named;
+use super::stock::{Stock, StockFact, StockValues};
 
 named! {
     /// A flag that an entry can be named after.
@@ -68,6 +42,17 @@ named! {
         Fine = "fine",
         Happy = "happy",
         Overjoyed = "overjoyed",
+    }
+}
+
+named! {
+    /// A colour of the bearer's that an attachment's `tint` can name.
+    TintSource {
+        Skin = "skin",
+        Hair = "hair",
+        Eyes = "eyes",
+        /// (that of the gene which grants the attachment)
+        Gene = "gene",
     }
 }
 
@@ -121,6 +106,8 @@ pub struct Bearer {
     states: u32,
     mood: Option<(Mood, f32)>,
     facts: FxHashMap<Fact, FactValue>,
+    pub(super) stock: StockValues,
+    tints: [Option<[u8; 3]>; TintSource::ALL.len()],
 }
 
 impl Bearer {
@@ -178,5 +165,47 @@ impl Bearer {
     /// A fact, if it is a string.
     pub fn text(&self, fact: Fact) -> Option<&str> {
         if let FactValue::Text(text) = self.facts.get(&fact)? { Some(text) } else { None }
+    }
+
+    /// Sets a fact of a stock condition to a flag or a number. A string is the one id that it has for
+    /// that type, as in [`set_stock_ids`](Self::set_stock_ids).
+    ///
+    /// ```
+    /// use bedrock_controller::attachments::{Bearer, Stock};
+    ///
+    /// let mut bearer = Bearer::new();
+    /// bearer.set_stock(Stock::OnFire, true);
+    /// bearer.set_stock(Stock::Velocity.of("horizontal"), 0.3);
+    /// bearer.set_stock(Stock::Biome, "minecraft:taiga");
+    /// assert_eq!(bearer.stock(Stock::Biome.of("taiga")), Some(1.0));
+    /// ```
+    pub fn set_stock<'a>(&mut self, fact: impl Into<StockFact<'a>>, value: impl Into<FactValue>) {
+        let fact = fact.into();
+        match value.into() {
+            FactValue::Unset => self.stock.set(fact, None),
+            FactValue::Number(number) => self.stock.set(fact, Some(number)),
+            FactValue::Text(id) => self.set_stock_ids(fact.stock(), [&*id]),
+        }
+    }
+
+    /// Replaces all the ids that it has for a type of condition, such as its tags or its abilities.
+    pub fn set_stock_ids<'a>(&mut self, stock: Stock, ids: impl IntoIterator<Item = &'a str>) {
+        self.stock.unset_arguments(stock);
+        ids.into_iter().for_each(|id| self.stock.set(stock.of(id), Some(1.0)));
+    }
+
+    /// A fact of a stock condition, if it is set. A flag, and an id that it has, is 1.
+    pub fn stock<'a>(&self, fact: impl Into<StockFact<'a>>) -> Option<f32> {
+        self.stock.get(fact.into())
+    }
+
+    /// Sets the red, green and blue of one of its colours. One that is `None` tints nothing.
+    pub fn set_tint(&mut self, source: TintSource, color: Option<[u8; 3]>) {
+        self.tints[source as usize] = color;
+    }
+
+    /// One of its colours.
+    pub fn tint(&self, source: TintSource) -> Option<[u8; 3]> {
+        self.tints[source as usize]
     }
 }

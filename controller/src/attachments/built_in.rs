@@ -3,11 +3,12 @@
 use bedrock_json::{Diagnostic, Node, quoted};
 
 use super::condition::uniform;
-use super::fields::{bounds, number};
+use super::fields::{bounds, number, one_or_list};
 use super::{Condition, ConditionReader, Conditions, Mood, codes, hint};
 
 impl Conditions {
-    /// The built-in types: `pheno:and`, `or`, `not`, `constant`, `chance` and `mood`.
+    /// The built-in types: `pheno:and`, `or`, `not`, `constant`, `chance`, `mood`, and each
+    /// [`Stock`](super::Stock) one.
     pub fn new() -> Self {
         let mut conditions = Self::empty();
         register(&mut conditions);
@@ -60,5 +61,5 @@ fn moods(node: Node<'_>) -> Result<Vec<Mood>, Diagnostic> {
             hint::listing(unknown, name, "moods", Mood::ALL.iter().map(|mood| mood.name()))
         })
     };
-    node.items().chain((!node.is_array()).then_some(node)).map(mood).collect()
+    one_or_list(node).map(mood).collect()
 }

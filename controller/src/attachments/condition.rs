@@ -3,10 +3,11 @@
 use std::sync::Arc;
 use std::{fmt, ops};
 
+use bedrock_json::{Diagnostic, Member, quoted};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
-use super::Bearer;
+use super::{Bearer, BearerState, codes, hint};
 
 type Predicate = dyn Fn(&Bearer, &mut Pcg32) -> bool + Send + Sync;
 
@@ -30,6 +31,16 @@ impl Condition {
     pub fn any(conditions: impl IntoIterator<Item = Self>) -> Self {
         let conditions = Vec::from_iter(conditions);
         Self::with_rng(move |bearer, rng| conditions.iter().any(|one| one.holds(bearer, rng)))
+    }
+
+    /// Holds in the state that an entry is named after.
+    pub(super) fn of_state(Member { name, key, .. }: Member<'_>) -> Result<Self, Diagnostic> {
+        let state = BearerState::named(name).ok_or_else(|| {
+            let message = format!("there is no state {}", quoted(name));
+            let unknown = key.diagnostic(codes::UNKNOWN_BEARER_STATE, message);
+            hint::listing(unknown, name, "states", BearerState::ALL.iter().map(|own| own.name()))
+        })?;
+        Ok(Self::new(move |bearer| bearer.is_in(state)))
     }
 
     pub(super) fn with_rng(

@@ -1,12 +1,14 @@
 //! The registry that turns a condition's JSON into a predicate.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, quoted};
 use molang::internal::OwnerId;
 
-use super::{Condition, Fact, codes, fields, hint};
+use super::stock::StockValues;
+use super::{Condition, Fact, Stock, codes, fields, hint, stock_conditions};
 
 /// How deep conditions may nest.
 const MAX_DEPTH: usize = 32;
@@ -64,7 +66,7 @@ impl Conditions {
             self.facts
                 .insert(if count == 1 { name.into() } else { format!("{name}#{count}") }, fact);
         }
-        if self.types.insert(name, Arc::new(parse)).is_some() {
+        if self.types.insert(name, Arc::new(parse)).is_some() || Stock::named(name).is_some() {
             let message = format!("the condition {} is replaced by a later one", quoted(name));
             self.warnings.push(Diagnostic::new(codes::REPLACED_CONDITION, message));
         }
@@ -106,8 +108,9 @@ impl Conditions {
         &self.facts
     }
 
-    pub(super) fn reader(&self) -> ConditionReader<'_> {
-        ConditionReader { conditions: self, depth: 0 }
+    /// It sets each stock fact that a condition reads in `used`.
+    pub(super) fn reader<'a>(&'a self, used: &'a RefCell<StockValues>) -> ConditionReader<'a> {
+        ConditionReader { conditions: self, used, depth: 0 }
     }
 }
 
@@ -115,6 +118,7 @@ impl Conditions {
 #[derive(Clone, Copy, Debug)]
 pub struct ConditionReader<'a> {
     conditions: &'a Conditions,
+    used: &'a RefCell<StockValues>,
     depth: usize,
 }
 
@@ -130,12 +134,18 @@ impl ConditionReader<'_> {
         }
         let (types, kind) = (&self.conditions.types, node.require("type")?);
         let name = kind.str()?;
-        let parse = types.get(name).ok_or_else(|| {
-            let message = format!("there is no condition {}", quoted(name));
-            let unknown = kind.diagnostic(codes::UNKNOWN_CONDITION, message);
-            hint::listing(unknown, name, "types", types.names())
-        })?;
-        let condition = parse(node, Self { depth: self.depth + 1, ..self }).map_err(|error| {
+        let parsed = match (types.get(name), Stock::named(name)) {
+            (Some(parse), _) => parse(node, Self { depth: self.depth + 1, ..self }),
+            (None, Some(stock)) => stock_conditions::read(stock, node, &mut self.used.borrow_mut()),
+            (None, None) => {
+                let message = format!("there is no condition {}", quoted(name));
+                let unknown = kind.diagnostic(codes::UNKNOWN_CONDITION, message);
+                let stock = Stock::ALL.iter().map(|stock| stock.name());
+                let known = types.names().chain(stock.filter(|name| !types.contains(name)));
+                Err(hint::listing(unknown, name, "types", known))
+            }
+        };
+        let condition = parsed.map_err(|error| {
             if error.place().is_some() { error } else { error.with_place(node.place()) }
         })?;
         let is_inverted = node.get("inverted").map_or(Ok(false), Node::bool)?;

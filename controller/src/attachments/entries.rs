@@ -18,7 +18,7 @@ use super::Bearer;
 use super::condition::uniform;
 use super::definition::{Entry, Trigger};
 use super::mounted::MountedAttachment;
-use crate::numbers::clamp_weight;
+use crate::numbers::{clamp_weight, fade_share};
 
 /// The fade below which an entry that has stopped is quiet.
 const QUIET: f32 = 0.01;
@@ -114,13 +114,13 @@ impl Entries {
     }
 
     /// Lets the context's `dt` pass. Triggers are tested in the first update, and then in each that
-    /// reaches a new tick.
+    /// reaches a new tick. It says whether they were.
     pub fn advance(
         &mut self,
         mounted: &MountedAttachment,
         bearer: &Bearer,
         context: &mut UpdateContext<'_>,
-    ) {
+    ) -> bool {
         let [seconds] = *context.dt();
         for (state, (entry, clip)) in self.states.iter_mut().zip(mounted.entries()) {
             if !state.is_quiet() {
@@ -128,7 +128,8 @@ impl Entries {
                 state.run(entry, clip, seconds, context);
             }
         }
-        if self.timers.advance(seconds) {
+        let is_test_due = self.timers.advance(seconds);
+        if is_test_due {
             self.test_triggers(mounted, bearer, context);
             if self.timers.is_roll_due() && self.states.iter().all(EntryState::is_quiet) {
                 self.roll(mounted, context);
@@ -137,6 +138,17 @@ impl Entries {
         for (state, (entry, _)) in self.states.iter_mut().zip(mounted.entries()) {
             state.move_fade(entry.transition, seconds);
         }
+        is_test_due
+    }
+
+    /// Whether it has had its first update.
+    pub fn has_started(&self) -> bool {
+        self.timers.since_tick.is_some()
+    }
+
+    /// The generator of all the attachment's conditions.
+    pub fn rng(&mut self) -> &mut Pcg32 {
+        &mut self.timers.rng
     }
 
     /// Stacks the entries on a pose of `skeleton`, each weighted by its fade.
@@ -356,9 +368,7 @@ impl EntryState {
         }
         let target = f32::from(self.is_playing);
         if transition > 0.0 {
-            let ticks = f64::from(Ticks::from(seconds).as_f32());
-            let share = 1.0 - libm::exp(-3.0 * ticks / f64::from(transition));
-            self.fade += (target - self.fade) * share as f32;
+            self.fade += (target - self.fade) * fade_share(transition, seconds) as f32;
         } else {
             self.fade = target;
         }

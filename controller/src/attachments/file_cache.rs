@@ -3,11 +3,22 @@
 use std::rc::Rc;
 
 use bedrock_anim::internal::{Defined, IncludedFrom, Inclusion, ReadOptions};
-use bedrock_anim::{Clip, Geometry};
-use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Source, quoted};
+use bedrock_anim::{Channel, Clip, Geometry};
+use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, Severity, Source, quoted};
 
 use super::reference::FileName;
 use super::{codes, hint};
+
+/// The most rest poses that one definition may take from projects. Each is a copy of a geometry.
+const MAX_REST_POSES: usize = 16;
+
+/// The kind of file that a geometry or a clip came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Origin {
+    #[default]
+    Bedrock,
+    Project,
+}
 
 /// Where the files of attachments come from.
 pub trait AttachmentFiles {
@@ -43,6 +54,7 @@ enum Format<'a> {
 #[derive(Default)]
 struct Contents {
     path: String,
+    origin: Origin,
     geometry: Option<Geometry>,
     /// `None` if the file did not load. A clip that an error dropped keeps its name, so that a
     /// reference to it never plays another.
@@ -101,6 +113,7 @@ impl<'a> FileCache<'a> {
                     clip.name = format!("animation.{file}.{}", clip.name).into();
                 }
                 contents.clips = Some(Defined::loaded_or_dropped(clips));
+                contents.origin = Origin::Project;
                 contents.geometry = Some(project.geometry().clone());
             }
         }
@@ -114,22 +127,74 @@ pub(super) struct References<'c, 'a> {
     namespace: &'c str,
     /// The paths of the files whose diagnostics have been copied.
     reported: NameMap<()>,
+    /// The geometries that have a clip's pose at rest, by the project's path and the clip's name.
+    posed: NameMap<Geometry>,
     pub diagnostics: Diagnostics,
 }
 
 impl<'c, 'a> References<'c, 'a> {
     pub fn new(cache: &'c mut FileCache<'a>, namespace: &'c str) -> Self {
-        Self { cache, namespace, reported: NameMap::new(), diagnostics: Diagnostics::new() }
+        let (reported, posed, diagnostics) = Default::default();
+        Self { cache, namespace, reported, posed, diagnostics }
     }
 
-    pub fn geometry(&mut self, reference: Node<'_>) -> Option<Geometry> {
+    /// The geometry that `file` or `file#pose` means.
+    pub fn geometry(&mut self, reference: Node<'_>) -> Option<(Geometry, Origin)> {
         let text = self.diagnostics.ok(reference.str())?;
-        let name = self.file_name(text, reference)?;
-        self.open_or_project(&name.geometry(), Format::Geometry, name, reference)?.geometry.clone()
+        let (file, pose) = text.split_once('#').unwrap_or((text, ""));
+        let name = self.file_name(file, reference)?;
+        let contents = self.open_or_project(&name.geometry(), Format::Geometry, name, reference)?;
+        let geometry = contents.geometry.as_ref()?;
+        let posed = match (contents.origin, pose) {
+            (Origin::Bedrock, _) | (_, "") => None,
+            (Origin::Project, _) => self.posed(&contents, name.file, pose, reference),
+        };
+        Some((posed.unwrap_or_else(|| geometry.clone()), contents.origin))
     }
 
-    /// The clip that `file` or `file#clip` means, and its full name.
-    pub fn clip(&mut self, reference: Node<'_>) -> Option<(String, Clip)> {
+    /// A project's geometry, with the earliest rotation keys of one of its clips added to its rest.
+    fn posed(
+        &mut self,
+        project: &Contents,
+        file: &str,
+        pose: &str,
+        reference: Node<'_>,
+    ) -> Option<Geometry> {
+        let key = format!("{}#{pose}", project.path);
+        if let Some(known) = self.posed.get(&key) {
+            return Some(known.clone());
+        }
+        let (clips, prefix) = (project.clips.as_ref()?, format!("animation.{file}."));
+        let Some(Some(clip)) = clips.get(&format!("{prefix}{pose}")) else {
+            let message = format!("{} has no clip {} to rest in", quoted(file), quoted(pose));
+            let missing = reference.diagnostic(codes::MISSING_CLIP, message);
+            let known = clips.names().filter_map(|name| name.get(prefix.len()..));
+            let missing = hint::listing(missing, pose, "clips", known);
+            self.diagnostics.push(missing.with_severity(Severity::Warning));
+            return None;
+        };
+        if self.posed.len() == MAX_REST_POSES {
+            let message = format!("an attachment has at most {MAX_REST_POSES} rest poses");
+            self.diagnostics.push(reference.diagnostic(bedrock_json::codes::LIMIT, message));
+            return None;
+        }
+        let turns = clip.bones().iter().filter_map(|bone| {
+            let turn = bone.track(Channel::Rotation)?.first_value();
+            if turn.is_none() {
+                let name = quoted(bone.name());
+                let message = format!("the first key of {name} is Molang, so it gives no rest pose");
+                let skipped = bone.place().diagnostic(bedrock_anim::codes::SKIPPED_MOTION, message);
+                self.diagnostics.push(skipped);
+            }
+            Some((bone.name(), turn?.into()))
+        });
+        let geometry = project.geometry.as_ref()?.with_rest_turns(turns);
+        self.posed.insert(key, geometry.clone());
+        Some(geometry)
+    }
+
+    /// The clip that `file` or `file#clip` means, with its full name.
+    pub fn clip(&mut self, reference: Node<'_>) -> Option<(String, Clip, Origin)> {
         let text = self.diagnostics.ok(reference.str())?;
         let (file, wanted) = text.split_once('#').unwrap_or((text, ""));
         let file_name = self.file_name(file, reference)?;
@@ -163,7 +228,7 @@ impl<'c, 'a> References<'c, 'a> {
                 Err(reference.diagnostic(codes::MISSING_CLIP, message))
             }
         };
-        Some((name.to_owned(), self.diagnostics.ok(clip)?))
+        Some((name.to_owned(), self.diagnostics.ok(clip)?, contents.origin))
     }
 
     /// Looks for a clip in a file that `includes` names: among the attachments' own, or else the

@@ -1,22 +1,32 @@
 //! Reading a definition, and finding all that is wrong with it.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use bedrock_anim::internal::ReadOptions;
 use bedrock_anim::{Channel, Clip};
-use bedrock_json::{Diagnostic, Diagnostics, Member, Node, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, Document, Node, quoted};
 
-use super::definition::{Definition, Entry, Trigger};
-use super::fields::number;
-use super::file_cache::{AttachmentFiles, FileCache, References, missing_file};
+use super::appearance::Appearance;
+use super::definition::{Definition, Entry, Model, Trigger};
+use super::fields::{Fields, MAX_ITEMS, number, text};
+use super::file_cache::{AttachmentFiles, FileCache, Origin, References, missing_file};
+use super::hiding::Hiding;
+use super::known_bones::KnownBones;
+use super::placement::{Placement, Signs, Target};
+use super::poses::Poses;
 use super::reference::FileName;
-use super::{Attachment, BearerState, Condition, Conditions, codes, hint};
+use super::{Attachment, Condition, ConditionReader, Conditions, Points, codes};
 
-/// The most named states, stages, or entries of one list.
-const MAX_ITEMS: usize = 256;
 const WHEN: &str = "when";
 const RANDOM_IDLE: &str = "random_idle";
 const ENTRY_FIELDS: [&str; 5] = ["animation", "transition", "weight", "cooldown", "if"];
+const STAGE_FIELDS: [&str; 3] = ["geometry", "offset", "scale"];
+const FIELDS: [&str; 23] = [
+    "schema", "geometry", "texture", "emissive", "render", "tint", "skin_tint", "tint_mask",
+    "tint_blend", "tint_strength", "target", "bone", "offset", "rotation", "scale", "hides_under",
+    "when", "stages", "poses", "animations", "morph", "visibility", "physics",
+];
 
 /// Reads attachments. A file that several of them refer to is read once.
 pub struct AttachmentReader<'a>(FileCache<'a>);
@@ -37,21 +47,23 @@ impl<'a> AttachmentReader<'a> {
     ) -> Option<Attachment> {
         let name =
             diagnostics.ok(FileName::parse(id, "").map_err(|error| error.with_definition(id)))?;
-        let mut reader = DefinitionReader {
-            references: References::new(&mut self.0, name.namespace),
-            conditions,
-            definition: Definition {
-                id: id.to_owned(),
-                facts: conditions.facts().clone(),
-                ..Definition::default()
-            },
-        };
-        let loaded = reader.read(name);
-        let DefinitionReader { references, mut definition, .. } = reader;
-        definition.diagnostics =
-            references.diagnostics.iter().map(|diagnostic| labelled(diagnostic, id)).collect();
-        diagnostics.extend(definition.diagnostics.iter().cloned());
-        loaded.map(|()| Attachment(Arc::new(definition)))
+        let mut references = References::new(&mut self.0, name.namespace);
+        let document = object_at(&name.definition(), references.cache, &mut references.diagnostics);
+        let definition = document.map(|own| define(id, name, own, conditions, &mut references));
+        let own: Diagnostics = references.diagnostics.iter().map(|one| labelled(one, id)).collect();
+        diagnostics.extend(own.iter().cloned());
+        Some(Attachment(Arc::new(Definition { diagnostics: own, ..definition? })))
+    }
+
+    /// Adds the point `namespace:name` to `points`, as [`Loader::point`](crate::Loader::point) does.
+    pub fn read_point(&mut self, id: &str, points: &mut Points, diagnostics: &mut Diagnostics) {
+        let mut own = Diagnostics::new();
+        if let Some(name) = own.ok(FileName::parse(id, ""))
+            && let Some(document) = object_at(&name.point(), &self.0, &mut own)
+        {
+            points.read(id, &mut Fields::new(document.root(), &mut own));
+        }
+        diagnostics.extend(own.iter().map(|one| labelled(one, id)));
     }
 }
 
@@ -73,60 +85,105 @@ fn labelled(original: &Diagnostic, id: &str) -> Diagnostic {
     copy.with_severity(original.severity()).with_definition(id)
 }
 
-struct DefinitionReader<'c, 'a> {
-    references: References<'c, 'a>,
-    conditions: &'c Conditions,
-    definition: Definition,
+/// The file at `path`, if it is a JSON object.
+fn object_at(path: &str, cache: &FileCache<'_>, diagnostics: &mut Diagnostics) -> Option<Document> {
+    let document = cache.parse(path, diagnostics);
+    let document = diagnostics.ok(document.ok_or_else(|| missing_file(path)))??;
+    diagnostics.ok(document.root().object())?;
+    Some(document)
 }
 
-impl DefinitionReader<'_, '_> {
-    fn read(&mut self, name: FileName<'_>) -> Option<()> {
-        let path = &name.definition();
-        let document = self.references.cache.parse(path, &mut self.references.diagnostics);
-        let document = self.ok(document.ok_or_else(|| missing_file(path)))??;
-        let root = document.root();
-        self.ok(root.object())?;
-        self.geometries(root);
-        self.appearance(root, name.namespace);
-        if let Some(block) = root.get("animations") {
-            self.animations(block);
-        }
-        Some(())
-    }
+/// The diagnostics are left in `references`.
+fn define(
+    id: &str,
+    name: FileName<'_>,
+    document: Document,
+    conditions: &Conditions,
+    references: &mut References<'_, '_>,
+) -> Definition {
+    let (root, stock_facts) = (document.root(), RefCell::default());
+    let (base, stages) = models(root, references);
+    let all = base.iter().chain(stages.iter().map(|(_, model)| model));
+    let bones = KnownBones::new(all.map(|model| &model.geometry));
+    let reader = conditions.reader(&stock_facts);
 
-    fn geometries(&mut self, root: Node<'_>) {
-        let stages = root.get("stages").map(|node| self.bounded(node, node.object()));
-        if stages.is_none() || root.get("geometry").is_some() {
-            let reference = self.ok(root.require("geometry"));
-            self.definition.geometry = reference.and_then(|node| self.references.geometry(node));
-        }
-        for stage in stages.into_iter().flatten() {
-            let own = stage.value.get("geometry").and_then(|node| self.references.geometry(node));
-            if let Some(geometry) = own.or_else(|| self.definition.geometry.clone()) {
-                self.definition.stages.push((stage.name.to_owned(), geometry));
-            }
-        }
-    }
+    let fields = &mut Fields::new(root, &mut references.diagnostics);
+    fields.warn_of_misspellings(&FIELDS);
+    let appearance = Appearance::read(fields, name.namespace);
+    let target = Target::read(fields);
+    let hiding = Hiding::read(fields, reader);
+    let poses = Poses::read(fields, reader, &bones);
 
-    fn appearance(&mut self, root: Node<'_>, namespace: &str) {
-        let path = |node: Node<'_>| {
-            let name = FileName::parse(node.str()?, namespace);
-            name.map(FileName::texture).map_err(|error| error.with_place(node.place()))
+    let (entries, clips, clip_origins) = Default::default();
+    let mut animations = AnimationsReader { references, bones, entries, clips, clip_origins };
+    if let Some(block) = root.get("animations").filter(|block| !block.is_null()) {
+        animations.read(block, reader);
+    }
+    let AnimationsReader { entries, clips, clip_origins, .. } = animations;
+    Definition {
+        id: id.to_owned(),
+        base,
+        stages,
+        appearance,
+        target,
+        hiding,
+        poses,
+        entries,
+        clips,
+        clip_origins,
+        facts: conditions.facts().clone(),
+        stock_facts: stock_facts.into_inner(),
+        diagnostics: Diagnostics::new(),
+        document,
+    }
+}
+
+/// The base model, and that of each life stage.
+fn models(
+    root: Node<'_>,
+    references: &mut References<'_, '_>,
+) -> (Option<Model>, Vec<(String, Model)>) {
+    let (signs, fields) = (Signs::of(root), &mut Fields::new(root, &mut references.diagnostics));
+    let placement = Placement::read(fields, signs);
+    let written = fields.members("stages");
+    let reference = references.diagnostics.ok(root.require("geometry"));
+    let base = reference.and_then(|node| references.geometry(node));
+
+    let mut stages = Vec::new();
+    for stage in written {
+        let Some(fields) = &mut Fields::of_object(stage.value, &mut references.diagnostics) else {
+            continue;
         };
-        let texture =
-            root.get("texture").filter(|node| !node.is_null() && node.as_str() != Some(""));
-        self.definition.texture = texture.and_then(|node| self.ok(path(node)));
-        self.definition.is_translucent =
-            root.get("render").and_then(Node::as_str) == Some("translucent");
+        fields.warn_of_misspellings(&STAGE_FIELDS);
+        let placement = placement.with_stage(fields, signs);
+        let own = text(stage.value, "geometry").and_then(|node| references.geometry(node));
+        if let Some((geometry, origin)) = own.or_else(|| base.clone()) {
+            stages.push((stage.name.to_owned(), Model { geometry, origin, placement }));
+        }
     }
+    (base.map(|(geometry, origin)| Model { geometry, origin, placement }), stages)
+}
 
-    fn animations(&mut self, block: Node<'_>) {
-        for member in self.bounded(block, block.object()) {
+/// Reads the `animations` block.
+struct AnimationsReader<'r, 'c, 'a> {
+    references: &'r mut References<'c, 'a>,
+    bones: KnownBones<'r>,
+    entries: Vec<Entry>,
+    clips: Vec<Clip>,
+    clip_origins: Vec<Origin>,
+}
+
+impl AnimationsReader<'_, '_, '_> {
+    fn read(&mut self, block: Node<'_>, reader: ConditionReader<'_>) {
+        let Some(mut fields) = Fields::of_object(block, &mut self.references.diagnostics) else {
+            return;
+        };
+        for member in fields.own_members() {
             if ![WHEN, RANDOM_IDLE].contains(&member.name) {
-                self.entry(member.name.to_owned(), member.value, |_| state(member));
+                let trigger = |_: Node<'_>| Condition::of_state(member).map(Trigger::While);
+                self.entry(member.name.to_owned(), member.value, trigger);
             }
         }
-        let reader = self.conditions.reader();
         self.list(block, WHEN, |node| Ok(Trigger::While(reader.read(node.require("if")?)?)));
         self.list(block, RANDOM_IDLE, |node| {
             let weight = number(node, "weight", 1.0)?.max(0.0);
@@ -140,8 +197,8 @@ impl DefinitionReader<'_, '_> {
         key: &str,
         trigger: impl Fn(Node<'_>) -> Result<Trigger, Diagnostic>,
     ) {
-        let Some(list) = block.get(key) else { return };
-        for (index, node) in self.bounded(list, list.array()).into_iter().enumerate() {
+        let items = Fields::new(block, &mut self.references.diagnostics).items(key);
+        for (index, node) in items.into_iter().enumerate() {
             self.entry(format!("{key}[{index}]"), node, &trigger);
         }
     }
@@ -153,75 +210,35 @@ impl DefinitionReader<'_, '_> {
         node: Node<'_>,
         trigger: impl Fn(Node<'_>) -> Result<Trigger, Diagnostic>,
     ) {
-        let Some(members) = self.ok(node.object()) else { return };
-        let mut reader = self.references.cache.options.reader(&mut self.references.diagnostics);
-        members.for_each(|member| reader.unknown_field(member, &ENTRY_FIELDS));
-        let trigger = self.ok(trigger(node));
-        let transition = self.ok(number(node, "transition", 3.0));
-        let clip = self.ok(node.require("animation")).and_then(|node| self.references.clip(node));
-        let Some((clip_name, clip)) = clip else { return };
-        self.add_clip(&clip_name, &clip);
+        let diagnostics = &mut self.references.diagnostics;
+        let Some(mut fields) = Fields::of_object(node, diagnostics) else { return };
+        fields.warn_of_misspellings(&ENTRY_FIELDS);
+        let trigger = diagnostics.ok(trigger(node));
+        let transition = diagnostics.ok(number(node, "transition", 3.0));
+        let reference = diagnostics.ok(node.require("animation"));
+        let clip = reference.and_then(|node| self.references.clip(node));
+        let Some((clip_name, clip, origin)) = clip else { return };
+        self.add_clip(&clip_name, &clip, origin);
         if let (Some(trigger), Some(transition)) = (trigger, transition) {
-            self.definition.entries.push(Entry { label, trigger, clip, clip_name, transition });
+            self.entries.push(Entry { label, trigger, clip, clip_name, transition });
         }
     }
 
     /// Adds a clip to the definition, and warns of its bones, unless that has been done.
-    fn add_clip(&mut self, name: &str, clip: &Clip) {
-        let definition = &mut self.definition;
-        let diagnostics = &mut self.references.diagnostics;
-        if definition.clips.iter().any(|known| std::ptr::eq(known.place(), clip.place())) {
+    fn add_clip(&mut self, name: &str, clip: &Clip, origin: Origin) {
+        if self.clips.iter().any(|known| std::ptr::eq(known.place(), clip.place())) {
             return;
         }
-        definition.clips.push(clip.clone());
-        let name = quoted(name);
-        let bones = clip.bones();
+        self.clips.push(clip.clone());
+        self.clip_origins.push(origin);
+        let (name, bones) = (quoted(name), clip.bones());
+        let diagnostics = &mut self.references.diagnostics;
         if !bones.iter().any(|bone| Channel::ALL.iter().any(|&channel| bone.animates(channel))) {
             let message = format!("{name} has no bone tracks");
             diagnostics.push(clip.place().diagnostic(codes::EMPTY_CLIP, message));
         }
-        // With no geometry every bone would be missing, and the cause is reported already.
-        let Some(first) = definition.geometries().next() else { return };
-        let others = definition.geometries().skip(1).flat_map(|other| other.bones());
-        let mut known = Vec::from_iter(others.map(|bone| bone.name()));
-        known.retain(|bone| first.bone_id(bone).is_none());
-        known.sort_unstable();
-        known.dedup();
-        let known = first.bones().iter().map(|bone| bone.name()).chain(known.iter().copied());
-        let is_known =
-            |bone| definition.geometries().any(|geometry| geometry.bone_id(bone).is_some());
-        for bone in bones.iter().filter(|bone| !is_known(bone.name())).take(MAX_ITEMS) {
-            let message =
-                format!("{name} animates bone {}, which no geometry has", quoted(bone.name()));
-            let missing = bone.place().diagnostic(bedrock_anim::codes::MISSING_BONE, message);
-            diagnostics.push(hint::listing(missing, bone.name(), "bones", known.clone()));
+        for bone in bones.iter().filter(|bone| self.bones.lack(bone.name())).take(MAX_ITEMS) {
+            diagnostics.push(self.bones.warning(&name, bone.name(), bone.place()));
         }
     }
-
-    fn bounded<I: ExactSizeIterator>(
-        &mut self,
-        node: Node<'_>,
-        children: Result<I, Diagnostic>,
-    ) -> Vec<I::Item> {
-        let Some(children) = self.ok(children) else { return Vec::new() };
-        if children.len() > MAX_ITEMS {
-            let message =
-                format!("only the first {MAX_ITEMS} of these {} are read", children.len());
-            self.references.diagnostics.push(node.diagnostic(bedrock_json::codes::LIMIT, message));
-        }
-        children.take(MAX_ITEMS).collect()
-    }
-
-    fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        self.references.diagnostics.ok(result)
-    }
-}
-
-fn state(Member { name, key, .. }: Member<'_>) -> Result<Trigger, Diagnostic> {
-    let state = BearerState::named(name).ok_or_else(|| {
-        let message = format!("there is no state {}", quoted(name));
-        let known = BearerState::ALL.iter().map(|state| state.name());
-        hint::listing(key.diagnostic(codes::UNKNOWN_BEARER_STATE, message), name, "states", known)
-    })?;
-    Ok(Trigger::While(Condition::new(move |bearer| bearer.is_in(state))))
 }

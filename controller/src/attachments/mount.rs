@@ -4,15 +4,20 @@ use bedrock_anim::Skeleton;
 use bedrock_anim::codes::UNKNOWN_NAME;
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::glam::{Affine3, Vec3};
-use bedrock_json::Diagnostic;
+use bedrock_json::{Diagnostic, Diagnostics, quoted};
 
-/// Where an attachment is worn.
+use super::codes;
+
+/// Where an attachment is worn. The `offset`, `rotation` and `scale` of its definition apply on top.
+/// [`Attachment::mounts`](super::Attachment::mounts) gives those that the definition asks for.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Mount {
     anchor: Box<str>,
     transform: Affine3,
     is_mirrored: bool,
+    /// Whether a bearer that lacks the anchor skips the mount. Otherwise that is an error.
+    is_optional: bool,
 }
 
 /// A mount's bone or locator in one geometry, by position.
@@ -27,7 +32,13 @@ pub enum Anchor {
 impl Mount {
     /// With the attachment's origin at a bone's pivot, or else at the locator of that name.
     pub fn on(bone: &str) -> Self {
-        Self { anchor: bone.into(), transform: Affine3::IDENTITY, is_mirrored: false }
+        let transform = Affine3::IDENTITY;
+        Self { anchor: bone.into(), transform, is_mirrored: false, is_optional: false }
+    }
+
+    /// One that a file asks for, which knows nothing of the bearer's bones.
+    pub(super) fn optional(bone: &str) -> Self {
+        Self { is_optional: true, ..Self::on(bone) }
     }
 
     /// The same, moved within the bone's frame, in scene space and model units.
@@ -51,7 +62,8 @@ impl Mount {
         &self.anchor
     }
 
-    /// Whether the model is mirrored here. Its matrices then reverse the winding of its faces.
+    /// Whether the model is mirrored here. A project is mirrored everywhere else instead, so take
+    /// the winding of faces from the determinants of the matrices.
     pub fn is_mirrored(&self) -> bool {
         self.is_mirrored
     }
@@ -69,33 +81,39 @@ impl Mount {
         }
     }
 
-    /// Its anchor in each of the bearer's geometries. It fails if none of them has it.
-    #[doc(hidden)]
-    pub fn find_anchors<'g>(
+    /// Its anchor in each of the bearer's geometries. If none of them has it, the mount of a file
+    /// is skipped with a warning, and one of the host's fails.
+    pub(super) fn find_anchors<'g>(
         &self,
         geometries: impl Iterator<Item = &'g Geometry> + Clone,
+        warnings: &mut Diagnostics,
     ) -> Result<Vec<Option<Anchor>>, Diagnostic> {
         let anchors: Vec<_> = geometries.clone().map(|own| self.find_anchor(own)).collect();
         if anchors.iter().all(Option::is_none) {
             let bones = geometries.flat_map(Geometry::bones).map(|bone| bone.name());
-            return Err(Diagnostic::not_found(UNKNOWN_NAME, "bone", &self.anchor, bones));
+            if !self.is_optional {
+                return Err(Diagnostic::not_found(UNKNOWN_NAME, "bone", &self.anchor, bones));
+            }
+            let message = format!("the bearer has no bone {} to mount on", quoted(&self.anchor));
+            let skipped = Diagnostic::new(codes::SKIPPED_MOUNT, message);
+            warnings.push(skipped.with_suggestions(&self.anchor, bones));
         }
         Ok(anchors)
     }
 
-    /// Where the attachment's origin is, given the bearer's model matrices.
-    #[doc(hidden)]
-    pub fn origin(&self, anchor: Anchor, bearer: &Skeleton, matrices: &[Affine3]) -> Affine3 {
-        let anchor = match anchor {
-            Anchor::Bone(index) => matrices[index],
-            Anchor::Locator(index) => {
+    pub(super) fn transform(&self) -> Affine3 {
+        self.transform
+    }
+}
+
+impl Anchor {
+    /// Where it is, given the bearer's model matrices.
+    pub fn matrix(self, bearer: &Skeleton, matrices: &[Affine3]) -> Affine3 {
+        match self {
+            Self::Bone(index) => matrices[index],
+            Self::Locator(index) => {
                 bearer.locator_matrix(&bearer.geometry().locators()[index], matrices)
             }
-        };
-        let mut origin = anchor * self.transform;
-        if self.is_mirrored {
-            origin.matrix3.x_axis = -origin.matrix3.x_axis;
         }
-        origin
     }
 }

@@ -1,11 +1,16 @@
 //! An attachment whose clips are compiled, with the mounts that it is worn at.
 
+use bedrock_anim::Geometry;
 use bedrock_anim::internal::{BoundSkeleton, CompiledClip, Library, Linker};
-use bedrock_json::codes::BAD_ARGUMENT;
-use bedrock_json::{Diagnostic, quoted};
+use bedrock_json::codes::{BAD_ARGUMENT, LIMIT};
+use bedrock_json::{Diagnostic, Diagnostics, quoted};
 
-use super::definition::Entry;
+use super::definition::{Definition, Entry};
+use super::mount::Anchor;
 use super::{Attachment, Mount};
+
+/// The most bones that one bearer poses, over all life stages and mounts. Each takes about 250 bytes.
+const MAX_POSED_BONES: usize = 1 << 18;
 
 /// An [`Attachment`] whose clips are in a library. Any number of bearers may share it.
 #[derive(Debug)]
@@ -15,6 +20,8 @@ pub struct MountedAttachment {
     /// One for each entry.
     clips: Vec<CompiledClip>,
     skeletons: Vec<BoundSkeleton>,
+    /// For each skeleton, each bone that some pose turns, and its position among the posed bones.
+    pub(super) posed_bones: Vec<Vec<(usize, usize)>>,
     mounts: Vec<Mount>,
 }
 
@@ -22,7 +29,7 @@ impl MountedAttachment {
     /// Compiles the clips, whose Molang shares the linker's queries and variables.
     ///
     /// It fails if the attachment has no geometry, for a list of mounts that is empty or has one
-    /// that is not finite, and if the library is too large.
+    /// that is not finite, and if it or the library is too large.
     pub fn link(
         attachment: &Attachment,
         mounts: Vec<Mount>,
@@ -39,6 +46,14 @@ impl MountedAttachment {
         if !mounts.iter().all(Mount::is_finite) {
             return Err(refusal("has a mount that is not finite"));
         }
+        let bones: usize = attachment.0.geometries().map(|own| own.bones().len() + 1).sum();
+        if bones.saturating_mul(mounts.len()) > MAX_POSED_BONES {
+            let id = quoted(attachment.id());
+            let message = format!("{id} has over {MAX_POSED_BONES} bones in all its stages and mounts");
+            return Err(Diagnostic::new(LIMIT, message));
+        }
+        let posed_bones = attachment.0.geometries().map(|own| attachment.0.poses.bones_in(own));
+        let posed_bones = posed_bones.collect();
         let skeletons = linker.other_skeletons(&Vec::from_iter(attachment.0.geometries().cloned()));
         let mut clips = Vec::new();
         for entry in &attachment.0.entries {
@@ -47,7 +62,7 @@ impl MountedAttachment {
             clips.push(clip);
         }
         let library = linker.library().clone();
-        Ok(Self { attachment: attachment.clone(), library, clips, skeletons, mounts })
+        Ok(Self { attachment: attachment.clone(), library, clips, skeletons, posed_bones, mounts })
     }
 
     /// The definition.
@@ -63,6 +78,28 @@ impl MountedAttachment {
     /// Where it is worn. There is at least one mount.
     pub fn mounts(&self) -> &[Mount] {
         &self.mounts
+    }
+
+    /// For each mount, its anchor in each of a bearer's geometries; and a warning for each that is
+    /// skipped. It fails if they all lack the anchor of a mount that the host has named.
+    pub fn find_anchors<'g>(
+        &self,
+        geometries: impl Iterator<Item = &'g Geometry> + Clone,
+    ) -> Result<(Vec<Vec<Option<Anchor>>>, Diagnostics), Diagnostic> {
+        let mut skipped = Diagnostics::new();
+        let all = self.mounts.iter().map(|own| own.find_anchors(geometries.clone(), &mut skipped));
+        let anchors = all.collect::<Result<_, _>>()?;
+        let id = self.attachment.id();
+        Ok((anchors, skipped.into_iter().map(|warning| warning.with_definition(id)).collect()))
+    }
+
+    /// Whether posing it assigns no variable and draws no random number.
+    pub fn is_posing_pure(&self) -> bool {
+        self.clips.iter().all(CompiledClip::is_posing_pure)
+    }
+
+    pub(super) fn definition(&self) -> &Definition {
+        &self.attachment.0
     }
 
     pub(super) fn entries(&self) -> impl ExactSizeIterator<Item = (&Entry, &CompiledClip)> + Clone {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use bedrock_anim::Easings;
 use bedrock_anim::Sample;
 use bedrock_anim::geometry::Geometry;
-use bedrock_anim::glam::Affine3;
 use bedrock_anim::internal::{SavedEntity, SingleEntity};
 use bedrock_json::{Diagnostic, Diagnostics};
 use molang::time::Seconds;
@@ -27,11 +26,9 @@ pub struct AttachmentPlayer {
     state: AttachmentState,
     bearer: Bearer,
     /// The bearer's geometry in the last update, and each mount's anchor in it.
-    anchors: Option<(Geometry, Vec<Anchor>)>,
-    /// For each mount, the matrices of each skeleton.
-    matrices: Vec<Vec<Vec<Affine3>>>,
-    /// The skeleton that the last update posed.
-    posed: Option<usize>,
+    anchors: Option<(Geometry, Vec<Option<Anchor>>)>,
+    /// The mounts that are skipped on that geometry.
+    skipped: Diagnostics,
 }
 
 /// All that an [`AttachmentPlayer`] is doing, with its bearer.
@@ -69,16 +66,13 @@ impl AttachmentPlayer {
         let (entity, mounted) = SingleEntity::new(compiler, &no_bones, |linker| {
             MountedAttachment::link(attachment, mounts, linker)
         })?;
-        let at_rest =
-            mounted.skeletons().iter().map(|own| vec![Affine3::IDENTITY; own.bone_count()]);
         Ok(Self {
-            matrices: vec![at_rest.collect(); mounted.mounts().len()],
-            state: AttachmentState::new(&mounted),
+            state: AttachmentState::new(&mounted).with_matrices(&mounted),
             mounted: Arc::new(mounted),
             entity,
             bearer: Bearer::default(),
             anchors: None,
-            posed: None,
+            skipped: Diagnostics::new(),
         })
     }
 
@@ -93,9 +87,9 @@ impl AttachmentPlayer {
     }
 
     /// What it and its clones have met while playing, such as an unknown query or a limit on one
-    /// update. Each also goes to `log`, once.
+    /// update. Each also goes to `log`, once. After those come the mounts that its bearer has no bone for.
     pub fn warnings(&self) -> Diagnostics {
-        self.entity.warnings()
+        self.entity.warnings().into_iter().chain(self.skipped.clone()).collect()
     }
 
     /// The Molang state, to read variables and warnings from.
@@ -118,7 +112,8 @@ impl AttachmentPlayer {
     /// update, or for a `dt` that is negative or not finite.
     ///
     /// # Errors
-    /// If the bearer's geometry lacks a mount's bone or locator. Then nothing changes.
+    /// If the bearer's geometry lacks the bone or locator of a [`Mount::on`]. Then nothing changes. One
+    /// of [`Attachment::mounts`] is skipped instead, with a [warning](Self::warnings).
     pub fn update(&mut self, dt: impl Into<Seconds>, bearer: Sample<'_>) -> Result<(), Diagnostic> {
         self.step(dt.into(), bearer, &())
     }
@@ -137,24 +132,24 @@ impl AttachmentPlayer {
     }
 
     fn step(&mut self, dt: Seconds, body: Sample<'_>, host: &dyn Host) -> Result<(), Diagnostic> {
-        let Self { mounted, entity, state, bearer, anchors, matrices, posed } = self;
+        let Self { mounted, entity, state, bearer, anchors, skipped } = self;
         let (_, anchors) = match anchors {
             Some(known) if known.0.is_same(body.geometry()) => known,
-            _ => anchors.insert((body.geometry().clone(), find_anchors(mounted, body.geometry())?)),
+            _ => {
+                let found;
+                (found, *skipped) = mounted.find_anchors([body.geometry()].into_iter())?;
+                anchors.insert((body.geometry().clone(), found.concat()))
+            }
         };
-        let life_stage = *posed.insert(state.life_stage());
         entity.advance(dt, host, |context, _, _| {
             state.advance(mounted, bearer, context);
             state.pose(mounted, context);
-            for (index, (mount, &anchor)) in mounted.mounts().iter().zip(&*anchors).enumerate() {
-                let origin = mount.origin(anchor, body.skeleton(), body.matrices());
-                state.write_matrices(
-                    mounted,
-                    index,
-                    origin,
-                    context.scratch(),
-                    &mut matrices[index][life_stage],
-                );
+            for (mount, anchor) in anchors.iter().enumerate() {
+                state.set_skipped(mount, anchor.is_none());
+                if let Some(anchor) = anchor.filter(|_| !state.is_hidden()) {
+                    let anchor = anchor.matrix(body.skeleton(), body.matrices());
+                    state.place(mounted, mount, anchor, context.scratch(), None);
+                }
             }
         });
         Ok(())
@@ -175,26 +170,11 @@ impl AttachmentPlayer {
         let mut losses = self.entity.restore(&saved.entity);
         losses.extend(self.state.restore(&self.mounted, &saved.state, &Easings::new()));
         self.bearer = saved.bearer.clone();
-        self.posed = None;
         losses
     }
 
     /// What the last update gave at each mount. Before the first there are no matrices.
     pub fn worn(&self) -> impl ExactSizeIterator<Item = Worn<'_>> {
-        let posed = self.posed.filter(|&posed| posed == self.state.life_stage());
-        self.matrices.iter().enumerate().map(move |(mount, matrices)| {
-            self.state.worn(&self.mounted, mount, posed.map_or(&[], |posed| &matrices[posed]))
-        })
+        (0..self.mounted.mounts().len()).map(|mount| self.state.worn(&self.mounted, mount, None))
     }
-}
-
-fn find_anchors(
-    mounted: &MountedAttachment,
-    geometry: &Geometry,
-) -> Result<Vec<Anchor>, Diagnostic> {
-    let mut anchors = Vec::new();
-    for mount in mounted.mounts() {
-        anchors.extend(mount.find_anchors([geometry].into_iter())?.into_iter().flatten());
-    }
-    Ok(anchors)
 }

@@ -30,6 +30,10 @@ impl<'a> FileName<'a> {
         self.path("", "json")
     }
 
+    pub fn point(self) -> String {
+        format!("data/{}/attachment_point/{}.json", self.namespace, self.file)
+    }
+
     pub fn clips(self) -> String {
         self.path("animations/", "animation.json")
     }
@@ -65,7 +69,7 @@ impl super::Attachment {
         let path = path.to_ascii_lowercase();
         let (namespace, rest) = path.strip_prefix("data/")?.split_once('/')?;
         let name = rest.strip_prefix("attachment/")?.strip_suffix(".json")?;
-        let is_asset = |(folder, _)| ["animations", "geo", "bbmodel"].contains(&folder);
+        let is_asset = |(folder, _)| ["animations", "geo", "bbmodel", "textures"].contains(&folder);
         (!name.split_once('/').is_some_and(is_asset)).then(|| format!("{namespace}:{name}"))
     }
 }

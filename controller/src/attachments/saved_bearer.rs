@@ -8,7 +8,7 @@ use molang::internal::stored::Exact;
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-use super::{Attachment, Bearer, BearerState, Fact, FactValue, Mood};
+use super::{Attachment, Bearer, BearerState, Fact, FactValue, Mood, Stock, TintSource};
 
 /// A [`Bearer`], with the facts that some attachments can read.
 #[derive(Clone, Debug)]
@@ -17,6 +17,8 @@ pub struct SavedBearer {
     states: Vec<Box<str>>,
     mood: Option<(Box<str>, Exact<f32>)>,
     facts: Vec<SavedFact>,
+    stock: Vec<SavedStockFact>,
+    tints: Vec<(Box<str>, [u8; 3])>,
     /// In one process the handles still serve, those that no attachment reads included.
     #[cfg_attr(feature = "serde", serde(skip))]
     original: Bearer,
@@ -38,6 +40,15 @@ enum SavedValue {
     Text(Box<str>),
 }
 
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
+struct SavedStockFact {
+    condition: Box<str>,
+    argument: Box<str>,
+    json: Option<Box<str>>,
+    value: Exact<f32>,
+}
+
 impl SavedBearer {
     /// The facts take their names from the conditions that `worn` were loaded with.
     pub fn new<'a>(bearer: &Bearer, worn: impl Iterator<Item = &'a Attachment>) -> Self {
@@ -51,7 +62,16 @@ impl SavedBearer {
             }
         }
         let states = BearerState::ALL.iter().filter(|&&state| bearer.is_in(state));
+        let stock = bearer.stock.iter().map(|(fact, value)| SavedStockFact {
+            condition: fact.stock().name().into(),
+            argument: fact.argument().unwrap_or_default().into(),
+            json: fact.json().map(Into::into),
+            value: Exact(value),
+        });
+        let tint = |&source: &TintSource| Some((source.name().into(), bearer.tint(source)?));
         Self {
+            stock: stock.collect(),
+            tints: TintSource::ALL.iter().filter_map(tint).collect(),
             states: states.map(|state| state.name().into()).collect(),
             mood: bearer.mood().map(|(mood, number)| (mood.name().into(), Exact(number))),
             facts,
@@ -72,6 +92,19 @@ impl SavedBearer {
             match Mood::named(name) {
                 Some(mood) => bearer.set_mood(mood, number.0),
                 None => losses.lose(|| format!("there is no mood {}", quoted(name))),
+            }
+        }
+        for SavedStockFact { condition, argument, json, value } in &self.stock {
+            match (Stock::named(condition), json) {
+                (Some(stock), Some(json)) => bearer.set_stock(stock.of_json(json), value.0),
+                (Some(stock), None) => bearer.set_stock(stock.of(argument), value.0),
+                (None, _) => losses.lose(|| format!("there is no condition {}", quoted(condition))),
+            }
+        }
+        for (name, color) in &self.tints {
+            match TintSource::named(name) {
+                Some(source) => bearer.set_tint(source, Some(*color)),
+                None => losses.lose(|| format!("a bearer has no colour {}", quoted(name))),
             }
         }
         let known = facts_by_attachment(worn);

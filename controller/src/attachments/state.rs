@@ -11,8 +11,11 @@ use molang::internal::stored::List;
 use serde::{Deserialize, Serialize};
 
 use super::Bearer;
+use super::appearance::WHITE;
 use super::entries::{Entries, SavedEntries};
+use super::file_cache::Origin;
 use super::mounted::MountedAttachment;
+use super::pose_angles::{PoseAngles, SavedAngles};
 
 /// A source of motion that the host supplies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +23,7 @@ use super::mounted::MountedAttachment;
 pub enum Motion {
     /// The shape of this bearer's own attachment. It comes first.
     Morphs,
-    /// A held stance, which the clips move about.
+    /// A held stance, which the clips move about. It adds to the definition's own `poses`.
     Poses,
     /// Swing and sway. It comes last, after the clips.
     Physics,
@@ -30,9 +33,15 @@ pub enum Motion {
 #[derive(Clone, Debug)]
 pub struct AttachmentState {
     pub(super) entries: Entries,
+    angles: PoseAngles,
+    /// Whether the last update found it under armour, or its `when` false.
+    pub(super) is_hidden: bool,
+    /// The colour that the last update found, and the host's in place of that.
+    tint: [u8; 3],
+    tint_override: Option<[u8; 3]>,
     /// Which skeleton shows: 0 for the base geometry's, or else a life stage's.
     life_stage: usize,
-    /// The clips' part of the pose, which all mounts share.
+    /// The part of the pose that its files give, which all mounts share.
     clips: Pose,
     pub(super) mounts: Vec<MountState>,
     /// The effects of the last update, which each mount fires.
@@ -45,6 +54,12 @@ pub(super) struct MountState {
     pub poses: Vec<MountPose>,
     /// Where the last update put the attachment's origin.
     pub origin: Affine3,
+    /// Whether the bearer lacks its bone.
+    pub is_skipped: bool,
+    /// Room for those of the largest skeleton, or none if the caller keeps them.
+    pub matrices: Box<[Affine3]>,
+    /// The skeleton that the last update wrote those for.
+    pub placed: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +76,8 @@ pub(super) struct MountPose {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct SavedAttachmentState {
     entries: SavedEntries,
+    angles: SavedAngles,
+    tint: Option<[u8; 3]>,
     life_stage: Option<Box<str>>,
     /// The host's deltas at each mount, for each life stage that has any.
     deltas: Vec<List<SavedDeltas, 512>>,
@@ -84,16 +101,50 @@ impl AttachmentState {
             before_physics: library.rest_pose(skeleton),
             whole: library.rest_pose(skeleton),
         });
-        let mount = || MountState { poses: poses.clone().collect(), origin: Affine3::IDENTITY };
+        let mount = || MountState {
+            poses: poses.clone().collect(),
+            origin: Affine3::IDENTITY,
+            is_skipped: false,
+            matrices: Box::default(),
+            placed: None,
+        };
         let largest = skeletons.iter().max_by_key(|skeleton| skeleton.bone_count());
         let has_effects = mounted.entries().any(|(_, clip)| clip.has_events());
         Self {
             entries: Entries::new(mounted),
+            angles: PoseAngles::new(&mounted.definition().poses),
+            is_hidden: false,
+            tint: WHITE,
+            tint_override: None,
             life_stage: 0,
             clips: largest.map(|skeleton| library.rest_pose(skeleton)).unwrap_or_default(),
             mounts: mounted.mounts().iter().map(|_| mount()).collect(),
             effects: EffectQueue::new(has_effects.into(), &mounted.library),
         }
+    }
+
+    /// The same, keeping the matrices that [`place`](Self::place) writes.
+    #[must_use]
+    pub fn with_matrices(mut self, mounted: &MountedAttachment) -> Self {
+        let bones = mounted.skeletons().iter().map(|own| own.bone_count()).max().unwrap_or(0);
+        for mount in &mut self.mounts {
+            mount.matrices = vec![Affine3::IDENTITY; bones].into();
+        }
+        self
+    }
+
+    /// Says whether the bearer lacks a mount's bone. Nothing shows or fires at such a mount.
+    pub fn set_skipped(&mut self, mount: usize, is_skipped: bool) {
+        self.mounts[mount].is_skipped = is_skipped;
+    }
+
+    /// Whether it is hidden at all its mounts, and so needs no place.
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
+    pub(super) fn tint(&self) -> [u8; 3] {
+        self.tint_override.unwrap_or(self.tint)
     }
 
     /// Restarts the random numbers of the idle pool and of `pheno:chance`.
@@ -118,17 +169,30 @@ impl AttachmentState {
         bearer: &Bearer,
         context: &mut UpdateContext<'_>,
     ) {
-        let earlier = context.fired().len();
-        self.entries.advance(mounted, bearer, context);
+        let (definition, earlier) = (mounted.definition(), context.fired().len());
+        let is_first = !self.entries.has_started();
+        if self.entries.advance(mounted, bearer, context) {
+            self.angles.retarget(&definition.poses, bearer, self.entries.rng());
+        }
+        if is_first {
+            self.angles.snap();
+        } else {
+            self.angles.ease(context.dt()[0]);
+        }
+        self.is_hidden = definition.hiding.hides(bearer, self.entries.rng());
+        self.tint = definition.appearance.tint.color(bearer);
+        self.mounts.iter_mut().for_each(|mount| mount.placed = None);
         self.effects.clear();
         context.move_fired(earlier, &mut self.effects);
     }
 
-    /// Samples the clips once, and composes each mount's pose from them and the host's deltas.
+    /// Samples the clips once, and composes each mount's pose from them, the posed angles and the
+    /// host's deltas.
     pub fn pose(&mut self, mounted: &MountedAttachment, context: &mut UpdateContext<'_>) {
         let skeleton = &mounted.skeletons()[self.life_stage];
         self.clips.reset(skeleton);
         self.entries.pose(mounted, skeleton, context, &mut self.clips);
+        self.angles.add_to(&mounted.posed_bones[self.life_stage], &mut self.clips);
         for mount in &mut self.mounts {
             let MountPose { deltas, before_physics, whole } = &mut mount.poses[self.life_stage];
             // Sums and products commute, so the clips may go in before the morphs and poses.
@@ -140,20 +204,29 @@ impl AttachmentState {
         }
     }
 
-    /// Writes the matrices of a mount's pose, in the bearer's space.
-    pub fn write_matrices(
+    /// Writes the matrices of a mount's pose, in the bearer's space, given that of its anchor. They go
+    /// to `elsewhere`, or else to [its own](Self::with_matrices).
+    pub fn place(
         &mut self,
         mounted: &MountedAttachment,
         mount: usize,
-        origin: Affine3,
+        anchor: Affine3,
         scratch: &mut Scratch,
-        matrices: &mut [Affine3],
+        elsewhere: Option<&mut [Affine3]>,
     ) {
+        let Some(model) = mounted.definition().model(self.life_stage) else { return };
+        let mut origin =
+            model.placement.origin(anchor, &mounted.mounts()[mount], self.angles.whole());
+        // Townstead converts a project without the mirroring that Blockbench's export has.
+        if model.origin == Origin::Project {
+            origin.matrix3.x_axis = -origin.matrix3.x_axis;
+        }
         let (skeleton, mount) = (&mounted.skeletons()[self.life_stage], &mut self.mounts[mount]);
-        let pose = &mount.poses[self.life_stage].whole;
-        skeleton.write_model_matrices(pose, scratch, matrices);
-        matrices.iter_mut().for_each(|matrix| *matrix = made_finite(origin * *matrix));
+        mount.placed = elsewhere.is_none().then_some(self.life_stage);
         mount.origin = made_finite(origin);
+        let matrices = elsewhere.unwrap_or_else(|| &mut mount.matrices[..skeleton.bone_count()]);
+        skeleton.write_model_matrices(&mount.poses[self.life_stage].whole, scratch, matrices);
+        matrices.iter_mut().for_each(|matrix| *matrix = made_finite(origin * *matrix));
     }
 
     /// Its controls.
@@ -176,6 +249,8 @@ impl AttachmentState {
         };
         SavedAttachmentState {
             entries: self.entries.save(mounted),
+            angles: self.angles.save(&mounted.definition().poses),
+            tint: self.tint_override,
             life_stage: life_stages(mounted).nth(self.life_stage).flatten().map(Into::into),
             deltas: self.mounts.iter().map(deltas).collect(),
         }
@@ -188,8 +263,13 @@ impl AttachmentState {
         saved: &SavedAttachmentState,
         easings: &Easings,
     ) -> Diagnostics {
-        *self = Self::new(mounted);
+        let earlier = std::mem::replace(self, Self::new(mounted));
+        for (mount, earlier) in self.mounts.iter_mut().zip(earlier.mounts) {
+            (mount.is_skipped, mount.matrices) = (earlier.is_skipped, earlier.matrices);
+        }
         let mut losses = Losses::default();
+        self.tint_override = saved.tint;
+        self.angles.restore(&mounted.definition().poses, &saved.angles, &mut losses);
         self.entries.restore(mounted, &saved.entries, easings, &mut losses);
         let find = |name: &Option<Box<str>>, losses: &mut Losses| {
             let position = find_life_stage(mounted, name.as_deref());
@@ -240,7 +320,7 @@ pub struct AttachmentMut<'a> {
 }
 
 impl AttachmentMut<'_> {
-    /// Swaps in the geometry of a life stage, or with `None` the base one.
+    /// Swaps in the geometry, offset and scale of a life stage, or with `None` the base ones.
     ///
     /// # Errors
     /// For a stage that the attachment lacks.
@@ -255,6 +335,12 @@ impl AttachmentMut<'_> {
     /// Sets the easing that joins its keys, which is linear by default. `None` plays them as written.
     pub fn set_easing(&mut self, easing: Option<Easing>) {
         self.state.entries.easing = easing;
+    }
+
+    /// Sets the red, green and blue that its texture is multiplied by, in place of its `tint`, as for
+    /// a gene of its own. `None` goes back to that.
+    pub fn set_tint(&mut self, color: Option<[u8; 3]>) {
+        self.state.tint_override = color;
     }
 
     /// The host's own motion at a mount, for the life stage that shows. It holds until it is changed.

@@ -22,13 +22,18 @@ pub struct Worn<'a> {
 }
 
 impl AttachmentState {
-    /// A view of one mount, with the matrices that were written for it, if any were.
+    /// A view of one mount, with the matrices that were written `elsewhere`, or else its own.
     pub fn worn<'a>(
         &'a self,
         mounted: &'a MountedAttachment,
         mount: usize,
-        matrices: &'a [Affine3],
+        elsewhere: Option<&'a [Affine3]>,
     ) -> Worn<'a> {
+        let matrices = elsewhere.unwrap_or_else(|| {
+            let own = &self.mounts[mount];
+            let placed = own.placed.filter(|&placed| placed == self.life_stage());
+            &own.matrices[..placed.map_or(0, |placed| mounted.skeletons()[placed].bone_count())]
+        });
         Worn { mounted, state: self, mount, matrices }
     }
 }
@@ -54,10 +59,21 @@ impl<'a> Worn<'a> {
         self.skeleton().geometry()
     }
 
-    /// The matrix of each of its bones, in the bearer's space. There are none if the bearer is unseen,
-    /// or is drawn with a geometry that lacks the mount's bone.
+    /// The matrix of each of its bones, in the bearer's space. There are none if it is hidden,
+    /// or if the bearer is unseen or is drawn with a geometry that lacks the mount's bone.
     pub fn matrices(&self) -> &'a [Affine3] {
         self.matrices
+    }
+
+    /// Whether it is under armour, its `when` is false, or the bearer has no such bone. Its clocks
+    /// run on, but it has no matrices and fires no effects.
+    pub fn is_hidden(&self) -> bool {
+        self.state.is_hidden || self.state.mounts[self.mount].is_skipped
+    }
+
+    /// The red, green and blue that its texture is multiplied by.
+    pub fn tint(&self) -> [u8; 3] {
+        self.state.tint()
     }
 
     /// Where one of its locators is, in the bearer's space. It is `None` while there are no matrices.
@@ -85,10 +101,11 @@ impl<'a> Worn<'a> {
     /// The effects of the last update, in firing order. Each mount fires them all.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = &'a Effect> + Clone + use<'a> {
         let library = &self.mounted.library;
-        self.state.effects.fired().iter().map(|fired| library.effect(fired.effect))
+        let fired = if self.is_hidden() { &[] } else { self.state.effects.fired() };
+        fired.iter().map(|fired| library.effect(fired.effect))
     }
 
-    /// The same, with their emitters and variables.
+    /// The same, with their emitters and variables, whether or not it is hidden.
     #[doc(hidden)]
     pub fn effect_queue(&self) -> &'a EffectQueue {
         &self.state.effects

@@ -1,5 +1,6 @@
 //! The state of `N` entities of one rig.
 
+pub(crate) mod attachment;
 pub(crate) mod equipment;
 mod overlay;
 pub(crate) mod poses;
@@ -7,7 +8,7 @@ pub(crate) mod skin;
 
 use bedrock_anim::glam::Vec3;
 use bedrock_anim::internal::EffectQueue;
-use bedrock_controller::internal::{AttachmentState, Player};
+use bedrock_controller::internal::Player;
 use bedrock_material::Dyes;
 use bedrock_query_api::{Clocks, MotionState};
 use molang::internal::Columns;
@@ -185,7 +186,7 @@ impl<const N: usize> EntityBatch<N> {
             self.output.effects.fired().iter().map(|fired| usize::from(fired.lane)).collect();
         let has_fired = |&lane: &usize| {
             self.overlays[lane].as_ref().is_some_and(|overlay| {
-                overlay.players.attachments.iter().any(AttachmentState::has_fired)
+                overlay.players.attachments.iter().any(|worn| worn.state.has_fired())
                     || overlay
                         .equipment
                         .attachables()

@@ -4,9 +4,10 @@
 
 use bedrock_anim::PoseEdits;
 use bedrock_controller::attachments::Bearer;
-use bedrock_controller::internal::{AttachmentState, RuntimeControllers};
+use bedrock_controller::internal::RuntimeControllers;
 use bedrock_controller::layers::LayerStack;
 
+use super::attachment::EntityAttachment;
 use super::equipment::Equipment;
 use super::skin::Skin;
 use crate::rig::Compiled;
@@ -25,13 +26,13 @@ pub(crate) struct Players {
     pub runtime: RuntimeControllers,
     pub layers: Option<LayerStack>,
     pub bearer: Bearer,
-    /// One for each of the rig's attachments.
-    pub attachments: Vec<AttachmentState>,
+    /// Those of the rig that it has not taken off, then those that it has put on.
+    pub attachments: Vec<EntityAttachment>,
 }
 
 impl Overlay {
     pub fn new(rig: &Compiled) -> Self {
-        let attachments = rig.worn.iter().map(|worn| AttachmentState::new(&worn.mounted)).collect();
+        let attachments = rig.worn.iter().map(|worn| EntityAttachment::new(worn.clone(), &[])).collect();
         let players = Players {
             runtime: RuntimeControllers::default(),
             layers: None,
@@ -51,8 +52,8 @@ impl Overlay {
     /// Each attachment and attachable gets a seed of its own, so that two of one entity do not idle
     /// in step.
     pub fn seed(&mut self, seed: u64) {
-        for (attachment, index) in self.players.attachments.iter_mut().zip(0_u64..) {
-            attachment.set_seed(seed ^ index << 48);
+        for (position, attachment) in self.players.attachments.iter_mut().enumerate() {
+            attachment.seed(position, seed);
         }
         self.equipment.attachables_mut().for_each(|(slot, each)| each.seed(slot, seed));
     }
@@ -91,5 +92,6 @@ impl Players {
     pub fn is_posing_pure(&self) -> bool {
         self.layers.as_ref().is_none_or(LayerStack::is_posing_pure)
             && self.runtime.clips().all(|clip| clip.is_posing_pure())
+            && self.attachments.iter().all(|worn| worn.linked.mounted.is_posing_pure())
     }
 }

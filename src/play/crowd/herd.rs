@@ -365,7 +365,8 @@ impl<'a> GeometryBuffer<'a> {
     }
 
     /// The rows that are seen and drawn with this geometry. One that shows a [skin](MemberMut::set_skin)
-    /// in its place is not among them: its matrices are in its [`Frame`].
+    /// in its place is not among them: its matrices are in its [`Frame`], as are those of what it has
+    /// [put on](MemberMut::put_on).
     pub fn posed_rows(&self) -> impl Iterator<Item = usize> + use<'a> {
         let batches = &self.herd.batches;
         posed_rows(batches, self.skeleton)

@@ -35,16 +35,24 @@ pub enum Owner {
 enum Source<'a> {
     Draw(Draw<'a>),
     Worn(Worn<'a>),
+    /// The second draw of an attachment that has an `emissive` texture.
+    Emissive(Worn<'a>),
 }
 
 impl<'a> Frame<'a> {
     /// All that it shows, in order: its draws, its attachments, then its equipment. These may come and
     /// go from one update to the next. Their matrices are all in its own space, before its
     /// [`scale`](Self::scale). In first person its armour is left out, since the camera is inside that.
+    ///
+    /// An attachment is listed for each mount that is not hidden, and again if it has an `emissive` texture.
     pub fn drawables(&self) -> impl Iterator<Item = Drawable<'a>> + Clone + use<'a> {
         let own = self.draws().map(|draw| (Owner::Entity, Source::Draw(draw)));
-        let worn = self.worn().enumerate();
-        let worn = worn.map(|(index, worn)| (Owner::Attachment(index), Source::Worn(worn)));
+        let worn = self.worn().enumerate().filter(|(_, worn)| !worn.is_hidden());
+        let worn = worn.flat_map(|(index, worn)| {
+            let emissive = worn.attachment().emissive().map(|_| Source::Emissive(worn));
+            let sources = [Source::Worn(worn)].into_iter().chain(emissive);
+            sources.map(move |source| (Owner::Attachment(index), source))
+        });
         let seconds = self.life_time();
         let holder = *self;
         let shown =
@@ -66,7 +74,7 @@ impl<'a> Drawable<'a> {
     pub fn draw(&self) -> Option<Draw<'a>> {
         match self.source {
             Source::Draw(draw) => Some(draw),
-            Source::Worn(_) => None,
+            Source::Worn(_) | Source::Emissive(_) => None,
         }
     }
 
@@ -74,7 +82,7 @@ impl<'a> Drawable<'a> {
     pub fn geometry(&self) -> &'a Geometry {
         match self.source {
             Source::Draw(draw) => draw.geometry(),
-            Source::Worn(worn) => worn.geometry(),
+            Source::Worn(worn) | Source::Emissive(worn) => worn.geometry(),
         }
     }
 
@@ -82,7 +90,7 @@ impl<'a> Drawable<'a> {
     pub fn matrices(&self) -> &'a [Affine3] {
         match self.source {
             Source::Draw(draw) => draw.matrices(),
-            Source::Worn(worn) => worn.matrices(),
+            Source::Worn(worn) | Source::Emissive(worn) => worn.matrices(),
         }
     }
 
@@ -101,6 +109,7 @@ impl<'a> Drawable<'a> {
         let (layers, single) = match self.source {
             Source::Draw(draw) => (Some(draw.textures_in(slot)), None),
             Source::Worn(worn) => (None, worn.attachment().texture()),
+            Source::Emissive(worn) => (None, worn.attachment().emissive()),
         };
         layers.into_iter().flatten().chain(single)
     }
@@ -124,10 +133,8 @@ impl<'a> Drawable<'a> {
     pub fn material_in(&self, slot: usize, bone: BoneId) -> Material {
         match self.source {
             Source::Draw(draw) => draw.resolved_material_in(slot, bone),
-            Source::Worn(worn) if worn.attachment().is_translucent() => {
-                Material::ALPHA_TEST.with_state(State::Blending)
-            }
-            Source::Worn(_) => Material::ALPHA_TEST,
+            Source::Worn(worn) if !worn.attachment().is_translucent() => Material::ALPHA_TEST,
+            Source::Worn(_) | Source::Emissive(_) => Material::ALPHA_TEST.with_state(State::Blending),
         }
     }
 
@@ -148,7 +155,11 @@ impl<'a> Drawable<'a> {
     /// What the baked texels of one of its materials are multiplied by. Its alpha is 1 unless the
     /// material [has an opacity](Material::has_opacity).
     pub fn color(&self, material: Material) -> Vec4 {
-        let Some(draw) = self.draw() else { return Vec4::ONE };
+        let draw = match self.source {
+            Source::Draw(draw) => draw,
+            Source::Worn(worn) => return (Vec3::from(worn.tint().map(f32::from)) / 255.0).extend(1.0),
+            Source::Emissive(_) => return Vec4::ONE,
+        };
         let color = draw.tint(Tint::Color);
         if fades_with_its_dye(material) {
             let of_dye = || f32::from(draw.frame.dyes().first[3]) / 255.0;
@@ -174,7 +185,11 @@ impl<'a> Drawable<'a> {
 
     /// Whether all of it shines by itself.
     pub fn ignores_lighting(&self) -> bool {
-        self.draw().is_some_and(|draw| draw.ignores_lighting())
+        match self.source {
+            Source::Draw(draw) => draw.ignores_lighting(),
+            Source::Worn(_) => false,
+            Source::Emissive(_) => true,
+        }
     }
 }
 

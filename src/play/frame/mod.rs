@@ -25,6 +25,7 @@ pub use self::drawable::{Drawable, Owner};
 pub use self::effect::Effect;
 use self::effect::Source;
 
+use super::batch::attachment::EntityAttachment;
 use super::batch::poses::OwnPoses;
 use super::batch::skin::skin_for;
 use super::batch::{EntityBatch, Overlay, draws_in};
@@ -230,6 +231,7 @@ impl<'a> Frame<'a> {
         let frame = *self;
         let of_worn = self
             .worn()
+            .filter(|worn| !worn.is_hidden())
             .flat_map(move |worn| frame.effects_in(worn.effect_queue(), 0, Source::Worn(worn)));
         let of_equipment = self.equipment().flat_map(|(slot, held)| {
             held.effects_in(held.batch.effects(), 0, Source::Equipment(slot))
@@ -287,14 +289,14 @@ impl<'a> Frame<'a> {
         self.layers().into_iter().flat_map(LayerStack::keyframes)
     }
 
-    /// Its attachments, at each of their mounts.
+    /// Its attachments, at each of their mounts, [hidden](Worn::is_hidden) or not.
     pub fn worn(&self) -> impl Iterator<Item = Worn<'a>> + Clone + use<'a> {
         let frame = *self;
-        let states = self.overlay().map_or(&[][..], |overlay| &overlay.players.attachments);
-        self.rig.worn.iter().zip(states).flat_map(move |(worn, state)| {
-            (0..worn.mounted.mounts().len()).map(move |mount| {
-                let matrices = frame.matrices_of(worn.skeleton_id(mount, state.life_stage()));
-                state.worn(&worn.mounted, mount, matrices)
+        let all = self.overlay().map_or(&[][..], |overlay| &overlay.players.attachments);
+        all.iter().flat_map(move |EntityAttachment { linked, state }| {
+            (0..linked.mounted.mounts().len()).map(move |mount| {
+                let skeleton = linked.skeleton_id(mount, state.life_stage());
+                state.worn(&linked.mounted, mount, skeleton.map(|id| frame.matrices_of(id)))
             })
         })
     }

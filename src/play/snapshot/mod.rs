@@ -4,6 +4,7 @@
 //! so any change to one needs a new version, with a migration from the old. None of them contains
 //! itself, so reading never recurses.
 
+mod attachments;
 mod encoding;
 mod equipment;
 mod overlay;

@@ -2,14 +2,13 @@
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::SavedEdits;
-use bedrock_controller::internal::{
-    RuntimeControllers, SavedAttachmentState, SavedBearer, SavedRuntime,
-};
+use bedrock_controller::internal::{RuntimeControllers, SavedBearer, SavedRuntime};
 use bedrock_controller::layers::{LayerStack, SavedLayers};
 use bedrock_json::{Diagnostics, quoted};
 use molang::internal::stored::List;
 use serde::{Deserialize, Serialize};
 
+use super::attachments::SavedAttachments;
 use super::equipment::SavedEquipment;
 use super::lost;
 use crate::play::batch::skin::Skin;
@@ -22,8 +21,7 @@ pub(super) struct SavedOverlay {
     runtime_animations: SavedRuntime,
     layers: Option<SavedLayers>,
     bearer: SavedBearer,
-    /// Each with its id. One that is worn twice counts in order.
-    attachments: List<(Box<str>, SavedAttachmentState), 4096>,
+    attachments: SavedAttachments,
     edits: SavedEdits,
     skins: List<SavedSkin, 256>,
     equipment: SavedEquipment,
@@ -44,30 +42,28 @@ struct SavedSkin {
 impl SavedOverlay {
     pub fn new(overlay: &Overlay, rig: &Compiled) -> Self {
         let Overlay { players, edits, skins, equipment } = overlay;
-        let attachments = players.attachments.iter().zip(&rig.worn).map(|(state, worn)| {
-            (worn.mounted.attachment().id().into(), state.save(&worn.mounted))
-        });
-        let worn = rig.worn.iter().map(|worn| worn.mounted.attachment());
+        let worn = players.attachments.iter().map(|worn| worn.linked.mounted.attachment());
         Self {
             runtime_animations: players.runtime.save(),
             layers: players.layers.as_ref().map(LayerStack::save),
             bearer: SavedBearer::new(&players.bearer, worn),
-            attachments: attachments.collect(),
+            attachments: SavedAttachments::new(&players.attachments, rig),
             edits: SavedEdits::new(edits, &geometries(rig, skins)),
             skins: skins.iter().map(SavedSkin::new).collect(),
             equipment: SavedEquipment::new(equipment),
         }
     }
 
-    /// `earlier` is the overlay that the lane had, which may have the host's own clips and skins.
+    /// `earlier` is the overlay that the lane had, which may have the host's own clips, attachments
+    /// and skins.
     pub fn restore<const N: usize>(
         &self,
         (batch, lane): (&mut EntityBatch<N>, usize),
         rig: &Compiled,
         earlier: Option<Box<Overlay>>,
     ) -> Diagnostics {
-        let (layers, skins) =
-            earlier.map(|own| (own.players.layers, own.skins)).unwrap_or_default();
+        let parts = earlier.map(|own| (own.players.layers, own.players.attachments, own.skins));
+        let (layers, attachments, skins) = parts.unwrap_or_default();
         let (runtime, mut losses) = rig.with_runtime_scope(|scope| {
             RuntimeControllers::restored(&self.runtime_animations, scope)
         });
@@ -81,9 +77,10 @@ impl SavedOverlay {
                 losses.push(lost(format!("the skin of {name} is no longer shown: {why}")));
             }
         }
+        self.attachments.restore((batch, lane), rig, &attachments, &mut losses);
         let overlay = batch.overlay(rig, lane);
-        let (bearer, of_bearer) =
-            self.bearer.restore(rig.worn.iter().map(|worn| worn.mounted.attachment()));
+        let worn = overlay.players.attachments.iter().map(|worn| worn.linked.mounted.attachment());
+        let (bearer, of_bearer) = self.bearer.restore(worn);
         let (edits, of_edits) = self.edits.restore(&geometries(rig, &overlay.skins));
         losses.extend(of_bearer.into_iter().chain(of_edits));
         (overlay.players.runtime, overlay.players.bearer, overlay.edits) = (runtime, bearer, edits);
@@ -92,24 +89,10 @@ impl SavedOverlay {
         if let Some(saved) = &self.layers {
             losses.extend(overlay.layers(rig).restore(saved));
         }
-        self.restore_attachments(overlay, rig, &mut losses);
         overlay.equipment = self.equipment.restore(rig, &mut losses);
         let is_equipped = !overlay.equipment.is_empty();
         batch.equipped.set(lane, is_equipped);
         losses
-    }
-
-    fn restore_attachments(&self, overlay: &mut Overlay, rig: &Compiled, losses: &mut Diagnostics) {
-        let mut unclaimed: Vec<_> = overlay.players.attachments.iter_mut().zip(&rig.worn).collect();
-        for (id, saved) in self.attachments.iter() {
-            let mut ids = unclaimed.iter().map(|(_, worn)| worn.mounted.attachment().id());
-            if let Some(position) = ids.position(|own| own.eq_ignore_ascii_case(id)) {
-                let (state, worn) = unclaimed.remove(position);
-                losses.extend(state.restore(&worn.mounted, saved, rig.easings()));
-            } else {
-                losses.push(lost(format!("{} is no longer worn", quoted(id))));
-            }
-        }
     }
 }
 

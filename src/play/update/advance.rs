@@ -100,8 +100,8 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
                 if let Some(layers) = &mut players.layers {
                     layers.advance(context);
                 }
-                for (state, worn) in players.attachments.iter_mut().zip(&rig.worn) {
-                    state.advance(&worn.mounted, &players.bearer, context);
+                for worn in &mut players.attachments {
+                    worn.state.advance(&worn.linked.mounted, &players.bearer, context);
                 }
             });
         }

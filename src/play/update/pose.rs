@@ -6,6 +6,7 @@ use molang::internal::vectorised;
 
 use super::{LanePose, Update, row};
 use crate::play::batch::EntityBatch;
+use crate::play::batch::attachment::EntityAttachment;
 use crate::play::target::PoseTarget;
 use crate::rig::SkeletonId;
 
@@ -93,14 +94,13 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     /// Poses each attachment, and places it on the matrices of the entity that wears it.
     #[inline]
     pub(super) fn pose_attachments(&mut self, lanes: Lanes) {
-        let rig = self.inputs.rig;
-        if rig.worn.is_empty() {
-            return;
-        }
         for lane in (lanes & self.batch.overlaid).iter() {
+            if self.batch.overlays[lane].as_ref().is_none_or(|own| own.players.attachments.is_empty()) {
+                continue;
+            }
             self.with_players(lane, LanePose::None, |players, context, _| {
-                for (state, worn) in players.attachments.iter_mut().zip(&rig.worn) {
-                    state.pose(&worn.mounted, context);
+                for worn in &mut players.attachments {
+                    worn.state.pose(&worn.linked.mounted, context);
                 }
             });
             self.place_attachments(lane);
@@ -111,26 +111,28 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         let rig = self.inputs.rig;
         let EntityBatch { overlays, output, .. } = &mut *self.batch;
         let Some(overlay) = &mut overlays[lane] else { return };
-        let states = overlay.players.attachments.iter_mut();
-        for (position, (state, worn)) in states.zip(&rig.worn).enumerate() {
-            for (index, mount) in worn.mounted.mounts().iter().enumerate() {
+        let shown = overlay.players.attachments.iter_mut().filter(|worn| !worn.state.is_hidden());
+        for EntityAttachment { linked, state } in shown {
+            for (index, mount) in linked.mounted.mounts().iter().enumerate() {
                 let on_skin = overlay.skins.iter().filter(|skin| skin.is_posed).find_map(|skin| {
-                    let anchor = skin.linked.anchors[position][index]?;
-                    Some(mount.origin(anchor, &skin.linked.skeleton, &skin.posed.matrices))
+                    let skeleton = &skin.linked.skeleton;
+                    Some(mount.find_anchor(skeleton.geometry())?.matrix(skeleton, &skin.posed.matrices))
                 });
-                let origin = on_skin.or_else(|| {
+                let anchor = on_skin.or_else(|| {
                     let is_drawn =
                         |id: SkeletonId| (output.posed[id.index()] - output.undrawn).contains(lane);
-                    let (id, anchor) = worn.anchors(index).find(|&(id, _)| is_drawn(id))?;
-                    Some(mount.origin(anchor, rig.skeleton(id), row(self.target, rig, id, lane)))
+                    let (id, anchor) = linked.anchors(index).find(|&(id, _)| is_drawn(id))?;
+                    Some(anchor.matrix(rig.skeleton(id), row(self.target, rig, id, lane)))
                 });
-                let Some(origin) = origin else { continue };
-                let own = worn.skeleton_id(index, state.life_stage());
-                let matrices = row(self.target, rig, own, lane);
+                let Some(anchor) = anchor else { continue };
+                let own = linked.skeleton_id(index, state.life_stage());
+                let matrices = own.map(|id| row(self.target, rig, id, lane));
                 T::with_single_scratch(self.scratch, |scratch| {
-                    state.write_matrices(&worn.mounted, index, origin, scratch, matrices);
+                    state.place(&linked.mounted, index, anchor, scratch, matrices);
                 });
-                output.posed[own.index()].set(lane, true);
+                if let Some(own) = own {
+                    output.posed[own.index()].set(lane, true);
+                }
             }
         }
     }
