@@ -1,13 +1,18 @@
 //! Attachments, from their files to their poses.
 
+mod appearance;
 mod conditions;
+mod doctor;
 mod loading;
 mod mounting;
+mod placement;
 mod playing;
+mod poses;
+mod stock;
 
 use bedrock_anim::{BonePose, Geometry, Sampler};
 use bedrock_controller::attachments::{
-    Attachment, AttachmentPlayer, Conditions, EntryStatus, Mount, Worn,
+    Attachment, AttachmentPlayer, Conditions, EntryStatus, Mount, Points, Worn,
 };
 
 use bedrock_controller::Loader;
@@ -29,6 +34,18 @@ const CLIPS: &str = r#"{"animations": {
         "1": {"post": [90, 0, 0], "lerp_mode": "catmullrom"}}}}}
 }}"#;
 
+/// Its `perk` turns the bone by (5, 6, 7) at first, in the signs of a geometry file.
+const PROJECT: &str = r#"{"meta": {"format_version": "5.0"}, "elements": [],
+    "groups": [{"name": "tail", "uuid": "t", "origin": [2, 0, 0], "rotation": [0, 0, 30]}],
+    "outliner": [{"uuid": "t", "children": []}],
+    "animations": [
+        {"name": "perk", "length": 1, "animators": {"t": {"name": "tail", "keyframes": [
+            {"channel": "rotation", "time": 0.9, "data_points": [{"x": 50}]},
+            {"channel": "rotation", "time": 0.4, "data_points": [{"x": -5, "y": "-6", "z": 7}]},
+            {"channel": "position", "time": 0, "data_points": [{"x": 9}]}]}}},
+        {"name": "sway", "length": 1, "animators": {"t": {"name": "tail", "keyframes": [
+            {"channel": "rotation", "time": 0, "data_points": [{"x": "q.anim_time"}]}]}}}]}"#;
+
 /// Loads `fox:tail`. `files` lie in `data/fox/attachment/` unless they begin `data/`, and hide the
 /// usual ones.
 fn load(
@@ -48,6 +65,23 @@ fn load(
     };
     let mut loader = Loader::new();
     (loader.attachment("fox:tail", read, conditions), loader.diagnostics().clone())
+}
+
+/// The usual tail with some more fields. `project` names the project.
+fn tail_with(fields: &str) -> Attachment {
+    let geometry = if fields.starts_with(r#""geometry""#) { "" } else { r#""geometry": "tail","# };
+    let files = [("bbmodel/project.bbmodel", PROJECT)];
+    load(&format!("{{{geometry} {fields}}}"), &files, &Conditions::new()).0.unwrap()
+}
+
+/// The built-in points, and these by id.
+fn points(all: &[(&str, &str)]) -> (Points, Diagnostics) {
+    let (mut loader, mut points) = (Loader::new(), Points::new());
+    for (id, text) in all {
+        let expected = format!("data/{}.json", id.replace(':', "/attachment_point/"));
+        loader.point(id, |path| (path == expected).then(|| Source::new(path, *text)), &mut points);
+    }
+    (points, loader.diagnostics().clone())
 }
 
 fn definition(block: &str) -> String {
