@@ -5,7 +5,7 @@ use bedrock_controller::attachments::Attachment;
 use bedrock_json::{Diagnostic, Diagnostics, Document, Node};
 
 use super::layout::{Content, Role, Root, has_extension, is_for_the_game, is_read_first};
-use super::{Extent, Files};
+use super::{Extent, Files, misplaced};
 
 /// The endings that Blockbench and Mojang give to files.
 const ENDINGS: [(&str, Content); 5] = [
@@ -58,6 +58,11 @@ impl Files {
         let mut diagnostics = Diagnostics::new();
         let document =
             self.source(path).and_then(|source| Document::try_read(&source, &mut diagnostics));
+        let loose = document.as_ref().ok().filter(|_| by_folder.is_none());
+        if let Some(error) = loose.and_then(|loose| misplaced::attachment_error(loose.root())) {
+            let role = Role::loose(path, Content::Clips);
+            return Some(PackFile { path, role, document: Err(error), diagnostics });
+        }
         let mut role = match (by_folder, &document) {
             (_, Ok(document)) if is_schema(document.root()) => return None,
             (_, Ok(document)) if !has_manifest && is_poser(document.root()) => return None,

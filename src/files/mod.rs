@@ -9,6 +9,7 @@ mod folder;
 pub(crate) mod layout;
 pub(crate) mod linked;
 mod manifest;
+mod misplaced;
 mod parts;
 mod platform;
 #[cfg(any(feature = "fs", feature = "zip"))]

@@ -40,7 +40,9 @@ impl Files {
                 || pack.refusals().next().is_some()
                 || pack.material_files().next().is_some()
                 || pack.projects().next().is_some()
-                || pack.paths().any(|path| Attachment::id_at(path).or(Points::id_at(path)).is_some())
+                || pack
+                    .paths()
+                    .any(|path| Attachment::id_at(path).or(Points::id_at(path)).is_some())
                 || pack.contents().next().is_some()
         };
         if self.packs().iter().any(is_something) {
