@@ -9,7 +9,7 @@ use blockrig::attachments::Conditions;
 use blockrig::layers::Layer;
 use blockrig::{Diagnostic, Instance, Mount, Pack, Rig};
 
-use crate::outfit::Outfit;
+use crate::outfit::{Outfit, Place};
 use crate::report::LogOnce;
 use crate::{PackAsset, Playback, Queries, report};
 
@@ -59,7 +59,14 @@ impl Creature {
     /// The same, wearing one of its pack's attachments, such as `fox:tail`, at one or several points.
     /// That takes a rig of its own, which the clones of this `Creature` share.
     pub fn wearing(self, attachment: &str, mounts: impl IntoIterator<Item = Mount>) -> Self {
-        Self { outfit: self.outfit.wearing(attachment, mounts.into_iter().collect()), ..self }
+        let place = Place::Mounts(mounts.into_iter().collect());
+        Self { outfit: self.outfit.wearing(attachment, place), ..self }
+    }
+
+    /// As [`wearing`](Self::wearing), at the points or the bone that the attachment's definition targets.
+    /// A point's `rig` is matched against the creature's identifier.
+    pub fn wearing_at_target(self, attachment: &str) -> Self {
+        Self { outfit: self.outfit.wearing(attachment, Place::Target), ..self }
     }
 
     /// The same, with the conditions of your own that its attachments may name.

@@ -3,16 +3,25 @@
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use blockrig::attachments::Conditions;
-use blockrig::{Diagnostic, Mount, Pack, Rig};
+use blockrig::attachments::codes::MISSING_POINT;
+use blockrig::{Diagnostic, Diagnostics, Mount, Pack, Rig};
 
 use crate::{PackAsset, report};
 
 /// Its clones share the rig that it links.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outfit {
-    worn: Vec<(Box<str>, Vec<Mount>)>,
+    worn: Vec<(Box<str>, Place)>,
     conditions: Conditions,
     linked: Arc<Mutex<Option<Linked>>>,
+}
+
+/// Where an attachment is worn.
+#[derive(Clone, Debug)]
+pub(crate) enum Place {
+    Mounts(Vec<Mount>),
+    /// Where its definition says.
+    Target,
 }
 
 #[derive(Debug)]
@@ -22,8 +31,8 @@ struct Linked {
 }
 
 impl Outfit {
-    pub fn wearing(mut self, id: &str, mounts: Vec<Mount>) -> Self {
-        self.worn.push((id.into(), mounts));
+    pub fn wearing(mut self, id: &str, place: Place) -> Self {
+        self.worn.push((id.into(), place));
         Self { linked: Arc::default(), ..self }
     }
 
@@ -42,18 +51,31 @@ impl Outfit {
         linked.get_or_insert_with(link).rig.clone()
     }
 
-    /// An attachment that does not load is logged, and the rest are worn.
+    /// An attachment that does not load, or has nowhere to go, is logged, and the rest are worn.
     fn link(&self, pack: &Pack, identifier: &str) -> Result<Rig, Diagnostic> {
         let mut builder = pack.rig_builder(identifier)?;
-        for (id, mounts) in &self.worn {
-            match pack.attachment(id, &self.conditions) {
-                Ok(attachment) => {
-                    attachment.diagnostics().iter().for_each(report::log);
-                    builder = builder.wear(&attachment, mounts.iter().cloned());
+        let (mut points, mut diagnostics) = (None, Diagnostics::new());
+        for (id, place) in &self.worn {
+            let Some(attachment) = diagnostics.ok(pack.attachment(id, &self.conditions)) else {
+                continue;
+            };
+            diagnostics.extend(attachment.diagnostics().clone());
+            match place {
+                Place::Mounts(mounts) => builder = builder.wear(&attachment, mounts.clone()),
+                Place::Target => {
+                    let points =
+                        points.get_or_insert_with(|| pack.attachment_points(&mut diagnostics));
+                    let mounts = attachment.mounts(points, Some(identifier));
+                    if mounts.is_empty() {
+                        let message = format!("no point of `{identifier}` has the tag of `{id}`");
+                        diagnostics.push(Diagnostic::new(MISSING_POINT, message));
+                    } else {
+                        builder = builder.wear(&attachment, mounts);
+                    }
                 }
-                Err(error) => report::log(&error),
             }
         }
+        diagnostics.iter().for_each(report::log);
         builder.build()
     }
 }

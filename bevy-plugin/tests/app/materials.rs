@@ -156,6 +156,23 @@ fn an_attachment_is_drawn_at_each_of_its_mounts() {
 }
 
 #[test]
+fn an_attachment_at_its_own_target_glows_until_it_is_taken_off() {
+    let mut files = files("entity", json!({}), &[GREY], json!({}));
+    let definition = r#"{"geometry": "ear", "texture": "fur", "emissive": "fur"}"#;
+    files.insert("data/fox/attachment/ear.json", definition);
+    files.insert("data/fox/attachment/geo/ear.geo.json", geometry(cube()));
+    files.insert("data/fox/attachment/textures/fur.png", tga(&[BLUE]));
+    let (mut game, creature) = spawn(files, |creature| creature.wearing_at_target("fox:ear"));
+
+    let mut unlit = Vec::from_iter(all::<Paint>(&mut game).iter().map(|it| it.ignores_lighting));
+    unlit.sort_unstable();
+    assert_eq!(unlit, [false, true]);
+    game.world().get_mut::<Playback>(creature).unwrap().take_off("fox:ear").unwrap();
+    game.run(1);
+    assert_eq!(all::<Surface>(&mut game), []);
+}
+
+#[test]
 fn a_project_finds_its_linked_texture_among_the_assets() {
     let project = json!({
         "meta": {"format_version": "5.0", "model_format": "free"},
