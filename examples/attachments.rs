@@ -1,23 +1,22 @@
 //! Gives the demo triceratops a fox's tail, and prints what sets it moving over twelve seconds.
 
 use blockrig::attachments::{BearerState, Conditions, Mood};
-use blockrig::{Diagnostic, Files, Mount, Pack, Worn, demo};
+use blockrig::{Diagnostic, Diagnostics, Files, Pack, Worn, demo};
 
 /// A file of `examples/fox`, which `Pack::open` could read as well.
 macro_rules! embedded {
     ($path:literal) => {
-        (
-            concat!("data/fox/attachment/", $path),
-            include_str!(concat!("fox/data/fox/attachment/", $path)),
-        )
+        (concat!("data/fox/", $path), &include_bytes!(concat!("fox/data/fox/", $path))[..])
     };
 }
 
 fn main() -> Result<(), Diagnostic> {
     let files = [
-        embedded!("tail.json"),
-        embedded!("geo/fox_tail.geo.json"),
-        embedded!("animations/fox_tail.animation.json"),
+        embedded!("attachment/tail.json"),
+        embedded!("attachment/geo/fox_tail.geo.json"),
+        embedded!("attachment/animations/fox_tail.animation.json"),
+        embedded!("attachment/textures/fox_tail.png"),
+        embedded!("attachment_point/triceratops_tail.json"),
     ];
     let pack = Pack::builder().base(&demo::pack()).load(Files::from_iter(files));
     let mut conditions = Conditions::new();
@@ -25,8 +24,9 @@ fn main() -> Result<(), Diagnostic> {
     println!("The doctor has {} diagnostics.\n", pack.doctor(&conditions).len());
 
     let tail = pack.attachment("fox:tail", &conditions)?;
-    let mut dino =
-        pack.rig_builder(demo::ENTITY)?.wear(&tail, [Mount::on("tail4")]).build()?.spawn();
+    let points = pack.attachment_points(&mut Diagnostics::new());
+    let mut dino = pack.rig(demo::ENTITY)?.spawn();
+    dino.put_on(&tail, tail.mounts(&points, Some(demo::ENTITY)))?;
 
     println!("{:>4}  {:<13} {:>6} {:>6}  entry, clip and fade", "tick", "bearer", "pitch", "yaw");
     for tick in 0..=240 {

@@ -3,15 +3,15 @@
 use std::error::Error;
 
 use bedrock_controller::anim::ClipPlayer;
-use bedrock_controller::attachments::{AttachmentPlayer, BearerState, Conditions, Mount};
-use bedrock_controller::glam::vec3;
+use bedrock_controller::attachments::{AttachmentPlayer, BearerState, Conditions, Points};
 use bedrock_controller::{Clip, Loader, Source};
 
 /// A game would read these from its own packs.
 const FILES: [(&str, &str); 3] = [
     (
         "data/fox/attachment/ear.json",
-        r#"{ "geometry": "ear", "animations": { "sleeping": { "animation": "ear#droop", "transition": 6 } } }"#,
+        r#"{ "geometry": "ear", "target": { "tag": "ear" }, "offset": [0, -5, 0],
+            "animations": { "sleeping": { "animation": "ear#droop", "transition": 6 } } }"#,
     ),
     (
         "data/fox/attachment/geo/ear.geo.json",
@@ -36,9 +36,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ear = loader.attachment("fox:ear", read, &Conditions::new());
     loader.diagnostics().iter().for_each(|diagnostic| eprintln!("{diagnostic}"));
 
-    let left = Mount::on("head").with_offset(vec3(-3.0, 8.0, 0.0));
-    let right = Mount::on("head").with_offset(vec3(3.0, 8.0, 0.0)).mirrored();
-    let mut ears = AttachmentPlayer::new(&ear.ok_or("no attachment")?, [left, right])?;
+    let ear = ear.ok_or("no attachment")?;
+    let mut ears = AttachmentPlayer::new(&ear, ear.mounts(&Points::new(), None))?;
     let mut body =
         ClipPlayer::without_geometry(&Clip::parse_named(&Source::new("nod.json", NOD), "nod")?)?;
 

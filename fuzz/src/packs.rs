@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use blockrig::attachments::{Bearer, BearerState, Conditions, Mood};
+use blockrig::attachments::{Bearer, BearerState, Conditions, Mood, Stock};
 use blockrig::layers::{BoneMask, Command, Layer};
 use blockrig::{BlendMode, Checker, Clip, Files, Geometry, Mount, Pack, Rig, Source, Value};
 use zip::ZipWriter;
@@ -115,7 +115,8 @@ pub fn layers(data: &[u8]) {
     });
 }
 
-/// The files of attachments: they are checked, and each is worn plain and mirrored.
+/// The files of attachments: they are checked, and each is worn plain and mirrored, and then put on at
+/// its own mounts.
 pub fn attachment(data: &[u8]) {
     let pack = Pack::from_files(Files::from_iter(split(data)));
     let mut conditions = Conditions::new();
@@ -129,7 +130,9 @@ pub fn attachment(data: &[u8]) {
         bearer.set_mood(Mood::ALL[turn % Mood::ALL.len()], turn as f32);
         bearer.set(in_rain, turn % 4 == 1);
         bearer.set(health, turn as f32);
+        bearer.set_stock(Stock::Health, turn as f32);
     };
+    let points = pack.attachment_points(&mut blockrig::Diagnostics::new());
     for id in pack.attachment_ids() {
         let Some(attachment) = ok(pack.attachment(&id, &conditions)) else { continue };
         let mounts = [Mount::on("body"), Mount::on("head").mirrored()];
@@ -137,6 +140,11 @@ pub fn attachment(data: &[u8]) {
             continue;
         };
         play(&rig.spawn(), |turn, alone, mut member| {
+            if turn == 3 {
+                let mounts = attachment.mounts(&points, Some("cat:cat"));
+                ok(alone.put_on(&attachment, mounts.clone()));
+                ok(member.put_on(&attachment, mounts));
+            }
             set(turn, alone.bearer_mut());
             set(turn, member.bearer_mut());
         });

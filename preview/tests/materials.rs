@@ -251,3 +251,39 @@ fn an_attachment_is_drawn_and_exported_where_it_is_worn() {
     let worn = fox.update(0.0).unwrap().worn().next().unwrap().matrices()[0];
     assert!(found.abs_diff_eq(worn.into(), 1e-4), "{found} {worn}");
 }
+
+/// A cube of one colour at the origin, on a mirrored mount, with these fields and a half-clear blue
+/// texture named `glow`.
+fn wearing(fields: &str, texel: Rgba) -> Recording {
+    let mut files = files(json!({}), &[], json!({}));
+    let definition = format!(r#"{{"geometry": "ear", "texture": "fur", {fields}}}"#);
+    files.insert("data/fox/attachment/ear.json", definition);
+    files.insert("data/fox/attachment/geo/ear.geo.json", geometry(cube(&["north"])));
+    files.insert("data/fox/attachment/textures/fur.png", tga(&[texel]));
+    files.insert("data/fox/attachment/textures/glow.png", tga(&[[0, 0, 200, 51]]));
+    let pack = Pack::from_files(files);
+    let mut fox = pack.rig("test:x").unwrap().spawn();
+    let ear = pack.attachment("fox:ear", &Conditions::new()).unwrap();
+    fox.put_on(&ear, [Mount::on("body").mirrored()]).unwrap();
+    record(&pack, fox, 1)
+}
+
+#[test]
+fn an_attachment_has_its_tint_its_render_mode_and_its_emissive_draw() {
+    let faint = [200, 0, 0, 51];
+    for (fields, texel, expected) in [
+        (r##""tint": "#00ffff""##, [200, 100, 0, 255], [0, 100, 0, 255]),
+        (r#""render": "cutout""#, faint, CLEAR),
+        (r#""render": "translucent""#, faint, faint),
+        (r##""emissive": "glow", "tint": "#ff0000""##, RED, [160, 0, 40, 255]),
+        (r#""when": {"type": "pheno:tamed"}"#, RED, CLEAR),
+    ] {
+        assert_eq!(middle(&wearing(fields, texel)), expected, "{fields}");
+    }
+    let file = export(&wearing(r##""emissive": "glow", "tint": "#00ff00""##, [200, 100, 0, 255]));
+    let [fur, glow] = &Vec::from_iter(file.materials())[..] else { panic!("two materials") };
+    assert_eq!([fur.alpha_mode(), glow.alpha_mode()], [AlphaMode::Mask, AlphaMode::Blend]);
+    let tinted = first_texel(&file, fur.pbr_metallic_roughness().base_color_texture());
+    assert_eq!(tinted, Some([0, 100, 0, 255]));
+    assert_eq!([fur.emissive_factor(), glow.emissive_factor()], [[0.0; 3], [1.0; 3]]);
+}

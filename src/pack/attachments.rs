@@ -92,7 +92,12 @@ impl<'a> StackedFiles<'a> {
     }
 
     /// Charges `id` for the files that `read` opens, and the diagnostics that it adds.
-    fn charge(&self, id: &'a str, diagnostics: &mut Diagnostics, read: impl FnOnce(&mut Diagnostics)) {
+    fn charge(
+        &self,
+        id: &'a str,
+        diagnostics: &mut Diagnostics,
+        read: impl FnOnce(&mut Diagnostics),
+    ) {
         self.id.set(id);
         let before = diagnostics.len();
         read(diagnostics);

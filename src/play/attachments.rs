@@ -83,7 +83,9 @@ impl<const N: usize> EntityBatch<N> {
     pub fn take_off(&mut self, lane: usize, chosen: impl Fn(&EntityAttachment) -> bool) {
         let Some(overlay) = &mut self.overlays[lane] else { return };
         for gone in overlay.players.attachments.extract_if(.., |worn| chosen(worn)) {
-            gone.linked.skeleton_ids().for_each(|id| self.output.posed[id.index()].set(lane, false));
+            gone.linked
+                .skeleton_ids()
+                .for_each(|id| self.output.posed[id.index()].set(lane, false));
         }
     }
 

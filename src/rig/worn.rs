@@ -58,7 +58,10 @@ impl WornAttachment {
     /// All of those.
     pub fn skeleton_ids(&self) -> impl Iterator<Item = SkeletonId> + use<> {
         let count = self.mounted.mounts().len() * self.mounted.skeletons().len();
-        self.first_skeleton.into_iter().flat_map(move |first| first..first + count).map(SkeletonId::new)
+        self.first_skeleton
+            .into_iter()
+            .flat_map(move |first| first..first + count)
+            .map(SkeletonId::new)
     }
 
     /// The rig's own skeletons that have a mount's anchor.

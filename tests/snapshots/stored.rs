@@ -1,6 +1,6 @@
 //! Version 1 of the stored format. Its fixtures, and their pack, never change.
 
-use blockrig::attachments::{BearerState, Mood};
+use blockrig::attachments::{BearerState, Mood, Stock, TintSource};
 use blockrig::molang::Value;
 use blockrig::{EquipmentSlot, Snapshot};
 use serde_json::Value as Json;
@@ -31,6 +31,8 @@ fn version_1_is_restored_whole() {
     let bearer = mob.bearer_mut();
     assert!(bearer.flag(world.is_wet) && bearer.text(world.biome) == Some("taiga"));
     assert!(!bearer.is_in(BearerState::Sleeping) && bearer.mood().unwrap().0 == Mood::Happy);
+    assert_eq!(bearer.stock(Stock::Biome.of("taiga")), Some(1.0));
+    assert_eq!(bearer.tint(TintSource::Hair), Some([9, 8, 7]));
 
     let frame = mob.update(0.05).unwrap();
     assert_eq!((frame.time(), frame.get("v.count")), (0.7, Some(15.0.into())));

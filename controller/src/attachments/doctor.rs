@@ -18,7 +18,10 @@ impl Attachment {
         all.chain(notes.flatten()).map(|each| each.with_definition(self.id())).collect()
     }
 
-    fn missing_textures(&self, has_image: impl Fn(&str) -> bool) -> impl Iterator<Item = Diagnostic> {
+    fn missing_textures(
+        &self,
+        has_image: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = Diagnostic> {
         let root = self.json();
         let unnamed = text(root, "texture").is_none().then(|| {
             let message = "there is no `texture`, so the attachment is drawn plain";
@@ -59,7 +62,8 @@ fn tag_fault(tag: &str, node: Node<'_>, points: &Points) -> Option<Diagnostic> {
         }
         1..=MAX_ITEMS => None,
         count => {
-            let message = format!("only the first {MAX_ITEMS} of this tag's {count} points are used");
+            let message =
+                format!("only the first {MAX_ITEMS} of this tag's {count} points are used");
             Some(node.diagnostic(bedrock_json::codes::LIMIT, message))
         }
     }
@@ -73,7 +77,8 @@ fn molang_note(clip: &Clip) -> Option<Diagnostic> {
 
 fn keys_note(clip: &Clip, origin: Origin) -> Option<Diagnostic> {
     let mut bones = clip.bones().iter().filter(|_| origin == Origin::Project);
-    let first = bones.find(|bone| bone.animates(Channel::Position) || bone.animates(Channel::Scale))?;
+    let first =
+        bones.find(|bone| bone.animates(Channel::Position) || bone.animates(Channel::Scale))?;
     let message = format!(
         "{} has position or scale keys, which older releases of Townstead drop from a project",
         quoted(clip.name())

@@ -182,7 +182,8 @@ impl<'c, 'a> References<'c, 'a> {
             let turn = bone.track(Channel::Rotation)?.first_value();
             if turn.is_none() {
                 let name = quoted(bone.name());
-                let message = format!("the first key of {name} is Molang, so it gives no rest pose");
+                let message =
+                    format!("the first key of {name} is Molang, so it gives no rest pose");
                 let skipped = bone.place().diagnostic(bedrock_anim::codes::SKIPPED_MOTION, message);
                 self.diagnostics.push(skipped);
             }

@@ -23,9 +23,29 @@ const RANDOM_IDLE: &str = "random_idle";
 const ENTRY_FIELDS: [&str; 5] = ["animation", "transition", "weight", "cooldown", "if"];
 const STAGE_FIELDS: [&str; 3] = ["geometry", "offset", "scale"];
 const FIELDS: [&str; 23] = [
-    "schema", "geometry", "texture", "emissive", "render", "tint", "skin_tint", "tint_mask",
-    "tint_blend", "tint_strength", "target", "bone", "offset", "rotation", "scale", "hides_under",
-    "when", "stages", "poses", "animations", "morph", "visibility", "physics",
+    "schema",
+    "geometry",
+    "texture",
+    "emissive",
+    "render",
+    "tint",
+    "skin_tint",
+    "tint_mask",
+    "tint_blend",
+    "tint_strength",
+    "target",
+    "bone",
+    "offset",
+    "rotation",
+    "scale",
+    "hides_under",
+    "when",
+    "stages",
+    "poses",
+    "animations",
+    "morph",
+    "visibility",
+    "physics",
 ];
 
 /// Reads attachments. A file that several of them refer to is read once.

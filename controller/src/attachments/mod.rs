@@ -44,7 +44,7 @@ pub use self::definition::Attachment;
 pub use self::entries::EntryStatus;
 pub use self::mount::Mount;
 pub use self::player::{AttachmentPlayer, SavedAttachmentPlayer};
-pub use self::state::{AttachmentMut, Motion};
 pub use self::points::Points;
+pub use self::state::{AttachmentMut, Motion};
 pub use self::stock::{Stock, StockFact};
 pub use self::worn::Worn;

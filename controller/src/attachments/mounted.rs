@@ -12,6 +12,9 @@ use super::{Attachment, Mount};
 /// The most bones that one bearer poses, over all life stages and mounts. Each takes about 250 bytes.
 const MAX_POSED_BONES: usize = 1 << 18;
 
+/// One mount's anchor in each of a bearer's geometries.
+type Anchors = Vec<Option<Anchor>>;
+
 /// An [`Attachment`] whose clips are in a library. Any number of bearers may share it.
 #[derive(Debug)]
 pub struct MountedAttachment {
@@ -49,7 +52,8 @@ impl MountedAttachment {
         let bones: usize = attachment.0.geometries().map(|own| own.bones().len() + 1).sum();
         if bones.saturating_mul(mounts.len()) > MAX_POSED_BONES {
             let id = quoted(attachment.id());
-            let message = format!("{id} has over {MAX_POSED_BONES} bones in all its stages and mounts");
+            let message =
+                format!("{id} has over {MAX_POSED_BONES} bones in all its stages and mounts");
             return Err(Diagnostic::new(LIMIT, message));
         }
         let posed_bones = attachment.0.geometries().map(|own| attachment.0.poses.bones_in(own));
@@ -85,7 +89,7 @@ impl MountedAttachment {
     pub fn find_anchors<'g>(
         &self,
         geometries: impl Iterator<Item = &'g Geometry> + Clone,
-    ) -> Result<(Vec<Vec<Option<Anchor>>>, Diagnostics), Diagnostic> {
+    ) -> Result<(Vec<Anchors>, Diagnostics), Diagnostic> {
         let mut skipped = Diagnostics::new();
         let all = self.mounts.iter().map(|own| own.find_anchors(geometries.clone(), &mut skipped));
         let anchors = all.collect::<Result<_, _>>()?;

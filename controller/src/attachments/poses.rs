@@ -61,7 +61,13 @@ impl Poses {
             let posed = self.bones.index_of(name)?;
             (geometry.bone_id(name)?.index() == index).then_some((index, posed))
         };
-        geometry.bones().iter().map(|bone| bone.name()).enumerate().filter_map(first_of_its_name).collect()
+        geometry
+            .bones()
+            .iter()
+            .map(|bone| bone.name())
+            .enumerate()
+            .filter_map(first_of_its_name)
+            .collect()
     }
 }
 

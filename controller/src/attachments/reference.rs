@@ -61,15 +61,3 @@ impl<'a> FileName<'a> {
         format!("data/{}/attachment/{folder}{}.{extension}", self.namespace, self.file)
     }
 }
-
-impl super::Attachment {
-    /// The id of the definition at a pack's `path`, if that is where one lies.
-    #[doc(hidden)]
-    pub fn id_at(path: &str) -> Option<String> {
-        let path = path.to_ascii_lowercase();
-        let (namespace, rest) = path.strip_prefix("data/")?.split_once('/')?;
-        let name = rest.strip_prefix("attachment/")?.strip_suffix(".json")?;
-        let is_asset = |(folder, _)| ["animations", "geo", "bbmodel", "textures"].contains(&folder);
-        (!name.split_once('/').is_some_and(is_asset)).then(|| format!("{namespace}:{name}"))
-    }
-}

@@ -39,10 +39,26 @@ pub(super) fn read(
         OnCooldown => reader.id("item"),
         InFluid | SubmergedIn if fields(node).next().is_none() => Ok(reader.flag(stock.into())),
         InFluid | SubmergedIn => reader.id("fluid"),
-        Environment | Block | Building | Village | EquippedItem | Inventory | Variant
-        | StatusEffect | StatusEffectTag | SinceSpawn | DistanceFromCoordinates
-        | EntityInRadius | BlockInRadius | PassengerRecursive | CompareResource
-        | CollectionSize | CollectionContains | Count | Any | None => reader.json(),
+        Environment
+        | Block
+        | Building
+        | Village
+        | EquippedItem
+        | Inventory
+        | Variant
+        | StatusEffect
+        | StatusEffectTag
+        | SinceSpawn
+        | DistanceFromCoordinates
+        | EntityInRadius
+        | BlockInRadius
+        | PassengerRecursive
+        | CompareResource
+        | CollectionSize
+        | CollectionContains
+        | Count
+        | Any
+        | None => reader.json(),
     }
 }
 
@@ -94,7 +110,8 @@ impl<'d> StockReader<'d, '_> {
     fn id(&mut self, key: &str) -> Result<Condition, Diagnostic> {
         let listed = self.node.get(key).filter(|_| fields(self.node).count() == 1);
         let listed = listed.filter(|node| self.stock == Stock::Gender || !node.is_array());
-        let ids: Option<Vec<_>> = listed.and_then(|all| one_or_list(all).map(Node::as_str).collect());
+        let ids: Option<Vec<_>> =
+            listed.and_then(|all| one_or_list(all).map(Node::as_str).collect());
         let Some(ids) = ids else { return self.json() };
         Ok(Condition::any(ids.into_iter().map(|id| self.flag(self.stock.of(id)))))
     }

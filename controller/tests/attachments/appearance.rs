@@ -1,6 +1,8 @@
 //! Textures, tints, hiding, and the fields that are the host's.
 
-use bedrock_controller::attachments::BearerState::{Hurt, WearingBoots, WearingHelmet, WearingLeggings};
+use bedrock_controller::attachments::BearerState::{
+    Hurt, WearingBoots, WearingHelmet, WearingLeggings,
+};
 use bedrock_controller::attachments::{AttachmentTint, Conditions, Stock, TintSource};
 
 use crate::{Wearer, assert_near, codes, load, tail_with};

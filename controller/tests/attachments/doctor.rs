@@ -66,7 +66,10 @@ fn the_doctor_finds_what_is_missing_and_what_townstead_may_not_play() {
         assert!(found.iter().all(|one| one.definition() == Some("fox:tail")));
     }
     for fields in [r#""scale": 1"#, r#""texture": """#, r#""texture": "gone""#] {
-        assert_eq!(codes(&tail_with(fields).doctor(&Points::new(), |_| false)), ["missing-texture"]);
+        assert_eq!(
+            codes(&tail_with(fields).doctor(&Points::new(), |_| false)),
+            ["missing-texture"]
+        );
     }
 }
 

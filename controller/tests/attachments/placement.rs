@@ -152,7 +152,8 @@ fn a_reference_adds_a_projects_earliest_rotation_keys_to_its_rest() {
         assert_eq!(codes(tail.diagnostics()), expected);
         assert!(!tail.diagnostics().has_errors());
     }
-    let tail = tail_with(r#""geometry": "project", "stages": {"cub": {"geometry": "project#perk"}}"#);
+    let tail =
+        tail_with(r#""geometry": "project", "stages": {"cub": {"geometry": "project#perk"}}"#);
     let geometries = [tail.geometry().unwrap(), tail.stages().next().unwrap().1];
     assert_eq!(geometries.map(|own| own.bones()[0].rotation().z), [30.0, 37.0]);
 }

@@ -34,7 +34,9 @@ fn an_angle_starts_at_its_target_and_leaves_with_its_last_transition() {
 
 #[test]
 fn a_transition_is_four_ticks_by_default_and_snaps_at_zero() {
-    for (field, expected) in [("", 40.0 * (1.0 - (-0.75_f32).exp())), (r#", "transition": 0"#, 40.0)] {
+    for (field, expected) in
+        [("", 40.0 * (1.0 - (-0.75_f32).exp())), (r#", "transition": 0"#, 40.0)]
+    {
         let mut wearer = posing(&format!(r#""hurt": {{{}{field}}}"#, turn(40.0)));
         wearer.step(0.0);
         wearer.player.bearer_mut().set_state(Hurt, true);

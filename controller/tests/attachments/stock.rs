@@ -25,11 +25,17 @@ fn stock(name: &str) -> Stock {
 
 #[test]
 fn flags_are_false_until_set() {
-    for name in
-        "on_fire daytime glowing invisible using_item riding passenger tamed hostile alive".split(' ')
+    for name in "on_fire daytime glowing invisible using_item riding passenger tamed hostile alive"
+        .split(' ')
     {
-        for (value, expected) in [(FactValue::Unset, false), (false.into(), false), (true.into(), true)] {
-            assert_eq!(holds(name, "", |own| own.set_stock(stock(name), value)), expected, "{name}");
+        for (value, expected) in
+            [(FactValue::Unset, false), (false.into(), false), (true.into(), true)]
+        {
+            assert_eq!(
+                holds(name, "", |own| own.set_stock(stock(name), value)),
+                expected,
+                "{name}"
+            );
         }
         assert!(holds(name, r#""inverted": true"#, |_| {}));
     }
@@ -53,7 +59,8 @@ fn numbers_lie_from_min_to_max_in_the_fact_that_a_field_chooses() {
         ("fluid_height", r#", "fluid": "lava""#, Stock::FluidHeight.of("minecraft:lava")),
     ]) {
         let fields = &format!(r#""min": 0, "max": 3{field}"#);
-        let found = [-0.1, 0.0, 3.0, 3.1].map(|n| holds(name, fields, |own| own.set_stock(fact, n)));
+        let found =
+            [-0.1, 0.0, 3.0, 3.1].map(|n| holds(name, fields, |own| own.set_stock(fact, n)));
         assert_eq!(found, [false, true, true, false], "{name}{field}");
         assert!(!holds(name, fields, |own| own.set_stock(stock(name).of("other"), 1.0)));
     }
@@ -61,7 +68,8 @@ fn numbers_lie_from_min_to_max_in_the_fact_that_a_field_chooses() {
 
 #[test]
 fn both_sizes_are_the_width_and_the_height_unless_set() {
-    for (height, both, expected) in [(2.0, None, true), (4.0, None, false), (2.0, Some(4.0), false)] {
+    for (height, both, expected) in [(2.0, None, true), (4.0, None, false), (2.0, Some(4.0), false)]
+    {
         let found = holds("dimensions", r#""max": 3"#, |bearer| {
             bearer.set_stock(Stock::Dimensions.of("width"), 1.0);
             bearer.set_stock(Stock::Dimensions.of("height"), height);
@@ -101,7 +109,9 @@ fn a_gender_is_one_or_a_list_under_either_name() {
         (r#"["neutral", "feminine"]"#, "female", true),
         (r#"["neutral", "feminine"]"#, "male", false),
     ] {
-        let found = holds("gender", &format!(r#""is": {wanted}"#), |own| own.set_stock(Stock::Gender, gender));
+        let found = holds("gender", &format!(r#""is": {wanted}"#), |own| {
+            own.set_stock(Stock::Gender, gender)
+        });
         assert_eq!(found, expected, "{wanted} {gender}");
     }
 }
@@ -111,7 +121,10 @@ fn any_other_condition_is_a_flag_that_the_host_can_list() {
     let opaque = "environment block building village equipped_item inventory variant status_effect \
         status_effect_tag since_spawn distance_from_coordinates entity_in_radius block_in_radius \
         passenger_recursive compare_resource collection_size collection_contains count any none";
-    let nested = (r#""b": [1.0, null, {"type": "x"}], "a": "\"\n""#, r#"{"a":"\"\u000a","b":[1,null,{"type":"x"}]}"#);
+    let nested = (
+        r#""b": [1.0, null, {"type": "x"}], "a": "\"\n""#,
+        r#"{"a":"\"\u000a","b":[1,null,{"type":"x"}]}"#,
+    );
     for (name, (fields, json)) in opaque.split(' ').map(|name| (name, nested)).chain([
         ("village", ("", "{}")),
         ("biome", (r#""biome_tag": "cold""#, r#"{"biome_tag":"cold"}"#)),

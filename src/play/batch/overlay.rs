@@ -32,7 +32,8 @@ pub(crate) struct Players {
 
 impl Overlay {
     pub fn new(rig: &Compiled) -> Self {
-        let attachments = rig.worn.iter().map(|worn| EntityAttachment::new(worn.clone(), &[])).collect();
+        let attachments =
+            rig.worn.iter().map(|worn| EntityAttachment::new(worn.clone(), &[])).collect();
         let players = Players {
             runtime: RuntimeControllers::default(),
             layers: None,

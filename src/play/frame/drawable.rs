@@ -134,7 +134,9 @@ impl<'a> Drawable<'a> {
         match self.source {
             Source::Draw(draw) => draw.resolved_material_in(slot, bone),
             Source::Worn(worn) if !worn.attachment().is_translucent() => Material::ALPHA_TEST,
-            Source::Worn(_) | Source::Emissive(_) => Material::ALPHA_TEST.with_state(State::Blending),
+            Source::Worn(_) | Source::Emissive(_) => {
+                Material::ALPHA_TEST.with_state(State::Blending)
+            }
         }
     }
 
@@ -157,7 +159,9 @@ impl<'a> Drawable<'a> {
     pub fn color(&self, material: Material) -> Vec4 {
         let draw = match self.source {
             Source::Draw(draw) => draw,
-            Source::Worn(worn) => return (Vec3::from(worn.tint().map(f32::from)) / 255.0).extend(1.0),
+            Source::Worn(worn) => {
+                return (Vec3::from(worn.tint().map(f32::from)) / 255.0).extend(1.0);
+            }
             Source::Emissive(_) => return Vec4::ONE,
         };
         let color = draw.tint(Tint::Color);

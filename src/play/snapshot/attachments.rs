@@ -55,7 +55,8 @@ impl SavedAttachments {
     ) {
         batch.take_off(lane, |worn| self.taken_off.iter().any(|id| worn.has_id(id)));
         for saved in self.worn.iter().filter(|saved| saved.is_put_on) {
-            let present = earlier.iter().find(|own| own.linked.is_put_on() && own.has_id(&saved.id));
+            let present =
+                earlier.iter().find(|own| own.linked.is_put_on() && own.has_id(&saved.id));
             let Some(linked) = saved.original.as_ref().or(present.map(|own| &own.linked)) else {
                 continue;
             };

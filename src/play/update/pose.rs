@@ -95,7 +95,10 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     #[inline]
     pub(super) fn pose_attachments(&mut self, lanes: Lanes) {
         for lane in (lanes & self.batch.overlaid).iter() {
-            if self.batch.overlays[lane].as_ref().is_none_or(|own| own.players.attachments.is_empty()) {
+            if self.batch.overlays[lane]
+                .as_ref()
+                .is_none_or(|own| own.players.attachments.is_empty())
+            {
                 continue;
             }
             self.with_players(lane, LanePose::None, |players, context, _| {
@@ -116,7 +119,11 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
             for (index, mount) in linked.mounted.mounts().iter().enumerate() {
                 let on_skin = overlay.skins.iter().filter(|skin| skin.is_posed).find_map(|skin| {
                     let skeleton = &skin.linked.skeleton;
-                    Some(mount.find_anchor(skeleton.geometry())?.matrix(skeleton, &skin.posed.matrices))
+                    Some(
+                        mount
+                            .find_anchor(skeleton.geometry())?
+                            .matrix(skeleton, &skin.posed.matrices),
+                    )
                 });
                 let anchor = on_skin.or_else(|| {
                     let is_drawn =
