@@ -113,7 +113,7 @@ pub(crate) struct Reference {
     pub place: Place,
 }
 
-const FIELDS: [&str; 17] = [
+const FIELDS: [&str; 18] = [
     "identifier",
     "min_engine_version",
     "geometry",
@@ -127,20 +127,26 @@ const FIELDS: [&str; 17] = [
     "particle_effects",
     "particle_emitters",
     "spawn_egg",
+    "item",
     "enable_attachables",
     "hide_armor",
     "held_item_scale",
     "held_item_ignores_lighting",
 ];
 const SCALES: [&str; 4] = ["scale", "scaleX", "scaleY", "scaleZ"];
-const SCRIPT_FIELDS: [&str; 7] = [
+const SCRIPT_FIELDS: [&str; 12] = [
     "initialize",
     "pre_animation",
     "parent_setup",
     "animate",
     "variables",
     "scale",
+    "scaleX",
+    "scaleY",
+    "scaleZ",
     "hide_held_items",
+    "should_update_effects_offscreen",
+    "should_update_bones_and_effects_offscreen",
 ];
 
 impl EntityKind {
@@ -218,8 +224,14 @@ impl ClientEntity {
         let key = reader.ok(description.require("identifier"))?;
         let name = reader.ok(key.str())?;
         let identifier = Reference { name: name.into(), place: key.place() };
-        let mut value =
-            reader.definition(name, |reader| Self::describe(kind, identifier, description, reader));
+        let mut value = reader.definition(name, |reader| {
+            let outer =
+                root.members().chain(root.get(kind.key()).into_iter().flat_map(Node::members));
+            for member in outer.filter(|member| FIELDS.contains(&member.name)) {
+                reader.misplaced_field(member, "in the `description`");
+            }
+            Self::describe(kind, identifier, description, reader)
+        });
         if let (Some(entity), Some(namespace)) = (&mut value, namespace) {
             for texture in entity.textures.values_mut().filter(|own| !own.name.contains(':')) {
                 texture.name = format!("{namespace}:{}", texture.name).into();
@@ -328,7 +340,10 @@ impl ClientEntity {
                 "particle_emitters" => entity.emitters = short_names(value, reader),
                 "render_controllers" => entity.render_controllers = Entry::read_list(value, reader),
                 "animation_controllers" => entity.controllers = labelled_controllers(value, reader),
-                "scripts" => entity.scripts.read(value, reader)?,
+                "scripts" => {
+                    let read = entity.scripts.read(value, reader);
+                    reader.ok(read);
+                }
                 "item" if kind == EntityKind::Attachable => entity.items = items(value, reader),
                 "enable_attachables" => {
                     entity.enables_attachables = reader.ok(value.bool()) == Some(true)
@@ -370,6 +385,13 @@ impl Scripts {
     fn read_setting(&mut self, member: Member<'_>, fields: &[&str], reader: &mut Reader<'_>) {
         match Setting::named(member.name) {
             Some(setting) => self.settings[setting as usize] = reader.value(member.value),
+            None if fields.contains(&member.name) => {}
+            None if FIELDS.contains(&member.name) => {
+                reader.misplaced_field(member, "directly in the `description`")
+            }
+            None if SCRIPT_FIELDS.contains(&member.name) => {
+                reader.misplaced_field(member, "in `scripts`")
+            }
             None => reader.unknown_field(member, fields),
         }
     }

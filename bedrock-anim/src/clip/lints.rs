@@ -38,9 +38,24 @@ impl Reader<'_> {
             _ if BONE_FIELDS.iter().any(holds) => "directly in `bones`",
             _ => return self.unknown_field(member, fields),
         };
-        let message = format!("{} is misplaced, and is ignored", quoted(member.name));
-        let warning = member.key.diagnostic(codes::MISPLACED_FIELD, message);
-        self.report(warning.with_hint(format!("it belongs {home}")));
+        self.misplaced_field(member, home);
+    }
+
+    /// Warns of the events of a clip that lie past its stated `length`.
+    pub(super) fn late_events(&mut self, clip: Node<'_>, length: f32) {
+        let tracks = ["timeline", "sound_effects", "particle_effects"].map(|key| clip.get(key));
+        for Member { name, key, .. } in tracks.into_iter().flatten().flat_map(Node::members) {
+            self.late_event(key, seconds(name).unwrap_or(0.0), length);
+        }
+    }
+
+    /// A `length` of 0 is none, and then the last event sets it.
+    pub(crate) fn late_event(&mut self, at: Node<'_>, time: f32, length: f32) {
+        if length > 0.0 && time > length {
+            let message = format!("the event at {time} never fires: the clip ends at {length}");
+            let warning = at.diagnostic(codes::DOUBTFUL_TIME, message);
+            self.report(warning.with_hint("move it, or raise the `animation_length`"));
+        }
     }
 
     /// Warns of keys that spell one time in two ways, such as `"1"` and `"1.0"`.
