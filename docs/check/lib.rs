@@ -30,6 +30,7 @@ pages! {
     limits: "docs/limits.md",
     materials: "docs/materials.md",
     meshes: "docs/meshes.md",
+    mods: "docs/mods.md",
     molang: "docs/molang.md",
     packs: "docs/packs.md",
     performance: "docs/performance.md",

@@ -30,6 +30,10 @@ impl<'a> FileName<'a> {
         self.path("", "json")
     }
 
+    pub fn point(self) -> String {
+        format!("data/{}/attachment_point/{}.json", self.namespace, self.file)
+    }
+
     pub fn clips(self) -> String {
         self.path("animations/", "animation.json")
     }
@@ -55,17 +59,5 @@ impl<'a> FileName<'a> {
 
     fn path(self, folder: &str, extension: &str) -> String {
         format!("data/{}/attachment/{folder}{}.{extension}", self.namespace, self.file)
-    }
-}
-
-impl super::Attachment {
-    /// The id of the definition at a pack's `path`, if that is where one lies.
-    #[doc(hidden)]
-    pub fn id_at(path: &str) -> Option<String> {
-        let path = path.to_ascii_lowercase();
-        let (namespace, rest) = path.strip_prefix("data/")?.split_once('/')?;
-        let name = rest.strip_prefix("attachment/")?.strip_suffix(".json")?;
-        let is_asset = |(folder, _)| ["animations", "geo", "bbmodel"].contains(&folder);
-        (!name.split_once('/').is_some_and(is_asset)).then(|| format!("{namespace}:{name}"))
     }
 }
