@@ -178,6 +178,17 @@ fn a_model_that_a_client_entity_draws_is_no_second_entity() {
 }
 
 #[test]
+fn a_lone_client_entity_is_chosen_before_the_models_beside_it() {
+    let entity = json!({"minecraft:client_entity": {"description": {"identifier": "zoo:owl"}}});
+    let pack = Pack::from_files(files(&[
+        ("assets/zoo/geo/bat.geo.json", model()),
+        ("assets/zoo/mod/entity/a.json", entity),
+    ]));
+    assert_eq!(pack.own_entities().count(), 2);
+    assert_eq!(Scenario::default().rig(&pack).unwrap().identifier(), "zoo:owl");
+}
+
+#[test]
 fn yes_steve_model_lists_its_own_files() {
     let listed = json!({"properties": {"default_texture": "red"}, "files": {
         "player": {
@@ -211,7 +222,7 @@ fn yes_steve_model_lists_its_own_files() {
 
     let elsewhere =
         Checker::default().check(&files(&[("animation_controllers/a.json", stateless)]));
-    assert_eq!(codes(&elsewhere), ["missing-field", "unknown-state"]);
+    assert_eq!(codes(&elsewhere), ["unknown-state", "missing-field"]);
 }
 
 #[test]

@@ -24,12 +24,15 @@ impl Pack {
     }
 
     /// The entity or attachable with this identifier, or else the one of its [own](Self::own_entities).
+    /// A mod's models count only if no file describes an entity.
     pub(crate) fn chosen(
         &self,
         identifier: Option<&str>,
     ) -> Result<&Arc<ClientEntity>, Diagnostic> {
         let mut own = self.own();
         let Some(identifier) = identifier else {
+            let has_described = own.clone().any(|entity| entity.has_own_file());
+            let mut own = own.filter(|entity| entity.has_own_file() || !has_described);
             return match (own.next(), own.count()) {
                 (Some(only), 0) => Ok(only),
                 (Some(first), more) => {

@@ -257,9 +257,7 @@ impl Entries {
                     let is_triggered = condition.holds(bearer, &mut self.timers.rng);
                     if is_triggered && !state.was_triggered {
                         state.start(entry, clip, context);
-                    } else if !is_triggered
-                        || (has_ended && entry.clip.loop_mode().ends())
-                    {
+                    } else if !is_triggered || (has_ended && entry.clip.loop_mode().ends()) {
                         state.is_playing = false;
                     }
                     state.was_triggered = is_triggered;
