@@ -111,6 +111,7 @@ fn a_variable_that_nothing_sets_is_a_warning_if_another_name_was_meant() {
         ("v.is_moving", &["unassigned-variable v.is_moving"]),
         ("t.claw_angle", &["unassigned-variable t.claw_angle"]),
         ("t.pinch = 1; return v.pinch;", &["unassigned-variable v.pinch"]),
+        ("c.is_frist_person", &["unassigned-variable c.is_frist_person"]),
         ("v.claw_angel ?? 0", &[]),
         ("c.other->v.claw_angel", &[]),
         ("v.attack_time + v.tide + v.claw_angle2", &[]),
@@ -133,6 +134,8 @@ fn properties_are_held_to_the_behaviour_entity() {
         ("q.property('demo:shell') == 1", Some("1")),
         ("q.any(q.property('demo:shell'), 'soft', 'hrad')", Some("'hrad'")),
         ("q.property('demo:legs') == 9", Some("9")),
+        ("q.property('demo:legs') == -1", Some("-1")),
+        ("q.has_property('demo:shel')", Some("q.has_property('demo:shel')")),
         ("q.property('demo:wet') == 'true'", Some("'true'")),
         ("q.property('demo:wet') == true && q.property('demo:legs') != 8", None),
         ("q.property('demo:shell') == 'hard'", None),
@@ -239,6 +242,7 @@ fn a_file_where_the_game_does_not_look_is_reported() {
         ("r/entity/crab.json", "r/attachables/crab.json", "minecraft:client_entity"),
         ("r/models/crab.json", "r/geo/crab.json", "minecraft:geometry"),
         ("r/models/crab.json", "b/models/crab.json", "minecraft:geometry"),
+        ("r/animations/crab.json", "r/subpacks/rich/animation/crab.json", "animations"),
         ("b/entities/crab.json", "b/entity/crab.json", "minecraft:entity"),
     ] {
         let found = AddOn::sound().moving(old, new).findings(Severity::Warning);
@@ -329,6 +333,17 @@ fn one_error_hides_no_other_finding_of_its_definition_and_causes_none() {
         json!(["controller.render.crb"]),
     );
     entity.has(&["unknown-render-controller controller.render.crb", "wrong-type 3"]);
+    let key = AddOn::sound().with(
+        &format!("{CLIP}/bones/body"),
+        "rotation",
+        json!([")", "v.claw_angel", 0]),
+    );
+    key.has(&["bad-molang )", "unassigned-variable v.claw_angel"]);
+    let script = json!(["v.claw_angle = 1;", "v.b = );"]);
+    let script = AddOn::sound().with(&format!("{ENTITY}/scripts"), "pre_animation", script);
+    script
+        .with(&format!("{ENTITY}/scripts"), "initialize", "v.claw_angles = 1;")
+        .has(&["bad-molang )"]);
     let claw = &format!("{MODEL}/bones/1");
     AddOn::sound()
         .with(claw, "pivot", 3)
@@ -338,4 +353,62 @@ fn one_error_hides_no_other_finding_of_its_definition_and_causes_none() {
         .with(DRAWING, "color", 3)
         .with(DRAWING, "geometry", "Geometry.big")
         .has(&["unknown-resource Geometry.big", "wrong-type 3"]);
+}
+
+#[test]
+fn a_pack_that_changes_a_bases_entity_is_checked_with_it() {
+    let base = Pack::from_files(
+        AddOn::sound()
+            .with(&format!("{ENTITY}/animations"), "lost", "animation.lost")
+            .files()
+            .with_origin("base"),
+    );
+    let check = |changed: AddOn, path: &str| {
+        let mut files =
+            Files::from_iter([(path, changed.files().read(&format!("r/{path}")).unwrap())]);
+        files.insert("manifest.json", support::manifest("resources").to_string());
+        let found = Checker::new(Pack::builder().base(&base)).check(&files.with_origin("top"));
+        assert!(found.iter().all(|each| each.file() == Some(&format!("top/{path}"))), "{found}");
+        support::codes(&found)
+    };
+    let sound = AddOn::sound;
+    assert_eq!(check(sound(), "animations/crab.json"), [""; 0]);
+    assert_eq!(check(sound(), "textures/crab.png"), [""; 0]);
+    assert_eq!(
+        check(sound().keyed("v.claw_angel"), "animations/crab.json"),
+        ["unassigned-variable"]
+    );
+    assert_eq!(
+        check(
+            sound().with(&format!("{CLIP}/bones"), "bdoy", json!({"scale": 2})),
+            "animations/crab.json"
+        ),
+        ["misspelt-bone"]
+    );
+    assert_eq!(
+        check(
+            sound().with(DRAWING, "geometry", "Geometry.defualt"),
+            "render_controllers/crab.json"
+        ),
+        ["unknown-resource"]
+    );
+    assert_eq!(
+        check(
+            sound().with(&format!("{STATES}/walking"), "animations", json!(["wlak"])),
+            "animation_controllers/crab.json"
+        ),
+        ["unknown-animation"]
+    );
+    assert_eq!(
+        check(sound().with(MODEL, "bones", json!([{"name": "bdoy"}])), "models/crab.json"),
+        ["misspelt-bone"]
+    );
+
+    let cut = Checker::new(Pack::builder().base(&base)).check(&Files::from_iter([
+        ("manifest.json", support::manifest("resources").to_string()),
+        ("textures/crab.png", "cut".into()),
+    ]));
+    let said =
+        Vec::from_iter(cut.iter().map(|each| (each.code().name(), each.severity(), each.file())));
+    assert_eq!(said, [("unusable-texture", Severity::Warning, Some("textures/crab.png"))]);
 }

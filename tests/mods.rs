@@ -78,6 +78,10 @@ fn geckolibs_own_names_are_known_and_a_bare_word_is_a_warning() {
         Vec::from_iter(found.iter().map(|each| (each.code().name(), each.severity())))
     };
     assert_eq!(check("q.limb_swing * q.limb_swing_amount * q.scale * q.controller_speed"), []);
+    assert_eq!(
+        check("q.in_air + q.is_blocking + q.item_is_enchanted + q.item_current_durability"),
+        []
+    );
     assert_eq!(check("speed * 2"), [("doubtful-molang", Severity::Warning)]);
     assert_eq!(check("2 ^"), [("bad-molang", Severity::Error)]);
 }
@@ -226,6 +230,19 @@ fn yes_steve_model_lists_its_own_files() {
 }
 
 #[test]
+fn a_list_of_very_many_models_and_clips_is_refused() {
+    let clips = Json::from_iter((0..3000).map(|index| (index.to_string(), json!({}))));
+    let group = |index| json!({"model": format!("models/{index}.json"), "animation": vec!["animations/a.json"; 10]});
+    let listed = json!({"files": {"vehicles": Vec::from_iter((0..3000).map(group))}});
+    let pack = Pack::from_files(files(&[
+        ("ysm.json", listed),
+        ("animations/a.json", json!({"animations": clips})),
+    ]));
+    assert_eq!(codes(pack.file_diagnostics()), ["limit"]);
+    assert_eq!(pack.rig("0").unwrap().animations().count(), 3000);
+}
+
+#[test]
 fn other_json_is_passed_over_only_without_a_manifest() {
     for (path, json, is_ours) in [
         ("entity/light.json", json!({"luminance": 7}), false),
@@ -256,11 +273,7 @@ fn real_mods_have_no_error_and_each_model_plays_its_clips() {
     let counts = folders.map(|folder| {
         let all = Files::open(support::corpus(folder)).unwrap();
         let found = Checker::default().check(&all);
-        // The corpus leaves most textures out.
-        let is_fault = |each: &&blockrig::Diagnostic| {
-            each.severity() > Severity::Note && each.code().name() != "missing-texture"
-        };
-        assert!(!found.iter().any(|each| is_fault(&each)), "{found}");
+        assert!(found.iter().all(|each| each.severity() == Severity::Note), "{found}");
         let pack = Pack::from_files(all);
         for entity in pack.entities().filter(|entity| entity.identifier() != "arm") {
             let rig = pack.rig(entity.identifier()).unwrap();

@@ -90,6 +90,14 @@ queries! {
 
         CONTROLLER_SPEED "controller_speed" = built_in(Number).or(Value(1.0)).registrable(),
             "GeckoLib's name for the speed of the layer that plays the clip. Default, outside a layer: 1.";
+        IN_AIR "in_air" = built_in(Flag).or(Rule("!q.is_on_ground")).registrable(),
+            "AzureLib's. Default: not `is_on_ground`.";
+        IS_BLOCKING "is_blocking" = built_in(Flag).or(Rule("q.blocking")).registrable(),
+            "AzureLib's. Default: `blocking`.";
+        ITEM_IS_ENCHANTED "item_is_enchanted" = built_in(Flag).or(Rule("q.is_enchanted")).registrable(),
+            "AzureLib's. Default: `is_enchanted`.";
+        ITEM_CURRENT_DURABILITY "item_current_durability" = built_in(Number).registrable(),
+            "AzureLib's, for an item's model.";
         SCALE "scale" = built_in(Number).or(Value(1.0)), "The growth scale. Default: 1.";
         HEALTH "health" [0..=0] = built_in(Number), "The health left.";
         MAX_HEALTH "max_health" [0..=0] = built_in(Number), "The health when unhurt.";

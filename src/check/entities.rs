@@ -27,19 +27,19 @@ fn undrawn(entity: &ClientEntity) -> Option<Diagnostic> {
 }
 
 fn unplayed(entity: &ClientEntity) -> Option<Diagnostic> {
-    let plays_nothing = entity.scripts.animate.is_none()
+    let plays_nothing = entity.scripts.animate.as_ref().is_none_or(Vec::is_empty)
         && entity.controllers.is_empty()
         && !vanilla::is_drawn_by_code(entity.identifier());
     let first = entity.animations.values().next().filter(|_| plays_nothing)?;
     let message = format!(
-        "{} has `animations`, but no `scripts.animate` to play them",
+        "{} has `animations`, but its `scripts.animate` plays none",
         quoted(entity.identifier())
     );
     Some(
         first
             .place
             .diagnostic(NOT_PLAYED, message)
-            .with_hint("without it, only `/playanimation` plays them"),
+            .with_hint("as it is, only `/playanimation` plays them"),
     )
 }
 

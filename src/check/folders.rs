@@ -18,14 +18,28 @@ const HOMES: [(&str, &str, &str, Option<Side>); 8] = [
     ("animation_controllers", "animation controllers", "animation_controllers", None),
 ];
 
-/// These hold other packs' files, or a mod's, or are checked as a pack of their own.
-const PASSED_OVER: [&str; 3] = ["subpacks", "assets", "data"];
+/// A finding keeps the text of its file, so this bounds their memory.
+const MAX_KEPT_BYTES: usize = 32 << 20;
 
 /// The `files` are those of one pack.
 pub(super) fn check(files: &Files) -> Vec<Diagnostic> {
-    let Some(side) = files.declared_side() else { return Vec::new() };
-    let is_own = |path: &&str| PASSED_OVER.iter().all(|folder| within(path, folder).is_none());
-    files.paths().filter(is_own).filter_map(|path| misplaced(files, path, side)).collect()
+    let Some(side) = files.declared_side() else { return Vec::from_iter(misnamed_manifest(files)) };
+    let mut kept = 0;
+    let has_room = |each: &Diagnostic| {
+        let had_room = kept < MAX_KEPT_BYTES;
+        kept += each.place().map_or(0, |place| place.source().text().len());
+        had_room
+    };
+    files.paths().filter_map(|path| misplaced(files, path, side)).take_while(has_room).collect()
+}
+
+fn misnamed_manifest(files: &Files) -> Option<Diagnostic> {
+    const PATH: &str = "manifest.json.txt";
+    let source = (!files.contains("manifest.json") && files.contains(PATH))
+        .then(|| files.source(PATH).ok())??;
+    let warning =
+        source.place(0..0).diagnostic(MISPLACED_FILE, "the game does not find this manifest");
+    Some(warning.with_hint("its name must end in `.json`"))
 }
 
 fn misplaced(files: &Files, path: &str, side: Side) -> Option<Diagnostic> {
@@ -33,6 +47,10 @@ fn misplaced(files: &Files, path: &str, side: Side) -> Option<Diagnostic> {
     let is_json = has_extension(path, &["json"]);
     let source = (is_json || has_extension(path, &["txt", "jsn", "jsonc"]))
         .then(|| files.source(path).ok())??;
+    // A subpack has the folders of a pack.
+    let path = within(path, "subpacks")
+        .and_then(|rest| rest.split_once('/'))
+        .map_or(path, |(_, rest)| rest);
     let is_wrong = |&&(_, _, folder, owner): &&(&str, &str, &str, Option<Side>)| {
         !is_json || within(path, folder).is_none() || owner.is_some_and(|owner| owner != side)
     };

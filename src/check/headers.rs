@@ -30,6 +30,11 @@ pub(super) fn check(
         diagnostics
             .push(first.diagnostic(NOT_IN_GAME, "the game needs a `format_version` in this file"));
     }
+    if let Some(written) = root.get("format_version").filter(|_| version.is_none()) {
+        let warning =
+            written.diagnostic(NOT_IN_GAME, "the game does not know this `format_version`");
+        diagnostics.push(warning.with_hint("write a string such as \"1.10.0\""));
+    }
     for defined in all.iter().filter(|defined| defined.value.is_some()) {
         let found =
             [prefix(content, defined), version.and_then(|own| layout(content, root, defined, own))];

@@ -44,6 +44,15 @@ pub(super) fn check(files: &Files) -> Diagnostics {
         fields(module, &MODULE_FIELDS, &["type", "uuid", "version"], &mut found);
         found.extend(module.get("type").and_then(module_type));
     }
+    if let Some(list) = root.get("modules").filter(|list| list.items().len() == 0) {
+        found.push(list.diagnostic(BAD_MANIFEST, "the game needs a list of at least one module"));
+    }
+    let entries = |list| root.get(list).into_iter().flat_map(Node::items);
+    entries("subpacks").for_each(|own| {
+        fields(own, &["folder_name", "name", "memory_tier"], &["folder_name"], &mut found)
+    });
+    entries("dependencies")
+        .for_each(|own| fields(own, &["uuid", "module_name", "version"], &["version"], &mut found));
     let mut seen = NameMap::new();
     for uuid in header.into_iter().chain(modules()).filter_map(|owner| owner.get("uuid")) {
         let fault = match uuid.as_str().filter(|text| is_uuid(text)) {

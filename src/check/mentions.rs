@@ -6,7 +6,7 @@ use std::ops::Range;
 use bedrock_anim::internal::Defined;
 use bedrock_json::{NameMap, Place};
 use bedrock_query_api::Query;
-use molang::syntax::{BinaryOperator, Kind, Namespace, NodeId};
+use molang::syntax::{BinaryOperator, Kind, Namespace, NodeId, UnaryOperator};
 use molang::{EngineVersion, Expression, Value};
 use rustc_hash::FxHashSet;
 
@@ -24,10 +24,12 @@ pub(super) enum Mentioned {
     Read(Box<str>),
     /// A temp that is read and that its own text does not set.
     UnsetTemp(Box<str>),
+    Context(Box<str>),
     Assigned(Box<str>),
     AssignedTemp(Box<str>),
     /// A property that is read, unless its text asks whether there is one.
     Property(Box<str>),
+    OptionalProperty(Box<str>),
     Comparison {
         property: Box<str>,
         with: Value<'static>,
@@ -64,13 +66,8 @@ impl Mentions {
         all: &'a Definitions,
     ) -> Vec<(&'a str, &'a [Mention])> {
         let clips = all.clips_of(entity).map(|(_, clip)| (clip.name(), clip.place()));
-        let listed = entity.animations().map(|(_, full)| full);
-        let controllers = listed.chain(entity.controllers.iter().map(|entry| entry.name()));
-        let controllers = controllers.filter_map(|name| all.controllers.get(name));
-        let drawing = entity
-            .render_controllers
-            .iter()
-            .filter_map(|entry| all.render_controllers.get(entry.name()));
+        let (controllers, drawing) =
+            (all.controllers_of(entity), all.render_controllers_of(entity));
         let used = [(entity.identifier(), entity.place())]
             .into_iter()
             .chain(clips)
@@ -123,6 +120,7 @@ pub(super) fn in_text(tree: &Expression, place: &dyn Fn(Range<usize>) -> Place) 
                 match key.0 {
                     _ if assigned.contains(&key) || !read.insert(key) => {}
                     Namespace::Variable => add(Mentioned::Read(key.1.into()), id),
+                    Namespace::Context => add(Mentioned::Context(key.1.into()), id),
                     Namespace::Temp => add(Mentioned::UnsetTemp(key.1.into()), id),
                     _ => {}
                 }
@@ -134,6 +132,9 @@ pub(super) fn in_text(tree: &Expression, place: &dyn Fn(Range<usize>) -> Place) 
                 let property = |id: NodeId| argument_of(tree, tree[id].kind(), "property");
                 if let Some(name) = property(id).filter(|name| !optional.contains(name)) {
                     add(Mentioned::Property(name.into()), id);
+                }
+                if let Some(name) = argument_of(tree, kind, "has_property") {
+                    add(Mentioned::OptionalProperty(name.into()), id);
                 }
                 for (subject, other) in comparisons(tree, kind, &children) {
                     if let (Some(name), Some(with)) = (property(subject), literal(tree, other)) {
@@ -183,6 +184,10 @@ fn string(tree: &Expression, id: NodeId) -> Option<&str> {
 fn literal(tree: &Expression, id: NodeId) -> Option<Value<'_>> {
     match tree[id].kind() {
         Kind::Number(number) => Some(number.into()),
+        Kind::Unary(UnaryOperator::Negate, operand) => match tree[operand].kind() {
+            Kind::Number(number) => Some((-number).into()),
+            _ => None,
+        },
         _ => string(tree, id).map(Value::from),
     }
 }

@@ -10,6 +10,7 @@ mod headers;
 mod machines;
 mod manifest;
 mod mentions;
+mod overrides;
 mod pack;
 #[cfg(feature = "image")]
 mod pictures;

@@ -7,6 +7,7 @@ use bedrock_anim::codes::{LENIENT_MOLANG, MISSING_BONE};
 use bedrock_anim::internal::Defined;
 use bedrock_controller::Controller;
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
+use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, Diagnostics, NameMap, Node, Severity};
 use bedrock_query_api::Side;
 use rustc_hash::FxHashSet;
@@ -17,7 +18,8 @@ use super::mentions::Mentions;
 use super::properties::Behaviours;
 use super::references::References;
 use super::variables::Variables;
-use super::{bones, entities, headers, machines, portability, queries};
+use super::{bones, entities, headers, machines, overrides, portability, queries};
+use crate::budget::SCALE_HINT;
 use crate::codes::{self, UNKNOWN_RESOURCE, UNMAPPED_EFFECT};
 use crate::definitions::{ClientEntity, Definition, Observer};
 use crate::diagnostics::{abridged, distinct};
@@ -44,11 +46,14 @@ pub(super) struct PackCheck {
 
 impl Observer for PackCheck {
     fn file(&mut self, role: Role<'_>, root: Node<'_>, all: &[Defined<'_, Definition>]) {
-        if matches!(self.platform, Platform::GeckoLib | Platform::YesSteveModel)
-            || role.namespace.is_some()
-            || role.is_geckolib
-            || Platform::is_marked(root)
-        {
+        let is_for_a_mod = match self.platform {
+            Platform::Bedrock => false,
+            Platform::Mod => {
+                role.namespace.is_some() || role.is_geckolib || Platform::is_marked(root)
+            }
+            _ => true,
+        };
+        if is_for_a_mod {
             self.mod_files.insert(root.place().source().name().into());
         } else {
             portability::check(role.content, root, &mut self.diagnostics);
@@ -120,20 +125,27 @@ impl PackCheck {
             diagnostics.extend(std::mem::take(&mut self.duplicates));
         }
         let references = References::new(pack);
-        let rigs = Vec::from_iter(
-            self.entities.iter().filter_map(|entity| diagnostics.ok(pack.rig_of(entity))),
-        );
+        let changed = overrides::changed_entities(pack);
+        let entities = || self.entities.iter().chain(changed.iter().copied());
+        let rigs =
+            Vec::from_iter(entities().filter_map(|entity| diagnostics.ok(pack.rig_of(entity))));
         for rig in &rigs {
+            let mut found = Diagnostics::new();
             // Of two findings that say the same, the first is kept, and these know more.
-            references.check(rig, &mut diagnostics);
-            diagnostics.extend(rig.diagnostics().clone());
+            references.check(rig, &mut found);
+            found.extend(rig.diagnostics().clone());
+            diagnostics.extend(authors_own(pack, rig, found));
         }
         diagnostics.extend(self.check_entities(pack, &rigs, behaviours));
-        let misspelt = abridged(bones::check(pack, &rigs));
+        let (misspelt, missing): (Vec<_>, Vec<_>) =
+            bones::check(pack, &rigs).partition(|each| each.code() != MISSING_BONE);
+        let misspelt = abridged(misspelt);
+        diagnostics
+            .extend(abridged(missing.into_iter().map(|each| each.with_severity(Severity::Note))));
         #[cfg(feature = "image")]
         {
             let mut pictures = super::pictures::Pictures::new(pack);
-            self.entities.iter().for_each(|entity| pictures.check(entity, &mut diagnostics));
+            entities().for_each(|entity| pictures.check(entity, &mut diagnostics));
         }
         diagnostics.extend(abridged(self.controllers.values().flat_map(|controller| {
             let mut own = Diagnostics::new();
@@ -141,6 +153,13 @@ impl PackCheck {
             own
         })));
         diagnostics.extend(pack.diagnostics().clone());
+        if pack.resources().budgets.searching.left() == 0 {
+            let note = Diagnostic::new(
+                LIMIT,
+                "the pack is too large to look for every misspelt or unset name",
+            );
+            diagnostics.push(note.with_severity(Severity::Note).with_hint(SCALE_HINT));
+        }
         let place = |each: &Diagnostic| Some((each.file()?.to_owned(), each.place()?.span()));
         let explained: FxHashSet<_> = misspelt.iter().map(place).collect();
         let is_new =
@@ -165,7 +184,7 @@ impl PackCheck {
                 found.extend(variables.check(rig, &mentions));
                 found.extend(behaviours.check(entity, pack, &mentions));
             }
-            found
+            authors_own(pack, rig, found)
         };
         let described = rigs.iter().filter(|rig| rig.entity().has_own_file());
         abridged(distinct(described.flat_map(of_rig)))
@@ -191,4 +210,17 @@ impl PackCheck {
             _ => Some(diagnostic),
         }
     }
+}
+
+/// Of the findings about a base's entity, only those in the top pack are for its author to mend.
+fn authors_own(
+    pack: &Pack,
+    rig: &Rig,
+    found: impl IntoIterator<Item = Diagnostic>,
+) -> Vec<Diagnostic> {
+    let has_all = overrides::is_own(pack, rig.entity().place());
+    found
+        .into_iter()
+        .filter(|each| has_all || each.place().is_some_and(|place| overrides::is_own(pack, place)))
+        .collect()
 }

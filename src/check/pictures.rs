@@ -2,9 +2,10 @@
 
 use bedrock_anim::Project;
 use bedrock_json::codes::LIMIT;
-use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, Severity};
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, Place, Severity, Source};
 use bedrock_material::Texture;
 
+use super::overrides;
 use crate::definitions::ClientEntity;
 use crate::files::textures::ColorSource;
 use crate::{Pack, project};
@@ -32,7 +33,9 @@ impl<'a> Pictures<'a> {
         let mut own = Diagnostics::new();
         for (slot, texture) in entity.textures.values().enumerate() {
             let of_project = entity.project.as_ref().and_then(|it| it.texture_details().get(slot));
+            let is_of_base = !overrides::is_own(pack, &texture.place);
             if of_project.is_none_or(|texture| texture.link().is_some())
+                && (!is_of_base || overrides::has_picture(pack, &texture.name))
                 && pack.find_texture(&texture.name, &mut |_| {}).is_some_and(|(files, source)| {
                     // The pack's own pictures were decoded when it was checked by itself.
                     pack.options().subpack.is_none()
@@ -40,9 +43,14 @@ impl<'a> Pictures<'a> {
                 })
                 && self.seen.insert(&*texture.name, ()).is_none()
             {
-                self.decode(&texture.place, &mut own, |warnings| {
-                    pack.texture(&texture.name, warnings)
-                });
+                // What is wrong with the top pack's picture is not to be mended in a base's entity.
+                let place = match pack.find_texture(&texture.name, &mut |_| {}) {
+                    Some((files, ColorSource::Image(path))) if is_of_base => {
+                        Source::new(files.name_of(&path), "").place(0..0)
+                    }
+                    _ => texture.place.clone(),
+                };
+                self.decode(&place, &mut own, |warnings| pack.texture(&texture.name, warnings));
             }
         }
         // A project beside exported files is not played, so its pictures are not among the pack's.

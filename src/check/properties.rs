@@ -65,6 +65,7 @@ impl Behaviours {
         let of_definition = |&(name, all): &(&str, &[Mention])| {
             let found = all.iter().filter_map(|Mention { what, place }| match what {
                 Mentioned::Property(name) => declared.read(name, place),
+                Mentioned::OptionalProperty(name) => declared.ask(name, place),
                 Mentioned::Comparison { property, with } => declared.compare(property, with, place),
                 _ => None,
             });
@@ -90,6 +91,12 @@ impl Declared<'_> {
         let count = self.owners.iter().map(|owner| 1 + owner.properties.len()).sum();
         let matching = || self.all().filter(|own| own.name().eq_ignore_ascii_case(name)).collect();
         self.budget.spend(count).then(matching)
+    }
+
+    /// Asking for a property that is not declared is no mistake, unless it is nearly one that is.
+    fn ask(&self, name: &str, place: &Place) -> Option<Diagnostic> {
+        typos::meant(name, self.all().map(Property::name), self.budget)?;
+        self.named(name)?.is_empty().then(|| self.read(name, place))?
     }
 
     fn read(&self, name: &str, place: &Place) -> Option<Diagnostic> {

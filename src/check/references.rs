@@ -6,6 +6,7 @@ use bedrock_material::codes::UNKNOWN_MATERIAL;
 use super::typos;
 use crate::codes::{MISSING_TEXTURE, UNKNOWN_LOCATOR, UNKNOWN_PARTICLE, UNMATCHED_PATTERN};
 use crate::definitions::{Reference, pattern};
+use crate::files::layout::{IMAGES, has_extension, project_name};
 use crate::rig::Resources;
 use crate::{Files, Pack, Rig};
 
@@ -15,6 +16,8 @@ pub(super) struct References<'a> {
     /// A pack with no images at all, or no particle files, is assumed to keep them elsewhere.
     has_images: bool,
     has_particles: bool,
+    /// With no folder or extension. One that is at the wrong path is not kept elsewhere.
+    image_names: NameMap<()>,
 }
 
 impl<'a> References<'a> {
@@ -27,7 +30,9 @@ impl<'a> References<'a> {
             .paths()
             .any(|path| is_under(path, "textures/") || path.contains("/textures/"));
         let has_particles = pack.files().paths().any(|path| is_under(path, "particles/"));
-        Self { pack, particles, has_images, has_particles }
+        let images = pack.files().paths().filter(|path| has_extension(path, &IMAGES));
+        let image_names = images.map(|path| (project_name(path), ())).collect();
+        Self { pack, particles, has_images, has_particles, image_names }
     }
 
     pub fn check(&self, rig: &Rig, diagnostics: &mut Diagnostics) {
@@ -76,7 +81,11 @@ impl<'a> References<'a> {
                 &texture.name,
                 beside,
             );
-            diagnostics.push(noted_unless(self.has_images, warning));
+            let file = texture.name.rsplit(['/', '\\']).next().unwrap_or_default();
+            // Yes Steve Model does without a texture that is missing.
+            let is_sure = (self.has_images || self.image_names.contains(file))
+                && rig.entity().clip_files.is_none();
+            diagnostics.push(noted_unless(is_sure, warning));
         }
     }
 
@@ -154,10 +163,7 @@ impl<'a> References<'a> {
     fn patterns(&self, rig: &Rig, diagnostics: &mut Vec<Diagnostic>) {
         let bones =
             || rig.geometries().flat_map(|geometry| geometry.bones()).map(|bone| bone.name());
-        let all = &self.pack.definitions().render_controllers;
-        for controller in
-            rig.entity().render_controllers.iter().filter_map(|entry| all.get(entry.name()))
-        {
+        for controller in self.pack.definitions().render_controllers_of(rig.entity()) {
             for (wanted, value) in controller.materials.iter().chain(&controller.visibility) {
                 if bones().next().is_some() && !bones().any(|bone| pattern::matches(wanted, bone)) {
                     let message =

@@ -36,10 +36,16 @@ fn is_slip(a: &str, b: &str) -> bool {
             .iter()
             .any(|family| differing().all(|letter| family.as_bytes().contains(letter)));
     let most = if a.len() < LONG || a.len() == b.len() { 1 } else { 2 };
+    // A digit for a letter within a word, as in `b0dy`, numbers nothing.
+    let is_numbered = differing().any(u8::is_ascii_digit)
+        && (a.len() != b.len() || end == 0 || differing().all(u8::is_ascii_digit));
+    // Short words that begin differently, or that differ at all by more than their order, are other words.
+    let stem = a.rfind(':').map_or(0, |colon| colon + 1);
+    let (length, is_swap) =
+        (a.len().max(b.len()) - stem, differing().count() == 4 && a.len() == b.len());
+    let is_other_word = !is_swap && (length < 4 || (length < 6 && start == stem));
     a == b
-        || (!is_sibling
-            && !differing().any(u8::is_ascii_digit)
-            && strsim::osa_distance(&a, &b) <= most)
+        || (!is_sibling && !is_numbered && !is_other_word && strsim::osa_distance(&a, &b) <= most)
 }
 
 /// As `MRoot` and `arm_l` have, beside `Root` and `arm`.
@@ -61,6 +67,9 @@ mod tests {
             ("clwa", "claw"),
             ("left_arm", "leftArm"),
             ("ears", "ear"),
+            ("b0dy", "body"),
+            ("obdy", "body"),
+            ("boby", "body"),
             ("walk_sped", "walk_speed"),
         ] {
             assert!(is_slip(a, b), "{a}");
@@ -72,6 +81,10 @@ mod tests {
             ("rot_x", "rot_y"),
             ("hat", "hair"),
             ("a", "b"),
+            ("ear", "rear"),
+            ("wing", "ring"),
+            ("lid", "lip"),
+            ("demo:bat", "demo:rat"),
             ("MRoot", "Root"),
             ("arm", "arm_l"),
         ] {

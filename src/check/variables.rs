@@ -1,6 +1,9 @@
 //! Variables that an entity reads and that nothing sets.
 
+use bedrock_anim::codes::BAD_MOLANG;
+use bedrock_anim::internal::Script;
 use bedrock_json::{Diagnostic, NameMap, Severity, quoted};
+use molang::Expression;
 use molang::syntax::{Kind, Namespace};
 
 use super::mentions::{Mention, Mentioned};
@@ -8,6 +11,10 @@ use super::typos;
 use crate::codes::UNASSIGNED_VARIABLE;
 use crate::vanilla::{self, OTHER_ENGINE_VARIABLES, SUPPLIED_VARIABLES};
 use crate::{Pack, Rig};
+
+/// Those that the game gives to entities and attachables.
+const CONTEXT_NAMES: [&str; 5] =
+    ["item_slot", "is_first_person", "owning_entity", "other", "player_offhand_arm_height"];
 
 pub(super) struct Variables<'a> {
     pack: &'a Pack,
@@ -18,14 +25,7 @@ pub(super) struct Variables<'a> {
 impl<'a> Variables<'a> {
     pub fn new(pack: &'a Pack) -> Self {
         let setups = pack.attachables().filter_map(|own| own.scripts.parent_setup.expression());
-        let of_attachables = setups.flat_map(|tree| {
-            tree.nodes().filter_map(|node| match node.kind() {
-                Kind::Name(name) if name.namespace() == Namespace::Variable => {
-                    tree.path(name).split('.').next()
-                }
-                _ => None,
-            })
-        });
+        let of_attachables = setups.flat_map(assigned_in);
         let supplied =
             SUPPLIED_VARIABLES.iter().chain(OTHER_ENGINE_VARIABLES).copied().chain(of_attachables);
         Self { pack, supplied: supplied.map(|name| (name, ())).collect() }
@@ -41,15 +41,29 @@ impl<'a> Variables<'a> {
                 _ => {}
             }
         }
-        let unset = rig.host_variables().filter_map(|(name, _)| name.strip_prefix("variable."));
-        let is_supplied =
-            |name| self.supplied.contains(name) || vanilla::supplies(rig.identifier(), name);
-        let unset = unset.filter(|name| !is_supplied(name) && !assigned.contains(name));
-        let unset: NameMap<()> = unset.map(|name| (name, ())).collect();
+        // The scripts of a base's entity have no mentions.
+        let scripts = [&rig.entity().scripts.initialize, &rig.entity().scripts.pre_animation];
+        assigned.extend(
+            scripts
+                .into_iter()
+                .filter_map(Script::expression)
+                .flat_map(assigned_in)
+                .map(|name| (name, ())),
+        );
+        let of_host: NameMap<()> = rig.host_variables().map(|(name, _)| (name, ())).collect();
+        let is_unset = |name: &str| {
+            let full = format!("variable.{name}");
+            // The rig does not know a name that only a faulty part of a definition reads.
+            (of_host.contains(&full) || rig.0.state.slot(&full).is_none())
+                && !assigned.contains(name)
+                && !self.supplied.contains(name)
+                && !vanilla::supplies(rig.identifier(), name)
+                && !self.is_set_in_broken_text(name, mentions, rig)
+        };
         let budget = &self.pack.resources().budgets.searching;
 
         let diagnose = |Mention { what, place }: &Mention| match what {
-            Mentioned::Read(name) if unset.contains(name) => {
+            Mentioned::Read(name) if is_unset(name) => {
                 let full = quoted(&format!("variable.{name}"));
                 let found =
                     place.diagnostic(UNASSIGNED_VARIABLE, format!("{full} is read, but never set"));
@@ -82,6 +96,14 @@ impl<'a> Variables<'a> {
                 };
                 Some(place.diagnostic(UNASSIGNED_VARIABLE, message).with_hint(hint))
             }
+            Mentioned::Context(name) => typos::meant(name, CONTEXT_NAMES.into_iter(), budget)
+                .filter(|_| !CONTEXT_NAMES.contains(&&**name))
+                .map(|meant| {
+                    let message = format!("the game has no {}", quoted(&format!("context.{name}")));
+                    place
+                        .diagnostic(UNASSIGNED_VARIABLE, message)
+                        .with_hint(format!("did you mean `context.{meant}`?"))
+                }),
             _ => None,
         };
         let of_definition = |&(name, all): &(&str, &[Mention])| {
@@ -89,4 +111,44 @@ impl<'a> Variables<'a> {
         };
         mentions.iter().flat_map(of_definition).collect()
     }
+
+    /// Whether a file of the entity has Molang that does not compile, and seems to assign the variable.
+    fn is_set_in_broken_text(
+        &self,
+        name: &str,
+        mentions: &[(&str, &[Mention])],
+        rig: &Rig,
+    ) -> bool {
+        let resources = self.pack.resources();
+        let definitions = mentions.iter().map(|(name, _)| *name).chain([rig.identifier()]);
+        let mut broken = definitions.filter_map(|definition| {
+            let all = resources.diagnostics_on(definition);
+            resources.budgets.searching.spend(32 + all.len());
+            all.iter().find(|each| each.code() == BAD_MOLANG)?.place()
+        });
+        let is_assignment = |rest: &str| {
+            rest.trim_start().strip_prefix('=').is_some_and(|rest| !rest.starts_with('='))
+        };
+        resources.budgets.searching.left() == 0
+            || broken.any(|place| {
+                let text = place.source().text();
+                !resources.budgets.searching.spend(text.len())
+                    || text
+                        .to_ascii_lowercase()
+                        .split(&format!(".{name}"))
+                        .skip(1)
+                        .any(is_assignment)
+            })
+    }
+}
+
+/// The variables that a text assigns, by their first segments.
+fn assigned_in(tree: &Expression) -> impl Iterator<Item = &str> {
+    tree.nodes().filter_map(|node| {
+        let (Kind::Assign(target, _) | Kind::ForEach(target, ..)) = node.kind() else {
+            return None;
+        };
+        let Kind::Name(name) = tree[target].kind() else { return None };
+        tree.path(name).split('.').next().filter(|_| name.namespace() == Namespace::Variable)
+    })
 }

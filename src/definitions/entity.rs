@@ -218,6 +218,12 @@ impl ClientEntity {
         let kind = EntityKind::ALL
             .into_iter()
             .find(|kind| root.get(kind.key()).is_some())
+            .or_else(|| {
+                let is_meant = |member: Member<'_>| {
+                    member.misspelling_of(&[EntityKind::Attachable.key()]).is_some()
+                };
+                root.members().any(is_meant).then_some(EntityKind::Attachable)
+            })
             .unwrap_or_default();
         let description =
             reader.ok(root.require(kind.key()).and_then(|entity| entity.require("description")))?;
@@ -348,6 +354,10 @@ impl ClientEntity {
                 "enable_attachables" => {
                     entity.enables_attachables = reader.ok(value.bool()) == Some(true)
                 }
+                "spawn_egg" => reader.unknown_fields(
+                    value,
+                    &["base_color", "overlay_color", "texture", "texture_index"],
+                ),
                 "hide_armor" => entity.hides_armor = reader.ok(value.bool()) == Some(true),
                 _ => entity.scripts.read_setting(member, &FIELDS, reader),
             }

@@ -69,11 +69,11 @@ impl ModelFile {
     }
 
     /// What a partner has in common with it: its whole path; or else its first folder and its name, or
-    /// only its name.
+    /// only its name. With no folder it is taken for an entity's.
     fn keys(&self) -> (String, [String; 2]) {
         let Self { prefix, path, .. } = self;
         let name = path.rsplit('/').next().unwrap_or_default();
-        let first = path.split_once('/').map_or("", |(first, _)| first);
+        let first = path.split_once('/').map_or(KINDS[0], |(first, _)| first);
         (
             format!("{prefix}{path}"),
             [format!("{prefix}{first}/*/{name}"), format!("{prefix}*/{name}")],

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use bedrock_anim::geometry::GeometrySet;
 use bedrock_anim::internal::Defined;
 use bedrock_anim::{Clip, Project};
-use bedrock_controller::Controller;
+use bedrock_controller::{Controller, Entry};
 use bedrock_json::{Diagnostic, NameMap, Node};
 use bedrock_material::{Flipbook, MaterialSet};
 
@@ -180,6 +180,12 @@ impl Definitions {
         self.geometries.append(upper.geometries.clone());
     }
 
+    /// The names of the files that an entity's geometries are in.
+    fn geometry_files(&self, entity: &ClientEntity) -> impl Iterator<Item = String> {
+        let places = entity.geometries.values().filter_map(|own| self.geometries.place(&own.name));
+        places.map(|place| place.source().name().to_owned())
+    }
+
     /// The clips of a mod's model, by file. Of two with one name, the later is played.
     pub fn model_clips<'a>(
         &'a self,
@@ -207,6 +213,28 @@ impl Definitions {
             entity.animations().filter_map(|(short, full)| Some((short, self.clips.get(full)?)));
         let of_project = entity.project.iter().map(Project::clips);
         listed.chain(of_project.chain(self.model_clips(entity)).flat_map(NameMap::iter))
+    }
+
+    /// The controllers that an entity names, whether it plays them or not.
+    pub fn controllers_of<'a>(
+        &'a self,
+        entity: &'a ClientEntity,
+    ) -> impl Iterator<Item = &'a Controller> {
+        let names = entity
+            .animations()
+            .map(|(_, full)| full)
+            .chain(entity.controllers.iter().map(Entry::name));
+        names.filter_map(|name| self.controllers.get(name))
+    }
+
+    pub fn render_controllers_of<'a>(
+        &'a self,
+        entity: &'a ClientEntity,
+    ) -> impl Iterator<Item = &'a RenderController> {
+        entity
+            .render_controllers
+            .iter()
+            .filter_map(|entry| Some(&**self.render_controllers.get(entry.name())?))
     }
 
     /// The weight of the clips that an entity lists, once for each of its geometries.

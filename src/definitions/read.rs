@@ -22,6 +22,9 @@ use crate::files::linked::{Linked, Links};
 use crate::files::{Files, PackFile};
 use crate::{codes, footprint, project};
 
+/// The footprint of each clip and texture of a mod's model, which its files do not list and so do not pay for.
+const MODEL_NAME_BYTES: usize = 1024;
+
 /// Is shown each file as it is read, with what the pack does not keep of it.
 pub(crate) trait Observer {
     /// A file that parsed, and all that it defines, though replaced. For an observer, what can be read
@@ -104,7 +107,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
             self.read_file(file, beneath);
         }
-        self.add_models(files);
+        self.read_models(files);
         for path in files.material_files() {
             if !self.has_budget_for(files, path) {
                 return;
@@ -163,39 +166,48 @@ impl<'a, 'o> PackReader<'a, 'o> {
         Document::read(&self.diagnostics.ok(source)?, &mut self.diagnostics)
     }
 
-    /// Makes an entity of each of a mod's models that no client entity draws.
-    fn add_models(&mut self, files: &Files) {
+    fn read_models(&mut self, files: &Files) {
         let geckolib = std::mem::take(&mut self.geckolib);
-        let models = match self.options.platform {
-            Platform::Bedrock => return,
+        match self.options.platform {
+            Platform::Bedrock => {}
             Platform::YesSteveModel => {
-                let Some(list) = self.document(files, "ysm.json") else { return };
-                let paid = self.diagnostics.ok(self.budgets.pay_for_file(list.root()));
-                paid.map(|_| ysm::entities(list.root())).unwrap_or_default()
+                if let Some(list) = self.document(files, "ysm.json")
+                    && self.diagnostics.ok(self.budgets.pay_for_file(list.root())).is_some()
+                {
+                    self.add_models(ysm::entities(list.root()));
+                }
             }
-            _ => geckolib.entities(files),
-        };
+            _ => self.add_models(geckolib.entities(files).into_iter()),
+        }
+    }
+
+    /// Adds those of a mod's models that no client entity draws.
+    fn add_models(&mut self, models: impl Iterator<Item = ClientEntity>) {
         let all = &self.definitions;
-        let source_of = |geometry: &Reference| {
-            all.geometries.place(&geometry.name).map(|place| place.source().name().to_owned())
-        };
         let described = all.entities.values().chain(all.attachables.values());
         let described = described.filter(|entity| entity.has_own_file());
-        let drawn: FxHashSet<_> =
-            described.flat_map(|entity| entity.geometries.values()).filter_map(source_of).collect();
-        let is_free = |model: &ClientEntity| {
-            all.entities.get(model.identifier()).is_none_or(|rival| !rival.has_own_file())
-                && !model
-                    .geometries
-                    .values()
-                    .filter_map(source_of)
-                    .any(|file| drawn.contains(&file))
-        };
-        for model in Vec::from_iter(models.into_iter().filter(is_free)) {
-            let names = model.textures.len() + model.clip_files.iter().flatten().count();
-            if !self.budgets.reading.spend(footprint::DEFINITION + names * DIAGNOSTIC_BYTES) {
+        let drawn: FxHashSet<_> = described.flat_map(|entity| all.geometry_files(entity)).collect();
+        for mut model in models {
+            let all = &self.definitions;
+            let clips = all.model_clips(&model).map(NameMap::len).sum::<usize>();
+            let names = clips + model.textures.len() + model.clip_files.iter().flatten().count();
+            if !self.budgets.reading.spend(footprint::DEFINITION + names * MODEL_NAME_BYTES) {
                 let message = "the pack is too large, so is not read from this model on";
                 return self.diagnostics.push(model.place().diagnostic(LIMIT, message));
+            }
+            let rival = all.entities.get(model.identifier());
+            if rival.is_some_and(|rival| rival.has_own_file())
+                || all.geometry_files(&model).any(|file| drawn.contains(&file))
+            {
+                continue;
+            }
+            if let Some(earlier) = rival
+                .map(|rival| rival.place().source().name())
+                .filter(|&file| file != model.place().source().name())
+            {
+                let message = format!("this model takes the place of that in {}", quoted(earlier));
+                let warning = model.place().diagnostic(codes::DUPLICATE_DEFINITION, message);
+                model.diagnostics.push(warning.with_hint("to play the other, open its own folder"));
             }
             let model = Arc::new(model);
             if let Some(observer) = &mut self.observer {

@@ -1,12 +1,12 @@
 //! The models that a Yes Steve Model folder lists in its `ysm.json`.
 
-use bedrock_json::{Node, Place};
+use bedrock_json::{NameMap, Node, Place};
 
 use super::{ClientEntity, Reference};
 use crate::files::layout::{file_ids, project_name, without_ending};
 
 /// An entity for each model, named after its file.
-pub(super) fn entities(root: Node<'_>) -> Vec<ClientEntity> {
+pub(super) fn entities(root: Node<'_>) -> impl Iterator<Item = ClientEntity> {
     let listed = root.get("files").into_iter().flat_map(Node::members).map(|member| member.value);
     // The player is one group of files. Projectiles and vehicles are lists or maps of such groups.
     let groups = listed.flat_map(|node| match node.get("model") {
@@ -14,13 +14,14 @@ pub(super) fn entities(root: Node<'_>) -> Vec<ClientEntity> {
         None => one_or_several(node),
     });
     let preferred = root.get("properties").and_then(|all| all.get("default_texture")?.as_str());
-    groups.flat_map(|group| of_group(group, preferred)).collect()
+    groups.flat_map(move |group| of_group(group, preferred))
 }
 
 fn of_group(group: Node<'_>, preferred: Option<&str>) -> Vec<ClientEntity> {
     /// Each model of a group has all its clips and textures, so this bounds their product.
     const MAX_MODELS: usize = 16;
-    let clips = Vec::from_iter(paths(group, "animation").map(|(path, _)| file_id(path)));
+    let clips: NameMap<()> =
+        paths(group, "animation").map(|(path, _)| (file_id(path), ())).collect();
     let mut textures = Vec::from_iter(paths(group, "texture").map(|(path, place)| {
         let name = without_ending(path, ".png").unwrap_or(path).into();
         (project_name(path), Reference { name, place })
@@ -31,7 +32,7 @@ fn of_group(group: Node<'_>, preferred: Option<&str>) -> Vec<ClientEntity> {
     let entity = |(path, place): (&str, Place)| {
         let identifier = Reference { name: project_name(path).into(), place: place.clone() };
         let geometry = Reference { name: file_id(path), place };
-        ClientEntity::of_model(identifier, geometry, clips.clone(), textures.clone())
+        ClientEntity::of_model(identifier, geometry, clips.names().map(Box::from), textures.clone())
     };
     paths(group, "model").take(MAX_MODELS).map(entity).collect()
 }

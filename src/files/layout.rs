@@ -51,7 +51,7 @@ pub(super) const ARCHIVES: &[&str] = &["mcpack", "mcaddon", "mcworld", "mctempla
 pub(super) const JSON: &[&str] = &["json", "bbmodel", "material", "mcmeta"];
 
 /// In the order in which the game looks for them.
-pub(super) const IMAGES: [&str; 4] = ["tga", "png", "jpg", "jpeg"];
+pub(crate) const IMAGES: [&str; 4] = ["tga", "png", "jpg", "jpeg"];
 
 pub(super) const FOLDERS: [(&str, Content); 7] = [
     ("entity", Content::Entities),

@@ -238,6 +238,12 @@ impl Linking<'_> {
         if errors.is_empty() {
             let warning =
                 place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
+            let warning = match code {
+                codes::UNKNOWN_RENDER_CONTROLLER => {
+                    warning.with_hint("if it is Mojang's, name that pack as a base")
+                }
+                _ => warning,
+            };
             let candidates = self.pack.budgets.searching.candidates(name, known);
             self.diagnostics.push(warning.with_suggestions(name, candidates));
             let contents: &[Content] = match code {
@@ -462,7 +468,13 @@ impl Linking<'_> {
         of_project.try_for_each(|clip| self.cost.clip(clip, linker))?;
         let all = &self.pack.definitions;
         for file in self.entity.clip_files.iter().flatten() {
-            self.diagnostics.extend(all.file_errors.get(file).cloned());
+            self.cost.add(all.clip_files.get(file).map_or(1, |clips| 16 * clips.len()))?;
+            let missing = || {
+                let message = format!("there is no animation file {}", quoted(file));
+                (!all.clip_files.contains(file))
+                    .then(|| self.entity.place().diagnostic(UNKNOWN_ANIMATION, message))
+            };
+            self.diagnostics.extend(all.file_errors.get(file).cloned().or_else(missing));
         }
         let own = all.clips_of(self.entity);
         own.clone().try_for_each(|(_, clip)| self.cost.unbound_clip(clip, linker))?;

@@ -34,10 +34,7 @@ impl Rig {
         let (entity, all) = (self.entity(), &self.0.pack.definitions);
         let own = &entity.scripts;
         let clips = || all.clips_of(entity).map(|(_, clip)| clip);
-        let drawing = entity
-            .render_controllers
-            .iter()
-            .filter_map(|entry| all.render_controllers.get(entry.name()));
+        let drawing = all.render_controllers_of(entity);
         let entries = own.animate.iter().flatten().chain(&entity.render_controllers);
         let values = (own.scale.iter().chain(&own.settings).chain(entity.items.values()).flatten())
             .chain(entries.filter_map(Entry::weight))

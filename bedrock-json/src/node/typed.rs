@@ -58,10 +58,13 @@ impl<'d> Node<'d> {
         let names = self.object()?.map(|member| member.name);
         self.get(key).ok_or_else(|| {
             let message = format!("the key {} is missing", quoted(key));
-            let missing = self.diagnostic(codes::MISSING_FIELD, message);
-            match nearest(key, names).first() {
-                Some(alike) => missing.with_hint(format!("is {} meant to be it?", quoted(alike))),
-                None => missing,
+            let alike = nearest(key, names).first().copied();
+            match self.members().find(|member| Some(member.name) == alike) {
+                Some(alike) => {
+                    let hint = format!("is {} meant to be it?", quoted(alike.name));
+                    alike.key.diagnostic(codes::MISSING_FIELD, message).with_hint(hint)
+                }
+                None => self.diagnostic(codes::MISSING_FIELD, message),
             }
         })
     }

@@ -51,6 +51,8 @@ pub(super) fn file<'d>(
             }
         } else if member.name.starts_with(LEGACY_PREFIX) {
             all.push(legacy(member, faulty, diagnostics));
+        } else {
+            diagnostics.extend(member.misspelling_of(&[CURRENT_KEY]));
         }
     }
     for definition in all.iter_mut().filter_map(|defined| defined.value.as_mut()) {
