@@ -1,14 +1,18 @@
 //! Time for each expression of a small mob: to parse, to compile, to run alone and in a batch.
+//! Also a frame of the example emitter, and the slowest texts.
 
+#[path = "../examples/emitter/emitter.rs"]
+mod emitter;
 #[path = "../tests/cases/hostile.rs"]
 mod hostile;
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
 use molang::{Compiler, Expression, Part, Program, State};
 
+const FRAME: f32 = 1.0 / 60.0;
 const INPUTS: [&str; 5] = ["q.distance", "q.speed", "q.life_time", "q.is_baby", "v.attack"];
 const TEXTS: [&str; 8] = [
     "math.cos(q.distance * 38) * 75 * q.speed",
@@ -57,6 +61,40 @@ fn mob(criterion: &mut Criterion) {
     });
 }
 
+/// A frame of 100,000 particles. The same effect with plain variables takes every other turn, so that
+/// noise falls on both sides of the ratio.
+fn emitter(criterion: &mut Criterion) {
+    let members = emitter::FOUNTAIN;
+    let plain = members.replace(".x", "_x").replace(".y", "_y").replace(".z", "_z");
+    let (mut both, mut totals) = (None, [Duration::ZERO; 2]);
+    let mut group = criterion.benchmark_group("emitter");
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(100_000));
+    group.bench_function("frame", |bencher| {
+        let both = both.get_or_insert_with(|| [members, &plain].map(warm_emitter));
+        bencher.iter_custom(|frames| {
+            let before = totals[0];
+            for side in (0..frames).flat_map(|_| [0, 1]) {
+                let start = Instant::now();
+                both[side].step(FRAME).unwrap();
+                totals[side] += start.elapsed();
+            }
+            totals[0] - before
+        });
+    });
+    if let Some([members, plain]) = both {
+        assert!(members.position == plain.position, "both sides must do the same work");
+        let ratio = totals[0].div_duration_f64(totals[1]);
+        println!("struct members take {ratio:.2} times as long as plain variables\n");
+    }
+}
+
+/// By then particles die and are born in every frame.
+fn warm_emitter(file: &str) -> emitter::Emitter {
+    let mut emitter = emitter::Emitter::new(&serde_json::from_str(file).unwrap(), 7).unwrap();
+    (0..300).for_each(|_| emitter.step(FRAME).unwrap());
+    emitter
+}
+
 /// The slowest texts that we know of, from text to result, with the default budget.
 fn worst(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("worst");
@@ -67,5 +105,5 @@ fn worst(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, mob, worst);
+criterion_group!(benches, mob, emitter, worst);
 criterion_main!(benches);

@@ -1,7 +1,8 @@
 //! Where a name gets its value.
 
+use crate::name::{Family, is_word};
 use crate::syntax::Expression;
-use crate::value::Value;
+use crate::value::{MAX_VALUE_DEPTH, Value};
 
 /// Where a name gets its value. The first of these that gives one wins:
 ///
@@ -80,7 +81,8 @@ impl Declaration {
         Self { fixed: true, ..Self::any().with_default(value) }
     }
 
-    /// With a number, string or resource as its default.
+    /// With a value as its default. A struct gives each of its members a default, which holds wherever
+    /// that member is unset.
     #[must_use]
     pub fn with_default(self, default: impl Into<Value<'static>>) -> Self {
         Self { fallback: Fallback::Value(default.into()), ..self }
@@ -131,10 +133,88 @@ impl Declaration {
         Self { derived_rule: Some(Box::new(rule)), ..self }
     }
 
-    /// Asks the [`Host`](crate::Host) first, wherever the query is read.
+    /// Asks the [`Host`](crate::Host) first, wherever the query is read. Only a query can be declared so.
     #[must_use]
     pub fn with_function(self, function: FunctionId) -> Self {
         Self { function: Some(function), ..self }
+    }
+
+    /// Its default, if that is a struct.
+    pub(crate) fn member_defaults(&self) -> Option<&Value<'static>> {
+        if let Fallback::Value(all @ Value::Struct(_)) = &self.fallback { Some(all) } else { None }
+    }
+
+    pub(crate) fn rules(&self) -> impl Iterator<Item = &Expression> {
+        let rule = if let Fallback::Rule(rule) = &self.fallback { Some(rule) } else { None };
+        rule.into_iter().chain(self.derived_rule.as_deref())
+    }
+
+    /// Whether a name with no arguments gives just what is stored, of any type, or else a fixed default.
+    pub(crate) fn is_stored(&self, family: Family) -> bool {
+        let is_special =
+            self.numeric || self.fixed || self.function.or(self.default_function).is_some();
+        matches!(self.fallback, Fallback::Value(_)) && !(family == Family::Query && is_special)
+    }
+
+    /// Says why a name of this family cannot be declared so.
+    pub(crate) fn check(&self, family: Family) -> Result<(), &'static str> {
+        if family != Family::Query && self.function.is_some() {
+            return Err("is not a query, so it cannot be a function");
+        }
+        match &self.fallback {
+            Fallback::Rule(_) if family == Family::This => Err("takes no rule as its default"),
+            Fallback::Rule(_) | Fallback::Value(Value::Number(_)) => Ok(()),
+            Fallback::Value(_) if family == Family::Query && self.numeric => {
+                Err("holds only numbers, so its default must be one")
+            }
+            Fallback::Value(Value::Struct(_)) if self.fixed || family == Family::This => {
+                Err("cannot have a struct as its default")
+            }
+            Fallback::Value(all) if !all.fits_depth(MAX_VALUE_DEPTH) => {
+                Err("has a default that nests structs and arrays too deep")
+            }
+            Fallback::Value(all @ Value::Struct(_)) => check_member_default(all),
+            Fallback::Value(other) if other.is_constant(MAX_VALUE_DEPTH) => Ok(()),
+            Fallback::Value(_) => Err("cannot have a struct within an array as its default"),
+        }
+    }
+
+    /// The same, with the default that `member` declares at a dotted path within it.
+    pub(crate) fn with_member(
+        mut self,
+        family: Family,
+        path: &str,
+        member: Self,
+    ) -> Result<Self, &'static str> {
+        let (Fallback::Value(default), false, None) =
+            (member.fallback, member.fixed, member.function)
+        else {
+            return Err("is a struct member, which takes no rule, function or constant");
+        };
+        let holds_structs = !(self.fixed || (family == Family::Query && self.numeric));
+        let (Fallback::Value(all), true) = (&mut self.fallback, holds_structs) else {
+            return Err("is a member of a name that is declared as a number, a constant or a rule");
+        };
+        *all.member_mut(path) = default;
+        Ok(Self { is_replaceable: member.is_replaceable, ..self })
+    }
+}
+
+fn check_member_default(default: &Value<'_>) -> Result<(), &'static str> {
+    match default {
+        Value::Number(_) | Value::String(_) | Value::Resource(_) => Ok(()),
+        Value::Struct(members) if !members.is_empty() => {
+            members.iter().try_for_each(|(name, own)| {
+                if is_word(name) {
+                    check_member_default(own)
+                } else {
+                    Err("has a member whose name is not a word")
+                }
+            })
+        }
+        _ => Err(
+            "has a default in which a member is not a number, string, resource or struct of those",
+        ),
     }
 }
 

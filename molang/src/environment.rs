@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::declaration::Declaration;
+use crate::declaration::{Declaration, FunctionId};
 use crate::dialect::Dialect;
 use crate::error::Error;
 use crate::math::{Function, HostFunction};
@@ -39,6 +39,7 @@ use crate::version::EngineVersion;
 pub struct Environment {
     language: Language,
     rules: Rules,
+    catch_all: Option<FunctionId>,
     declarations: Option<Arc<Declarations>>,
     /// What was declared while `declarations` was shared, the latest last. Each entity of a pack adds
     /// a few names to one large table, and this spares each a copy of it.
@@ -76,6 +77,25 @@ impl Environment {
     #[must_use]
     pub fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
+    }
+
+    /// The same, asking the [`Host`](crate::Host) for every query that is neither declared nor
+    /// supplied. [`Call::query`](crate::Call::query) says which. One that the host does not answer
+    /// stays unknown.
+    ///
+    /// ```
+    /// use molang::{Call, Compiler, Environment, FunctionId};
+    ///
+    /// let environment = Environment::new().with_catch_all(FunctionId::new(0));
+    /// let mut compiler = Compiler::with_environment(environment);
+    /// let program = compiler.compile("q.light + 1")?;
+    /// let host = |call: &Call<'_>| (call.query() == "light").then(|| 14.into());
+    /// assert_eq!(program.eval_with(&mut compiler.state(), &host).to_number(), 15.0);
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_catch_all(self, function: FunctionId) -> Self {
+        Self { catch_all: Some(function), ..self }
     }
 
     /// The rules that it compiles by.
@@ -125,9 +145,10 @@ impl Environment {
     }
 
     /// Says where the value of a query, variable or context name comes from. A later declaration
-    /// replaces an earlier one.
+    /// replaces an earlier one. A struct member, such as `v.direction.y`, takes only a default.
     ///
-    /// It fails if `name` is not a plain name such as `query.health`.
+    /// It fails if `name` is not a name or has a key, and for a declaration that could have no effect
+    /// there, such as a function for a variable.
     pub fn declare(&mut self, name: &str, declaration: Declaration) -> Result<(), Error> {
         self.insert(name, declaration)
     }
@@ -157,19 +178,22 @@ impl Environment {
         self.declaration(Family::Query, query)?.store
     }
 
-    fn insert(&mut self, name: &str, declaration: Declaration) -> Result<(), Error> {
+    fn insert(&mut self, name: &str, mut declaration: Declaration) -> Result<(), Error> {
         let parsed = Name::parse(name)?;
-        if parsed.key.is_some() || !parsed.members.is_empty() {
-            return Err(Error::misused(
-                name,
-                "has a key or a member, and only plain names are declared",
-            ));
+        let refuse = |why| Error::misused(name, why);
+        if parsed.key.is_some() {
+            return Err(refuse("has a key, and a query is declared for all keys at once"));
         }
-        if declaration.is_replaceable
-            && self.declaration(parsed.family, &parsed.root).is_some_and(|own| !own.is_replaceable)
-        {
+        let known = self.declaration(parsed.family, &parsed.root);
+        if declaration.is_replaceable && known.is_some_and(|own| !own.is_replaceable) {
             return Ok(());
         }
+        if !parsed.members.is_empty() {
+            let whole = known.map_or_else(Declaration::any, |known| Declaration::clone(known));
+            declaration =
+                whole.with_member(parsed.family, &parsed.members, declaration).map_err(refuse)?;
+        }
+        declaration.check(parsed.family).map_err(refuse)?;
         self.add((parsed.family, parsed.root.into(), Arc::new(declaration)));
         Ok(())
     }
@@ -188,6 +212,11 @@ impl Environment {
         }
     }
 
+    /// The function that is asked for queries that are not declared.
+    pub(crate) fn catch_all(&self) -> Option<FunctionId> {
+        self.catch_all
+    }
+
     pub(crate) fn function(&self, name: &str) -> Option<&HostFunction> {
         self.language.function(name)
     }
@@ -203,6 +232,16 @@ impl Environment {
             Some((_, _, declaration)) => Some(declaration),
             None => self.declarations.as_ref()?[family as usize].get(root),
         }
+    }
+}
+
+/// Reads an [`Expression`] as its `Deserialize` does, in this environment's language.
+#[cfg(feature = "serde")]
+impl<'de> serde::de::DeserializeSeed<'de> for &Environment {
+    type Value = Expression;
+
+    fn deserialize<D: serde::Deserializer<'de>>(self, from: D) -> Result<Expression, D::Error> {
+        self.language.deserialize(from)
     }
 }
 

@@ -47,8 +47,10 @@ pub enum ErrorKind {
     WrongType,
     /// A handle, such as a [`Slot`](crate::Slot), belongs to another owner.
     ForeignHandle,
-    /// A lane is not below the width of its batch.
+    /// A lane is not below the width of its batch, or a population has no such entity.
     NoSuchLane,
+    /// A slice does not have one number for each entity.
+    WrongLength,
 }
 
 impl Error {

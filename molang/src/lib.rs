@@ -27,8 +27,8 @@ pub use error::{Error, ErrorKind};
 pub use lanes::Lanes;
 pub use rules::Rules;
 pub use run::{
-    Batch, Call, DEFAULT_BUDGET, Entity, EntityCall, EntityMut, Host, Program, SavedState, Slot,
-    State, Warning, WarningKind,
+    Batch, Call, DEFAULT_BUDGET, Entity, EntityCall, EntityMut, Host, Population, Program,
+    SavedState, Slot, State, Warning, WarningKind,
 };
 pub use syntax::Expression;
 pub use value::{EntityId, Value};

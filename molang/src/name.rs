@@ -41,6 +41,12 @@ pub(crate) struct Name<'a> {
 }
 
 impl<'a> Name<'a> {
+    /// The variable at a lower-case dotted path.
+    pub fn variable(path: &'a str) -> Self {
+        let (root, members) = split_path(path, 1);
+        Self { family: Family::Variable, root: root.into(), members: members.into(), key: None }
+    }
+
     /// Allocates only for a name with capitals.
     pub fn parse(text: &'a str) -> Result<Self, Error> {
         let refuse = |why: &str| {
@@ -93,6 +99,11 @@ impl fmt::Display for Name<'_> {
 pub(crate) fn split_path(path: &str, segments: usize) -> (&str, &str) {
     let mut dots = path.bytes().enumerate().filter(|&(_, byte)| byte == b'.');
     dots.nth(segments - 1).map_or((path, ""), |(dot, _)| (&path[..dot], &path[dot + 1..]))
+}
+
+/// The segments of a dotted path, which may be empty.
+pub(crate) fn segments(path: &str) -> impl Iterator<Item = &str> {
+    path.split_terminator('.')
 }
 
 /// `name` without a namespace such as `math.`, if it starts with that in any letter case.

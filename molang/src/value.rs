@@ -123,6 +123,63 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// The member at a dotted path, or the value itself if that is empty.
+    pub(crate) fn member(&self, path: &str) -> Option<&Self> {
+        path.split_terminator('.').try_fold(self, |value, wanted| {
+            let Self::Struct(members) = value else { return None };
+            members.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, own)| own)
+        })
+    }
+
+    /// The member at a dotted path. It and the structs on the way are made if need be.
+    pub(crate) fn member_mut(&mut self, path: &str) -> &mut Self {
+        path.split_terminator('.').fold(self, |value, name| {
+            if !matches!(value, Self::Struct(_)) {
+                *value = Self::Struct(Vec::new());
+            }
+            let Self::Struct(members) = value else { unreachable!("it was just made a struct") };
+            let position = members.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));
+            let position = position.unwrap_or_else(|| {
+                members.push((name.to_owned().into(), Self::default()));
+                members.len() - 1
+            });
+            &mut members[position].1
+        })
+    }
+
+    /// `stored`, with this default wherever it, or a member of it, is unset.
+    pub(crate) fn beneath<'b>(&'b self, stored: Option<Value<'b>>) -> Value<'b> {
+        match (self, stored) {
+            (Self::Struct(defaults), Some(Value::Struct(mut members))) => {
+                for (name, default) in defaults {
+                    match members.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+                        Some((_, own)) => *own = default.beneath(Some(std::mem::take(own))),
+                        None => members.push((Cow::Borrowed(name), default.borrowed())),
+                    }
+                }
+                Value::Struct(members)
+            }
+            (_, stored) => stored.unwrap_or_else(|| self.borrowed()),
+        }
+    }
+
+    /// As `==`, but a number is the same as only its own bits.
+    pub(crate) fn is_same(&self, other: &Value<'_>) -> bool {
+        match (self, other) {
+            (Self::Number(a), Value::Number(b)) => a.to_bits() == b.to_bits(),
+            _ => self == other,
+        }
+    }
+
+    /// Whether a compiler can hold it as a constant: it has no struct, and is not too deep.
+    pub(crate) fn is_constant(&self, depth: usize) -> bool {
+        match self {
+            Self::Struct(_) => false,
+            Self::Array(items) => depth > 0 && items.iter().all(|item| item.is_constant(depth - 1)),
+            _ => true,
+        }
+    }
+
     /// Whether two values are the same key of a query. Keys ignore case under any rules.
     pub(crate) fn matches(&self, other: &Value<'_>) -> bool {
         match (self, other) {

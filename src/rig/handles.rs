@@ -24,6 +24,10 @@ impl Rig {
             let message = format!("{} is neither a variable nor a context value", quoted(&name));
             return Err(Diagnostic::new(codes::BAD_ARGUMENT, message));
         }
+        if name.matches('.').count() > 1 {
+            let message = format!("{} is a struct member, which has no handle", quoted(&name));
+            return Err(Diagnostic::new(codes::BAD_ARGUMENT, message));
+        }
         let slot = self.0.library.linker(&[]).compiler().slot(&name);
         slot.map(Variable)
             .map_err(|error| bedrock_anim::diagnose::error(codes::BAD_ARGUMENT, &error))

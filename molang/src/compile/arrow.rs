@@ -2,7 +2,7 @@
 
 use super::graph::{Operand, Pair};
 use super::lowerer::Lowerer;
-use super::names::split_query;
+use super::members::Path;
 use super::predicate::Guard;
 use crate::name::{Family, split_path};
 use crate::run::routine::{Reach, Routine};
@@ -76,7 +76,7 @@ impl Lowerer<'_> {
         let own =
             self.branch(Guard::when(is_shared), |lowerer| lowerer.apply(tree, name, &arguments));
         arguments.insert(0, entity);
-        let (root, members) = split_query(namespace, path);
+        let Path { root, members, .. } = Path::new(namespace, path);
         let answer = self.branch(Guard::unless(is_shared), |lowerer| {
             let ask = Routine::Ask(Family::Query.spell(root).into());
             let answer = lowerer.call_routine(ask, &arguments);

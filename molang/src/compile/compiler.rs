@@ -17,9 +17,9 @@ use crate::rules::Rules;
 use crate::run::code::Code;
 use crate::run::layout::{Layout, RESULT};
 use crate::run::symbols::TextKind;
-use crate::run::{DerivedName, Program, Scope, Slot, State};
+use crate::run::{DerivedName, Population, Program, Scope, Slot, State};
 use crate::syntax::Expression;
-use crate::value::Value;
+use crate::value::{MAX_VALUE_DEPTH, Value};
 
 /// Compiles programs that share their variables, giving each name a slot as it meets it.
 ///
@@ -76,11 +76,13 @@ impl Compiler {
     /// As [`compile`](Self::compile), for a text that is already parsed. It fails only when the
     /// compiler has run out of room for names.
     pub fn compile_expression(&mut self, expression: &Expression) -> Result<Program, Error> {
-        self.build(0, |lowerer| {
+        let program = self.build(0, |lowerer| {
+            lowerer.plan_members([expression].into_iter());
             lowerer.prepare(expression);
             let value = lowerer.evaluate(expression, This::Stored);
             lowerer.graph.store_tagged(RESULT, value, Operand::TRUE);
-        })
+        })?;
+        Ok(Program { has_result: true, ..program })
     }
 
     /// Compiles several expressions into one program for [`Program::run`]. They run in order, share
@@ -105,6 +107,7 @@ impl Compiler {
         self.context.work +=
             trees.map(|tree| tree.nodes().len() / 2 + tree.text().len() / 16).sum::<usize>();
         self.build(outputs as u32, |lowerer| {
+            lowerer.plan_members(parts.iter().flat_map(Part::expressions));
             parts
                 .iter()
                 .flat_map(Part::expressions)
@@ -122,16 +125,30 @@ impl Compiler {
         scope.edit(|layout| {
             let before = layout.extent();
             graph.clear();
+            context.names = 0;
             graph.is_case_sensitive = layout.symbols.is_case_sensitive;
             lower(&mut Lowerer::new(context, layout, graph));
             let instructions = assembler.assemble(graph, layout);
             context.check_room(layout, before)?;
             let is_pure = graph.is_pure();
             let watches = graph.watches.as_slice().into();
-            let code = Code { instructions, watches, routines: graph.take_routines() };
+            let code = Code {
+                instructions,
+                watches,
+                routines: graph.take_routines(),
+                names: context.names,
+            };
             context.work += graph.nodes.len() / 4 + code.weight();
             let (owner, edition) = (layout.owner, layout.edition);
-            Ok(Program { code, outputs, is_pure, scope: scope.clone(), owner, edition })
+            Ok(Program {
+                code,
+                outputs,
+                has_result: false,
+                is_pure,
+                scope: scope.clone(),
+                owner,
+                edition,
+            })
         })
     }
 
@@ -164,13 +181,16 @@ impl Compiler {
     /// Makes `array.<name>` hold these numbers, strings or resources in the programs compiled from
     /// now on. `name` may come with its `array.`.
     ///
-    /// It fails only when the compiler has run out of room for strings.
+    /// It fails for a struct, or when the compiler has run out of room for strings.
     pub fn set_array<'v>(
         &mut self,
         name: &str,
         items: impl IntoIterator<Item = impl Into<Value<'v>>>,
     ) -> Result<(), Error> {
         let items = Value::Array(items.into_iter().map(Into::into).collect());
+        if !items.is_constant(MAX_VALUE_DEPTH) {
+            return Err(Error::misused(name, "cannot hold a struct, or arrays that nest too deep"));
+        }
         let array = self.scope.grow(|layout| layout.symbols.constant(&items))?;
         let name = without_prefix(name, "array.").to_ascii_lowercase();
         self.context.arrays.insert(name.into(), array.tag);
@@ -211,14 +231,16 @@ impl Compiler {
         self.scope.edit(|layout| layout.symbols.intern(TextKind::Resource, &name).class())
     }
 
-    /// The slot of a name such as `q.health`, `v.size` or `q.position(1)`, made if need be.
+    /// The slot of a name such as `q.health`, `v.size`, `v.direction.x` or `q.position(1)`, made if
+    /// need be.
     ///
-    /// It fails for a struct member, for what is not a name, or when the compiler has run out of
-    /// room.
+    /// It fails for what is not a name, for a member of a query that holds only numbers, or when the
+    /// compiler has run out of room.
     pub fn slot(&mut self, name: &str) -> Result<Slot, Error> {
         let parsed = Name::parse(name)?;
-        if !parsed.members.is_empty() {
-            return Err(Error::misused(name, "is a struct member, which has no slot"));
+        if !parsed.members.is_empty() && self.environment().is_numeric(parsed.family, &parsed.root)
+        {
+            return Err(Error::misused(name, "is a member of a query that holds only numbers"));
         }
         self.slot_of(&parsed)
     }
@@ -226,6 +248,9 @@ impl Compiler {
     /// As [`slot`](Self::slot), for a variable that the caller assigns in a script's place.
     #[doc(hidden)]
     pub fn assigned_slot(&mut self, name: &str) -> Result<Slot, Error> {
+        if !Name::parse(name)?.members.is_empty() {
+            return Err(Error::misused(name, "is a struct member, and not a whole variable"));
+        }
         let slot = self.slot(name)?;
         self.scope.edit(|layout| {
             if let Some(input) = layout.input_at(slot) {
@@ -237,11 +262,16 @@ impl Compiler {
 
     pub(super) fn slot_of(&mut self, name: &Name<'_>) -> Result<Slot, Error> {
         // A change to the layout makes every state catch up, so a known name makes none.
-        if let Some(slot) = self.scope.snapshot().read_slot_of(name) {
+        let layout = self.scope.snapshot();
+        if let Some(slot) = layout.read_slot_of(name).and_then(|_| layout.exact_slot(name)) {
             return Ok(slot);
         }
+        // A snapshot that is still held would force the layout to be copied.
+        drop(layout);
         self.scope.grow(|layout| {
-            let input = self.context.input(layout, name.family, &name.root);
+            let root = layout.input(name.family, &name.root, &self.context.environment);
+            layout.inputs[root].is_read = true;
+            let input = layout.member(root, &name.members);
             match name.key.as_ref().map(|key| layout.symbols.constant(key)) {
                 Some(key) => layout.keyed_slot(input, key),
                 None => layout.inputs[input].slot,
@@ -259,10 +289,8 @@ impl Compiler {
             return Err(Error::misused(name, "is neither a name nor a member of a variable"));
         }
         let slot = self.slot(&Name { members: "".into(), ..whole.clone() }.to_string())?;
-        let intern =
-            |layout: &mut Layout| layout.symbols.intern(TextKind::String, &whole.members).class();
-        let member = (!whole.members.is_empty()).then(|| self.scope.grow(intern)).transpose()?;
-        Ok(DerivedName { slot, member, edition: self.scope.edition() })
+        let member = (!whole.members.is_empty()).then(|| self.slot(name)).transpose()?;
+        Ok(DerivedName { slot, member })
     }
 
     /// A slot under no name, where the host can set a value aside with [`State::move_value`].
@@ -300,6 +328,26 @@ impl Compiler {
     /// ```
     pub fn batch<const N: usize>(&self) -> State<N> {
         State::new(self.scope.clone())
+    }
+
+    /// An empty [`Population`], whose entities' random numbers follow from `seed`.
+    pub fn population(&self, seed: u64) -> Population {
+        Population::new(self.state(), seed)
+    }
+}
+
+/// Reads a [`SavedState`](crate::SavedState) into a new state of this compiler. It fails if
+/// [`State::restore`] would lose a value.
+#[cfg(feature = "serde")]
+impl<'de> serde::de::DeserializeSeed<'de> for &Compiler {
+    type Value = State;
+
+    fn deserialize<D: serde::Deserializer<'de>>(self, from: D) -> Result<State, D::Error> {
+        let (saved, mut state) = (serde::Deserialize::deserialize(from)?, self.state());
+        match state.restore(&saved).first() {
+            Some(loss) => Err(serde::de::Error::custom(loss)),
+            None => Ok(state),
+        }
     }
 }
 

@@ -27,6 +27,8 @@ pub(super) struct Context {
     pub imports: Option<Vec<Import>>,
     /// Whether the entity whose queries are the asker's is the asker itself. No module is compiled so.
     pub asks_itself: bool,
+    /// Those of the program that is being compiled, as its code will have them.
+    pub names: u64,
     pub work: usize,
 }
 
@@ -62,6 +64,21 @@ impl Context {
     pub fn input(&mut self, layout: &mut Layout, family: Family, root: &str) -> usize {
         let input = layout.input(family, root, &self.environment);
         layout.inputs[input].is_read = true;
+        self.use_whole(layout, input)
+    }
+
+    /// As [`input`](Self::input), for the member at a dotted path. It is the root that counts as read.
+    pub fn member(&mut self, layout: &mut Layout, family: Family, root: &str, path: &str) -> usize {
+        let root = layout.input(family, root, &self.environment);
+        layout.inputs[root].is_read = true;
+        let member = layout.member(root, path);
+        self.use_whole(layout, member)
+    }
+
+    #[inline]
+    fn use_whole(&mut self, layout: &mut Layout, input: usize) -> usize {
+        layout.note_whole_use(input);
+        self.names |= layout.inputs[input].name_bit;
         self.record(|| Import::Input(input));
         input
     }
@@ -96,7 +113,8 @@ impl Context {
     }
 
     pub fn note_assigned_input(&mut self, layout: &mut Layout, input: usize) {
-        layout.inputs[input].is_assigned = true;
+        let root = layout.root_of(input);
+        layout.inputs[root].is_assigned = true;
         self.record(|| Import::AssignedInput(input));
     }
 

@@ -31,7 +31,9 @@ impl Imports {
     /// The work of supplying them. Each compiler keeps its own copy of every name and string.
     pub fn weight(&self, source: &Layout) -> usize {
         let bytes = |import: &Import| match import {
-            &Import::Input(index) => source.inputs[index].root.len(),
+            &Import::Input(index) => {
+                source.inputs[index].root.len() + source.inputs[index].path().len()
+            }
             &Import::Warning(index) => source.warnings[index as usize].name().len(),
             Import::Text(_, text, _)
             | Import::ForeignVariable(text)
@@ -58,9 +60,11 @@ impl Imports {
             match import {
                 &Import::Input(index) => {
                     let theirs = &source.inputs[index];
-                    let own_index = context.input(layout, theirs.family, &theirs.root);
+                    let own_index = counterpart(theirs, context, layout)?;
                     let own = &layout.inputs[own_index];
-                    compiles_alike(theirs, own).then_some(())?;
+                    let roots = [source.root_of(index), layout.root_of(own_index)];
+                    compiles_alike(&source.inputs[roots[0]], &layout.inputs[roots[1]])
+                        .then_some(())?;
                     relocation.add_input(index, own_index);
                     relocation.add_slot(theirs.slot, own.slot);
                     if let Some((theirs, own)) = theirs.warning.zip(own.warning) {
@@ -107,11 +111,22 @@ impl Imports {
     /// The slots that the programs mention, in a compiler that `relocation` leads to.
     pub fn slots(&self, layout: &Layout, relocation: &Relocation) -> Box<[Slot]> {
         let inputs = self.list.iter().filter_map(|import| match *import {
-            Import::Input(index) => Some(layout.inputs[relocation.input(index)].slot),
+            Import::Input(index) => Some(layout.ancestors(relocation.input(index))),
             _ => None,
         });
-        inputs.collect()
+        inputs.flatten().map(|input| layout.inputs[input].slot).collect()
     }
+}
+
+/// The same name in another compiler, unless it is a member for which that has no slot left.
+fn counterpart(theirs: &Input, context: &mut Context, layout: &mut Layout) -> Option<usize> {
+    let (family, root, path) = (theirs.family, &*theirs.root, theirs.path());
+    if path.is_empty() {
+        return Some(context.input(layout, family, root));
+    }
+    let room = Layout::MAX_COMPILED_MEMBER_SLOTS.saturating_sub(layout.members.len());
+    let fits = layout.missing_members(family, root, path) <= room;
+    fits.then(|| context.member(layout, family, root, path))
 }
 
 /// Whether reading either input lowers to the same code.
@@ -130,8 +145,10 @@ fn compiles_alike(a: &Input, b: &Input) -> bool {
             rule,
             declaration.rule_use,
             derived_rule,
+            declaration.member_defaults(),
             (declaration.store, declaration.tested_query),
         )
     }
-    a.default == b.default && a.declaration.as_deref().map(key) == b.declaration.as_deref().map(key)
+    (a.default, a.catch_all) == (b.default, b.catch_all)
+        && a.declaration.as_deref().map(key) == b.declaration.as_deref().map(key)
 }

@@ -1,11 +1,12 @@
-//! The state of lowering. Its methods are in `lower`, `flow`, `names` and `functions`.
+//! The state of lowering. Its methods are in `lower`, `flow`, `names`, `members` and `functions`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::graph::{Graph, Operand, Pair};
 use super::locals::Locals;
 use super::predicate::Flow;
+use crate::name::Family;
 use crate::run::layout::Layout;
 
 /// Lowers the expressions of one program.
@@ -16,6 +17,8 @@ pub(super) struct Lowerer<'a> {
     /// For each guard around the code being lowered, where it and all outside it hold.
     pub guards: Vec<Operand>,
     pub locals: Locals,
+    /// The dotted paths that the program uses, by family. Empty if its texts name no member.
+    pub paths: [FxHashSet<Box<str>>; Family::COUNT],
     pub evaluation: Evaluation,
     /// The inputs whose default rules are being lowered.
     pub rules: Vec<usize>,
@@ -50,6 +53,7 @@ impl<'a> Lowerer<'a> {
             graph,
             guards: Vec::new(),
             locals: Locals::default(),
+            paths: Default::default(),
             evaluation: Evaluation::default(),
             rules: Vec::new(),
             second_argument: None,

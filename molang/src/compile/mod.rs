@@ -13,6 +13,7 @@ mod imports;
 mod locals;
 mod lower;
 mod lowerer;
+mod members;
 mod module;
 mod names;
 mod part;

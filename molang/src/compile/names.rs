@@ -3,9 +3,10 @@
 use super::graph::{Operand, Pair};
 use super::locals::{Home, Local};
 use super::lowerer::{Lowerer, This};
+use super::members::Path;
 use super::predicate::Guard;
 use crate::declaration::{Fallback, RuleUse};
-use crate::name::{Family, split_path};
+use crate::name::{Family, segments, split_path};
 use crate::run::instruction::Op;
 use crate::run::routine::Routine;
 use crate::run::symbols::TextKind;
@@ -13,17 +14,20 @@ use crate::run::tag::{Raw, Tag};
 
 use crate::syntax::{Expression, Kind, Name, Namespace, NodeId};
 
+/// The queries that the language answers itself.
+const BUILT_IN_QUERIES: [&str; 6] = ["all", "any", "approx_eq", "count", "in_range", "log"];
+
 impl Lowerer<'_> {
     /// Notes the variables that `tree` assigns. Every expression of the program comes here first.
     pub fn prepare(&mut self, tree: &Expression) {
         if self.context.unset_rule.is_some() {
             for namespace in [Namespace::Variable, Namespace::Temp] {
                 assigned(tree, namespace)
-                    .for_each(|root| self.context.note_assigned_root(namespace, root));
+                    .for_each(|path| self.context.note_assigned_root(namespace, path.root));
             }
         }
-        for root in assigned(tree, Namespace::Variable) {
-            let input = self.context.input(self.layout, Family::Variable, root);
+        for path in assigned(tree, Namespace::Variable) {
+            let input = self.input_of(path).0;
             self.context.note_assigned_input(self.layout, input);
             if !self.locals.by_input.contains_key(&input) {
                 let local = self.locals.add(Home::Variable(self.layout.inputs[input].slot));
@@ -33,7 +37,7 @@ impl Lowerer<'_> {
     }
 
     pub fn declare_temps(&mut self, tree: &Expression) {
-        for root in assigned(tree, Namespace::Temp) {
+        for Path { root, .. } in assigned(tree, Namespace::Temp) {
             if !self.evaluation.temps.contains_key(root) {
                 let cells = [Pair::UNSET.number, Pair::UNSET.tag]
                     .map(|initial| self.graph.mutable(initial));
@@ -90,19 +94,26 @@ impl Lowerer<'_> {
     }
 
     fn stored(&mut self, namespace: Namespace, path: &str) -> Pair {
-        let (root, members) = split_path(path, 1);
-        let value = if namespace == Namespace::Temp {
-            self.evaluation.temps.get(root).copied().map_or(Pair::UNSET, |local| self.local(local))
-        } else {
-            let input = self.context.input(self.layout, family(namespace), root);
-            let value = match self.locals.by_input.get(&input) {
-                Some(&local) => self.local(local),
-                None => Pair::in_slot(self.layout.inputs[input].slot),
-            };
-            let value = self.with_default_tag(input, value);
-            self.or_rule(input, value, &[])
+        let path = Path::new(namespace, path);
+        if namespace != Namespace::Temp {
+            return self.in_state(path);
+        }
+        let local = self.evaluation.temps.get(path.root).copied();
+        let value = local.map_or(Pair::UNSET, |local| self.local(local));
+        self.members(value, path.members)
+    }
+
+    /// What the state holds at a path, or else its default.
+    fn in_state(&mut self, path: Path<'_>) -> Pair {
+        let (input, rest) = self.input_of(path);
+        let value = match self.locals.by_input.get(&input) {
+            Some(&local) => self.local(local),
+            None => Pair::in_slot(self.layout.inputs[input].slot),
         };
-        self.members(value, members)
+        let value = self.with_default_tag(input, value);
+        let value = self.or_rule(input, value, &[]);
+        let value = self.members(value, rest);
+        self.with_member_defaults(input, path.members, value)
     }
 
     fn local(&mut self, local: usize) -> Pair {
@@ -120,27 +131,12 @@ impl Lowerer<'_> {
         })
     }
 
-    /// `path` is dotted, or empty for the value itself.
-    pub fn members(&mut self, of: Pair, path: &str) -> Pair {
-        if path.is_empty() {
-            of
-        } else if of.known_tag().is_some() {
-            Pair::UNSET
-        } else {
-            let keys = self.keys(path);
-            self.call_routine(Routine::Member(keys), &[of])
-        }
-    }
-
-    fn keys(&mut self, path: &str) -> Box<[u32]> {
-        path.split('.')
-            .map(|member| self.context.text(self.layout, TextKind::String, member).class())
-            .collect()
-    }
-
     /// A query that is not the language's own.
     pub fn query(&mut self, path: &str, namespace: Namespace, arguments: &[Pair]) -> Pair {
-        let (root, members) = split_query(namespace, path);
+        let path @ Path { root, members, .. } = Path::new(namespace, path);
+        if self.member_in_slot(path).is_some() {
+            return self.in_state(path);
+        }
         let input = self.context.input(self.layout, Family::Query, root);
         let known = &self.layout.inputs[input];
         let declaration = known.declaration.as_deref();
@@ -151,7 +147,7 @@ impl Lowerer<'_> {
         let default_function = declaration.and_then(|declaration| declaration.default_function);
         let store = declaration.and_then(|declaration| declaration.store);
         let tested_query = declaration.and_then(|declaration| declaration.tested_query);
-        let is_numeric = known.is_numeric();
+        let (is_numeric, catch_all) = (known.is_numeric(), known.catch_all);
         let unknown_warning = known.warning.filter(|_| declaration.is_none());
         let first = arguments.first().copied();
         let mut value = Pair::in_slot(known.slot);
@@ -164,9 +160,10 @@ impl Lowerer<'_> {
             let answer = self.call_routine(Routine::Query(function, input), arguments);
             value = self.graph.or_else(answer, value);
         }
-        if let Some(function) = default_function {
+        let ask_default = default_function.map(|function| Routine::Default(function, input));
+        if let Some(ask) = ask_default.or(catch_all.map(|function| Routine::Query(function, input)))
+        {
             let guard = Guard::when(self.graph.is_unset(value));
-            let ask = Routine::Default(function, input);
             let answer = self.branch(guard, |lowerer| lowerer.call_routine(ask, arguments));
             value = self.graph.or_else(value, answer);
         }
@@ -189,7 +186,8 @@ impl Lowerer<'_> {
         } else {
             self.with_default_tag(input, value)
         };
-        self.members(value, members)
+        let value = self.members(value, members);
+        self.with_member_defaults(input, members, value)
     }
 
     /// What is stored for an input under a first argument. It may be unset.
@@ -266,14 +264,18 @@ impl Lowerer<'_> {
 
     /// `None` for a declared name, which is never unset.
     fn unset_warning(&mut self, namespace: Namespace, path: &str) -> Option<u32> {
-        if namespace != Namespace::Temp && !path.contains('.') {
-            let input = self.context.input(self.layout, family(namespace), path);
-            return self.layout.inputs[input].warning;
-        }
+        let Path { family, root, members, .. } = Path::new(namespace, path);
         let name = if namespace == Namespace::Temp {
             format!("temp.{path}")
+        } else if members.is_empty() {
+            let input = self.context.input(self.layout, family, root);
+            return self.layout.inputs[input].warning;
         } else {
-            family(namespace).spell(path)
+            let declaration = self.context.environment.declaration(family, root);
+            if declaration.and_then(|own| own.member_defaults()?.member(members)).is_some() {
+                return None;
+            }
+            family.spell(path)
         };
         let warning = self.context.unset_warning(self.layout, name);
         if namespace == Namespace::Temp {
@@ -293,16 +295,20 @@ impl Lowerer<'_> {
     }
 
     pub fn assign(&mut self, tree: &Expression, target: NodeId, value: Pair) -> Pair {
-        let value = self.owned(value);
-        let Kind::Name(name) = tree[target].kind() else { return value };
-        let (root, members) = split_path(tree.path(name), 1);
-        let local = if name.namespace() == Namespace::Temp {
-            self.evaluation.temps.get(root).copied()
+        let Kind::Name(name) = tree[target].kind() else { return self.owned(value, 0) };
+        let path = Path::new(name.namespace(), tree.path(name));
+        let is_temp = name.namespace() == Namespace::Temp;
+        let in_slot = self.member_in_slot(path).filter(|_| !is_temp);
+        // Writing a member in the heap checks its depth, and storing one in a slot does not.
+        let value = self.owned(value, in_slot.map_or(0, |_| segments(path.members).count()));
+        let members = in_slot.map_or(path.members, |(_, rest)| rest);
+        let local = if is_temp {
+            self.evaluation.temps.get(path.root).copied()
         } else {
             if let Some(warning) = self.unset_warning(Namespace::Variable, tree.path(name)) {
                 self.context.note_assignment(self.layout, warning);
             }
-            let input = self.layout.find(Family::Variable, root).filter(|_| self.rules.is_empty());
+            let input = self.rules.is_empty().then(|| self.input_of(path).0);
             input.and_then(|input| self.locals.by_input.get(&input).copied())
         };
         let Some(local) = local else { return value };
@@ -324,43 +330,41 @@ impl Lowerer<'_> {
         value
     }
 
-    /// Prepares a value to be stored: unset becomes 0, and a struct is copied.
-    fn owned(&mut self, value: Pair) -> Pair {
+    /// Prepares a value to be stored within `depth` structs: unset becomes 0, and a struct is copied.
+    fn owned(&mut self, value: Pair, depth: usize) -> Pair {
         let value = self.graph.or_else(value, Pair::ZERO);
-        self.copied(value)
+        self.copied_within(value, depth)
     }
 
     /// Whether the host is shown the arguments of this call.
     pub fn reaches_host(&self, tree: &Expression, name: Name) -> bool {
         let (namespace, path) = (name.namespace(), tree.path(name));
-        let declared =
-            || self.context.environment.declaration(Family::Query, split_query(namespace, path).0);
-        namespace.is_query()
-            && (path == "log"
-                || declared()
-                    .is_some_and(|query| query.function.or(query.default_function).is_some()))
+        let environment = &self.context.environment;
+        let function =
+            || match environment.declaration(Family::Query, Path::new(namespace, path).root) {
+                Some(query) => query.function.or(query.default_function),
+                None => environment.catch_all().filter(|_| !BUILT_IN_QUERIES.contains(&path)),
+            };
+        namespace.is_query() && (path == "log" || function().is_some())
     }
 
     /// The same value, safe from later writes to the members of its source.
     pub fn copied(&mut self, value: Pair) -> Pair {
-        let is_object = self.graph.is_object(value);
-        let guard = Guard::when(is_object).unskipped();
-        let copy = self.branch(guard, |lowerer| lowerer.call_routine(Routine::Duplicate, &[value]));
-        Pair { tag: self.graph.select(is_object, copy.tag, value.tag), ..value }
+        self.copied_within(value, 0)
+    }
+
+    fn copied_within(&mut self, value: Pair, depth: usize) -> Pair {
+        // A constant array is never copied, but may be too deep for its place.
+        let first = if depth == 0 { Tag::FIRST_OBJECT } else { Tag::FIRST_TABLE };
+        let is_nested = self.graph.within(value.tag, [first as f32, f32::INFINITY]);
+        let (guard, duplicate) = (Guard::when(is_nested).unskipped(), Routine::Duplicate(depth));
+        let copy = self.branch(guard, |lowerer| lowerer.call_routine(duplicate, &[value]));
+        Pair { tag: self.graph.select(is_nested, copy.tag, value.tag), ..value }
     }
 }
 
-/// A query's own name, and the members after it.
-pub(super) fn split_query(namespace: Namespace, path: &str) -> (&str, &str) {
-    split_path(path, if namespace == Namespace::Host { 2 } else { 1 })
-}
-
-fn family(namespace: Namespace) -> Family {
-    if namespace == Namespace::Context { Family::Context } else { Family::Variable }
-}
-
-/// The first segments of the names in `namespace` that `tree` writes.
-fn assigned(tree: &Expression, namespace: Namespace) -> impl Iterator<Item = &str> {
+/// The names in `namespace` that `tree` writes.
+fn assigned(tree: &Expression, namespace: Namespace) -> impl Iterator<Item = Path<'_>> {
     let nodes = tree.nodes().take(if tree.has_statements() { usize::MAX } else { 0 });
     nodes.filter_map(move |node| {
         let (Kind::Assign(target, _) | Kind::ForEach(target, ..)) = node.kind() else {
@@ -368,7 +372,7 @@ fn assigned(tree: &Expression, namespace: Namespace) -> impl Iterator<Item = &st
         };
         match tree[target].kind() {
             Kind::Name(name) if name.namespace() == namespace => {
-                Some(split_path(tree.path(name), 1).0)
+                Some(Path::new(namespace, tree.path(name)))
             }
             _ => None,
         }

@@ -26,7 +26,7 @@ pub enum Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    pub(super) fn expressions(&self) -> impl Iterator<Item = &'a Expression> + use<'a> {
+    pub(super) fn expressions(&self) -> impl Iterator<Item = &'a Expression> + Clone + use<'a> {
         let (borrowed, owned): (&[&Expression], _) = match *self {
             Self::FirstTrue(all) => (all, &[][..]),
             Self::Sequence(all) => (&[], all),

@@ -96,10 +96,6 @@ impl Graph {
         self.not(tag)
     }
 
-    pub fn is_object(&mut self, value: Pair) -> Operand {
-        self.within(value.tag, [Tag::FIRST_OBJECT as f32, f32::INFINITY])
-    }
-
     /// `value`, or `fallback` where that is unset.
     pub fn or_else(&mut self, value: Pair, fallback: Pair) -> Pair {
         match value.known_tag() {

@@ -10,8 +10,8 @@ use super::view::View;
 use crate::declaration::FunctionId;
 use crate::{EntityId, Value};
 
-/// Answers the queries that are declared [`with_function`](crate::Declaration::with_function), and
-/// what `->` reads of other entities.
+/// Answers the queries that are declared [`with_function`](crate::Declaration::with_function), those
+/// that a [catch-all](crate::Environment::with_catch_all) takes, and what `->` reads of other entities.
 ///
 /// `()` is the host that has no functions, and a closure is a host whose answers borrow nothing.
 ///
@@ -127,21 +127,63 @@ impl<F: Fn(&Call<'_>) -> Option<Value<'static>>> Host for F {
     }
 }
 
+/// A host as one batch of a population sees it.
+pub(super) struct Renumbered<'a> {
+    pub host: &'a dyn Host,
+    /// The index of the entity in the batch's first lane.
+    pub first: usize,
+}
+
+impl Host for Renumbered<'_> {
+    fn call(&self, call: &Call<'_>) -> Option<Value<'_>> {
+        self.host.call(&Call { first_lane: self.first, ..*call })
+    }
+
+    fn has_function(&self, function: FunctionId) -> bool {
+        self.host.has_function(function)
+    }
+
+    fn has_entity(&self, lane: usize, entity: EntityId) -> bool {
+        self.host.has_entity(self.first + lane, entity)
+    }
+
+    fn ask_entity(&self, asked: &EntityCall<'_>) -> Option<Value<'_>> {
+        let call = Call { first_lane: self.first, ..asked.call };
+        self.host.ask_entity(&EntityCall { call, ..*asked })
+    }
+
+    fn shares_queries_with(&self, entity: EntityId) -> bool {
+        self.host.shares_queries_with(entity)
+    }
+
+    fn shared_keyed_value(&self, query: &str, key: Value<'_>) -> Option<Value<'_>> {
+        self.host.shared_keyed_value(query, key)
+    }
+
+    fn log(&self, value: &Value<'_>) {
+        self.host.log(value);
+    }
+}
+
 /// One reading of a query, for one entity.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     function: FunctionId,
+    query: &'a str,
     entity: View<'a>,
+    /// The number that the host has for the batch's first lane.
+    first_lane: usize,
     arguments: &'a [Instruction],
 }
 
 impl<'a> Call<'a> {
     pub(super) fn new(
         function: FunctionId,
+        query: &'a str,
         entity: View<'a>,
         arguments: &'a [Instruction],
     ) -> Self {
-        Self { function, entity, arguments }
+        Self { function, query, entity, first_lane: 0, arguments }
     }
 
     /// Which function is asked for.
@@ -149,9 +191,16 @@ impl<'a> Call<'a> {
         self.function
     }
 
-    /// Which entity of a batch asks; 0 for a lone one.
+    /// The query's lower-case name without `query.`, such as `health`. A name in one of the host's
+    /// namespaces keeps that namespace.
+    #[doc(alias = "name")]
+    pub fn query(&self) -> &'a str {
+        self.query
+    }
+
+    /// Which entity of a batch or a population asks; 0 for a lone one.
     pub fn lane(&self) -> usize {
-        self.entity.lane
+        self.first_lane + self.entity.lane
     }
 
     /// An argument, or 0 if there are not so many.
@@ -167,7 +216,7 @@ impl<'a> Call<'a> {
 
     /// What the entity holds in `slot` just now, or 0.
     pub fn read(&self, slot: Slot) -> Value<'a> {
-        self.entity.export(self.entity.read(slot))
+        self.entity.read(slot).unwrap_or_default()
     }
 
     pub(super) fn raw(&self, index: usize) -> Raw {
@@ -182,7 +231,7 @@ impl<'a> Call<'a> {
 impl fmt::Debug for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let arguments: Vec<_> = self.arguments().collect();
-        f.debug_tuple("Call").field(&self.function).field(&arguments).finish()
+        f.debug_tuple("Call").field(&self.function).field(&self.query).field(&arguments).finish()
     }
 }
 

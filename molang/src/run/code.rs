@@ -10,6 +10,8 @@ pub(crate) struct Code {
     pub instructions: Box<[Instruction]>,
     pub watches: Box<[Watch]>,
     pub routines: Box<[Routine]>,
+    /// The [bits](super::layout::Input::name_bit) of the names whose own slots it uses.
+    pub names: u64,
 }
 
 impl Code {

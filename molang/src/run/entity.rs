@@ -37,19 +37,28 @@ impl<'a, const N: usize> Entity<'a, N> {
     }
 
     pub(super) fn get_named(self, name: &Name<'_>) -> Option<Value<'a>> {
-        let mut members = name.members.split('.').filter(|member| !member.is_empty());
-        let Some(slot) = self.layout().slot_of(name) else {
-            let root = &self.unslotted().iter().find(|own| own.is(name))?.value;
-            let member = members.try_fold(root, |value, member| match value {
-                Value::Struct(all) => {
-                    all.iter().find(|(name, _)| name == member).map(|(_, value)| value)
-                }
-                _ => None,
-            });
-            return member.map(Value::borrowed);
-        };
-        let key = |member| Heap::class_of(self.heap(), &self.layout().symbols, member).unwrap_or(0);
-        self.view().export_if_set(self.member(self.view().read(slot), members.map(key)))
+        self.find(name, View::value)
+    }
+
+    /// As [`get_named`](Self::get_named), with no defaults.
+    pub(super) fn stored(self, name: &Name<'_>) -> Option<Value<'a>> {
+        self.find(name, View::stored)
+    }
+
+    fn find(
+        self,
+        name: &Name<'_>,
+        read: impl FnOnce(View<'a>, usize, &str) -> Option<Value<'a>>,
+    ) -> Option<Value<'a>> {
+        let layout = self.layout();
+        if let (Some(input), None) = (layout.find(name.family, &name.root), &name.key) {
+            return read(self.view(), input, &name.members);
+        }
+        if let Some(keyed) = layout.slot_of(name) {
+            return self.view().read(keyed);
+        }
+        let root = &self.unslotted().iter().find(|own| own.is(name))?.value;
+        root.member(&name.members).map(Value::borrowed)
     }
 
     /// What was stored for a query, by its bare name, under one first argument.
@@ -71,7 +80,7 @@ impl<'a, const N: usize> Entity<'a, N> {
         if self.lane >= N {
             return None;
         }
-        self.view().export_if_set(self.view().read(slot))
+        self.view().read(slot)
     }
 
     /// The value of the last program from [`Compiler::compile`](crate::Compiler::compile) that ran.
@@ -90,7 +99,11 @@ impl<'a, const N: usize> Entity<'a, N> {
 
     /// Every variable that is set, by its lower-case name without `variable.`.
     pub fn variables(self) -> impl Iterator<Item = (&'a str, Value<'a>)> {
-        let slotted = self.layout().inputs.iter().filter(|input| input.family == Family::Variable);
+        let slotted = self
+            .layout()
+            .inputs
+            .iter()
+            .filter(|input| input.family == Family::Variable && input.member.is_none());
         let unslotted = self.unslotted().iter().filter(|own| own.family == Family::Variable);
         slotted
             .filter_map(move |input| Some((&*input.root, self.read(input.slot)?)))
@@ -113,7 +126,7 @@ impl<'a, const N: usize> Entity<'a, N> {
         &self.state.layout
     }
 
-    fn overflow(self) -> Option<&'a Overflow> {
+    pub(super) fn overflow(self) -> Option<&'a Overflow> {
         self.state.lanes.get(self.lane)?.overflow.as_deref()
     }
 
@@ -136,7 +149,7 @@ impl<'a, const N: usize> Entity<'a, N> {
 
     /// Whether the host has stored a value that a call of an input, with this first argument, reads.
     pub(super) fn is_supplied(self, input: &Input, key: Option<Raw>) -> bool {
-        let is_set = |slot: Slot| self.view().raw(slot.cells()).tag != Tag::UNSET;
+        let is_set = |slot: Slot| self.view().holds(slot);
         let has_key = |key| match input.keyed_slot(key) {
             Some(slot) => is_set(slot),
             None => self.find_unslotted(input, key).is_some(),

@@ -13,7 +13,7 @@ use super::state::State;
 use super::symbols::TextKind;
 use super::tag::{Raw, Tag};
 use super::view::View;
-use crate::name::{Family, Name};
+use crate::name::{Family, Name, segments};
 use crate::value::MAX_VALUE_DEPTH;
 use crate::{Error, ErrorKind, Value, math};
 
@@ -57,14 +57,7 @@ impl<const N: usize> EntityMut<'_, N> {
     /// It fails if `name` is not a name.
     pub fn unset(&mut self, name: &str) -> Result<(), Error> {
         self.as_ref().check_lane()?;
-        let name = Name::parse(name)?;
-        if !name.members.is_empty() {
-            self.unset_member(name);
-        } else if let Some(input) = self.state.layout.find(name.family, &name.root) {
-            self.unset_input(input, name.key);
-        } else if let Some(overflow) = &mut self.state.lanes[self.lane].overflow {
-            overflow.forget(&name);
-        }
+        self.unset_named(Name::parse(name)?);
         Ok(())
     }
 
@@ -97,7 +90,7 @@ impl<const N: usize> EntityMut<'_, N> {
     /// Returns a slot to what it holds in a new state.
     pub fn clear(&mut self, slot: Slot) -> Result<(), Error> {
         self.prepare(slot)?;
-        self.reset(slot);
+        self.clear_prepared(slot);
         Ok(())
     }
 
@@ -114,9 +107,10 @@ impl<const N: usize> EntityMut<'_, N> {
     #[doc(hidden)]
     pub fn clear_with_keys(&mut self, slot: Slot) -> Result<(), Error> {
         self.prepare(slot)?;
-        match self.state.layout.input_at(slot) {
+        let layout = &self.state.layout;
+        match layout.input_at(slot).filter(|&input| layout.inputs[input].is_query()) {
             Some(input) => self.unset_input(input, None),
-            None => self.reset(slot),
+            None => self.clear_prepared(slot),
         }
         Ok(())
     }
@@ -172,6 +166,7 @@ impl<const N: usize> EntityMut<'_, N> {
         let lane = self.lane;
         if lane < N
             && slot.owner == self.state.owner
+            && !self.state.parent_cells.may_contain(slot.number)
             && let Some([numbers, tags]) = self.state.slot_columns(slot)
         {
             numbers[lane] = math::finite(number);
@@ -198,8 +193,12 @@ impl<const N: usize> EntityMut<'_, N> {
         if slot.is_numeric && !matches!(value, Value::Number(_)) {
             return Err(not_a_number(&self.state.layout.name_at(slot), &value));
         }
-        if !value.fits_depth(MAX_VALUE_DEPTH) {
-            return Err(too_deep(&self.state.layout.name_at(slot)));
+        if matches!(value, Value::Struct(_) | Value::Array(_)) {
+            let layout = &self.state.layout;
+            let depth = layout.input_at(slot).map_or(0, |input| layout.inputs[input].depth());
+            if !value.fits_depth(MAX_VALUE_DEPTH - depth) {
+                return Err(too_deep(&layout.name_at(slot)));
+            }
         }
         let raw = self.import(&value);
         self.put_in_slot(slot, raw);
@@ -287,64 +286,56 @@ impl<const N: usize> EntityMut<'_, N> {
         let Some(slot) = slot else {
             return self.state.lanes[self.lane].overflow.get_or_insert_default().store(name, value);
         };
+        let layout = &self.state.layout;
+        let (slot, rest) = match layout.input_at(slot).filter(|_| !name.members.is_empty()) {
+            Some(root) => {
+                let (input, rest) = layout.deepest_member(root, &name.members);
+                (layout.inputs[input].slot, rest)
+            }
+            None => (slot, ""),
+        };
         let raw = match value {
-            _ if !name.members.is_empty() => self.with_member(slot, &name.members, &value),
+            _ if !rest.is_empty() => return self.store_member(slot, rest, &value),
             Value::Number(number) => Raw::number(number),
             _ => self.import(&value),
         };
         self.put_in_slot(slot, raw);
     }
 
-    /// The struct in `slot`, with `value` at the dotted path `members`.
-    fn with_member(&mut self, slot: Slot, members: &str, value: &Value<'_>) -> Raw {
-        let root = self.as_ref().view().raw(slot.cells());
+    /// Stores a member that has no slot, at a dotted path within the struct in `slot`.
+    fn store_member(&mut self, slot: Slot, members: &str, value: &Value<'_>) {
+        let root = self.held_in(slot);
         self.collected_heap();
         let (symbols, heap) = self.state.heap(self.lane);
-        let key = |member| heap.text(symbols, TextKind::String, member).class();
-        let path: Vec<u32> = members.split('.').map(key).collect();
+        let path: Vec<u32> = segments(members).map(|member| heap.key(symbols, member)).collect();
         let value = heap.import(symbols, value);
-        heap.set_member(root, &path, value).0
-    }
-
-    fn unset_member(&mut self, mut name: Name<'_>) {
-        let path = std::mem::take(&mut name.members);
-        let (owner, member) = path.rsplit_once('.').unwrap_or(("", &path));
-        let owner = Name { members: owner.into(), ..name };
-        if let Some(Value::Struct(mut members)) =
-            self.as_ref().get_named(&owner).map(Value::into_owned)
-        {
-            members.retain(|(known, _)| known != member);
-            let derived = self.as_ref().derived_names();
-            self.store(&owner, Value::Struct(members));
-            derived.iter().for_each(|name| self.mark_derived(name));
-        }
-    }
-
-    /// Takes back what an input holds under one key, or else under every key and none.
-    fn unset_input(&mut self, index: usize, key: Option<Value<'_>>) {
-        let State { layout, lanes, .. } = &mut *self.state;
-        let input = &layout.inputs[index];
-        let slot = layout.slot_under(input, key.as_ref());
-        let keyed_slots = if key.is_none() { input.keyed.len() } else { 0 };
-        if let Some(overflow) = &mut lanes[self.lane].overflow {
-            overflow.forget(&input.name(key));
-        }
-        if let Some(slot) = slot {
-            self.reset(slot);
-        }
-        for position in 0..keyed_slots {
-            self.reset(self.state.layout.inputs[index].keyed[position].1);
-        }
+        let root = heap.set_member(root, &path, value).0;
+        self.put_own(slot, root);
     }
 
     #[inline]
     pub(super) fn reset(&mut self, slot: Slot) {
-        let number = self.state.layout.initial[usize::from(slot.number)];
-        self.put_in_slot(slot, Raw { number, tag: Tag::UNSET });
+        self.put_in_slot(slot, self.unset_value(slot));
     }
 
+    /// What a slot holds in a new state.
+    #[inline]
+    pub(super) fn unset_value(&self, slot: Slot) -> Raw {
+        Raw { number: self.state.layout.initial[usize::from(slot.number)], tag: Tag::UNSET }
+    }
+
+    /// Replaces the whole value in a slot, members included.
     #[inline]
     pub(super) fn put_in_slot(&mut self, slot: Slot, raw: Raw) {
+        self.put_own(slot, raw);
+        if let Some(input) = self.state.parent_in(slot) {
+            self.scatter(input);
+        }
+    }
+
+    /// Leaves the slots of its members as they are.
+    #[inline]
+    fn put_own(&mut self, slot: Slot, raw: Raw) {
         if N > 1 && raw.tag != Tag::NUMBER {
             self.state.number_columns.remove(slot);
         }
@@ -375,9 +366,13 @@ impl<const N: usize> EntityMut<'_, N> {
         })
     }
 
-    /// Stores in a slot a value that `from`, an entity of another compiler, holds.
-    pub(super) fn adopt_value(&mut self, slot: Slot, raw: Raw, from: View<'_>) {
-        let own = if raw.tag.class() == 0 {
+    /// Stores in a slot the value that `from`, an entity of another compiler, has set in `source`.
+    pub(super) fn adopt_value(&mut self, slot: Slot, from: View<'_>, source: Slot) {
+        let raw = from.raw(source.cells());
+        let own = if let Some(input) = from.struct_in(source) {
+            self.collected_heap();
+            self.adopt_whole(from, input)
+        } else if raw.tag.class() == 0 {
             raw
         } else if raw.tag.object().is_none() {
             self.import(&from.export(raw))

@@ -127,7 +127,7 @@ impl Heap {
             Value::Struct(members) => {
                 let object = self.new_object(false);
                 for (name, member) in members {
-                    let key = self.text(symbols, TextKind::String, name).class();
+                    let key = self.key(symbols, name);
                     let member = self.import(symbols, member);
                     self.insert(object, key, member);
                 }
@@ -155,7 +155,7 @@ impl Heap {
         for &(key, member) in &original.members {
             let key = match original.is_array {
                 true => key,
-                false => self.text(symbols, TextKind::String, heap.key_text(from.1, key)).class(),
+                false => self.key(symbols, Self::key_text(Some(heap), from.1, key)),
             };
             let member = self.adopt(symbols, from, member);
             self.insert(object, key, member);
@@ -187,7 +187,8 @@ impl Heap {
                 Value::Array(members.iter().map(|&(_, item)| inner(item)).collect())
             }
             Some(Object { members, .. }) => {
-                let name = |key| heap.key_text(symbols, key).to_ascii_lowercase().into();
+                let name =
+                    |key| Self::key_text(Some(heap), symbols, key).to_ascii_lowercase().into();
                 let named = |&(key, member)| (name(key), inner(member));
                 Value::Struct(members.iter().map(named).collect())
             }
@@ -198,9 +199,14 @@ impl Heap {
         }
     }
 
+    /// The key of the member with this name.
+    pub fn key(&mut self, symbols: &Symbols, name: &str) -> u32 {
+        self.text(symbols, TextKind::String, name).class()
+    }
+
     /// A member's name, in any of its spellings.
-    pub fn key_text<'a>(&'a self, symbols: &'a Symbols, key: u32) -> &'a str {
-        let own = || self.texts.iter().find(|own| own.tag.is_some_and(|tag| tag.class() == key));
+    pub fn key_text<'a>(heap: Option<&'a Self>, symbols: &'a Symbols, key: u32) -> &'a str {
+        let own = || heap?.texts.iter().find(|own| own.tag.is_some_and(|tag| tag.class() == key));
         match symbols.get(Tag::new(key, 0)) {
             Some(Symbol::Text(_, spellings)) => &spellings[0],
             _ => own().map_or("", |own| &own.text),
@@ -331,6 +337,26 @@ impl Heap {
         members.binary_search_by_key(&key, |&(key, _)| key).map_or(Raw::UNSET, |at| members[at].1)
     }
 
+    pub fn take_member(&mut self, of: Raw, key: u32) -> Option<Raw> {
+        let object = self.struct_index(of.tag)?;
+        let members = &mut self.objects[object].members;
+        let position = members.binary_search_by_key(&key, |&(key, _)| key).ok()?;
+        Some(members.remove(position).1)
+    }
+
+    /// A copy of a struct, or a new one for an unset value, with a default at each path that is unset.
+    pub fn with_defaults(&mut self, value: Raw, defaults: &[(Box<[u32]>, Raw)]) -> Raw {
+        let is_open = |raw: &Raw| raw.tag == Tag::UNSET || raw.tag.is_struct();
+        let mut whole = self.duplicate(value).0;
+        for (path, default) in defaults {
+            let step = |of: Raw, &key: &u32| is_open(&of).then(|| self.member(of, key));
+            if path.iter().try_fold(whole, step).is_some_and(|own| own.tag == Tag::UNSET) {
+                whole = self.set_member(whole, path, *default).0;
+            }
+        }
+        whole
+    }
+
     /// Writes `root.path = value`, making structs on the way, and gives the new root and the
     /// units of budget that this took, which is none but for a huge struct.
     pub fn set_member(&mut self, root: Raw, path: &[u32], value: Raw) -> (Raw, u32) {
@@ -371,6 +397,7 @@ impl Heap {
         let copy = self.new_object(false);
         let mut members = std::mem::take(&mut self.objects[copy].members);
         members.clone_from(&self.objects[original].members);
+        members.iter_mut().for_each(|(_, member)| member.tag = member.tag.assigned());
         self.fresh += members.len();
         self.objects[copy].members = members;
         copy

@@ -6,7 +6,6 @@ use super::call::Host;
 use super::mirror::{Mirror, Pairing};
 use super::program::Program;
 use super::state::State;
-use super::tag::Tag;
 use crate::lanes::Lanes;
 
 /// The most variables that no program of an entity's compiler has, and that the entity keeps for
@@ -48,14 +47,13 @@ impl IsolatedCondition {
 
 fn copy_back(pairing: &Pairing, own: &State, entity: &mut State) {
     let view = own.entity(0).view();
-    let raw = view.raw(pairing.own.cells());
-    if raw.tag == Tag::UNSET {
+    if !view.holds(pairing.own) {
         return;
     }
     if let Some(slot) = pairing.source_slot(entity.entity(0)) {
-        return entity.entity_mut(0).adopt_value(slot, raw, view);
+        return entity.entity_mut(0).adopt_value(slot, view, pairing.own);
     }
     let overflow = entity.lanes[0].overflow.get_or_insert_default();
-    overflow.store(&pairing.name(), view.export(raw));
+    overflow.store(&pairing.name(), own.entity(0).stored(&pairing.name()).unwrap_or_default());
     overflow.keep_newest_variables(MAX_UNSLOTTED_VARIABLES);
 }

@@ -1,18 +1,19 @@
 //! Which cell holds what.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::heap::Heap;
 pub(crate) use super::slot::{Cell, Cells};
-use super::slot::{NumberColumns, Slot};
+use super::slot::{NumberColumns, ParentCells, Slot};
 use super::symbols::{Symbols, TextKind};
 use super::tag::{Raw, Tag};
 use super::warning::{Warning, WarningKind};
-use crate::declaration::{Declaration, Fallback};
-use crate::name::{Family, Name};
+use crate::declaration::{Declaration, Fallback, FunctionId};
+use crate::name::{Family, Name, segments};
 use crate::owner::OwnerId;
 use crate::{Environment, Error, ErrorKind, Value};
 
@@ -40,26 +41,44 @@ pub(crate) struct Layout {
     pub registers: Vec<Cell>,
     /// In the order of their cells.
     pub inputs: Vec<Input>,
+    /// The inputs that are struct members.
+    pub members: Vec<usize>,
+    /// The inputs that have such members, in order.
+    pub parents: Vec<usize>,
+    pub parent_cells: ParentCells,
+    /// The [bits](Input::name_bit) of those parents that some program uses whole.
+    pub gathered_names: u64,
     /// The slots that have no name.
     pub spares: Vec<Slot>,
     pub symbols: Symbols,
     /// The variables of other entities that the programs read, by their first segments.
     pub foreign_variables: BTreeSet<Box<str>>,
-    /// The first are [`Self::BUDGET_SPENT`], [`Self::FOREIGN_PROGRAM`] and [`Self::TOO_LARGE`].
+    /// The first are about no name, from [`Self::BUDGET_SPENT`] to [`Self::OUTPUTS_DROPPED`].
     pub warnings: Vec<Arc<Warning>>,
     by_name: [FxHashMap<Arc<str>, u32>; Family::COUNT],
     /// The next free bit of a [`NumberColumns`].
     next_column_bit: u8,
 }
 
-/// A query, variable or context name that a program uses or the host has supplied.
+/// A query, variable or context name that a program uses or the host has supplied, or a member of one.
 #[derive(Clone, Debug)]
 pub(crate) struct Input {
     pub family: Family,
     pub root: Arc<str>,
     pub slot: Slot,
+    /// `None` for a whole name. A member has no declaration, keys or warning, and is never marked as
+    /// read or assigned: its root is.
+    pub member: Option<Arc<Member>>,
+    /// Those of its own members that have slots.
+    pub members: Vec<usize>,
+    /// Whether a program uses its slot, and not just those of its members.
+    pub is_used_whole: bool,
+    /// One bit, chosen by a hash of its name and so the same in every compiler.
+    pub name_bit: u64,
+    /// What the host is asked for a query that is not declared.
+    pub catch_all: Option<FunctionId>,
     pub declaration: Option<Arc<Declaration>>,
-    /// Its declared default, unless that is a rule.
+    /// Its declared default, unless that is a rule or a struct.
     pub default: Option<Raw>,
     /// Whether a program uses it, or the host has asked the compiler for its slot.
     pub is_read: bool,
@@ -70,6 +89,15 @@ pub(crate) struct Input {
     /// An index into the layout's warnings. It is raised when an undeclared name is read unset, or
     /// when a query that is a function is read with no host.
     pub warning: Option<u32>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub parent: usize,
+    /// The class of its last segment, which is its key in the heap.
+    pub key: u32,
+    /// All the segments after the root.
+    pub path: Box<str>,
 }
 
 /// How much a layout held at some time.
@@ -85,14 +113,22 @@ pub(crate) struct Extent {
 
 impl Default for Layout {
     fn default() -> Self {
-        let general =
-            [WarningKind::BudgetSpent, WarningKind::ForeignProgram, WarningKind::TooLarge];
+        let general = [
+            WarningKind::BudgetSpent,
+            WarningKind::ForeignProgram,
+            WarningKind::TooLarge,
+            WarningKind::OutputsDropped,
+        ];
         Self {
             owner: OwnerId::unique(),
             edition: 0,
             initial: vec![0.0, 1.0, 0.0, 0.0, 0.0],
             registers: Vec::new(),
             inputs: Vec::new(),
+            members: Vec::new(),
+            parents: Vec::new(),
+            parent_cells: ParentCells::default(),
+            gathered_names: 0,
             spares: Vec::new(),
             symbols: Symbols::default(),
             foreign_variables: BTreeSet::new(),
@@ -107,10 +143,15 @@ impl Layout {
     pub const BUDGET_SPENT: usize = 0;
     pub const FOREIGN_PROGRAM: usize = 1;
     pub const TOO_LARGE: usize = 2;
+    pub const OUTPUTS_DROPPED: usize = 3;
+
+    pub const MAX_MEMBER_SLOTS: usize = 1024;
 
     /// Whether it has run out of cells or symbols. What was added since is not to be trusted.
     fn is_full(&self) -> bool {
-        self.initial.len() > usize::from(Cell::MAX) || self.symbols.is_full()
+        self.initial.len() > usize::from(Cell::MAX)
+            || self.symbols.is_full()
+            || self.members.len() > Self::MAX_MEMBER_SLOTS
     }
 
     pub fn extent(&self) -> Extent {
@@ -143,12 +184,16 @@ impl Layout {
         self.spares.truncate(extent.spares);
         self.warnings.truncate(extent.warnings);
         self.symbols.truncate(extent.symbols);
-        for input in self.inputs.drain(extent.inputs..) {
+        for input in self.inputs.drain(extent.inputs..).filter(|input| input.member.is_none()) {
             self.by_name[input.family as usize].remove(&input.root);
         }
         for input in &mut self.inputs {
             input.keyed.retain(|(_, slot)| usize::from(slot.number) < extent.cells);
+            input.members.retain(|&member| member < extent.inputs);
         }
+        self.members.retain(|&member| member < extent.inputs);
+        self.parents
+            .retain(|&parent| self.inputs.get(parent).is_some_and(|own| !own.members.is_empty()));
     }
 
     pub fn add_cell(&mut self, initial: f32) -> Cell {
@@ -157,7 +202,7 @@ impl Layout {
         cell
     }
 
-    fn add_slot(&mut self, family: Family, default: f32, is_numeric: bool) -> Slot {
+    pub(super) fn add_slot(&mut self, family: Family, default: f32, is_numeric: bool) -> Slot {
         let number = self.add_cell(default);
         self.add_cell(Tag::UNSET.0);
         let mut column_bit = NumberColumns::UNTRACKED;
@@ -182,20 +227,17 @@ impl Layout {
     /// The index of an input, which is added with its declaration on first use.
     #[inline]
     pub fn input(&mut self, family: Family, root: &str, environment: &Environment) -> usize {
-        self.find(family, root).unwrap_or_else(|| {
-            self.add_input(family, root, environment.declaration(family, root).cloned())
-        })
+        self.find(family, root).unwrap_or_else(|| self.add_input(family, root, environment))
     }
 
-    fn add_input(
-        &mut self,
-        family: Family,
-        root: &str,
-        declaration: Option<Arc<Declaration>>,
-    ) -> usize {
+    fn add_input(&mut self, family: Family, root: &str, environment: &Environment) -> usize {
+        let declaration = environment.declaration(family, root).cloned();
+        let catch_all =
+            environment.catch_all().filter(|_| family == Family::Query && declaration.is_none());
         let query = declaration.as_deref().filter(|_| family == Family::Query);
         let is_numeric = query.is_some_and(|query| query.numeric);
         let default = match declaration.as_deref().map(|declaration| &declaration.fallback) {
+            Some(Fallback::Value(Value::Struct(_))) => None,
             Some(Fallback::Value(value)) if is_numeric => Some(Raw::number(value.to_number())),
             Some(Fallback::Value(value)) => Some(self.symbols.constant(value)),
             _ => None,
@@ -211,15 +253,11 @@ impl Layout {
         let root = Arc::<str>::from(root);
         self.by_name[family as usize].insert(root.clone(), self.inputs.len() as u32);
         self.inputs.push(Input {
-            family,
-            root,
-            slot,
             declaration,
             default,
-            is_read: false,
-            is_assigned: false,
-            keyed: Vec::new(),
             warning,
+            catch_all,
+            ..Input::new(family, root, "", slot)
         });
         self.inputs.len() - 1
     }
@@ -305,6 +343,16 @@ impl Layout {
         })
     }
 
+    /// The slot of just this name or member, if it has one.
+    pub fn exact_slot(&self, name: &Name<'_>) -> Option<Slot> {
+        let (input, rest) = self.deepest_member(self.find(name.family, &name.root)?, &name.members);
+        self.slot_under(&self.inputs[input], name.key.as_ref()).filter(|_| rest.is_empty())
+    }
+
+    pub fn raised_warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter().map(|warning| &**warning).filter(|warning| warning.is_raised())
+    }
+
     /// Every slot, with a name or without.
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
         self.inputs.iter().flat_map(Input::slots).chain(self.spares.iter().copied())
@@ -312,8 +360,50 @@ impl Layout {
 }
 
 impl Input {
+    pub(super) fn new(family: Family, root: Arc<str>, path: &str, slot: Slot) -> Self {
+        Self {
+            name_bit: 1 << (FxBuildHasher.hash_one((&root, path)) % 64),
+            family,
+            root,
+            slot,
+            member: None,
+            members: Vec::new(),
+            is_used_whole: false,
+            catch_all: None,
+            declaration: None,
+            default: None,
+            is_read: false,
+            is_assigned: false,
+            keyed: Vec::new(),
+            warning: None,
+        }
+    }
+
     pub fn is_query(&self) -> bool {
-        self.family == Family::Query
+        self.family == Family::Query && self.member.is_none()
+    }
+
+    pub fn parent(&self) -> Option<usize> {
+        self.member.as_ref().map(|member| member.parent)
+    }
+
+    /// A member's key in the struct of its parent.
+    pub fn key(&self) -> u32 {
+        self.member.as_ref().map_or(0, |member| member.key)
+    }
+
+    /// The dotted segments after the root, if it is a member.
+    pub fn path(&self) -> &str {
+        self.member.as_ref().map_or("", |member| &member.path)
+    }
+
+    pub fn last_segment(&self) -> &str {
+        self.path().rsplit_once('.').map_or(self.path(), |(_, last)| last)
+    }
+
+    /// How many structs lie around it.
+    pub fn depth(&self) -> usize {
+        segments(self.path()).count()
     }
 
     /// Whether it is a query that is declared to hold only numbers.
@@ -322,7 +412,7 @@ impl Input {
     }
 
     pub fn name<'a>(&'a self, key: Option<Value<'a>>) -> Name<'a> {
-        Name { family: self.family, root: (*self.root).into(), members: "".into(), key }
+        Name { family: self.family, root: (*self.root).into(), members: self.path().into(), key }
     }
 
     /// Its own slot, and those of its keys.

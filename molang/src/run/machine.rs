@@ -6,6 +6,7 @@ use super::call::Host;
 use super::code::Code;
 use super::instruction::{Instruction, Op, match_op};
 use super::layout::{Cells, Layout, RESULT};
+use super::members::WholeStructs;
 use super::quota::Stop;
 use super::routine::{Routine, element};
 use super::state::State;
@@ -35,10 +36,21 @@ pub(super) fn run<const N: usize>(
     host: &dyn Host,
     outputs: &mut [[f32; N]],
 ) {
-    let is_current = owner == state.owner && edition <= state.edition;
-    if !is_current && !prepare(owner, state) {
-        return outputs.fill([0.0; N]);
+    if owner == state.owner && edition <= state.ready_edition {
+        run_prepared(code, state, lanes, host, outputs);
+    } else {
+        prepare_and_run(code, (owner, edition), state, lanes, host, outputs);
     }
+}
+
+#[inline(always)]
+fn run_prepared<const N: usize>(
+    code: &Code,
+    state: &mut State<N>,
+    lanes: Lanes,
+    host: &dyn Host,
+    outputs: &mut [[f32; N]],
+) {
     let lanes = lanes & Lanes::first(N);
     if lanes.is_empty() {
         return;
@@ -54,16 +66,32 @@ pub(super) fn run<const N: usize>(
     }
 }
 
-/// Catches up with the state's compiler, and says whether that is `owner`.
+/// Catches up with the state's compiler, and gathers the structs that the code uses whole.
 #[cold]
-fn prepare<const N: usize>(owner: OwnerId, state: &mut State<N>) -> bool {
-    let is_own = owner == state.owner;
-    if is_own {
-        state.catch_up();
-    } else {
+#[inline(never)]
+fn prepare_and_run<const N: usize>(
+    code: &Code,
+    (owner, edition): (OwnerId, u32),
+    state: &mut State<N>,
+    lanes: Lanes,
+    host: &dyn Host,
+    outputs: &mut [[f32; N]],
+) {
+    if owner != state.owner {
         state.layout.warnings[Layout::FOREIGN_PROGRAM].raise();
+        state.clear_result();
+        return outputs.fill([0.0; N]);
     }
-    is_own
+    if edition > state.layout.edition {
+        state.catch_up();
+    }
+    if code.names & state.layout.gathered_names == 0 {
+        return run_prepared(code, state, lanes, host, outputs);
+    }
+    let (structs, lanes) = (WholeStructs::of(code, &state.layout), lanes & Lanes::first(N));
+    structs.for_each(state, lanes, |entity, input| entity.gather(input));
+    run_prepared(code, state, lanes, host, outputs);
+    structs.for_each(state, lanes, |entity, input| entity.scatter(input));
 }
 
 #[inline(never)]

@@ -84,13 +84,19 @@ impl Mirror {
         };
         for pairing in &self.0 {
             let (slot, before) = (pairing.source_slot(from), bits(&to, pairing.own));
+            let has_members = to.as_ref().view().struct_in(pairing.own).is_some()
+                || slot.is_some_and(|slot| view.struct_in(slot).is_some());
             match slot.map_or(Raw::UNSET, |slot| view.raw(slot.cells())) {
+                _ if has_members => {
+                    pairing.copy_slowly(slot, from, &mut to);
+                    has_changed = true;
+                }
                 raw @ Raw { tag: Tag::NUMBER, .. } => to.put(pairing.own.cells(), raw),
                 Raw { tag: Tag::UNSET, .. } if slot.is_some() && pairing.default.is_none() => {
                     to.reset(pairing.own);
                 }
-                raw => {
-                    pairing.copy_slowly(raw, from, &mut to);
+                _ => {
+                    pairing.copy_slowly(slot, from, &mut to);
                     // Another value may lie where the last did, unless it is a number or unset.
                     let tag = to.as_ref().view().raw(pairing.own.cells()).tag;
                     has_changed |= !matches!(tag, Tag::NUMBER | Tag::UNSET) && !tag.is_derived();
@@ -126,9 +132,14 @@ impl Pairing {
     }
 
     #[inline(never)]
-    fn copy_slowly<const N: usize>(&self, raw: Raw, from: Entity<'_, N>, to: &mut EntityMut<'_>) {
-        if raw.tag != Tag::UNSET {
-            return to.adopt_value(self.own, raw, from.view());
+    fn copy_slowly<const N: usize>(
+        &self,
+        source: Option<Slot>,
+        from: Entity<'_, N>,
+        to: &mut EntityMut<'_>,
+    ) {
+        if let Some(source) = source.filter(|&source| from.view().holds(source)) {
+            return to.adopt_value(self.own, from.view(), source);
         }
         let name = self.name();
         let unslotted = from.unslotted().iter().find(|own| own.is(&name)).map(|own| &own.value);

@@ -9,6 +9,17 @@ pub(super) struct Overflow {
     pub heap: Heap,
     /// The values that the host stored under names with no slot.
     pub unslotted: Vec<NamedValue>,
+    /// What a parent gave, where no tag can say so.
+    pub inherited: Vec<Inherited>,
+    /// In the first lane, room for the outputs of a run whose caller has too little.
+    pub outputs: Vec<f32>,
+}
+
+#[derive(Clone)]
+pub(super) struct Inherited {
+    /// Of a variable or one of its members, without `variable.`.
+    pub path: Box<str>,
+    pub value: Value<'static>,
 }
 
 /// A value with its own copy of its name.
@@ -53,8 +64,7 @@ impl Overflow {
             all.push(NamedValue::new(name));
             all.len() - 1
         });
-        let members = name.members.split('.').filter(|member| !member.is_empty());
-        let target = members.fold(&mut all[position].value, member_mut);
+        let target = all[position].value.member_mut(&name.members);
         // A host sets the same string on every frame, which should not allocate.
         if value.as_str().is_none() || *target != value {
             *target = value.into_owned();
@@ -79,16 +89,4 @@ impl Overflow {
             None => self.unslotted.retain(|own| !own.has_root_of(name)),
         }
     }
-}
-
-fn member_mut<'a>(value: &'a mut Value<'static>, name: &str) -> &'a mut Value<'static> {
-    if !matches!(value, Value::Struct(_)) {
-        *value = Value::Struct(Vec::new());
-    }
-    let Value::Struct(members) = value else { unreachable!("it was just made a struct") };
-    let position = members.iter().position(|(known, _)| known == name).unwrap_or_else(|| {
-        members.push((name.to_owned().into(), Value::default()));
-        members.len() - 1
-    });
-    &mut members[position].1
 }

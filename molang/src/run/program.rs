@@ -6,13 +6,12 @@ use std::sync::Arc;
 use super::call::Host;
 use super::code::Code;
 use super::instruction::Op;
-use super::layout::{RESULT, ZERO};
+use super::layout::{Layout, RESULT, ZERO};
 use super::machine;
 use super::routine::Routine;
 use super::scope::Scope;
 use super::slot::Slot;
 use super::state::State;
-use super::tag::Tag;
 use crate::Value;
 use crate::lanes::Lanes;
 use crate::owner::OwnerId;
@@ -27,6 +26,8 @@ use crate::owner::OwnerId;
 pub struct Program {
     pub(crate) code: Code,
     pub(crate) outputs: u32,
+    /// Whether it is of one text, and leaves its value as the result.
+    pub(crate) has_result: bool,
     pub(crate) is_pure: bool,
     pub(crate) scope: Arc<Scope>,
     /// A copy of the layout's, which saves a load on every run.
@@ -68,18 +69,20 @@ impl Program {
         state: &'s mut State<N>,
         host: &dyn Host,
     ) -> [Value<'s>; N] {
-        state.cells[usize::from(RESULT.number)] = [0.0; N];
-        state.cells[usize::from(RESULT.tag)] = [Tag::NUMBER.0; N];
+        state.clear_result();
         self.run_with(state, Lanes::first(N), host, &mut []);
         let state = &*state;
         std::array::from_fn(|lane| state.entity(lane).result())
     }
 
-    /// Runs a program from [`Compiler::compile_parts`](crate::Compiler::compile_parts) for every
-    /// entity of `state`.
+    /// Runs a program for every entity of `state`.
     ///
     /// `outputs` takes `N` numbers for each of the program's outputs in turn, all finite. Its
-    /// contents beforehand are what `this` reads. Outputs that do not fit are dropped.
+    /// contents beforehand are what `this` reads. A program from
+    /// [`Compiler::compile`](crate::Compiler::compile) writes its value as one output.
+    ///
+    /// A shorter slice takes the numbers that fit. If it is not empty, and the output of a lane that
+    /// ran does not fit, that raises [`WarningKind::OutputsDropped`](crate::WarningKind::OutputsDropped).
     #[inline]
     pub fn run<const N: usize>(&self, state: &mut State<N>, outputs: &mut [f32]) {
         self.run_with(state, Lanes::first(N), &(), outputs);
@@ -95,12 +98,50 @@ impl Program {
         host: &dyn Host,
         outputs: &mut [f32],
     ) {
+        if (self.has_result || outputs.len() < self.output_count() * N) && !outputs.is_empty() {
+            return self.run_and_copy(state, lanes, host, outputs);
+        }
         let needs = (self.owner, self.edition);
         let (columns, _) = outputs.as_chunks_mut();
         machine::run(&self.code, needs, state, lanes, host, columns);
     }
 
-    /// How many outputs it writes.
+    /// The machine writes neither a result nor a part of a column to its outputs.
+    #[inline(never)]
+    fn run_and_copy<const N: usize>(
+        &self,
+        state: &mut State<N>,
+        lanes: Lanes,
+        host: &dyn Host,
+        outputs: &mut [f32],
+    ) {
+        let needs = (self.owner, self.edition);
+        if self.has_result {
+            machine::run(&self.code, needs, state, lanes, host, &mut []);
+            let results = &state.cells[usize::from(RESULT.number)];
+            outputs.iter_mut().zip(results).for_each(|(to, &own)| *to = crate::math::finite(own));
+        } else {
+            let mut room =
+                std::mem::take(&mut state.lanes[0].overflow.get_or_insert_default().outputs);
+            room.clear();
+            room.extend_from_slice(outputs);
+            room.resize(self.output_count() * N, 0.0);
+            machine::run(&self.code, needs, state, lanes, host, room.as_chunks_mut().0);
+            outputs.copy_from_slice(&room[..outputs.len()]);
+            state.lanes[0].overflow.get_or_insert_default().outputs = room;
+        }
+        let fitting = outputs.len().saturating_sub((self.column_count() - 1) * N);
+        if ((lanes & Lanes::first(N)) - Lanes::first(fitting)).any() {
+            state.layout.warnings[Layout::OUTPUTS_DROPPED].raise();
+        }
+    }
+
+    /// How many numbers [`run`](Self::run) can write for each entity.
+    pub(super) fn column_count(&self) -> usize {
+        self.output_count() + usize::from(self.has_result)
+    }
+
+    /// How many of its [parts](crate::Compiler::compile_parts) have an output.
     pub fn output_count(&self) -> usize {
         self.outputs as usize
     }
@@ -131,7 +172,20 @@ impl Program {
             }
             _ => matches!(routine, Routine::Query(..)),
         };
-        let is_own = |cell| cell == slot.cells().number || cell == slot.cells().tag;
+        // A struct and its members are read through one another.
+        let input = layout.input_at(slot);
+        let within = layout.members.iter().copied();
+        let within =
+            within.filter(|&member| layout.ancestors(member).any(|own| Some(own) == input));
+        let around = input.into_iter().flat_map(|input| layout.ancestors(input));
+        let relatives = within.chain(around).map(|input| layout.inputs[input].slot);
+        let slots: Vec<_> = relatives.filter(|&own| own != slot).collect();
+        let is_own = |cell| {
+            slots
+                .iter()
+                .chain([&slot])
+                .any(|own| cell == own.cells().number || cell == own.cells().tag)
+        };
         self.code.routines.iter().any(may_read)
             || self.code.watches.iter().any(|watch| is_own(watch.tag))
             || self.code.instructions.iter().flat_map(|i| [i.a, i.b, i.c]).any(is_own)

@@ -51,11 +51,23 @@ impl<const N: usize> EntityMut<'_, N> {
     }
 
     /// A copy of a struct, which spends a unit for each member. Any other value is given back.
-    pub(super) fn duplicate(&mut self, value: Raw, budget: &mut u32) -> Result<Raw, Stop> {
-        if !value.tag.is_struct() {
+    /// It fails if the value would lie too deep within `depth` structs.
+    pub(super) fn duplicate(
+        &mut self,
+        value: Raw,
+        depth: usize,
+        budget: &mut u32,
+    ) -> Result<Raw, Stop> {
+        if !value.tag.is_struct() && depth == 0 {
             return Ok(value);
         }
         let size = self.measure(value, budget)?;
+        if depth + size.depth > MAX_VALUE_DEPTH {
+            return Err(Stop::TooLarge);
+        }
+        if !value.tag.is_struct() {
+            return Ok(value);
+        }
         self.reserve_members(size.members, budget)?;
         let (copy, members) = self.collected_heap().duplicate(value);
         spend(budget, members).map(|()| copy)
@@ -149,7 +161,7 @@ impl<const N: usize> EntityMut<'_, N> {
         Size::of(value, entity.heap(), &entity.layout().symbols, at_most)
     }
 
-    fn held_in(&self, slot: Slot) -> Raw {
+    pub(super) fn held_in(&self, slot: Slot) -> Raw {
         self.as_ref().view().raw(slot.cells())
     }
 

@@ -37,7 +37,10 @@ pub(crate) enum Routine {
     Member(Box<[u32]>),
     /// Writes the second argument at these names within the first, and gives the new first.
     SetMember(Box<[u32]>),
-    Duplicate,
+    /// Copies a struct, for a place that lies within this many others.
+    Duplicate(usize),
+    /// The argument, with a default at each of these paths that is unset in it.
+    WithDefaults(Box<[(Box<[u32]>, Raw)]>),
     /// The length of an array; unset for any other value.
     Length,
     /// Of an array and an index.
@@ -76,7 +79,7 @@ pub(crate) fn element<T: Copy>(items: &[T], index: f32) -> Option<T> {
 
 impl Routine {
     pub fn spends_budget(&self) -> bool {
-        matches!(self, Self::Duplicate | Self::SetMember(_))
+        matches!(self, Self::Duplicate(_) | Self::SetMember(_) | Self::WithDefaults(_))
     }
 
     /// It lowers `budget` by what it spends.
@@ -102,8 +105,8 @@ impl Routine {
             }
         }
         let view = entity.as_ref();
-        let call = |function| Call::new(function, view.view(), arguments);
-        let argument = |index| call(FunctionId::new(0)).raw(index);
+        let unnamed = |arguments| Call::new(FunctionId::new(0), "", view.view(), arguments);
+        let argument = |index| unnamed(arguments).raw(index);
         let (first, second) = (argument(0), argument(1));
         let constant_array = || match view.layout().symbols.get(first.tag) {
             Some(Symbol::Array(items)) => Some(items),
@@ -117,10 +120,10 @@ impl Routine {
         Ok(match self {
             Self::Formula(_) | Self::Table(_) => Raw::default(),
             Self::Query(function, input) | Self::Default(function, input) => {
-                match host.call(&call(*function)) {
+                let input = &view.layout().inputs[*input];
+                match host.call(&Call::new(*function, &input.root, view.view(), arguments)) {
                     Some(value) => entity.admit_answer(&value, budget)?,
                     None => {
-                        let input = &view.layout().inputs[*input];
                         let warning =
                             input.warning.map(|index| &view.layout().warnings[index as usize]);
                         if let Some(warning) = warning.filter(|warning| !warning.is_raised())
@@ -140,7 +143,7 @@ impl Routine {
                 Raw::number((function.body)(numbers))
             }
             Self::Log => {
-                host.log(&call(FunctionId::new(0)).argument(0));
+                host.log(&unnamed(arguments).argument(0));
                 first
             }
             Self::Random | Self::RandomInteger => {
@@ -162,7 +165,7 @@ impl Routine {
                 _ => Reach::Nothing,
             })),
             Self::Ask(name) => {
-                let call = Call::new(FunctionId::new(0), view.view(), &arguments[1..]);
+                let call = unnamed(&arguments[1..]);
                 match asked().and_then(|entity| host.ask_entity(&EntityCall { entity, name, call }))
                 {
                     Some(value) => entity.admit_answer(&value, budget)?,
@@ -171,7 +174,9 @@ impl Routine {
             }
             Self::Member(path) => view.member(first, path.iter().copied()),
             Self::SetMember(path) => entity.set_member(first, path, second, budget)?,
-            Self::Duplicate => entity.duplicate(first, budget)?,
+            Self::Duplicate(depth) => entity.duplicate(first, *depth, budget)?,
+            Self::WithDefaults(defaults) => entity
+                .admit(budget, |entity| entity.collected_heap().with_defaults(first, defaults))?,
             Self::Length => match (constant_array(), own_array()) {
                 (Some(items), _) => Raw::number(items.len() as f32),
                 (_, Some(heap)) => Raw::number(heap.elements(first.tag).len() as f32),

@@ -57,3 +57,12 @@ impl State {
         self.entity_mut(0).restore(saved)
     }
 }
+
+/// Writes what [`save`](State::save) gives. Read it as a [`SavedState`], or straight into a state with
+/// a [`Compiler`](crate::Compiler) as the `DeserializeSeed`.
+#[cfg(feature = "serde")]
+impl serde::Serialize for State {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.save().serialize(to)
+    }
+}

@@ -56,6 +56,22 @@ impl SlotCell {
     }
 }
 
+/// The cells of the names whose members have slots, and perhaps others. It spares most writes a search.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ParentCells(u64);
+
+impl ParentCells {
+    #[inline(always)]
+    pub fn may_contain(self, cell: Cell) -> bool {
+        self.0 & 1_u64.wrapping_shl(cell.into()) != 0
+    }
+
+    pub fn insert(&mut self, slot: Slot) {
+        let Cells { number, tag } = slot.cells();
+        self.0 |= 1_u64.wrapping_shl(number.into()) | 1_u64.wrapping_shl(tag.into());
+    }
+}
+
 /// The slots of a batch that are known to hold a number in every lane. Writing another column of
 /// numbers to one of them can leave its tags alone, which halves the memory that is touched.
 #[derive(Clone, Copy, Default)]

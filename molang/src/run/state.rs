@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use rand_pcg::Pcg32;
-use rand_pcg::rand_core::SeedableRng;
+use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::heap::Heap;
-use super::layout::{Input, Layout};
+use super::layout::{Input, Layout, RESULT};
 use super::overflow::Overflow;
 use super::scope::Scope;
-use super::slot::{NumberColumns, Slot};
+use super::slot::{NumberColumns, ParentCells, Slot};
 use super::symbols::Symbols;
 use super::tag::Tag;
 use super::warning::Warning;
@@ -24,6 +24,7 @@ pub const DEFAULT_BUDGET: u32 = 1 << 20;
 
 /// The variables, queries and random generator of `N` entities, for the programs of one
 /// [`Compiler`](crate::Compiler). It borrows nothing, and keeps up with programs compiled later.
+/// A [`Population`](crate::Population) holds any number of entities.
 #[derive(Clone)]
 pub struct State<const N: usize = 1> {
     pub(super) cells: Columns<N>,
@@ -36,7 +37,8 @@ pub struct State<const N: usize = 1> {
     pub(super) lanes: [LaneData; N],
     /// Copies of the layout's, which save a load on every write and run.
     pub(super) owner: OwnerId,
-    pub(super) edition: u32,
+    pub(super) ready_edition: u32,
+    pub(super) parent_cells: ParentCells,
     pub(super) raised: RaisedWarnings,
     pub(super) number_columns: NumberColumns,
     /// What [`with_lane`](Self::with_lane) lends, once that has been called.
@@ -84,7 +86,8 @@ impl<const N: usize> State<N> {
             cells,
             scope,
             owner: layout.owner,
-            edition: layout.edition,
+            ready_edition: layout.ready_edition(),
+            parent_cells: layout.parent_cells,
             raised: RaisedWarnings::default(),
             layout,
             budget: DEFAULT_BUDGET,
@@ -102,6 +105,25 @@ impl<const N: usize> State<N> {
         State { budget: self.budget, level: self.level, ..fresh }
     }
 
+    /// Gives every entity random numbers of its own, which depend on `seed` and on its number alone.
+    /// The first lane's number is `first_entity`, and the others follow. Without this, a lane draws the
+    /// same numbers in every batch.
+    ///
+    /// ```
+    /// let mut compiler = molang::Compiler::new();
+    /// let roll = compiler.compile("math.random(0, 1)")?;
+    /// let (mut batch, mut alone) = (compiler.batch::<64>(), compiler.state());
+    /// batch.set_seeds(7, 64);
+    /// alone.set_seeds(7, 66);
+    /// assert_eq!(roll.eval_batch(&mut batch)[2], roll.eval(&mut alone));
+    /// # Ok::<(), molang::Error>(())
+    /// ```
+    pub fn set_seeds(&mut self, seed: u64, first_entity: u64) {
+        for (lane, data) in (0..).zip(&mut self.lanes) {
+            data.random = entity_generator(seed, first_entity.wrapping_add(lane));
+        }
+    }
+
     /// The instruction set that it runs on: the CPU's best, unless pinned.
     #[doc(hidden)]
     #[inline(always)]
@@ -116,10 +138,10 @@ impl<const N: usize> State<N> {
         self.level = level;
     }
 
-    /// The slot of a name, perhaps keyed, if it has one. [`Compiler::slot`](crate::Compiler::slot)
+    /// The slot of a name, perhaps keyed or a member, if it has one. [`Compiler::slot`](crate::Compiler::slot)
     /// makes one.
     pub fn slot(&self, name: &str) -> Option<Slot> {
-        self.layout.slot_of(&Name::parse(name).ok().filter(|name| name.members.is_empty())?)
+        self.layout.exact_slot(&Name::parse(name).ok()?)
     }
 
     /// The queries that programs read or that were given slots, each by its lower-case name without
@@ -151,7 +173,8 @@ impl<const N: usize> State<N> {
         &self.layout
     }
 
-    /// The number in a slot, for every lane. It is 0 wherever [`Entity::read`](crate::Entity::read) gives `None`.
+    /// The number in a slot, for every lane. It is 0 wherever [`Entity::read`](crate::Entity::read) gives
+    /// `None`, and unspecified where that gives a struct.
     #[inline(always)]
     pub fn column(&self, slot: Slot) -> &[f32; N] {
         let column = self.cells.get(usize::from(slot.number)).filter(|_| slot.owner == self.owner);
@@ -182,6 +205,9 @@ impl<const N: usize> State<N> {
     #[inline(always)]
     fn store_column(&mut self, slot: Slot, numbers: &[f32; N]) {
         self.make_room_for(slot);
+        if let Some(input) = self.parent_in(slot) {
+            self.clear_members(input);
+        }
         let writes_tags = N == 1 || !self.number_columns.contains(slot);
         let Some([number, tag]) = self.slot_columns(slot) else { return };
         *number = column(|lane| math::finite(numbers[lane]));
@@ -230,7 +256,7 @@ impl<const N: usize> State<N> {
     /// The warnings raised so far by any state of this compiler, in the programs that this state has
     /// caught up with. A new state has caught up with all of them.
     pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
-        self.layout.warnings.iter().map(|warning| &**warning).filter(|warning| warning.is_raised())
+        self.layout.raised_warnings()
     }
 
     #[inline(always)]
@@ -254,9 +280,20 @@ impl<const N: usize> State<N> {
         self.cells.get_mut(number..number + 2)?.first_chunk_mut()
     }
 
+    #[inline(always)]
+    pub(super) fn clear_result(&mut self) {
+        self.cells[usize::from(RESULT.number)] = [0.0; N];
+        self.cells[usize::from(RESULT.tag)] = [Tag::NUMBER.0; N];
+    }
+
     pub(super) fn heap(&mut self, lane: usize) -> (&Symbols, &mut Heap) {
         (&self.layout.symbols, &mut self.lanes[lane].overflow.get_or_insert_default().heap)
     }
+}
+
+/// The seed is scrambled first, so that entity 1 of one seed is not entity 0 of the next.
+pub(super) fn entity_generator(seed: u64, entity: u64) -> Pcg32 {
+    Pcg32::seed_from_u64(Pcg32::seed_from_u64(seed).next_u64().wrapping_add(entity))
 }
 
 #[cold]

@@ -19,11 +19,17 @@ impl<const N: usize> State<N> {
     pub fn move_value(&mut self, from: Slot, to: Slot) {
         self.make_room_for(to);
         self.make_room_for(from);
+        if let Some(input) = self.parent_in(from) {
+            (0..N).for_each(|lane| self.entity_mut(lane).gather(input));
+        }
         let Some(source) = self.slot_columns(from) else { return };
         let value = std::mem::replace(source, [[0.0; N], [Tag::NUMBER.0; N]]);
         self.number_columns.remove(to);
         if let Some(target) = self.slot_columns(to) {
             *target = value;
+        }
+        if let Some(input) = self.parent_in(to) {
+            (0..N).for_each(|lane| self.entity_mut(lane).scatter(input));
         }
     }
 
@@ -55,6 +61,12 @@ impl<const N: usize> State<N> {
         let allowance = self.allowance.as_mut().map(|left| &mut left[lane]);
         lone.allowance =
             allowance.map(|left| [std::mem::replace(left, lone.allowance.map_or(0, |[own]| own))]);
+    }
+
+    /// Both lanes must exist.
+    pub(super) fn swap_lanes(&mut self, [a, b]: [usize; 2]) {
+        self.cells.iter_mut().for_each(|cell| cell.swap(a, b));
+        self.lanes.swap(a, b);
     }
 
     /// Both lanes must exist, and both states must be of one compiler.
@@ -96,7 +108,8 @@ impl<const N: usize> State<N> {
     #[cold]
     fn move_to(&mut self, layout: &Arc<Layout>) {
         let old = std::mem::replace(&mut self.layout, layout.clone());
-        self.edition = layout.edition;
+        self.ready_edition = layout.ready_edition();
+        self.parent_cells = layout.parent_cells;
         if layout.initial.len() > self.cells.len() {
             let mut cells = Columns::new(layout.initial.len());
             let (kept, added) = cells.split_at_mut(self.cells.len());
@@ -114,9 +127,19 @@ impl<const N: usize> State<N> {
         }
     }
 
-    /// Mends a lane whose cells were written under the layout `old`. Since then, texts of its own
-    /// may have got shared tags, and its unslotted values may have got slots.
+    /// Mends a lane whose cells were written under the layout `old`.
     fn translate_lane(&mut self, lane: usize, old: &Layout) {
+        if self.lanes[lane].overflow.is_some() {
+            self.translate_overflow(lane, old);
+            for position in old.members.len()..self.layout.members.len() {
+                let member = self.layout.members[position];
+                self.entity_mut(lane).move_to_slot(member);
+            }
+        }
+    }
+
+    /// Since `old`, the lane's own texts may have got shared tags, and its unslotted values slots.
+    fn translate_overflow(&mut self, lane: usize, old: &Layout) {
         let is_affected = |overflow: &mut Box<Overflow>| {
             let has_new_texts =
                 self.layout.symbols.spelling_count() != old.symbols.spelling_count();
@@ -137,6 +160,9 @@ impl<const N: usize> State<N> {
         }
         for own in &overflow.unslotted {
             self.entity_mut(lane).store(&own.name(), own.value.borrowed());
+        }
+        if !overflow.inherited.is_empty() {
+            self.lanes[lane].overflow.get_or_insert_default().inherited = overflow.inherited;
         }
     }
 }

@@ -36,6 +36,8 @@ pub enum WarningKind {
     /// An evaluation would have made an entity's structs too large or too deep, and gave 0. Its
     /// variables hold at most 16,384 members, nested at most 64 deep.
     TooLarge,
+    /// A program was given too little room for the outputs of the lanes that it ran, so some were dropped.
+    OutputsDropped,
 }
 
 impl Warning {
@@ -109,6 +111,9 @@ impl fmt::Display for Warning {
             WarningKind::BudgetSpent => f.write_str("an evaluation ran out of budget, and gave 0"),
             WarningKind::TooLarge => {
                 f.write_str("an evaluation passed the limit on an entity's structs, and gave 0")
+            }
+            WarningKind::OutputsDropped => {
+                f.write_str("a program was given too little room for its outputs, and dropped some")
             }
             WarningKind::ForeignProgram => {
                 f.write_str("a program was run on another compiler's state, and gave 0")

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "serde")]
 mod forms;
+#[cfg(feature = "serde")]
+mod value;
 
 use std::ops::Deref;
 

@@ -84,15 +84,17 @@ impl<'a> Builder<'a> {
         if nodes.capacity() > 2 * nodes.len() + 8 {
             nodes.shrink_to_fit();
         }
-        let Language { version, dialect, .. } = *self.language;
+        let language = self.language.clone();
         move |texts| Expression {
             texts: texts.into(),
             nodes,
             root,
-            lints,
-            version,
-            dialect,
+            lints: lints.into(),
+            language,
+            origin: None,
+            is_from_number: false,
             has_statements: false,
+            has_members: false,
         }
     }
 
@@ -130,7 +132,7 @@ impl<'a> Builder<'a> {
         }
         let depth = depth.saturating_add(1);
         let next = NodeId::default();
-        nodes.push(Node { kind, span, next, depth, parenthesised: false });
+        nodes.push(Node { kind, span, next, depth, parentheses: 0 });
         NodeId(nodes.len() as u32 - 1)
     }
 
@@ -194,9 +196,10 @@ impl<'a> Builder<'a> {
             return statements.last.unwrap_or_else(|| self.block(statements, Span::default()));
         };
         let list = statements.closed.list;
-        let start = if list.is_empty() { semicolon } else { self.get(list.first).span };
         let end = statements.last.map_or(semicolon, |last| self.get(last).span);
-        self.block(statements, start.to(end))
+        let start = if list.is_empty() { semicolon } else { self.get(list.first).span };
+        // A reopened statement lies before the `;`.
+        self.block(statements, Span { start: start.start.min(end.start), ..end })
     }
 
     /// Reads `a; b;` as `a; b`, for the dialect in which the last statement is the value.
@@ -218,7 +221,7 @@ impl<'a> Builder<'a> {
             return self.node(Kind::Number(0.0), span);
         }
         let node = &mut self.nodes.borrow_mut()[inside.first.index()];
-        (node.span, node.parenthesised) = (span, true);
+        (node.span, node.parentheses) = (span, node.parentheses + 1);
         inside.first
     }
 
@@ -247,18 +250,19 @@ impl<'a> Builder<'a> {
             .or_else(|| self.language.namespaces().any(|n| n == word).then_some(Namespace::Host));
         match (namespace, dot) {
             (Some(namespace @ (Namespace::Resource | Namespace::Host)), Some(_)) => {
-                Name { namespace, path: span }
+                Name { namespace, prefix_len: 0, path: span }
             }
             (Some(namespace), Some(dot)) => {
-                Name { namespace, path: Span { start: span.start + dot as u32 + 1, ..span } }
+                let path = Span { start: span.start + dot as u32 + 1, ..span };
+                Name { namespace, prefix_len: dot as u8 + 1, path }
             }
             (_, None) if self.language.dialect == Dialect::GeckoLib => {
                 self.lint(LintKind::BareWord, span);
-                Name { namespace: Namespace::Variable, path: span }
+                Name { namespace: Namespace::Variable, prefix_len: 0, path: span }
             }
             _ => {
                 self.fail(|| self.unknown_name(text, namespace.is_some(), span));
-                Name { namespace: Namespace::Query, path: span }
+                Name { namespace: Namespace::Query, prefix_len: 0, path: span }
             }
         }
     }

@@ -58,7 +58,7 @@ impl Chain {
 
 /// From 1 to [`LEVELS`].
 #[inline]
-fn tightness(operator: Op, version: EngineVersion, dialect: Dialect) -> u8 {
+pub(super) fn tightness(operator: Op, version: EngineVersion, dialect: Dialect) -> u8 {
     let (now, formerly) = match operator {
         Op::Power => (12, 12),
         // With `%` in the language, the order of these shows in more than rounding.

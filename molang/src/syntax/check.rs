@@ -8,14 +8,22 @@ use crate::error::{Error, ErrorKind, nearest, quoted};
 use crate::math::Function;
 
 pub(super) fn check(expression: &mut Expression, language: &Language) -> Result<(), Error> {
-    let lints = std::mem::take(&mut expression.lints);
-    let mut checker =
-        Checker { tree: expression, language, lints, has_jumps: false, has_statements: false };
+    let lints = std::mem::take(&mut expression.lints).into_vec();
+    let mut checker = Checker {
+        tree: expression,
+        language,
+        lints,
+        has_jumps: false,
+        has_statements: false,
+        has_members: false,
+    };
     checker.tree.nodes().try_for_each(|node| checker.node(node))?;
     checker.root();
-    let Checker { mut lints, has_statements, .. } = checker;
+    let Checker { mut lints, has_statements, has_members, .. } = checker;
     lints.sort_by_key(|lint| lint.span().start);
-    (expression.lints, expression.has_statements) = (lints, has_statements);
+    expression.lints = lints.into();
+    expression.has_statements = has_statements;
+    expression.has_members = has_members;
     Ok(())
 }
 
@@ -25,6 +33,7 @@ struct Checker<'a> {
     lints: Vec<Lint>,
     has_jumps: bool,
     has_statements: bool,
+    has_members: bool,
 }
 
 impl Checker<'_> {
@@ -36,7 +45,11 @@ impl Checker<'_> {
         match node.kind {
             Kind::Number(_) | Kind::String(_) | Kind::This | Kind::Return(_) => {}
             Kind::Name(name) if name.namespace == Namespace::Math => self.math(name, None, span)?,
-            Kind::Name(name) => self.path(name.path)?,
+            Kind::Name(name) => {
+                self.has_members |= name.prefix_len > 0 && tree.path(name).contains('.');
+                self.has_members |= name.namespace == Namespace::Host;
+                self.path(name.path)?;
+            }
             Kind::Call(name, arguments) => self.call(name, arguments, span)?,
             Kind::Member(base, path) => {
                 let is_query =
@@ -70,7 +83,7 @@ impl Checker<'_> {
             Kind::Binary(_, left, right) => self.numeric(left).and(self.numeric(right))?,
             Kind::Conditional(_, then, otherwise) => {
                 for branch in [then].into_iter().chain(otherwise).map(|branch| tree[branch]) {
-                    if is_statement(branch.kind) && !branch.parenthesised {
+                    if is_statement(branch.kind) && !branch.is_parenthesised() {
                         self.lint(LintKind::BareBranch, branch.span);
                     }
                 }
@@ -165,7 +178,7 @@ impl Checker<'_> {
         match (operator, inner.kind) {
             (UnaryOperator::Plus, _) => self.lint(LintKind::UnaryPlus, span),
             (UnaryOperator::Negate, Kind::Unary(UnaryOperator::Negate, _))
-                if !inner.parenthesised =>
+                if !inner.is_parenthesised() =>
             {
                 self.lint(LintKind::DoubleNegation, span);
             }
@@ -243,7 +256,7 @@ impl Checker<'_> {
         let node = &self.tree[operand];
         let what = match node.kind {
             Kind::Element(..) => "an array element",
-            _ if !self.tree.version.checks_operands() => return Ok(()),
+            _ if !self.language.version.checks_operands() => return Ok(()),
             Kind::String(_) => "a string",
             Kind::Name(name) if name.namespace == Namespace::Resource => "a resource",
             Kind::Assign(..) => "an assignment",

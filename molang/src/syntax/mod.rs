@@ -1,4 +1,5 @@
-//! The syntax tree, with spans, and the lints found on it.
+//! The syntax tree, with spans, and the lints found on it. An [`Expression`] is also printed,
+//! compared and rewritten.
 //!
 //! ```
 //! use molang::syntax::{BinaryOperator, Kind};
@@ -17,22 +18,31 @@
 //! # Ok::<(), molang::Error>(())
 //! ```
 
+mod brackets;
 mod builder;
 mod chain;
 mod check;
 mod clauses;
+mod compare;
+mod debug;
+#[cfg(feature = "serde")]
+mod forms;
 mod grammar;
 mod language;
 mod lexer;
 mod lint;
 mod miscompiled;
+mod number;
 mod parser;
 mod print;
+mod rewrite;
 mod tree;
+mod usage;
 
 pub(crate) use language::Language;
 pub use lint::{Lint, LintKind};
 pub(crate) use parser::parse;
+pub use print::Style;
 pub use tree::{
     BinaryOperator, Expression, Kind, List, Name, Namespace, Node, NodeId, UnaryOperator,
 };

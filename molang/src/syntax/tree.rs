@@ -2,6 +2,7 @@
 
 use std::ops::Index;
 
+use super::language::Language;
 use super::lint::Lint;
 use crate::math::Function;
 use crate::span::Span;
@@ -9,7 +10,8 @@ use crate::{Dialect, EngineVersion};
 
 /// A parsed and checked text, ready for a [`Compiler`](crate::Compiler). Index it by [`NodeId`].
 ///
-/// `{}` prints the text, and `{:#?}` the tree, for people to read.
+/// `{}` gives the text as it came, and [`print`](Self::print) tidies or minifies it. `{:#?}` prints
+/// the tree, for people to read.
 ///
 /// # Panics
 /// As a slice does with an index out of range, it may panic when given a [`NodeId`] or a [`List`] of
@@ -20,11 +22,27 @@ pub struct Expression {
     pub(super) texts: Box<str>,
     pub(super) nodes: Vec<Node>,
     pub(super) root: NodeId,
-    pub(super) lints: Vec<Lint>,
-    pub(super) version: EngineVersion,
-    pub(super) dialect: Dialect,
+    pub(super) lints: Box<[Lint]>,
+    pub(super) language: Language,
+    /// `None` unless it was read from a file's number, Boolean or list.
+    pub(super) origin: Option<Box<Origin>>,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only `serde` reads it"))]
+    pub(super) is_from_number: bool,
     /// Whether it assigns, returns or jumps anywhere.
     pub(super) has_statements: bool,
+    /// Whether some name may go on to a struct member.
+    pub(super) has_members: bool,
+}
+
+/// The forms other than a string in which a file holds an expression.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only `serde` reads these forms"))]
+pub(super) enum Origin {
+    Boolean(bool),
+    Integer(i64),
+    Float(f64),
+    /// Where each item of the list lies in the text.
+    List(Box<[Span]>),
 }
 
 /// A node of one [`Expression`].
@@ -46,7 +64,8 @@ pub struct Node {
     /// The following item, in a list.
     pub(super) next: NodeId,
     pub(super) depth: u16,
-    pub(super) parenthesised: bool,
+    /// How many pairs stand around it.
+    pub(super) parentheses: u16,
 }
 
 /// What a [`Node`] is.
@@ -97,6 +116,8 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Name {
     pub(super) namespace: Namespace,
+    /// The bytes of the namespace that stand before the path.
+    pub(super) prefix_len: u8,
     pub(super) path: Span,
 }
 
@@ -195,6 +216,21 @@ impl Expression {
         self.nodes.iter()
     }
 
+    /// The id of every node, in the order of [`nodes`](Self::nodes).
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = NodeId> + Clone + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    /// A node's place in the text, without the parentheses around it.
+    pub fn inner_span(&self, id: NodeId) -> Span {
+        let Node { span, parentheses, .. } = self[id];
+        (0..parentheses).fold(span, |span, _| {
+            let inside = &self.text()[span.range().start + 1..span.range().end - 1];
+            let start = span.range().end - 1 - inside.trim_start().len();
+            Span::new(start..start + inside.trim().len())
+        })
+    }
+
     /// The nodes of a list, in order.
     pub fn items(&self, list: List) -> impl ExactSizeIterator<Item = NodeId> + Clone {
         list.walk(&self.nodes)
@@ -214,12 +250,12 @@ impl Expression {
 
     /// The version that the text was read under.
     pub fn engine_version(&self) -> EngineVersion {
-        self.version
+        self.language.version
     }
 
     /// The dialect that the text was read in.
     pub fn dialect(&self) -> Dialect {
-        self.dialect
+        self.language.dialect
     }
 
     /// The value, if the text is no more than a finite number with an optional sign.
@@ -238,6 +274,10 @@ impl Expression {
         self.has_statements
     }
 
+    pub(crate) fn has_members(&self) -> bool {
+        self.has_members
+    }
+
     /// Whether a node is made of numbers, operators and foldable `math.` calls alone.
     pub(crate) fn is_constant(&self, id: NodeId) -> bool {
         let mut unseen = vec![id];
@@ -250,33 +290,13 @@ impl Expression {
                 | Kind::Conditional(..) => {}
                 Kind::Name(name) | Kind::Call(name, _)
                     if name.namespace == Namespace::Math
-                        && !Function::in_dialect(self.path(name), self.dialect)
+                        && !Function::in_dialect(self.path(name), self.dialect())
                             .is_some_and(Function::is_random) => {}
                 _ => return false,
             }
             self[node].kind.for_each_child(&self.nodes, |child| unseen.push(child));
         }
         true
-    }
-}
-
-impl From<f32> for Expression {
-    /// The expression that is just this number, for where a file may hold either.
-    fn from(number: f32) -> Self {
-        let text = number.to_string();
-        let kind = Kind::Number(number);
-        let span = Span::new(0..text.len());
-        let root = NodeId(0);
-        let nodes = vec![Node { kind, span, next: root, depth: 1, parenthesised: false }];
-        Self {
-            texts: text.repeat(2).into(),
-            nodes,
-            root,
-            lints: Vec::new(),
-            version: EngineVersion::NEWEST,
-            dialect: Dialect::Bedrock,
-            has_statements: false,
-        }
     }
 }
 
@@ -322,9 +342,14 @@ impl Node {
         self.kind
     }
 
-    /// Its place in the text, with any parentheses around it.
+    /// Its place in the text, with any parentheses around it. [`Expression::inner_span`] leaves
+    /// those out.
     pub fn span(&self) -> Span {
         self.span
+    }
+
+    pub(super) fn is_parenthesised(&self) -> bool {
+        self.parentheses > 0
     }
 
     /// 1 for a node with no children.
@@ -337,6 +362,11 @@ impl Name {
     /// Its first segment.
     pub fn namespace(self) -> Namespace {
         self.namespace
+    }
+
+    /// Its own place in the text, from its namespace to its last segment.
+    pub fn span(self) -> Span {
+        Span { start: self.path.start - u32::from(self.prefix_len), ..self.path }
     }
 }
 
@@ -359,6 +389,19 @@ impl Namespace {
         })
     }
 
+    /// What stands before the path in a full name.
+    pub(super) fn prefix(self) -> &'static str {
+        match self {
+            Self::Query => "query.",
+            Self::Variable => "variable.",
+            Self::Temp => "temp.",
+            Self::Context => "context.",
+            Self::Math => "math.",
+            Self::Array => "array.",
+            Self::Resource | Self::Host => "",
+        }
+    }
+
     pub(crate) fn is_query(self) -> bool {
         matches!(self, Self::Query | Self::Host)
     }
@@ -369,6 +412,14 @@ impl Namespace {
 }
 
 impl Kind {
+    /// The name of a plain name, a call or an element.
+    pub fn name(self) -> Option<Name> {
+        match self {
+            Self::Name(name) | Self::Call(name, _) | Self::Element(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(super) fn for_each_child(self, nodes: &[Node], mut visit: impl FnMut(NodeId)) {
         use Kind::*;

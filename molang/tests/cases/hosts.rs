@@ -40,7 +40,7 @@ fn taken_and_malformed_names_are_refused() {
         assert!(environment.declare_namespace(name).is_err(), "{name}");
     }
     assert!(environment.declare_function("sin", 1, |_| 0.0).is_err());
-    for name in ["health", "t.x", "q.position(1)", "v.a.b"] {
+    for name in ["health", "t.x", "q.position(1)", "v.a..b"] {
         assert!(environment.declare(name, Declaration::any()).is_err(), "{name}");
     }
 }

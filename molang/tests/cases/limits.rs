@@ -1,6 +1,6 @@
 //! No text overflows the stack, panics, or spoils a compiler.
 
-use molang::syntax::{MAX_ARGUMENTS, MAX_DEPTH, MAX_LENGTH, MAX_SEGMENTS};
+use molang::syntax::{MAX_ARGUMENTS, MAX_DEPTH, MAX_LENGTH, MAX_SEGMENTS, Style};
 use molang::{Compiler, Environment, ErrorKind};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -52,6 +52,26 @@ fn depth_compiles_or_is_refused_on_a_small_stack() {
             for depth in [MAX_DEPTH + 1, 14_000] {
                 assert_eq!(nested(depth), Err(ErrorKind::Limit), "{open}{close}");
             }
+        }
+    };
+    std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+#[test]
+fn the_deepest_trees_are_printed_and_rewritten_on_a_small_stack() {
+    let check = || {
+        for (open, close) in NESTINGS {
+            let nested =
+                |depth| molang::parse(&format!("{}v.x{}", open.repeat(depth), close.repeat(depth)));
+            let depths = [MAX_DEPTH - 1, MAX_DEPTH / 2 - 1];
+            let deepest = depths.into_iter().find_map(|depth| nested(depth).ok()).unwrap();
+            for style in [Style::Tidy, Style::Minified] {
+                assert_eq!(molang::parse(&deepest.print(style)).as_ref(), Ok(&deepest));
+            }
+            let renamed = deepest.rename("v.x", "v.z").unwrap();
+            assert!(renamed.reads().contains("variable.z") && renamed != deepest);
+            let doubled = deepest.replace([(deepest.ids().next().unwrap(), &deepest)]);
+            assert_eq!(doubled.is_ok(), (open, close) == ("(", ")"), "{open}{close}");
         }
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(check).unwrap().join().unwrap();

@@ -10,9 +10,10 @@ const NUMBERS: &str = "0 1 2 3 (-1) 0.5 (-0) 0.1 (-2.5) 4 90 180 (-540) 7.3 1e-7
     (-1e-39) 16777216 8e6 2147483648 3e38 (-1e20) 1e39 (-1e39) math.sqrt(-1) (-math.sqrt(-1)) \
     math.pi true 0.25 262144 131072";
 const TEXTS: &str = "'' 'red' 'Red' 'RED' 'x' '1' texture.a Texture.A material.a";
-const TARGETS: &str = "v.a t.a v.b t.b v.s v.s.x t.s v.s.y.x t.s.x v.s.y V.A.x v.preset v.ruled";
+const TARGETS: &str = "v.a t.a v.b t.b v.s v.s.x t.s v.s.y.x t.s.x v.s.y V.A.x v.preset v.ruled \
+    v.m.x v.m.y v.m.x v.d v.d.x v.d.y.x";
 const SOURCES: &str = "this c.a c.a.x v.never t.never q.number q.text q.fixed q.ruled q.echo \
-    q.unknown q.list q.bone.x mod.bone mod.bone.x array.mixed array.empty array.unknown (c.a->v.a)";
+    q.unknown q.list q.bone.x q.shape q.shape.x q.shape.y.x q.text.x mod.bone mod.bone.x array.mixed array.empty array.unknown (c.a->v.a)";
 const OPERATORS: &str = "+ * - / < <= > >= + * -";
 const FUNCTIONS: [&str; 3] = [
     "abs floor ceil trunc round sign sqrt sin cos min_angle hermite_blend exp ln asin acos atan",
@@ -20,9 +21,9 @@ const FUNCTIONS: [&str; 3] = [
     "clamp lerp inverse_lerp lerprotate die_roll die_roll_integer ease_in_quad ease_out_elastic",
 ];
 const QUERIES: &str = "q.in_range q.all q.any q.approx_eq q.count q.log q.echo q.ruled q.number \
-    q.text q.unknown q.fixed mod.bone";
+    q.text q.unknown q.fixed q.shape mod.bone";
 const HOST_NAMES: &str = "v.a v.b v.s c.a this q.number q.text q.ruled q.echo q.list q.bone mod.bone \
-    q.ruled(1) q.text('red') q.text(0) q.unknown(2) q.number('own') mod.bone('x')";
+    v.m v.d q.shape q.ruled(1) q.text('red') q.text(0) q.unknown(2) q.number('own') mod.bone('x')";
 
 /// Variables that a prelude sets and no program assigns.
 pub const INPUTS: [&str; 3] = ["v.in0", "v.in1", "v.in2"];

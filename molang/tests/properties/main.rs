@@ -4,7 +4,9 @@
 
 mod functions;
 mod generate;
+mod members;
 mod modules;
+mod printing;
 mod saving;
 mod walker;
 mod world;
@@ -103,8 +105,10 @@ fn walk(script: &Script, setup: &Setup) -> (Outcome, Noise) {
     }
     let variables = walker
         .stored
-        .iter()
-        .filter_map(|(name, value)| Some((name.strip_prefix("v.")?.into(), exact(value))));
+        .keys()
+        .map(String::as_str)
+        .chain(["v.d"])
+        .filter_map(|name| Some((name.strip_prefix("v.")?.into(), exact(&walker.get(name)?))));
     let (variables, next_draw) = (variables.collect(), walker.draw());
     let outcome = Outcome {
         results: results.iter().map(exact).collect(),
@@ -132,6 +136,7 @@ impl<const N: usize> Bench<N> {
             .into_iter()
             .for_each(|(name, items)| compiler.set_array(name, items).unwrap());
         compiler.slot("v.preset").unwrap();
+        compiler.slot("v.d").unwrap();
         let fill = |compiler: &Compiler| {
             let mut state = compiler.batch::<N>();
             state.set_budget(script.budget);

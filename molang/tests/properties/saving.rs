@@ -1,4 +1,4 @@
-//! A run that is cut, saved and restored elsewhere goes on with the same bits.
+//! A run that is cut, stored and restored elsewhere goes on with the same bits.
 
 use molang::{Compiler, Lanes, Program, SavedState, State};
 use proptest::prelude::*;
@@ -38,7 +38,11 @@ proptest! {
         for program in programs.iter().cycle().take(cut) {
             step(program, &mut state, 0, &script);
         }
-        let saved = state.save();
+        let saved: SavedState = match lane % 2 {
+            0 => serde_json::from_str(&serde_json::to_string(&state)?)?,
+            _ => postcard::from_bytes(&postcard::to_allocvec(&state).unwrap()).unwrap(),
+        };
+        prop_assert_eq!(&saved, &state.save());
 
         // Another text, where this version accepts it, gives the names other slots and tags.
         let mut compiler = Compiler::with_environment(world::environment(script.version, script.rules));

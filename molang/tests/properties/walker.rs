@@ -77,6 +77,32 @@ impl Walker {
         }
     }
 
+    /// What a name such as `v.a.x` holds, with the defaults of its members.
+    pub fn get(&self, name: &str) -> Option<Val> {
+        let (root, path) = split(name);
+        at_path(self.stored.get(root).cloned(), root == "v.d", path.into_iter())
+    }
+
+    pub fn set(&mut self, name: &str, value: Val) {
+        let (root, path) = split(name);
+        set_member(self.stored.entry(root.into()).or_default(), &path, value);
+    }
+
+    pub fn unset(&mut self, name: &str) {
+        let (root, path) = split(name);
+        let Some((last, owner)) = path.split_last() else {
+            self.stored.remove(root);
+            return;
+        };
+        let whole = self.stored.get(root).cloned();
+        if let Some(Value::Struct(mut all)) =
+            whole.and_then(|all| member(all, owner.iter().copied()))
+        {
+            all.retain(|(name, _)| name != last);
+            set_member(self.stored.get_mut(root).unwrap(), owner, Value::Struct(all));
+        }
+    }
+
     pub fn draw(&mut self) -> f32 {
         (self.random.next_u32() >> 8) as f32 / 16_777_216.0
     }
@@ -100,15 +126,16 @@ impl Walker {
         value.ok_or(Exit::BudgetSpent)
     }
 
+    fn ask(&mut self, arguments: &[Val]) -> Option<Val> {
+        self.calls.push(exact(&Value::Array(arguments.into())));
+        world::echo(arguments).map(|value| match value {
+            Value::Number(number) if !number.is_finite() => 0.into(),
+            other => other,
+        })
+    }
+
     fn query(&mut self, name: &str, arguments: &[Val]) -> Walk {
-        let mut answer = None;
-        if name == "q.echo" {
-            self.calls.push(exact(&Value::Array(arguments.into())));
-            answer = world::echo(arguments).map(|value| match value {
-                Value::Number(number) if !number.is_finite() => 0.into(),
-                other => other,
-            });
-        }
+        let answer = if name == "q.echo" { self.ask(arguments) } else { None };
         let key = arguments
             .first()
             .map(|key| if key.is_true() { exact(key).to_lowercase() } else { "0".into() });
@@ -122,6 +149,14 @@ impl Walker {
                 world::QUERY_RULE,
                 arguments.first().cloned().unwrap_or_default(),
             )?,
+            // Its defaults are filled in with those of its members.
+            ("q.shape", None) => Value::Struct(Vec::new()),
+            (_, None)
+                if world::has_catch_all(self.game_rules)
+                    && let Some(answer) = self.ask(arguments) =>
+            {
+                answer
+            }
             (_, None) => {
                 self.warnings.insert(name.replace("q.", "query."));
                 0.into()
@@ -139,7 +174,10 @@ impl Evaluation<'_> {
             Kind::This => self.this.clone(),
             Kind::Name(name) => self.name(name, &[])?,
             Kind::Call(name, list) => {
-                let reaches_host = matches!(tree.path(name), "echo" | "log");
+                let reaches_host = match tree.path(name) {
+                    "unknown" | "mod.bone" => world::has_catch_all(self.walker.game_rules),
+                    path => matches!(path, "echo" | "log"),
+                };
                 let mut arguments = Vec::new();
                 for argument in tree.items(list) {
                     let value = self.value(argument)?;
@@ -299,7 +337,7 @@ impl Evaluation<'_> {
                     (_, Some(number)) => number.into(),
                     (_, None) => self.walker.query(&format!("q.{root}"), arguments)?,
                 };
-                return Ok(member(value, segments).unwrap_or_default());
+                return Ok(at_path(Some(value), root == "shape", segments).unwrap_or_default());
             }
             Namespace::Temp => ("temp", self.temps.get(root).cloned()),
             Namespace::Context => ("context", stored("c")),
@@ -308,7 +346,7 @@ impl Evaluation<'_> {
             }
             _ => ("variable", stored("v")),
         };
-        match value.and_then(|value| member(value, segments)) {
+        match at_path(value, (namespace, root) == ("variable", "d"), segments) {
             Some(value) => Ok(value),
             None if self.is_catching => Err(Exit::Unset),
             None => {
@@ -357,6 +395,38 @@ fn member<'a>(value: Val, mut path: impl Iterator<Item = &'a str>) -> Option<Val
         let Value::Struct(members) = value else { return None };
         members.into_iter().find(|(name, _)| name == wanted).map(|(_, member)| member)
     })
+}
+
+fn split(name: &str) -> (&str, Vec<&str>) {
+    let end = name[2..].find('.').map_or(name.len(), |dot| dot + 2);
+    (&name[..end], name[end..].split('.').skip(1).collect())
+}
+
+fn at_path<'a>(
+    whole: Option<Val>,
+    has_defaults: bool,
+    path: impl Iterator<Item = &'a str> + Clone,
+) -> Option<Val> {
+    let stored = whole.and_then(|whole| member(whole, path.clone()));
+    match member(world::member_defaults(), path).filter(|_| has_defaults) {
+        Some(default) => Some(fill(stored, default)),
+        None => stored,
+    }
+}
+
+/// `value`, with `other` wherever it or one of its members is unset.
+pub fn fill(value: Option<Val>, other: Val) -> Val {
+    match (value, other) {
+        (Some(Value::Struct(own)), Value::Struct(others)) => {
+            let mut all = BTreeMap::from_iter(own);
+            for (name, other) in others {
+                let filled = fill(all.remove(&name), other);
+                all.insert(name, filled);
+            }
+            Value::Struct(all.into_iter().collect())
+        }
+        (value, other) => value.unwrap_or(other),
+    }
 }
 
 fn set_member(place: &mut Val, path: &[&str], value: Val) {

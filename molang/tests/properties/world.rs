@@ -14,6 +14,9 @@ pub const VARIABLE_RULE: &str =
 
 pub fn environment(version: EngineVersion, rules: Rules) -> Environment {
     let mut environment = Environment::new().with_engine_version(version).with_rules(rules);
+    if has_catch_all(rules) {
+        environment = environment.with_catch_all(FunctionId::new(1));
+    }
     environment.declare_namespace("mod").unwrap();
     environment.declare_function("blend", 2, |numbers| blend(numbers[0], numbers[1])).unwrap();
     let rule = |text| molang::parse(text).unwrap();
@@ -23,6 +26,9 @@ pub fn environment(version: EngineVersion, rules: Rules) -> Environment {
         ("q.fixed", Declaration::constant(3)),
         ("q.ruled", Declaration::any().with_default_rule(rule(QUERY_RULE))),
         ("q.echo", Declaration::any().with_default(-1).with_function(FunctionId::new(0))),
+        ("q.shape", Declaration::any().with_default(member_defaults())),
+        ("v.d.x", Declaration::number().with_default(1.5)),
+        ("v.d.y.x", Declaration::any().with_default("Red")),
         ("v.preset", Declaration::any().with_default(4)),
         ("v.ruled", Declaration::any().with_default_rule(rule(VARIABLE_RULE))),
     ];
@@ -30,6 +36,17 @@ pub fn environment(version: EngineVersion, rules: Rules) -> Environment {
         environment.declare(name, declaration).unwrap();
     }
     environment
+}
+
+/// A third of the scripts run with a catch-all, which answers as `q.echo` does.
+pub fn has_catch_all(rules: Rules) -> bool {
+    rules == Rules::BedrockPack
+}
+
+/// The default of `q.shape` and of `v.d`.
+pub fn member_defaults() -> Val {
+    let inner = Value::Struct(vec![("x".into(), "Red".into())]);
+    Value::Struct(vec![("x".into(), 1.5.into()), ("y".into(), inner)])
 }
 
 pub fn blend(a: f32, b: f32) -> f32 {

@@ -74,6 +74,8 @@ enum Namespace {
     Variable,
     Context,
     This,
+    /// The record of what a parent gave to the variable or member with this dotted name.
+    Inherited,
 }
 
 #[derive(Clone, PartialEq)]
@@ -123,7 +125,7 @@ impl Entry {
     fn name(&self) -> Name<'_> {
         let family = match self.namespace {
             Namespace::Query => Family::Query,
-            Namespace::Variable => Family::Variable,
+            Namespace::Variable | Namespace::Inherited => Family::Variable,
             Namespace::Context => Family::Context,
             Namespace::This => Family::This,
         };
@@ -203,6 +205,7 @@ impl fmt::Debug for SavedState {
         let Versioned::V1(contents) = &self.0;
         let entry =
             |own: &Entry| (own.name().to_string(), contents.take_value(&mut own.value.iter()));
-        f.debug_map().entries(contents.values.iter().map(entry)).finish()
+        let values = contents.values.iter().filter(|own| own.namespace != Namespace::Inherited);
+        f.debug_map().entries(values.map(entry)).finish()
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Contents, Entry, MAX_MEMBERS, Node, SavedState, Versioned};
+use super::{Contents, Entry, MAX_MEMBERS, Namespace, Node, SavedState, Versioned};
 use crate::error::quoted;
 use crate::run::entity_mut::EntityMut;
 use crate::run::heap::{BYTES_PER_MEMBER, Heap};
+use crate::run::overflow::Inherited;
 use crate::run::slot::{NumberColumns, Slot};
 use crate::run::state::LaneData;
 use crate::run::symbols::{Symbols, TextKind};
@@ -75,6 +76,15 @@ impl Reader<'_> {
         let first = entry.value.first().ok_or_else(too_large)?;
         let mut value = self.contents.take_value(&mut entry.value.iter());
         entity.check_type(&name, &value)?;
+        if entry.namespace == Namespace::Inherited {
+            self.admit(entry, false, &entity.state.layout.symbols)
+                .then_some(())
+                .ok_or_else(too_large)?;
+            entity
+                .records()
+                .push(Inherited { path: entry.name.clone(), value: value.into_owned() });
+            return Ok(());
+        }
         let slot = entity.state.layout.slot_of(&name);
         match (first, slot) {
             // With no slot, a derived number would come to count as supplied.
@@ -104,8 +114,8 @@ impl Reader<'_> {
         }
         entity.store(&name, value);
         if let Some(slot) = slot {
-            let raw = entity.as_ref().view().raw(slot.cells());
-            entity.mark_derived_members(raw, &Vec::from_iter(derived.into_iter().flatten()));
+            let derived = Vec::from_iter(derived.into_iter().flatten());
+            entity.with_gathered(slot, |entity, raw| entity.mark_derived_members(raw, &derived));
             self.holders.extend(text.map(|text| (text, slot)));
         }
         Ok(())

@@ -8,6 +8,7 @@ use crate::name::{Family, Name};
 use crate::run::derived::derived_members;
 use crate::run::entity::Entity;
 use crate::run::heap::Size;
+use crate::run::state::State;
 use crate::run::tag::{Raw, Tag};
 use crate::run::view::View;
 use crate::stored::{Exact, Random};
@@ -32,9 +33,20 @@ impl<const N: usize> Entity<'_, N> {
     ///
     /// Past 131,072 members and elements in all, a value is left out, and restoring reports it.
     pub fn save(self) -> SavedState {
-        let Some(data) = self.state.lanes.get(self.lane) else {
+        if self.lane >= N {
             return SavedState(Versioned::V1(Contents::default()));
-        };
+        }
+        if self.layout().parents.is_empty() {
+            return self.save_gathered();
+        }
+        let mut copy: State = self.state.fresh();
+        copy.copy_lane(0, self.state, self.lane);
+        self.layout().parents.iter().for_each(|&input| copy.entity_mut(0).gather(input));
+        copy.entity(0).save_gathered()
+    }
+
+    /// No member may be set in a slot of its own.
+    fn save_gathered(self) -> SavedState {
         let (view, mut held) = (self.view(), Vec::new());
         for input in &self.layout().inputs {
             let keyed = input.keyed.iter().map(|&(key, slot)| (Some(key), slot));
@@ -48,6 +60,13 @@ impl<const N: usize> Entity<'_, N> {
         }
         let unslotted = self.unslotted().iter();
         held.extend(unslotted.map(|own| (empty_entry(own.name()), Held::Unslotted(&own.value))));
+        for own in self.overflow().iter().flat_map(|overflow| &overflow.inherited) {
+            let (namespace, name) = (Namespace::Inherited, own.path.clone());
+            held.push((
+                Entry { namespace, name, key: None, value: Vec::new() },
+                Held::Unslotted(&own.value),
+            ));
+        }
         held.sort_by_cached_key(|(entry, _)| entry.name().to_string());
 
         let (by_text, by_tag) = Default::default();
@@ -59,7 +78,7 @@ impl<const N: usize> Entity<'_, N> {
             }
             entry
         }));
-        let random = Some(Random::new(&data.random));
+        let random = Some(Random::new(&self.state.lanes[self.lane].random));
         SavedState(Versioned::V1(Contents { texts: writer.texts, values, random }))
     }
 }
