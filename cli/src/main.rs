@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    check, codes, convert, eval, export, graph, list, play, plot, render, sample,
+    check, codes, convert, eval, export, fmt, graph, list, play, plot, render, sample,
 };
 use crate::failure::{Failure, Status};
 use crate::output::report::{Repeats, Reporter};
@@ -62,6 +62,8 @@ enum Command {
     Graph(graph::Graph),
     /// Evaluate Molang once
     Eval(eval::Eval),
+    /// Print Molang tidy or minified, or list the names that it uses
+    Fmt(fmt::Fmt),
     /// List the codes that diagnostics can have
     Codes(codes::Codes),
 }
@@ -81,6 +83,7 @@ fn main() -> ExitCode {
         Command::Plot(plot) => plot.run(&mut reporter),
         Command::Graph(graph) => graph.run(&mut reporter),
         Command::Eval(eval) => eval.run(&mut reporter),
+        Command::Fmt(fmt) => fmt.run(&mut reporter),
     };
     let status = match outcome {
         Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => reporter.status(),

@@ -5,6 +5,7 @@ pub mod codes;
 pub mod convert;
 pub mod eval;
 pub mod export;
+pub mod fmt;
 pub mod graph;
 pub mod list;
 pub mod play;

@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod eval;
 mod exports;
+mod fmt;
 mod packs;
 mod render;
 mod sample;
