@@ -93,10 +93,10 @@ impl<const N: usize> State<N> {
         if number.is_none() {
             self.take_back_number(slot, lanes);
         }
-        let count = self.layout.inputs[root].members.len();
-        let open = if count == 0 { lanes } else { lanes - self.lanes_without_struct(slot) };
+        let has_members = from.has_members(root);
+        let open = if has_members { lanes - self.lanes_without_struct(slot) } else { lanes };
         let mut emptied = Lanes::NONE;
-        for position in 0..count {
+        for position in 0..self.layout.inputs[root].members.len() {
             let member = self.layout.inputs[root].members[position];
             let own = self.layout.inputs[member].slot;
             match number_in(from, member) {
@@ -114,11 +114,15 @@ impl<const N: usize> State<N> {
 
     fn give_number(&mut self, slot: Slot, lanes: Lanes, number: f32) {
         let lanes = lanes - self.supplied_lanes(slot);
+        self.inherited_cells.insert(slot);
         self.fill(slot, lanes, Raw { number, tag: Tag::DERIVED });
     }
 
     /// Gives the lanes that had one.
     fn take_back_number(&mut self, slot: Slot, lanes: Lanes) -> Lanes {
+        if !self.inherited_cells.may_contain(slot.number) {
+            return Lanes::NONE;
+        }
         let tags = &self.cells[usize::from(slot.cells().tag)];
         let lanes = lanes & Lanes::matching::<N>(|lane| Tag(tags[lane]).is_derived());
         let number = self.layout.initial[usize::from(slot.number)];

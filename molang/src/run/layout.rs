@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::heap::Heap;
 pub(crate) use super::slot::{Cell, Cells};
-use super::slot::{NumberColumns, ParentCells, Slot};
+use super::slot::{CellFilter, NumberColumns, Slot};
 use super::symbols::{Symbols, TextKind};
 use super::tag::{Raw, Tag};
 use super::warning::{Warning, WarningKind};
@@ -45,7 +45,7 @@ pub(crate) struct Layout {
     pub members: Vec<usize>,
     /// The inputs that have such members, in order.
     pub parents: Vec<usize>,
-    pub parent_cells: ParentCells,
+    pub parent_cells: CellFilter,
     /// The [bits](Input::name_bit) of those parents that some program uses whole.
     pub gathered_names: u64,
     /// The slots that have no name.
@@ -127,7 +127,7 @@ impl Default for Layout {
             inputs: Vec::new(),
             members: Vec::new(),
             parents: Vec::new(),
-            parent_cells: ParentCells::default(),
+            parent_cells: CellFilter::default(),
             gathered_names: 0,
             spares: Vec::new(),
             symbols: Symbols::default(),

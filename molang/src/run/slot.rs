@@ -56,11 +56,17 @@ impl SlotCell {
     }
 }
 
-/// The cells of the names whose members have slots, and perhaps others. It spares most writes a search.
+/// The cells of some slots, and perhaps others. Testing one is cheaper than a search.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ParentCells(u64);
+pub(crate) struct CellFilter(u64);
 
-impl ParentCells {
+impl CellFilter {
+    pub const ALL: Self = Self(u64::MAX);
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     #[inline(always)]
     pub fn may_contain(self, cell: Cell) -> bool {
         self.0 & 1_u64.wrapping_shl(cell.into()) != 0

@@ -10,7 +10,7 @@ use super::heap::Heap;
 use super::layout::{Input, Layout, RESULT};
 use super::overflow::Overflow;
 use super::scope::Scope;
-use super::slot::{NumberColumns, ParentCells, Slot};
+use super::slot::{CellFilter, NumberColumns, Slot};
 use super::symbols::Symbols;
 use super::tag::Tag;
 use super::warning::Warning;
@@ -38,9 +38,11 @@ pub struct State<const N: usize = 1> {
     /// Copies of the layout's, which save a load on every write and run.
     pub(super) owner: OwnerId,
     pub(super) ready_edition: u32,
-    pub(super) parent_cells: ParentCells,
+    pub(super) parent_cells: CellFilter,
     pub(super) raised: RaisedWarnings,
     pub(super) number_columns: NumberColumns,
+    /// Where some lane may hold a number of its parent's, so that inheriting looks nowhere else.
+    pub(super) inherited_cells: CellFilter,
     /// What [`with_lane`](Self::with_lane) lends, once that has been called.
     pub(super) lone: Option<Box<State>>,
 }
@@ -95,6 +97,7 @@ impl<const N: usize> State<N> {
             allowance: None,
             lanes: std::array::from_fn(lane),
             number_columns: NumberColumns::default(),
+            inherited_cells: CellFilter::default(),
             lone: None,
         }
     }

@@ -58,6 +58,8 @@ impl<const N: usize> State<N> {
         }
         std::mem::swap(&mut self.lanes[lane], &mut lone.lanes[0]);
         self.number_columns = NumberColumns::default();
+        self.inherited_cells = self.inherited_cells.union(lone.inherited_cells);
+        lone.inherited_cells = self.inherited_cells;
         let allowance = self.allowance.as_mut().map(|left| &mut left[lane]);
         lone.allowance =
             allowance.map(|left| [std::mem::replace(left, lone.allowance.map_or(0, |[own]| own))]);
@@ -80,6 +82,7 @@ impl<const N: usize> State<N> {
             to[lane] = initial;
         }
         self.number_columns = NumberColumns::default();
+        self.inherited_cells = self.inherited_cells.union(other.inherited_cells);
         self.lanes[lane].clone_from(&other.lanes[from]);
         if self.layout.edition != other.layout.edition {
             self.translate_lane(lane, &other.layout);

@@ -7,7 +7,7 @@ use crate::error::quoted;
 use crate::run::entity_mut::EntityMut;
 use crate::run::heap::{BYTES_PER_MEMBER, Heap};
 use crate::run::overflow::Inherited;
-use crate::run::slot::{NumberColumns, Slot};
+use crate::run::slot::{CellFilter, NumberColumns, Slot};
 use crate::run::state::LaneData;
 use crate::run::symbols::{Symbols, TextKind};
 use crate::run::tag::{Raw, Tag};
@@ -48,6 +48,7 @@ impl<const N: usize> EntityMut<'_, N> {
             cell[self.lane] = initial;
         }
         state.number_columns = NumberColumns::default();
+        state.inherited_cells = CellFilter::ALL;
         state.lanes[self.lane] = LaneData { random: random.generator(), overflow: None };
         let (holders, unknown_texts, unknown_entities) = Default::default();
         let mut reader = Reader {
