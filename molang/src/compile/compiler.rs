@@ -82,7 +82,7 @@ impl Compiler {
             let value = lowerer.evaluate(expression, This::Stored);
             lowerer.graph.store_tagged(RESULT, value, Operand::TRUE);
         })?;
-        Ok(Program { has_result: true, ..program })
+        Ok(Program { direct_columns: Program::HAS_RESULT, ..program })
     }
 
     /// Compiles several expressions into one program for [`Program::run`]. They run in order, share
@@ -143,7 +143,7 @@ impl Compiler {
             Ok(Program {
                 code,
                 outputs,
-                has_result: false,
+                direct_columns: outputs,
                 is_pure,
                 scope: scope.clone(),
                 owner,

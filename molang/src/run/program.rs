@@ -26,8 +26,9 @@ use crate::owner::OwnerId;
 pub struct Program {
     pub(crate) code: Code,
     pub(crate) outputs: u32,
-    /// Whether it is of one text, and leaves its value as the result.
-    pub(crate) has_result: bool,
+    /// The fewest columns that the machine can write its outputs straight into. That is
+    /// [`Self::HAS_RESULT`] for the program of one text, so that a run makes only one test.
+    pub(crate) direct_columns: u32,
     pub(crate) is_pure: bool,
     pub(crate) scope: Arc<Scope>,
     /// A copy of the layout's, which saves a load on every run.
@@ -36,6 +37,8 @@ pub struct Program {
 }
 
 impl Program {
+    pub(crate) const HAS_RESULT: u32 = u32::MAX;
+
     /// Runs a program from [`Compiler::compile`](crate::Compiler::compile), and gives its value.
     /// One that was compiled from parts runs too, and is worth 0.
     pub fn eval<'s>(&self, state: &'s mut State) -> Value<'s> {
@@ -98,7 +101,7 @@ impl Program {
         host: &dyn Host,
         outputs: &mut [f32],
     ) {
-        if (self.has_result || outputs.len() < self.output_count() * N) && !outputs.is_empty() {
+        if outputs.len() / N < self.direct_columns as usize && !outputs.is_empty() {
             return self.run_and_copy(state, lanes, host, outputs);
         }
         let needs = (self.owner, self.edition);
@@ -116,7 +119,7 @@ impl Program {
         outputs: &mut [f32],
     ) {
         let needs = (self.owner, self.edition);
-        if self.has_result {
+        if self.direct_columns == Self::HAS_RESULT {
             machine::run(&self.code, needs, state, lanes, host, &mut []);
             let results = &state.cells[usize::from(RESULT.number)];
             outputs.iter_mut().zip(results).for_each(|(to, &own)| *to = crate::math::finite(own));
@@ -138,7 +141,7 @@ impl Program {
 
     /// How many numbers [`run`](Self::run) can write for each entity.
     pub(super) fn column_count(&self) -> usize {
-        self.output_count() + usize::from(self.has_result)
+        self.output_count() + usize::from(self.direct_columns == Self::HAS_RESULT)
     }
 
     /// How many of its [parts](crate::Compiler::compile_parts) have an output.

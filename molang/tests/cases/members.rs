@@ -137,3 +137,24 @@ fn a_run_gives_the_results_that_fit_or_warns() -> Result<(), Error> {
     assert!(batch.warnings().map(|warning| warning.kind()).eq([WarningKind::OutputsDropped]));
     Ok(())
 }
+
+#[test]
+fn members_in_slots_go_with_their_struct_between_compilers_and_slots() -> Result<(), Error> {
+    let (mut compiler, mut state) = fresh();
+    run(&mut compiler, &mut state, "v.p.x = 1; v.p.y = 2;");
+    let (other, mut mirrored) = molang::compile("v.p.x * 10 + v.p.y")?;
+    let mirror = compiler.mirror(&mirrored, |_| true)?;
+    assert!(mirror.copy(state.entity(0), &mut mirrored));
+    assert_eq!(other.eval(&mut mirrored), 12.into());
+
+    let mut condition = compiler.isolate(&molang::parse("v.p.x = v.p.y + 5; return 1;")?)?;
+    assert!(condition.evaluate(&mut state, &()));
+    assert_eq!(state.get("v.p"), Some(point(7, 2)));
+
+    let (slot, spare) = (compiler.slot("v.p")?, compiler.spare_slot()?);
+    state.move_value(slot, spare);
+    assert_eq!((state.get("v.p.x"), state.read(spare)), (None, Some(point(7, 2))));
+    assert!(mirror.copy(state.entity(0), &mut mirrored));
+    assert_eq!(mirrored.get("v.p"), Some(0.into()));
+    Ok(())
+}
