@@ -6,6 +6,7 @@ pub mod completions;
 pub mod convert;
 pub mod eval;
 pub mod export;
+pub mod fmt;
 pub mod graph;
 pub mod list;
 pub mod play;
