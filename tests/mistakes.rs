@@ -296,6 +296,7 @@ fn what_keeps_a_mob_from_showing_or_moving_in_the_game_is_reported() {
 fn a_binding_must_compile_and_needs_its_version() {
     let bound = |text: &str| AddOn::sound().with(&format!("{MODEL}/bones/0"), "binding", text);
     bound("'head'").has(&[]);
+    bound("q.item_slot_to_bone_name(c.item_slto)").has(&["unassigned-variable c.item_slto"]);
     bound("q.item_slot_to_bone_name(c.item_slot").has(&["bad-molang ("]);
     bound("q.item_slot_to_bone(c.item_slot)")
         .has(&["unknown-query q.item_slot_to_bone(c.item_slot)"]);
@@ -403,7 +404,12 @@ fn a_pack_that_changes_a_bases_entity_is_checked_with_it() {
         check(sound().with(MODEL, "bones", json!([{"name": "bdoy"}])), "models/crab.json"),
         ["misspelt-bone"]
     );
+}
 
+#[cfg(feature = "image")]
+#[test]
+fn a_broken_picture_for_a_bases_entity_is_reported_at_that_picture() {
+    let base = Pack::from_files(AddOn::sound().files().with_origin("base"));
     let cut = Checker::new(Pack::builder().base(&base)).check(&Files::from_iter([
         ("manifest.json", support::manifest("resources").to_string()),
         ("textures/crab.png", "cut".into()),

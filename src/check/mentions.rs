@@ -68,8 +68,13 @@ impl Mentions {
         let clips = all.clips_of(entity).map(|(_, clip)| (clip.name(), clip.place()));
         let (controllers, drawing) =
             (all.controllers_of(entity), all.render_controllers_of(entity));
+        let geometries = entity
+            .geometries
+            .values()
+            .filter_map(|own| Some((&*own.name, all.geometries.place(&own.name)?)));
         let used = [(entity.identifier(), entity.place())]
             .into_iter()
+            .chain(geometries)
             .chain(clips)
             .chain(controllers.map(|own| (own.name(), own.place())))
             .chain(drawing.map(|own| (&*own.name, &own.place)));

@@ -256,6 +256,10 @@ impl<'a> Builder<'a> {
                 let path = Span { start: span.start + dot as u32 + 1, ..span };
                 Name { namespace, prefix_len: dot as u8 + 1, path }
             }
+            // GeckoLib sets this variable itself.
+            (_, None) if self.language.dialect == Dialect::GeckoLib && text == "pi" => {
+                Name { namespace: Namespace::Math, prefix_len: 0, path: span }
+            }
             (_, None) if self.language.dialect == Dialect::GeckoLib => {
                 self.lint(LintKind::BareWord, span);
                 Name { namespace: Namespace::Variable, prefix_len: 0, path: span }

@@ -42,6 +42,7 @@ fn geckolibs_operators_give_the_same_folded_and_at_run_time() {
         ("1 + TWO > TWO", 1.0),
         ("v.a = SEVEN; v.a * TWO;", 14.0),
         ("math.to_deg(math.pi / TWO)", 90.0),
+        ("math.to_deg(PI / TWO)", 90.0),
         ("math.to_rad(90 * TWO)", std::f32::consts::PI),
     ] {
         for [zero, two, seven] in [["0", "2", "7"], ["q.zero", "q.two", "q.seven"]] {
