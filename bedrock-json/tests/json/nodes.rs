@@ -27,7 +27,7 @@ fn a_missing_key_points_to_a_similar_one() {
     let error = document(r#"{"Bones": []}"#).root().require("bones").unwrap_err();
     assert_eq!(
         error.to_string(),
-        "f:1:1: error[missing-field]: the key `bones` is missing; hint: is `Bones` meant to be it?"
+        "f:1:2: error[missing-field]: the key `bones` is missing (at Bones); hint: is `Bones` meant to be it?"
     );
 }
 

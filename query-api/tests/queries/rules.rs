@@ -27,7 +27,7 @@ fn every_query_has_its_default_and_never_warns() {
     for query in catalog.iter().filter(|&query| catalog.info(query).origin != Origin::Language) {
         let name = catalog.name(query);
         let expected = match name {
-            "scale" | "is_alive" | "moon_brightness" => "1",
+            "scale" | "is_alive" | "moon_brightness" | "controller_speed" | "in_air" => "1",
             "base_swing_duration" | "modified_swing_duration" => "0.3",
             // Their arguments are distances, and so are not surplus.
             "lod_index" | "camera_distance_range_lerp" => continue,
@@ -42,6 +42,15 @@ fn every_query_has_its_default_and_never_warns() {
         };
         check(&format!("q.{name} | | {expected}\nq.{name}(7, 'surplus') | | {expected}"));
     }
+}
+
+#[test]
+fn azurelibs_names_follow_mojangs() {
+    check(
+        "q.in_air | q.is_on_ground = 1 | 0
+        q.is_blocking | q.blocking = 1 | 1
+        q.item_is_enchanted | q.is_enchanted = 1 | 1",
+    );
 }
 
 #[test]
