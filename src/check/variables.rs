@@ -4,7 +4,6 @@ use bedrock_anim::codes::BAD_MOLANG;
 use bedrock_anim::internal::Script;
 use bedrock_json::{Diagnostic, NameMap, Severity, quoted};
 use molang::Expression;
-use molang::syntax::{Kind, Namespace};
 
 use super::mentions::{Mention, Mentioned};
 use super::typos;
@@ -26,8 +25,8 @@ impl<'a> Variables<'a> {
     pub fn new(pack: &'a Pack) -> Self {
         let setups = pack.attachables().filter_map(|own| own.scripts.parent_setup.expression());
         let of_attachables = setups.flat_map(assigned_in);
-        let supplied =
-            SUPPLIED_VARIABLES.iter().chain(OTHER_ENGINE_VARIABLES).copied().chain(of_attachables);
+        let of_game = SUPPLIED_VARIABLES.iter().chain(OTHER_ENGINE_VARIABLES);
+        let supplied = of_game.map(|&name| name.to_owned()).chain(of_attachables);
         Self { pack, supplied: supplied.map(|name| (name, ())).collect() }
     }
 
@@ -143,12 +142,7 @@ impl<'a> Variables<'a> {
 }
 
 /// The variables that a text assigns, by their first segments.
-fn assigned_in(tree: &Expression) -> impl Iterator<Item = &str> {
-    tree.nodes().filter_map(|node| {
-        let (Kind::Assign(target, _) | Kind::ForEach(target, ..)) = node.kind() else {
-            return None;
-        };
-        let Kind::Name(name) = tree[target].kind() else { return None };
-        tree.path(name).split('.').next().filter(|_| name.namespace() == Namespace::Variable)
-    })
+fn assigned_in(tree: &Expression) -> impl Iterator<Item = String> {
+    let root = |name: String| Some(name.strip_prefix("variable.")?.split('.').next()?.to_owned());
+    tree.writes().into_iter().filter_map(root)
 }

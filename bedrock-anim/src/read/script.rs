@@ -1,9 +1,6 @@
 //! Scripts: a string, or a list of strings. In a resource pack they make one program.
 
-use std::collections::BTreeSet;
-
 use bedrock_json::{Node, Place, Severity, quoted};
-use molang::syntax::{Kind, Namespace};
 use molang::{Expression, Part};
 
 use super::expression::Purpose;
@@ -47,19 +44,7 @@ impl Script {
 
     /// The full names of the variables that it assigns, with their members, each once.
     pub(crate) fn assigned_variables(&self) -> Box<[Box<str>]> {
-        let Some(tree) = self.expression() else { return Box::default() };
-        let targets = tree.nodes().filter_map(|node| match node.kind() {
-            Kind::Assign(target, _) | Kind::ForEach(target, ..) => Some(tree[target].kind()),
-            _ => None,
-        });
-        let paths = targets.filter_map(|target| match target {
-            Kind::Name(name) if name.namespace() == Namespace::Variable => Some(tree.path(name)),
-            _ => None,
-        });
-        BTreeSet::from_iter(paths)
-            .into_iter()
-            .map(|path| format!("variable.{path}").into())
-            .collect()
+        self.expression().into_iter().flat_map(Expression::writes).map(Box::from).collect()
     }
 
     /// The `/commands` and `@s events` of a behaviour pack, which are only handed to the host.

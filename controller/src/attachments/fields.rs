@@ -2,10 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use bedrock_anim::codes::UNKNOWN_FIELD;
 use bedrock_anim::glam::Vec3;
-use bedrock_json::internal::nearest;
-use bedrock_json::{Diagnostic, Diagnostics, Member, Node, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, Member, Node};
 
 /// The most members of one object, or items of one list.
 pub(super) const MAX_ITEMS: usize = 256;
@@ -71,15 +69,8 @@ impl<'d, 'r> Fields<'d, 'r> {
 
     /// Warns of each key that is nearly one of `known`. Tools and later releases add keys, so others pass.
     pub fn warn_of_misspellings(&mut self, known: &[&str]) {
-        for Member { name, key, .. } in self.object.members().take(MAX_ITEMS) {
-            if !known.contains(&name)
-                && let Some(field) = nearest(name, known.iter().copied()).first()
-            {
-                let message = format!("{} is not a field here, and is ignored", quoted(name));
-                let warning = key.diagnostic(UNKNOWN_FIELD, message);
-                self.diagnostics.push(warning.with_hint(format!("did you mean `{field}`?")));
-            }
-        }
+        let members = self.object.members().take(MAX_ITEMS);
+        self.diagnostics.extend(members.filter_map(|member| member.misspelling_of(known)));
     }
 
     fn bounded<I: ExactSizeIterator>(&mut self, node: Node<'_>, children: I) -> Vec<I::Item> {
