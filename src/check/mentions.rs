@@ -65,19 +65,7 @@ impl Mentions {
         entity: &'a ClientEntity,
         all: &'a Definitions,
     ) -> Vec<(&'a str, &'a [Mention])> {
-        let clips = all.clips_of(entity).map(|(_, clip)| (clip.name(), clip.place()));
-        let (controllers, drawing) =
-            (all.controllers_of(entity), all.render_controllers_of(entity));
-        let geometries = entity
-            .geometries
-            .values()
-            .filter_map(|own| Some((&*own.name, all.geometries.place(&own.name)?)));
-        let used = [(entity.identifier(), entity.place())]
-            .into_iter()
-            .chain(geometries)
-            .chain(clips)
-            .chain(controllers.map(|own| (own.name(), own.place())))
-            .chain(drawing.map(|own| (&*own.name, &own.place)));
+        let used = [(entity.identifier(), entity.place())].into_iter().chain(all.used_by(entity));
         let mut seen = FxHashSet::default();
         let found =
             used.filter_map(|(name, place)| Some((name, self.0.index_of(&key(place, name))?)));

@@ -11,17 +11,7 @@ use crate::definitions::ClientEntity;
 pub(super) fn changed_entities(pack: &Pack) -> Vec<&Arc<ClientEntity>> {
     let all = pack.definitions();
     let is_changed = |entity: &&Arc<ClientEntity>| {
-        let controllers = all.controllers_of(entity).map(|own| own.place());
-        let drawing = all.render_controllers_of(entity).map(|own| &own.place);
-        let geometries =
-            entity.geometries.values().filter_map(|own| all.geometries.place(&own.name));
-        let mut places = all
-            .clips_of(entity)
-            .map(|(_, clip)| clip.place())
-            .chain(controllers)
-            .chain(drawing)
-            .chain(geometries);
-        places.any(|place| is_own(pack, place))
+        all.used_by(entity).any(|(_, place)| is_own(pack, place))
             || entity.textures.values().any(|own| has_picture(pack, &own.name))
     };
     let of_bases = all.entities.values().chain(all.attachables.values());

@@ -193,8 +193,7 @@ impl PackCheck {
     /// Keeps a diagnostic as it is, makes it a note, or drops it.
     pub fn adjust_severity(&self, diagnostic: Diagnostic, pack: &Pack) -> Option<Diagnostic> {
         let is_modded = diagnostic.file().is_some_and(|file| self.mod_files.contains(file));
-        let is_in_base =
-            diagnostic.place().is_some_and(|place| pack.files().path_of(place.source()).is_none());
+        let is_in_base = diagnostic.place().is_some_and(|place| !overrides::is_own(pack, place));
         match diagnostic.code() {
             codes::NOT_IN_GAME if is_modded => None,
             LENIENT_MOLANG if is_modded => Some(diagnostic.with_severity(Severity::Note)),

@@ -20,7 +20,7 @@ use bedrock_anim::geometry::GeometrySet;
 use bedrock_anim::internal::Defined;
 use bedrock_anim::{Clip, Project};
 use bedrock_controller::{Controller, Entry};
-use bedrock_json::{Diagnostic, NameMap, Node};
+use bedrock_json::{Diagnostic, NameMap, Node, Place};
 use bedrock_material::{Flipbook, MaterialSet};
 
 use self::dropped::Dropped;
@@ -181,9 +181,27 @@ impl Definitions {
     }
 
     /// The names of the files that an entity's geometries are in.
-    fn geometry_files(&self, entity: &ClientEntity) -> impl Iterator<Item = String> {
-        let places = entity.geometries.values().filter_map(|own| self.geometries.place(&own.name));
-        places.map(|place| place.source().name().to_owned())
+    fn geometry_files<'a>(&'a self, entity: &'a ClientEntity) -> impl Iterator<Item = String> {
+        self.geometries_of(entity).map(|(_, place)| place.source().name().to_owned())
+    }
+
+    fn geometries_of<'a>(
+        &'a self,
+        entity: &'a ClientEntity,
+    ) -> impl Iterator<Item = (&'a str, &'a Place)> {
+        let names = entity.geometries.values().map(|own| &*own.name);
+        names.filter_map(|name| Some((name, self.geometries.place(name)?)))
+    }
+
+    /// The name and place of each geometry, clip, controller and render controller that an entity names.
+    pub fn used_by<'a>(
+        &'a self,
+        entity: &'a ClientEntity,
+    ) -> impl Iterator<Item = (&'a str, &'a Place)> {
+        self.geometries_of(entity)
+            .chain(self.clips_of(entity).map(|(_, clip)| (clip.name(), clip.place())))
+            .chain(self.controllers_of(entity).map(|own| (own.name(), own.place())))
+            .chain(self.render_controllers_of(entity).map(|own| (&*own.name, &own.place)))
     }
 
     /// The clips of a mod's model, by file. Of two with one name, the later is played.
