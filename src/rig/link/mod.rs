@@ -1,15 +1,17 @@
 //! Compiles a client entity: every name becomes an index, and all Molang becomes bytecode.
 
+mod report;
+
 use std::sync::{Arc, OnceLock};
 
 use bedrock_anim::geometry::Geometry;
 use bedrock_anim::internal::{CompiledValue, Library, Linker};
-use bedrock_anim::{Clip, Effect, EffectKind, Project};
+use bedrock_anim::{Clip, Project};
+use bedrock_controller::Entry;
 use bedrock_controller::attachments::{Attachment, Mount};
 use bedrock_controller::codes::UNKNOWN_ANIMATION;
 use bedrock_controller::internal::{Animation, LayerClips, Playlist};
-use bedrock_controller::{Entry, State};
-use bedrock_json::{Code, Diagnostic, Diagnostics, NameMap, Place, quoted};
+use bedrock_json::{Diagnostic, Diagnostics, NameMap, quoted};
 use bedrock_query_api::{Bindings, Properties, query};
 use molang::{Compiler, Part};
 
@@ -22,7 +24,6 @@ use super::motion::RigMotion;
 use super::{Compiled, Resources, SkeletonId, WornAttachment, limit};
 use crate::definitions::{ClientEntity, Definitions, EntityKind, Setting};
 use crate::diagnostics::{abridged, distinct};
-use crate::files::layout::Content;
 use crate::{codes, vanilla};
 
 /// The most geometries of one entity. Each clip may be bound to each.
@@ -201,88 +202,6 @@ impl Linking<'_> {
             worn,
             diagnostics,
         })
-    }
-
-    /// Copies the warnings from reading a definition that the rig uses into the rig's diagnostics.
-    fn uses(&mut self, name: &str, place: &Place) {
-        let is_own =
-            |each: &&Diagnostic| !each.is_error() && each.file() == Some(place.source().name());
-        if self.used.insert(name, ()).is_none() {
-            self.report_broken_override(name);
-            self.diagnostics.extend(self.pack.diagnostics_on(name).iter().filter(is_own).cloned());
-        }
-    }
-
-    /// Reports the error of a definition that was to replace the one that the rig uses.
-    fn report_broken_override(&mut self, name: &str) {
-        // A mod's files repeat one another's names, and replace nothing by that.
-        if self.entity.clip_files.is_none() {
-            self.diagnostics.extend(self.pack.definitions.dropped.error_of(name).cloned());
-        }
-    }
-
-    /// Reports a name that is not defined: with the errors that dropped it, if there are any.
-    fn undefined<'k>(
-        &mut self,
-        code: Code,
-        sort: &str,
-        (name, place): (&str, &Place),
-        known: impl Iterator<Item = &'k str>,
-    ) {
-        if self.dropped.contains(name) {
-            return;
-        }
-        let mut errors = self.pack.errors_of(name);
-        // A mod's model names its geometry by file.
-        errors.extend(self.pack.definitions.file_errors.get(name).cloned());
-        if errors.is_empty() {
-            let warning =
-                place.diagnostic(code, format!("the {sort} {} is not defined", quoted(name)));
-            let warning = match code {
-                codes::UNKNOWN_RENDER_CONTROLLER => {
-                    warning.with_hint("if it is Mojang's, name that pack as a base")
-                }
-                _ => warning,
-            };
-            let candidates = self.pack.budgets.searching.candidates(name, known);
-            self.diagnostics.push(warning.with_suggestions(name, candidates));
-            let contents: &[Content] = match code {
-                codes::UNKNOWN_GEOMETRY => &[Content::Geometry],
-                codes::UNKNOWN_RENDER_CONTROLLER => &[Content::RenderControllers],
-                _ => &[Content::Clips, Content::Controllers],
-            };
-            let dropped = &self.pack.definitions.dropped;
-            self.diagnostics
-                .extend(contents.iter().flat_map(|&content| dropped.blank_files(content)).cloned());
-        } else {
-            self.dropped.insert(name, ());
-            self.diagnostics.extend(errors);
-            self.report_faulty_controller(name);
-        }
-    }
-
-    /// Reports what else is wrong in a controller that an error dropped, so that one run shows all.
-    fn report_faulty_controller(&mut self, name: &str) {
-        let all = &self.pack.definitions;
-        let Some(controller) = all.faulty_controllers.get(name) else { return };
-        self.uses(name, controller.place());
-        for entry in controller.states().iter().flat_map(State::entries) {
-            let name = entry.name();
-            let is_known = self.entity.animations.contains(name)
-                || all.clips.contains(name)
-                || all.controllers.contains(name);
-            if !is_known {
-                self.diagnostics.push(self.unlisted(entry));
-            }
-        }
-    }
-
-    fn unlisted(&self, entry: &Entry) -> Diagnostic {
-        let (name, entity) = (entry.name(), self.entity);
-        let message =
-            format!("{} is not among the `animations` of {}", quoted(name), entity.title());
-        let known = self.pack.budgets.searching.candidates(name, entity.animations.names());
-        entry.place().diagnostic(UNKNOWN_ANIMATION, message).with_suggestions(name, known)
     }
 
     /// The distinct geometries, and the position there of each short name that resolves.
@@ -485,27 +404,5 @@ impl Linking<'_> {
             self.pack.easings.clone(),
             linker,
         )
-    }
-
-    fn report_unmapped_effects<'e>(&mut self, effects: impl Iterator<Item = &'e Effect>) {
-        for effect in effects {
-            let (key, mapped) = match effect.kind() {
-                EffectKind::Sound => ("sound_effects", &self.entity.sounds),
-                _ => ("particle_effects", &self.entity.particles),
-            };
-            if let Some(place) = effect.place().filter(|_| !mapped.contains(effect.name())) {
-                let message = format!(
-                    "{} is not among the `{key}` of {}",
-                    quoted(effect.name()),
-                    quoted(self.entity.identifier())
-                );
-                self.diagnostics.push(
-                    place.diagnostic(codes::UNMAPPED_EFFECT, message).with_suggestions(
-                        effect.name(),
-                        self.pack.budgets.searching.candidates(effect.name(), mapped.names()),
-                    ),
-                );
-            }
-        }
     }
 }
