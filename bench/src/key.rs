@@ -4,15 +4,21 @@ use std::fmt;
 
 use clap::ValueEnum;
 
+use crate::instruction_set::InstructionSet;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 #[value(rename_all = "snake_case")]
 pub enum Key {
+    MolangEvalVsJs,
     MolangSingleVsJs,
     MolangBatchVsJs,
     CompileVsJs,
     PoseSingleVsThree,
     PoseCrowdVsThree,
     LayersVsStack,
+    CrowdLayersVsStack,
+    TimelineVsScript,
+    MobSingleVsThree,
     MobsVsThree,
     CrowdVsSingle,
     TwoThreads,
@@ -41,15 +47,22 @@ pub enum Target {
 
 impl Key {
     /// `None` for a figure that is only reported.
-    pub fn target(self) -> Option<Target> {
+    pub fn target(self, set: InstructionSet) -> Option<Target> {
+        let by_width = |narrow, wide| {
+            Target::AtLeast(if set == InstructionSet::Avx512 { wide } else { narrow })
+        };
         Some(match self {
-            Self::MolangSingleVsJs => Target::AtLeast(25.0),
-            Self::MolangBatchVsJs => Target::AtLeast(300.0),
+            Self::MolangEvalVsJs => Target::AtLeast(19.0),
+            Self::MolangSingleVsJs => Target::AtLeast(38.0),
+            Self::MolangBatchVsJs => by_width(400.0, 420.0),
             Self::CompileVsJs => Target::AtLeast(1.2),
-            Self::PoseSingleVsThree => Target::AtLeast(60.0),
-            Self::PoseCrowdVsThree => Target::AtLeast(110.0),
+            Self::PoseSingleVsThree => by_width(75.0, 100.0),
+            Self::PoseCrowdVsThree => by_width(110.0, 160.0),
             Self::LayersVsStack => Target::AtMost(1.3),
-            Self::MobsVsThree => Target::AtLeast(30.0),
+            Self::CrowdLayersVsStack => Target::AtMost(2.0),
+            Self::TimelineVsScript => Target::AtMost(3.0),
+            Self::MobSingleVsThree => by_width(8.0, 11.0),
+            Self::MobsVsThree => by_width(38.0, 45.0),
             Self::CrowdVsSingle => return None,
             Self::TwoThreads => Target::AtLeast(1.7),
             Self::Scale10x => Target::AtMost(1.5),

@@ -2,6 +2,7 @@
 
 mod expressions;
 mod heap;
+mod instruction_set;
 mod key;
 mod peers;
 mod report;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use crate::instruction_set::InstructionSet;
 use crate::key::Key;
 
 pub struct Report {
@@ -63,15 +64,16 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let set = InstructionSet::in_use();
         self.notes.iter().try_for_each(|note| writeln!(f, "{note}"))?;
-        writeln!(f)?;
+        writeln!(f, "instruction set: {set}\n")?;
         write_line(f, ["key", "unit", "blockrig", "peer", "", "value", "target", ""])?;
         for (key, Row { value, unit, ours, peer }) in &self.rows {
             let (peer, theirs) = peer.map(|(name, time)| (name, figure(time))).unwrap_or_default();
-            let verdict = key
-                .target()
-                .map_or("", |target| if target.is_met_by(*value) { "met" } else { "MISSED" });
-            let target = key.target().map(|target| target.to_string()).unwrap_or_default();
+            let target = key.target(set);
+            let verdict =
+                target.map_or("", |target| if target.is_met_by(*value) { "met" } else { "MISSED" });
+            let target = target.map(|target| target.to_string()).unwrap_or_default();
             let key = key.to_string();
             let (ours, value) = (figure(*ours), figure(*value));
             write_line(f, [&key, unit, &ours, &theirs, peer, &value, &target, verdict])?;
@@ -106,6 +108,6 @@ mod tests {
         assert_eq!(report.to_json().to_string(), r#"{"compile_vs_js":3.0,"load_vs_json":2.5}"#);
         let table = report.to_string();
         let verdicts: Vec<_> = table.lines().filter_map(|line| line.rsplit(' ').next()).collect();
-        assert_eq!(verdicts[2..], ["met", "MISSED"]);
+        assert_eq!(verdicts[3..], ["met", "MISSED"]);
     }
 }

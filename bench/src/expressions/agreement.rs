@@ -58,12 +58,13 @@ fn compare<'a>(all: &[&'a Plain], peers: &Peers) -> Result<Agreed<'a>> {
     let mut groups = Group::all(all)?;
     let sent: Vec<_> = groups.iter().map(|group| &group.for_peers).collect();
     let answers: HashMap<String, Vec<Results>> = peers.ask("expressions", sent)?;
-    let ours = groups
-        .iter_mut()
-        .flat_map(|group| group.single.results().into_iter().zip(group.batched.results()));
+    let ours = groups.iter_mut().flat_map(|Group { separate, single, batched, .. }| {
+        single.results().into_iter().zip(batched.results()).zip(separate.results())
+    });
     let (mut kept, mut steps) = (Vec::new(), 0);
-    for (index, (&plain, (single, batched))) in all.iter().zip(ours).enumerate() {
+    for (index, (&plain, ((single, batched), separate))) in all.iter().zip(ours).enumerate() {
         ensure!(single == batched, "a batch gives other results for {:?}", plain.text);
+        ensure!(single == separate, "`eval` gives other results for {:?}", plain.text);
         let ours = single.map(|number| Some(f64::from(number)));
         let answer = |binding: &Binding| answers.get(binding.name())?.get(index);
         let theirs: Option<Vec<_>> = Binding::ALL.iter().map(answer).collect();

@@ -15,6 +15,7 @@ pub const ENTITIES: usize = 256;
 const EXPRESSIONS: usize = 16;
 
 pub struct Group {
+    pub separate: Separate,
     pub single: Runner<1>,
     pub batched: Runner<64>,
     pub(super) for_peers: PeerGroup,
@@ -28,6 +29,15 @@ pub(super) struct PeerGroup {
     reads: Vec<Vec<usize>>,
     /// For each entity, a value for each name.
     rows: Vec<Vec<f64>>,
+}
+
+/// Evaluates each expression of a group by a call of its own, as the crate's README teaches.
+pub struct Separate {
+    programs: Vec<Program>,
+    state: State,
+    slots: Vec<Slot>,
+    /// For each entity, a number for each slot.
+    inputs: Vec<f32>,
 }
 
 /// Runs a group for `N` entities at a time.
@@ -62,6 +72,8 @@ impl Group {
         let mut compiler = Compiler::with_environment(environment);
         let program =
             compiler.compile_parts(&parsed.iter().map(Part::Number).collect::<Vec<_>>())?;
+        let programs = members.iter().map(|plain| compiler.compile(&plain.text));
+        let programs = programs.collect::<Result<_, _>>()?;
         let slots = names.iter().map(|name| compiler.slot(name)).collect::<Result<Vec<_>, _>>()?;
 
         let columns: Vec<_> = names.iter().map(|name| input_values(name)).collect();
@@ -69,7 +81,10 @@ impl Group {
         let reads = |plain: &&Plain| {
             plain.inputs.iter().flat_map(|input| names.binary_search(input)).collect()
         };
+        let inputs = (0..ENTITIES).flat_map(|entity| columns.iter().map(move |own| own[entity]));
+        let (state, inputs) = (compiler.state(), inputs.collect());
         Ok(Self {
+            separate: Separate { programs, state, slots: slots.clone(), inputs },
             single: Runner::new(&compiler, &program, &slots, &columns),
             batched: Runner::new(&compiler, &program, &slots, &columns),
             for_peers: PeerGroup {
@@ -89,6 +104,28 @@ fn input_values(name: &str) -> [f32; ENTITIES] {
     std::array::from_fn(|_| {
         if is_flag { f32::from(random.random_bool(0.5)) } else { random.random_range(0.05..2.0) }
     })
+}
+
+impl Separate {
+    /// Copies every entity's inputs in, and its results out.
+    pub fn run(&mut self, outputs: &mut [f32]) {
+        let outputs = outputs.chunks_exact_mut(self.programs.len());
+        for (inputs, outputs) in self.inputs.chunks_exact(self.slots.len()).zip(outputs) {
+            for (&slot, &number) in self.slots.iter().zip(inputs) {
+                self.state.write(slot, number).expect("the slots are the state's own");
+            }
+            for (program, output) in self.programs.iter().zip(outputs) {
+                *output = program.eval(&mut self.state).to_number();
+            }
+        }
+    }
+
+    /// For each expression, what [`run`](Self::run) gives for each entity.
+    pub(super) fn results(&mut self) -> Vec<[f32; ENTITIES]> {
+        let (mut outputs, count) = (Group::outputs(), self.programs.len());
+        self.run(&mut outputs);
+        (0..count).map(|own| std::array::from_fn(|entity| outputs[entity * count + own])).collect()
+    }
 }
 
 impl<const N: usize> Runner<N> {

@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use anyhow::{Result, ensure};
 use blockrig::layers::Layer;
-use blockrig::{BlendMode, Instance, Rig};
+use blockrig::{BlendMode, Crowd, Instance, Rig};
 use blockrig_bench::skeleton::{
     BONES, CLIPS, DT, ENTITY, INSTANCES, Skeleton, WEIGHT, spawn, start_time,
 };
@@ -12,10 +12,25 @@ use blockrig_bench::timing::{race, time};
 
 use crate::Bench;
 use crate::key::Key;
-use crate::report::Row;
+use crate::report::{Report, Row};
 
 pub fn run(Bench { report, .. }: &mut Bench) -> Result<()> {
-    let [mut stacked, mut additive, mut overriding] = contestants(INSTANCES)?;
+    let instances = contestants(INSTANCES)?;
+    if report.wants(Key::CrowdLayersVsStack) {
+        compare(report, Key::CrowdLayersVsStack, crowds(&instances)?, |own| Ok(own.update(DT)?))?;
+    }
+    if report.wants(Key::LayersVsStack) {
+        compare(report, Key::LayersVsStack, instances, |own| update(own))?;
+    }
+    Ok(())
+}
+
+fn compare<T>(
+    report: &mut Report,
+    key: Key,
+    [mut stacked, mut additive, mut overriding]: [T; 3],
+    update: impl Fn(&mut T) -> Result<()>,
+) -> Result<()> {
     let [stack, layers, with_override] = race(
         INSTANCES * BONES,
         [
@@ -24,9 +39,23 @@ pub fn run(Bench { report, .. }: &mut Bench) -> Result<()> {
             &mut || time(|| update(&mut overriding)),
         ],
     )?;
-    report.note(format!("layers: {:.2} with an override at the base", with_override / stack));
-    report.add(Key::LayersVsStack, Row::cost("ns/bone", layers, ("animate", stack)));
+    report.note(format!("{key}: {:.2} with an override at the base", with_override / stack));
+    report.add(key, Row::cost("ns/bone", layers, ("animate", stack)));
     Ok(())
+}
+
+/// A crowd of each of the [`contestants`]. They too must agree.
+fn crowds(instances: &[Vec<Instance>; 3]) -> Result<[Crowd; 3]> {
+    let mut crowds: [Crowd; 3] = Default::default();
+    for (crowd, instances) in crowds.iter_mut().zip(instances) {
+        instances.iter().for_each(|instance| _ = crowd.insert(instance));
+        crowd.update(DT)?;
+    }
+    let [stacked, additive, overriding] = crowds
+        .each_ref()
+        .map(|crowd| Vec::from_iter(crowd.frames().map(|(_, frame)| frame.matrices())));
+    ensure!(stacked == additive && stacked == overriding, "a crowd's layers differ from the stack");
+    Ok(crowds)
 }
 
 /// Plain stacks, additive layers, and layers whose base overrides. Over the rest pose an override
@@ -74,5 +103,5 @@ fn update(instances: &mut [Instance]) -> Result<()> {
 
 #[test]
 fn layers_agree_with_the_stack() {
-    contestants(8).unwrap();
+    crowds(&contestants(8).unwrap()).unwrap();
 }

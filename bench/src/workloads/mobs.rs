@@ -197,7 +197,7 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
         rigs.len()
     ));
 
-    if report.wants(Key::MobsVsThree) {
+    if report.wants(Key::MobsVsThree) || report.wants(Key::MobSingleVsThree) {
         three::load(&Skeleton::default(), peers)?;
         let [ours, alone, three] = race(
             1,
@@ -209,7 +209,9 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
         )?;
         let [ours, alone] = [ours, alone].map(|pass| pass / updates as f64);
         let three = three / (INSTANCES * BONES) as f64;
-        report.add(Key::MobsVsThree, Row::speedup("ns/bone", ours / bones, ("three", three)));
+        for (key, time) in [(Key::MobsVsThree, ours), (Key::MobSingleVsThree, alone)] {
+            report.add(key, Row::speedup("ns/bone", time / bones, ("three", three)));
+        }
         report.add(Key::CrowdVsSingle, Row::speedup("ns/mob", ours, ("instances", alone)));
     } else if report.wants(Key::CrowdVsSingle) {
         // This key has no peer, so by itself it runs without Node.js.

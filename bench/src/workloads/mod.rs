@@ -12,6 +12,7 @@ mod players;
 mod pose;
 mod raycast;
 mod snapshots;
+mod timeline;
 
 use anyhow::Result;
 
@@ -22,10 +23,23 @@ type Workload = fn(&mut Bench) -> Result<()>;
 
 /// Each workload, after the keys that it measures.
 pub const ALL: &[(&[Key], Workload)] = &[
-    (&[Key::MolangSingleVsJs, Key::MolangBatchVsJs, Key::CompileVsJs], molang::run),
+    (
+        &[Key::MolangEvalVsJs, Key::MolangSingleVsJs, Key::MolangBatchVsJs, Key::CompileVsJs],
+        molang::run,
+    ),
     (&[Key::PoseSingleVsThree, Key::PoseCrowdVsThree], pose::run),
-    (&[Key::LayersVsStack], layers::run),
-    (&[Key::MobsVsThree, Key::CrowdVsSingle, Key::TwoThreads, Key::Scale10x], mobs::run),
+    (&[Key::LayersVsStack, Key::CrowdLayersVsStack], layers::run),
+    (&[Key::TimelineVsScript], timeline::run),
+    (
+        &[
+            Key::MobSingleVsThree,
+            Key::MobsVsThree,
+            Key::CrowdVsSingle,
+            Key::TwoThreads,
+            Key::Scale10x,
+        ],
+        mobs::run,
+    ),
     (&[Key::MotionVsSupplied], motion::run),
     (&[Key::RaycastVsBoxes], raycast::run),
     (&[Key::AnimatorVsThree], animator::run),

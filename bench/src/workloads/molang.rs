@@ -1,4 +1,4 @@
-//! The pack's plain numeric expressions: run for one entity at a time, run in batches, and compiled.
+//! The pack's plain numeric expressions: evaluated one by one, run in groups and batches, and compiled.
 
 use std::hint::black_box;
 
@@ -12,6 +12,7 @@ use crate::key::Key;
 use crate::report::{Row, figure};
 
 const UNIT: &str = "ns/expression";
+const EVALUATIONS: [Key; 3] = [Key::MolangEvalVsJs, Key::MolangSingleVsJs, Key::MolangBatchVsJs];
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let Bench { pack, peers, report } = bench;
@@ -32,7 +33,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     ));
     let results = kept.len() * ENTITIES;
     report.note(format!("molang: {steps} of {results} results differ by rounding at a step"));
-    if report.wants(Key::MolangSingleVsJs) || report.wants(Key::MolangBatchVsJs) {
+    if EVALUATIONS.into_iter().any(|key| report.wants(key)) {
         evaluate(bench, &mut groups, kept.len())?;
     }
     if bench.report.wants(Key::CompileVsJs) {
@@ -52,9 +53,15 @@ fn vectorised_share(all: &[Expression]) -> Result<f64> {
 }
 
 fn evaluate(bench: &mut Bench, groups: &mut [Group], expressions: usize) -> Result<()> {
-    let (mut singles, mut batches): (Vec<_>, Vec<_>) =
-        groups.iter_mut().map(|group| (&mut group.single, &mut group.batched)).unzip();
-    let (mut rows, mut columns) = (Group::outputs(), Group::outputs());
+    let (mut separates, mut singles, mut batches): (Vec<_>, Vec<_>, Vec<_>) = groups
+        .iter_mut()
+        .map(|Group { separate, single, batched, .. }| (separate, single, batched))
+        .collect();
+    let [mut values, mut rows, mut columns] = std::array::from_fn(|_| Group::outputs());
+    let mut separate = || {
+        separates.iter_mut().for_each(|group| group.run(black_box(&mut values)));
+        Ok(())
+    };
     let mut single = || {
         singles.iter_mut().for_each(|group| group.run(black_box(&mut rows)));
         Ok(())
@@ -69,9 +76,10 @@ fn evaluate(bench: &mut Bench, groups: &mut [Group], expressions: usize) -> Resu
     };
     let ([run_a, run_b, run_c], [write_a, write_b, write_c]) =
         (&mut passes("run"), &mut passes("write"));
-    let [single, batched, theirs @ ..] = race(
+    let [separate, single, batched, theirs @ ..] = race(
         expressions * ENTITIES,
         [
+            &mut || time(&mut separate),
             &mut || time(&mut single),
             &mut || time(&mut batched),
             run_a,
@@ -88,8 +96,9 @@ fn evaluate(bench: &mut Bench, groups: &mut [Group], expressions: usize) -> Resu
         "run, less input writes",
         Binding::ALL.map(Binding::name).into_iter().zip(net),
     );
-    bench.report.add(Key::MolangSingleVsJs, Row::speedup(UNIT, single, peer));
-    bench.report.add(Key::MolangBatchVsJs, Row::speedup(UNIT, batched, peer));
+    for (key, ours) in EVALUATIONS.into_iter().zip([separate, single, batched]) {
+        bench.report.add(key, Row::speedup(UNIT, ours, peer));
+    }
     Ok(())
 }
 
