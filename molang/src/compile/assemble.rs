@@ -4,6 +4,7 @@ use super::graph::{Graph, Node, Operand};
 use crate::run::instruction::{Immediates, Instruction, Op};
 use crate::run::layout::{Cell, Layout, SINK, ZERO};
 use crate::run::routine::Routine;
+use crate::run::{handlers, threaded};
 
 /// A branch that costs less than this runs faster than a jump over it.
 const WORTH_SKIPPING: u32 = 5;
@@ -19,6 +20,8 @@ pub(super) struct Assembler {
     loops: Vec<u32>,
     free: Vec<Cell>,
     code: Vec<Instruction>,
+    /// For each instruction, whether none after the next reads its result.
+    is_short_lived: Vec<bool>,
     /// How many registers the last program uses.
     pub registers_taken: usize,
 }
@@ -44,11 +47,15 @@ impl Assembler {
         self.info.resize(graph.nodes.len() + 1, NodeInfo::default());
         self.find_uses(graph);
         self.emit(graph, layout);
-        for instruction in &mut self.code {
+        for (instruction, after) in self.code.iter_mut().zip(1..) {
             if matches!(instruction.op, Op::SkipUnless | Op::SkipIf | Op::Jump | Op::Pass) {
                 instruction.k.0[0] = self.info[instruction.k.0[0] as usize].position;
             }
+            if matches!(instruction.op, Op::SkipUnless | Op::SkipIf) {
+                instruction.k.0[1] = instruction.k.0[0] - after;
+            }
         }
+        threaded::thread(&mut self.code, &self.is_short_lived);
         self.code.as_slice().into()
     }
 
@@ -89,7 +96,8 @@ impl Assembler {
     fn emit(&mut self, graph: &Graph, layout: &mut Layout) {
         self.code.clear();
         self.free.clear();
-        let mut taken = 0;
+        self.is_short_lived.clear();
+        let (mut taken, mut next_output) = (0, 0);
         for (index, &Node { op, operands, mut k }) in graph.nodes.iter().enumerate() {
             let info = self.info[index];
             self.info[index].position = self.code.len() as u32;
@@ -112,15 +120,29 @@ impl Assembler {
                     + (info.cost_onwards - self.info[k.0[0] as usize].cost_onwards) / COST_PER_UNIT;
             }
             self.info[index].register = out;
+            operands.into_iter().for_each(|operand| self.release(operand, index as u32));
+            let writes_output = matches!(op, Op::Output | Op::OutputLessThis);
+            let output =
+                if writes_output || op == Op::This { next_output } else { Instruction::NO_OUTPUT };
+            next_output += u32::from(writes_output);
             if op == Op::Output
                 && k == UNCHANGED
                 && let Some(source) = self.just_computed(graph, operands[0])
             {
-                source.is_output = true;
+                source.output = output;
             } else {
-                self.code.push(Instruction { op, out, a, b, c, k, is_output: false });
+                self.code.push(Instruction {
+                    op,
+                    out,
+                    a,
+                    b,
+                    c,
+                    k,
+                    output,
+                    handler: handlers::stop,
+                });
+                self.is_short_lived.push(false);
             }
-            operands.into_iter().for_each(|operand| self.release(operand, index as u32));
         }
         self.info[graph.nodes.len()].position = self.code.len() as u32;
         self.registers_taken = taken;
@@ -132,7 +154,8 @@ impl Assembler {
         let [last] = &mut self.code[self.info[node as usize].position as usize..] else {
             return None;
         };
-        (last.op.is_pure() && !last.is_output && graph.always_runs(node)).then_some(last)
+        let is_free = last.op.is_pure() && last.output == Instruction::NO_OUTPUT;
+        (is_free && graph.always_runs(node)).then_some(last)
     }
 
     #[inline]
@@ -152,6 +175,9 @@ impl Assembler {
         {
             info.last_use = FOREVER;
             self.free.push(info.register);
+            if let [is_short_lived] = &mut self.is_short_lived[info.position as usize..] {
+                *is_short_lived = true;
+            }
         }
     }
 }

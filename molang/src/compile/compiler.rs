@@ -15,6 +15,7 @@ use crate::error::Error;
 use crate::name::{Family, Name, without_prefix};
 use crate::rules::Rules;
 use crate::run::code::Code;
+use crate::run::instruction::Instruction;
 use crate::run::layout::{Layout, RESULT};
 use crate::run::symbols::TextKind;
 use crate::run::{DerivedName, Population, Program, Scope, Slot, State};
@@ -82,7 +83,9 @@ impl Compiler {
             let value = lowerer.evaluate(expression, This::Stored);
             lowerer.graph.store_tagged(RESULT, value, Operand::TRUE);
         })?;
-        Ok(Program { direct_columns: Program::HAS_RESULT, ..program })
+        let gives_number =
+            program.code.instructions.last().is_some_and(Instruction::assigns_number);
+        Ok(Program { direct_columns: Program::HAS_RESULT, gives_number, ..program })
     }
 
     /// Compiles several expressions into one program for [`Program::run`]. They run in order, share
@@ -144,6 +147,7 @@ impl Compiler {
                 code,
                 outputs,
                 direct_columns: outputs,
+                gives_number: false,
                 is_pure,
                 scope: scope.clone(),
                 owner,

@@ -19,7 +19,7 @@ pub(crate) use power::power;
 #[inline(always)]
 pub fn finite(x: f32) -> f32 {
     // Unlike `is_finite`, this test needs no branch and no integer register.
-    if x * 0.0 == 0.0 { x } else { 0.0 }
+    if (x * 0.0).is_nan() { 0.0 } else { x }
 }
 
 /// `math.atan2`.

@@ -15,10 +15,10 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    /// The work of keeping it, in units of one instruction, which is some 20 bytes.
+    /// The work of keeping it, in units of some 20 bytes.
     pub fn weight(&self) -> usize {
         const EMPTY: usize = 4;
-        EMPTY + self.instructions.len() + self.watches.len() + 2 * self.routines.len()
+        EMPTY + 3 * self.instructions.len() / 2 + self.watches.len() + 2 * self.routines.len()
     }
 
     pub fn calls_host(&self) -> bool {
@@ -35,9 +35,10 @@ impl Code {
 
 impl fmt::Debug for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, &Instruction { op, out, a, b, c, k, is_output }) in
+        for (index, &Instruction { op, out, a, b, c, k, output, .. }) in
             self.instructions.iter().enumerate()
         {
+            let is_output = op.is_pure() && output != Instruction::NO_OUTPUT;
             let output = if is_output { "output " } else { "" };
             write!(f, "{index:3}  {output}${out} = {op:?}(${a}, ${b}, ${c}) ")?;
             match op {

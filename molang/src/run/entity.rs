@@ -90,6 +90,12 @@ impl<'a, const N: usize> Entity<'a, N> {
         if self.lane >= N {
             return Value::default();
         }
+        let Raw { number, tag } = self.view().raw(RESULT);
+        if tag == Tag::NUMBER { Value::Number(math::finite(number)) } else { self.any_result() }
+    }
+
+    #[inline(never)]
+    fn any_result(self) -> Value<'a> {
         let raw = self.view().raw(RESULT);
         if raw.tag.is_struct() {
             return Value::default();

@@ -162,14 +162,15 @@ impl<const N: usize> EntityMut<'_, N> {
     }
 
     #[inline(always)]
-    fn write_number(&mut self, slot: Slot, number: f32) -> Result<(), Error> {
+    pub(super) fn write_number(&mut self, slot: Slot, number: f32) -> Result<(), Error> {
         let lane = self.lane;
         if lane < N
             && slot.owner == self.state.owner
+            && number.is_finite()
             && !self.state.parent_cells.may_contain(slot.number)
             && let Some([numbers, tags]) = self.state.slot_columns(slot)
         {
-            numbers[lane] = math::finite(number);
+            numbers[lane] = number;
             tags[lane] = Tag::NUMBER.0;
             return Ok(());
         }

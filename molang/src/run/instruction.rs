@@ -1,6 +1,6 @@
 //! The instruction set. Each pure operation is defined once here, for folding and for any width.
 
-use super::layout::Cell;
+use super::layout::{Cell, ONE, ZERO};
 use super::tag::Tag;
 use crate::math;
 
@@ -13,8 +13,30 @@ pub(crate) struct Instruction {
     pub b: Cell,
     pub c: Cell,
     pub k: Immediates,
-    /// For a pure operation: whether its result is also the next output.
-    pub is_output: bool,
+    /// The output that it reads or writes. A pure operation may write its result there too.
+    pub output: u32,
+    /// What runs it for one entity.
+    pub handler: Handler,
+}
+
+impl Instruction {
+    pub const NO_OUTPUT: u32 = u32::MAX;
+
+    /// Whether it always stores a number in a slot.
+    pub fn assigns_number(&self) -> bool {
+        (self.op, self.b, self.c) == (Op::StoreTagged, ZERO, ONE)
+    }
+}
+
+/// Runs some instructions from the first on, given the cells, the outputs and the last result.
+pub(crate) type Handler = fn(&[Instruction], &mut [f32], &mut [f32], f32) -> Handled;
+
+/// How many instructions the handlers have left to the machine, and their last result.
+pub(crate) type Handled = (usize, f32);
+
+/// A pure operation as a type, so that a handler holds the code of no other.
+pub(super) trait Pure {
+    fn apply(a: f32, b: f32, c: f32, k: [f32; 2]) -> f32;
 }
 
 /// A warning to raise if a tag says unset as a run starts. It stands for a `Warn` that every run
@@ -43,12 +65,16 @@ impl Immediates {
 
 #[inline(always)]
 fn flag(holds: bool) -> f32 {
-    if holds { 1.0 } else { 0.0 }
+    f32::from(u8::from(holds))
 }
 
 #[inline(always)]
 fn pick(condition: f32, then: f32, otherwise: f32) -> f32 {
-    if condition != 0.0 { then } else { otherwise }
+    f32::from_bits(std::hint::select_unpredictable(
+        condition != 0.0,
+        then.to_bits(),
+        otherwise.to_bits(),
+    ))
 }
 
 macro_rules! instruction_set {
@@ -70,15 +96,27 @@ macro_rules! instruction_set {
             }
 
             #[inline(always)]
-            pub fn apply(self, $a: f32, $b: f32, $c: f32, [$j, $k]: [f32; 2]) -> f32 {
+            pub fn apply(self, a: f32, b: f32, c: f32, k: [f32; 2]) -> f32 {
                 match self {
-                    $(Self::$pure => $value,)*
+                    $(Self::$pure => ops::$pure::apply(a, b, c, k),)*
                     $(Self::$other)|* => 0.0,
                 }
             }
         }
 
-        /// A `match` on an operation, with `$each!(Op::X)` as the arm of every pure one.
+        pub(super) mod ops {
+            $(pub(in crate::run) struct $pure;)*
+        }
+
+        $(impl Pure for ops::$pure {
+            #[inline(always)]
+            #[allow(unused_variables, reason = "the operations share one signature")]
+            fn apply($a: f32, $b: f32, $c: f32, [$j, $k]: [f32; 2]) -> f32 {
+                $value
+            }
+        })*
+
+        /// A `match` on an operation, with `$each!(X)` as the arm of every pure one.
         macro_rules! match_op {
             ($op:expr, $each:ident, $arms:tt) => {
                 $crate::run::instruction::join_arms!($op, $each, [$($pure)*], $arms)
@@ -90,7 +128,7 @@ macro_rules! instruction_set {
 
 macro_rules! join_arms {
     ($op:expr, $each:ident, [$($pure:ident)*], { $($arms:tt)* }) => {
-        match $op { $(Op::$pure => $each!(Op::$pure),)* $($arms)* }
+        match $op { $(Op::$pure => $each!($pure),)* $($arms)* }
     };
 }
 pub(super) use join_arms;
@@ -159,19 +197,19 @@ instruction_set! {
     other {
         /// `a`, as it is now.
         Copy,
-        /// The present value of the output that is written next.
+        /// The present value of its output.
         This,
-        /// The next output becomes `a * j + k`.
+        /// Its output becomes `a * j + k`.
         Output,
-        /// The next output becomes `a * j + k`, less what it held.
+        /// Its output becomes `a * j + k`, less what it held.
         OutputLessThis,
         /// `out` becomes `a` where `c` holds.
         Store,
         /// The same, and the tag in the cell after `out` becomes `b`.
         StoreTagged,
-        /// Jumps to instruction `j` unless `a` holds in some lane.
+        /// Jumps to instruction `j`, over `k` others, unless `a` holds in some lane.
         SkipUnless,
-        /// Jumps to instruction `j` if `a` holds in every lane.
+        /// The same, if `a` holds in every lane.
         SkipIf,
         /// Jumps to instruction `j`.
         Jump,

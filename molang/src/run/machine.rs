@@ -1,9 +1,8 @@
 //! The interpreter, written once for any number of lanes.
 
-use fearless_simd::dispatch;
-
 use super::call::Host;
 use super::code::Code;
+use super::handlers;
 use super::instruction::{Instruction, Op, match_op};
 use super::layout::{Cells, Layout, RESULT};
 use super::members::WholeStructs;
@@ -12,7 +11,7 @@ use super::routine::{Routine, element};
 use super::state::State;
 use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
-use crate::lanes::{Lanes, any_lane, column};
+use crate::lanes::{Lanes, any_lane, column, vectorised};
 use crate::math;
 use crate::owner::OwnerId;
 
@@ -26,26 +25,91 @@ struct Run<'a, const N: usize> {
     fuel: Option<[u32; N]>,
 }
 
-/// Runs code that was made for this edition of its owner's layout.
+/// The owner of some code, and the edition of its layout that the code was made for.
+type Needs = (OwnerId, u32);
+
+/// How many instructions of a lone entity's run the handlers have left to the machine.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Progress(usize);
+
+impl Progress {
+    pub const DONE: Self = Self(0);
+    const UNSTARTED: Self = Self(usize::MAX);
+}
+
 #[inline]
 pub(super) fn run<const N: usize>(
     code: &Code,
-    (owner, edition): (OwnerId, u32),
+    needs: Needs,
     state: &mut State<N>,
     lanes: Lanes,
     host: &dyn Host,
     outputs: &mut [[f32; N]],
 ) {
-    if owner == state.owner && edition <= state.ready_edition {
-        run_prepared(code, state, lanes, host, outputs);
+    if N == 1 && lanes.contains(0) {
+        let (progress, _) = start_alone(code, needs, state, outputs);
+        if progress != Progress::DONE {
+            finish_alone(code, needs, progress, state, host, outputs);
+        }
+    } else if state.is_ready_for(needs) {
+        run_from(code, Progress::UNSTARTED, state, lanes, host, outputs);
     } else {
-        prepare_and_run(code, (owner, edition), state, lanes, host, outputs);
+        prepare_and_run(code, needs, state, lanes, host, outputs);
     }
 }
 
+/// Goes as far as the handlers can, and gives their last result too. It calls nothing else, so its
+/// caller saves few registers.
 #[inline(always)]
-fn run_prepared<const N: usize>(
+pub(super) fn start_alone<const N: usize>(
     code: &Code,
+    needs: Needs,
+    state: &mut State<N>,
+    outputs: &mut [[f32; N]],
+) -> (Progress, f32) {
+    if !state.is_ready_for(needs) {
+        return (Progress::UNSTARTED, 0.0);
+    }
+    let cells = state.cells.as_flattened_mut();
+    for watch in &code.watches {
+        if cells.get(usize::from(watch.tag)).is_some_and(|&tag| Tag(tag).is_unset()) {
+            std::hint::cold_path();
+            if !state.raised.contains(watch.warning, &state.layout) {
+                return (Progress::UNSTARTED, 0.0);
+            }
+        }
+    }
+    let (left, last) = handlers::run(&code.instructions, cells, outputs.as_flattened_mut(), 0.0);
+    (Progress(left), last)
+}
+
+#[inline(never)]
+pub(super) fn finish_alone<const N: usize>(
+    code: &Code,
+    needs: Needs,
+    progress: Progress,
+    state: &mut State<N>,
+    host: &dyn Host,
+    outputs: &mut [[f32; N]],
+) {
+    match progress {
+        Progress::DONE => {}
+        Progress::UNSTARTED => prepare_and_run(code, needs, state, Lanes::first(1), host, outputs),
+        _ => run_from(code, progress, state, Lanes::first(1), host, outputs),
+    }
+}
+
+impl<const N: usize> State<N> {
+    #[inline(always)]
+    fn is_ready_for(&self, (owner, edition): Needs) -> bool {
+        owner == self.owner && edition <= self.ready_edition
+    }
+}
+
+#[inline(never)]
+fn run_from<const N: usize>(
+    code: &Code,
+    progress: Progress,
     state: &mut State<N>,
     lanes: Lanes,
     host: &dyn Host,
@@ -56,11 +120,11 @@ fn run_prepared<const N: usize>(
         return;
     }
     let mut run = Run { code, host, active: lanes, fuel: None };
-    if N == 1 {
-        execute_alone(&mut run, state, outputs);
-    } else {
-        dispatch!(state.level, _ => execute(&mut run, state, outputs));
-    }
+    vectorised::<N, _>(
+        state.level,
+        #[inline(always)]
+        || execute(&mut run, progress, state, outputs),
+    );
     if let Some(fuel) = run.fuel {
         charge_fuel(state, &fuel, lanes - run.active, outputs);
     }
@@ -71,7 +135,7 @@ fn run_prepared<const N: usize>(
 #[inline(never)]
 fn prepare_and_run<const N: usize>(
     code: &Code,
-    (owner, edition): (OwnerId, u32),
+    (owner, edition): Needs,
     state: &mut State<N>,
     lanes: Lanes,
     host: &dyn Host,
@@ -86,37 +150,43 @@ fn prepare_and_run<const N: usize>(
         state.catch_up();
     }
     if code.names & state.layout.gathered_names == 0 {
-        return run_prepared(code, state, lanes, host, outputs);
+        return run_from(code, Progress::UNSTARTED, state, lanes, host, outputs);
     }
     let (structs, lanes) = (WholeStructs::of(code, &state.layout), lanes & Lanes::first(N));
     structs.for_each(state, lanes, |entity, input| entity.gather(input));
-    run_prepared(code, state, lanes, host, outputs);
+    run_from(code, Progress::UNSTARTED, state, lanes, host, outputs);
     structs.for_each(state, lanes, |entity, input| entity.scatter(input));
 }
 
-#[inline(never)]
-fn execute_alone<const N: usize>(
-    run: &mut Run<'_, N>,
-    state: &mut State<N>,
-    outputs: &mut [[f32; N]],
-) {
-    execute(run, state, outputs);
-}
-
+/// Warns of the names that are unset as a run starts.
 #[inline(always)]
-fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: &mut [[f32; N]]) {
-    let code = &*run.code.instructions;
-    let jump = |instruction: &Instruction| code[instruction.k.0[0] as usize..].iter();
-    let mut rest = code.iter();
-    let mut outputs = outputs.iter_mut();
-    let mut cells = &mut *state.cells;
-    for watch in &run.code.watches {
-        let unset = unset_lanes(&cells[usize::from(watch.tag)]);
-        if (unset & run.active).any() {
+fn watch<const N: usize>(code: &Code, state: &mut State<N>, lanes: Lanes) {
+    let cells = &*state.cells;
+    for watch in &code.watches {
+        if let Some(tags) = cells.get(usize::from(watch.tag))
+            && (unset_lanes(tags) & lanes).any()
+        {
             state.raised.raise(watch.warning, &state.layout);
         }
     }
+}
+
+#[inline(always)]
+fn execute<const N: usize>(
+    run: &mut Run<'_, N>,
+    progress: Progress,
+    state: &mut State<N>,
+    outputs: &mut [[f32; N]],
+) {
+    let code = &*run.code.instructions;
+    let jump = |instruction: &Instruction| code[instruction.k.0[0] as usize..].iter();
+    if progress == Progress::UNSTARTED {
+        watch(run.code, state, run.active);
+    }
+    let mut rest = code[code.len().saturating_sub(progress.0)..].iter();
+    let mut cells = &mut *state.cells;
     while let Some(instruction) = rest.next() {
+        let output = outputs.get_mut(instruction.output as usize);
         macro_rules! cell {
             ($operand:ident) => {
                 cells[usize::from(instruction.$operand)]
@@ -129,28 +199,26 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
             }};
         }
         macro_rules! pure {
-            ($op:expr) => {{
-                let value = compute($op, instruction, cells);
+            ($op:ident) => {{
+                let value = compute(Op::$op, instruction, cells);
                 cell!(out) = value;
-                if instruction.is_output
-                    && let Some(output) = outputs.next()
-                {
+                if let Some(output) = output {
                     *output = column(|lane| math::finite(value[lane]));
                 }
             }};
         }
         match_op!(instruction.op, pure, {
             Op::Copy => cell!(out) = cell!(a),
-            Op::This => cell!(out) = outputs.as_slice().first().copied().unwrap_or([0.0; N]),
+            Op::This => cell!(out) = output.map_or([0.0; N], |output| *output),
             Op::Output => {
                 let value = compute(Op::Affine, instruction, cells);
-                if let Some(output) = outputs.next() {
+                if let Some(output) = output {
                     *output = column(|lane| math::finite(value[lane]));
                 }
             }
             Op::OutputLessThis => {
                 let value = compute(Op::Affine, instruction, cells);
-                if let Some(output) = outputs.next() {
+                if let Some(output) = output {
                     *output = column(|lane| math::finite(value[lane] - output[lane]));
                 }
             }
@@ -199,13 +267,19 @@ fn execute<const N: usize>(run: &mut Run<'_, N>, state: &mut State<N>, outputs: 
                 rest = after.iter();
             }
             Op::CallTag | Op::Argument => {}
-        })
+        });
+        if N == 1 && run.active.any() {
+            let last = cell!(out)[0];
+            let (cells, outputs) = (cells.as_flattened_mut(), outputs.as_flattened_mut());
+            let (left, _) = handlers::run(rest.as_slice(), cells, outputs, last);
+            rest = code[code.len() - left..].iter();
+        }
     }
 }
 
 #[inline(always)]
 fn unset_lanes<const N: usize>(tags: &[f32; N]) -> Lanes {
-    let is_unset = |lane: usize| tags[lane].to_bits() == Tag::UNSET.0.to_bits();
+    let is_unset = |lane: usize| Tag(tags[lane]).is_unset();
     // Usually no lane is unset, and testing for that is quicker than building the set.
     if any_lane::<N>(is_unset) { Lanes::matching::<N>(is_unset) } else { Lanes::NONE }
 }

@@ -7,7 +7,7 @@ use super::call::Host;
 use super::code::Code;
 use super::instruction::Op;
 use super::layout::{Layout, RESULT, ZERO};
-use super::machine;
+use super::machine::{self, Progress};
 use super::routine::Routine;
 use super::scope::Scope;
 use super::slot::Slot;
@@ -29,6 +29,8 @@ pub struct Program {
     /// The fewest columns that the machine can write its outputs straight into. That is
     /// [`Self::HAS_RESULT`] for the program of one text, so that a run makes only one test.
     pub(crate) direct_columns: u32,
+    /// Whether it has a result, and that is always a number.
+    pub(crate) gives_number: bool,
     pub(crate) is_pure: bool,
     pub(crate) scope: Arc<Scope>,
     /// A copy of the layout's, which saves a load on every run.
@@ -41,14 +43,37 @@ impl Program {
 
     /// Runs a program from [`Compiler::compile`](crate::Compiler::compile), and gives its value.
     /// One that was compiled from parts runs too, and is worth 0.
+    #[inline(always)]
     pub fn eval<'s>(&self, state: &'s mut State) -> Value<'s> {
         self.eval_with(state, &())
     }
 
     /// As [`eval`](Self::eval), with a host to answer calls.
+    #[inline(always)]
     pub fn eval_with<'s>(&self, state: &'s mut State, host: &dyn Host) -> Value<'s> {
-        let [value] = self.eval_batch_with(state, host);
-        value
+        let (progress, last) =
+            machine::start_alone(&self.code, (self.owner, self.edition), state, &mut []);
+        if progress == Progress::DONE && self.gives_number && last.is_finite() {
+            return Value::Number(last);
+        }
+        self.finish_eval(progress, state, host)
+    }
+
+    /// The rest of an evaluation that needs the machine, or gives more than a number.
+    #[cold]
+    #[inline(never)]
+    fn finish_eval<'s>(
+        &self,
+        progress: Progress,
+        state: &'s mut State,
+        host: &dyn Host,
+    ) -> Value<'s> {
+        if self.direct_columns != Self::HAS_RESULT {
+            state.clear_result();
+        }
+        let needs = (self.owner, self.edition);
+        machine::finish_alone(&self.code, needs, progress, state, host, &mut []);
+        state.entity(0).result()
     }
 
     /// As [`eval`](Self::eval), for every entity of a batch.

@@ -63,13 +63,26 @@ pub(super) struct LaneData {
 pub(super) struct RaisedWarnings(u64);
 
 impl RaisedWarnings {
-    #[cold]
-    pub fn raise(&mut self, warning: u32, layout: &Layout) {
-        let bit = 1_u64.unbounded_shl(warning);
-        if self.0 & bit == 0 {
-            self.0 |= bit;
-            layout.warnings[warning as usize].raise();
+    #[inline(always)]
+    pub fn contains(self, warning: u32, layout: &Layout) -> bool {
+        match 1_u64.checked_shl(warning) {
+            Some(bit) => self.0 & bit != 0,
+            None => layout.warnings.get(warning as usize).is_some_and(|own| own.is_raised()),
         }
+    }
+
+    #[inline(always)]
+    pub fn raise(&mut self, warning: u32, layout: &Layout) {
+        if !self.contains(warning, layout) {
+            self.raise_anew(warning, layout);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn raise_anew(&mut self, warning: u32, layout: &Layout) {
+        self.0 |= 1_u64.unbounded_shl(warning);
+        layout.warnings[warning as usize].raise();
     }
 }
 
@@ -189,6 +202,9 @@ impl<const N: usize> State<N> {
     /// It fails if the slot is another compiler's.
     #[inline(always)]
     pub fn write_column(&mut self, slot: Slot, numbers: &[f32; N]) -> Result<(), Error> {
+        if N == 1 {
+            return self.entity_mut(0).write_number(slot, numbers[0]);
+        }
         self.check_owner(slot)?;
         self.write_own_column(slot, numbers);
         Ok(())

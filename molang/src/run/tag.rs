@@ -54,10 +54,15 @@ impl Tag {
         self.0.to_bits() == Self::DERIVED.0.to_bits()
     }
 
+    #[inline(always)]
+    pub fn is_unset(self) -> bool {
+        self.0.to_bits() == Self::UNSET.0.to_bits()
+    }
+
     /// Whether a derived number may take the value's place.
     #[inline(always)]
     pub fn is_open(self) -> bool {
-        self.is_derived() | (self.0.to_bits() == Self::UNSET.0.to_bits())
+        self.is_derived() | self.is_unset()
     }
 
     /// The tag of a copy that a script has made, which is never derived.
