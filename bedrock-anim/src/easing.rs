@@ -25,14 +25,14 @@ pub(crate) enum Kind {
     Custom(Arc<(Box<str>, Box<Function>)>),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Direction {
     In,
     Out,
     InOut,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Family {
     Sine,
     Circ,
@@ -49,6 +49,16 @@ pub(crate) enum Family {
 impl Easing {
     /// A straight line.
     pub const LINEAR: Self = Self(Kind::Linear);
+
+    /// Whether it is the same built-in easing, or a clone of the same custom one.
+    #[doc(hidden)]
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Kind::Curve(a, b), Kind::Curve(c, d)) => (a, b) == (c, d),
+            (Kind::Custom(own), Kind::Custom(other)) => Arc::ptr_eq(own, other),
+            (own, other) => std::mem::discriminant(own) == std::mem::discriminant(other),
+        }
+    }
 
     /// A built-in easing, by a name in any case: `linear`, `none`, `step`, `catmullrom`, or
     /// `easeIn`, `easeOut` or `easeInOut` with `Sine`, `Circ`, `Expo`, `Quad`, `Cubic`, `Quart`,

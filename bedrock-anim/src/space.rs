@@ -1,7 +1,7 @@
 //! Between a file's points and angles and those of the scene.
 
 use glam::{Affine3, Mat3, Vec3};
-use molang::internal::{column, finite, sin_cos_column};
+use molang::internal::{column, finite, sin_cos_columns};
 
 /// Between a file's points and the scene's.
 pub(crate) const MIRROR: Vec3 = Vec3::new(-1.0, 1.0, 1.0);
@@ -15,9 +15,7 @@ pub(crate) type Tile<const W: usize> = [[f32; W]; 12];
 /// Sets the axes to those of Euler angles in a file's signs: Rz(z) · Ry(-y) · Rx(-x).
 #[inline(always)]
 pub(crate) fn rotate<const W: usize>(degrees: &[[f32; W]; 3], tile: &mut Tile<W>) {
-    let (sx, cx) = sin_cos_column(&degrees[0]);
-    let (sy, cy) = sin_cos_column(&degrees[1]);
-    let (sz, cz) = sin_cos_column(&degrees[2]);
+    let [(sx, cx), (sy, cy), (sz, cz)] = sin_cos_columns(degrees);
     tile[0] = column(|i| cy[i] * cz[i]);
     tile[1] = column(|i| cy[i] * sz[i]);
     tile[2] = sy;

@@ -40,8 +40,8 @@ pub use version::{EngineVersion, ParseVersionError};
 pub mod internal {
     pub use crate::compile::{Module, ModuleBuilder};
     pub use crate::error::{quoted, refusal};
-    pub use crate::lanes::{Columns, Level, check_lane, column, simd_levels, vectorised};
-    pub use crate::math::{atan2, clamp, finite, max, min, near_wrap, sin_cos_column, wrap};
+    pub use crate::lanes::{Columns, Level, check_lane, column, prefetch, simd_levels, vectorised};
+    pub use crate::math::{atan2, clamp, finite, max, min, near_wrap, sin_cos_columns, wrap};
     pub use crate::name::is_word;
     pub use crate::owner::OwnerId;
     pub use crate::run::{

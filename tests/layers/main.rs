@@ -2,6 +2,7 @@
 
 mod blending;
 mod commands;
+mod crowds;
 mod playing;
 #[path = "../support/mod.rs"]
 mod support;

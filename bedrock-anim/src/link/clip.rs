@@ -61,17 +61,25 @@ impl CompiledClip {
         self.0.has_scripts
     }
 
+    /// Whether its clock runs no Molang and fires nothing.
+    #[inline]
+    pub fn has_plain_clock(&self) -> bool {
+        let ClipValues { start_delay, loop_delay, time_update, .. } = self.0.values;
+        start_delay.or(loop_delay).or(time_update).is_none() && !self.0.has_events
+    }
+
+    /// Whether it has a `blend_weight` of its own.
+    #[inline]
+    pub fn has_weight(&self) -> bool {
+        self.0.values.blend_weight.is_some()
+    }
+
     /// Whether nothing that it does can depend on its time.
     pub fn is_timeless(&self) -> bool {
         let clip = &*self.0;
-        let timing = [clip.values.start_delay, clip.values.loop_delay, clip.values.time_update];
         let has_keys = !clip.code.keys.plain.is_empty()
             || clip.code.keys.steps.iter().any(|step| matches!(step, Step::Keyed(_)));
-        clip.length == 0.0
-            && timing.iter().all(|value| value.is_none())
-            && !has_keys
-            && !self.has_events()
-            && !clip.reads_time
+        clip.length == 0.0 && self.has_plain_clock() && !has_keys && !clip.reads_time
     }
 
     /// Whether any of its Molang can depend on `slot`.

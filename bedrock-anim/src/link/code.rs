@@ -1,11 +1,13 @@
 //! All that compiling makes of a clip. It is the same for every library that shares it.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
 use molang::internal::{ModuleBuilder, ProgramId};
 use molang::syntax::Kind;
 use molang::{Error, Expression, Part};
+use rustc_hash::FxHashMap;
 
 use super::keys::CompiledKeys;
 use crate::channel::Channel;
@@ -69,8 +71,14 @@ impl ClipCode {
             blend_weight,
         };
         let (mut events, mut effects) = (Vec::new(), Vec::new());
+        // Equal scripts share a program, which a crowd's members can run together at different keys.
+        let mut programs = FxHashMap::default();
         for &(time, ref event) in &definition.events {
-            let program = event.script().part().map(|part| module.add(&[part]));
+            let script = event.script();
+            let program = script.part().map(|part| match programs.entry(script.expressions()) {
+                Entry::Occupied(known) => Ok(*known.get()),
+                Entry::Vacant(new) => Ok(*new.insert(module.add(&[part])?)),
+            });
             let first = effects.len() as u32;
             effects.extend(event.effects().map(|effect| (time, Arc::new(effect))));
             let own_effects = first..effects.len() as u32;

@@ -5,15 +5,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use molang::Lanes;
 use molang::internal::{Columns, column};
 
 use crate::clip::segment::{Shape, cubic};
 use crate::clip::{Curve, Track};
 use crate::easing::Easing;
-use crate::pose::transpose::rows_to_columns;
+use crate::pose::transpose::{part, transpose, width};
 
 /// The axes that are worked out at a time, and the breaks that are searched at a time.
 const RUN: usize = 16;
@@ -29,11 +27,12 @@ pub(super) struct MergedTracks {
     coefficients: Columns<RUN>,
     /// The coefficients of one axis: 2, or 4 if there is a spline.
     powers: usize,
-    runs: usize,
     /// Whether every key is joined to the next by a straight line.
     is_linear: bool,
     /// Axes that are neighbours in the pose too, with the pose's column for the first.
-    pub spans: Vec<(Range<usize>, usize)>,
+    spans: Vec<(Range<usize>, usize)>,
+    /// By run, the pose's column for each axis. `u32::MAX` fills the last run.
+    columns: Box<[[u32; RUN]]>,
 }
 
 /// When each row begins. It is searched by counting, a vector at a time, in two levels.
@@ -124,7 +123,10 @@ impl MergedTracks {
         let timeline = Timeline::new(&rows().map(|changes| changes[0].0).collect::<Vec<_>>());
         let is_linear =
             tracks.iter().flat_map(|(track, _)| &track.keys).all(|key| key.curve == Curve::Linear);
-        Ok(Self { timeline, coefficients, powers, runs, is_linear, spans: spans(&axes, scales) })
+        let spans = spans(&axes, scales);
+        axes.resize(runs * RUN, u32::MAX);
+        let columns = axes.as_chunks().0.into();
+        Ok(Self { timeline, coefficients, powers, is_linear, spans, columns })
     }
 
     /// Whether rows of this size may be made.
@@ -148,55 +150,108 @@ impl MergedTracks {
         self.is_linear && easing.is_linear()
     }
 
-    /// Gives a column for each axis, at the start of `work`, which needs two for each.
+    /// Gives `put` a vector of lanes for each of `W` axes at a time, with their columns in the pose.
+    /// Those rise, and may go past the last.
     #[inline(always)]
-    pub fn sample<'w, S: Simd, const N: usize>(
+    pub fn sample_lanes<S: Simd, const W: usize>(
         &self,
         simd: S,
-        time: &[f32; N],
-        lanes: Lanes,
-        work: &'w mut [[f32; N]],
-    ) -> &'w [[f32; N]] {
-        let (columns, rows) = work.split_at_mut(self.runs * RUN);
-        if N == 1 {
-            self.sample_one(simd, time[0], columns.as_flattened_mut().as_chunks_mut().0);
+        time: &[f32; W],
+        put: impl FnMut(&[u32; W], [S::f32s; W]),
+    ) {
+        if self.powers == 2 {
+            self.sample_squares::<S, W, 2>(simd, time, put);
         } else {
-            let rows = rows.as_flattened_mut();
-            for lane in lanes.iter() {
-                self.sample_one(
-                    simd,
-                    time[lane],
-                    &mut rows.as_chunks_mut().0[lane * self.runs..][..self.runs],
-                );
-            }
-            rows_to_columns(simd, rows, lanes, columns);
+            self.sample_squares::<S, W, 4>(simd, time, put);
         }
-        columns
+    }
+
+    /// Works out `W` axes for each lane in turn, and transposes that square.
+    #[inline(always)]
+    fn sample_squares<S: Simd, const W: usize, const POWERS: usize>(
+        &self,
+        simd: S,
+        time: &[f32; W],
+        mut put: impl FnMut(&[u32; W], [S::f32s; W]),
+    ) {
+        let (all, runs) = (self.coefficients.as_chunks::<POWERS>().0, self.columns.len());
+        let (mut rows, mut since) = ([&all[..runs]; W], [S::f32s::splat(simd, 0.0); W]);
+        for lane in 0..W {
+            let (row, seconds) = self.timeline.find(simd, time[lane]);
+            (rows[lane], since[lane]) = (&all[row * runs..][..runs], S::f32s::splat(simd, seconds));
+        }
+        for (run, columns) in self.columns.iter().enumerate() {
+            for (at, columns) in columns.as_chunks::<W>().0.iter().enumerate() {
+                if columns[0] == u32::MAX {
+                    return;
+                }
+                let mut square = [S::f32s::splat(simd, 0.0); W];
+                for lane in 0..W {
+                    square[lane] = values(simd, &rows[lane][run], at, since[lane]);
+                }
+                transpose(simd, &mut square);
+                put(columns, square);
+            }
+        }
+    }
+
+    /// Gives `put` one entity's values for each span of neighbouring columns, with the first of those.
+    #[inline(always)]
+    pub fn sample_alone<S: Simd>(
+        &self,
+        simd: S,
+        time: f32,
+        work: &mut [f32],
+        mut put: impl FnMut(usize, &[f32]),
+    ) {
+        if self.powers == 2 {
+            self.sample_row::<S, 2>(simd, time, work.as_chunks_mut().0);
+        } else {
+            self.sample_row::<S, 4>(simd, time, work.as_chunks_mut().0);
+        }
+        for (span, first) in &self.spans {
+            put(*first, &work[span.clone()]);
+        }
     }
 
     /// The vectors are explicit, or the compiler would vectorise across the runs, with gathers.
     #[inline(always)]
-    fn sample_one<S: Simd>(&self, simd: S, time: f32, out: &mut [[f32; RUN]]) {
-        let (row, since) = self.timeline.find(simd, time);
-        let length = self.runs * self.powers;
-        let (row, since) =
-            (&self.coefficients[row * length..][..length], f32x16::splat(simd, since));
-        if self.powers == 2 {
-            for (out, [value, slope]) in out.iter_mut().zip(row.as_chunks().0) {
-                (load(simd, value) + since * load(simd, slope)).store_array(out);
-            }
-        } else {
-            for (out, [c0, c1, c2, c3]) in out.iter_mut().zip(row.as_chunks().0) {
-                cubic([load(simd, c0), load(simd, c1), load(simd, c2), load(simd, c3)], since)
-                    .store_array(out);
+    fn sample_row<S: Simd, const POWERS: usize>(&self, simd: S, time: f32, out: &mut [[f32; RUN]]) {
+        let ((row, since), runs) = (self.timeline.find(simd, time), self.columns.len());
+        let row = &self.coefficients.as_chunks::<POWERS>().0[row * runs..][..runs];
+        for (out, run) in out.iter_mut().zip(row) {
+            for (at, out) in out.chunks_exact_mut(width::<S>()).enumerate() {
+                values(simd, run, at, S::f32s::splat(simd, since)).store_slice(out);
             }
         }
     }
 }
 
+/// One vector of the axes of a run, some seconds after its row began.
 #[inline(always)]
-fn load<S: Simd>(simd: S, run: &[f32; RUN]) -> f32x16<S> {
-    f32x16::load_array_ref(simd, run)
+fn values<S: Simd, const POWERS: usize>(
+    simd: S,
+    run: &[[f32; RUN]; POWERS],
+    at: usize,
+    since: S::f32s,
+) -> S::f32s {
+    match run.as_slice() {
+        [c0, c1, c2, c3] => {
+            let low = [part(simd, c0, at), part(simd, c1, at)];
+            cubic([low[0], low[1], part(simd, c2, at), part(simd, c3, at)], since)
+        }
+        line => part(simd, &line[0], at) + since * part(simd, &line[1], at),
+    }
+}
+
+/// How many of some times have come.
+#[inline(always)]
+fn count_reached<S: Simd>(simd: S, times: &[f32; RUN], now: f32) -> usize {
+    let mut count = 0;
+    for at in 0..RUN / width::<S>() {
+        count += part(simd, times, at).simd_le(now).to_bitmask().count_ones() as usize;
+    }
+    count
 }
 
 fn spans(columns: &[u32], scales: u32) -> Vec<(Range<usize>, usize)> {
@@ -227,13 +282,11 @@ impl Timeline {
     fn find<S: Simd>(&self, simd: S, time: f32) -> (usize, f32) {
         let mut runs = 0;
         for index in &self.index {
-            runs += load(simd, index).simd_le(time).to_bitmask().count_ones() as usize;
+            runs += count_reached(simd, index, time);
         }
         let run = runs.saturating_sub(1);
         let starts = &self.starts[run];
-        let within = (load(simd, starts).simd_le(time).to_bitmask().count_ones() as usize)
-            .saturating_sub(1)
-            % RUN;
+        let within = count_reached(simd, starts, time).saturating_sub(1) % RUN;
         // The first row only holds values, and its start is too far off to subtract.
         (run * RUN + within, if run + within == 0 { 0.0 } else { time - starts[within] })
     }

@@ -1,6 +1,6 @@
 //! Samples a bound clip and stacks it on a pose.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use glam::{Mat3, Vec3};
 use molang::Lanes;
 use molang::internal::column;
@@ -10,10 +10,12 @@ use super::clip::ClipData;
 use super::evaluator::{Evaluator, negate};
 use super::keyed::KeyedTrack;
 use super::keys::Step;
+use super::merged::MergedTracks;
 use crate::channel::Channel;
 
 use crate::easing::Easing;
-use crate::pose::{ChannelMask, Pose, stacked};
+use crate::pose::transpose::{active_vectors, part, part_mut, with_width};
+use crate::pose::{ChannelMask, Pose, UNWEIGHTED, stack_vector, stacked};
 use crate::space::{euler_angles, rotation_matrix};
 
 /// Where sampled values go.
@@ -39,18 +41,78 @@ impl<const N: usize> Stack<'_, N> {
 
     #[inline(always)]
     fn stack<const IS_SCALE: bool>(&mut self, first: usize, values: &[[f32; N]]) {
-        let weight = self.weight;
-        // The values of a lane with no weight are meaningless. A lone entity with none is not sampled.
-        let is_unweighted = |lane: usize| N > 1 && weight[lane] == 0.0;
+        let weight = *self.weight;
         for (total, value) in self.pose[first..][..values.len()].iter_mut().zip(values) {
+            // A lone entity with no weight is not sampled.
             *total = column(|i| {
-                if is_unweighted(i) {
-                    total[i]
-                } else {
-                    stacked(IS_SCALE, total[i], value[i], weight[i])
-                }
+                let value = if N > 1 && weight[i] == 0.0 { UNWEIGHTED } else { value[i] };
+                stacked(IS_SCALE, total[i], value, weight[i])
             });
         }
+    }
+
+    #[inline(always)]
+    fn put_merged<S: Simd>(
+        &mut self,
+        simd: S,
+        merged: &MergedTracks,
+        &SampleRequest { time, lanes, .. }: &SampleRequest<'_, N>,
+        work: &mut [[f32; N]],
+    ) {
+        if const { N == 1 } {
+            return merged.sample_alone(
+                simd,
+                time[0],
+                work.as_flattened_mut(),
+                #[inline(always)]
+                |first, values| self.put(first, values.as_chunks().0),
+            );
+        }
+        with_width!(S, W => for at in active_vectors::<S, N>(lanes) {
+            self.put_merged_lanes::<S, W>(simd, merged, &time.as_chunks().0[at], at);
+        });
+    }
+
+    /// Writes the `W` lanes that are `at` this position in each column.
+    #[inline(always)]
+    fn put_merged_lanes<S: Simd, const W: usize>(
+        &mut self,
+        simd: S,
+        merged: &MergedTracks,
+        time: &[f32; W],
+        at: usize,
+    ) {
+        let weight = part(simd, self.weight, at);
+        let (scales, is_output) = (self.scales, self.output.is_some());
+        let columns = self.output.as_deref_mut().unwrap_or(self.pose);
+        merged.sample_lanes(
+            simd,
+            time,
+            #[inline(always)]
+            |targets, square| {
+                // This is the usual case, and needs no test for each axis.
+                if !is_output && (targets[W - 1] as usize) < scales {
+                    for axis in 0..W {
+                        let own = &mut columns[targets[axis] as usize];
+                        let sum = stack_vector(false, part(simd, own, at), square[axis], weight);
+                        sum.store_slice(part_mut::<S>(own, at));
+                    }
+                    return;
+                }
+                for (&target, mut values) in targets.iter().zip(square) {
+                    let Some(own) = columns.get_mut(target as usize) else { return };
+                    if !is_output {
+                        values = stack_vector(
+                            target as usize >= scales,
+                            part(simd, own, at),
+                            values,
+                            weight,
+                        );
+                    }
+                    values.store_slice(part_mut::<S>(own, at));
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -123,7 +185,7 @@ impl BoundClip {
         pose: &mut Pose<N>,
         output: Option<SampleOutput<'_, N>>,
     ) {
-        let &SampleRequest { clip, time, weight, lanes, easing, may_override } = request;
+        let &SampleRequest { clip, weight, lanes, easing, may_override, .. } = request;
         let (output, wanted) =
             output.map(|output| (output.values.columns_mut(), output.channels)).unzip();
         for &bone in self.overridden.iter().filter(|_| may_override && wanted.is_none()) {
@@ -147,10 +209,7 @@ impl BoundClip {
         };
         match &self.merged {
             Some(merged) if easing.is_none_or(|easing| merged.agrees_with(easing)) => {
-                let values = merged.sample(simd, time, lanes, work);
-                for (span, first) in &merged.spans {
-                    stack.put(*first, &values[span.clone()]);
-                }
+                stack.put_merged(simd, merged, request, work);
             }
             _ if self.bones.is_empty() => {}
             _ => {

@@ -191,13 +191,18 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
 
     /// As [`run_script`](Self::run_script), for an event of a clip.
     #[inline]
-    pub(super) fn run_event(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
+    fn run_event(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
         self.run_event_script(clip, event, lanes);
+        self.queue_event_effects(clip, event, lanes);
+    }
+
+    #[inline]
+    pub(super) fn queue_event_effects(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
         self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
     }
 
     #[inline]
-    fn run_event_script(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
+    pub(super) fn run_event_script(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
         if let Some(program) = event.program {
             let lanes = admit(&mut self.scripts_run, lanes, UpdateLimit::Scripts, self.library);
             self.evaluator.run_in(&clip.module, program, lanes, &mut []);
@@ -330,12 +335,12 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         pose: &mut Pose<N>,
         mut apply: impl FnMut(&mut Self, FadeSide, &mut Pose<N>),
     ) {
-        let mut outgoing = self.scratch.poses.pop().unwrap_or_default();
+        let mut outgoing = self.scratch.take_pose();
         outgoing.copy_from(pose);
         apply(self, FadeSide::Outgoing, &mut outgoing);
         apply(self, FadeSide::Incoming, pose);
         dispatch!(self.evaluator.state.simd_level(), _ => fade.mix(&outgoing, pose));
-        self.scratch.poses.push(outgoing);
+        self.scratch.return_pose(outgoing);
     }
 
     /// The scratch space, for matrices.
@@ -402,7 +407,7 @@ fn admit<const N: usize>(
     if admitted != lanes {
         library.report(limit);
     }
-    *counts = std::array::from_fn(|lane| counts[lane] + u16::from(admitted.contains(lane)));
+    admitted.iter().for_each(|lane| counts[lane] += 1);
     admitted
 }
 

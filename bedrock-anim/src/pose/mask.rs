@@ -1,8 +1,9 @@
 //! Sets of channels, and blending through them.
 
-use std::ops::Range;
+use std::ops::{Add, Mul, Range, Sub};
 use std::sync::Arc;
 
+use fearless_simd::prelude::*;
 use fixedbitset::FixedBitSet;
 
 use super::planes::Pose;
@@ -106,6 +107,10 @@ impl ChannelMask {
         self.members.contains(column / (3 * bones) * bones + column % bones)
     }
 
+    pub(super) fn fits<const N: usize>(&self, pose: &Pose<N>) -> bool {
+        pose.bone_count() == self.bone_count()
+    }
+
     fn bone_count(&self) -> usize {
         self.bones.len()
     }
@@ -125,7 +130,7 @@ impl ChannelMask {
 
     /// Calls `each` with the columns of a pose, a run at a time.
     #[inline(always)]
-    fn for_each_span(&self, mut each: impl FnMut(Channel, Range<usize>)) {
+    pub(super) fn for_each_span(&self, mut each: impl FnMut(Channel, Range<usize>)) {
         let bones = self.bone_count();
         for (channel, run) in &self.runs {
             let first = 3 * *channel as usize * bones + usize::from(run.start);
@@ -140,8 +145,35 @@ impl ChannelMask {
 
 /// Stacks one value on a total, with a weight.
 #[inline(always)]
-pub(crate) fn stacked(is_scale: bool, total: f32, value: f32, weight: f32) -> f32 {
-    if is_scale { total * (1.0 + weight * (value - 1.0)) } else { total + weight * value }
+pub(crate) fn stacked<T>(is_scale: bool, total: T, value: T, weight: T) -> T
+where
+    T: Add<Output = T> + Add<f32, Output = T> + Sub<f32, Output = T> + Mul<Output = T>,
+{
+    if is_scale { total * (weight * (value - 1.0) + 1.0) } else { total + weight * value }
+}
+
+/// Stands for the meaningless values of a lane with no weight, and changes no bit of its total. Keeping
+/// the old total instead would compile to a masked store, which is slow on AMD's processors.
+pub(crate) const UNWEIGHTED: f32 = -0.0;
+
+/// As [`stacked`], for a vector in which some lanes may have no weight.
+#[inline(always)]
+pub(crate) fn stack_vector<S: Simd, V: SimdFloat<S, Element = f32>>(
+    is_scale: bool,
+    total: V,
+    value: V,
+    weight: V,
+) -> V {
+    let value = weight.simd_eq(0.0).select(V::splat(value.token(), UNWEIGHTED), value);
+    stacked(is_scale, total, value, weight)
+}
+
+#[inline(always)]
+pub(super) fn mixed<T>(total: T, value: T, weight: T) -> T
+where
+    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<Output = T>,
+{
+    total + (value - total) * weight
 }
 
 #[inline(always)]
@@ -152,7 +184,7 @@ pub(super) fn blend(
     mode: BlendMode,
     weight: f32,
 ) {
-    if pose.bone_count() != channels.bone_count() || values.bone_count() != channels.bone_count() {
+    if !channels.fits(pose) || !channels.fits(values) {
         return;
     }
     let (totals, values) = (pose.columns_mut().as_flattened_mut(), values.columns().as_flattened());
@@ -165,7 +197,7 @@ pub(super) fn blend(
                     pairs.for_each(|(total, value)| *total = *value)
                 }
                 (BlendMode::Override, _) => {
-                    pairs.for_each(|(total, value)| *total += (value - *total) * weight)
+                    pairs.for_each(|(total, value)| *total = mixed(*total, *value, weight))
                 }
                 (BlendMode::Additive, Channel::Scale) => {
                     pairs.for_each(|(total, value)| *total = stacked(true, *total, *value, weight))

@@ -9,13 +9,14 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 use glam::Affine3;
 use molang::Lanes;
-use molang::internal::{column, finite};
+use molang::internal::{column, finite, prefetch};
 
 use super::layout::BONES_AT_ONCE;
 use super::planes::Pose;
 use super::scratch::Scratch;
 use super::skeleton::Skeleton;
-use super::transpose::columns_to_rows;
+use super::transpose::{Rows, active_vectors, with_width};
+use crate::geometry::BoneId;
 use crate::space::{Tile, rotate};
 
 impl Skeleton {
@@ -69,28 +70,40 @@ fn dot<const W: usize>([a, b, c]: [&[f32; W]; 3], [x, y, z]: [&[f32; W]; 3]) -> 
     column(|i| product([a[i], b[i], c[i]], [x[i], y[i], z[i]]))
 }
 
-/// A pose on its skeleton, read a tile at a time. A tile is `W` matrices, stored entry by entry.
-struct PoseTiles<'a, const N: usize, const W: usize> {
+/// A pose on its skeleton, read a tile at a time. A tile is `W` matrices, stored entry by entry: those
+/// of `L` lanes, for as many bones as then fit.
+struct PoseTiles<'a, const N: usize, const L: usize, const W: usize> {
     skeleton: &'a Skeleton,
-    pose: &'a Pose<N>,
+    bones: usize,
+    rest: &'a [f32],
+    numbers: &'a [f32],
+    entity_space: &'a [(BoneId, Lanes)],
+    first_lane: usize,
 }
 
-impl<const N: usize, const W: usize> PoseTiles<'_, N, W> {
-    const BONES: usize = W / N;
+impl<'a, const N: usize, const L: usize, const W: usize> PoseTiles<'a, N, L, W> {
+    const BONES: usize = W / L;
+
+    #[inline(always)]
+    fn new(skeleton: &'a Skeleton, pose: &'a Pose<N>, first_lane: usize) -> Self {
+        let numbers = &pose.columns.as_flattened()[first_lane..];
+        let (bones, rest) = (skeleton.bone_count(), &*skeleton.rest);
+        Self { skeleton, bones, rest, numbers, entity_space: &pose.entity_space, first_lane }
+    }
 
     /// A plane of the pose, with the rest pose added.
     #[inline(always)]
     fn input(&self, plane: usize, tile: usize) -> [f32; W] {
-        let at = plane * self.skeleton.bone_count() + tile * Self::BONES;
-        let delta: &[f32; W] = run(self.pose.columns.as_flattened(), at * N);
+        let at = plane * self.bones + tile * Self::BONES;
+        let delta: &[f32; W] = run(self.numbers, at * N);
         match plane {
             6.. => *delta,
             _ if N == 1 => {
-                let rest: &[f32; W] = run(&self.skeleton.rest, at);
+                let rest: &[f32; W] = run(self.rest, at);
                 column(|i| rest[i] + delta[i])
             }
             _ => {
-                let rest = self.skeleton.rest[at];
+                let rest = self.rest[at];
                 column(|i| rest + delta[i])
             }
         }
@@ -98,16 +111,18 @@ impl<const N: usize, const W: usize> PoseTiles<'_, N, W> {
 
     /// Takes a tile for each run of bones from the start of `work`, and puts their rotations there.
     #[inline(always)]
-    fn rotations<'w>(&self, work: &'w mut [[f32; N]]) -> (&'w mut [Tile<W>], &'w mut [f32]) {
-        let (columns, rest) =
-            work.split_at_mut(12 * self.skeleton.bone_count().next_multiple_of(Self::BONES));
-        for (index, tile) in tiles::<N, W>(columns).iter_mut().enumerate() {
+    fn rotations<'w>(&self, work: &'w mut [f32], out: &[f32]) -> &'w mut [Tile<W>] {
+        let own = &mut work[..12 * W * self.bones.div_ceil(Self::BONES)];
+        for (index, tile) in tiles(own).iter_mut().enumerate() {
+            // The matrices are seldom in the cache, and can be fetched during this arithmetic.
+            out.chunks(12 * W).nth(index).into_iter().for_each(prefetch);
             rotate(&[self.input(0, index), self.input(1, index), self.input(2, index)], tile);
         }
-        for &(bone, lanes) in &self.pose.entity_space {
-            self.cancel_ancestors(bone.index(), lanes, columns);
+        for &(bone, lanes) in self.entity_space {
+            let own_lanes = Lanes::matching::<L>(|lane| lanes.contains(self.first_lane + lane));
+            self.cancel_ancestors(bone.index(), own_lanes, own.as_chunks_mut().0);
         }
-        (tiles(columns), rest.as_flattened_mut())
+        tiles(own)
     }
 
     /// One axis of the local matrices, given their rotations. Axis 3 is the translation.
@@ -131,13 +146,13 @@ impl<const N: usize, const W: usize> PoseTiles<'_, N, W> {
 
     /// Takes the rotations of a bone's ancestors out of its own, for `relative_to`.
     #[inline(always)]
-    fn cancel_ancestors(&self, bone: usize, lanes: Lanes, work: &mut [[f32; N]]) {
+    fn cancel_ancestors(&self, bone: usize, lanes: Lanes, work: &mut [[f32; L]]) {
         let parent = |bone: usize| self.skeleton.parents[bone].map(usize::from);
         let Some(mut ancestor) = parent(bone) else { return };
         let entry = |bone: usize, entry: usize| {
             (bone / Self::BONES * 12 + entry) * Self::BONES + bone % Self::BONES
         };
-        let mut inherited = [[0.0; N]; 9];
+        let mut inherited = [[0.0; L]; 9];
         (0..9).for_each(|at| inherited[at] = work[entry(ancestor, at)]);
         while let Some(next) = parent(ancestor) {
             let inner = inherited;
@@ -166,8 +181,8 @@ impl<const N: usize, const W: usize> PoseTiles<'_, N, W> {
 }
 
 #[inline(always)]
-fn tiles<const N: usize, const W: usize>(columns: &mut [[f32; N]]) -> &mut [Tile<W>] {
-    columns.as_flattened_mut().as_chunks_mut().0.as_chunks_mut().0
+fn tiles<const W: usize>(numbers: &mut [f32]) -> &mut [Tile<W>] {
+    numbers.as_chunks_mut().0.as_chunks_mut().0
 }
 
 #[inline(always)]
@@ -180,8 +195,9 @@ pub(super) fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out
     if !pose.fits(skeleton) {
         return;
     }
-    let posed = PoseTiles::<1, BONES_AT_ONCE> { skeleton, pose };
-    let (tiles, _) = posed.rotations(scratch.values.scratch(work_columns(pose.bone_count())));
+    let posed = PoseTiles::<1, 1, BONES_AT_ONCE>::new(skeleton, pose, 0);
+    let work = scratch.values.scratch(work_columns(pose.bone_count()));
+    let tiles = posed.rotations(work.as_flattened_mut(), &[]);
     tiles.iter_mut().enumerate().for_each(|(index, tile)| posed.finish(index, tile));
     for (bone, matrix) in out.iter_mut().enumerate().take(pose.bone_count()) {
         *matrix = Affine3::from_cols_array(
@@ -192,7 +208,7 @@ pub(super) fn local(skeleton: &Skeleton, pose: &Pose, scratch: &mut Scratch, out
 
 /// The columns of [`Scratch::values`] that [`model`] needs.
 pub(crate) fn work_columns(bones: usize) -> usize {
-    28 * bones.next_multiple_of(BONES_AT_ONCE)
+    12 * bones.next_multiple_of(BONES_AT_ONCE)
 }
 
 /// Writes the model matrices of some lanes to `out`, which has all the bones for each lane in turn.
@@ -212,98 +228,136 @@ pub(crate) fn model<const N: usize>(
     }
     let room = if N == 1 { (out.len() >= bones).into() } else { N.min(out.len() / bones) };
     let lanes = lanes & Lanes::first(room);
-    let (work, out) = (scratch.values.scratch(work_columns(bones)), bytemuck::cast_slice_mut(out));
+    let work = scratch.values.scratch(work_columns(bones)).as_flattened_mut();
+    let out = bytemuck::cast_slice_mut(out);
     if lanes.is_empty() {
         return;
     }
-    if N == 1 {
-        dispatch!(level, simd => model_alone(simd, &PoseTiles { skeleton, pose }, work, out));
+    dispatch!(level, simd => model_with(simd, skeleton, pose, lanes, work, out));
+}
+
+#[inline(always)]
+fn model_with<S: Simd, const N: usize>(
+    simd: S,
+    skeleton: &Skeleton,
+    pose: &Pose<N>,
+    lanes: Lanes,
+    work: &mut [f32],
+    out: &mut [f32],
+) {
+    if const { N == 1 } {
+        with_width!(S, W => model_alone::<S, N, W>(simd, &PoseTiles::new(skeleton, pose, 0), work, out));
     } else {
-        dispatch!(level, simd => model_together(simd, &PoseTiles { skeleton, pose }, lanes, work, out));
+        with_width!(S, W => for at in active_vectors::<S, N>(lanes) {
+            model_together::<S, N, W>(simd, &PoseTiles::new(skeleton, pose, at * W), lanes, work, out);
+        });
     }
 }
 
-/// The model matrices of one entity. Each axis of a matrix is one SIMD vector of four numbers.
+/// The model matrices of one entity. Each axis of a matrix is one SIMD vector, with a spare number.
 #[inline(always)]
-fn model_alone<S: Simd, const N: usize>(
+fn model_alone<S: Simd, const N: usize, const W: usize>(
     simd: S,
-    posed: &PoseTiles<'_, N, BONES_AT_ONCE>,
-    work: &mut [[f32; N]],
+    posed: &PoseTiles<'_, N, 1, W>,
+    work: &mut [f32],
     out: &mut [f32],
 ) {
-    let (tiles, rest) = posed.rotations(work);
+    let out = &mut out[..12 * posed.bones];
+    let tiles = posed.rotations(work, out);
     for (index, tile) in tiles.iter_mut().enumerate() {
         posed.finish(index, tile);
     }
-    let parents = &*posed.skeleton.parents;
-    let worlds = &mut rest.as_chunks_mut::<4>().0.as_chunks_mut::<4>().0[..parents.len()];
-    let out = &mut out[..12 * parents.len()];
-    for (bone, (parent, packed)) in parents.iter().zip(out.as_chunks_mut::<12>().0).enumerate() {
-        let (tile, at) = (&tiles[bone / BONES_AT_ONCE], bone % BONES_AT_ONCE);
-        let mut world = [f32x4::splat(simd, 0.0); 4];
-        if let Some(parent) = parent {
-            let [a, b, c, origin] = &worlds[usize::from(*parent)];
-            let outer = [
-                f32x4::load_array_ref(simd, a),
-                f32x4::load_array_ref(simd, b),
-                f32x4::load_array_ref(simd, c),
-            ];
-            for (axis, [x, y, z]) in world.iter_mut().zip(tile.as_chunks().0) {
+    let mut world = [f32x4::splat(simd, 0.0); 4];
+    for (bone, parent) in posed.skeleton.parents.iter().enumerate() {
+        let (local, at) = (tiles[bone / W].as_chunks::<3>().0, bone % W);
+        if let Some(parent) = parent.map(usize::from) {
+            // Most bones follow their parents, whose axes are then still in registers.
+            if parent + 1 != bone {
+                let stored = &out[12 * parent..][..13];
+                for (axis, vector) in world.iter_mut().enumerate() {
+                    *vector = f32x4::from_slice(simd, &stored[3 * axis..][..4]);
+                }
+            }
+            let [a, b, c, origin] = world;
+            for (axis, [x, y, z]) in world.iter_mut().zip(local) {
+                let [x, y, z] = [x[at], y[at], z[at]];
                 *axis = product(
-                    outer,
-                    [
-                        f32x4::splat(simd, x[at]),
-                        f32x4::splat(simd, y[at]),
-                        f32x4::splat(simd, z[at]),
-                    ],
+                    [a, b, c],
+                    [f32x4::splat(simd, x), f32x4::splat(simd, y), f32x4::splat(simd, z)],
                 );
             }
-            world[3] += f32x4::load_array_ref(simd, origin);
+            world[3] += origin;
         } else {
-            for (axis, [x, y, z]) in world.iter_mut().zip(tile.as_chunks().0) {
+            for (axis, [x, y, z]) in world.iter_mut().zip(local) {
                 *axis = f32x4::load_array(simd, [x[at], y[at], z[at], 0.0]);
             }
         }
-        for (axis, vector) in world.iter().enumerate() {
-            vector.store_array(&mut worlds[bone][axis]);
+        // Sliding the spare numbers out packs the four axes into three vectors.
+        let [a, b, c, origin] = world;
+        let packed = [
+            a.slide::<3>(a).slide::<1>(b),
+            b.slide::<3>(b).slide::<2>(c),
+            c.slide::<3>(c).slide::<3>(origin),
+        ];
+        for (vector, to) in packed.iter().zip(out[12 * bone..][..12].as_chunks_mut().0) {
+            vector.store_array(to);
         }
-        for (axis, vector) in world[..3].iter().enumerate() {
-            vector.store_slice(&mut packed[3 * axis..][..4]);
-        }
-        packed[9..].copy_from_slice(&world[3].as_slice()[..3]);
     }
     make_finite(out);
 }
 
-/// The model matrices of several entities. Each entry of a matrix is a column with a lane for each
-/// entity, and a last transposition gives each entity its own matrices.
+/// The model matrices of the `W` entities that one vector holds. Each entry of a matrix is a column
+/// with a lane for each entity, and a last transposition gives each entity its own matrices.
 #[inline(always)]
-fn model_together<S: Simd, const N: usize>(
+fn model_together<S: Simd, const N: usize, const W: usize>(
     simd: S,
-    posed: &PoseTiles<'_, N, N>,
+    posed: &PoseTiles<'_, N, W, W>,
     lanes: Lanes,
-    work: &mut [[f32; N]],
+    work: &mut [f32],
     out: &mut [f32],
 ) {
-    let (tiles, _) = posed.rotations(work);
+    let (first, length) = (posed.first_lane, 12 * posed.bones);
+    let out = &mut out[first * length..];
+    let tiles = posed.rotations(work, out);
+    let rows = out.chunks_exact_mut(length).zip(first..);
+    let mut rows = Rows::<W>::new(rows.map(|(row, lane)| lanes.contains(lane).then_some(row)));
+    let mut sum = S::f32s::splat(simd, 0.0);
     for (bone, parent) in posed.skeleton.parents.iter().enumerate() {
         let (earlier, later) = tiles.split_at_mut(bone);
         let tile = &mut later[0];
-        let Some(parent) = parent.map(|parent| &earlier[usize::from(parent)]) else {
-            posed.finish(bone, tile);
-            continue;
-        };
+        let parent = parent.map(|parent| &earlier[usize::from(parent)]);
         for axis in 0..4 {
             let [x, y, z] = &posed.local(axis, bone, tile);
-            for row in 0..3 {
-                let turned = dot([&parent[row], &parent[row + 3], &parent[row + 6]], [x, y, z]);
-                tile[3 * axis + row] =
-                    if axis == 3 { column(|i| turned[i] + parent[row + 9][i]) } else { turned };
+            let mut world = load(simd, [x, y, z]);
+            if let Some(parent) = parent {
+                let local = world;
+                for (row, entry) in world.iter_mut().enumerate() {
+                    *entry = product(
+                        load(simd, [&parent[row], &parent[row + 3], &parent[row + 6]]),
+                        local,
+                    );
+                    if axis == 3 {
+                        *entry += S::f32s::from_slice(simd, &parent[row + 9]);
+                    }
+                }
+            }
+            sum += world[0] + world[1] + world[2];
+            for (entry, column) in world.iter().zip(&mut tile[3 * axis..]) {
+                entry.store_slice(column);
             }
         }
+        rows.catch_up(simd, tiles[..=bone].as_flattened(), 0);
     }
-    make_finite(tiles.as_flattened_mut().as_flattened_mut());
-    columns_to_rows(simd, tiles.as_flattened(), lanes, out);
+    rows.finish(simd, tiles.as_flattened(), 0);
+    // The sum is finite only if every entry is.
+    if sum.as_slice().iter().any(|sum| !sum.is_finite()) {
+        rows.iter_mut().for_each(make_finite);
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd, const W: usize>(simd: S, [x, y, z]: [&[f32; W]; 3]) -> [S::f32s; 3] {
+    [S::f32s::from_slice(simd, x), S::f32s::from_slice(simd, y), S::f32s::from_slice(simd, z)]
 }
 
 /// Replaces infinities and NaNs by 0. They are rare, so it checks for any before it writes.

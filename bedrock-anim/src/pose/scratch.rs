@@ -15,3 +15,17 @@ pub struct Scratch<const N: usize = 1> {
     /// How many bones, and how many bones in entity space, each spare pose has room for.
     pub(crate) room: [usize; 2],
 }
+
+impl<const N: usize> Scratch<N> {
+    /// A spare pose, to be [returned](Self::return_pose).
+    #[inline]
+    pub fn take_pose(&mut self) -> Pose<N> {
+        self.poses.pop().unwrap_or_default()
+    }
+
+    /// Keeps a pose for its storage.
+    #[inline]
+    pub fn return_pose(&mut self, pose: Pose<N>) {
+        self.poses.push(pose);
+    }
+}

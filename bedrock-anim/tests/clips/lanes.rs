@@ -95,7 +95,8 @@ fn clip_body() -> impl Strategy<Value = Value> {
                 "repeat_times": 3, "freeze_at": 0.4,
                 "loop_delay": wait, "anim_time_update": update, "blend_weight": weight,
                 "override_previous_animation": overrides,
-                "timeline": {"0.2": "v.n = v.n + q.anim_time;"},
+                "timeline": {"0.1": "v.n = v.n + q.anim_time;", "0.2": "v.n = v.n / 2 + 1;",
+                    "0.3": "v.n = v.n + q.anim_time;"},
                 "sound_effects": {"0": {"effect": "a"}, "0.4": {"effect": "b"}}})
         })
 }
@@ -190,8 +191,8 @@ proptest! {
         for (index, level) in simd_levels().into_iter().enumerate() {
             state.set_simd_level(level);
             prop_assert!(play::<WIDE>(linked, state.fresh(), &frames, 0) == expected, "{level:?}");
-            // Narrower than any vector, and a lone entity on this level.
-            prop_assert!(play::<3>(linked, state.fresh(), &frames, 0) == expected[..3], "{level:?}");
+            // A narrower batch, and a lone entity on this level.
+            prop_assert!(play::<16>(linked, state.fresh(), &frames, 0) == expected[..16], "{level:?}");
             prop_assert!(play::<1>(linked, state.fresh(), &frames, index)[0] == expected[index], "{level:?}");
         }
     }

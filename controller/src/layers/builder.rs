@@ -27,6 +27,17 @@ pub struct LayerConfig {
 }
 
 impl LayerConfig {
+    /// Whether it has the blend mode and the easing of another, and has weight if that has.
+    #[inline]
+    pub(super) fn blends_as(&self, other: &Self) -> bool {
+        self.mode == other.mode
+            && (self.weight > 0.0) == (other.weight > 0.0)
+            && match (&self.easing, &other.easing) {
+                (Some(own), Some(other)) => own.is_same(other),
+                (own, other) => own.is_none() && other.is_none(),
+            }
+    }
+
     /// How the clock of a stage runs, which may have a direction of its own.
     #[inline]
     pub(super) fn clock(&self, mode: LoopMode, reverse: Option<bool>) -> ClockSettings {

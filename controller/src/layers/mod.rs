@@ -20,6 +20,7 @@ mod reset;
 mod saved;
 mod sequence;
 mod stack;
+mod together;
 
 pub use builder::{LayerBuilder, LayerConfig};
 pub use callbacks::{Handlers, Keyframe, KeyframeCallbacks};

@@ -119,14 +119,55 @@ impl LayerOutput {
         std::mem::take(&mut self.has_written)
     }
 
-    /// Keeps the pose that the layers above are about to change, if a transition may start from it.
+    /// The channels that the present clip animates within the mask.
+    pub fn channels(&self) -> &ChannelMask {
+        &self.channels
+    }
+
+    /// Whether it has the channels of another output, which has the same clip.
     #[inline]
-    pub fn note_place(&mut self, config: &LayerConfig, is_top: bool, pose: &Pose) {
+    pub fn has_channels_of(&self, other: &Self) -> bool {
+        (self.is_unmasked && other.is_unmasked) || self.channels == other.channels
+    }
+
+    /// Whether its clip and mask are those of the last update, and it has weight if it had any then.
+    #[inline]
+    pub fn is_steady(&self, config: &LayerConfig) -> bool {
+        !self.must_freeze && !self.are_channels_stale && self.has_written == (config.weight > 0.0)
+    }
+
+    /// Whether the clip can be stacked as an entry's is, with no values to mask, blend or keep.
+    #[inline]
+    pub fn only_stacks(&self, config: &LayerConfig, clip: &LayerClip) -> bool {
+        clip.is_plain
+            && self.is_unmasked
+            && config.mode == BlendMode::Additive
+            && !clip.definition().overrides_previous()
+    }
+
+    /// Notes a sample that can be taken again. For any other it gives the place for its values.
+    #[inline]
+    pub fn note_sample(
+        &mut self,
+        config: &LayerConfig,
+        current: CurrentClip,
+        is_plain: bool,
+    ) -> Option<&mut Pose> {
+        let CurrentClip { clip, time, transition } = current;
+        self.resample_from = (is_plain && transition.is_none()).then(|| LastSample {
+            clip,
+            time,
+            easing: config.easing.clone(),
+        });
+        self.resample_from.is_none().then_some(&mut self.values)
+    }
+
+    /// Where to keep the pose that the layers above are about to change, if a transition may start from it.
+    #[inline]
+    pub fn place_to_note(&mut self, config: &LayerConfig, is_top: bool) -> Option<&mut Pose> {
         let has_transition = config.transition.seconds() > Seconds::ZERO;
         self.has_noted_place = has_transition && config.mode == BlendMode::Override && !is_top;
-        if self.has_noted_place {
-            self.at_place.copy_from(pose);
-        }
+        self.has_noted_place.then_some(&mut self.at_place)
     }
 
     /// Blends the layer into `pose`, and says whether that changed which channels it writes.
@@ -153,14 +194,9 @@ impl LayerOutput {
         let sampling = Sampling::new(&clip.compiled, skeleton, current.time)
             .weighted(config.weight)
             .eased(config.easing.as_ref());
-        let weight = if clip.is_plain && current.transition.is_none() {
-            let easing = config.easing.clone();
-            self.resample_from =
-                Some(LastSample { clip: current.clip, time: current.time, easing });
-            self.write_without_keeping(frame, sampling, context, pose)
-        } else {
-            self.resample_from = None;
-            self.write_and_keep(frame, sampling, context, pose)
+        let weight = match self.note_sample(config, current, clip.is_plain) {
+            None => self.write_without_keeping(frame, sampling, context, pose),
+            Some(_) => self.write_and_keep(frame, sampling, context, pose),
         };
         if weight == 0.0 {
             return self.clear_written();
@@ -181,7 +217,7 @@ impl LayerOutput {
         if !self.is_unmasked {
             return context.blend(sampling, &self.channels, config.mode, pose);
         }
-        if config.mode == BlendMode::Additive && !clip.definition().overrides_previous() {
+        if self.only_stacks(config, clip) {
             context.stack(sampling, pose);
             return config.weight;
         }
@@ -197,7 +233,7 @@ impl LayerOutput {
         context: &mut UpdateContext<'_>,
         pose: &mut Pose,
     ) -> f32 {
-        let weight = context.sample_over(sampling, &self.channels, pose, &mut self.values);
+        let [weight] = context.sample_over(sampling, &self.channels, pose, &mut self.values);
         if let Some(transition) = current.transition {
             let mut progress = transition.progress(config.transition.seconds());
             if let Some(easing) = &config.easing {

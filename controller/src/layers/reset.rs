@@ -69,6 +69,12 @@ impl ResetBlend {
         self.returning.clear();
     }
 
+    /// Whether the update before this one posed the skeleton, and no channel is on its way back.
+    #[inline]
+    pub fn is_steady(&self, update: u64) -> bool {
+        self.posed_in.is_some_and(|last| last + 1 >= update) && self.returning.is_empty()
+    }
+
     /// Lets time pass for the channels on their way back.
     pub fn advance(&mut self, seconds: Seconds) {
         self.returning.iter_mut().for_each(|channel| channel.time += seconds);

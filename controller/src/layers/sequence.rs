@@ -110,6 +110,12 @@ impl Sequence {
         self.segments.get(self.position).map(|segment| segment.clip)
     }
 
+    /// The present clip and those after it.
+    pub fn clips_to_play(&self) -> impl Iterator<Item = usize> {
+        self.segments.iter().skip(self.position).map(|segment| segment.clip)
+    }
+
+    #[inline]
     pub fn current(&self) -> Option<CurrentClip> {
         let clip = self.clip()?;
         match self.phase {
@@ -124,6 +130,7 @@ impl Sequence {
     }
 
     /// Lets time pass on the layer's own clock, and says whether the pose sets out for a new goal.
+    #[inline]
     pub fn advance(
         &mut self,
         mut seconds: Seconds,

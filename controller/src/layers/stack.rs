@@ -235,7 +235,9 @@ impl LayerStack {
                 }
                 None => outputs[index].clear_written(),
             };
-            outputs[index].note_place(config, above.is_empty(), pose);
+            if let Some(at_place) = outputs[index].place_to_note(config, above.is_empty()) {
+                at_place.copy_from(pose);
+            }
             rest = above;
         }
         if have_writers_changed {

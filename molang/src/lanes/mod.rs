@@ -5,11 +5,13 @@
 
 mod column;
 mod level;
+mod prefetch;
 mod set;
 
 pub(crate) use column::any_lane;
 pub use column::{Columns, column};
 pub use level::{Level, simd_levels, vectorised};
+pub use prefetch::prefetch;
 pub use set::Lanes;
 
 use crate::{Error, ErrorKind};

@@ -72,18 +72,38 @@ pub fn wrap(degrees: f32) -> f32 {
     near_wrap(bring_near(degrees))
 }
 
-/// The sines and the cosines of a column of angles. One that is not finite counts as 0.
+/// The sines and the cosines of three columns of angles. One that is not finite counts as 0.
 #[inline(always)]
-pub fn sin_cos_column<const N: usize>(degrees: &[f32; N]) -> ([f32; N], [f32; N]) {
-    let mut near = *degrees;
-    if any_lane::<N>(|lane| !is_near(near[lane])) {
-        near = bring_column_near(degrees);
+pub fn sin_cos_columns<const N: usize>(degrees: &[[f32; N]; 3]) -> [([f32; N], [f32; N]); 3] {
+    let [mut x, mut y, mut z] = *degrees;
+    if any_lane::<N>(|lane| !is_near(x[lane].abs() + y[lane].abs() + z[lane].abs())) {
+        [x, y, z] = bring_columns_near([x, y, z]);
     }
-    (column(|lane| near_sin(near[lane])), column(|lane| near_cos(near[lane])))
+    [near_sin_cos(&x), near_sin_cos(&y), near_sin_cos(&z)]
+}
+
+#[inline(always)]
+fn near_sin_cos<const N: usize>(degrees: &[f32; N]) -> ([f32; N], [f32; N]) {
+    (column(|lane| sin_cos(degrees[lane]).0), column(|lane| sin_cos(degrees[lane]).1))
+}
+
+/// Within 2e-7. Where both are wanted, an eighth of a turn takes less work than two quarter sines.
+#[inline(always)]
+fn sin_cos(degrees: f32) -> (f32, f32) {
+    let rounded = degrees * (1.0 / 90.0) + ROUNDER;
+    let (quarters, x) = (rounded.to_bits(), degrees - (rounded - ROUNDER) * 90.0);
+    let u = x * x;
+    let sin =
+        x * (1_f32.to_radians() + u * (-8.860_948e-7 + u * (1.349_327_5e-11 - u * 9.601_566e-17)));
+    let cos = 1.0 + u * (-1.523_083_5e-4 + u * (3.865_273_4e-9 - u * 3.839_899e-14));
+    // A quarter turn swaps the two and negates one, and a half turn negates both.
+    let (sin, cos) = if quarters & 1 == 0 { (sin, cos) } else { (cos, -sin) };
+    let sign = (quarters >> 1) << 31;
+    (f32::from_bits(sin.to_bits() ^ sign), f32::from_bits(cos.to_bits() ^ sign))
 }
 
 #[cold]
 #[inline(never)]
-fn bring_column_near<const N: usize>(degrees: &[f32; N]) -> [f32; N] {
-    degrees.map(|x| bring_near(super::finite(x)))
+fn bring_columns_near<const N: usize>(degrees: [[f32; N]; 3]) -> [[f32; N]; 3] {
+    degrees.map(|column| column.map(|x| bring_near(super::finite(x))))
 }

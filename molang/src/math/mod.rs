@@ -10,7 +10,7 @@ mod host;
 mod power;
 
 pub(crate) use angle::{cos, is_near, near_cos, near_sin, sin};
-pub use angle::{near_wrap, sin_cos_column, wrap};
+pub use angle::{near_wrap, sin_cos_columns, wrap};
 pub(crate) use function::{Formula, Function};
 pub(crate) use host::HostFunction;
 pub(crate) use power::power;

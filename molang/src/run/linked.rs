@@ -14,7 +14,7 @@ use crate::lanes::Lanes;
 use crate::owner::OwnerId;
 
 /// One program of a [`Module`](crate::internal::Module).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProgramId(pub(crate) u32);
 
 /// A [`Module`](crate::internal::Module) that one compiler has linked.

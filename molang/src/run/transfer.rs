@@ -40,13 +40,25 @@ impl<const N: usize> State<N> {
         if lane >= N {
             return None;
         }
-        let mut lone = self.lone.take().unwrap_or_else(|| Box::new(self.fresh()));
+        let mut lone = self.take_lone();
         (lone.budget, lone.level) = (self.budget, self.level);
         self.swap_lane(lane, &mut lone);
         let result = work(&mut lone);
         self.swap_lane(lane, &mut lone);
         self.lone = Some(lone);
         Some(result)
+    }
+
+    /// Lends that lone state with no entity in it, for work that needs a state and does not use it.
+    #[doc(hidden)]
+    pub fn with_no_lane(&mut self, work: impl FnOnce(&mut State)) {
+        let mut lone = self.take_lone();
+        work(&mut lone);
+        self.lone = Some(lone);
+    }
+
+    fn take_lone(&mut self) -> Box<State> {
+        self.lone.take().unwrap_or_else(|| Box::new(self.fresh()))
     }
 
     /// Exchanges the entity in a lane with a lone one of the same compiler.

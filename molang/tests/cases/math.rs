@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use molang::internal::{sin_cos_column, wrap};
+use molang::internal::{sin_cos_columns, wrap};
 
 use crate::number;
 
@@ -30,7 +30,10 @@ fn sine_and_cosine_are_close_bounded_and_never_minus_zero() {
     let (mut sin, mut cos) = (function("math.sin(v.x)"), function("math.cos(v.x)"));
     for x in angles() {
         let (true_sin, true_cos) = (f64::from(x) % 360.0).to_radians().sin_cos();
-        assert_eq!(sin_cos_column(&[x]), ([sin(x)], [cos(x)]));
+        let [_, ([own_sin], [own_cos]), _] = sin_cos_columns(&[[0.0], [x], [1e6]]);
+        for (got, expected) in [(own_sin, true_sin), (own_cos, true_cos)] {
+            assert!((f64::from(got) - expected).abs() <= 2e-7, "{x}: {got} for {expected}");
+        }
         for (got, expected) in [(sin(x), true_sin), (cos(x), true_cos)] {
             assert!((f64::from(got) - expected).abs() <= 1e-6, "{x}: {got} for {expected}");
             assert!(got.abs() <= 1.0 && got.to_bits() != (-0_f32).to_bits(), "{x}: {got}");
@@ -45,6 +48,7 @@ fn sine_and_cosine_are_exact_at_quarter_turns() {
         let expected = |shift: i64| [0.0, 1.0, 0.0, -1.0][(quarter + shift).rem_euclid(4) as usize];
         let x = quarter as f32 * 90.0;
         assert_eq!([sin(x), cos(x)], [expected(0), expected(1)], "{x}");
+        assert_eq!(sin_cos_columns(&[[x]; 3])[0], ([expected(0)], [expected(1)]), "{x}");
     }
 }
 

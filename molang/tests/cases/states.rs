@@ -180,3 +180,20 @@ fn unsetting_a_query_takes_back_its_keys() {
     state.unset("q.a").unwrap();
     assert_eq!(program.eval(&mut state), 1000.into());
 }
+
+/// A lone entity's instructions run in stretches of a fixed length, so these are tried at every offset.
+#[test]
+fn branches_and_calls_work_anywhere_in_a_long_program() {
+    let rare = "math.sin(v.n) * math.cos(v.n) + math.pow(v.n, v.n) * 0";
+    for steps in 0..140 {
+        let count = " + v.one".repeat(steps);
+        let text = format!(
+            "v.n = 0{count}; v.copy = v.text; v.m = v.one ? v.n * 2 : {rare}; \
+             return (v.one < 0 ? {rare} : v.m + 1) * 3 + (v.copy == 'a');"
+        );
+        let (program, mut state) = molang::compile(&text).unwrap();
+        state.set("v.one", 1).unwrap();
+        state.set("v.text", "a").unwrap();
+        assert_eq!(program.eval(&mut state).to_number(), steps as f32 * 6.0 + 4.0, "{steps}");
+    }
+}

@@ -1,6 +1,6 @@
 //! What the host lays over an entity's own animation.
 //!
-//! It differs from one entity to the next, so it plays one entity at a time, in a crowd too.
+//! It differs from one entity to the next, so most of it plays one entity at a time, in a crowd too.
 
 use bedrock_anim::PoseEdits;
 use bedrock_controller::attachments::Bearer;

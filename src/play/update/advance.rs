@@ -83,12 +83,18 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
     /// Advances runtime animations, layers and attachments, one entity at a time.
     #[inline]
     pub(super) fn advance_overlays(&mut self) {
-        let rig = self.inputs.rig;
-        for lane in (self.inputs.lanes & self.batch.overlaid).iter() {
+        let (rig, lanes) = (self.inputs.rig, self.inputs.lanes & self.batch.overlaid);
+        let advanced = if const { N > 1 } && lanes.any() {
+            self.advance_plain_layers(lanes)
+        } else {
+            Lanes::NONE
+        };
+        for lane in lanes.iter() {
             let EntityBatch { overlays, player, .. } = &mut *self.batch;
             let Some(Overlay { players, .. }) = overlays[lane].as_deref_mut() else { continue };
             players.runtime.release(player, lane);
-            if !players.moves_bones() && players.attachments.is_empty() {
+            if advanced.contains(lane) || (!players.moves_bones() && players.attachments.is_empty())
+            {
                 continue;
             }
             let limit = player.transition_limit(lane);

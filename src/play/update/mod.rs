@@ -4,6 +4,7 @@ mod advance;
 mod attachable;
 mod draws;
 mod equipment;
+mod layers;
 mod on_demand;
 mod pose;
 mod skins;
@@ -140,7 +141,9 @@ impl<'a, T: PoseTarget<N>, const N: usize> Update<'a, T, N> {
         starting.iter().for_each(|lane| dt[lane] = Seconds::ZERO);
         batch.started |= starting;
 
-        scratch.reserve(&inputs.rig.library, inputs.rig.playlist.nested_fades());
+        // Layers that are posed together need a spare pose too.
+        let for_layers = usize::from(N > 1 && batch.overlaid.any());
+        scratch.reserve(&inputs.rig.library, inputs.rig.playlist.nested_fades().max(for_layers));
         Self { batch, inputs, starting, dt, scratch, target }
     }
 

@@ -44,11 +44,19 @@ impl<T: PoseTarget<N>, const N: usize> Update<'_, T, N> {
         player.pose(&rig.playlist, rig.skeleton(id), lanes, context, pose);
     }
 
-    /// Lays runtime animations, layers and pose edits on that pose, one entity at a time.
+    /// Lays runtime animations, layers and pose edits on that pose.
     #[inline]
     pub(super) fn pose_overlays(&mut self, id: SkeletonId, lanes: Lanes) {
-        for lane in (lanes & self.batch.overlaid).iter() {
-            self.pose_players(lane, LanePose::Shared(id));
+        let lanes = lanes & self.batch.overlaid;
+        let posed = if const { N > 1 } && lanes.any() {
+            self.pose_layers_together(id, lanes)
+        } else {
+            Lanes::NONE
+        };
+        for lane in lanes.iter() {
+            if !posed.contains(lane) {
+                self.pose_players(lane, LanePose::Shared(id));
+            }
             if let Some(overlay) = &self.batch.overlays[lane] {
                 overlay.edits.apply_in_lane(lane, self.target.buffers(id).0);
             }

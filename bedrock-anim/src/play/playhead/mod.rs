@@ -1,5 +1,6 @@
 //! A clip's clock: loop modes, delays, driven time and events.
 
+mod events;
 mod progress;
 
 use molang::Lanes;
@@ -358,27 +359,13 @@ impl<const N: usize> Playhead<N> {
         context: &mut UpdateContext<'_, N>,
     ) {
         if clip.has_events {
-            for lane in (lanes & weighted).iter() {
-                self.fire(clip, lane, least(time[lane], clip.length), context);
-            }
+            let until = column(|lane| least(time[lane], clip.length));
+            self.fire(clip, &until, lanes & weighted, context);
         }
         lanes.assign(&mut self.time, |lane| time[lane]);
         self.at_start -= lanes;
         if clip.values.time_update.is_some() {
             lanes.assign(&mut context.driven_time, |lane| time[lane]);
-        }
-    }
-
-    /// Fires what lies after the present time, up to and including `until`.
-    #[inline]
-    fn fire(&self, clip: &ClipData, lane: usize, until: f32, context: &mut UpdateContext<'_, N>) {
-        let (now, is_at_start) = (self.time[lane], self.at_start.contains(lane));
-        let has_fired = |time: f32| if is_at_start { time < 0.0 } else { time <= now };
-        let events = &clip.code.events;
-        let next = events.partition_point(|event| has_fired(event.time));
-        for event in events[next..].iter().take_while(|event| event.time <= until) {
-            context.set_anim_time(&[event.time; N]);
-            context.run_event(clip, event, Lanes::only(lane));
         }
     }
 }
