@@ -114,8 +114,12 @@ impl<'a, const N: usize, const L: usize, const W: usize> PoseTiles<'a, N, L, W> 
     fn rotations<'w>(&self, work: &'w mut [f32], out: &[f32]) -> &'w mut [Tile<W>] {
         let own = &mut work[..12 * W * self.bones.div_ceil(Self::BONES)];
         for (index, tile) in tiles(own).iter_mut().enumerate() {
-            // The matrices are seldom in the cache, and can be fetched during this arithmetic.
-            out.chunks(12 * W).nth(index).into_iter().for_each(prefetch);
+            // A crowd's matrices are seldom in the cache, and can be fetched during this arithmetic.
+            if N > 1
+                && let Some(own) = out.as_chunks::<W>().0.as_chunks::<12>().0.get(index)
+            {
+                prefetch(own);
+            }
             rotate(&[self.input(0, index), self.input(1, index), self.input(2, index)], tile);
         }
         for &(bone, lanes) in self.entity_space {
@@ -262,48 +266,59 @@ fn model_alone<S: Simd, const N: usize, const W: usize>(
     work: &mut [f32],
     out: &mut [f32],
 ) {
-    let out = &mut out[..12 * posed.bones];
-    let tiles = posed.rotations(work, out);
+    let (parents, tiles) = (&*posed.skeleton.parents, posed.rotations(work, &[]));
+    let out = &mut out.as_chunks_mut::<12>().0[..parents.len()];
+    let (mut world, mut sum) = ([f32x4::splat(simd, 0.0); 4], f32x4::splat(simd, 0.0));
     for (index, tile) in tiles.iter_mut().enumerate() {
         posed.finish(index, tile);
-    }
-    let mut world = [f32x4::splat(simd, 0.0); 4];
-    for (bone, parent) in posed.skeleton.parents.iter().enumerate() {
-        let (local, at) = (tiles[bone / W].as_chunks::<3>().0, bone % W);
-        if let Some(parent) = parent.map(usize::from) {
-            // Most bones follow their parents, whose axes are then still in registers.
-            if parent + 1 != bone {
-                let stored = &out[12 * parent..][..13];
-                for (axis, vector) in world.iter_mut().enumerate() {
-                    *vector = f32x4::from_slice(simd, &stored[3 * axis..][..4]);
+        let local = tile.as_chunks::<3>().0;
+        for (at, bone) in (0..W).zip(index * W..parents.len()) {
+            if let Some(parent) = parents[bone].map(usize::from) {
+                // Most bones follow their parents, whose axes are then still in registers.
+                let [a, b, c, origin] =
+                    if parent + 1 == bone { world } else { unpacked(simd, &out[parent]) };
+                for (axis, [x, y, z]) in world.iter_mut().zip(local) {
+                    let [x, y, z] = [x[at], y[at], z[at]];
+                    let own = [f32x4::splat(simd, x), f32x4::splat(simd, y), f32x4::splat(simd, z)];
+                    *axis = product([a, b, c], own);
+                }
+                world[3] += origin;
+            } else {
+                for (axis, [x, y, z]) in world.iter_mut().zip(local) {
+                    *axis = f32x4::load_array(simd, [x[at], y[at], z[at], 0.0]);
                 }
             }
-            let [a, b, c, origin] = world;
-            for (axis, [x, y, z]) in world.iter_mut().zip(local) {
-                let [x, y, z] = [x[at], y[at], z[at]];
-                *axis = product(
-                    [a, b, c],
-                    [f32x4::splat(simd, x), f32x4::splat(simd, y), f32x4::splat(simd, z)],
-                );
+            let packed = packed(world);
+            sum += packed[0] + packed[1] + packed[2];
+            for (vector, to) in packed.iter().zip(out[bone].as_chunks_mut().0) {
+                vector.store_array(to);
             }
-            world[3] += origin;
-        } else {
-            for (axis, [x, y, z]) in world.iter_mut().zip(local) {
-                *axis = f32x4::load_array(simd, [x[at], y[at], z[at], 0.0]);
-            }
-        }
-        // Sliding the spare numbers out packs the four axes into three vectors.
-        let [a, b, c, origin] = world;
-        let packed = [
-            a.slide::<3>(a).slide::<1>(b),
-            b.slide::<3>(b).slide::<2>(c),
-            c.slide::<3>(c).slide::<3>(origin),
-        ];
-        for (vector, to) in packed.iter().zip(out[12 * bone..][..12].as_chunks_mut().0) {
-            vector.store_array(to);
         }
     }
-    make_finite(out);
+    if has_overflowed(sum.as_slice()) {
+        make_finite(out.as_flattened_mut());
+    }
+}
+
+/// The 12 numbers of a matrix, without the spare one of each axis.
+#[inline(always)]
+fn packed<S: Simd>([a, b, c, origin]: [f32x4<S>; 4]) -> [f32x4<S>; 3] {
+    [
+        a.slide::<3>(a).slide::<1>(b),
+        b.slide::<3>(b).slide::<2>(c),
+        c.slide::<3>(c).slide::<3>(origin),
+    ]
+}
+
+#[inline(always)]
+fn unpacked<S: Simd>(simd: S, matrix: &[f32; 12]) -> [f32x4<S>; 4] {
+    let last = f32x4::from_slice(simd, &matrix[8..]);
+    [
+        f32x4::from_slice(simd, &matrix[..4]),
+        f32x4::from_slice(simd, &matrix[3..7]),
+        f32x4::from_slice(simd, &matrix[6..10]),
+        last.slide::<1>(last),
+    ]
 }
 
 /// The model matrices of the `W` entities that one vector holds. Each entry of a matrix is a column
@@ -349,8 +364,7 @@ fn model_together<S: Simd, const N: usize, const W: usize>(
         rows.catch_up(simd, tiles[..=bone].as_flattened(), 0);
     }
     rows.finish(simd, tiles.as_flattened(), 0);
-    // The sum is finite only if every entry is.
-    if sum.as_slice().iter().any(|sum| !sum.is_finite()) {
+    if has_overflowed(sum.as_slice()) {
         rows.iter_mut().for_each(make_finite);
     }
 }
@@ -360,11 +374,13 @@ fn load<S: Simd, const W: usize>(simd: S, [x, y, z]: [&[f32; W]; 3]) -> [S::f32s
     [S::f32s::from_slice(simd, x), S::f32s::from_slice(simd, y), S::f32s::from_slice(simd, z)]
 }
 
-/// Replaces infinities and NaNs by 0. They are rare, so it checks for any before it writes.
+/// Whether some sums of entries may hold one that is not finite. That is rare, and this test is cheap.
 #[inline(always)]
+fn has_overflowed(sums: &[f32]) -> bool {
+    sums.iter().fold(false, |any, sum| any | !sum.is_finite())
+}
+
+#[cold]
 fn make_finite(numbers: &mut [f32]) {
-    let largest = numbers.iter().fold(0, |largest, number| number.abs().to_bits().max(largest));
-    if largest >= f32::INFINITY.to_bits() {
-        numbers.iter_mut().for_each(|number| *number = finite(*number));
-    }
+    numbers.iter_mut().for_each(|number| *number = finite(*number));
 }

@@ -127,20 +127,14 @@ impl Assembler {
             next_output += u32::from(writes_output);
             if op == Op::Output
                 && k == UNCHANGED
+                && let is_last_use = self.is_short_lived.last() == Some(&true)
                 && let Some(source) = self.just_computed(graph, operands[0])
             {
                 source.output = output;
+                source.out = if is_last_use { SINK } else { source.out };
             } else {
-                self.code.push(Instruction {
-                    op,
-                    out,
-                    a,
-                    b,
-                    c,
-                    k,
-                    output,
-                    handler: handlers::stop,
-                });
+                let handler = handlers::stop;
+                self.code.push(Instruction { op, out, a, b, c, k, output, handler });
                 self.is_short_lived.push(false);
             }
         }

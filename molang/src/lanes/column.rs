@@ -65,13 +65,13 @@ impl<const N: usize> Deref for Columns<N> {
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
-        self.numbers[self.padding.min(Self::SLACK)..].as_chunks().0
+        self.numbers[if N == 1 { 0 } else { self.padding }..].as_chunks().0
     }
 }
 
 impl<const N: usize> DerefMut for Columns<N> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        self.numbers[self.padding.min(Self::SLACK)..].as_chunks_mut().0
+        self.numbers[if N == 1 { 0 } else { self.padding }..].as_chunks_mut().0
     }
 }

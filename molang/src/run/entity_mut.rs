@@ -162,7 +162,7 @@ impl<const N: usize> EntityMut<'_, N> {
     }
 
     #[inline(always)]
-    pub(super) fn write_number(&mut self, slot: Slot, number: f32) -> Result<(), Error> {
+    fn write_number(&mut self, slot: Slot, number: f32) -> Result<(), Error> {
         let lane = self.lane;
         if lane < N
             && slot.owner == self.state.owner

@@ -4,7 +4,7 @@ use super::call::Host;
 use super::code::Code;
 use super::handlers;
 use super::instruction::{Instruction, Op, match_op};
-use super::layout::{Cells, Layout, RESULT};
+use super::layout::{Cells, Layout, RESULT, SINK};
 use super::members::WholeStructs;
 use super::quota::Stop;
 use super::routine::{Routine, element};
@@ -201,7 +201,9 @@ fn execute<const N: usize>(
         macro_rules! pure {
             ($op:ident) => {{
                 let value = compute(Op::$op, instruction, cells);
-                cell!(out) = value;
+                if instruction.out != SINK {
+                    cell!(out) = value;
+                }
                 if let Some(output) = output {
                     *output = column(|lane| math::finite(value[lane]));
                 }
@@ -280,8 +282,9 @@ fn execute<const N: usize>(
 #[inline(always)]
 fn unset_lanes<const N: usize>(tags: &[f32; N]) -> Lanes {
     let is_unset = |lane: usize| Tag(tags[lane]).is_unset();
-    // Usually no lane is unset, and testing for that is quicker than building the set.
-    if any_lane::<N>(is_unset) { Lanes::matching::<N>(is_unset) } else { Lanes::NONE }
+    // Most tags are those of numbers, which have no bit set, and that is the quickest test of all.
+    let has_others = tags.iter().fold(0, |bits, tag| bits | tag.to_bits()) != 0;
+    if has_others && any_lane::<N>(is_unset) { Lanes::matching::<N>(is_unset) } else { Lanes::NONE }
 }
 
 /// A pure operation down a whole column. `op` is a constant wherever this is inlined.

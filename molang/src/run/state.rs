@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -14,7 +14,7 @@ use super::slot::{CellFilter, NumberColumns, Slot};
 use super::symbols::Symbols;
 use super::tag::Tag;
 use super::warning::Warning;
-use crate::lanes::{Columns, column};
+use crate::lanes::{Columns, column, vectorised};
 use crate::name::{Family, Name};
 use crate::owner::OwnerId;
 use crate::{Error, ErrorKind, math};
@@ -202,9 +202,6 @@ impl<const N: usize> State<N> {
     /// It fails if the slot is another compiler's.
     #[inline(always)]
     pub fn write_column(&mut self, slot: Slot, numbers: &[f32; N]) -> Result<(), Error> {
-        if N == 1 {
-            return self.entity_mut(0).write_number(slot, numbers[0]);
-        }
         self.check_owner(slot)?;
         self.write_own_column(slot, numbers);
         Ok(())
@@ -214,21 +211,36 @@ impl<const N: usize> State<N> {
     #[doc(hidden)]
     #[inline(always)]
     pub fn write_own_column(&mut self, slot: Slot, numbers: &[f32; N]) {
-        if N == 1 {
-            self.store_column(slot, numbers);
-        } else {
-            dispatch!(self.level, _ => self.store_column(slot, numbers));
+        let is_stored = !self.parent_cells.may_contain(slot.number)
+            && vectorised::<N, _>(
+                self.level,
+                #[inline(always)]
+                || self.store_column(slot, numbers),
+            );
+        if !is_stored {
+            self.prepare_and_store_column(slot, *numbers);
         }
     }
 
-    #[inline(always)]
-    fn store_column(&mut self, slot: Slot, numbers: &[f32; N]) {
+    #[cold]
+    #[inline(never)]
+    fn prepare_and_store_column(&mut self, slot: Slot, numbers: [f32; N]) {
         self.make_room_for(slot);
         if let Some(input) = self.parent_in(slot) {
             self.clear_members(input);
         }
+        vectorised::<N, _>(
+            self.level,
+            #[inline(always)]
+            || self.store_column(slot, &numbers),
+        );
+    }
+
+    /// It gives `false` for a slot that is newer than this state.
+    #[inline(always)]
+    fn store_column(&mut self, slot: Slot, numbers: &[f32; N]) -> bool {
         let writes_tags = N == 1 || !self.number_columns.contains(slot);
-        let Some([number, tag]) = self.slot_columns(slot) else { return };
+        let Some([number, tag]) = self.slot_columns(slot) else { return false };
         *number = column(|lane| math::finite(numbers[lane]));
         if writes_tags {
             *tag = [Tag::NUMBER.0; N];
@@ -236,6 +248,7 @@ impl<const N: usize> State<N> {
                 self.number_columns.insert(slot);
             }
         }
+        true
     }
 
     /// Sets what one run may spend: one unit for each loop pass, die roll or struct member copied,
