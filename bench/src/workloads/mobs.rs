@@ -1,5 +1,6 @@
 //! A crowd of all the pack's entities, with inputs that differ and change.
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -131,6 +132,16 @@ impl CrowdMobs {
         Ok(total)
     }
 
+    /// The nanoseconds a mob if other work has filled the caches, as a busy machine's or a game's does.
+    fn time_with_cold_caches(&mut self) -> Result<f64> {
+        let mut filler = vec![0_u8; 128 << 20];
+        let mut pass = || {
+            black_box(&mut filler).iter_mut().step_by(64).for_each(|byte| *byte ^= 1);
+            self.play(1, Crowd::update)
+        };
+        Ok(race(MOBS, [&mut pass])?[0])
+    }
+
     fn posed_bones(&self) -> usize {
         self.crowd
             .buffers()
@@ -213,6 +224,8 @@ pub fn run(Bench { pack, peers, report }: &mut Bench) -> Result<()> {
             report.add(key, Row::speedup("ns/bone", time / bones, ("three", three)));
         }
         report.add(Key::CrowdVsSingle, Row::speedup("ns/mob", ours, ("instances", alone)));
+        let cold = figure(batched.time_with_cold_caches()?);
+        report.note(format!("mobs: {cold} ns/mob with the caches emptied before each frame"));
     } else if report.wants(Key::CrowdVsSingle) {
         // This key has no peer, so by itself it runs without Node.js.
         let [ours, alone] = race(

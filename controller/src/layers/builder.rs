@@ -46,10 +46,16 @@ impl LayerConfig {
         ClockSettings {
             mode,
             laps: repeats.then_some(self.repeat_count),
-            offset: if offset > Seconds::ZERO { offset.scaled(self.speed) } else { Seconds::ZERO },
+            offset: if offset > Seconds::ZERO { self.scaled_offset() } else { Seconds::ZERO },
             freeze: Some(self.freeze_tick.seconds()).filter(|&tick| tick > Seconds::ZERO),
             is_reversed: reverse.unwrap_or(self.is_reversed),
         }
+    }
+
+    /// Inlined, this would be worked out for every layer, with an offset or without.
+    #[inline(never)]
+    fn scaled_offset(&self) -> Seconds {
+        self.start_offset.seconds().scaled(self.speed)
     }
 }
 

@@ -19,26 +19,32 @@ use super::sequence::CurrentClip;
 
 #[derive(Clone, Debug)]
 pub(super) struct LayerOutput {
-    /// For each bone, whether the mask lets it move.
-    allowed: Vec<bool>,
+    kept: Box<Kept>,
     /// The channels that the present clip animates within the mask.
     channels: ChannelMask,
     /// Whether the mask lets all of the clip's channels through.
     is_unmasked: bool,
-    /// The last values, unless `resample_from` stands for them.
-    values: Pose,
     /// The last sample of a clip that has no Molang. Taking it again at the next transition costs
     /// less than keeping the values in every update.
     resample_from: Option<LastSample>,
-    /// The values that the transition starts from.
-    frozen: Pose,
-    /// The pose at the layer's own place in the stack in the last update, if `has_noted_place`.
-    at_place: Pose,
     has_noted_place: bool,
     /// Whether the layer wrote anything in the last update.
     has_written: bool,
     must_freeze: bool,
     are_channels_stale: bool,
+}
+
+/// What most updates do not touch. It lies apart, so that a stack takes fewer cache lines.
+#[derive(Clone, Debug)]
+struct Kept {
+    /// For each bone, whether the mask lets it move.
+    allowed: Vec<bool>,
+    /// The last values, unless `resample_from` stands for them.
+    values: Pose,
+    /// The values that the transition starts from.
+    frozen: Pose,
+    /// The pose at the layer's own place in the stack in the last update, if `has_noted_place`.
+    at_place: Pose,
 }
 
 #[derive(Clone, Debug)]
@@ -84,14 +90,17 @@ pub(super) struct LayerFrame<'a> {
 
 impl LayerOutput {
     pub fn new(skeleton: &Skeleton, mask: &BoneMask) -> Self {
+        let [values, frozen, at_place] = [(); 3].map(|()| Pose::new(skeleton));
         Self {
-            allowed: mask.on(skeleton.geometry()),
+            kept: Box::new(Kept {
+                allowed: mask.on(skeleton.geometry()),
+                values,
+                frozen,
+                at_place,
+            }),
             channels: ChannelMask::none(skeleton),
             is_unmasked: false,
-            values: Pose::new(skeleton),
             resample_from: None,
-            frozen: Pose::new(skeleton),
-            at_place: Pose::new(skeleton),
             has_noted_place: false,
             has_written: false,
             must_freeze: false,
@@ -100,7 +109,7 @@ impl LayerOutput {
     }
 
     pub fn set_mask(&mut self, skeleton: &Skeleton, mask: &BoneMask) {
-        self.allowed = mask.on(skeleton.geometry());
+        self.kept.allowed = mask.on(skeleton.geometry());
         self.are_channels_stale = true;
     }
 
@@ -159,7 +168,7 @@ impl LayerOutput {
             time,
             easing: config.easing.clone(),
         });
-        self.resample_from.is_none().then_some(&mut self.values)
+        self.resample_from.is_none().then_some(&mut self.kept.values)
     }
 
     /// Where to keep the pose that the layers above are about to change, if a transition may start from it.
@@ -167,7 +176,7 @@ impl LayerOutput {
     pub fn place_to_note(&mut self, config: &LayerConfig, is_top: bool) -> Option<&mut Pose> {
         let has_transition = config.transition.seconds() > Seconds::ZERO;
         self.has_noted_place = has_transition && config.mode == BlendMode::Override && !is_top;
-        self.has_noted_place.then_some(&mut self.at_place)
+        self.has_noted_place.then_some(&mut self.kept.at_place)
     }
 
     /// Blends the layer into `pose`, and says whether that changed which channels it writes.
@@ -187,7 +196,7 @@ impl LayerOutput {
         if was_stale {
             let animated = skeleton.animated_channels(&clip.compiled);
             self.channels.assign(|bone, channel| {
-                self.allowed[bone.index()] && animated.contains(bone, channel)
+                self.kept.allowed[bone.index()] && animated.contains(bone, channel)
             });
             self.is_unmasked = self.channels == *animated;
         }
@@ -233,16 +242,21 @@ impl LayerOutput {
         context: &mut UpdateContext<'_>,
         pose: &mut Pose,
     ) -> f32 {
-        let [weight] = context.sample_over(sampling, &self.channels, pose, &mut self.values);
+        let [weight] = context.sample_over(sampling, &self.channels, pose, &mut self.kept.values);
         if let Some(transition) = current.transition {
             let mut progress = transition.progress(config.transition.seconds());
             if let Some(easing) = &config.easing {
                 progress = easing.at(progress, None);
             }
-            self.values.blend(&self.frozen, &self.channels, BlendMode::Override, 1.0 - progress);
+            self.kept.values.blend(
+                &self.kept.frozen,
+                &self.channels,
+                BlendMode::Override,
+                1.0 - progress,
+            );
         }
         if weight > 0.0 {
-            pose.blend(&self.values, &self.channels, config.mode, weight);
+            pose.blend(&self.kept.values, &self.channels, config.mode, weight);
         }
         weight
     }
@@ -255,21 +269,26 @@ impl LayerOutput {
             let sampling = Sampling::new(&clips[last.clip].compiled, skeleton, last.time)
                 .eased(last.easing.as_ref());
             // A clip with no Molang never reads the pose so far, so any pose will do for that.
-            context.sample_over(sampling, &self.channels, &mut self.frozen, &mut self.values);
+            context.sample_over(
+                sampling,
+                &self.channels,
+                &mut self.kept.frozen,
+                &mut self.kept.values,
+            );
         }
         for (bone, channel) in skeleton.animated_channels(&clips[current.clip].compiled).iter() {
             let value = if self.has_written && self.channels.contains(bone, channel) {
-                self.values.get(bone, channel)
+                self.kept.values.get(bone, channel)
             } else if config.mode == BlendMode::Additive {
                 Vec3::splat(channel.rest())
             } else if was_covered(bone, channel) {
                 // A layer that has only now been given a transition has noted nothing.
-                if self.has_noted_place { &self.at_place } else { beneath }.get(bone, channel)
+                if self.has_noted_place { &self.kept.at_place } else { beneath }.get(bone, channel)
             } else {
                 // Nothing lay above, and this also has what a layer beneath has just stopped writing.
                 last_pose.get(bone, channel)
             };
-            self.frozen.set_at(bone.index(), channel, value);
+            self.kept.frozen.set_at(bone.index(), channel, value);
         }
     }
 
@@ -281,10 +300,10 @@ impl LayerOutput {
         });
         SavedOutput {
             channels: SavedChannels::new(&self.channels, skeleton.geometry()),
-            values: self.values.save(skeleton),
+            values: self.kept.values.save(skeleton),
             resample_from,
-            frozen: self.frozen.save(skeleton),
-            at_place: self.has_noted_place.then(|| self.at_place.save(skeleton)),
+            frozen: self.kept.frozen.save(skeleton),
+            at_place: self.has_noted_place.then(|| self.kept.at_place.save(skeleton)),
             has_written: self.has_written,
             must_freeze: self.must_freeze,
         }
@@ -293,10 +312,10 @@ impl LayerOutput {
     /// Goes on from a saved output. It must be new, and so have stale channels.
     pub fn restore(&mut self, skeleton: &Skeleton, clips: &LayerClips, saved: &SavedOutput) {
         saved.channels.restore(&mut self.channels, skeleton.geometry());
-        self.values.restore(skeleton, &saved.values);
-        self.frozen.restore(skeleton, &saved.frozen);
+        self.kept.values.restore(skeleton, &saved.values);
+        self.kept.frozen.restore(skeleton, &saved.frozen);
         if let Some(at_place) = &saved.at_place {
-            self.at_place.restore(skeleton, at_place);
+            self.kept.at_place.restore(skeleton, at_place);
             self.has_noted_place = true;
         }
         self.has_written = saved.has_written;

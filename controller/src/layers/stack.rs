@@ -4,6 +4,7 @@ use bedrock_anim::internal::{EffectId, UpdateContext};
 use bedrock_anim::{Clip, Pose};
 
 use bedrock_json::{Diagnostic, Diagnostics, quoted};
+use molang::internal::prefetch;
 use molang::time::{Seconds, Ticks};
 use smallvec::SmallVec;
 
@@ -185,13 +186,16 @@ impl LayerStack {
     pub fn advance(&mut self, context: &mut UpdateContext<'_>) {
         let is_halted = self.settings.is_paused && !self.settings.plays_while_paused;
         let seconds = if is_halted { Seconds::ZERO } else { context.dt()[0] };
+        // Asking for all the layers at once saves waiting for each in turn.
+        prefetch(&*self.layers);
         self.updates += 1;
         self.keyframes.clear();
         for (position, layer) in self.layers.iter_mut().enumerate() {
             let earlier = context.fired().len();
             layer.advance(seconds, context);
-            self.keyframes
-                .extend(context.fired()[earlier..].iter().map(|fired| (position, fired.effect)));
+            for fired in &context.fired()[earlier..] {
+                self.keyframes.push((position, fired.effect));
+            }
         }
         self.resets.iter_mut().for_each(|reset| reset.advance(seconds));
     }
