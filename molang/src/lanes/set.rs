@@ -63,7 +63,9 @@ impl Lanes {
             return;
         }
         let (low, high) = (self.0 as u32, (self.0 >> 32) as u32);
-        let mut merged = *column;
+        // If it saw where the old values come from, the compiler would use masked stores, which are
+        // slow on AMD's processors.
+        let mut merged = if N < 8 { *column } else { *std::hint::black_box(&*column) };
         for lane in 0..N.min(32) {
             let (new, old) = (value(lane), merged[lane]);
             merged[lane] = if low & BIT[lane] != 0 { new } else { old };
