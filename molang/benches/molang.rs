@@ -1,4 +1,4 @@
-//! Time for each expression of a small mob: to parse, to compile, to run alone and in a batch.
+//! Time for each expression of a small mob: to parse, to compile, to evaluate, to run alone and in a batch.
 //! Also a frame of the example emitter, and the slowest texts.
 
 #[path = "../examples/emitter/emitter.rs"]
@@ -45,6 +45,7 @@ fn filled<const N: usize>(compiler: &Compiler) -> State<N> {
 fn mob(criterion: &mut Criterion) {
     let mut compiler = Compiler::new();
     let program = compile(&mut compiler);
+    let separate = TEXTS.map(|text| compiler.compile(text).unwrap());
     let (mut alone, mut batch) = (filled::<1>(&compiler), filled::<64>(&compiler));
     let mut outputs = [0.0; TEXTS.len() * 64];
 
@@ -52,6 +53,9 @@ fn mob(criterion: &mut Criterion) {
     group.throughput(Throughput::Elements(TEXTS.len() as u64));
     group.bench_function("parse", |bencher| bencher.iter(parse));
     group.bench_function("compile", |bencher| bencher.iter(|| compile(&mut compiler)));
+    group.bench_function("eval each", |bencher| {
+        bencher.iter(|| separate.iter().map(|own| own.eval(&mut alone).to_number()).sum::<f32>());
+    });
     group.bench_function("run alone", |bencher| {
         bencher.iter(|| program.run(&mut alone, black_box(&mut outputs)));
     });

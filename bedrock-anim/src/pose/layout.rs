@@ -3,7 +3,7 @@
 use crate::channel::Channel;
 use crate::geometry::BoneId;
 
-/// How many bones of a single entity have their matrices computed side by side.
+/// The most bones of a single entity that have their matrices computed side by side.
 pub(crate) const BONES_AT_ONCE: usize = 16;
 
 /// The column of one axis of one channel of a bone.

@@ -14,6 +14,7 @@ mod saved;
 mod scratch;
 mod skeleton;
 mod skin;
+mod tiles;
 pub(crate) mod transpose;
 
 pub use self::binding::BoneBindings;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::call::Host;
 use super::code::Code;
 use super::layout::Layout;
-use super::machine;
 use super::program::Program;
+use super::start;
 
 use super::slot::Slot;
 use super::state::State;
@@ -67,7 +67,7 @@ impl LinkedModule {
         outputs: &mut [[f32; N]],
     ) {
         let code = &self.programs[program.0 as usize];
-        machine::run(code, (self.owner, self.edition), state, lanes, host, outputs);
+        start::run(code, (self.owner, self.edition), state, lanes, host, outputs);
     }
 
     /// The most outputs that one of its programs writes.

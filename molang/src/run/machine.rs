@@ -5,7 +5,6 @@ use super::code::Code;
 use super::handlers;
 use super::instruction::{Instruction, Op, match_op};
 use super::layout::{Cells, Layout, RESULT, SINK};
-use super::members::WholeStructs;
 use super::quota::Stop;
 use super::routine::{Routine, element};
 use super::state::State;
@@ -13,7 +12,6 @@ use super::symbols::Symbol;
 use super::tag::{Raw, Tag};
 use crate::lanes::{Lanes, any_lane, column, vectorised};
 use crate::math;
-use crate::owner::OwnerId;
 
 /// The data of one run, apart from the state. The common instructions do not touch it.
 struct Run<'a, const N: usize> {
@@ -25,89 +23,18 @@ struct Run<'a, const N: usize> {
     fuel: Option<[u32; N]>,
 }
 
-/// The owner of some code, and the edition of its layout that the code was made for.
-type Needs = (OwnerId, u32);
-
 /// How many instructions of a lone entity's run the handlers have left to the machine.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Progress(usize);
+pub(super) struct Progress(pub usize);
 
 impl Progress {
     pub const DONE: Self = Self(0);
-    const UNSTARTED: Self = Self(usize::MAX);
+    pub const UNSTARTED: Self = Self(usize::MAX);
 }
 
-#[inline]
-pub(super) fn run<const N: usize>(
-    code: &Code,
-    needs: Needs,
-    state: &mut State<N>,
-    lanes: Lanes,
-    host: &dyn Host,
-    outputs: &mut [[f32; N]],
-) {
-    if N == 1 && lanes.contains(0) {
-        let (progress, _) = start_alone(code, needs, state, outputs);
-        if progress != Progress::DONE {
-            finish_alone(code, needs, progress, state, host, outputs);
-        }
-    } else if state.is_ready_for(needs) {
-        run_from(code, Progress::UNSTARTED, state, lanes, host, outputs);
-    } else {
-        prepare_and_run(code, needs, state, lanes, host, outputs);
-    }
-}
-
-/// Goes as far as the handlers can, and gives their last result too. It calls nothing else, so its
-/// caller saves few registers.
-#[inline(always)]
-pub(super) fn start_alone<const N: usize>(
-    code: &Code,
-    needs: Needs,
-    state: &mut State<N>,
-    outputs: &mut [[f32; N]],
-) -> (Progress, f32) {
-    if !state.is_ready_for(needs) {
-        return (Progress::UNSTARTED, 0.0);
-    }
-    let cells = state.cells.as_flattened_mut();
-    for watch in &code.watches {
-        if cells.get(usize::from(watch.tag)).is_some_and(|&tag| Tag(tag).is_unset()) {
-            std::hint::cold_path();
-            if !state.raised.contains(watch.warning, &state.layout) {
-                return (Progress::UNSTARTED, 0.0);
-            }
-        }
-    }
-    let (left, last) = handlers::run(&code.instructions, cells, outputs.as_flattened_mut(), 0.0);
-    (Progress(left), last)
-}
-
+/// Runs what is left of some code, on a state that is ready for it.
 #[inline(never)]
-pub(super) fn finish_alone<const N: usize>(
-    code: &Code,
-    needs: Needs,
-    progress: Progress,
-    state: &mut State<N>,
-    host: &dyn Host,
-    outputs: &mut [[f32; N]],
-) {
-    match progress {
-        Progress::DONE => {}
-        Progress::UNSTARTED => prepare_and_run(code, needs, state, Lanes::first(1), host, outputs),
-        _ => run_from(code, progress, state, Lanes::first(1), host, outputs),
-    }
-}
-
-impl<const N: usize> State<N> {
-    #[inline(always)]
-    fn is_ready_for(&self, (owner, edition): Needs) -> bool {
-        owner == self.owner && edition <= self.ready_edition
-    }
-}
-
-#[inline(never)]
-fn run_from<const N: usize>(
+pub(super) fn run_from<const N: usize>(
     code: &Code,
     progress: Progress,
     state: &mut State<N>,
@@ -128,34 +55,6 @@ fn run_from<const N: usize>(
     if let Some(fuel) = run.fuel {
         charge_fuel(state, &fuel, lanes - run.active, outputs);
     }
-}
-
-/// Catches up with the state's compiler, and gathers the structs that the code uses whole.
-#[cold]
-#[inline(never)]
-fn prepare_and_run<const N: usize>(
-    code: &Code,
-    (owner, edition): Needs,
-    state: &mut State<N>,
-    lanes: Lanes,
-    host: &dyn Host,
-    outputs: &mut [[f32; N]],
-) {
-    if owner != state.owner {
-        state.layout.warnings[Layout::FOREIGN_PROGRAM].raise();
-        state.clear_result();
-        return outputs.fill([0.0; N]);
-    }
-    if edition > state.layout.edition {
-        state.catch_up();
-    }
-    if code.names & state.layout.gathered_names == 0 {
-        return run_from(code, Progress::UNSTARTED, state, lanes, host, outputs);
-    }
-    let (structs, lanes) = (WholeStructs::of(code, &state.layout), lanes & Lanes::first(N));
-    structs.for_each(state, lanes, |entity, input| entity.gather(input));
-    run_from(code, Progress::UNSTARTED, state, lanes, host, outputs);
-    structs.for_each(state, lanes, |entity, input| entity.scatter(input));
 }
 
 /// Warns of the names that are unset as a run starts.

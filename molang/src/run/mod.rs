@@ -29,6 +29,7 @@ mod saved;
 mod scope;
 mod single;
 mod slot;
+mod start;
 mod state;
 pub(crate) mod symbols;
 pub(crate) mod tag;

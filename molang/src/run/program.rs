@@ -7,10 +7,11 @@ use super::call::Host;
 use super::code::Code;
 use super::instruction::Op;
 use super::layout::{Layout, RESULT, ZERO};
-use super::machine::{self, Progress};
+use super::machine::Progress;
 use super::routine::Routine;
 use super::scope::Scope;
 use super::slot::Slot;
+use super::start;
 use super::state::State;
 use crate::Value;
 use crate::lanes::Lanes;
@@ -52,7 +53,7 @@ impl Program {
     #[inline(always)]
     pub fn eval_with<'s>(&self, state: &'s mut State, host: &dyn Host) -> Value<'s> {
         let (progress, last) =
-            machine::start_alone(&self.code, (self.owner, self.edition), state, &mut []);
+            start::start_alone(&self.code, (self.owner, self.edition), state, &mut []);
         if progress == Progress::DONE && self.gives_number && last.is_finite() {
             return Value::Number(last);
         }
@@ -72,7 +73,7 @@ impl Program {
             state.clear_result();
         }
         let needs = (self.owner, self.edition);
-        machine::finish_alone(&self.code, needs, progress, state, host, &mut []);
+        start::finish_alone(&self.code, needs, progress, state, host, &mut []);
         state.entity(0).result()
     }
 
@@ -131,7 +132,7 @@ impl Program {
         }
         let needs = (self.owner, self.edition);
         let (columns, _) = outputs.as_chunks_mut();
-        machine::run(&self.code, needs, state, lanes, host, columns);
+        start::run(&self.code, needs, state, lanes, host, columns);
     }
 
     /// The machine writes neither a result nor a part of a column to its outputs.
@@ -145,7 +146,7 @@ impl Program {
     ) {
         let needs = (self.owner, self.edition);
         if self.direct_columns == Self::HAS_RESULT {
-            machine::run(&self.code, needs, state, lanes, host, &mut []);
+            start::run(&self.code, needs, state, lanes, host, &mut []);
             let results = &state.cells[usize::from(RESULT.number)];
             outputs.iter_mut().zip(results).for_each(|(to, &own)| *to = crate::math::finite(own));
         } else {
@@ -154,7 +155,7 @@ impl Program {
             room.clear();
             room.extend_from_slice(outputs);
             room.resize(self.output_count() * N, 0.0);
-            machine::run(&self.code, needs, state, lanes, host, room.as_chunks_mut().0);
+            start::run(&self.code, needs, state, lanes, host, room.as_chunks_mut().0);
             outputs.copy_from_slice(&room[..outputs.len()]);
             state.lanes[0].overflow.get_or_insert_default().outputs = room;
         }

@@ -11,7 +11,8 @@ const LONGEST_RUN: usize = 64;
 pub(crate) fn thread(code: &mut [Instruction], is_short_lived: &[bool]) {
     let runs = code.chunks_mut(LONGEST_RUN).zip(is_short_lived.chunks(LONGEST_RUN));
     for (code, is_short_lived) in runs {
-        let code = code.split_at_mut(code.len().min(LONGEST_RUN - 1)).0;
+        let length = code.len().min(LONGEST_RUN - 1);
+        let code = &mut code[..length];
         for index in 0..code.len() {
             let is_handed = index > 0 && is_handed(&code[index - 1], &code[index]);
             code[index].handler = handler(&code[index..], &is_short_lived[index..], is_handed);
@@ -38,7 +39,7 @@ fn handler(code: &[Instruction], is_short_lived: &[bool], is_handed: bool) -> Ha
     }
     macro_rules! pure {
         ($op:ident) => {
-            pure_handlers::<ops::$op>(is_handed)[usize::from(ending_of(code, is_short_lived))]
+            pure_handler::<ops::$op>(is_handed, ending_of(code, is_short_lived))
         };
     }
     match_op!(own.op, pure, {
@@ -81,12 +82,15 @@ fn ending_of(code: &[Instruction], is_short_lived: &[bool]) -> u8 {
     }
 }
 
-/// A handler for each ending.
-fn pure_handlers<P: Pure>(is_handed: bool) -> &'static [Handler; 8] {
-    macro_rules! all {
-        ($handed:literal; $($ending:literal)*) => {
-            &[$(handlers::pure::<P, $handed, $ending>),*]
+fn pure_handler<P: Pure>(is_handed: bool, ending: u8) -> Handler {
+    macro_rules! choose {
+        ($($ending:ident)*) => {
+            match (ending, is_handed) {
+                $((ending::$ending, false) => handlers::pure::<P, false, { ending::$ending }>,
+                  (ending::$ending, true) => handlers::pure::<P, true, { ending::$ending }>,)*
+                _ => unreachable!("every ending is listed"),
+            }
         };
     }
-    if is_handed { all!(true; 0 1 2 3 4 5 6 7) } else { all!(false; 0 1 2 3 4 5 6 7) }
+    choose!(HAND_ON STORE OUTPUT STORE_AND_OUTPUT THEN_OUTPUT THEN_ASSIGN THEN_SCALE THEN_SCALE_AND_ASSIGN)
 }
