@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use molang::internal::{Columns, column};
+use molang::internal::{Columns, column, finite};
 
 use crate::clip::segment::{Shape, cubic};
 use crate::clip::{Curve, Track};
@@ -177,7 +177,8 @@ impl MergedTracks {
         let (all, runs) = (self.coefficients.as_chunks::<POWERS>().0, self.columns.len());
         let (mut rows, mut since) = ([&all[..runs]; W], [S::f32s::splat(simd, 0.0); W]);
         for lane in 0..W {
-            let (row, seconds) = self.timeline.find(simd, time[lane]);
+            // A lane with no weight is sampled too, and its time could be anything.
+            let (row, seconds) = self.timeline.find(simd, finite(time[lane]));
             (rows[lane], since[lane]) = (&all[row * runs..][..runs], S::f32s::splat(simd, seconds));
         }
         for (run, columns) in self.columns.iter().enumerate() {

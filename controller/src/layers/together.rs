@@ -1,7 +1,7 @@
 //! Blending the layers of several entities in SIMD lanes.
 //!
-//! The entities that play one clip in one way at one place in their stacks take one pass together. An
-//! update in which something starts, stops or is in transition is left to [`LayerStack::pose`].
+//! The entities that play one clip in one way at one place in their stacks take one pass together. A
+//! stack that is not [steady](LayerStack::is_steady) is left to [`LayerStack::pose`].
 
 use bedrock_anim::Pose;
 use bedrock_anim::internal::{BoundSkeleton, Sampling, UpdateContext};
@@ -24,7 +24,8 @@ impl LayerStack {
             && to_play.all(|clip| clips.clips[clip].compiled.has_plain_clock())
     }
 
-    /// Whether this update writes the channels that the last one did, and nothing is in transition.
+    /// Whether this update writes the channels that the last one did, nothing is in transition, and no
+    /// clip has a `blend_weight`, or Molang that could read its layer's speed.
     pub fn is_steady(&self, index: usize) -> bool {
         let clips = &self.clips.0;
         let is_steady = |Layer { config, sequence, outputs, .. }: &Layer| match sequence.current() {
