@@ -42,6 +42,18 @@ impl Files {
         Ok(files)
     }
 
+    /// Whether the file at `path` is named as an archive, which counts as a folder within a pack.
+    pub fn is_archive(path: &str) -> bool {
+        has_extension(path, ARCHIVES)
+    }
+
+    /// Adds an archive as the folder `path`. If it cannot be listed, loading reports why.
+    pub fn insert_archive(&mut self, path: &str, bytes: impl AsRef<[u8]>) {
+        let bytes = bytes.as_ref();
+        let (file, quota) = ((path, bytes.len() as u64), &mut Quota::default());
+        self.add_archive(file, 1, quota, |_| Ok(bytes.into()));
+    }
+
     /// Adds the archive at `path` as a folder, or else the reason why not.
     pub(super) fn add_archive(
         &mut self,

@@ -9,6 +9,7 @@ mod frame;
 mod geometry_queries;
 mod host;
 mod inputs;
+mod inspect;
 mod instance;
 mod member;
 mod motion;

@@ -30,7 +30,8 @@ impl Rig {
         BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
     }
 
-    fn expressions(&self) -> impl Iterator<Item = &Expression> {
+    /// The Molang of its scripts, clips, controllers and render controllers.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         let (entity, all) = (self.entity(), &self.0.pack.definitions);
         let own = &entity.scripts;
         let clips = || all.clips_of(entity).map(|(_, clip)| clip);

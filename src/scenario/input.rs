@@ -33,6 +33,8 @@ pub(super) enum Action {
         name: String,
         value: Value<'static>,
     },
+    /// The full name of a query or a variable whose value is taken back.
+    Unset(String),
 }
 
 impl Input {
@@ -44,7 +46,7 @@ impl Input {
             Action::Event(_) => 2,
             Action::Property { .. } => 3,
             Action::Play(_) => 4,
-            Action::Set { .. } => 5,
+            Action::Set { .. } | Action::Unset(_) => 5,
         };
         (self.frame, rank)
     }
@@ -57,6 +59,7 @@ impl Input {
             Action::Play(animation) => instance.play_animation(animation),
             Action::Motion(change) => course.change(change, instance),
             Action::Event(event) => course.trigger(*event, instance),
+            Action::Unset(name) => instance.unset_named(name),
             Action::Set { name, value } => {
                 // Those that fail were reported at the start.
                 _ = instance.set_named(name, value.clone());
@@ -71,6 +74,14 @@ impl Input {
         match &self.place {
             Some(place) if error.place().is_none() => error.with_place(place.clone()),
             _ => error,
+        }
+    }
+
+    /// The name, if it sets or unsets a query or a variable.
+    pub fn name(&self) -> Option<&str> {
+        match &self.action {
+            Action::Set { name, .. } | Action::Unset(name) => Some(name),
+            _ => None,
         }
     }
 

@@ -102,9 +102,7 @@ impl Scenario {
     /// The same, with a Molang name set from the start. This replaces its own inputs of that name.
     pub fn with_preset<'v>(mut self, name: &str, value: impl Into<Value<'v>>) -> Self {
         let full = full_name(name);
-        self.inputs.retain(|input| {
-            input.assignment().is_none_or(|(own, _)| !own.eq_ignore_ascii_case(&full))
-        });
+        self.inputs.retain(|input| input.name().is_none_or(|own| !own.eq_ignore_ascii_case(&full)));
         self.with_input(0, name, value)
     }
 

@@ -133,14 +133,18 @@ impl Scenario {
 
     fn read_assignments(&mut self, frame: u32, group: Member<'_>) -> Result<(), Diagnostic> {
         for input in group.value.object()? {
-            let value = literal(input.value)?;
             let name = match full_name(input.name) {
                 name if group.name == "queries" || name.starts_with("variable.") => {
                     name.into_owned()
                 }
                 _ => format!("variable.{}", input.name),
             };
-            self.push(frame, Action::Set { name, value }, input.key);
+            let action = if input.value.is_null() {
+                Action::Unset(name)
+            } else {
+                Action::Set { name, value: literal(input.value)? }
+            };
+            self.push(frame, action, input.key);
         }
         Ok(())
     }

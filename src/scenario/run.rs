@@ -1,5 +1,7 @@
 //! Playing a scenario.
 
+use std::borrow::Cow;
+
 use bedrock_json::{Diagnostic, Diagnostics, Severity};
 
 use super::Scenario;
@@ -29,6 +31,31 @@ impl Scenario {
     /// file gives to a numeric query is an error among the run's diagnostics, and is left out.
     pub fn start_with(&self, rig: &Rig) -> Result<Run<'_>, Diagnostic> {
         crate::play::check_dt(self.dt.into())?;
+        let warnings = self.try_inputs(rig)?;
+        let mut instance = rig.spawn();
+        instance.set_seed(self.seed);
+        if self.is_first_person {
+            instance.set_first_person(true)?;
+        }
+        let mut course = Course::default();
+        if self.is_walking {
+            course.change(&CourseChange::walking(rig), &mut instance)?;
+        }
+        Ok(Run {
+            dt: self.dt,
+            frames: self.frames,
+            instance,
+            course,
+            inputs: Cow::Borrowed(&self.inputs),
+            supplied: 0,
+            next: 0,
+            warnings,
+            refusals: Diagnostics::new(),
+        })
+    }
+
+    /// Its warnings, with those about the values that a rig would refuse.
+    fn try_inputs(&self, rig: &Rig) -> Result<Diagnostics, Diagnostic> {
         let mut trial = rig.spawn();
         let mut warnings = self.warnings.clone();
         for input in &self.inputs {
@@ -50,34 +77,20 @@ impl Scenario {
                 (result, _) => result?,
             }
         }
-        let mut instance = rig.spawn();
-        instance.set_seed(self.seed);
-        if self.is_first_person {
-            instance.set_first_person(true)?;
-        }
-        let mut course = Course::default();
-        if self.is_walking {
-            course.change(&CourseChange::walking(rig), &mut instance)?;
-        }
-        Ok(Run {
-            scenario: self,
-            instance,
-            course,
-            inputs: &self.inputs,
-            next: 0,
-            warnings,
-            refusals: Diagnostics::new(),
-        })
+        Ok(warnings)
     }
 }
 
 /// A [`Scenario`] being played.
 #[derive(Clone, Debug)]
 pub struct Run<'a> {
-    scenario: &'a Scenario,
+    dt: f32,
+    frames: u32,
     instance: Instance,
     course: Course,
-    inputs: &'a [Input],
+    inputs: Cow<'a, [Input]>,
+    /// How many of the inputs have acted.
+    supplied: usize,
     next: u32,
     warnings: Diagnostics,
     refusals: Diagnostics,
@@ -86,21 +99,37 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// Plays the next frame, and gives it with its number; `None` after the last.
     pub fn next_frame(&mut self) -> Option<(u32, Frame<'_>)> {
-        let number = Some(self.next).filter(|&next| next < self.scenario.frames)?;
-        let due;
-        (due, self.inputs) =
-            self.inputs.split_at(self.inputs.partition_point(|input| input.frame <= number));
-        for input in due {
+        let number = Some(self.next).filter(|&next| next < self.frames)?;
+        while let Some(input) = self.inputs.get(self.supplied).filter(|own| own.frame <= number) {
+            self.supplied += 1;
             self.refusals.ok(input.apply(&mut self.instance, &mut self.course));
         }
-        self.refusals.ok(self.course.advance(self.scenario.dt.into(), &mut self.instance));
+        self.refusals.ok(self.course.advance(self.dt.into(), &mut self.instance));
         self.next += 1;
-        Some((number, self.instance.update(self.scenario.dt).ok()?))
+        Some((number, self.instance.update(self.dt).ok()?))
+    }
+
+    /// Adds the inputs of another scenario, as a live session makes them. Those whose frame has passed
+    /// act before the next. It fails and warns as [`Scenario::start_with`] does.
+    pub fn add_inputs(&mut self, more: &Scenario) -> Result<(), Diagnostic> {
+        self.warnings.extend(more.try_inputs(self.rig())?);
+        let mut waiting = [&self.inputs[self.supplied..], &more.inputs].concat();
+        waiting.sort_by_key(Input::order);
+        (self.inputs, self.supplied) = (waiting.into(), 0);
+        Ok(())
+    }
+
+    /// The same run, which no longer borrows its scenario.
+    pub fn into_owned(self) -> Run<'static> {
+        let Self { dt, frames, instance, course, inputs, supplied, next, warnings, refusals } =
+            self;
+        let inputs = Cow::Owned(inputs.into_owned());
+        Run { dt, frames, instance, course, inputs, supplied, next, warnings, refusals }
     }
 
     /// How many frames are still to be played.
     pub fn frames_left(&self) -> u32 {
-        self.scenario.frames - self.next
+        self.frames - self.next
     }
 
     /// The instance, to change between frames.

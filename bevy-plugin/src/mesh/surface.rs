@@ -6,16 +6,12 @@ use bevy_ecs::prelude::*;
 use bevy_image::Image;
 use blockrig::glam::{Affine2, Vec4};
 use blockrig::material::Cull;
-use blockrig::{Drawable, Frame, Material, Tint, Transparency};
+use blockrig::{Drawable, Frame, Material, Transparency};
 
 use super::asset_cache::Images;
 use super::mirroring::Mirroring;
 use super::model::Model;
 use crate::Playback;
-
-/// The overlays of a creature whose render controller gives none.
-const HURT: Vec4 = Vec4::new(1.0, 0.0, 0.0, 0.3);
-const ON_FIRE: Vec4 = Vec4::new(0.8, 0.3, 0.0, 0.3);
 
 /// What one of a creature's meshes shows. It is inserted again when a dye or a flipbook changes its images.
 ///
@@ -85,8 +81,7 @@ impl Paint {
         mirroring: Mirroring,
     ) -> Self {
         let srgba = |color: Vec4| Color::srgba(color.x, color.y, color.z, color.w);
-        let damage = material.uses_overlay().then(|| damage_overlay(frame, drawable)).flatten();
-        let overlay = srgba(damage.unwrap_or_else(|| drawable.overlay(material)));
+        let overlay = srgba(drawable.overlay_with_damage(material, frame));
         Self {
             color: srgba(drawable.color(material)),
             overlay: if overlay.alpha() > 0.0 { overlay } else { Srgba::NONE.into() },
@@ -95,17 +90,6 @@ impl Paint {
             mirroring,
         }
     }
-}
-
-/// The overlay of a creature that is hurt or burns, unless its render controller makes that clear.
-fn damage_overlay(frame: Frame<'_>, drawable: &Drawable<'_>) -> Option<Vec4> {
-    let holds = |query| frame.get(query).is_some_and(|value| value.to_number() > 0.0);
-    let given = |tint| drawable.draw().and_then(|draw| draw.tint(tint));
-    // A pack may make a flash of its own with `overlay_color`.
-    let own = given(Tint::Overlay).filter(|color| color.w > 0.0);
-    let tint = |tint, default| given(tint).or(own).or(Some(default)).filter(|color| color.w > 0.0);
-    let hurt = tint(Tint::Hurt, HURT).filter(|_| frame.hurt_time() > 0.0 || holds("query.is_hurt"));
-    hurt.or_else(|| tint(Tint::OnFire, ON_FIRE).filter(|_| holds("query.is_on_fire")))
 }
 
 pub(super) fn repaint(

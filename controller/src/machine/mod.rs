@@ -11,6 +11,7 @@ mod pose;
 mod read;
 mod read_project;
 mod saved;
+mod status;
 mod takeover;
 
 pub use definition::{Animation, Controller, Entry, State, Transition};
@@ -19,3 +20,4 @@ pub(crate) use link::StateQuerySlots;
 pub(crate) use player::Takeover;
 pub use player::{Player, TransitionLimit};
 pub use saved::SavedPlayer;
+pub use status::ControllerStatus;

@@ -180,6 +180,23 @@ impl<'a> Drawable<'a> {
         draw.and_then(|draw| draw.tint(Tint::Overlay)).unwrap_or(Vec4::ZERO)
     }
 
+    /// The same, but `is_hurt_color` while the entity of `frame` is hurt, and `on_fire_color` while it
+    /// burns. Those are red and orange where the render controller gives none.
+    pub fn overlay_with_damage(&self, material: Material, frame: Frame<'_>) -> Vec4 {
+        const HURT: Vec4 = Vec4::new(1.0, 0.0, 0.0, 0.3);
+        const ON_FIRE: Vec4 = Vec4::new(0.8, 0.3, 0.0, 0.3);
+        let holds = |query| frame.get(query).is_some_and(|value| value.to_number() > 0.0);
+        let given = |tint| self.draw().and_then(|draw| draw.tint(tint));
+        let shows = |color: &Vec4| color.w > 0.0 && material.uses_overlay();
+        // A pack may make a flash of its own with `overlay_color`.
+        let own = given(Tint::Overlay).filter(shows);
+        let tint = |tint, default| given(tint).or(own).or(Some(default)).filter(shows);
+        tint(Tint::Hurt, HURT)
+            .filter(|_| frame.hurt_time() > 0.0 || holds("query.is_hurt"))
+            .or_else(|| tint(Tint::OnFire, ON_FIRE).filter(|_| holds("query.is_on_fire")))
+            .unwrap_or_else(|| self.overlay(material))
+    }
+
     /// From the mesh's texture coordinates to those that one of its materials shows.
     pub fn uv_transform(&self, material: Material) -> Affine2 {
         self.draw().filter(|_| material.uses_uv_anim()).map_or(Affine2::IDENTITY, |draw| {
