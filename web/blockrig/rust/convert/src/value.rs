@@ -1,0 +1,77 @@
+//! Molang values to and from JavaScript's.
+
+use js_sys::{Array, Object, TypeError};
+use molang::Value;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+/** What Molang gives. A resource is its lower-case name, such as `texture.red`, and a struct is an object. */
+export type Value = number | string | Value[] | { [member: string]: Value };
+
+/** What Molang takes. In an array, a string such as `texture.red` is a resource. */
+export type ValueInput = number | boolean | string | readonly ValueInput[] | { readonly [member: string]: ValueInput };
+"#;
+
+/// Molang's own limit, which also stops an object that holds itself.
+const MAX_DEPTH: usize = 64;
+/// Shared objects can make a small value unfold to a huge one.
+const MAX_PARTS: usize = 1 << 20;
+const RESOURCE_NAMESPACES: [&str; 3] = ["geometry", "material", "texture"];
+
+/// A copy of a value.
+pub fn to_js(value: &Value<'_>) -> JsValue {
+    match value {
+        Value::String(text) | Value::Resource(text) => JsValue::from_str(text),
+        Value::Array(items) => items.iter().map(to_js).collect::<Array>().into(),
+        Value::Struct(members) => {
+            let entries = members
+                .iter()
+                .map(|(name, value)| Array::of2(&name.as_ref().into(), &to_js(value)));
+            Object::from_entries(&entries.collect::<Array>()).unwrap_or_default().into()
+        }
+        _ => value.to_number().into(),
+    }
+}
+
+/// A copy of a value. It fails for one that Molang has no equal of.
+pub fn from_js(value: &JsValue) -> Result<Value<'static>, JsValue> {
+    read(value, 0, &mut 0)
+}
+
+fn read(value: &JsValue, depth: usize, parts: &mut usize) -> Result<Value<'static>, JsValue> {
+    *parts += 1;
+    if depth > MAX_DEPTH || *parts > MAX_PARTS {
+        Err(TypeError::new("the value is too deep or too large for Molang").into())
+    } else if let Some(number) = value.as_f64() {
+        Ok(number.into())
+    } else if let Some(flag) = value.as_bool() {
+        Ok(flag.into())
+    } else if let Some(text) = value.as_string() {
+        Ok(text.into())
+    } else if let Some(items) = value.dyn_ref::<Array>() {
+        let items = items.iter().map(|item| read(&item, depth + 1, parts).map(as_element));
+        items.collect::<Result<_, _>>().map(Value::Array)
+    } else if value.is_object() {
+        let members = Object::entries(value.unchecked_ref::<Object>()).into_iter().map(|entry| {
+            let entry: Array = entry.unchecked_into();
+            let name = entry.get(0).as_string().unwrap_or_default();
+            Ok((name.into(), read(&entry.get(1), depth + 1, parts)?))
+        });
+        members.collect::<Result<_, _>>().map(Value::Struct)
+    } else {
+        let message = "a Molang value is a number, a Boolean, a string, an array or an object";
+        Err(TypeError::new(message).into())
+    }
+}
+
+fn as_element(value: Value<'static>) -> Value<'static> {
+    let is_resource = |name: &&str| {
+        let namespace = name.split_once('.').map_or("", |(namespace, _)| namespace);
+        RESOURCE_NAMESPACES.iter().any(|known| known.eq_ignore_ascii_case(namespace))
+    };
+    match value.as_str().filter(is_resource) {
+        Some(name) => Value::resource(name),
+        None => value,
+    }
+}

@@ -1,0 +1,171 @@
+//! Loading and checking packs.
+
+use std::collections::HashSet;
+
+use blockrig::{Checker, ClientEntity, PackBuilder, Scenario};
+use blockrig_js_convert::Rules;
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::diagnostic::{self, Diagnostic, Result};
+use crate::rig::Rig;
+use crate::{files, plain};
+
+/// How to load a pack.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase", default)]
+pub struct PackOptions {
+    /// What diagnostics call its folder or archive.
+    name: String,
+    /// The packs beneath it, lowest first.
+    #[tsify(type = "readonly Pack[]")]
+    bases: Vec<BaseHandle>,
+    /// The folder of a subpack that its manifest lists.
+    subpack: Option<String>,
+    /// The default follows the files: `bedrockPack` if they have a manifest, and else `mod`.
+    rules: Option<Rules>,
+    /// Foreign Molang namespaces, such as `ysm`.
+    namespaces: Vec<String>,
+    /// Multiplies the limits on its size, for a pack that is trusted and very large.
+    scale_limits: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct BaseHandle(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
+
+#[wasm_bindgen]
+extern "C" {
+    type BorrowedPack;
+
+    /// Taking a `Pack` out of an array would use it up, so a clone is taken.
+    #[wasm_bindgen(method, catch, js_name = clone)]
+    fn share(this: &BorrowedPack) -> std::result::Result<Pack, JsValue>;
+}
+
+fn prepare(
+    source: &JsValue,
+    options: Option<Ts<PackOptions>>,
+) -> Result<(PackBuilder, blockrig::Files)> {
+    let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
+    let mut builder = blockrig::Pack::builder().scale_limits(options.scale_limits.unwrap_or(1));
+    for BaseHandle(base) in &options.bases {
+        builder = builder.base(&base.unchecked_ref::<BorrowedPack>().share()?.0);
+    }
+    for namespace in &options.namespaces {
+        builder = builder.namespace(namespace)?;
+    }
+    if let Some(folder) = &options.subpack {
+        builder = builder.subpack(folder);
+    }
+    if let Some(rules) = options.rules {
+        builder = builder.rules(rules.into());
+    }
+    let files = files::read(source, &options.name)?;
+    files.require_pack()?;
+    Ok((builder, files))
+}
+
+/// Finds every problem in the packs among some files, as `blockrig check` does.
+#[wasm_bindgen]
+pub fn check(
+    #[wasm_bindgen(unchecked_param_type = "PackSource")] source: &JsValue,
+    options: Option<Ts<PackOptions>>,
+) -> Result<Vec<Ts<Diagnostic>>> {
+    let (builder, files) = prepare(source, options)?;
+    diagnostic::list(&Checker::new(builder).check(&files))
+}
+
+/// Something that a pack can play.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct EntityInfo {
+    identifier: String,
+    kind: EntityKind,
+    /// Whether it is the pack's own, and not a base's.
+    is_own: bool,
+}
+
+/// A project is a `.bbmodel` file, and a mod's model is an entity.
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum EntityKind {
+    Entity,
+    Attachable,
+    Project,
+}
+
+impl EntityKind {
+    fn of(entity: &ClientEntity) -> Self {
+        let file = entity.place().source().name().to_ascii_lowercase();
+        match entity.kind() {
+            blockrig::EntityKind::Attachable => Self::Attachable,
+            _ if file.ends_with(".bbmodel") => Self::Project,
+            _ => Self::Entity,
+        }
+    }
+}
+
+/// How to link a rig.
+#[derive(Default, Deserialize, Tsify)]
+#[serde(default)]
+pub struct RigOptions {
+    /// Clips or controllers to play in place of `scripts.animate`, by their short or full names.
+    animate: Vec<String>,
+}
+
+/// A loaded pack, on top of its bases. It never changes.
+#[wasm_bindgen]
+pub struct Pack(pub(crate) blockrig::Pack);
+
+#[wasm_bindgen]
+impl Pack {
+    /// Loads a pack. It throws only if there is no pack at all: what is wrong in one is in `diagnostics`.
+    pub fn load(
+        #[wasm_bindgen(unchecked_param_type = "PackSource")] source: &JsValue,
+        options: Option<Ts<PackOptions>>,
+    ) -> Result<Self> {
+        let (builder, files) = prepare(source, options)?;
+        Ok(Self(builder.load(files)))
+    }
+
+    /// Its entities, projects and attachables, with those of its bases.
+    pub fn entities(&self) -> Result<Vec<Ts<EntityInfo>>> {
+        let own: HashSet<_> = self.0.own_entities().map(std::ptr::from_ref).collect();
+        plain::array(self.0.entities().chain(self.0.attachables()).map(|entity| EntityInfo {
+            identifier: entity.identifier().into(),
+            kind: EntityKind::of(entity),
+            is_own: own.contains(&std::ptr::from_ref(entity)),
+        }))
+    }
+
+    /// The rig of an entity, or else of an attachable. With no identifier, the pack must have just one.
+    pub fn rig(&self, identifier: Option<String>, options: Option<Ts<RigOptions>>) -> Result<Rig> {
+        let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
+        let mut choice = Scenario::default();
+        if let Some(identifier) = &identifier {
+            choice = choice.with_entity(identifier);
+        }
+        for name in &options.animate {
+            choice = choice.with_animation(name);
+        }
+        Ok(Rig(choice.rig(&self.0)?))
+    }
+
+    /// The behaviour packs that were loaded with it, as a pack of their own.
+    pub fn server(&self) -> Option<Self> {
+        self.0.server().cloned().map(Self)
+    }
+
+    /// What reading its own files found. Each error among them has dropped a definition or a file.
+    /// `check` finds these and more.
+    pub fn diagnostics(&self) -> Result<Vec<Ts<Diagnostic>>> {
+        diagnostic::list(self.0.file_diagnostics())
+    }
+
+    /// Another handle to the same pack, to be disposed of by itself.
+    #[wasm_bindgen(js_name = clone)]
+    pub fn share(&self) -> Self {
+        Self(self.0.clone())
+    }
+}

@@ -1,0 +1,63 @@
+//! The pieces of the plain objects that calls give. Each is a copy, so none can be left dangling
+//! when the module's memory grows.
+
+use std::collections::BTreeMap;
+
+use blockrig::glam::{Affine3, Mat4};
+use blockrig_js_convert::to_js;
+use serde::{Serialize, Serializer};
+use serde_wasm_bindgen::preserve;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::JsValue;
+
+use crate::diagnostic::Result;
+
+/// A `Float32Array`. Tsify writes the last segment of a field's type, so the Rust name is JavaScript's.
+#[derive(Default)]
+pub struct Float32Array(js_sys::Float32Array);
+
+/// A Molang value.
+pub struct Value(JsValue);
+
+impl Serialize for Float32Array {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        preserve::serialize(&self.0, serializer)
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        preserve::serialize(&self.0, serializer)
+    }
+}
+
+impl From<&[f32]> for Float32Array {
+    fn from(numbers: &[f32]) -> Self {
+        Self(numbers.into())
+    }
+}
+
+impl From<&blockrig::Value<'_>> for Value {
+    fn from(value: &blockrig::Value<'_>) -> Self {
+        Self(to_js(value))
+    }
+}
+
+pub fn floats(numbers: impl IntoIterator<Item = f32>) -> Float32Array {
+    Vec::from_iter(numbers).as_slice().into()
+}
+
+/// 16 numbers for each, column by column.
+pub fn matrices(all: &[Affine3]) -> Float32Array {
+    floats(all.iter().flat_map(|&matrix| Mat4::from(matrix).to_cols_array()))
+}
+
+pub fn values<'a>(
+    all: impl Iterator<Item = (&'a str, blockrig::Value<'a>)>,
+) -> BTreeMap<String, Value> {
+    all.map(|(name, value)| (name.into(), Value::from(&value))).collect()
+}
+
+pub fn array<T: Tsify + Serialize>(all: impl IntoIterator<Item = T>) -> Result<Vec<Ts<T>>> {
+    all.into_iter().map(|each| Ok(each.into_ts()?)).collect()
+}

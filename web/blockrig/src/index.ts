@@ -1,0 +1,68 @@
+// `blockrig`: packs, the checker, rigs, instances and crowds. The classes are those of `rust/runtime`.
+
+import initialise from '../wasm/runtime.js';
+import { loadModule } from './load-module.js';
+
+await initialise({ module_or_path: loadModule(new URL('../wasm/runtime_bg.wasm', import.meta.url)) });
+
+export { BlockrigError } from './blockrig-error.js';
+export {
+  Crowd,
+  DrawListBuilder,
+  Instance,
+  Member,
+  Pack,
+  Rig,
+  Run,
+  Sampler,
+  check,
+  demoFiles,
+  isPackFile,
+} from '../wasm/runtime.js';
+export type {
+  BakedImage,
+  BoneInfo,
+  ClipInfo,
+  Condition,
+  ControllerInfo,
+  ControllerStatus,
+  CrowdBuffer,
+  CrowdEffect,
+  Diagnostic,
+  Draw,
+  DrawList,
+  Dyes,
+  Effect,
+  EntityInfo,
+  EntityKind,
+  EquipmentSlot,
+  Excerpt,
+  Fade,
+  FileData,
+  Frame,
+  GeometryInfo,
+  HitBox,
+  InputInfo,
+  InputType,
+  MeshData,
+  Model,
+  Motion,
+  MotionEvent,
+  PackOptions,
+  PackSource,
+  Pixels,
+  Place,
+  PlayAnimationOptions,
+  PosedBones,
+  RigOptions,
+  Rules,
+  RunOptions,
+  SamplerOptions,
+  Scenario,
+  ScenarioInput,
+  StateInfo,
+  Surface,
+  TransitionInfo,
+  Value,
+  ValueInput,
+} from '../wasm/runtime.js';

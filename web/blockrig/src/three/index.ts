@@ -1,0 +1,3 @@
+// `blockrig/three`: entities as three.js objects. It loads no WebAssembly of its own.
+
+export { EntityObject } from './entity-object.js';

@@ -1,0 +1,169 @@
+import {
+  type ControllerInfo,
+  type Diagnostic,
+  type Frame,
+  type Instance,
+  type Pack,
+  type Rig,
+  Run,
+  type Scenario,
+  type ScenarioInput,
+} from 'blockrig';
+
+import { FRAMES_PER_SECOND } from './frame-rate.js';
+import { type LogEntry, entriesBetween } from './log.js';
+import { type Supplied, withInput } from './supplied.js';
+
+const DT = 1 / FRAMES_PER_SECOND;
+const CHECKPOINT_FRAMES = 30;
+const MAX_CHECKPOINTS = 128;
+const MAX_LOG_ENTRIES = 500;
+
+/** A run that is about to play a frame, and has not been given that frame's inputs. */
+interface Checkpoint {
+  frame: number;
+  run: Run;
+}
+
+/**
+ * One entity's play so far, as a scenario that grows. Play is deterministic, so any past frame is found
+ * again from the checkpoint before it.
+ */
+export class Session implements Disposable {
+  /** The frame that is shown, and the furthest that has been played. */
+  frame = -1;
+  lastFrame = 0;
+  log: LogEntry[] = [];
+  instance: Instance;
+
+  #run: Run;
+  #rig: Rig;
+  #controllers: ControllerInfo[];
+  #checkpoints: [Checkpoint, ...Checkpoint[]];
+  readonly #inputs = new Map<number, ScenarioInput>();
+  /** The first frame that the log does not cover, and the frame before it if that is at hand. */
+  #unlogged = 0;
+  #lastLogged: Frame | undefined;
+
+  constructor(pack: Pack, rig: Rig, firstPerson: boolean, supplied: Supplied) {
+    this.#rig = rig;
+    this.#controllers = rig.controllers();
+    this.#run = new Run(rig, { dt: DT, frames: 2 ** 32 - 1 }, { firstPerson });
+    this.#run.setPreviewDefaults(pack);
+    this.instance = this.#run.instance();
+    this.#checkpoints = [{ frame: 0, run: this.#run.clone() }];
+    if (Object.keys(supplied).length > 0) this.#inputs.set(0, supplied);
+    this.#playFrame();
+  }
+
+  /** Shows a frame. Those beyond the last are played for the first time. */
+  seek(frame: number): void {
+    const target = Math.max(0, frame);
+    const checkpoint = this.#checkpointFor(target);
+    if (target < this.frame || checkpoint.frame > this.frame + 1) this.#resume(checkpoint);
+    while (this.frame < target) this.#playFrame();
+  }
+
+  /** Adds an input to the frame that is shown, and plays that again. What had followed it is forgotten. */
+  supply(input: ScenarioInput): void {
+    const { frame } = this;
+    const earlier = this.#inputs.get(frame) ?? {};
+    for (const later of this.#inputs.keys()) if (later > frame) this.#inputs.delete(later);
+    this.#inputs.set(frame, { ...earlier, ...input, ...withInput(earlier, input) });
+    this.lastFrame = frame;
+    this.#rewind();
+    this.#playFrame();
+  }
+
+  /** Goes on with a rig from a new load of the pack. Later inputs stay, to be played on that. */
+  moveToRig(rig: Rig): void {
+    this.#rewind();
+    if (this.#checkpointFor(this.frame + 1).frame <= this.frame) this.#addCheckpoint();
+    for (const { run } of this.#checkpoints) run.moveToRig(rig);
+    this.#run.moveToRig(rig);
+    this.#rig = rig;
+    this.#controllers = rig.controllers();
+    this.#playFrame();
+  }
+
+  /** What holds in the frame that is shown. */
+  supplied(): Supplied {
+    return this.#inputsUpTo(this.frame).reduce(withInput, {});
+  }
+
+  /** All that has been played, for `blockrig play` and `render` to repeat. */
+  scenario(): Scenario {
+    const inputs = this.#inputsUpTo(this.lastFrame);
+    return { entity: this.#rig.identifier, dt: DT, frames: this.lastFrame + 1, inputs };
+  }
+
+  /** The inputs that the entity has refused. */
+  refusals(): Diagnostic[] {
+    return this.#run.diagnostics();
+  }
+
+  [Symbol.dispose](): void {
+    for (const owned of [this.instance, this.#run, ...this.#checkpoints.map(({ run }) => run)]) owned.free();
+  }
+
+  #inputsUpTo(last: number): ScenarioInput[] {
+    return [...this.#inputs]
+      .filter(([frame]) => frame <= last)
+      .map(([frame, input]) => ({ frame, ...input }));
+  }
+
+  #checkpointFor(frame: number): Checkpoint {
+    return this.#checkpoints.findLast((checkpoint) => checkpoint.frame <= frame) ?? this.#checkpoints[0];
+  }
+
+  #resume({ frame, run }: Checkpoint): void {
+    this.instance.free();
+    this.#run.free();
+    this.#run = run.clone();
+    this.instance = this.#run.instance();
+    this.frame = frame - 1;
+    this.#lastLogged = undefined;
+  }
+
+  /** Goes back to just before the frame that is shown, and forgets the results from there on. */
+  #rewind(): void {
+    const { frame } = this;
+    this.#dropCheckpoints((checkpoint) => checkpoint.frame > frame);
+    this.log = this.log.filter((entry) => entry.frame < frame);
+    this.#unlogged = frame;
+    this.#resume(this.#checkpointFor(frame));
+    while (this.frame < frame - 1) this.#playFrame();
+  }
+
+  #playFrame(): void {
+    const frame = this.frame + 1;
+    if (frame >= this.#checkpointFor(Infinity).frame + CHECKPOINT_FRAMES) this.#addCheckpoint();
+    const input = this.#inputs.get(frame);
+    if (input) this.#run.addInputs({ inputs: [input] });
+    const before = frame === this.#unlogged ? (this.#lastLogged ?? this.instance.frame()) : undefined;
+    this.#run.advance();
+    this.frame = frame;
+    this.lastFrame = Math.max(this.lastFrame, frame);
+    if (!before) return;
+
+    this.#unlogged++;
+    this.#lastLogged = this.instance.frame();
+    const entries = entriesBetween([before, this.#lastLogged], frame, this.instance, this.#controllers);
+    if (entries.length > 0) this.log = [...this.log, ...entries].slice(-MAX_LOG_ENTRIES);
+  }
+
+  /** The older half is thinned when there are too many, so memory is bounded and recent frames stay quick to find. */
+  #addCheckpoint(): void {
+    this.#checkpoints.push({ frame: this.frame + 1, run: this.#run.clone() });
+    if (this.#checkpoints.length > MAX_CHECKPOINTS) {
+      this.#dropCheckpoints((_, index) => index < MAX_CHECKPOINTS / 2 && index % 2 === 0);
+    }
+  }
+
+  /** The first always stays. */
+  #dropCheckpoints(isDropped: (checkpoint: Checkpoint, index: number) => boolean): void {
+    const [first, ...others] = this.#checkpoints;
+    for (const { run } of others.filter(isDropped)) run.free();
+    this.#checkpoints = [first, ...others.filter((checkpoint, index) => !isDropped(checkpoint, index))];
+  }
+}

@@ -1,0 +1,10 @@
+// Packs are loaded and played here, so that nothing can freeze the page.
+
+import { expose, proxy } from 'comlink';
+
+// The import waits for the WebAssembly module, and messages that came meanwhile would be lost.
+const entry = { start: async () => proxy(new (await import('./engine.js')).Engine()) };
+
+export type Entry = typeof entry;
+
+expose(entry);
