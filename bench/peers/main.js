@@ -5,9 +5,12 @@ import { createInterface } from 'node:readline';
 import { loadCrossfade } from './crossfade.js';
 import { loadExpressions } from './molang.js';
 import { loadSkeleton } from './three.js';
+import { loadWasmExpressions, loadWasmSkeleton } from './wasm.js';
 
 /** A loader gives `results` to check, and the `passes` that may then be timed, by name. */
 const loaders = { crossfade: loadCrossfade, expressions: loadExpressions, skeleton: loadSkeleton };
+/** These add their passes to those of the last loader, to race them. */
+const additions = { 'wasm expressions': loadWasmExpressions, 'wasm skeleton': loadWasmSkeleton };
 let passes = {};
 
 function time(pass) {
@@ -16,13 +19,13 @@ function time(pass) {
   return Number(process.hrtime.bigint() - start);
 }
 
-function answer(command, argument) {
+async function answer(command, argument) {
   if (command === 'time') return time(passes[argument]);
-  const workload = loaders[command](argument);
-  passes = workload.passes;
+  const workload = await (loaders[command] ?? additions[command])(argument);
+  passes = command in additions ? { ...passes, ...workload.passes } : workload.passes;
   return workload.results;
 }
 
 for await (const line of createInterface({ input: process.stdin })) {
-  console.log(JSON.stringify(answer(...JSON.parse(line))));
+  console.log(JSON.stringify(await answer(...JSON.parse(line))));
 }

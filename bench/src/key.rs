@@ -37,6 +37,9 @@ pub enum Key {
     Load10xMemory,
     InstanceBytes,
     SnapshotBytes,
+    WasmEvalVsJs,
+    WasmBatchVsJs,
+    WasmPoseVsThree,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +49,11 @@ pub enum Target {
 }
 
 impl Key {
+    /// Whether it times the build in `web/`, which a Rust user need not have.
+    pub fn needs_npm_package(self) -> bool {
+        matches!(self, Self::WasmEvalVsJs | Self::WasmBatchVsJs | Self::WasmPoseVsThree)
+    }
+
     /// `None` for a figure that is only reported.
     pub fn target(self, set: InstructionSet) -> Option<Target> {
         let by_width = |narrow, wide| {
@@ -76,6 +84,9 @@ impl Key {
             Self::Load10xTime | Self::Load10xMemory => Target::AtMost(12.0),
             Self::InstanceBytes => Target::AtMost(4096.0),
             Self::SnapshotBytes => Target::AtMost(2048.0),
+            Self::WasmEvalVsJs => Target::AtLeast(3.0),
+            Self::WasmBatchVsJs => Target::AtLeast(50.0),
+            Self::WasmPoseVsThree => Target::AtLeast(20.0),
         })
     }
 }

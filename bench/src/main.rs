@@ -9,7 +9,7 @@ mod report;
 mod three;
 mod workloads;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use blockrig::Pack;
@@ -18,6 +18,8 @@ use clap::{Parser, ValueEnum};
 use crate::key::Key;
 use crate::peers::Peers;
 use crate::report::Report;
+
+const NPM_PACKAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../web/blockrig/dist");
 
 /// Times blockrig beside its peers, after checking that their results agree.
 #[derive(Parser)]
@@ -44,7 +46,13 @@ struct Bench {
 fn main() -> Result<()> {
     let Options { pack, json, only } = Options::parse();
     let pack = pack.map_or_else(|| Ok(blockrig::demo::pack()), Pack::open)?;
-    let keys = if only.is_empty() { Key::value_variants().to_vec() } else { only };
+    let has_package = Path::new(NPM_PACKAGE).exists();
+    if only.is_empty() && !has_package {
+        eprintln!("the wasm keys are left out until `npm ci && npm run build` has run in web/");
+    }
+    let all = Key::value_variants().iter().copied();
+    let usual = all.filter(|key| has_package || !key.needs_npm_package());
+    let keys = if only.is_empty() { usual.collect() } else { only };
     let mut bench = Bench { pack, peers: Peers::default(), report: Report::new(keys) };
     for (keys, run) in workloads::ALL {
         if keys.iter().any(|&key| bench.report.wants(key)) {

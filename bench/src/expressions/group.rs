@@ -18,11 +18,11 @@ pub struct Group {
     pub separate: Separate,
     pub single: Runner<1>,
     pub batched: Runner<64>,
-    pub(super) for_peers: PeerGroup,
+    pub for_peers: PeerGroup,
 }
 
 #[derive(Serialize)]
-pub(super) struct PeerGroup {
+pub struct PeerGroup {
     texts: Vec<String>,
     names: Vec<String>,
     /// For each text, the positions of its inputs in `names`.
@@ -121,7 +121,7 @@ impl Separate {
     }
 
     /// For each expression, what [`run`](Self::run) gives for each entity.
-    pub(super) fn results(&mut self) -> Vec<[f32; ENTITIES]> {
+    pub fn results(&mut self) -> Vec<[f32; ENTITIES]> {
         let (mut outputs, count) = (Group::outputs(), self.programs.len());
         self.run(&mut outputs);
         (0..count).map(|own| std::array::from_fn(|entity| outputs[entity * count + own])).collect()
@@ -153,7 +153,7 @@ impl<const N: usize> Runner<N> {
     }
 
     /// For each expression, what [`run`](Self::run) gives for each entity.
-    pub(super) fn results(&mut self) -> Vec<[f32; ENTITIES]> {
+    pub fn results(&mut self) -> Vec<[f32; ENTITIES]> {
         let (mut outputs, count) = (Group::outputs(), self.program.output_count());
         self.run(&mut outputs);
         let at = |output, entity| outputs[(entity / N * count + output) * N + entity % N];

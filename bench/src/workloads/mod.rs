@@ -13,6 +13,7 @@ mod pose;
 mod raycast;
 mod snapshots;
 mod timeline;
+mod wasm;
 
 use anyhow::Result;
 
@@ -48,4 +49,6 @@ pub const ALL: &[(&[Key], Workload)] = &[
     (&[Key::Load10xTime, Key::Load10xMemory], load_scale::run),
     (&[Key::InstanceBytes], memory::run),
     (&[Key::SnapshotBytes], snapshots::run),
+    (&[Key::WasmEvalVsJs, Key::WasmBatchVsJs], wasm::evaluate),
+    (&[Key::WasmPoseVsThree], wasm::pose),
 ];

@@ -1,6 +1,7 @@
 //! The pack's plain numeric expressions: evaluated one by one, run in groups and batches, and compiled.
 
 use std::hint::black_box;
+use std::time::Duration;
 
 use anyhow::Result;
 use blockrig::molang::{Compiler, Expression, Part};
@@ -9,9 +10,10 @@ use blockrig_bench::timing::{race, time};
 use crate::Bench;
 use crate::expressions::{self, Agreed, Binding, ENTITIES, Group, Plain};
 use crate::key::Key;
+use crate::peers::Peers;
 use crate::report::{Row, figure};
 
-const UNIT: &str = "ns/expression";
+pub const UNIT: &str = "ns/expression";
 const EVALUATIONS: [Key; 3] = [Key::MolangEvalVsJs, Key::MolangSingleVsJs, Key::MolangBatchVsJs];
 
 pub fn run(bench: &mut Bench) -> Result<()> {
@@ -70,36 +72,40 @@ fn evaluate(bench: &mut Bench, groups: &mut [Group], expressions: usize) -> Resu
         batches.iter_mut().for_each(|group| group.run(black_box(&mut columns)));
         Ok(())
     };
-    let peers = &bench.peers;
-    let passes = |verb| {
-        Binding::ALL.map(|binding| move || peers.time(&format!("{verb} {}", binding.name())))
-    };
-    let ([run_a, run_b, run_c], [write_a, write_b, write_c]) =
-        (&mut passes("run"), &mut passes("write"));
+    let [a, b, c, d, e, f] = &mut peer_passes(&bench.peers);
     let [separate, single, batched, theirs @ ..] = race(
         expressions * ENTITIES,
         [
             &mut || time(&mut separate),
             &mut || time(&mut single),
             &mut || time(&mut batched),
-            run_a,
-            write_a,
-            run_b,
-            write_b,
-            run_c,
-            write_c,
+            a,
+            b,
+            c,
+            d,
+            e,
+            f,
         ],
     )?;
-    let net = theirs.as_chunks().0.iter().map(|[run, write]| run - write);
-    let peer = fastest(
-        bench,
-        "run, less input writes",
-        Binding::ALL.map(Binding::name).into_iter().zip(net),
-    );
+    let peer = fastest_evaluator(bench, theirs);
     for (key, ours) in EVALUATIONS.into_iter().zip([separate, single, batched]) {
         bench.report.add(key, Row::speedup(UNIT, ours, peer));
     }
     Ok(())
+}
+
+/// For each binding, a pass that runs the expressions and then one that only writes their inputs.
+pub fn peer_passes(peers: &Peers) -> [Box<dyn FnMut() -> Result<Duration> + '_>; 6] {
+    std::array::from_fn(|index| {
+        let pass = format!("{} {}", ["run", "write"][index % 2], Binding::ALL[index / 2].name());
+        Box::new(move || peers.time(&pass)) as _
+    })
+}
+
+/// The fastest peer, from the times of the [`peer_passes`].
+pub fn fastest_evaluator(bench: &mut Bench, theirs: [f64; 6]) -> (&'static str, f64) {
+    let net = theirs.as_chunks().0.iter().map(|[run, write]| run - write);
+    fastest(bench, "run, less input writes", Binding::ALL.map(Binding::name).into_iter().zip(net))
 }
 
 fn compile(bench: &mut Bench, kept: &[&Plain]) -> Result<()> {

@@ -113,7 +113,11 @@ impl Compiler {
     }
 
     #[wasm_bindgen(js_name = setArray)]
-    pub fn set_array(&mut self, name: &str, items: &JsValue) -> Result<(), JsValue> {
+    pub fn set_array(
+        &mut self,
+        name: &str,
+        #[wasm_bindgen(unchecked_param_type = "ValueInput")] items: &JsValue,
+    ) -> Result<(), JsValue> {
         match from_js(items)? {
             Value::Array(items) => self.inner.set_array(name, items).map_err(thrown),
             _ => Err(TypeError::new("the items must be an array").into()),

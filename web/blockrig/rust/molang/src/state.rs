@@ -42,17 +42,26 @@ impl State {
         to_js(&self.0.entity(0).result())
     }
 
-    pub fn set(&mut self, name: &str, value: &JsValue) -> Result<(), JsValue> {
+    pub fn set(
+        &mut self,
+        name: &str,
+        #[wasm_bindgen(unchecked_param_type = "ValueInput")] value: &JsValue,
+    ) -> Result<(), JsValue> {
         self.0.set(name, from_js(value)?).map_err(thrown)
     }
 
-    pub fn write(&mut self, slot: &Slot, value: &JsValue) -> Result<(), JsValue> {
+    pub fn write(
+        &mut self,
+        slot: &Slot,
+        #[wasm_bindgen(unchecked_param_type = "ValueInput")] value: &JsValue,
+    ) -> Result<(), JsValue> {
         self.0.write(slot.0, from_js(value)?).map_err(thrown)
     }
 
+    /// It says whether the slot took the number. A call that can throw costs several times as much.
     #[wasm_bindgen(js_name = writeNumber)]
-    pub fn write_number(&mut self, slot: &Slot, number: f32) -> Result<(), JsValue> {
-        self.0.write(slot.0, number).map_err(thrown)
+    pub fn write_number(&mut self, slot: &Slot, number: f32) -> bool {
+        self.0.write(slot.0, number).is_ok()
     }
 
     pub fn unset(&mut self, name: &str) -> Result<(), JsValue> {
@@ -107,7 +116,12 @@ impl Batch {
         self.population.column(slot.0).collect()
     }
 
-    pub fn set(&mut self, entity: usize, name: &str, value: &JsValue) -> Result<(), JsValue> {
+    pub fn set(
+        &mut self,
+        entity: usize,
+        name: &str,
+        #[wasm_bindgen(unchecked_param_type = "ValueInput")] value: &JsValue,
+    ) -> Result<(), JsValue> {
         let value = from_js(value)?;
         self.population.entity_mut(entity).and_then(|mut own| own.set(name, value)).map_err(thrown)
     }
