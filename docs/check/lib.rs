@@ -37,6 +37,7 @@ pages! {
     preview: "docs/preview.md",
     queries: "docs/queries.md",
     servers: "docs/servers.md",
+    viewer: "docs/viewer.md",
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-//! Checks that the program, the previews, the plugin, the benchmarks and the examples use only the
-//! public API.
+//! Checks that the program, the previews, the plugin, the npm package, the benchmarks and the examples
+//! use only the public API.
 //!
 //! The compiler decides, on a copy of the sources. In that copy each `#[doc(hidden)]` item is
 //! deprecated, so every use of one is a warning, whatever its kind. Deprecation does not apply to a
@@ -27,11 +27,12 @@ const LIBRARIES: [&str; 7] = [
 ];
 const DEPRECATED: &str = r#"deprecated = "it is hidden from the public API""#;
 
-/// One of the repository's two workspaces.
+/// One of the repository's three workspaces.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Workspace {
     Main,
     BevyPlugin,
+    Web,
 }
 
 pub fn run(root: &Path, workspace: Workspace) -> Result<()> {
@@ -49,6 +50,7 @@ pub fn run(root: &Path, workspace: Workspace) -> Result<()> {
         // The libraries' tests may use hidden items, so tests are left out.
         Workspace::Main => (".", &["--workspace", "--lib", "--bins", "--examples", "--bench", "*"]),
         Workspace::BevyPlugin => ("bevy-plugin", &["--all-targets"]),
+        Workspace::Web => ("web/blockrig/rust", &["--all-targets"]),
     };
     let mut check = cargo(&copy.join(folder));
     check.arg("check").args(targets).arg("--all-features");

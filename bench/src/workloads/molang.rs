@@ -95,10 +95,10 @@ fn evaluate(bench: &mut Bench, groups: &mut [Group], expressions: usize) -> Resu
 }
 
 /// For each binding, a pass that runs the expressions and then one that only writes their inputs.
-pub fn peer_passes(peers: &Peers) -> [Box<dyn FnMut() -> Result<Duration> + '_>; 6] {
+pub fn peer_passes(peers: &Peers) -> [impl Fn() -> Result<Duration> + Copy; 6] {
     std::array::from_fn(|index| {
-        let pass = format!("{} {}", ["run", "write"][index % 2], Binding::ALL[index / 2].name());
-        Box::new(move || peers.time(&pass)) as _
+        let (verb, binding) = (["run", "write"][index % 2], Binding::ALL[index / 2]);
+        move || peers.time(&format!("{verb} {}", binding.name()))
     })
 }
 

@@ -108,7 +108,8 @@ export class State extends Handle<wasm.State> {
   /** Stores a value in a slot, or under a name such as `q.is_baby`, `v.pos.x` or `q.position(1)`. */
   set(name: string | Slot, value: ValueInput): void {
     if (typeof name === 'string') this.raw.set(name, value);
-    else if (typeof value !== 'number' || !this.raw.writeNumber(name.raw, value)) this.raw.write(name.raw, value);
+    else if (typeof value !== 'number' || !this.raw.writeNumber(name.raw, value))
+      this.raw.write(name.raw, value);
   }
 
   unset(name: string): void {

@@ -56,7 +56,8 @@ export function makeApp(
     }),
   );
 
-  return app.use(serveStatic({ root: join(import.meta.dirname, '../page') }));
+  app.use(serveStatic({ root: join(import.meta.dirname, '../page') }));
+  return app;
 }
 
 function isPathList(value: unknown): value is string[] {

@@ -5,6 +5,7 @@ import {
   DirectionalLight,
   HemisphereLight,
   MathUtils,
+  Matrix4,
   PerspectiveCamera,
   Scene,
   Sphere,
@@ -28,6 +29,10 @@ const FIELD_OF_VIEW = 35;
 const VIEW_DIRECTION = new Vector3(1, 0.45, 1.05).normalize();
 const SUN_DIRECTION = new Vector3(0.35, 1, 0.6).normalize();
 const UP = new Vector3(0, 1, 0);
+/** How much of the view an entity fills at rest, which leaves it room to move. */
+const FILL = 0.72;
+/** The corners of what is framed when nothing is drawn. */
+const STAND_IN = [new Vector3(-0.5, 0, -0.5), new Vector3(0.5, 2, 0.5)];
 /** Blockbench's camera for the first person. */
 const EYES = { height: 27.41 / 16, fieldOfView: 70.25 };
 const KEY_TURN = Math.PI / 24;
@@ -65,7 +70,7 @@ export class Stage {
     const sky = new HemisphereLight('white', '#9aa0a8', 1.9);
     this.#scene.add(sky, this.#sun, this.#sun.target, this.#ground, this.#entity, this.#markers);
     this.#controls.addEventListener('change', () => this.#drawSoon());
-    this.#aimAt(new Sphere(UP, 1));
+    this.#aimAt(STAND_IN);
     new ResizeObserver(() => this.#resize(parent)).observe(parent);
   }
 
@@ -93,8 +98,8 @@ export class Stage {
   aim({ markers, drawList }: Picture): void {
     const turn = MathUtils.degToRad(180 - drawList.yaw);
     const corners = markers ? hitBoxEdges(markers).map((corner) => corner.applyAxisAngle(UP, turn)) : [];
-    const bounds = new Box3().setFromPoints(corners).getBoundingSphere(new Sphere());
-    this.#aimAt(bounds.radius > 0.01 && bounds.radius < 1e6 ? bounds : new Sphere(UP, 1));
+    const { radius } = new Box3().setFromPoints(corners).getBoundingSphere(new Sphere());
+    this.#aimAt(radius > 0.01 && radius < 1e6 ? corners : STAND_IN);
   }
 
   async toPng(): Promise<Blob | null> {
@@ -103,11 +108,14 @@ export class Stage {
     return new Promise((resolve) => this.#renderer.domElement.toBlob(resolve));
   }
 
-  #aimAt({ center, radius }: Sphere): void {
-    const halfAngle = Math.atan(
-      Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2)) * Math.min(1, this.#camera.aspect),
-    );
-    const distance = (1.05 * radius) / Math.sin(halfAngle);
+  #aimAt(points: Vector3[]): void {
+    const { center, radius } = new Box3().setFromPoints(points).getBoundingSphere(new Sphere());
+    const slope = FILL * Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const toView = new Matrix4().lookAt(VIEW_DIRECTION, new Vector3(), UP).transpose();
+    const distance = points.reduce((least, point) => {
+      const { x, y, z } = point.clone().sub(center).applyMatrix4(toView);
+      return Math.max(least, z + Math.max(Math.abs(x) / this.#camera.aspect, Math.abs(y)) / slope);
+    }, 2 * radius);
     this.#camera.position.copy(center).addScaledVector(VIEW_DIRECTION, distance);
     Object.assign(this.#camera, { near: distance / 100, far: distance * 100 }).updateProjectionMatrix();
     Object.assign(this.#controls, { minDistance: distance / 20, maxDistance: distance * 20 });

@@ -1,6 +1,6 @@
 // Plays the session against the wall clock, and fetches what the page shows.
 
-import { batch, effect } from '@preact/signals';
+import { batch } from '@preact/signals';
 import type { ScenarioInput } from 'blockrig';
 import type { Remote } from 'comlink';
 
@@ -48,10 +48,8 @@ export async function play(
   const remote = await engine;
   const refreshPanels = panelRefresher(remote);
   let [isStale, dueFrames, lastTime, cameraResets] = [true, 0, 0, 0];
-  effect(() => {
-    void [state.revision.value, state.markers.value, state.watch.value, state.isPlaying.value];
-    isStale = true;
-  });
+  for (const signal of [state.revision, state.markers, state.watch, state.isPlaying])
+    signal.subscribe(() => (isStale = true));
 
   for (;;) {
     const time = await new Promise(requestAnimationFrame);
