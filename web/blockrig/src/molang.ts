@@ -4,7 +4,10 @@ import initialise, * as wasm from '../wasm/molang.js';
 import type { LanguageOptions, Lint, Value, ValueInput } from '../wasm/molang.js';
 import { loadModule } from './load-module.js';
 
-await initialise({ module_or_path: loadModule(new URL('../wasm/molang_bg.wasm', import.meta.url)) });
+// The two calls that run for every expression skip the generated classes, which would double their cost.
+const { state_evaluate: evaluateAt, state_writeNumber: writeNumberAt } = await initialise({
+  module_or_path: loadModule(new URL('../wasm/molang_bg.wasm', import.meta.url)),
+});
 
 export { MolangError, type MolangErrorKind } from './molang-error.js';
 export type { Dialect, LanguageOptions, Lint, Rules, Value, ValueInput } from '../wasm/molang.js';
@@ -33,6 +36,11 @@ class Handle<T extends { free(): void }> implements Disposable {
   [Symbol.dispose](): void {
     this.raw.free();
   }
+}
+
+/** Where an object lies in the module's memory. The module refuses 0, which stands for one that is freed. */
+function addressOf(raw: wasm.Program | wasm.Slot | wasm.State): number {
+  return Number(Reflect.get(raw, '__wbg_ptr'));
 }
 
 /** Compiles programs that share their variables. */
@@ -81,9 +89,18 @@ export class Compiler extends Handle<wasm.Compiler> {
   }
 }
 
-export class Slot extends Handle<wasm.Slot> {}
+export class Slot extends Handle<wasm.Slot> {
+  /** @internal */
+  slotAddress = addressOf(this.raw);
+
+  override [Symbol.dispose](): void {
+    this.slotAddress = 0;
+    super[Symbol.dispose]();
+  }
+}
 
 export class Program extends Handle<wasm.Program> {
+  #address = addressOf(this.raw);
   readonly #hasFunctions: boolean;
 
   /** @internal */
@@ -93,9 +110,16 @@ export class Program extends Handle<wasm.Program> {
   }
 
   /** Runs it for one entity. It throws only what a query function has thrown. */
-  evaluate({ raw: state }: State): Value {
-    const number = this.#hasFunctions ? state.evaluateWithHost(this.raw) : state.evaluate(this.raw);
-    return Number.isNaN(number) ? state.result() : number;
+  evaluate(state: State): Value {
+    const number = this.#hasFunctions
+      ? state.raw.evaluateWithHost(this.raw)
+      : evaluateAt(state.stateAddress, this.#address);
+    return Number.isNaN(number) ? state.raw.result() : number;
+  }
+
+  override [Symbol.dispose](): void {
+    this.#address = 0;
+    super[Symbol.dispose]();
   }
 }
 
@@ -105,10 +129,13 @@ export class BatchProgram extends Handle<wasm.Program> {
 }
 
 export class State extends Handle<wasm.State> {
+  /** @internal */
+  stateAddress = addressOf(this.raw);
+
   /** Stores a value in a slot, or under a name such as `q.is_baby`, `v.pos.x` or `q.position(1)`. */
   set(name: string | Slot, value: ValueInput): void {
     if (typeof name === 'string') this.raw.set(name, value);
-    else if (typeof value !== 'number' || !this.raw.writeNumber(name.raw, value))
+    else if (typeof value !== 'number' || !writeNumberAt(this.stateAddress, name.slotAddress, value))
       this.raw.write(name.raw, value);
   }
 
@@ -128,6 +155,11 @@ export class State extends Handle<wasm.State> {
   /** What the states of its compiler have met so far, such as a query that nothing supplies. */
   warnings(): string[] {
     return this.raw.warnings();
+  }
+
+  override [Symbol.dispose](): void {
+    this.stateAddress = 0;
+    super[Symbol.dispose]();
   }
 }
 

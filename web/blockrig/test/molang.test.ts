@@ -85,7 +85,11 @@ test('bad input is refused, and the module goes on working', () => {
 });
 
 test('what is disposed of cannot be used', () => {
-  const state = new Compiler().state();
-  state[Symbol.dispose]();
+  const compiler = new Compiler();
+  const [state, program, slot] = [compiler.state(), compiler.compile('1'), compiler.slot('v.x')];
+  for (const handle of [state, program, slot]) handle[Symbol.dispose]();
   expect(() => state.get('v.x')).toThrow('null pointer');
+  expect(() => program.evaluate(compiler.state())).toThrow('null pointer');
+  expect(() => compiler.compile('1').evaluate(state)).toThrow('null pointer');
+  expect(() => compiler.state().set(slot, 1)).toThrow('null pointer');
 });
