@@ -27,7 +27,7 @@ test('a pack loads from an archive, from one within a map, and on a base', () =>
   expect(pack.rig().spawn().update(0).bones).toContain('head');
   expect(pack.entities()).toContainEqual({ identifier: 'my:calf', kind: 'entity', isOwn: true });
   expect(pack.entities()).toContainEqual({ identifier: 'demo:saddle', kind: 'attachable', isOwn: false });
-  expect(demo.entities()).toHaveLength(3);
+  expect(demo.entities().map(({ isOwn }) => isOwn)).toEqual([true, true, true]);
 });
 
 test('a refusal is an error that carries its diagnostic', () => {

@@ -293,6 +293,6 @@ test.skipIf(!CORPUS)('Mojang’s wolf sits, and a pack lies on that base', async
     query: '?entity=minecraft:wolf',
   });
   await toggle(page, 'is_sitting');
-  await textOf(page.getByRole('group', { name: 'Controllers' })).toContain('wolf.sitting wolf_sitting');
+  await textOf(page.getByRole('group', { name: 'Controllers' })).toContain('wolf.sitting sitting');
   await textOf(page.locator('nav button').first()).toBe('triceratops demo');
 });

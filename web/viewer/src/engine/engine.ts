@@ -41,7 +41,7 @@ export class Engine {
   /** Opens other packs. No entity is chosen yet. */
   async open(origin: Origin, progress: Progress): Promise<Overview> {
     return this.#attempt(async () => {
-      const packs = await this.#load(origin, progress);
+      const packs = this.#load(await this.#gather(origin, progress), progress);
       this.#setSubject(undefined);
       this.#setPacks(packs);
     });
@@ -50,7 +50,9 @@ export class Engine {
   /** Loads the packs again after a save. If that has brought new errors, the last good version stays. */
   async reload(origin: Origin, progress: Progress): Promise<Overview> {
     return this.#attempt(async () => {
-      const packs = await this.#load(origin, progress);
+      const stack = await this.#gather(origin, progress);
+      if ((this.#brokenSave ?? this.#packs)?.hasFiles(stack)) return;
+      const packs = this.#load(stack, progress);
       const isBroken = this.#packs && newErrors(packs.diagnostics, this.#packs.diagnostics).length > 0;
       if (isBroken) this.#setBrokenSave(packs);
       else this.#moveTo(packs);
@@ -113,8 +115,7 @@ export class Engine {
     return this.#subject?.session.scenario();
   }
 
-  async #load(origin: Origin, progress: Progress): Promise<LoadedPacks> {
-    const stack = await this.#gather(origin, progress);
+  #load(stack: PackStack, progress: Progress): LoadedPacks {
     progress(`Loading ${stack.top.name}`);
     return new LoadedPacks(stack, this.#rules, this.#packs);
   }

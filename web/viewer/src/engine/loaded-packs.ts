@@ -16,6 +16,7 @@ export class LoadedPacks implements Disposable {
   readonly diagnostics: Diagnostic[];
   readonly #bases = new Map<PackFiles, Pack>();
   readonly #options: PackOptions;
+  #findings: Diagnostic[] | undefined;
 
   /** Bases whose files are the same as in `earlier` are not loaded again. */
   constructor(
@@ -42,7 +43,12 @@ export class LoadedPacks implements Disposable {
 
   /** All that the checker finds in the top pack. */
   check(): Diagnostic[] {
-    return [...this.#unreadFiles(), ...check(this.stack.top.source, this.#options)];
+    return (this.#findings ??= [...this.#unreadFiles(), ...check(this.stack.top.source, this.#options)]);
+  }
+
+  /** Whether it was loaded from these very files. */
+  hasFiles({ top, bases }: PackStack): boolean {
+    return top === this.stack.top && bases.every((base, index) => base === this.stack.bases[index]);
   }
 
   [Symbol.dispose](): void {

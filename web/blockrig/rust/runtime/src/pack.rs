@@ -46,12 +46,13 @@ extern "C" {
 fn prepare(
     source: &JsValue,
     options: Option<Ts<PackOptions>>,
-) -> Result<(PackBuilder, blockrig::Files)> {
+) -> Result<(PackBuilder, blockrig::Files, Vec<blockrig::Pack>)> {
     let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
     let mut builder = blockrig::Pack::builder().scale_limits(options.scale_limits.unwrap_or(1));
-    for BaseHandle(base) in &options.bases {
-        builder = builder.base(&base.unchecked_ref::<BorrowedPack>().share()?.0);
-    }
+    let share =
+        |BaseHandle(base): &BaseHandle| Ok(base.unchecked_ref::<BorrowedPack>().share()?.inner);
+    let bases = options.bases.iter().map(share).collect::<Result<Vec<_>>>()?;
+    builder = bases.iter().fold(builder, PackBuilder::base);
     for namespace in &options.namespaces {
         builder = builder.namespace(namespace)?;
     }
@@ -63,7 +64,7 @@ fn prepare(
     }
     let files = files::read(source, &options.name)?;
     files.require_pack()?;
-    Ok((builder, files))
+    Ok((builder, files, bases))
 }
 
 /// Finds every problem in the packs among some files, as `blockrig check` does.
@@ -72,7 +73,7 @@ pub fn check(
     #[wasm_bindgen(unchecked_param_type = "PackSource")] source: &JsValue,
     options: Option<Ts<PackOptions>>,
 ) -> Result<Vec<Ts<Diagnostic>>> {
-    let (builder, files) = prepare(source, options)?;
+    let (builder, files, _) = prepare(source, options)?;
     diagnostic::list(&Checker::new(builder).check(&files))
 }
 
@@ -116,7 +117,11 @@ pub struct RigOptions {
 
 /// A loaded pack, on top of its bases. It never changes.
 #[wasm_bindgen]
-pub struct Pack(pub(crate) blockrig::Pack);
+#[derive(Clone)]
+pub struct Pack {
+    pub(crate) inner: blockrig::Pack,
+    bases: Vec<blockrig::Pack>,
+}
 
 #[wasm_bindgen]
 impl Pack {
@@ -125,17 +130,19 @@ impl Pack {
         #[wasm_bindgen(unchecked_param_type = "PackSource")] source: &JsValue,
         options: Option<Ts<PackOptions>>,
     ) -> Result<Self> {
-        let (builder, files) = prepare(source, options)?;
-        Ok(Self(builder.load(files)))
+        let (builder, files, bases) = prepare(source, options)?;
+        Ok(Self { inner: builder.load(files), bases })
     }
 
     /// Its entities, projects and attachables, with those of its bases.
     pub fn entities(&self) -> Result<Vec<Ts<EntityInfo>>> {
-        let own: HashSet<_> = self.0.own_entities().map(std::ptr::from_ref).collect();
-        plain::array(self.0.entities().chain(self.0.attachables()).map(|entity| EntityInfo {
+        // A pack shares the definitions that it has from its bases.
+        let of_bases: HashSet<_> =
+            self.bases.iter().flat_map(playables).map(std::ptr::from_ref).collect();
+        plain::array(playables(&self.inner).map(|entity| EntityInfo {
             identifier: entity.identifier().into(),
             kind: EntityKind::of(entity),
-            is_own: own.contains(&std::ptr::from_ref(entity)),
+            is_own: !of_bases.contains(&std::ptr::from_ref(entity)),
         }))
     }
 
@@ -149,23 +156,28 @@ impl Pack {
         for name in &options.animate {
             choice = choice.with_animation(name);
         }
-        Ok(Rig(choice.rig(&self.0)?))
+        Ok(Rig(choice.rig(&self.inner)?))
     }
 
     /// The behaviour packs that were loaded with it, as a pack of their own.
     pub fn server(&self) -> Option<Self> {
-        self.0.server().cloned().map(Self)
+        let bases = self.bases.iter().filter_map(|base| base.server().cloned()).collect();
+        Some(Self { inner: self.inner.server()?.clone(), bases })
     }
 
     /// What reading its own files found. Each error among them has dropped a definition or a file.
     /// `check` finds these and more.
     pub fn diagnostics(&self) -> Result<Vec<Ts<Diagnostic>>> {
-        diagnostic::list(self.0.file_diagnostics())
+        diagnostic::list(self.inner.file_diagnostics())
     }
 
     /// Another handle to the same pack, to be disposed of by itself.
     #[wasm_bindgen(js_name = clone)]
     pub fn share(&self) -> Self {
-        Self(self.0.clone())
+        self.clone()
     }
+}
+
+fn playables(pack: &blockrig::Pack) -> impl Iterator<Item = &ClientEntity> {
+    pack.entities().chain(pack.attachables())
 }

@@ -112,7 +112,7 @@ impl Run {
     /// Gives three of Mojang's mobs the look that their behaviour pack would, as `blockrig render` does.
     #[wasm_bindgen(js_name = setPreviewDefaults)]
     pub fn set_preview_defaults(&self, pack: &Pack) {
-        pack.0.set_preview_defaults(self.0.borrow_mut().instance_mut());
+        pack.inner.set_preview_defaults(self.0.borrow_mut().instance_mut());
     }
 
     /// Goes on with another rig, as when its pack has been loaded again. What that has under the same

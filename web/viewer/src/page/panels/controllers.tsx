@@ -15,11 +15,14 @@ function statusOf({ name }: ControllerInfo): ControllerStatus | undefined {
   return details.value?.statuses.find((status) => status.name === name);
 }
 
+/** Those with the most states have the most to show. */
+function inOrder(a: ControllerInfo, b: ControllerInfo): number {
+  return b.states.length - a.states.length || a.name.localeCompare(b.name);
+}
+
 export function Controllers(): VNode {
-  const order = details.value?.statuses.map(({ name }) => name) ?? [];
-  const all = subject.value?.controllers ?? [];
-  const chosen =
-    all.find(({ name }) => name === chosenName.value) ?? all.find(({ name }) => name === order[0]) ?? all[0];
+  const all = (subject.value?.controllers ?? []).toSorted(inOrder);
+  const chosen = all.find(({ name }) => name === chosenName.value) ?? all.find(statusOf) ?? all[0];
   if (!chosen) {
     return (
       <p class="empty">
@@ -38,7 +41,7 @@ export function Controllers(): VNode {
           aria-label="Controllers"
           onKeyDown={moveAmongButtons}
         >
-          <LongList items={all.toSorted((a, b) => a.name.localeCompare(b.name))}>
+          <LongList items={all}>
             {(info) => (
               <button
                 key={info.name}
@@ -50,7 +53,9 @@ export function Controllers(): VNode {
                 onClick={() => (chosenName.value = info.name)}
               >
                 <span class="name">{shortControllerName(info.name)}</span>
-                <span class="aside">{info.states[statusOf(info)?.state ?? -1]?.name ?? 'not running'}</span>
+                <span class={statusOf(info) ? 'aside running' : 'aside'}>
+                  {info.states[statusOf(info)?.state ?? -1]?.name ?? 'not running'}
+                </span>
               </button>
             )}
           </LongList>
@@ -84,7 +89,6 @@ function Controller({ info, status }: { info: ControllerInfo; status: Controller
             </button>
           )}
         </div>
-        <p class="aside">Plays {state?.animations.join(', ') || 'nothing'}</p>
         <LongList items={state?.transitions ?? []}>
           {({ target, condition }, index) => {
             const now = status?.conditions[focus]?.[index];
@@ -98,6 +102,7 @@ function Controller({ info, status }: { info: ControllerInfo; status: Controller
           }}
         </LongList>
         {state?.transitions.length === 0 && <p class="aside">It has no way out.</p>}
+        <p class="aside">Plays {state?.animations.join(', ') || 'nothing'}</p>
       </section>
     </>
   );

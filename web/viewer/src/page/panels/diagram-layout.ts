@@ -45,7 +45,7 @@ export function isTooLarge(info: ControllerInfo): boolean {
 }
 
 /** Lays out all of a controller, or else only one state and where that leads. */
-export function layOut(info: ControllerInfo, only?: number): Layout {
+export function layOut(info: ControllerInfo, direction: 'LR' | 'TB', only?: number): Layout {
   const origins = only === undefined ? [...new Set([info.initialState, ...info.states.keys()])] : [only];
   const pairs = origins.flatMap((from) =>
     targetsOf(info, from)
@@ -53,10 +53,10 @@ export function layOut(info: ControllerInfo, only?: number): Layout {
       .map((to) => ({ from, to })),
   );
   const graph = new graphlib.Graph().setGraph({
-    rankdir: 'LR',
+    rankdir: direction,
     nodesep: 12,
     edgesep: 10,
-    ranksep: 38,
+    ranksep: direction === 'LR' ? 38 : 24,
     marginx: 14,
     marginy: 14,
   });

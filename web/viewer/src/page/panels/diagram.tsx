@@ -1,8 +1,19 @@
 import type { ControllerInfo, ControllerStatus } from 'blockrig';
-import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import type { RefObject, VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 
-import { type DiagramEdge, type DiagramNode, NODE_HEIGHT, isTooLarge, layOut } from './diagram-layout.js';
+import {
+  type DiagramEdge,
+  type DiagramNode,
+  type Layout,
+  NODE_HEIGHT,
+  isTooLarge,
+  layOut,
+} from './diagram-layout.js';
+
+/** A diagram that would be smaller than this scrolls. */
+const MIN_SCALE = 0.65;
+const MAX_SCALE = 1.15;
 
 /** In the order in which they are painted. */
 const EDGE_LOOKS = ['faint', 'out', 'holds', 'fading'] as const;
@@ -16,10 +27,29 @@ interface Props {
   onFocus: (state: number) => void;
 }
 
+/** A ref for an element, and the size of that with its scroll bars. */
+function useRoom(): [RefObject<HTMLDivElement | null>, { width: number; height: number }] {
+  const box = useRef<HTMLDivElement>(null);
+  const [room, setRoom] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setRoom(entry.target.getBoundingClientRect()));
+    if (box.current) observer.observe(box.current, { box: 'border-box' });
+    return () => observer.disconnect();
+  }, []);
+  return [box, room];
+}
+
 /** A controller's states and transitions, with the current state and any fade. */
 export function Diagram({ info, status, focus, onFocus }: Props): VNode {
   const only = useMemo(() => isTooLarge(info), [info]) ? focus : undefined;
-  const { width, height, nodes, edges } = useMemo(() => layOut(info, only), [info, only]);
+  const [across, down] = useMemo(
+    () => [layOut(info, 'LR', only), layOut(info, 'TB', only)] as const,
+    [info, only],
+  );
+  const [box, room] = useRoom();
+  const scaleOf = ({ width, height }: Layout): number =>
+    Math.min(1, room.width / width, room.height / height);
+  const { width, height, nodes, edges } = scaleOf(down) > scaleOf(across) ? down : across;
 
   const lookOf = ({ from, to }: DiagramEdge): EdgeLook => {
     if (from === status?.fadingOut?.state && to === status.state) return 'fading';
@@ -35,15 +65,15 @@ export function Diagram({ info, status, focus, onFocus }: Props): VNode {
   };
 
   return (
-    <div class="diagram scroll">
+    <div ref={box} class="diagram scroll">
       <svg
         viewBox={`0 0 ${width} ${height}`}
         role="group"
         aria-label="States"
         style={{
-          minWidth: `${width * 0.62}px`,
-          minHeight: `${height * 0.62}px`,
-          maxWidth: `${width * 1.15}px`,
+          minWidth: `${width * MIN_SCALE}px`,
+          minHeight: `${height * MIN_SCALE}px`,
+          maxWidth: `${width * MAX_SCALE}px`,
         }}
       >
         {EDGE_LOOKS.map((look) => (

@@ -13,7 +13,7 @@ const KEY_STEP = 40;
 
 /** The tabs beneath the 3D view. */
 export function Dock(): VNode {
-  const [chosen, height] = [useSignal('Controllers'), useSignal(Math.round(innerHeight * 0.36))];
+  const [chosen, height] = [useSignal('Controllers'), useSignal(Math.round(innerHeight * 0.38))];
   const resize = (pixels: number): void => {
     height.value = Math.max(MIN_HEIGHT, Math.min(pixels, innerHeight - 2 * MIN_HEIGHT));
   };

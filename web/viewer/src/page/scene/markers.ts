@@ -44,7 +44,7 @@ export class MarkerObject extends Group {
   readonly #locators = dots('#e93d82', 9);
   readonly #boxes = new LineSegments(
     new BufferGeometry(),
-    new LineBasicMaterial({ color: '#1d9bf0', opacity: 0.6, ...ON_TOP }),
+    new LineBasicMaterial({ color: '#1d9bf0', opacity: 0.4, ...ON_TOP }),
   );
   readonly #labels: CSS2DObject[] = [];
 

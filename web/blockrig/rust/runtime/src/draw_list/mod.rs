@@ -84,7 +84,7 @@ impl DrawListBuilder {
     #[wasm_bindgen(constructor)]
     pub fn new(pack: &Pack) -> Self {
         Self {
-            textures: TextureCache::new(&pack.0),
+            textures: TextureCache::new(&pack.inner),
             meshes: Meshes::default(),
             images: Images::default(),
             warnings: Diagnostics::new(),
