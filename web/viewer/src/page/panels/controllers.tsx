@@ -23,6 +23,7 @@ function inOrder(a: ControllerInfo, b: ControllerInfo): number {
 export function Controllers(): VNode {
   const all = (subject.value?.controllers ?? []).toSorted(inOrder);
   const chosen = all.find(({ name }) => name === chosenName.value) ?? all.find(statusOf) ?? all[0];
+  if (!subject.value) return <p class="empty">No entity is playing.</p>;
   if (!chosen) {
     return (
       <p class="empty">

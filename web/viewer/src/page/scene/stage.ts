@@ -31,6 +31,8 @@ const SUN_DIRECTION = new Vector3(0.35, 1, 0.6).normalize();
 const UP = new Vector3(0, 1, 0);
 /** How much of the view an entity fills at rest, which leaves it room to move. */
 const FILL = 0.72;
+/** In blocks. A small mob would otherwise leave the view as soon as it moved. */
+const MIN_DISTANCE = 2.5;
 /** The corners of what is framed when nothing is drawn. */
 const STAND_IN = [new Vector3(-0.5, 0, -0.5), new Vector3(0.5, 2, 0.5)];
 /** Blockbench's camera for the first person. */
@@ -112,10 +114,13 @@ export class Stage {
     const { center, radius } = new Box3().setFromPoints(points).getBoundingSphere(new Sphere());
     const slope = FILL * Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
     const toView = new Matrix4().lookAt(VIEW_DIRECTION, new Vector3(), UP).transpose();
-    const distance = points.reduce((least, point) => {
-      const { x, y, z } = point.clone().sub(center).applyMatrix4(toView);
-      return Math.max(least, z + Math.max(Math.abs(x) / this.#camera.aspect, Math.abs(y)) / slope);
-    }, 2 * radius);
+    const distance = points.reduce(
+      (least, point) => {
+        const { x, y, z } = point.clone().sub(center).applyMatrix4(toView);
+        return Math.max(least, z + Math.max(Math.abs(x) / this.#camera.aspect, Math.abs(y)) / slope);
+      },
+      Math.max(2 * radius, MIN_DISTANCE),
+    );
     this.#camera.position.copy(center).addScaledVector(VIEW_DIRECTION, distance);
     Object.assign(this.#camera, { near: distance / 100, far: distance * 100 }).updateProjectionMatrix();
     Object.assign(this.#controls, { minDistance: distance / 20, maxDistance: distance * 20 });
