@@ -316,3 +316,14 @@ fn a_subpack_is_chosen_within_an_archive() {
     let file = pack.clip("say").unwrap().place().source().name();
     assert_eq!(file, "x.mcaddon/r.mcpack/subpacks/low/animations/a.json");
 }
+
+#[test]
+fn an_archive_that_a_host_inserts_counts_as_a_folder() {
+    let mut files = Files::new();
+    for (path, bytes) in [("a.MCPACK", zip(&[("entity/a.json", b"{}")])), ("b.zip", vec![1, 2])] {
+        assert!(Files::is_archive(path));
+        files.insert_archive(path, bytes);
+    }
+    assert_eq!(&*files.read("a.MCPACK/entity/a.json").unwrap(), b"{}");
+    assert!(files.read("b.zip").is_err() && !Files::is_archive("entity/a.json"));
+}
