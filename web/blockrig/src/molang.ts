@@ -199,9 +199,15 @@ export class Batch extends Handle<wasm.Batch> {
 
 /** Evaluates a text once, with values under names such as `q.speed`. */
 export function evaluate(text: string, values: Readonly<Record<string, ValueInput>> = {}): Value {
-  using compiler = new Compiler();
-  using program = compiler.compile(text);
-  using state = compiler.state();
-  for (const [name, value] of Object.entries(values)) state.set(name, value);
-  return program.evaluate(state);
+  // `using` would fail in browsers that lack `Symbol.dispose`.
+  const compiler = new Compiler();
+  const state = compiler.state();
+  let program: Program | undefined;
+  try {
+    program = compiler.compile(text);
+    for (const [name, value] of Object.entries(values)) state.set(name, value);
+    return program.evaluate(state);
+  } finally {
+    for (const handle of [program, state, compiler]) handle?.raw.free();
+  }
 }

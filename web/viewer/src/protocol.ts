@@ -14,6 +14,9 @@ export const CHANGES = 'changes';
 
 export const MAX_PATHS_PER_REQUEST = 256;
 
+/** A pack is copied into the WebAssembly module, whose whole memory is 4 GiB. */
+export const MAX_PACK_BYTES = 2 ** 30;
+
 export interface PackListing {
   /** The last part of its path. */
   name: string;

@@ -3,10 +3,13 @@
 import { type PackSource, demoFiles, isPackFile } from 'blockrig';
 
 import { messageOf } from '../message.js';
-import { FILES, type ListedFile, MAX_PATHS_PER_REQUEST, type PackListing } from '../protocol.js';
-
-/** A pack is copied into the WebAssembly module, whose whole memory is 4 GiB. */
-const MAX_PACK_BYTES = 2 ** 30;
+import {
+  FILES,
+  type ListedFile,
+  MAX_PACK_BYTES,
+  MAX_PATHS_PER_REQUEST,
+  type PackListing,
+} from '../protocol.js';
 
 export interface PackFiles {
   name: string;

@@ -7,7 +7,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { streamSSE } from 'hono/streaming';
 
-import { CHANGES, FILES, LISTING, MAX_PATHS_PER_REQUEST } from '../protocol.js';
+import { CHANGES, FILES, LISTING, MAX_PACK_BYTES, MAX_PATHS_PER_REQUEST } from '../protocol.js';
 import type { PackOnDisk } from './pack-on-disk.js';
 
 const OWN_NAMES = ['127.0.0.1', 'localhost'];
@@ -42,7 +42,12 @@ export function makeApp(
     if (!isPathList(paths))
       return context.text(`Post a list of at most ${MAX_PATHS_PER_REQUEST} paths.\n`, 400);
     const form = new FormData();
-    for (const [position, path] of paths.entries()) form.append(String(position), await pack.read(path));
+    let room = MAX_PACK_BYTES;
+    for (const [position, path] of paths.entries()) {
+      const file = await pack.read(path, room);
+      room -= typeof file === 'string' ? 0 : file.size;
+      form.append(String(position), file);
+    }
     return new Response(form);
   });
 

@@ -7,7 +7,6 @@ import type { PackListing } from '../protocol.js';
 
 /** Links that lead to one another make very many paths, so the listing stops here. */
 const MAX_ENTRIES = 200_000;
-const MAX_FILE_BYTES = 2 ** 30;
 
 /** Such files and folders are no part of a pack, and may hold secrets. */
 export function isSkipped(name: string): boolean {
@@ -61,13 +60,13 @@ export class PackOnDisk {
   }
 
   /** The file at a path of the listing, or else why it cannot be read. */
-  async read(path: string): Promise<Blob | string> {
+  async read(path: string, maxBytes: number): Promise<Blob | string> {
     try {
       const real = await this.#locate(path);
       const found = await stat(real);
       // Reading a pipe or a device might never end.
       if (!found.isFile()) return 'it is not a file';
-      if (found.size > MAX_FILE_BYTES) return 'it is larger than 1 GiB';
+      if (found.size > maxBytes) return 'it is too large';
       return new Blob([await readFile(real)]);
     } catch (error) {
       return causeOf(error);
