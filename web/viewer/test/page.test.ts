@@ -85,7 +85,7 @@ test('the demo has a control for each input that it reads, and shows why it is i
   await toggle(page, 'is_moving');
   await step(page, 7);
   await textOf(page.getByLabel('Conditions')).toMatch(
-    /^walk fading from idle, 33% .* → idle !q\.is_moving 0$/,
+    /^walk fading from idle, 33% .* → idle !q\.is_moving 0 Plays walk$/,
   );
   expect(await page.locator('.state[aria-current=true]').textContent()).toBe('walk');
   await button(page, 'idle').click();
@@ -193,7 +193,7 @@ test('a save keeps the camera, inputs and states, and a broken one lies over the
   );
 
   edit(file, '!q.is_grazing || q.is_moving', '!q.is_grazing || q.is_baby');
-  await textOf(page.getByLabel('Conditions')).toMatch(/^graze for 0\.75 s .*q\.is_baby 0$/);
+  await textOf(page.getByLabel('Conditions')).toMatch(/^graze for 0\.75 s .*q\.is_baby 0 Plays graze$/);
   await page.getByRole('switch', { name: 'is_baby' }).waitFor();
   expect(await view(page)).toBe(picture);
 
