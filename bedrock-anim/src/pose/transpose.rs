@@ -49,6 +49,7 @@ pub(crate) fn part_mut<S: Simd>(column: &mut [f32], at: usize) -> &mut [f32] {
 
 /// Swaps the rows and columns of a square of vectors.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables, reason = "only AVX2 needs it"))]
 pub(crate) fn transpose<S: Simd, const W: usize>(simd: S, square: &mut [S::f32s; W]) {
     #[cfg(target_arch = "x86_64")]
     if let (8, fearless_simd::Level::Avx2(avx2)) = (W, simd.level()) {
