@@ -151,6 +151,12 @@ impl<const N: usize> ControllerSlot<N> {
         if side == FadeSide::Incoming { &self.current } else { &self.outgoing }
     }
 
+    /// The weight that the state which a fading lane is leaving still has.
+    #[inline]
+    pub fn outgoing_weight(&self, outgoing: &State, lane: usize) -> f32 {
+        outgoing.fade.as_ref().map_or(0.0, |curve| curve.at(self.fade_time.as_f32()[lane]))
+    }
+
     pub fn clock_mut(&mut self, side: FadeSide) -> &mut StateClock<N> {
         if side == FadeSide::Incoming { &mut self.current } else { &mut self.outgoing }
     }

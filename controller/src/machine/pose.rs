@@ -105,9 +105,7 @@ impl<const N: usize> Posing<'_, N> {
         for lane in fading.iter() {
             let outgoing =
                 &controller.linked.definition.states()[slot.outgoing.state[lane] as usize];
-            let remaining =
-                outgoing.fade.as_ref().map_or(0.0, |curve| curve.at(slot.fade_time.as_f32()[lane]));
-            fade.set(lane, 1.0 - remaining, outgoing.path);
+            fade.set(lane, 1.0 - slot.outgoing_weight(outgoing, lane), outgoing.path);
         }
         context.fade(&fade, pose, |context, side, pose| {
             let lanes = if side == FadeSide::Outgoing { fading } else { weighted.lanes };

@@ -96,8 +96,7 @@ impl Inspection<'_, '_> {
         let slot = &self.player.controllers[active.slot];
         let fading_out = slot.fading.contains(0).then(|| {
             let state = slot.outgoing.state[0] as usize;
-            let curve = controller.states()[state].fade.as_ref();
-            (state, curve.map_or(0.0, |curve| curve.at(slot.fade_time.as_f32()[0])))
+            (state, slot.outgoing_weight(&controller.states()[state], 0))
         });
         self.statuses.push(ControllerStatus {
             controller: controller.clone(),
