@@ -7,7 +7,6 @@ use bedrock_anim::Pose;
 use bedrock_anim::internal::{BoundSkeleton, Sampling, UpdateContext};
 use molang::Lanes;
 
-use super::output::LayerOutput;
 use super::sequence::CurrentClip;
 use super::{Layer, LayerStack};
 
@@ -88,11 +87,11 @@ impl<const N: usize> Place<'_, '_, N> {
     }
 
     /// Writes the first of the `waiting` lanes and those that are like it, and gives them.
-    fn write_group<'c>(
+    fn write_group(
         &mut self,
         waiting: Lanes,
         skeleton: &BoundSkeleton,
-        context: &mut UpdateContext<'c, N>,
+        context: &mut UpdateContext<'_, N>,
         pose: &mut Pose<N>,
     ) -> Lanes {
         let playing = || waiting.iter().filter_map(|lane| Some((lane, self.playing(lane)?)));
@@ -122,7 +121,7 @@ impl<const N: usize> Place<'_, '_, N> {
         let kept = self.stacks.each_mut().map(|stack| {
             let is_member = lanes.next().is_some_and(|lane| group.contains(lane));
             let layer = &mut stack.as_mut().filter(|_| is_member)?.layers[self.position];
-            let output: &mut LayerOutput = &mut layer.outputs[self.index];
+            let output = &mut layer.outputs[self.index];
             output.note_sample(&layer.config, layer.sequence.current()?, is_plain)
         });
         values.copy_to_lanes(level, kept);
