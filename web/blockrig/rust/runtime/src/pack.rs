@@ -47,7 +47,7 @@ fn prepare(
     source: &JsValue,
     options: Option<Ts<PackOptions>>,
 ) -> Result<(PackBuilder, blockrig::Files, Vec<blockrig::Pack>)> {
-    let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
+    let options = plain::options(options)?;
     let mut builder = blockrig::Pack::builder().scale_limits(options.scale_limits.unwrap_or(1));
     let share =
         |BaseHandle(base): &BaseHandle| Ok(base.unchecked_ref::<BorrowedPack>().share()?.inner);
@@ -148,7 +148,7 @@ impl Pack {
 
     /// The rig of an entity, or else of an attachable. With no identifier, the pack must have just one.
     pub fn rig(&self, identifier: Option<String>, options: Option<Ts<RigOptions>>) -> Result<Rig> {
-        let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
+        let options = plain::options(options)?;
         let mut choice = Scenario::default();
         if let Some(identifier) = &identifier {
             choice = choice.with_entity(identifier);

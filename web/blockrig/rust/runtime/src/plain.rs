@@ -1,10 +1,11 @@
-//! The pieces of the plain objects that calls give. Each is a copy, so none can be left dangling
+//! The pieces of the plain objects that calls take and give. Each is a copy, so none can be left dangling
 //! when the module's memory grows.
 
 use std::collections::BTreeMap;
 
 use blockrig::glam::{Affine3, Mat4};
 use blockrig_js_convert::to_js;
+use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
 use serde_wasm_bindgen::preserve;
 use tsify::{Ts, Tsify};
@@ -60,4 +61,12 @@ pub fn values<'a>(
 
 pub fn array<T: Tsify + Serialize>(all: impl IntoIterator<Item = T>) -> Result<Vec<Ts<T>>> {
     all.into_iter().map(|each| Ok(each.into_ts()?)).collect()
+}
+
+/// The options that a call was given, or else the defaults.
+pub fn options<T>(given: Option<Ts<T>>) -> Result<T>
+where
+    T: Tsify<JsType: Clone> + DeserializeOwned + Default,
+{
+    Ok(given.map(|options| options.to_rust()).transpose()?.unwrap_or_default())
 }

@@ -12,6 +12,7 @@ use wasm_bindgen::prelude::*;
 use crate::diagnostic::{self, Diagnostic, Result};
 use crate::instance::{Home, Instance};
 use crate::pack::Pack;
+use crate::plain;
 use crate::rig::Rig;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -81,7 +82,7 @@ impl Run {
         #[wasm_bindgen(unchecked_param_type = "Scenario | string")] scenario: &JsValue,
         options: Option<Ts<RunOptions>>,
     ) -> Result<Self> {
-        let options = options.map(|options| options.to_rust()).transpose()?.unwrap_or_default();
+        let options = plain::options(options)?;
         let mut scenario = parse(scenario)?;
         if options.first_person {
             scenario = scenario.in_first_person();

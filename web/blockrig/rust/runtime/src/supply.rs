@@ -226,8 +226,7 @@ macro_rules! supply_methods {
                     animation: &str,
                     options: Option<Ts<PlayAnimationOptions>>,
                 ) -> Result<()> {
-                    let options = options.map(|options| options.to_rust()).transpose()?;
-                    let ($this, request) = (self, options.unwrap_or_default().request(animation));
+                    let ($this, request) = (self, $crate::plain::options(options)?.request(animation));
                     $($borrow)*
                     Ok($entity.play_animation(&request)?)
                 }
