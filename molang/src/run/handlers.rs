@@ -10,6 +10,9 @@ use super::slot::Cell;
 use super::tag::Tag;
 use crate::math::finite;
 
+/// In WebAssembly those calls stay calls, so the machine alone is as quick, and the module is smaller.
+pub(super) const ARE_USED: bool = !cfg!(target_family = "wasm");
+
 /// Runs `code` up to an instruction that needs the machine.
 #[inline(always)]
 pub(super) fn run(
@@ -18,6 +21,9 @@ pub(super) fn run(
     outputs: &mut [f32],
     last: f32,
 ) -> Handled {
+    if !ARE_USED {
+        return stop(code, cells, outputs, last);
+    }
     code.first().map_or((0, last), |own| (own.handler)(code, cells, outputs, last))
 }
 

@@ -169,7 +169,7 @@ fn execute<const N: usize>(
             }
             Op::CallTag | Op::Argument => {}
         });
-        if N == 1 && run.active.any() {
+        if N == 1 && handlers::ARE_USED && run.active.any() {
             let last = cell!(out)[0];
             let (cells, outputs) = (cells.as_flattened_mut(), outputs.as_flattened_mut());
             let (left, _) = handlers::run(rest.as_slice(), cells, outputs, last);

@@ -60,9 +60,10 @@ impl Program {
         self.finish_eval(progress, state, host)
     }
 
-    /// The rest of an evaluation that needs the machine, or gives more than a number.
-    #[cold]
-    #[inline(never)]
+    /// The rest of an evaluation that needs the machine, or gives more than a number. In WebAssembly
+    /// every one does.
+    #[cfg_attr(not(target_family = "wasm"), cold, inline(never))]
+    #[cfg_attr(target_family = "wasm", inline(always))]
     fn finish_eval<'s>(
         &self,
         progress: Progress,

@@ -9,6 +9,9 @@ const LONGEST_RUN: usize = 64;
 
 /// `is_short_lived` says which results no instruction reads after the next.
 pub(crate) fn thread(code: &mut [Instruction], is_short_lived: &[bool]) {
+    if !handlers::ARE_USED {
+        return;
+    }
     let runs = code.chunks_mut(LONGEST_RUN).zip(is_short_lived.chunks(LONGEST_RUN));
     for (code, is_short_lived) in runs {
         let length = code.len().min(LONGEST_RUN - 1);
