@@ -27,7 +27,8 @@ pub use bedrock_anim::{
 };
 pub use bedrock_controller::attachments::{AttachmentMut, Mount, Worn};
 pub use bedrock_controller::{
-    Controller, ControllerStatus, RuntimeAnimation, TransitionLimit, animator, attachments, layers,
+    Controller, ControllerStatus, RuntimeAnimation, TakenTransition, TransitionLimit, animator,
+    attachments, layers,
 };
 pub use bedrock_json::{Diagnostic, Diagnostics, Severity, Source};
 pub use bedrock_material::{Dyes, Material, Texture, Transparency};

@@ -66,6 +66,30 @@ fn evaluating_reads_the_entity_and_changes_nothing() {
 }
 
 #[test]
+fn evaluating_takes_the_dialect_of_the_files() {
+    let clip = r#"{"animations": {"look": {"bones": {"head": {"position": 1, "rotation": "ysm.head_yaw"}}}}}"#;
+    let geometry = r#"{"geometry.steve": {"bones": [{"name": "head"}]}}"#;
+    let listed = r#"{"files": {"player": {"model": {"main": "models/main.json"},
+                                         "animation": {"main": "animations/main.json"}}}}"#;
+    let files =
+        [("ysm.json", listed), ("models/main.json", geometry), ("animations/main.json", clip)];
+    let mut steve = Pack::builder().load(Files::from_iter(files)).rig("main").unwrap().spawn();
+    steve.set_named("ysm.head_yaw", 30).unwrap();
+    assert_eq!(steve.evaluate("ysm.head_yaw").unwrap(), Value::from(30));
+    assert!(door(Rules::BedrockPack).evaluate("ysm.head_yaw").is_err());
+}
+
+#[test]
+fn transitions_are_still_recorded_after_a_restore() {
+    let mut door = door(Rules::BedrockPack);
+    door.record_transitions(true);
+    assert!(door.restore(&door.save()).is_empty());
+    door.update(1.0).unwrap();
+    let taken = door.taken_transitions().iter().map(|own| own.transition().condition_text());
+    assert_eq!(Vec::from_iter(taken), ["q.state_time >= 1"]);
+}
+
+#[test]
 fn a_run_takes_inputs_as_it_plays_and_null_takes_a_value_back() {
     let scenario = |json| Scenario::parse(&Source::new("scenario.json", json)).unwrap();
     let walking = scenario(r#"{"inputs": [{"motion": {"velocity": [0, 0, 3]}}]}"#);

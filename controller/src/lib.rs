@@ -22,7 +22,9 @@ pub use molang::time::{Seconds, Ticks};
 pub use {bedrock_anim as anim, bedrock_anim::glam, bedrock_json as json, molang};
 
 pub use self::loader::Loader;
-pub use self::machine::{Controller, ControllerStatus, Entry, State, Transition, TransitionLimit};
+pub use self::machine::{
+    Controller, ControllerStatus, Entry, State, TakenTransition, Transition, TransitionLimit,
+};
 pub use self::runner::{Runner, RunnerBuilder, SavedRunner};
 pub use self::runtime::RuntimeAnimation;
 

@@ -2,7 +2,7 @@
 //! rig and runs on a copy of the entity's values, so neither changes.
 
 use bedrock_anim::internal::{EffectQueue, UpdateContext};
-use bedrock_controller::ControllerStatus;
+use bedrock_controller::{ControllerStatus, TakenTransition};
 use bedrock_json::Diagnostic;
 use molang::{Compiler, DEFAULT_BUDGET, Environment, Expression, Program, Rules, State, Value};
 
@@ -16,10 +16,15 @@ impl Instance {
     /// The value of some Molang for this entity, outside any controller's state. What it assigns is
     /// thrown away, and [custom queries](crate::Registry) are not asked.
     ///
-    /// It fails if the text does not compile.
+    /// The text is read in the dialect of the entity's files. It fails if that does not compile.
     pub fn evaluate(&self, text: &str) -> Result<Value<'static>, Diagnostic> {
         let refuse = |error| bedrock_anim::diagnose::error(codes::BAD_ARGUMENT, &error);
-        let expression = self.environment().parse(text).map_err(refuse)?;
+        let mut environment = self.environment();
+        // A mod's files have a dialect of their own. A plain number is read with none.
+        if let Some(own) = self.rig.expressions().find(|own| own.as_number().is_none()) {
+            environment = environment.with_dialect(own.dialect());
+        }
+        let expression = environment.parse(text).map_err(refuse)?;
         self.evaluate_all(&[&expression], &self.batch.state).remove(0).map_err(refuse)
     }
 
@@ -38,6 +43,18 @@ impl Instance {
             statuses = self.batch.player.clone().statuses(&rig.playlist, context, &evaluate);
         });
         statuses
+    }
+
+    /// Says whether to keep the transitions that each update takes. At first it does not, and a crowd
+    /// never does.
+    pub fn record_transitions(&mut self, records: bool) {
+        self.batch.player.record_transitions(records);
+    }
+
+    /// The transitions that its own controllers took in the last update, in order and with each step of
+    /// a chain, if they are [recorded](Self::record_transitions).
+    pub fn taken_transitions(&self) -> &[TakenTransition] {
+        self.batch.player.taken_transitions()
     }
 
     fn environment(&self) -> Environment {

@@ -8,6 +8,7 @@ use molang::time::Seconds;
 use super::emitters::Stop;
 use super::link::{Extent, Item, List, Playlist, Source};
 use super::player::{ActiveState, ControllerRef, Emitters, Player, Takeover};
+use super::taken::TakenTransition;
 
 struct Advance<'a, 's, const N: usize> {
     player: &'a mut Player<N>,
@@ -28,6 +29,9 @@ impl<const N: usize> Player<N> {
         context: &mut UpdateContext<'_, N>,
     ) {
         let lanes = lanes & Lanes::first(N);
+        if let Some(taken) = &mut self.taken {
+            taken.clear();
+        }
         Advance { player: self, playlist, context, transitions: [0; N] }.list(
             &playlist.root,
             None,
@@ -291,7 +295,8 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
         self.context.run(choice, lanes, &mut chosen);
         let mut leaving = lanes & Lanes::matching::<N>(|lane| chosen[0][lane] > 0.0);
         for lane in leaving.iter() {
-            let target = active.definition.transitions[chosen[0][lane] as usize - 1].target;
+            let transition = chosen[0][lane] as usize - 1;
+            let target = active.definition.transitions[transition].target;
             if target == active.index {
                 leaving.set(lane, false);
             } else if self.transitions[lane] == UpdateLimit::Transitions.count() {
@@ -301,6 +306,10 @@ impl<'a, const N: usize> Advance<'a, '_, N> {
                 self.transitions[lane] += 1;
                 self.player.controllers[controller.at.controllers].current.state[lane] =
                     target as u32;
+                if let Some(taken) = &mut self.player.taken {
+                    let controller = controller.linked.definition.clone();
+                    taken.push(TakenTransition { controller, from: active.index, transition });
+                }
             }
         }
         if leaving.any() {

@@ -12,6 +12,7 @@ mod read;
 mod read_project;
 mod saved;
 mod status;
+mod taken;
 mod takeover;
 
 pub use definition::{Animation, Controller, Entry, State, Transition};
@@ -21,3 +22,4 @@ pub(crate) use player::Takeover;
 pub use player::{Player, TransitionLimit};
 pub use saved::SavedPlayer;
 pub use status::ControllerStatus;
+pub use taken::TakenTransition;

@@ -4,8 +4,8 @@ use bedrock_anim::internal::{ClockColumn, FadeSide, Playhead, UpdateContext};
 use molang::Lanes;
 
 use super::definition::{Controller, State};
-
 use super::link::{Extent, LinkedController, LinkedState, LinkedVariable, List, Playlist, Source};
+use super::taken::TakenTransition;
 
 /// How many transitions a controller may take in one update. Unless the host sets it, it follows
 /// the [`Rules`](molang::Rules) of the Molang environment.
@@ -34,6 +34,8 @@ pub struct Player<const N: usize = 1> {
     pub(super) emitters: Box<[[Emitters; N]]>,
     /// They last for one update.
     pub(super) takeovers: Vec<Takeover>,
+    /// Those of the last update, if they are recorded. Only a lone entity's can be.
+    pub(super) taken: Option<Vec<TakenTransition>>,
 }
 
 /// A clip entry.
@@ -202,6 +204,7 @@ impl<const N: usize> Player<N> {
             ]
             .into(),
             takeovers: Vec::new(),
+            taken: None,
         }
     }
 

@@ -12,7 +12,8 @@ use molang::time::Seconds;
 use molang::{Compiler, Host, Lanes, Value};
 
 use crate::machine::{
-    Animation, Controller, Entry, Player, Playlist, SavedPlayer, State, TransitionLimit,
+    Animation, Controller, Entry, Player, Playlist, SavedPlayer, State, TakenTransition,
+    TransitionLimit,
 };
 use crate::runtime::{RuntimeAnimation, RuntimeControllers, RuntimeScope, SavedRuntime};
 
@@ -211,6 +212,17 @@ impl Runner {
     /// before the first update.
     pub fn states(&self) -> impl Iterator<Item = (&Controller, &State)> {
         self.player.states(&self.compiled.playlist, 0).into_iter()
+    }
+
+    /// Says whether to keep the transitions that each update takes. At first it does not.
+    pub fn record_transitions(&mut self, records: bool) {
+        self.player.record_transitions(records);
+    }
+
+    /// The transitions of the last update in order, with each step of a chain, if they are
+    /// [recorded](Self::record_transitions).
+    pub fn taken_transitions(&self) -> &[TakenTransition] {
+        self.player.taken_transitions()
     }
 
     /// The effects of the last update, in firing order.

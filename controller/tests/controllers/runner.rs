@@ -71,3 +71,30 @@ const _: () = {
     is_plain_data::<(attachments::Attachment, attachments::Bearer, attachments::Conditions)>();
     is_plain_data::<(layers::LayerStack, layers::LayerConfig, layers::Command)>();
 };
+
+#[test]
+fn a_record_has_each_transition_that_the_last_update_took() {
+    // The exit script spoils both conditions, so they cannot be told apart afterwards.
+    let all = parse(json!({"main": {"states": {
+        "default": {"on_exit": ["v.x = 0;"], "transitions": [{"hall": "v.x == 1"}, {"hall": "v.x == 2"}]},
+        "hall": {"transitions": [{"room": "1"}]},
+        "room": {"transitions": [{"room": "1"}]},
+    }}}));
+    let taken = |runner: &Runner| {
+        Vec::from_iter(runner.taken_transitions().iter().map(|own| {
+            let condition = own.transition().condition_text();
+            format!("{} to {} by {condition}", own.from().name(), own.to().name())
+        }))
+    };
+    let mut silent = Runner::builder(all.get("main").unwrap()).build().unwrap();
+    silent.molang_mut().set("v.x", 2).unwrap();
+    let mut recorded = silent.clone();
+    recorded.record_transitions(true);
+
+    silent.update(0.0);
+    recorded.update(0.0);
+    assert!(taken(&silent).is_empty());
+    assert_eq!(taken(&recorded), ["default to hall by v.x == 2", "hall to room by 1"]);
+    recorded.update(0.1);
+    assert!(taken(&recorded).is_empty(), "a state that leads to itself is not left");
+}
