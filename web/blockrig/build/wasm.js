@@ -1,14 +1,19 @@
 // Builds the two WebAssembly modules, with their bindings, into `wasm/`.
 
+import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
+import { thirdPartyLicences } from './licences.js';
 import { CRATES, TARGET, run, rustc, wasmBindgen } from './toolchain.js';
+import { addTypeChecks } from './type-checks.js';
 
 const target = join(CRATES, 'target');
 const flags = [
   // Relaxed SIMD is left off, since its results differ between processors.
   '-Ctarget-feature=+simd128',
+  // Code that is compiled for size still inlines what is marked so. Less of that saves 7 KB gzipped.
+  '-Cllvm-args=-inlinehint-threshold=150',
   '-Clink-arg=-zstack-size=4194304',
   // The messages of panics would otherwise hold paths of the machine that built them.
   `--remap-path-prefix=${homedir()}=~`,
@@ -21,5 +26,8 @@ run('cargo', ['build', '--locked', '--release', '--target', TARGET, '--target-di
 for (const name of ['molang', 'runtime']) {
   const module = join(target, TARGET, 'release', `blockrig_js_${name}.wasm`);
   const output = ['--out-dir', '../wasm', '--out-name', name, '--target', 'web'];
-  run(bindgen, [module, ...output, '--remove-name-section', '--omit-default-module-path']);
+  const omitted = ['--remove-name-section', '--remove-producers-section', '--omit-default-module-path'];
+  run(bindgen, [module, ...output, ...omitted]);
+  addTypeChecks(join(CRATES, '../wasm', `${name}.js`));
 }
+writeFileSync(join(target, 'licences.txt'), thirdPartyLicences());

@@ -1,9 +1,22 @@
 // `blockrig`: packs, the checker, rigs, instances and crowds. The classes are those of `rust/runtime`.
 
-import initialise from '../wasm/runtime.js';
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import initialise, * as wasm from '../wasm/runtime.js';
+import { guardDisposal } from './disposal.js';
 import { loadModule } from './load-module.js';
 
 await initialise({ module_or_path: loadModule(new URL('../wasm/runtime_bg.wasm', import.meta.url)) });
+guardDisposal([
+  wasm.Crowd,
+  wasm.DrawListBuilder,
+  wasm.Instance,
+  wasm.Member,
+  wasm.Pack,
+  wasm.Rig,
+  wasm.Run,
+  wasm.Sampler,
+]);
 
 export { BlockrigError } from './blockrig-error.js';
 export {
@@ -62,6 +75,7 @@ export type {
   ScenarioInput,
   StateInfo,
   Surface,
+  TakenTransition,
   TransitionInfo,
   Value,
   ValueInput,

@@ -1,16 +1,21 @@
 // `blockrig/molang`: the expression language alone.
 
+/// <reference lib="esnext.disposable" preserve="true" />
+
 import initialise, * as wasm from '../wasm/molang.js';
-import type { LanguageOptions, Lint, Value, ValueInput } from '../wasm/molang.js';
+import type { Dialect, Lint, Rules, Value, ValueInput } from '../wasm/molang.js';
+import { guardDisposal } from './disposal.js';
 import { loadModule } from './load-module.js';
+import { MolangError } from './molang-error.js';
 
 // The two calls that run for every expression skip the generated classes, which would double their cost.
 const { state_evaluate: evaluateAt, state_writeNumber: writeNumberAt } = await initialise({
   module_or_path: loadModule(new URL('../wasm/molang_bg.wasm', import.meta.url)),
 });
+guardDisposal([wasm.Batch, wasm.Compiler, wasm.Program, wasm.Slot, wasm.State]);
 
 export { MolangError, type MolangErrorKind } from './molang-error.js';
-export type { Dialect, LanguageOptions, Lint, Rules, Value, ValueInput } from '../wasm/molang.js';
+export type { Dialect, Lint, Rules, Value, ValueInput } from '../wasm/molang.js';
 
 /**
  * Answers a query. `entity` is the position in a batch of the one that asks, or else 0. With `undefined`
@@ -18,49 +23,67 @@ export type { Dialect, LanguageOptions, Lint, Rules, Value, ValueInput } from '.
  */
 export type QueryFunction = (args: Value[], entity: number) => ValueInput | undefined;
 
-export interface CompilerOptions extends LanguageOptions {
+export interface CompilerOptions {
+  /** The game version to read texts as, such as `1.18.10`. The default is the newest. */
+  engineVersion?: string | undefined;
+  dialect?: Dialect | undefined;
+  rules?: Rules | undefined;
+  /** Foreign namespaces, such as `ysm`, whose names act as queries. */
+  namespaces?: readonly string[] | undefined;
   /** Functions that answer queries, by names such as `health` or `ysm.mood`. A value that is set beats its function. */
-  queries?: Readonly<Record<string, QueryFunction>>;
+  queries?: Readonly<Record<string, QueryFunction>> | undefined;
+}
+
+/** What the objects of one compiler share. */
+interface Owner {
+  readonly hasFunctions: boolean;
 }
 
 /** Something in the module's memory. It is freed when it is disposed of, or else when it is collected. */
 class Handle<T extends { free(): void }> implements Disposable {
   /** @internal */
   readonly raw: T;
+  /** @internal */
+  readonly owner: Owner;
+  /** @internal Where it lies in the module's memory, or 0 once it is freed. */
+  address: number;
 
   /** @internal */
-  constructor(raw: T) {
+  constructor(raw: T, owner: Owner) {
     this.raw = raw;
+    this.owner = owner;
+    this.address = Number(Reflect.get(raw, '__wbg_ptr'));
   }
 
   [Symbol.dispose](): void {
+    this.address = 0;
     this.raw.free();
   }
 }
 
-/** Where an object lies in the module's memory. The module refuses 0, which stands for one that is freed. */
-function addressOf(raw: wasm.Program | wasm.Slot | wasm.State): number {
-  return Number(Reflect.get(raw, '__wbg_ptr'));
-}
-
 /** Compiles programs that share their variables. */
 export class Compiler extends Handle<wasm.Compiler> {
-  readonly #hasFunctions: boolean;
-
-  constructor({ queries = {}, ...language }: CompilerOptions = {}) {
+  constructor(options: CompilerOptions = {}) {
+    const { dialect = 'bedrock', rules, engineVersion, namespaces = [], queries = {}, ...others } = options;
+    const [unknown] = Object.keys(others);
+    if (unknown !== undefined) throw new TypeError(`a compiler has no option \`${unknown}\``);
     const names = Object.keys(queries).map((name) => (name.includes('.') ? name : `query.${name}`));
-    super(new wasm.Compiler(language, names, Object.values(queries)));
-    this.#hasFunctions = names.length > 0;
+    const functions = Object.values(queries);
+    if (functions.some((each) => typeof each !== 'function'))
+      throw new TypeError('`queries` must hold functions');
+    super(new wasm.Compiler(dialect, rules, engineVersion, strings(namespaces), names, functions), {
+      hasFunctions: names.length > 0,
+    });
   }
 
   /** Compiles a text, or throws a `MolangError` with the span of its first mistake. */
   compile(text: string): Program {
-    return new Program(this.raw.compile(text), this.#hasFunctions);
+    return new Program(this.raw.compile(text), this.owner);
   }
 
   /** Compiles several texts into one program for `Batch.run`. They share their common work. */
   compileAll(texts: readonly string[]): BatchProgram {
-    return new BatchProgram(this.raw.compileNumbers([...texts]));
+    return new BatchProgram(this.raw.compileNumbers(strings(texts)), this.owner);
   }
 
   /** What is doubtful in a text that compiles. It throws as `compile` does. */
@@ -70,7 +93,7 @@ export class Compiler extends Handle<wasm.Compiler> {
 
   /** The handle of a name such as `q.health` or `v.size`, with which a write takes no search. */
   slot(name: string): Slot {
-    return new Slot(this.raw.slot(name));
+    return new Slot(this.raw.slot(name), this.owner);
   }
 
   /** Makes `array.<name>` hold these items, for the programs that are compiled from now on. */
@@ -80,46 +103,29 @@ export class Compiler extends Handle<wasm.Compiler> {
 
   /** The variables of one entity, with nothing set. Equal seeds give equal random numbers. */
   state(seed = 0): State {
-    return new State(new wasm.State(this.raw, seed));
+    return new State(new wasm.State(this.raw, seed), this.owner);
   }
 
   /** The variables of many entities, which are run in SIMD lanes. Each has random numbers of its own. */
   batch(size: number, seed = 0): Batch {
-    return new Batch(new wasm.Batch(this.raw, size, seed), size);
+    return new Batch(new wasm.Batch(this.raw, size, seed), this.owner);
   }
 }
 
-export class Slot extends Handle<wasm.Slot> {
-  /** @internal */
-  slotAddress = addressOf(this.raw);
-
-  override [Symbol.dispose](): void {
-    this.slotAddress = 0;
-    super[Symbol.dispose]();
-  }
-}
+export class Slot extends Handle<wasm.Slot> {}
 
 export class Program extends Handle<wasm.Program> {
-  #address = addressOf(this.raw);
-  readonly #hasFunctions: boolean;
-
-  /** @internal */
-  constructor(raw: wasm.Program, hasFunctions: boolean) {
-    super(raw);
-    this.#hasFunctions = hasFunctions;
-  }
-
-  /** Runs it for one entity. It throws only what a query function has thrown. */
+  /** Runs it for one entity of its compiler. It passes on what a query function throws. */
   evaluate(state: State): Value {
-    const number = this.#hasFunctions
-      ? state.raw.evaluateWithHost(this.raw)
-      : evaluateAt(state.stateAddress, this.#address);
+    const { owner, address } = this;
+    let number;
+    if (state instanceof State && state.owner === owner && !owner.hasFunctions && state.address && address) {
+      number = evaluateAt(state.address, address);
+    } else {
+      checkHandle(state, State, owner);
+      number = state.raw.evaluateWithHost(this.raw);
+    }
     return Number.isNaN(number) ? state.raw.result() : number;
-  }
-
-  override [Symbol.dispose](): void {
-    this.#address = 0;
-    super[Symbol.dispose]();
   }
 }
 
@@ -129,14 +135,14 @@ export class BatchProgram extends Handle<wasm.Program> {
 }
 
 export class State extends Handle<wasm.State> {
-  /** @internal */
-  stateAddress = addressOf(this.raw);
-
   /** Stores a value in a slot, or under a name such as `q.is_baby`, `v.pos.x` or `q.position(1)`. */
   set(name: string | Slot, value: ValueInput): void {
-    if (typeof name === 'string') this.raw.set(name, value);
-    else if (typeof value !== 'number' || !writeNumberAt(this.stateAddress, name.slotAddress, value))
-      this.raw.write(name.raw, value);
+    if (!(name instanceof Slot)) {
+      this.raw.set(name, value);
+      return;
+    }
+    const isQuick = typeof value === 'number' && this.address && name.address;
+    if (!isQuick || !writeNumberAt(this.address, name.address, value)) this.raw.write(name.raw, value);
   }
 
   unset(name: string): void {
@@ -156,29 +162,20 @@ export class State extends Handle<wasm.State> {
   warnings(): string[] {
     return this.raw.warnings();
   }
-
-  override [Symbol.dispose](): void {
-    this.stateAddress = 0;
-    super[Symbol.dispose]();
-  }
 }
 
 export class Batch extends Handle<wasm.Batch> {
-  readonly size: number;
-
-  /** @internal */
-  constructor(raw: wasm.Batch, size: number) {
-    super(raw);
-    this.size = size;
-  }
+  readonly size: number = this.raw.size();
 
   /** Stores one number for each entity. */
   setColumn(slot: Slot, numbers: Float32Array): void {
-    this.raw.setColumn(slot.raw, numbers);
+    checkHandle(slot, Slot, this.owner);
+    this.raw.setColumn(slot.raw, floats(numbers));
   }
 
   /** A copy of the number that each entity holds. */
   column(slot: Slot): Float32Array {
+    checkHandle(slot, Slot, this.owner);
     return this.raw.column(slot.raw);
   }
 
@@ -188,13 +185,39 @@ export class Batch extends Handle<wasm.Batch> {
   }
 
   /** Runs a program for every entity. The results are all those of its first text, then those of the next. */
-  run(
-    program: BatchProgram,
-    results: Float32Array = new Float32Array(program.outputCount * this.size),
-  ): Float32Array {
-    this.raw.run(program.raw, results);
-    return results;
+  run(program: BatchProgram, results?: Float32Array): Float32Array {
+    checkHandle(program, BatchProgram, this.owner);
+    const target = results ?? new Float32Array(program.outputCount * this.size);
+    this.raw.run(program.raw, floats(target));
+    return target;
   }
+}
+
+function checkHandle(
+  handle: unknown,
+  kind: typeof State | typeof Slot | typeof BatchProgram,
+  owner: Owner,
+): void {
+  if (!(handle instanceof kind)) throw new TypeError(`expected instance of ${kind.name}`);
+  if (handle.owner === owner) return;
+  throw new MolangError(
+    `this ${kind.name} belongs to another compiler`,
+    'ForeignHandle',
+    undefined,
+    '',
+    0,
+    0,
+  );
+}
+
+function strings(all: readonly string[]): string[] {
+  if (Array.isArray(all) && all.every((each) => typeof each === 'string')) return [...all];
+  throw new TypeError('expected an array of strings');
+}
+
+function floats(numbers: Float32Array): Float32Array {
+  if (numbers instanceof Float32Array) return numbers;
+  throw new TypeError('expected a Float32Array');
 }
 
 /** Evaluates a text once, with values under names such as `q.speed`. */

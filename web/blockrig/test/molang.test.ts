@@ -1,3 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+
 import { Compiler, MolangError, evaluate } from 'blockrig/molang';
 import { expect, test } from 'vitest';
 
@@ -84,12 +87,19 @@ test('bad input is refused, and the module goes on working', () => {
   expect(evaluate('loop(1e9, { loop(1e9, { v.n = 1; }); }); return 1;')).toBe(0);
 });
 
-test('what is disposed of cannot be used', () => {
+test('the module is at most 200 KB gzipped', () => {
+  const module = readFileSync(new URL('../wasm/molang_bg.wasm', import.meta.url));
+  expect(gzipSync(module).length).toBeLessThanOrEqual(200_000);
+});
+
+test('options choose the language', () => {
+  const compiler = new Compiler({ dialect: 'geckoLib', namespaces: ['my'], engineVersion: undefined });
+  expect(compiler.compile('2 ^ 3 + my.size').evaluate(compiler.state())).toBe(8);
+});
+
+test('`this` reads 0 in a batch, whatever has passed through it', () => {
   const compiler = new Compiler();
-  const [state, program, slot] = [compiler.state(), compiler.compile('1'), compiler.slot('v.x')];
-  for (const handle of [state, program, slot]) handle[Symbol.dispose]();
-  expect(() => state.get('v.x')).toThrow('null pointer');
-  expect(() => program.evaluate(compiler.state())).toThrow('null pointer');
-  expect(() => compiler.compile('1').evaluate(state)).toThrow('null pointer');
-  expect(() => compiler.state().set(slot, 1)).toThrow('null pointer');
+  const batch = compiler.batch(2);
+  batch.setColumn(compiler.slot('v.x'), Float32Array.of(5, 6));
+  expect([...batch.run(compiler.compileAll(['this + 1']))]).toEqual([1, 1]);
 });

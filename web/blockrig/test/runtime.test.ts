@@ -142,3 +142,14 @@ test('a rig lists exactly the inputs that it reads, with how it uses them', () =
     { name: 'variable.wings', type: 'flag' },
   ]);
 });
+
+test('an instance gives the transitions of its last update, each with its condition', () => {
+  const dino = rig.spawn();
+  dino.set('is_moving', true);
+  dino.advance(0);
+  expect(dino.transitions()).toEqual([
+    { controller: MAIN, from: 'idle', to: 'walk', condition: 'q.is_moving' },
+  ]);
+  dino.advance(0.1);
+  expect(dino.transitions()).toEqual([]);
+});

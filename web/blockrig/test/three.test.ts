@@ -52,3 +52,18 @@ test('equipment and textures come and go, and what is no longer shown is freed',
   object.dispose();
   expect(meshesOf(object)).toEqual([]);
 });
+
+test('a clone keeps the pose, and outlives its original', () => {
+  const [dino, object, builder] = [pack.rig().spawn(), new EntityObject(), new DrawListBuilder(pack)];
+  for (const dt of [0, 0.7]) {
+    dino.advance(dt);
+    object.follow(dino, builder);
+  }
+  const boundsOf = (each: EntityObject): Box3 => {
+    each.updateMatrixWorld();
+    return new Box3().setFromObject(each, true);
+  };
+  const [bounds, clone] = [boundsOf(object), object.clone()];
+  object.dispose();
+  expect([meshesOf(clone).length, boundsOf(clone)]).toEqual([1, bounds]);
+});

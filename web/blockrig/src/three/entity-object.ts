@@ -1,6 +1,6 @@
 import { type Bone, type BufferGeometry, Group, MathUtils } from 'three';
 
-import type { DrawList, DrawListBuilder, Instance, MeshData } from '../../wasm/runtime.js';
+import type { BakedImage, DrawList, DrawListBuilder, Instance, MeshData } from '../../wasm/runtime.js';
 import { ModelObject, makeGeometry } from './model-object.js';
 import { type SurfaceTextures, makeTextures } from './surface.js';
 
@@ -11,14 +11,16 @@ const UNITS_PER_BLOCK = 16;
  * body, and placing it is left to you.
  */
 export class EntityObject extends Group implements Disposable {
-  readonly #body = new Group();
+  /** It has the entity's yaw and scale. Within it are the frame's matrices, at 16 units to a block. */
+  readonly body = new Group();
   readonly #meshes = new Map<number, { data: MeshData; geometry: BufferGeometry }>();
-  readonly #textures = new Map<number, SurfaceTextures>();
+  readonly #textures = new Map<number, SurfaceTextures & { image: BakedImage }>();
   readonly #models: ModelObject[] = [];
+  #list: DrawList | undefined;
 
   constructor() {
     super();
-    this.add(this.#body);
+    this.add(this.body);
   }
 
   /** Shows an instance's last update. Give each object a builder of its own. */
@@ -29,14 +31,26 @@ export class EntityObject extends Group implements Disposable {
   /** Shows a list, which may have been built in a worker. It must be shown every list of its builder. */
   show(list: DrawList): void {
     for (const data of list.newMeshes) this.#meshes.set(data.id, { data, geometry: makeGeometry(data) });
-    for (const image of list.newImages) this.#textures.set(image.id, makeTextures(image));
-    this.#body.rotation.y = MathUtils.degToRad(180 - list.yaw);
-    this.#body.scale.fromArray(list.scale).divideScalar(UNITS_PER_BLOCK);
+    for (const image of list.newImages) this.#textures.set(image.id, { image, ...makeTextures(image) });
+    this.body.rotation.y = MathUtils.degToRad(180 - list.yaw);
+    this.body.scale.fromArray(list.scale).divideScalar(UNITS_PER_BLOCK);
 
     for (const [order, model] of list.models.entries()) {
       this.#modelAt(order, model.mesh).show(model, order, this.#textures);
     }
     this.#keepOnly(list.models);
+    this.#list = list;
+  }
+
+  /** Shows the pose that `source` shows, with meshes of its own. What hangs within `source.body` is left out. */
+  override copy(source: this, recursive = true): this {
+    super.copy(source, false);
+    for (const child of source.children) if (recursive && child !== source.body) this.add(child.clone());
+    this.dispose();
+    const newMeshes = [...source.#meshes.values()].map(({ data }) => data);
+    const newImages = [...source.#textures.values()].map(({ image }) => image);
+    if (source.#list) this.show({ ...source.#list, newMeshes, newImages });
+    return this;
   }
 
   /** The first bone of a name, in any case, to hang something on. It lasts while its geometry is drawn. */
@@ -48,6 +62,7 @@ export class EntityObject extends Group implements Disposable {
   /** Frees its geometries, materials and textures. */
   override dispose(): void {
     this.#keepOnly([]);
+    this.#list = undefined;
   }
 
   [Symbol.dispose](): void {
@@ -61,7 +76,7 @@ export class EntityObject extends Group implements Disposable {
     if (!mesh) throw new Error('an EntityObject must be shown every list of its DrawListBuilder');
     known?.dispose();
     const model = new ModelObject(mesh.data, mesh.geometry);
-    this.#body.add(model);
+    this.body.add(model);
     return (this.#models[order] = model);
   }
 

@@ -1,7 +1,8 @@
-//! What both modules share: Molang values, rules and offsets as JavaScript has them.
+//! What both modules share: Molang values, rules, indices and offsets as JavaScript has them.
 
 mod value;
 
+use js_sys::RangeError;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -32,4 +33,12 @@ impl From<Rules> for molang::Rules {
 pub fn utf16_offset(text: &str, byte: usize) -> usize {
     let before = &text[..text.floor_char_boundary(byte)];
     if before.is_ascii() { before.len() } else { before.encode_utf16().count() }
+}
+
+/// An index or a count. A parameter of an integer type would take NaN or a fraction in silence.
+pub fn whole_number(number: f64, what: &str) -> Result<usize, RangeError> {
+    if number >= 0.0 && number.fract() == 0.0 {
+        return Ok(number as usize);
+    }
+    Err(RangeError::new(&format!("{what} must be a whole number, and not negative")))
 }

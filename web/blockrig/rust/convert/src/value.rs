@@ -1,6 +1,6 @@
 //! Molang values to and from JavaScript's.
 
-use js_sys::{Array, Object, TypeError};
+use js_sys::{Array, Object, Reflect, Symbol, TypeError};
 use molang::Value;
 use wasm_bindgen::prelude::*;
 
@@ -52,7 +52,7 @@ fn read(value: &JsValue, depth: usize, parts: &mut usize) -> Result<Value<'stati
     } else if let Some(items) = value.dyn_ref::<Array>() {
         let items = items.iter().map(|item| read(&item, depth + 1, parts).map(as_element));
         items.collect::<Result<_, _>>().map(Value::Array)
-    } else if value.is_object() {
+    } else if value.is_object() && !has_hidden_contents(value) {
         let members = Object::entries(value.unchecked_ref::<Object>()).into_iter().map(|entry| {
             let entry: Array = entry.unchecked_into();
             let name = entry.get(0).as_string().unwrap_or_default();
@@ -60,9 +60,14 @@ fn read(value: &JsValue, depth: usize, parts: &mut usize) -> Result<Value<'stati
         });
         members.collect::<Result<_, _>>().map(Value::Struct)
     } else {
-        let message = "a Molang value is a number, a Boolean, a string, an array or an object";
+        let message = "a Molang value is a number, a Boolean, a string, an array or a plain object";
         Err(TypeError::new(message).into())
     }
+}
+
+/// Whether it is such as a `Promise` or a `Map`, which would pass for an empty struct.
+fn has_hidden_contents(object: &JsValue) -> bool {
+    Reflect::has(object, &Symbol::to_string_tag()).unwrap_or(true)
 }
 
 fn as_element(value: Value<'static>) -> Value<'static> {

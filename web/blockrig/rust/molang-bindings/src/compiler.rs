@@ -2,58 +2,13 @@
 
 use std::rc::Rc;
 
-use blockrig_js_convert::{Rules, from_js};
-use js_sys::{Function, TypeError};
-use molang::{Declaration, Environment, FunctionId, Part, Value};
-use serde::Deserialize;
-use tsify::{Ts, Tsify};
+use blockrig_js_convert::from_js;
+use js_sys::{Array, Function, TypeError};
+use molang::{Declaration, FunctionId, Part, Value};
 use wasm_bindgen::prelude::*;
 
-use crate::problem::{Lint, lints, thrown};
-
-/// Whose Molang a text is written in.
-#[derive(Clone, Copy, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub enum Dialect {
-    Bedrock,
-    Cobblemon,
-    GeckoLib,
-    YesSteveModel,
-}
-
-/// How texts are read.
-#[derive(Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase", default)]
-pub struct LanguageOptions {
-    /// The game version to read texts as, such as `1.18.10`. The default is the newest.
-    engine_version: Option<String>,
-    dialect: Option<Dialect>,
-    rules: Option<Rules>,
-    /// Foreign namespaces, such as `ysm`, whose names act as queries.
-    namespaces: Vec<String>,
-}
-
-impl LanguageOptions {
-    fn environment(self) -> Result<Environment, JsValue> {
-        let mut environment = Environment::new().with_dialect(match self.dialect {
-            None | Some(Dialect::Bedrock) => molang::Dialect::Bedrock,
-            Some(Dialect::Cobblemon) => molang::Dialect::Cobblemon,
-            Some(Dialect::GeckoLib) => molang::Dialect::GeckoLib,
-            Some(Dialect::YesSteveModel) => molang::Dialect::YesSteveModel,
-        });
-        if let Some(rules) = self.rules {
-            environment = environment.with_rules(rules.into());
-        }
-        if let Some(version) = self.engine_version {
-            let refuse = |_| TypeError::new("`engineVersion` must be a version, such as 1.21.0");
-            environment = environment.with_engine_version(version.parse().map_err(refuse)?);
-        }
-        for name in &self.namespaces {
-            environment.declare_namespace(name).map_err(thrown)?;
-        }
-        Ok(environment)
-    }
-}
+use crate::language::environment;
+use crate::problem::{lints, thrown};
 
 #[wasm_bindgen]
 pub struct Compiler {
@@ -75,12 +30,15 @@ impl Compiler {
     /// Each of `functions` answers the query at its position in `queries`.
     #[wasm_bindgen(constructor)]
     pub fn new(
-        options: Ts<LanguageOptions>,
+        #[wasm_bindgen(unchecked_param_type = "Dialect")] dialect: &str,
+        #[wasm_bindgen(unchecked_param_type = "Rules | undefined")] rules: Option<String>,
+        engine_version: Option<String>,
+        namespaces: Vec<String>,
         queries: Vec<String>,
         functions: Vec<Function>,
     ) -> Result<Self, JsValue> {
-        let options = options.to_rust().map_err(|error| TypeError::new(&error.to_string()))?;
-        let mut environment = options.environment()?;
+        let mut environment =
+            environment(dialect, rules.as_deref(), engine_version.as_deref(), &namespaces)?;
         for (name, id) in queries.iter().zip(0..) {
             let declaration = Declaration::any().with_function(FunctionId::new(id));
             environment.declare(name, declaration).map_err(thrown)?;
@@ -103,9 +61,10 @@ impl Compiler {
         Ok(Program { inner, functions: self.functions.clone() })
     }
 
-    pub fn lint(&self, text: &str) -> Result<Vec<Ts<Lint>>, JsValue> {
+    #[wasm_bindgen(unchecked_return_type = "Lint[]")]
+    pub fn lint(&self, text: &str) -> Result<Array, JsValue> {
         let expression = self.inner.environment().parse(text).map_err(thrown)?;
-        Ok(lints(&expression).filter_map(|lint| lint.into_ts().ok()).collect())
+        Ok(lints(&expression))
     }
 
     pub fn slot(&mut self, name: &str) -> Result<Slot, JsValue> {

@@ -1,6 +1,7 @@
-//! The module behind `blockrig/molang`. `src/molang.ts` wraps it, and has the documentation.
+//! The calls behind `blockrig/molang`. `src/molang.ts` wraps them, and has the documentation.
 
 mod compiler;
 mod host;
+mod language;
 mod problem;
 mod state;

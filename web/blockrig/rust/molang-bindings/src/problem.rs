@@ -1,9 +1,8 @@
 //! Errors and lints, with their spans.
 
 use blockrig_js_convert::utf16_offset;
+use js_sys::{Array, Object};
 use molang::Expression;
-use serde::Serialize;
-use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "../dist/molang-error.js")]
@@ -21,28 +20,33 @@ extern "C" {
     ) -> MolangError;
 }
 
-/// Text that compiles, but is doubtful.
-#[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct Lint {
-    /// Its name in the manual, such as `MissingSemicolon`.
-    kind: String,
-    message: String,
-    /// Its span in the text, in UTF-16 units.
-    start: usize,
-    end: usize,
-    /// Whether the game refuses or misreads such text.
-    breaks_in_game: bool,
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+/** Text that compiles, but is doubtful. */
+export interface Lint {
+    /** Its name in the manual, such as `MissingSemicolon`. */
+    kind: string;
+    message: string;
+    /** Its span in the text, in UTF-16 units. */
+    start: number;
+    end: number;
+    /** Whether the game refuses or misreads such text. */
+    breaksInGame: boolean;
 }
+"#;
 
-pub fn lints(expression: &Expression) -> impl Iterator<Item = Lint> {
-    expression.lints().iter().map(|lint| Lint {
-        kind: format!("{:?}", lint.kind()),
-        message: lint.to_string(),
-        start: utf16_offset(expression.text(), lint.span().start),
-        end: utf16_offset(expression.text(), lint.span().end),
-        breaks_in_game: lint.kind().breaks_in_game(),
-    })
+pub fn lints(expression: &Expression) -> Array {
+    Array::from_iter(expression.lints().iter().map(|lint| {
+        let fields: [(&str, JsValue); 5] = [
+            ("kind", format!("{:?}", lint.kind()).into()),
+            ("message", lint.to_string().into()),
+            ("start", utf16_offset(expression.text(), lint.span().start).into()),
+            ("end", utf16_offset(expression.text(), lint.span().end).into()),
+            ("breaksInGame", lint.kind().breaks_in_game().into()),
+        ];
+        let entries = fields.iter().map(|(name, value)| Array::of2(&(*name).into(), value));
+        Object::from_entries(&Array::from_iter(entries)).unwrap_or_default()
+    }))
 }
 
 pub fn thrown(error: molang::Error) -> JsValue {

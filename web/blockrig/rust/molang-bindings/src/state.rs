@@ -1,6 +1,6 @@
 //! The values of one entity, and of many.
 
-use blockrig_js_convert::{from_js, to_js};
+use blockrig_js_convert::{from_js, to_js, whole_number};
 use js_sys::{Float32Array, RangeError};
 use molang::{Population, Value};
 use wasm_bindgen::prelude::*;
@@ -91,25 +91,28 @@ fn number_or_nan(value: &Value<'_>) -> f32 {
 #[wasm_bindgen]
 pub struct Batch {
     population: Population,
-    /// Columns and results pass through this, so that a warm call allocates nothing.
+    /// Results pass through this, so that a warm call allocates nothing.
     buffer: Vec<f32>,
 }
 
 #[wasm_bindgen]
 impl Batch {
     #[wasm_bindgen(constructor)]
-    pub fn new(compiler: &Compiler, size: usize, seed: f64) -> Result<Self, JsValue> {
+    pub fn new(compiler: &Compiler, size: f64, seed: f64) -> Result<Self, JsValue> {
+        let size = whole_number(size, "the size")?;
         check_size(size, MAX_ENTITIES, "entities in a batch")?;
         let mut population = compiler.inner.population(seed as u64);
         population.spawn(size);
         Ok(Self { population, buffer: Vec::new() })
     }
 
+    pub fn size(&self) -> usize {
+        self.population.len()
+    }
+
     #[wasm_bindgen(js_name = setColumn)]
-    pub fn set_column(&mut self, slot: &Slot, numbers: &Float32Array) -> Result<(), JsValue> {
-        let column = room(&mut self.buffer, numbers.length() as usize)?;
-        numbers.copy_to(column);
-        self.population.write_column(slot.0, column).map_err(thrown)
+    pub fn set_column(&mut self, slot: &Slot, numbers: &[f32]) -> Result<(), JsValue> {
+        self.population.write_column(slot.0, numbers).map_err(thrown)
     }
 
     pub fn column(&self, slot: &Slot) -> Vec<f32> {
@@ -118,16 +121,21 @@ impl Batch {
 
     pub fn set(
         &mut self,
-        entity: usize,
+        entity: f64,
         name: &str,
         #[wasm_bindgen(unchecked_param_type = "ValueInput")] value: &JsValue,
     ) -> Result<(), JsValue> {
-        let value = from_js(value)?;
+        let (entity, value) = (whole_number(entity, "the entity")?, from_js(value)?);
         self.population.entity_mut(entity).and_then(|mut own| own.set(name, value)).map_err(thrown)
     }
 
     pub fn run(&mut self, program: &Program, results: &Float32Array) -> Result<(), JsValue> {
-        let outputs = room(&mut self.buffer, results.length() as usize)?;
+        let length = results.length() as usize;
+        check_size(length, MAX_RESULTS, "results of a run")?;
+        // The zeros are what `this` reads.
+        self.buffer.clear();
+        self.buffer.resize(length, 0.0);
+        let outputs = &mut self.buffer;
         let Program { inner, functions } = program;
         let outcome =
             with_host(functions, |host| self.population.run_with(inner, .., host, outputs))?;
@@ -135,14 +143,6 @@ impl Batch {
         results.copy_from(outputs);
         Ok(())
     }
-}
-
-fn room(buffer: &mut Vec<f32>, length: usize) -> Result<&mut [f32], JsValue> {
-    check_size(length, MAX_RESULTS, "numbers in an array")?;
-    if buffer.len() < length {
-        buffer.resize(length, 0.0);
-    }
-    Ok(&mut buffer[..length])
 }
 
 fn check_size(size: usize, most: usize, what: &str) -> Result<(), JsValue> {

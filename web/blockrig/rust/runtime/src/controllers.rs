@@ -64,6 +64,26 @@ pub struct ControllerStatus {
     conditions: Vec<Vec<Condition>>,
 }
 
+/// A transition that a controller took. All are given by name.
+#[derive(Serialize, Tsify)]
+pub struct TakenTransition {
+    controller: String,
+    from: String,
+    to: String,
+    condition: String,
+}
+
+impl From<&blockrig::TakenTransition> for TakenTransition {
+    fn from(taken: &blockrig::TakenTransition) -> Self {
+        Self {
+            controller: taken.controller().name().into(),
+            from: taken.from().name().into(),
+            to: taken.to().name().into(),
+            condition: taken.transition().condition_text().into(),
+        }
+    }
+}
+
 /// The state that is being left, and the weight that it still has.
 #[derive(Serialize, Tsify)]
 pub struct Fade {

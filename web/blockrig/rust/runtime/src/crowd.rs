@@ -2,8 +2,11 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use blockrig::GeometryBuffer;
+use blockrig::queries::Catalog;
+use blockrig_js_convert::whole_number;
 use js_sys::Float32Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -87,7 +90,8 @@ impl Crowd {
     /// Supplies a query to every member, from `values[member.index]`.
     #[wasm_bindgen(js_name = setColumn)]
     pub fn set_column(&self, query: &str, values: &[f32]) -> Result<()> {
-        let catalog = blockrig::queries::Catalog::default();
+        static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::default);
+        let catalog = &*CATALOG;
         let known = catalog.iter().map(|query| catalog.name(query));
         let code = blockrig::anim::codes::UNKNOWN_NAME;
         let missing = || blockrig::Diagnostic::not_found(code, "query", query, known);
@@ -107,8 +111,11 @@ impl Crowd {
     /// A copy of the buffer at a position in `buffers()`: row after row, with 12 numbers for each bone,
     /// which are its X, Y and Z axes and its translation. It fills `target` if that has the right
     /// length, and otherwise gives a new array.
-    pub fn matrices(&self, buffer: usize, target: Option<Float32Array>) -> Result<Float32Array> {
-        let crowd = self.0.borrow();
+    pub fn matrices(&self, buffer: f64, target: Option<Float32Array>) -> Result<Float32Array> {
+        if target.as_ref().is_some_and(|target| !target.has_type::<Float32Array>()) {
+            return Err(Thrown::type_error("expected a Float32Array"));
+        }
+        let (crowd, buffer) = (self.0.borrow(), whole_number(buffer, "the buffer")?);
         let missing = || Thrown::bad_argument(format!("the crowd has no buffer {buffer}"));
         let bytes = crowd.buffers().nth(buffer).ok_or_else(missing)?.bytes();
         let numbers: &[f32] = bytemuck::cast_slice(bytes);

@@ -2,10 +2,12 @@
 
 use blockrig::Severity;
 use blockrig_js_convert::utf16_offset;
-use js_sys::TypeError;
+use js_sys::{RangeError, TypeError};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+use crate::plain;
 
 pub type Result<T> = std::result::Result<T, Thrown>;
 
@@ -85,7 +87,7 @@ impl From<&blockrig::json::Place> for Place {
 pub fn list<'a>(
     all: impl IntoIterator<Item = &'a blockrig::Diagnostic>,
 ) -> Result<Vec<Ts<Diagnostic>>> {
-    all.into_iter().map(|each| Ok(Diagnostic::from(each).into_ts()?)).collect()
+    plain::array(all.into_iter().map(Diagnostic::from))
 }
 
 #[wasm_bindgen(raw_module = "../dist/blockrig-error.js")]
@@ -121,6 +123,12 @@ impl From<blockrig::Diagnostic> for Thrown {
 impl From<tsify::Error> for Thrown {
     fn from(error: tsify::Error) -> Self {
         Self::type_error(&error.to_string())
+    }
+}
+
+impl From<RangeError> for Thrown {
+    fn from(error: RangeError) -> Self {
+        Self(error.into())
     }
 }
 

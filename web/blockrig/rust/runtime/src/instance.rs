@@ -9,9 +9,9 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::controllers::ControllerStatus;
+use crate::controllers::{ControllerStatus, TakenTransition};
 use crate::diagnostic::Result;
-use crate::frame::Frame;
+use crate::frame::{Effect, Frame};
 use crate::plain;
 use crate::supply::supply_methods;
 
@@ -35,7 +35,8 @@ pub(crate) enum Home {
 }
 
 impl From<blockrig::Instance> for Instance {
-    fn from(instance: blockrig::Instance) -> Self {
+    fn from(mut instance: blockrig::Instance) -> Self {
+        instance.record_transitions(true);
         Self(Home::Alone(Box::new(instance.into())))
     }
 }
@@ -86,6 +87,16 @@ impl Instance {
     /// What each running controller is doing, with the value of each condition.
     pub fn controllers(&self) -> Result<Vec<Ts<ControllerStatus>>> {
         plain::array(self.inner().controller_statuses().iter().map(ControllerStatus::from))
+    }
+
+    /// The transitions that the last update took, in order, with each step of a chain.
+    pub fn transitions(&self) -> Result<Vec<Ts<TakenTransition>>> {
+        plain::array(self.inner().taken_transitions().iter().map(TakenTransition::from))
+    }
+
+    /// The sounds, particles and commands of the last update, with no whole frame around them.
+    pub fn effects(&self) -> Result<Vec<Ts<Effect>>> {
+        plain::array(self.inner().frame().effects().map(Effect::from))
     }
 
     /// All that it is doing, as bytes for `restore`.

@@ -14,7 +14,7 @@ use crate::{files, plain};
 
 /// How to load a pack.
 #[derive(Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct PackOptions {
     /// What diagnostics call its folder or archive.
     name: String,
@@ -109,7 +109,7 @@ impl EntityKind {
 
 /// How to link a rig.
 #[derive(Default, Deserialize, Tsify)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct RigOptions {
     /// Clips or controllers to play in place of `scripts.animate`, by their short or full names.
     animate: Vec<String>,

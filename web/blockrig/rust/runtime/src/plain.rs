@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 
 use blockrig::glam::{Affine3, Mat4};
 use blockrig_js_convert::to_js;
+use js_sys::{Array, Object};
 use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
 use serde::{Serialize, Serializer};
-use serde_wasm_bindgen::preserve;
+use serde_wasm_bindgen::{Deserializer, preserve};
 use tsify::{Ts, Tsify};
-use wasm_bindgen::JsValue;
+use wasm_bindgen::{JsCast, JsValue};
 
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Thrown};
 
 /// A `Float32Array`. Tsify writes the last segment of a field's type, so the Rust name is JavaScript's.
 #[derive(Default)]
@@ -68,5 +70,33 @@ pub fn options<T>(given: Option<Ts<T>>) -> Result<T>
 where
     T: Tsify<JsType: Clone> + DeserializeOwned + Default,
 {
-    Ok(given.map(|options| options.to_rust()).transpose()?.unwrap_or_default())
+    Ok(given.as_ref().map(object).transpose()?.unwrap_or_default())
+}
+
+/// Reads an object, in which a field that is `undefined` counts as left out. It goes by the object's
+/// fields and not by those of `T`, so that a misspelt one is refused.
+pub fn object<T: Tsify<JsType: Clone> + DeserializeOwned>(given: &Ts<T>) -> Result<T> {
+    let given = given.js_value();
+    let given = Object::try_from(&given).ok_or_else(|| Thrown::type_error("expected an object"))?;
+    let fields = Object::entries(given).into_iter().filter_map(|entry| {
+        let entry: Array = entry.unchecked_into();
+        let (name, value) = (entry.get(0).as_string()?, entry.get(1));
+        (!value.is_undefined()).then(|| (name, Deserializer::from(value)))
+    });
+    read(MapDeserializer::new(fields))
+}
+
+/// Reads a string that stands for a variant of an enum.
+pub fn variant<T: Tsify<JsType: Clone> + DeserializeOwned>(given: &Ts<T>) -> Result<T> {
+    read(Deserializer::from(given.js_value()))
+}
+
+fn read<'de, T: DeserializeOwned>(
+    from: impl serde::Deserializer<'de, Error = serde_wasm_bindgen::Error>,
+) -> Result<T> {
+    serde_path_to_error::deserialize(from).map_err(|error| {
+        let place = error.path().iter().next().map(|_| format!("`{}`: ", error.path()));
+        let cause = js_sys::Error::unchecked_from_js(error.into_inner().into()).message();
+        Thrown::type_error(&format!("{}{cause}", place.unwrap_or_default()))
+    })
 }

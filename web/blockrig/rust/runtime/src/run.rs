@@ -56,7 +56,7 @@ export interface ScenarioInput {
 
 /// What the program takes as flags, and a scenario does not hold.
 #[derive(Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct RunOptions {
     first_person: bool,
 }
@@ -87,7 +87,9 @@ impl Run {
         if options.first_person {
             scenario = scenario.in_first_person();
         }
-        Ok(Self(Rc::new(scenario.start_with(&rig.0)?.into_owned().into())))
+        let mut run = scenario.start_with(&rig.0)?.into_owned();
+        run.instance_mut().record_transitions(true);
+        Ok(Self(Rc::new(run.into())))
     }
 
     /// A handle to the instance that it plays, to be disposed of by itself.
@@ -122,6 +124,7 @@ impl Run {
     pub fn move_to_rig(&self, rig: &Rig) -> Result<Vec<Ts<Diagnostic>>> {
         let mut run = self.0.borrow_mut();
         let old = std::mem::replace(run.instance_mut(), rig.0.spawn());
+        run.instance_mut().record_transitions(true);
         diagnostic::list(&run.instance_mut().restore(&old.save()))
     }
 

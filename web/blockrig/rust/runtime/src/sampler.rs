@@ -11,9 +11,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::diagnostic::{self, Diagnostic, Result};
 use crate::frame::PosedBones;
+use crate::plain;
 
 /// The files and the clips of a `Sampler`.
 #[derive(Deserialize, Tsify)]
+#[serde(deny_unknown_fields)]
 pub struct SamplerOptions {
     /// The text of an animation file or a `.bbmodel`.
     file: String,
@@ -36,7 +38,7 @@ impl Sampler {
     /// It throws if a file cannot be read, or a clip is missing or has an error.
     #[wasm_bindgen(constructor)]
     pub fn new(options: Ts<SamplerOptions>) -> Result<Self> {
-        let options = options.to_rust()?;
+        let options = plain::object(&options)?;
         let environment = blockrig::Pack::builder().entity_environment()?;
         let loader = Loader::new().with_environment(environment.clone());
         let file = loader.clip_file(&Source::new("file", options.file))?;

@@ -43,7 +43,7 @@ impl From<blockrig::EquipmentSlot> for EquipmentSlot {
 
 /// Where an entity is and how it faces, in blocks and degrees. A yaw of 0 faces +Z, and 90 faces -X.
 #[derive(Deserialize, Tsify)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Motion {
     position: [f64; 3],
     #[serde(default)]
@@ -94,7 +94,7 @@ impl From<MotionEvent> for blockrig::MotionEvent {
 
 /// The other fields of `/playanimation`.
 #[derive(Default, Deserialize, Tsify)]
-#[serde(rename_all = "camelCase", default)]
+#[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct PlayAnimationOptions {
     next_state: Option<String>,
     blend_out_time: f32,
@@ -122,7 +122,7 @@ impl PlayAnimationOptions {
 
 /// Two colours, as red, green, blue and alpha from 0 to 255. One that is left out is white.
 #[derive(Default, Deserialize, Tsify)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Dyes {
     first: Option<[u8; 4]>,
     second: Option<[u8; 4]>,
@@ -146,6 +146,7 @@ macro_rules! supply_methods {
             use tsify::Ts;
             use wasm_bindgen::prelude::*;
             use $crate::diagnostic::{self, Diagnostic, Result};
+            use $crate::plain;
             use $crate::supply::{Dyes, EquipmentSlot, Motion, MotionEvent, PlayAnimationOptions};
 
             #[wasm_bindgen]
@@ -185,21 +186,21 @@ macro_rules! supply_methods {
                 /// Says where it is and how it faces. It derives its walk cycle, speeds and body's yaw.
                 #[wasm_bindgen(js_name = setMotion)]
                 pub fn set_motion(&self, motion: Ts<Motion>) -> Result<()> {
-                    let ($this, motion) = (self, motion.to_rust()?);
+                    let ($this, motion) = (self, plain::object(&motion)?);
                     $($borrow)*
                     Ok($entity.set_motion(motion.into())?)
                 }
 
                 /// Makes it swing, be hurt, die or teleport.
                 pub fn trigger(&self, event: Ts<MotionEvent>) -> Result<()> {
-                    let ($this, event) = (self, event.to_rust()?);
+                    let ($this, event) = (self, plain::variant(&event)?);
                     $($borrow)*
                     Ok($entity.trigger(event.into())?)
                 }
 
                 /// Puts an item such as `minecraft:bow` in a slot. With none, it empties the slot.
                 pub fn equip(&self, slot: Ts<EquipmentSlot>, item: Option<String>) -> Result<()> {
-                    let ($this, slot) = (self, slot.to_rust()?.into());
+                    let ($this, slot) = (self, plain::variant(&slot)?.into());
                     $($borrow)*
                     match item {
                         Some(item) => $entity.equip(slot, &item)?,
@@ -226,7 +227,7 @@ macro_rules! supply_methods {
                     animation: &str,
                     options: Option<Ts<PlayAnimationOptions>>,
                 ) -> Result<()> {
-                    let ($this, request) = (self, $crate::plain::options(options)?.request(animation));
+                    let ($this, request) = (self, plain::options(options)?.request(animation));
                     $($borrow)*
                     Ok($entity.play_animation(&request)?)
                 }
@@ -243,7 +244,7 @@ macro_rules! supply_methods {
                 /// Sets the colours that its materials may dye it with, as a sheep's wool is.
                 #[wasm_bindgen(js_name = setDyes)]
                 pub fn set_dyes(&self, dyes: Ts<Dyes>) -> Result<()> {
-                    let ($this, dyes) = (self, dyes.to_rust()?);
+                    let ($this, dyes) = (self, plain::object(&dyes)?);
                     $($borrow)*
                     $entity.set_dyes(dyes.into());
                     Ok(())
