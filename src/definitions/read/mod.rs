@@ -1,29 +1,27 @@
 //! Reads a pack's files into definitions, within its budgets. Loading and checking both come here.
 
+mod models;
+mod projects;
+
 use std::sync::Arc;
 
+use bedrock_anim::Platform;
 use bedrock_anim::internal::{Defined, Faulty, ReadOptions};
-use bedrock_anim::{Platform, Project, ProjectTexture};
 use bedrock_controller::Controller;
 use bedrock_json::codes::LIMIT;
 use bedrock_json::{Diagnostic, Diagnostics, Document, NameMap, Node, quoted};
 use molang::EngineVersion;
-use rustc_hash::FxHashSet;
 
-use super::entity::{Reference, engine_version};
+use super::entity::engine_version;
 use super::geckolib::GeckoLibFiles;
 use super::includes::Includes;
 use super::{
-    ClientEntity, Definition, Definitions, RenderController, VersionCap, behaviour, bindings, ysm,
+    ClientEntity, Definition, Definitions, RenderController, VersionCap, behaviour, bindings,
 };
 use crate::budget::{Budgets, DIAGNOSTIC_BYTES};
-use crate::files::layout::{Content, Role, Side, project_name};
-use crate::files::linked::{Linked, Links};
+use crate::files::layout::{Content, Role, Side};
 use crate::files::{Files, PackFile};
-use crate::{codes, footprint, project};
-
-/// The footprint of each clip and texture of a mod's model, which its files do not list and so do not pay for.
-const MODEL_NAME_BYTES: usize = 1024;
+use crate::footprint;
 
 /// Is shown each file as it is read, with what the pack does not keep of it.
 pub(crate) trait Observer {
@@ -114,35 +112,7 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
             self.read_materials(files, path);
         }
-        // Beside exported files, projects are only their sources, and are not played.
-        if has_exports && self.observer.is_none() {
-            return;
-        }
-        for path in files.projects().map(str::to_owned).collect::<Vec<_>>() {
-            if !self.has_budget_for(files, &path) {
-                return;
-            }
-            let mut diagnostics = Diagnostics::new();
-            let read = self.read_project(files, &path, &mut diagnostics);
-            let entity = diagnostics.ok(read).map(|mut entity| {
-                let linked = follow_links(&entity, files, &path, &mut diagnostics);
-                if !has_exports {
-                    self.prepare_to_play(&mut entity, linked, files, &path, &mut diagnostics);
-                }
-                entity.diagnostics = diagnostics.clone();
-                Arc::new(entity)
-            });
-            self.budgets.reading.spend(diagnostics.len() * DIAGNOSTIC_BYTES);
-            if let Some(observer) = &mut self.observer {
-                observer.project(entity.clone(), &diagnostics);
-            }
-            if !has_exports {
-                self.diagnostics.extend(diagnostics);
-                if let Some(entity) = entity {
-                    self.definitions.add_entity(entity);
-                }
-            }
-        }
+        self.read_projects(files, has_exports);
     }
 
     /// Resolves `includes`, from the `bases` too, which are lowest first.
@@ -164,57 +134,6 @@ impl<'a, 'o> PackReader<'a, 'o> {
     fn document(&mut self, files: &Files, path: &str) -> Option<Document> {
         let source = files.contains(path).then(|| files.source(path))?;
         Document::read(&self.diagnostics.ok(source)?, &mut self.diagnostics)
-    }
-
-    fn read_models(&mut self, files: &Files) {
-        let geckolib = std::mem::take(&mut self.geckolib);
-        match self.options.platform {
-            Platform::Bedrock => {}
-            Platform::YesSteveModel => {
-                if let Some(list) = self.document(files, "ysm.json")
-                    && self.diagnostics.ok(self.budgets.pay_for_file(list.root())).is_some()
-                {
-                    self.add_models(ysm::entities(list.root()));
-                }
-            }
-            _ => self.add_models(geckolib.entities(files).into_iter()),
-        }
-    }
-
-    /// Adds those of a mod's models that no client entity draws.
-    fn add_models(&mut self, models: impl Iterator<Item = ClientEntity>) {
-        let all = &self.definitions;
-        let described = all.entities.values().chain(all.attachables.values());
-        let described = described.filter(|entity| entity.has_own_file());
-        let drawn: FxHashSet<_> = described.flat_map(|entity| all.geometry_files(entity)).collect();
-        for mut model in models {
-            let all = &self.definitions;
-            let clips = all.model_clips(&model).map(NameMap::len).sum::<usize>();
-            let names = clips + model.textures.len() + model.clip_files.iter().flatten().count();
-            if !self.budgets.reading.spend(footprint::DEFINITION + names * MODEL_NAME_BYTES) {
-                let message = "the pack is too large, so is not read from this model on";
-                return self.diagnostics.push(model.place().diagnostic(LIMIT, message));
-            }
-            let rival = all.entities.get(model.identifier());
-            if rival.is_some_and(|rival| rival.has_own_file())
-                || all.geometry_files(&model).any(|file| drawn.contains(&file))
-            {
-                continue;
-            }
-            if let Some(earlier) = rival
-                .map(|rival| rival.place().source().name())
-                .filter(|&file| file != model.place().source().name())
-            {
-                let message = format!("this model takes the place of that in {}", quoted(earlier));
-                let warning = model.place().diagnostic(codes::DUPLICATE_DEFINITION, message);
-                model.diagnostics.push(warning.with_hint("to play the other, open its own folder"));
-            }
-            let model = Arc::new(model);
-            if let Some(observer) = &mut self.observer {
-                observer.model(&model);
-            }
-            self.definitions.add_entity(model);
-        }
     }
 
     /// Once the budget is spent, this reports that reading stops at `path`.
@@ -370,77 +289,6 @@ impl<'a, 'o> PackReader<'a, 'o> {
             }
         }
     }
-
-    /// The entity that stands for a project, which is named after the file.
-    fn read_project(
-        &mut self,
-        files: &Files,
-        path: &str,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<ClientEntity, Diagnostic> {
-        let source = files.source(path)?;
-        let document = Document::try_read(&source, diagnostics)?;
-        self.budgets.pay_for_file(document.root())?;
-        let mut reader = self.options.reader(diagnostics);
-        let (project, clips) = reader.project(document.root())?;
-        let controllers = Controller::read_all(document.root(), None, &mut reader);
-        controllers.iter().for_each(|own| self.definitions.weigh(&own.name, own.body));
-        clips.iter().for_each(|clip| self.definitions.weigh(&clip.name, clip.body));
-        let identifier = Reference { name: project_name(path).into(), place: source.place(0..0) };
-        Ok(ClientEntity::of_project(identifier, project, Defined::loaded(controllers)))
-    }
-
-    /// Adds a project's clips and controllers to the pack, and its textures to the `files` and to its entity.
-    fn prepare_to_play(
-        &mut self,
-        entity: &mut ClientEntity,
-        linked: Vec<Option<Linked>>,
-        files: &mut Files,
-        path: &str,
-        diagnostics: &mut Diagnostics,
-    ) {
-        let Some(project) = &entity.project else { return };
-        let all = &mut self.definitions;
-        all.clips.extend(project.clips().iter().map(|(name, clip)| (name, clip.clone())));
-        all.clip_files.insert(path, project.clips().clone());
-        all.controllers
-            .extend(entity.project_controllers.iter().map(|(name, own)| (name, own.clone())));
-        let place = &entity.identifier.place;
-        for (slot, (own, linked)) in project.texture_details().iter().zip(linked).enumerate() {
-            // A colon in a texture's path would mark a namespace.
-            let texture = format!("{}/{slot}.png", path.replace(':', "_"));
-            match linked {
-                Some(picture) => files.insert_linked(&texture, picture),
-                None if own.link().is_none() => files.insert(&texture, own.file()),
-                None => {}
-            }
-            all.flipbooks.insert(&*texture, project::flipbook(own));
-            let short = if slot == 0 { "default".to_owned() } else { slot.to_string() };
-            entity
-                .textures
-                .insert(short, Reference { name: texture.into(), place: own.place().clone() });
-        }
-        if let Some(earlier) = all.entities.get(&entity.identifier.name) {
-            let earlier = quoted(earlier.place().source().name());
-            let message = format!("this project takes the name of {earlier}");
-            diagnostics.push(place.diagnostic(codes::DUPLICATE_DEFINITION, message));
-        }
-    }
-}
-
-/// For each texture of the project at `path`, the picture that it links to.
-fn follow_links(
-    entity: &ClientEntity,
-    files: &Files,
-    path: &str,
-    warnings: &mut Diagnostics,
-) -> Vec<Option<Linked>> {
-    let mut links = Links::new(files, path);
-    let follow = |texture: &ProjectTexture| {
-        let linked = links.follow(files, texture.link()?, &project::flipbook(texture));
-        warnings.ok(linked.map_err(|cause| texture.link_warning(&cause)))
-    };
-    entity.project.iter().flat_map(Project::texture_details).map(follow).collect()
 }
 
 fn stated_version(manifest: Node<'_>) -> Option<Node<'_>> {
