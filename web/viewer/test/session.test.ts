@@ -2,6 +2,7 @@ import { Pack, Run, demoFiles } from 'blockrig';
 import { expect, test } from 'vitest';
 
 import { Session } from '../src/engine/session.js';
+import { controllerPack } from './tiny-pack.js';
 
 const pack = Pack.load(demoFiles());
 
@@ -42,16 +43,7 @@ test('an input in the past replaces what had followed it', () => {
 
 test('of several transitions to one state, the log has the one that held', () => {
   const transitions = [{ b: 'q.is_baby' }, { b: 'q.is_sitting' }];
-  const door = Pack.load({
-    'entity/a.json': JSON.stringify({
-      'minecraft:client_entity': {
-        description: { identifier: 'my:a', scripts: { animate: ['controller.animation.a'] } },
-      },
-    }),
-    'animation_controllers/a.json': JSON.stringify({
-      animation_controllers: { 'controller.animation.a': { states: { default: { transitions }, b: {} } } },
-    }),
-  });
+  const door = Pack.load(controllerPack({ default: { transitions }, b: {} }));
   using session = new Session(door, door.rig(), false, { queries: { is_sitting: true } });
   expect(session.log).toMatchObject([{ frame: 0, from: 'default', to: 'b', conditions: ['q.is_sitting'] }]);
 });

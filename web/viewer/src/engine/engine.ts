@@ -1,11 +1,11 @@
-import type { Diagnostic, EntityInfo, Rules, Scenario, ScenarioInput } from 'blockrig';
+import type { Diagnostic, EntityInfo, Rules, Scenario } from 'blockrig';
 
 import type { PackListing } from '../protocol.js';
 import { diagnosticOf, newErrors } from './diagnostics.js';
 import { LoadedPacks, type PackStack } from './loaded-packs.js';
 import { type DroppedFile, type Progress, ServedPack, demoPack, droppedPack } from './sources.js';
 import { type Choice, type Details, type Picture, Subject, type SubjectInfo } from './subject.js';
-import type { Supplied } from './supplied.js';
+import type { SessionInput, Supplied } from './supplied.js';
 
 /** A server with no packs stands for the demo. */
 export type Origin =
@@ -96,7 +96,7 @@ export class Engine {
     return this.#subject?.diagnostics() ?? [];
   }
 
-  supply(input: ScenarioInput): void {
+  supply(input: SessionInput): void {
     this.#subject?.session.supply(input);
   }
 

@@ -12,7 +12,14 @@ import {
 
 import { FRAMES_PER_SECOND } from './frame-rate.js';
 import { type LogEntry, entriesBetween } from './log.js';
-import { type Supplied, withInput } from './supplied.js';
+import {
+  type StartingValues,
+  startingValues,
+  toScenarioInput,
+  updateProperties,
+  updateVariables,
+} from './starting-values.js';
+import { type SessionInput, type Supplied, withInput } from './supplied.js';
 
 const DT = 1 / FRAMES_PER_SECOND;
 const CHECKPOINT_FRAMES = 30;
@@ -23,6 +30,12 @@ const MAX_LOG_ENTRIES = 500;
 interface Checkpoint {
   frame: number;
   run: Run;
+}
+
+function newRun(pack: Pack, rig: Rig, firstPerson: boolean): Run {
+  const run = new Run(rig, { dt: DT, frames: 2 ** 32 - 1 }, { firstPerson });
+  run.setPreviewDefaults(pack);
+  return run;
 }
 
 /**
@@ -39,8 +52,14 @@ export class Session implements Disposable {
   #run: Run;
   #rig: Rig;
   #controllers: ControllerInfo[];
+  readonly #firstPerson: boolean;
+  /** A run on the present rig that has played nothing. */
+  #unplayed: Run;
+  /** The first is at frame 0, or else at the save from which the states were carried on. */
   #checkpoints: [Checkpoint, ...Checkpoint[]];
-  readonly #inputs = new Map<number, ScenarioInput>();
+  /** What that save could not carry on. */
+  #losses: Diagnostic[] = [];
+  readonly #inputs = new Map<number, SessionInput>();
   /** The first frame that the log does not cover, and the frame before it if that is at hand. */
   #unlogged = 0;
   #lastLogged: Frame | undefined;
@@ -48,8 +67,9 @@ export class Session implements Disposable {
   constructor(pack: Pack, rig: Rig, firstPerson: boolean, supplied: Supplied) {
     this.#rig = rig;
     this.#controllers = rig.controllers();
-    this.#run = new Run(rig, { dt: DT, frames: 2 ** 32 - 1 }, { firstPerson });
-    this.#run.setPreviewDefaults(pack);
+    this.#firstPerson = firstPerson;
+    this.#unplayed = newRun(pack, rig, firstPerson);
+    this.#run = this.#unplayed.clone();
     this.instance = this.#run.instance();
     this.#checkpoints = [{ frame: 0, run: this.#run.clone() }];
     if (Object.keys(supplied).length > 0) this.#inputs.set(0, supplied);
@@ -59,13 +79,14 @@ export class Session implements Disposable {
   /** Shows a frame. Those beyond the last are played for the first time. */
   seek(frame: number): void {
     const target = Math.max(0, frame);
+    if (target < this.#checkpoints[0].frame) this.#startAfresh();
     const checkpoint = this.#checkpointFor(target);
     if (target < this.frame || checkpoint.frame > this.frame + 1) this.#resume(checkpoint);
     while (this.frame < target) this.#playFrame();
   }
 
   /** Adds an input to the frame that is shown, and plays that again. What had followed it is forgotten. */
-  supply(input: ScenarioInput): void {
+  supply(input: SessionInput): void {
     const { frame } = this;
     const earlier = this.#inputs.get(frame) ?? {};
     for (const later of this.#inputs.keys()) if (later > frame) this.#inputs.delete(later);
@@ -75,14 +96,20 @@ export class Session implements Disposable {
     this.#playFrame();
   }
 
-  /** Goes on with a rig from a new load of the pack. Later inputs stay, to be played on that. */
-  moveToRig(rig: Rig): void {
+  /**
+   * Goes on with a rig from a new load of the pack, with no replay, since a session may be hours long.
+   * Later inputs stay, to be played on that rig.
+   */
+  moveToRig(pack: Pack, rig: Rig): void {
+    const oldStart = this.#startingValues();
+    const unplayed = newRun(pack, rig, this.#firstPerson);
     this.#rewind();
-    if (this.#checkpointFor(this.frame + 1).frame <= this.frame) this.#addCheckpoint();
-    for (const { run } of this.#checkpoints) run.moveToRig(rig);
-    this.#run.moveToRig(rig);
+    this.#unplayed.free();
+    this.#unplayed = unplayed;
     this.#rig = rig;
     this.#controllers = rig.controllers();
+    if (this.frame < 0) this.#startAfresh();
+    else this.#carryOn(oldStart);
     this.#playFrame();
   }
 
@@ -93,20 +120,57 @@ export class Session implements Disposable {
 
   /** All that has been played, for `blockrig play` and `render` to repeat. */
   scenario(): Scenario {
-    const inputs = this.#inputsUpTo(this.lastFrame);
+    const inputs = this.#inputsUpTo(this.lastFrame).map((input) => this.#forScenario(input));
     return { entity: this.#rig.identifier, dt: DT, frames: this.lastFrame + 1, inputs };
   }
 
-  /** The inputs that the entity has refused. */
-  refusals(): Diagnostic[] {
-    return this.#run.diagnostics();
+  /** The inputs that the entity has refused, and what the last save could not carry on. */
+  diagnostics(): Diagnostic[] {
+    return [...this.#run.diagnostics(), ...this.#losses];
   }
 
   [Symbol.dispose](): void {
-    for (const owned of [this.instance, this.#run, ...this.#checkpoints.map(({ run }) => run)]) owned.free();
+    for (const owned of [
+      this.instance,
+      this.#run,
+      this.#unplayed,
+      ...this.#checkpoints.map(({ run }) => run),
+    ])
+      owned.free();
   }
 
-  #inputsUpTo(last: number): ScenarioInput[] {
+  #startingValues(): StartingValues {
+    return startingValues(this.#unplayed, this.#inputs.get(0));
+  }
+
+  #forScenario(input: SessionInput): ScenarioInput {
+    return toScenarioInput(input, () => this.#startingValues());
+  }
+
+  /** Moves the run to the present rig. What went before cannot be played on that, so it has no checkpoints. */
+  #carryOn(oldStart: StartingValues): void {
+    const [start, supplied] = [this.#startingValues(), this.supplied()];
+    this.#losses = this.#run.moveToRig(this.#rig);
+    this.#losses.push(...updateProperties(this.instance, start, supplied));
+    updateVariables(this.instance, this.#rig, [oldStart, start], supplied);
+    this.#replaceCheckpoints({ frame: this.frame + 1, run: this.#run.clone() });
+  }
+
+  /** Forgets all but the inputs, so that there is one history: the one that `blockrig play` gives. */
+  #startAfresh(): void {
+    this.#replaceCheckpoints({ frame: 0, run: this.#unplayed.clone() });
+    this.#losses = [];
+    this.log = [];
+    this.#unlogged = 0;
+    this.#resume(this.#checkpoints[0]);
+  }
+
+  #replaceCheckpoints(first: Checkpoint): void {
+    for (const { run } of this.#checkpoints) run.free();
+    this.#checkpoints = [first];
+  }
+
+  #inputsUpTo(last: number): SessionInput[] {
     return [...this.#inputs]
       .filter(([frame]) => frame <= last)
       .map(([frame, input]) => ({ frame, ...input }));
@@ -139,7 +203,7 @@ export class Session implements Disposable {
     const frame = this.frame + 1;
     if (frame >= this.#checkpointFor(Infinity).frame + CHECKPOINT_FRAMES) this.#addCheckpoint();
     const input = this.#inputs.get(frame);
-    if (input) this.#run.addInputs({ inputs: [input] });
+    if (input) this.#run.addInputs({ inputs: [this.#forScenario(input)] });
     const before = frame === this.#unlogged ? (this.#lastLogged ?? this.instance.frame()) : undefined;
     this.#run.advance();
     this.frame = frame;

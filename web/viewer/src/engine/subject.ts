@@ -78,7 +78,7 @@ export class Subject implements Disposable {
   /** Goes on in a new load of its pack. It throws, and changes nothing, if that lacks it. */
   moveTo(pack: Pack): void {
     const linked = new Linked(pack, this.info);
-    this.session.moveToRig(linked.rig);
+    this.session.moveToRig(pack, linked.rig);
     this.#linked[Symbol.dispose]();
     this.#linked = linked;
   }
@@ -104,7 +104,7 @@ export class Subject implements Disposable {
   /** What is wrong in its definitions, and what it has met while playing. */
   diagnostics(): Diagnostic[] {
     const { rig, builder } = this.#linked;
-    return [...rig.diagnostics(), ...rig.warnings(), ...builder.warnings(), ...this.session.refusals()];
+    return [...rig.diagnostics(), ...rig.warnings(), ...builder.warnings(), ...this.session.diagnostics()];
   }
 
   [Symbol.dispose](): void {

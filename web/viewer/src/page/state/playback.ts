@@ -1,13 +1,12 @@
 // Plays the session against the wall clock, and fetches what the page shows.
 
 import { batch } from '@preact/signals';
-import type { ScenarioInput } from 'blockrig';
 import type { Remote } from 'comlink';
 
 import type { Engine } from '../../engine/engine.js';
 import { FRAMES_PER_SECOND } from '../../engine/frame-rate.js';
 import type { Picture } from '../../engine/subject.js';
-import { withInput } from '../../engine/supplied.js';
+import { type SessionInput, withInput } from '../../engine/supplied.js';
 import { reportFault } from './commands.js';
 import { engine } from './engine.js';
 import * as state from './signals.js';
@@ -35,7 +34,7 @@ export function step(frames: number): void {
   state.revision.value++;
 }
 
-export function supply(input: ScenarioInput): void {
+export function supply(input: SessionInput): void {
   engine.then((remote) => remote.supply(input)).catch(reportFault);
   state.supplied.value = withInput(state.supplied.value, input);
   state.revision.value++;
