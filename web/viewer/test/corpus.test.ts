@@ -20,7 +20,7 @@ test.skipIf(!CORPUS).for(['vanilla', 'geckolib-examples', 'ysm-default', 'better
       subject.picture(true);
 
       const shown = subject.details('').inputs;
-      expect([entity, subject.session.refusals()]).toEqual([entity, []]);
+      expect([entity, subject.session.diagnostics()]).toEqual([entity, []]);
       for (const [input, value] of [...given].filter(([each]) => each.startsWith('query.'))) {
         expect([entity, input, shown.get(input)]).toEqual([entity, input, { value }]);
       }

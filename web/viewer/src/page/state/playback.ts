@@ -15,6 +15,7 @@ import * as state from './signals.js';
 const MAX_SECONDS_PER_PICTURE = 0.1;
 const DETAILS_MS = 80;
 const FINDINGS_MS = 1000;
+const SLOW_SEEK_MS = 400;
 
 /** What the user has asked for since the last picture. */
 let wanted: { start?: number; steps: number } = { steps: 0 };
@@ -68,7 +69,9 @@ export async function play(
     const request = { start: wanted.start, steps: wanted.steps + steps, withMarkers };
     [wanted, isStale, cameraResets] = [{ steps: 0 }, false, state.cameraResets.value];
     try {
-      const picture = await remote.view(request);
+      const view = remote.view(request);
+      const mayGoBack = request.start !== undefined || request.steps < 0;
+      const picture = await (mayGoBack ? withSeekProgress(view) : view);
       show(picture, aimsCamera);
       if (revision !== state.revision.value) continue;
       batch(() => {
@@ -81,6 +84,16 @@ export async function play(
       reportFault(error);
     }
   }
+}
+
+/** Going back to before a save plays the session again from its start, which may take long. */
+async function withSeekProgress<T>(work: Promise<T>): Promise<T> {
+  const progress = { label: 'Playing the session again' };
+  const timer = setTimeout(() => (state.progress.value ??= progress), SLOW_SEEK_MS);
+  return work.finally(() => {
+    clearTimeout(timer);
+    if (state.progress.value === progress) state.progress.value = undefined;
+  });
 }
 
 /** The panels need not follow every frame. */
