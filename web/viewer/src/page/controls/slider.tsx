@@ -12,7 +12,8 @@ export interface Range {
 interface Props extends Range {
   id: string;
   label: string;
-  value: number;
+  /** With none, the field is blank. */
+  value: number | undefined;
   onChange: (value: number) => void;
 }
 
@@ -27,10 +28,15 @@ export function Slider({ id, label, value, onChange, ...range }: Props): VNode {
         id={id}
         type="range"
         {...range}
-        value={value}
+        value={value ?? 0}
         onInput={(event) => commit(event.currentTarget.value)}
       />
-      <TextField type="number" label={`Value of ${label}`} value={String(rounded(value))} onCommit={commit} />
+      <TextField
+        type="number"
+        label={`Value of ${label}`}
+        value={value === undefined ? '' : String(rounded(value))}
+        onCommit={commit}
+      />
     </div>
   );
 }

@@ -34,7 +34,11 @@ export function TextField({
         value={draft.value ?? value}
         onFocus={() => (draft.value = value)}
         onInput={(event) => (draft.value = event.currentTarget.value)}
-        onChange={(event) => onCommit(event.currentTarget.value)}
+        onChange={(event) => {
+          onCommit(event.currentTarget.value);
+          // What was taken may differ from what was typed.
+          draft.value = undefined;
+        }}
         onBlur={() => (draft.value = undefined)}
       />
       {suggestions && (

@@ -4,6 +4,7 @@ import { Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId } from 'preact/hooks';
 
+import type { Supplied } from '../../engine/supplied.js';
 import { IconButton } from '../controls/icon-button.js';
 import { Slider } from '../controls/slider.js';
 import { Switch } from '../controls/switch.js';
@@ -26,24 +27,46 @@ export function addressOf({ name, property }: InputInfo): [InputGroup, string] {
 export function InputRow({ input }: { input: InputInfo }): VNode {
   const id = useId();
   const [group, key] = addressOf(input);
-  const given = useComputed(
-    () => new Map(Object.entries(supplied.value[group] ?? {})).get(key) ?? undefined,
-  ).value;
-  const live = useComputed((): Value => {
+  const givenIn = (inputs: Supplied | undefined): Literal | undefined =>
+    new Map(Object.entries(inputs?.[group] ?? {})).get(key) ?? undefined;
+  const given = useComputed(() => givenIn(supplied.value)).value;
+  const error = useComputed(() => {
     const evaluation = details.value?.inputs.get(input.name);
-    return evaluation && 'value' in evaluation ? evaluation.value : 0;
+    return evaluation && 'error' in evaluation ? evaluation.error.message : undefined;
   }).value;
+  const live = useComputed(() => {
+    const evaluation = details.value?.inputs.get(input.name);
+    return evaluation && 'value' in evaluation ? evaluation.value : undefined;
+  }).value;
+  // A property may clamp or refuse what it is given, so that is shown only until the entity has answered.
+  const showsLive = useComputed(
+    () => group === 'properties' && givenIn(supplied.value) === givenIn(details.value?.supplied),
+  ).value;
   const set = (value: Literal | null): void => supply({ [group]: { [key]: value } });
+  const unset = (): void => {
+    set(null);
+    // The button is about to go, and the focus would be lost with it.
+    document.getElementById(id)?.focus();
+  };
 
   return (
     <div class={`field ${input.type} ${given === undefined ? '' : 'is-set'}`}>
       <label for={id} class="molang" title={[input.name, input.description].filter(Boolean).join('\n')}>
         {key}
       </label>
-      {given !== undefined && group !== 'properties' && (
-        <IconButton icon={Undo2} label={`Unset ${key}`} onClick={() => set(null)} />
+      {given !== undefined && <IconButton icon={Undo2} label={`Unset ${key}`} onClick={unset} />}
+      <Control
+        id={id}
+        input={input}
+        label={key}
+        value={showsLive ? (live ?? given) : (given ?? live)}
+        onChange={set}
+      />
+      {error !== undefined && (
+        <p class="fault" title={error}>
+          Its value cannot be read.
+        </p>
       )}
-      <Control id={id} input={input} label={key} value={given ?? live} onChange={set} />
     </div>
   );
 }
@@ -52,7 +75,7 @@ interface ControlProps {
   id: string;
   input: InputInfo;
   label: string;
-  value: Value | boolean;
+  value: Value | boolean | undefined;
   onChange: (value: Literal) => void;
 }
 
@@ -63,7 +86,7 @@ function Control({ id, input, label, value, onChange }: ControlProps): VNode {
       <Slider
         id={id}
         label={label}
-        value={typeof value === 'number' ? value : 0}
+        value={typeof value === 'number' ? value : undefined}
         onChange={onChange}
         {...rangeOf(input)}
       />
