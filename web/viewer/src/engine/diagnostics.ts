@@ -6,15 +6,13 @@ export function diagnosticOf(error: unknown): Diagnostic {
   return error instanceof BlockrigError ? error.diagnostic : unreadable(messageOf(error));
 }
 
+/** An error that has no place in a file. */
+export function plainError(code: string, message: string): Diagnostic {
+  return { severity: 'error', code, message, hint: undefined, definition: undefined, place: undefined };
+}
+
 export function unreadable(message: string): Diagnostic {
-  return {
-    severity: 'error',
-    code: 'unreadable',
-    message,
-    hint: undefined,
-    definition: undefined,
-    place: undefined,
-  };
+  return plainError('unreadable', message);
 }
 
 /** The errors that `earlier` does not have. An error stays the same when an edit moves it to another line. */

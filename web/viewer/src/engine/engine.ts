@@ -1,20 +1,21 @@
-import type { Diagnostic, EntityInfo, Rules, Scenario } from 'blockrig';
+import { BlockrigError, type Diagnostic, type EntityInfo, type Rules, type Scenario } from 'blockrig';
 
 import type { PackListing } from '../protocol.js';
-import { diagnosticOf, newErrors } from './diagnostics.js';
+import { diagnosticOf, newErrors, plainError } from './diagnostics.js';
 import { LoadedPacks, type PackStack } from './loaded-packs.js';
-import { type DroppedFile, type Progress, ServedPack, demoPack, droppedPack } from './sources.js';
+import { type Drop, type PackFiles, type Progress, ServedPack, demoPack, droppedPack } from './sources.js';
 import { type Choice, type Details, type Picture, Subject, type SubjectInfo } from './subject.js';
 import type { SessionInput, Supplied } from './supplied.js';
 
 /** A server with no packs stands for the demo. */
 export type Origin =
-  { kind: 'dropped'; files: DroppedFile[] } | { kind: 'served'; page: string; listings: PackListing[] };
+  { kind: 'dropped'; drop: Drop } | { kind: 'served'; page: string; listings: PackListing[] };
 
 export interface PackInfo {
   name: string;
   /** What `blockrig play` is given to load it as the viewer has. */
   arguments: string[];
+  argumentNote: string | undefined;
   entities: EntityInfo[];
   isGameRules: boolean;
 }
@@ -29,49 +30,62 @@ export interface Overview {
   canShowSave: boolean;
 }
 
+/** A path that begins with a dash would be taken for an option. */
+function pathOf({ argument }: PackFiles): string | undefined {
+  return argument?.replace(/^-/, './-');
+}
+
 /** Holds the packs and plays one entity, for the page. */
 export class Engine {
   readonly #served: ServedPack[] = [];
+  /** The server's bases, which also lie beneath what is dropped. */
+  #bases: PackFiles[] = [];
   #rules: Rules | undefined;
   #packs: LoadedPacks | undefined;
   /** The latest save, while it is broken and the one before it is shown. */
-  #brokenSave: LoadedPacks | undefined;
+  #brokenSave: { packs: LoadedPacks; errors: Diagnostic[] } | undefined;
   #subject: Subject | undefined;
 
   /** Opens other packs. No entity is chosen yet. */
   async open(origin: Origin, progress: Progress): Promise<Overview> {
     return this.#attempt(async () => {
       const packs = this.#load(await this.#gather(origin, progress), progress);
+      const reason = packs.reasonForEmptiness();
+      if (reason) {
+        packs[Symbol.dispose]();
+        throw new BlockrigError(reason.message, reason);
+      }
       this.#setSubject(undefined);
       this.#setPacks(packs);
     });
   }
 
-  /** Loads the packs again after a save. If that has brought new errors, the last good version stays. */
+  /** Loads the packs again after a save. If that is broken, the last good version stays. */
   async reload(origin: Origin, progress: Progress): Promise<Overview> {
+    if (!this.#packs) return this.open(origin, progress);
     return this.#attempt(async () => {
       const stack = await this.#gather(origin, progress);
-      if ((this.#brokenSave ?? this.#packs)?.hasFiles(stack)) return;
-      const packs = this.#load(stack, progress);
-      const isBroken = this.#packs && newErrors(packs.diagnostics, this.#packs.diagnostics).length > 0;
-      if (isBroken) this.#setBrokenSave(packs);
-      else this.#moveTo(packs);
+      if (!this.#latest?.hasFiles(stack)) this.#trySave(this.#load(stack, progress));
     });
   }
 
   async showBrokenSave(): Promise<Overview> {
     return this.#attempt(() => {
-      const packs = this.#brokenSave;
-      this.#brokenSave = undefined;
-      if (packs) this.#moveTo(packs);
+      const packs = this.#takeBrokenSave();
+      if (!packs) return;
+      if (this.#moveSubject(packs).length > 0) this.#setSubject(undefined);
+      this.#setPacks(packs);
     });
   }
 
   /** Starts a new session, in which some inputs hold from the start. */
   async choose(choice: Choice, supplied: Supplied): Promise<Overview> {
-    return this.#attempt(() =>
-      this.#setSubject(this.#packs && new Subject(this.#packs.pack, choice, supplied)),
-    );
+    return this.#attempt(() => {
+      this.#setSubject(this.#packs && new Subject(this.#packs.pack, choice, supplied));
+      // The save may have been broken only for the earlier choice.
+      const save = this.#takeBrokenSave();
+      if (save) this.#trySave(save);
+    });
   }
 
   /** Loads the packs under other rules, and starts the session again. */
@@ -80,16 +94,16 @@ export class Engine {
       this.#rules = isGameRules ? 'game' : undefined;
       if (!this.#packs) return;
       const [packs, old] = [new LoadedPacks(this.#packs.stack, this.#rules), this.#subject];
-      const brokenSave = this.#brokenSave && new LoadedPacks(this.#brokenSave.stack, this.#rules, packs);
+      const save = this.#brokenSave && new LoadedPacks(this.#brokenSave.packs.stack, this.#rules, packs);
       this.#setSubject(old && new Subject(packs.pack, old.info, old.session.supplied()));
       this.#setPacks(packs);
-      this.#setBrokenSave(brokenSave);
+      if (save) this.#trySave(save);
     });
   }
 
   /** What the checker finds in the latest save. */
   check(): Diagnostic[] {
-    return (this.#brokenSave ?? this.#packs)?.check() ?? [];
+    return this.#latest?.check() ?? [];
   }
 
   subjectDiagnostics(): Diagnostic[] {
@@ -115,41 +129,68 @@ export class Engine {
     return this.#subject?.session.scenario();
   }
 
+  get #latest(): LoadedPacks | undefined {
+    return this.#brokenSave?.packs ?? this.#packs;
+  }
+
   #load(stack: PackStack, progress: Progress): LoadedPacks {
     progress(`Loading ${stack.top.name}`);
     return new LoadedPacks(stack, this.#rules, this.#packs);
   }
 
   async #gather(origin: Origin, progress: Progress): Promise<PackStack> {
-    if (origin.kind === 'dropped') return { bases: [], top: await droppedPack(origin.files, progress) };
+    if (origin.kind === 'dropped')
+      return { bases: this.#bases, top: await droppedPack(origin.drop, progress) };
     const all = [];
     for (const [position, listing] of origin.listings.entries()) {
       all.push(
         await (this.#served[position] ??= new ServedPack(origin.page, position)).read(listing, progress),
       );
     }
-    return { bases: all.slice(0, -1), top: all.at(-1) ?? demoPack() };
+    this.#bases = all.slice(0, -1);
+    return { bases: this.#bases, top: all.at(-1) ?? demoPack() };
   }
 
-  #moveTo(packs: LoadedPacks): void {
-    this.#setPacks(packs);
+  /** Goes on with a save, unless it brings new errors or lacks what is playing. */
+  #trySave(packs: LoadedPacks): void {
+    let errors = newErrors(packs.diagnostics, this.#packs?.diagnostics ?? []);
+    if (errors.length === 0) errors = this.#missingEntity(packs);
+    if (errors.length === 0) errors = this.#moveSubject(packs);
+    if (errors.length === 0) {
+      this.#setPacks(packs);
+    } else {
+      this.#takeBrokenSave()?.[Symbol.dispose]();
+      this.#brokenSave = { packs, errors };
+    }
+  }
+
+  /** Linking alone would not tell that the entity is gone, since a base may have another of that name. */
+  #missingEntity(packs: LoadedPacks): Diagnostic[] {
+    const entity = this.#subject?.info.entity;
+    if (entity === undefined || !this.#packs?.defines(entity) || packs.defines(entity)) return [];
+    return [plainError('unknown-name', `\`${packs.stack.top.name}\` no longer defines \`${entity}\``)];
+  }
+
+  /** It gives the reason, and changes nothing, if the entity or its clip does not link in those packs. */
+  #moveSubject(packs: LoadedPacks): Diagnostic[] {
     try {
       this.#subject?.moveTo(packs.pack);
-    } catch {
-      // The entity is gone or does not link. Choosing it again says which.
-      this.#setSubject(undefined);
+      return [];
+    } catch (error) {
+      return [diagnosticOf(error)];
     }
   }
 
   #setPacks(packs: LoadedPacks): void {
-    this.#setBrokenSave(undefined);
+    this.#takeBrokenSave()?.[Symbol.dispose]();
     this.#packs?.[Symbol.dispose]();
     this.#packs = packs;
   }
 
-  #setBrokenSave(packs: LoadedPacks | undefined): void {
-    this.#brokenSave?.[Symbol.dispose]();
-    this.#brokenSave = packs;
+  #takeBrokenSave(): LoadedPacks | undefined {
+    const packs = this.#brokenSave?.packs;
+    this.#brokenSave = undefined;
+    return packs;
   }
 
   #setSubject(subject: Subject | undefined): void {
@@ -164,7 +205,7 @@ export class Engine {
     } catch (error) {
       errors = [diagnosticOf(error)];
     }
-    const ofSave = newErrors(this.#brokenSave?.diagnostics ?? [], this.#packs?.diagnostics ?? []);
+    const ofSave = this.#brokenSave?.errors ?? [];
     const canShowSave = errors.length === 0 && ofSave.length > 0;
     return {
       pack: this.#packInfo(),
@@ -179,13 +220,14 @@ export class Engine {
     const { top, bases } = this.#packs.stack;
     const isGameRules = this.#rules === 'game';
     const words = [
-      top.argument,
-      ...bases.flatMap((base) => ['--base', base.argument]),
+      pathOf(top),
+      ...bases.flatMap((base) => ['--base', pathOf(base)]),
       isGameRules ? '--as-game' : undefined,
     ];
     return {
       name: top.name,
       arguments: words.filter((word) => word !== undefined),
+      argumentNote: top.argumentNote,
       entities: this.#packs.pack.entities(),
       isGameRules,
     };

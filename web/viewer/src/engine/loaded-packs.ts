@@ -1,12 +1,23 @@
-import { type Diagnostic, Pack, type PackOptions, type Rules, check } from 'blockrig';
+import { BlockrigError, type Diagnostic, Pack, type PackOptions, type Rules, check } from 'blockrig';
 
-import { unreadable } from './diagnostics.js';
+import { diagnosticOf, plainError } from './diagnostics.js';
 import type { PackFiles } from './sources.js';
 
 /** A pack with its bases, lowest first. */
 export interface PackStack {
   bases: PackFiles[];
   top: PackFiles;
+}
+
+function load({ name, source, problems }: PackFiles, options: PackOptions): Pack {
+  try {
+    return Pack.load(source, options);
+  } catch (error) {
+    if (diagnosticOf(error).code !== 'no-pack') throw error;
+    // A file that could not be read is the likelier cause. The runtime is not always told the pack's name.
+    const cause = problems[0] ?? plainError('no-pack', `\`${name}\` holds no pack, project or definition`);
+    throw new BlockrigError(cause.message, { ...cause, severity: 'error' });
+  }
 }
 
 /** A stack of packs, loaded. */
@@ -27,12 +38,12 @@ export class LoadedPacks implements Disposable {
     try {
       for (const base of stack.bases) {
         const known = earlier && earlier.#options.rules === rules ? earlier.#bases.get(base) : undefined;
-        this.#bases.set(base, known?.clone() ?? Pack.load(base.source, { name: base.name, rules }));
+        this.#bases.set(base, known?.clone() ?? load(base, { name: base.name, rules }));
       }
       // A folder's name would only lengthen every path in a message.
       const name = stack.top.source instanceof Map ? '' : stack.top.name;
       this.#options = { name, rules, bases: [...this.#bases.values()] };
-      this.pack = Pack.load(stack.top.source, this.#options);
+      this.pack = load(stack.top, this.#options);
     } catch (error) {
       for (const base of this.#bases.values()) base.free();
       throw error;
@@ -46,6 +57,19 @@ export class LoadedPacks implements Disposable {
     return (this.#findings ??= [...this.#unreadFiles(), ...check(this.stack.top.source, this.#options)]);
   }
 
+  /** Why the top pack is of no use, if an error has dropped each of its files. */
+  reasonForEmptiness(): Diagnostic | undefined {
+    const { source } = this.stack.top;
+    if (!(source instanceof Map) || this.pack.entities().some(({ isOwn }) => isOwn)) return undefined;
+    const errors = this.pack.diagnostics().filter((each) => each.severity === 'error' && !each.definition);
+    return errors.length >= source.size ? errors[0] : undefined;
+  }
+
+  /** Whether the top pack itself defines an entity, and not only a base. */
+  defines(entity: string): boolean {
+    return this.pack.entities().some(({ identifier, isOwn }) => isOwn && identifier === entity);
+  }
+
   /** Whether it was loaded from these very files. */
   hasFiles({ top, bases }: PackStack): boolean {
     return top === this.stack.top && bases.every((base, index) => base === this.stack.bases[index]);
@@ -56,6 +80,6 @@ export class LoadedPacks implements Disposable {
   }
 
   #unreadFiles(): Diagnostic[] {
-    return [this.stack.top, ...this.stack.bases].flatMap(({ problems }) => problems.map(unreadable));
+    return [this.stack.top, ...this.stack.bases].flatMap(({ problems }) => problems);
   }
 }

@@ -1,7 +1,7 @@
 import { effect, signal } from '@preact/signals';
 import { type VNode, render } from 'preact';
 
-import { openFilesOf } from './open-files.js';
+import { openDroppedItems } from './open-files.js';
 import { Dock } from './panels/dock.js';
 import { EntityList } from './panels/entity-list.js';
 import { Header } from './panels/header.js';
@@ -9,7 +9,7 @@ import { Inputs } from './panels/inputs.js';
 import { Transport } from './panels/transport.js';
 import { Viewport } from './panels/viewport.js';
 import { onShortcut } from './shortcuts.js';
-import { openFirst } from './state/commands.js';
+import { openFirst, reportFault } from './state/commands.js';
 import { subject } from './state/signals.js';
 
 /** On a narrow screen the list lies over the page, so it starts hidden and hides once an entity is chosen. */
@@ -17,11 +17,17 @@ const isNarrow = matchMedia('(max-width: 1000px)');
 const showsList = signal(!isNarrow.matches);
 const isDragging = signal(false);
 
+function hideOverlaidList(): void {
+  if (!isNarrow.matches) return;
+  showsList.value = false;
+  document.querySelector<HTMLElement>('.list-toggle')?.focus();
+}
+
 function App(): VNode {
   return (
     <div class={isDragging.value ? 'app dragging' : 'app'}>
       <Header onToggleList={() => (showsList.value = !showsList.value)} />
-      {showsList.value && <EntityList />}
+      {showsList.value && <EntityList onPicked={hideOverlaidList} />}
       <main>
         <Viewport />
         <Transport />
@@ -35,7 +41,6 @@ function App(): VNode {
 isNarrow.addEventListener('change', () => (showsList.value = !isNarrow.matches));
 effect(() => {
   document.title = [subject.value?.entity, 'blockrig viewer'].filter(Boolean).join(' – ');
-  if (isNarrow.matches) showsList.value = false;
 });
 
 addEventListener('keydown', onShortcut);
@@ -48,7 +53,7 @@ addEventListener('drop', (event) => {
   isDragging.value = false;
   if (!event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
-  openFilesOf(event);
+  openDroppedItems(event.dataTransfer).catch(reportFault);
 });
 
 render(<App />, document.body);

@@ -7,6 +7,7 @@ export function moveAmongButtons(event: KeyboardEvent): void {
   event.preventDefault();
   const buttons = [...event.currentTarget.querySelectorAll('button')];
   const next = buttons[buttons.findIndex((button) => button === event.target) + step];
-  next?.focus();
+  // More items come in front of this button, and the next press goes to the first of those.
+  if (!next?.matches('.more')) next?.focus();
   next?.click();
 }

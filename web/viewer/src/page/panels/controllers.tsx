@@ -1,6 +1,7 @@
 import { signal, useSignal } from '@preact/signals';
 import type { ControllerInfo, ControllerStatus } from 'blockrig';
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 
 import { moveAmongButtons } from '../controls/arrow-keys.js';
 import { LongList } from '../controls/long-list.js';
@@ -69,6 +70,7 @@ export function Controllers(): VNode {
 
 function Controller({ info, status }: { info: ControllerInfo; status: ControllerStatus | undefined }): VNode {
   const pinned = useSignal<string>();
+  const conditions = useRef<HTMLElement>(null);
   const current = status?.state ?? info.initialState;
   const pinnedState = info.states.findIndex(({ name }) => name === pinned.value);
   const focus = pinnedState === -1 ? current : pinnedState;
@@ -76,16 +78,21 @@ function Controller({ info, status }: { info: ControllerInfo; status: Controller
   const pin = (other: number): void => {
     pinned.value = other === current || other === pinnedState ? undefined : info.states[other]?.name;
   };
+  const unpin = (): void => {
+    pin(current);
+    // The button is about to go, and the focus would be lost with it.
+    conditions.current?.focus();
+  };
   return (
     <>
       <Diagram info={info} status={status} focus={focus} onFocus={pin} />
-      <section class="conditions scroll" aria-label="Conditions" tabIndex={0}>
+      <section ref={conditions} class="conditions scroll" aria-label="Conditions" tabIndex={0}>
         <div class="title-row">
           <h3>{state?.name}</h3>
           {focus === current ? (
             <span class="aside">{summaryOf(info, status)}</span>
           ) : (
-            <button type="button" class="link" onClick={() => pin(current)}>
+            <button type="button" class="link" onClick={unpin}>
               Back to the current state
             </button>
           )}

@@ -21,7 +21,8 @@ function inOrder(a: EntityInfo, b: EntityInfo): number {
   return Number(b.isOwn) - Number(a.isOwn) || a.identifier.localeCompare(b.identifier);
 }
 
-export function EntityList(): VNode {
+/** `onPicked` is called for a click or Enter, and not while the arrow keys walk the list. */
+export function EntityList({ onPicked }: { onPicked: () => void }): VNode {
   const search = useSignal('');
   const list = useRef<HTMLDivElement>(null);
   const current = subject.value?.entity;
@@ -59,7 +60,10 @@ export function EntityList(): VNode {
                     title={entity.identifier}
                     aria-current={entity === chosen}
                     tabIndex={entity === tabStop ? 0 : -1}
-                    onClick={() => chooseEntity(entity.identifier)}
+                    onClick={(event) => {
+                      chooseEntity(entity.identifier);
+                      if (event.isTrusted) onPicked();
+                    }}
                   >
                     <span class="name">{entity.identifier.slice(nameStart)}</span>
                     <span class="aside">

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 
 import { IconButton } from '../controls/icon-button.js';
-import { openFilesOf } from '../open-files.js';
+import { openChosenFiles } from '../open-files.js';
 import { connection, pack } from '../state/signals.js';
 import { theme } from '../state/theme.js';
 import { ShareButtons } from './share.js';
@@ -12,7 +12,12 @@ export function Header({ onToggleList }: { onToggleList: () => void }): VNode {
   const isDark = theme.value === 'dark';
   return (
     <header>
-      <IconButton icon={PanelLeft} label="Show or hide the entities" onClick={onToggleList} />
+      <IconButton
+        class="list-toggle"
+        icon={PanelLeft}
+        label="Show or hide the entities"
+        onClick={onToggleList}
+      />
       <img src="icon.svg" alt="" width="20" height="20" />
       <h1>blockrig</h1>
       <span class="pack-name">{pack.value?.name}</span>
@@ -54,7 +59,12 @@ function OpenButton({ kind }: { kind: 'folder' | 'file' }): VNode {
         <Icon size={16} />
         <span class="wide-only">Open {kind}</span>
       </button>
-      <input ref={input} type="file" hidden onChange={openFilesOf} />
+      <input
+        ref={input}
+        type="file"
+        hidden
+        onChange={(event) => openChosenFiles(event.currentTarget.files)}
+      />
     </>
   );
 }

@@ -9,6 +9,7 @@ import { formatTime } from '../format.js';
 import { reportFault } from '../state/commands.js';
 import { engine } from '../state/engine.js';
 import { pack, subject } from '../state/signals.js';
+import { WithCode } from './finding.js';
 import { stage } from './viewport.js';
 
 /** The most that `blockrig render` records. */
@@ -85,6 +86,11 @@ export function ShareButtons(): VNode {
           of it:
         </p>
         {saved.value && commandsFor(saved.value).map((command) => <pre key={command}>{command}</pre>)}
+        {pack.value?.argumentNote && (
+          <p class="aside">
+            <WithCode text={pack.value.argumentNote} />
+          </p>
+        )}
       </dialog>
     </>
   );

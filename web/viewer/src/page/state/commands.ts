@@ -5,7 +5,7 @@ import type { EntityInfo } from 'blockrig';
 import { type Remote, proxy } from 'comlink';
 
 import type { Engine, Origin, Overview } from '../../engine/engine.js';
-import type { DroppedFile } from '../../engine/sources.js';
+import type { Drop } from '../../engine/sources.js';
 import type { Choice } from '../../engine/subject.js';
 import type { Supplied } from '../../engine/supplied.js';
 import { messageOf } from '../../message.js';
@@ -66,13 +66,17 @@ async function start(remote: Remote<Engine>, choice: Choice, supplied: Supplied)
   });
 }
 
-/** If no entity plays, this chooses the one in the page's address, or else the pack's first. */
-async function chooseAndCheck(remote: Remote<Engine>): Promise<void> {
+/**
+ * If no entity plays, this chooses the one in the page's address, or else the pack's first. After a drop, the
+ * address must not hide what was dropped behind an entity of a base.
+ */
+async function chooseAndCheck(remote: Remote<Engine>, prefersOwn = false): Promise<void> {
   const all = state.pack.value?.entities ?? [];
   const wanted = new URLSearchParams(location.search).get('entity');
   const tests = [
-    (each: EntityInfo) => each.identifier === wanted,
+    (each: EntityInfo) => each.identifier === wanted && (each.isOwn || !prefersOwn),
     (each: EntityInfo) => each.isOwn,
+    (each: EntityInfo) => each.identifier === wanted,
     () => true,
   ];
   const entity = tests.map((test) => all.find(test)).find(Boolean)?.identifier;
@@ -92,7 +96,7 @@ async function servedOrigin(): Promise<Origin & { kind: 'served' }> {
 
 async function open(remote: Remote<Engine>, origin: Origin): Promise<boolean> {
   const isOpen = show(await withProgress((tell) => remote.open(origin, tell)), 'That cannot be opened');
-  if (isOpen) await chooseAndCheck(remote);
+  if (isOpen) await chooseAndCheck(remote, origin.kind === 'dropped');
   return isOpen;
 }
 
@@ -107,9 +111,9 @@ export function openFirst(): void {
 }
 
 /** Opens something that is not on the server, whose saves then no longer matter. */
-export function openDropped(files: DroppedFile[]): void {
+export function openDropped(drop: Drop): void {
   enqueue(async (remote) => {
-    if (!(await open(remote, { kind: 'dropped', files }))) return;
+    if (!(await open(remote, { kind: 'dropped', drop }))) return;
     changes?.close();
     state.connection.value = 'none';
   });
