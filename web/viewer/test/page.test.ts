@@ -1,80 +1,29 @@
 // The built page in Chromium, used as an author would.
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { zipSync } from 'fflate';
-import type { Browser, Locator, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 
 import { programJson, runProgram } from '../../tools/program.js';
-import { CORPUS, REPOSITORY, readFolder, scratchFolder } from '../../tools/repository.js';
-import { startBrowser, startServer } from './harness.js';
-
-const CONTROLLER = 'animation_controllers/triceratops.animation_controllers.json';
-
-let browser: Browser;
-beforeAll(async () => void (browser = await startBrowser()));
-afterAll(async () => browser.close());
-
-/** It starts paused. The test fails if the page throws, or contacts another host. */
-async function openViewer(args: string[], { query = '', width = 1100, using = browser } = {}): Promise<Page> {
-  const server = await startServer(args);
-  const page = await using.newPage({ viewport: { width, height: 700 }, reducedMotion: 'reduce' });
-  const faults: string[] = [];
-  page.on('pageerror', ({ message }) => faults.push(message));
-  page.on(
-    'request',
-    (request) => request.url().includes(server.url.slice(0, -1)) || faults.push(request.url()),
-  );
-  onTestFinished(async () => {
-    await page.close();
-    server[Symbol.dispose]();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(server.url + query);
-  await button(page, 'Walk').waitFor();
-  return page;
-}
-
-const button = (page: Page, name: string): Locator => page.getByRole('button', { name, exact: true });
-const toggle = async (page: Page, name: string): Promise<void> =>
-  page.getByRole('switch', { name, exact: true }).click();
-const openTab = async (page: Page, name: string): Promise<void> => page.getByRole('tab', { name }).click();
-const textOf = (locator: Locator): ReturnType<typeof expect.poll<string>> =>
-  expect.poll(async () => (await locator.allInnerTexts()).join(' ').replaceAll(/\s+/g, ' '));
-const currentState = (page: Page): Locator => page.locator('.conditions h3');
-
-async function step(page: Page, frames: number): Promise<void> {
-  const time = page.getByRole('slider', { name: 'Time', exact: true });
-  const target = Number(await time.inputValue()) + frames;
-  await page.evaluate((count) => {
-    for (let index = 0; index < count; index++)
-      document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '.', bubbles: true }));
-  }, frames);
-  await expect.poll(async () => time.inputValue()).toBe(String(target));
-}
-
-async function save(page: Page, name: string): Promise<Buffer> {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return readFileSync(await download.path());
-}
-
-/** Does something, waits for the 3D view to differ from `before`, and gives the new picture. */
-async function changedView(page: Page, before: string, action: () => Promise<void>): Promise<string> {
-  await action();
-  await expect.poll(async () => view(page)).not.toBe(before);
-  return view(page);
-}
-
-async function view(page: Page): Promise<string> {
-  const style = '.view-bar, .failure, .progress { display: none } canvas { outline: none }';
-  return (await page.locator('canvas').screenshot({ style })).toString('base64');
-}
-
-function edit(file: string, from: string, to: string): void {
-  writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
-}
+import { CORPUS, REPOSITORY, scratchFolder } from '../../tools/repository.js';
+import { startBrowser } from './harness.js';
+import {
+  CONTROLLER,
+  ENTITY,
+  button,
+  changedView,
+  currentState,
+  edit,
+  openTab,
+  openViewer,
+  save,
+  step,
+  textOf,
+  toggle,
+  view,
+} from './page-helpers.js';
+import { behaviourFile } from './tiny-pack.js';
 
 test('the demo has a control for each input that it reads, and shows why it is in a state', async () => {
   const page = await openViewer([]);
@@ -182,103 +131,6 @@ test('the program repeats a saved session, by the commands that the page gives',
   expect(readFileSync(join(scratch.root, 'triceratops.gif'), 'latin1')).toMatch(/^GIF/);
 });
 
-test('a save keeps the camera, inputs and states, and a broken one lies over the last good version', async () => {
-  using scratch = scratchFolder();
-  const [page, file] = [await openViewer([scratch.pack]), join(scratch.pack, CONTROLLER)];
-  await page.getByText('Reloads on save').waitFor();
-  await toggle(page, 'is_grazing');
-  await step(page, 45);
-  const picture = await changedView(page, await view(page), async () =>
-    page.locator('canvas').press('ArrowUp'),
-  );
-
-  edit(file, '!q.is_grazing || q.is_moving', '!q.is_grazing || q.is_baby');
-  await textOf(page.getByLabel('Conditions')).toMatch(/^graze for 0\.75 s .*q\.is_baby 0 Plays graze$/);
-  await page.getByRole('switch', { name: 'is_baby' }).waitFor();
-  expect(await view(page)).toBe(picture);
-
-  edit(file, 'q.is_baby', 'q.is_baby +* 2');
-  await textOf(page.getByRole('alert')).toMatch(
-    new RegExp(`The last save has errors.*${CONTROLLER}:35:.*q\\.is_baby \\+\\* 2`),
-  );
-  await step(page, 15);
-  await textOf(page.getByLabel('Conditions')).toMatch(/^graze for 1\.00 s/);
-
-  edit(file, ' +* 2', '');
-  await page.getByRole('alert').waitFor({ state: 'detached' });
-  edit(file, '"states"', '"states" oops');
-  await button(page, 'Show it anyway').click();
-  await textOf(page.getByRole('tabpanel')).toContain('No controller plays here');
-  await openTab(page, 'Problems');
-  await textOf(page.locator('.finding.error')).toContain(`${CONTROLLER}:6:`);
-});
-
-test('a pack’s text stays text', async () => {
-  using scratch = scratchFolder();
-  const markup = '<img src=x onerror=alert(1)>';
-  writeFileSync(
-    join(scratch.pack, CONTROLLER),
-    readFileSync(join(scratch.pack, CONTROLLER), 'utf8').replaceAll('"walk":', `"${markup}":`),
-  );
-  edit(join(scratch.pack, 'entity/triceratops.entity.json'), 'demo:triceratops', `demo:${markup}`);
-  writeFileSync(join(scratch.pack, 'animations/bad.json'), `{ ${markup} }`);
-  const page = await openViewer([scratch.pack]);
-  await toggle(page, 'is_moving');
-  for (const tab of ['Controllers', 'Log', 'Problems']) {
-    await openTab(page, tab);
-    await textOf(page.getByRole('tabpanel')).toContain(markup);
-    expect(await page.locator('img[onerror]').count()).toBe(0);
-  }
-});
-
-test('it opens a folder, an archive and a dropped project, and goes on after a file that it cannot read', async () => {
-  using scratch = scratchFolder();
-  const page = await openViewer([]);
-  const choose = async (name: string, path: string): Promise<void> => {
-    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, name).click()]);
-    await chooser.setFiles(path);
-  };
-  const [archive, broken] = [join(scratch.root, 'dino.mcpack'), join(scratch.root, 'broken.mcpack')];
-  writeFileSync(archive, zipSync(Object.fromEntries(readFolder(scratch.pack))));
-  writeFileSync(broken, readFileSync(archive).subarray(0, 500));
-
-  await choose('Open file', broken);
-  await textOf(page.getByRole('alert')).toMatch(/^That cannot be opened .*broken\.mcpack/);
-  await toggle(page, 'is_moving');
-  await textOf(currentState(page)).toBe('walk');
-  await choose('Open file', archive);
-  await textOf(page.locator('.pack-name, .conditions h3')).toBe('dino.mcpack idle');
-  await choose('Open folder', scratch.pack);
-  await textOf(page.locator('.pack-name, .conditions h3')).toBe('pack idle');
-
-  const session = await page.context().newCDPSession(page);
-  const files = [join(REPOSITORY, 'bedrock-anim/tests/data/bbmodel/crane_v4.bbmodel')];
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    await session.send('Input.dispatchDragEvent', {
-      type,
-      x: 500,
-      y: 200,
-      data: { items: [], files, dragOperationsMask: 1 },
-    });
-  }
-  await textOf(page.locator('nav section')).toMatch(/^projects 1 crane_v4/i);
-});
-
-test('it fits a tablet, and its list is searched and walked by keyboard', async () => {
-  const page = await openViewer([], { width: 768 });
-  const rightEdges = await page
-    .locator('header > *, .transport > *, aside')
-    .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().right));
-  expect(Math.max(...rightEdges)).toBeLessThanOrEqual(768);
-  await button(page, 'Show or hide the entities').press('Enter');
-  await page.getByLabel('Search entities').fill('sad');
-  await page.keyboard.press('Tab');
-  await page.keyboard.press('Enter');
-  await textOf(page.locator('.view-bar h2')).toBe('demo:saddle');
-  await page.getByRole('tab', { name: 'Controllers' }).press('ArrowRight');
-  await textOf(page.getByRole('tab', { selected: true })).toBe('Log');
-});
-
 test('with no WebGL it says so, and the rest works', async () => {
   const plain = await startBrowser(['--disable-3d-apis']);
   onTestFinished(async () => plain.close());
@@ -295,4 +147,97 @@ test.skipIf(!CORPUS)('Mojang’s wolf sits, and a pack lies on that base', async
   await toggle(page, 'is_sitting');
   await textOf(page.getByRole('group', { name: 'Controllers' })).toContain('wolf.sitting sitting');
   await textOf(page.locator('nav button').first()).toBe('triceratops demo');
+});
+
+test('the theme’s button changes the panels, against the system’s theme', async () => {
+  const page = await openViewer([]);
+  const background = async (): Promise<string> =>
+    page.locator('body').evaluate((body) => getComputedStyle(body).backgroundColor);
+  await button(page, 'Dark theme').click();
+  await expect.poll(background).toBe('rgb(18, 22, 27)');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.reload();
+  await button(page, 'Light theme').click();
+  await expect.poll(background).toBe('rgb(255, 255, 255)');
+});
+
+test('a property’s control shows what the entity reads, and its arrow brings the default back', async () => {
+  using scratch = scratchFolder();
+  const behaviour = join(scratch.root, 'behaviour');
+  mkdirSync(join(behaviour, 'entities'), { recursive: true });
+  const properties = { 'demo:n': { type: 'int', range: [0, 5], default: 1 } };
+  writeFileSync(join(behaviour, 'entities/a.json'), behaviourFile(properties, 'demo:triceratops'));
+  edit(join(scratch.pack, ENTITY), '"v.is_blinking', `"v.n = q.property('demo:n');", "v.is_blinking`);
+  const page = await openViewer([scratch.pack, '--base', behaviour]);
+  const field = page.getByLabel('Value of demo:n');
+  await step(page, 5);
+  for (const [typed, read] of Object.entries({ '9': '5', '2.5': '2' })) {
+    await field.fill(typed);
+    await field.press('Enter');
+    await expect.poll(async () => field.inputValue()).toBe(read);
+  }
+  await step(page, 5);
+  await button(page, 'Unset demo:n').click();
+  await expect.poll(async () => field.inputValue()).toBe('1');
+  await textOf(page.locator('.is-set')).toBe('');
+});
+
+test('an input whose value cannot be read says so, and shows no number', async () => {
+  const page = await openViewer([]);
+  // The runtime should be able to read every input, so the worker's answers are altered as they arrive.
+  await page.addInitScript(() => {
+    const readData = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data');
+    Object.defineProperty(MessageEvent.prototype, 'data', {
+      get(this: MessageEvent): unknown {
+        const data: { value?: { inputs?: Map<string, object> } } | null = readData?.get?.call(this);
+        data?.value?.inputs?.set('query.variant', { error: { message: 'the cause' } });
+        return data;
+      },
+    });
+  });
+  await page.reload();
+  await textOf(page.getByTitle('the cause')).toBe('Its value cannot be read.');
+  expect(await page.getByLabel('Value of variant').inputValue()).toBe('');
+});
+
+test('a pack’s text stays text', async () => {
+  using scratch = scratchFolder();
+  const markup = '<img src=x onerror=alert(1)>';
+  const replace = (path: string, from: string, to: string): void => {
+    const file = join(scratch.pack, path);
+    writeFileSync(file, readFileSync(file, 'utf8').replaceAll(from, to));
+  };
+  replace(CONTROLLER, '"walk":', `"${markup}":`);
+  replace(ENTITY, 'demo:triceratops', `demo:${markup}`);
+  replace(ENTITY, 'mob.ravager.step', markup);
+  replace(ENTITY, '"idle":', `"${markup}": "animation.triceratops.idle", "idle":`);
+  replace(
+    ENTITY,
+    '"v.is_blinking',
+    `"v.text = '${markup}'; v.is = q.get_name == '${markup}';", "v.is_blinking`,
+  );
+  replace('models/entity/triceratops.geo.json', '"head"', `"${markup}"`);
+  replace('models/entity/triceratops.geo.json', '"locators": {', `"locators": { "${markup}": [0, 20, 0],`);
+  writeFileSync(join(scratch.pack, `animations/${markup}.json`), `{ ${markup} }`);
+  renameSync(scratch.pack, join(scratch.root, markup));
+
+  const page = await openViewer([join(scratch.root, markup)]);
+  const expectText = async (...selectors: string[]): Promise<void> => {
+    for (const selector of selectors)
+      await expect
+        .poll(async () => (await page.locator(selector).allTextContents()).join())
+        .toContain(markup);
+    expect(await page.locator('[onerror]').count()).toBe(0);
+  };
+  await toggle(page, 'is_moving');
+  await button(page, 'Locators').click();
+  await expectText('.pack-name', 'nav', '.view-bar', '.locator-label', '.clip', 'aside option');
+  for (const tab of ['Controllers', 'Log', 'Variables', 'Problems']) {
+    await openTab(page, tab);
+    await expectText('[role=tabpanel]');
+  }
+  writeFileSync(join(scratch.root, markup, `entity/${markup}.json`), markup);
+  await expectText('[role=alert]');
+  await save(page, 'Save scenario');
+  await expectText('dialog');
 });
