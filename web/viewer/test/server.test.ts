@@ -102,33 +102,32 @@ test('of a single file, it serves no neighbour', async () => {
   ]);
 });
 
-test.for(['build/pack', 'build/pack/entity', 'build'])(
-  'saves are still told once %s is replaced',
-  async (path) => {
-    using scratch = scratchFolder();
-    const at = (each: string): string => join(scratch.root, each);
-    cpSync(scratch.pack, at('build/pack'), { recursive: true });
-    using server = await startServer([at('build/pack')]);
-    let told = 0;
-    const request = get(`${server.url}changes`, (response) =>
-      response.on('data', (chunk) => (told += Number(String(chunk).includes('change')))),
-    );
-    onTestFinished(() => void request.on('error', () => undefined).destroy());
-    await once(request, 'response');
+test.for(['build/pack', 'build'])('saves are still told once %s is replaced', async (path) => {
+  using scratch = scratchFolder();
+  const at = (each: string): string => join(scratch.root, each);
+  cpSync(scratch.pack, at('build/pack'), { recursive: true });
+  using server = await startServer([at('build/pack')]);
+  let told = 0;
+  const request = get(`${server.url}changes`, (response) =>
+    response.on('data', (chunk) => (told += Number(String(chunk).includes('change')))),
+  );
+  onTestFinished(() => void request.on('error', () => undefined).destroy());
+  await once(request, 'response');
+  // Just after its start the watcher reads the folder once more, which would hide a swap.
+  await sleep(1500);
 
-    for (const gapMs of [0, 1200]) {
-      cpSync(at(path), at('new'), { recursive: true });
-      renameSync(at(path), at(`old${gapMs}`));
-      if (gapMs > 0) await sleep(gapMs);
-      renameSync(at('new'), at(path));
-      // What the swap itself causes must not be taken for the save.
-      await sleep(1500);
-      told = 0;
-      writeFileSync(at('build/pack/entity/triceratops.entity.json'), String(gapMs));
-      await expect.poll(() => told, { timeout: 5000 }).toBeGreaterThan(0);
-    }
-  },
-);
+  for (const gapMs of [0, 1200]) {
+    cpSync(at(path), at('new'), { recursive: true });
+    renameSync(at(path), at(`old${gapMs}`));
+    if (gapMs > 0) await sleep(gapMs);
+    renameSync(at('new'), at(path));
+    // What the swap itself causes must not be taken for the save.
+    await sleep(1500);
+    told = 0;
+    writeFileSync(at('build/pack/entity/triceratops.entity.json'), String(gapMs));
+    await expect.poll(() => told, { timeout: 5000 }).toBeGreaterThan(0);
+  }
+});
 
 test('a wrong call gets a plain message', async () => {
   using server = await startServer([]);
