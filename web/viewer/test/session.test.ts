@@ -37,7 +37,7 @@ test('an input in the past replaces what had followed it', () => {
   session.seek(110);
   expect(session.scenario().inputs).toEqual([{ frame: 40, queries: { is_moving: true } }]);
   expect(session.log.filter(({ kind }) => kind === 'transition')).toMatchObject([
-    { frame: 40, from: 'idle', to: 'walk', conditions: ['q.is_moving'] },
+    { frame: 40, from: 'idle', to: 'walk', condition: 'q.is_moving' },
   ]);
 });
 
@@ -45,5 +45,5 @@ test('of several transitions to one state, the log has the one that held', () =>
   const transitions = [{ b: 'q.is_baby' }, { b: 'q.is_sitting' }];
   const door = Pack.load(controllerPack({ default: { transitions }, b: {} }));
   using session = new Session(door, door.rig(), false, { queries: { is_sitting: true } });
-  expect(session.log).toMatchObject([{ frame: 0, from: 'default', to: 'b', conditions: ['q.is_sitting'] }]);
+  expect(session.log).toMatchObject([{ frame: 0, from: 'default', to: 'b', condition: 'q.is_sitting' }]);
 });

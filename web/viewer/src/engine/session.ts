@@ -1,7 +1,5 @@
 import {
-  type ControllerInfo,
   type Diagnostic,
-  type Frame,
   type Instance,
   type Pack,
   type Rig,
@@ -11,7 +9,7 @@ import {
 } from 'blockrig';
 
 import { FRAMES_PER_SECOND } from './frame-rate.js';
-import { type LogEntry, entriesBetween } from './log.js';
+import { type LogEntry, entriesOf } from './log.js';
 import {
   type StartingValues,
   startingValues,
@@ -51,7 +49,6 @@ export class Session implements Disposable {
 
   #run: Run;
   #rig: Rig;
-  #controllers: ControllerInfo[];
   readonly #firstPerson: boolean;
   /** A run on the present rig that has played nothing. */
   #unplayed: Run;
@@ -60,13 +57,11 @@ export class Session implements Disposable {
   /** What that save could not carry on. */
   #losses: Diagnostic[] = [];
   readonly #inputs = new Map<number, SessionInput>();
-  /** The first frame that the log does not cover, and the frame before it if that is at hand. */
+  /** The first frame that the log does not cover. */
   #unlogged = 0;
-  #lastLogged: Frame | undefined;
 
   constructor(pack: Pack, rig: Rig, firstPerson: boolean, supplied: Supplied) {
     this.#rig = rig;
-    this.#controllers = rig.controllers();
     this.#firstPerson = firstPerson;
     this.#unplayed = newRun(pack, rig, firstPerson);
     this.#run = this.#unplayed.clone();
@@ -107,7 +102,6 @@ export class Session implements Disposable {
     this.#unplayed.free();
     this.#unplayed = unplayed;
     this.#rig = rig;
-    this.#controllers = rig.controllers();
     if (this.frame < 0) this.#startAfresh();
     else this.#carryOn(oldStart);
     this.#playFrame();
@@ -186,7 +180,6 @@ export class Session implements Disposable {
     this.#run = run.clone();
     this.instance = this.#run.instance();
     this.frame = frame - 1;
-    this.#lastLogged = undefined;
   }
 
   /** Goes back to just before the frame that is shown, and forgets the results from there on. */
@@ -204,15 +197,13 @@ export class Session implements Disposable {
     if (frame >= this.#checkpointFor(Infinity).frame + CHECKPOINT_FRAMES) this.#addCheckpoint();
     const input = this.#inputs.get(frame);
     if (input) this.#run.addInputs({ inputs: [this.#forScenario(input)] });
-    const before = frame === this.#unlogged ? (this.#lastLogged ?? this.instance.frame()) : undefined;
     this.#run.advance();
     this.frame = frame;
     this.lastFrame = Math.max(this.lastFrame, frame);
-    if (!before) return;
+    if (frame !== this.#unlogged) return;
 
     this.#unlogged++;
-    this.#lastLogged = this.instance.frame();
-    const entries = entriesBetween([before, this.#lastLogged], frame, this.instance, this.#controllers);
+    const entries = entriesOf(this.instance, frame);
     if (entries.length > 0) this.log = [...this.log, ...entries].slice(-MAX_LOG_ENTRIES);
   }
 

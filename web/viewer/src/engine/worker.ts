@@ -2,6 +2,9 @@
 
 import { expose, proxy } from 'comlink';
 
+// Safari lacks this symbol. The compiled `using` looks for it under this key.
+Reflect.set(Symbol, 'dispose', Symbol.dispose ?? Symbol.for('Symbol.dispose'));
+
 // The import waits for the WebAssembly module, and messages that came meanwhile would be lost.
 const entry = { start: async () => proxy(new (await import('./engine.js')).Engine()) };
 

@@ -17,14 +17,13 @@ interface Row {
 
 function rowOf(entry: LogEntry): Row {
   if (entry.kind === 'transition') {
-    const { controller, from, to, conditions } = entry;
-    const detail = conditions.length > 1 ? `one of: ${conditions.join('  |  ')}` : conditions.join('');
+    const { controller, from, to, condition } = entry;
     return {
       frame: entry.frame,
       kind: 'state',
       what: `${from} → ${to}`,
       source: shortControllerName(controller),
-      detail,
+      detail: condition,
     };
   }
   const { kind, name, id = '', locator, slot } = entry.effect;

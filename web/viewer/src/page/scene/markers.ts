@@ -6,18 +6,17 @@ import {
   Group,
   LineBasicMaterial,
   LineSegments,
-  MathUtils,
   Matrix4,
+  type Object3D,
   Points,
   PointsMaterial,
   Vector3,
 } from 'three';
 import { CSS2DObject } from 'three/addons/renderers/CSS2DRenderer.js';
 
-import type { Markers, Picture } from '../../engine/subject.js';
+import type { Markers } from '../../engine/subject.js';
 import type { Marker } from '../state/signals.js';
 
-const UNITS_PER_BLOCK = 16;
 const MAX_LABELS = 100;
 const ON_TOP = { depthTest: false, transparent: true, fog: false };
 
@@ -55,9 +54,9 @@ export class MarkerObject extends Group {
     }
   }
 
-  show({ markers, drawList }: Picture, shown: Record<Marker, boolean>): void {
-    this.rotation.y = MathUtils.degToRad(180 - drawList.yaw);
-    const scale = new Vector3(...drawList.scale).divideScalar(UNITS_PER_BLOCK);
+  /** It takes the yaw and the scale of the entity's body. Hit boxes have that scale already. */
+  show(markers: Markers | undefined, { rotation, scale }: Object3D, shown: Record<Marker, boolean>): void {
+    this.rotation.copy(rotation);
     const bones = shown.bones && markers ? markers.bones : [];
     const pivot = (bone: number): Vector3 =>
       new Vector3().fromArray(markers?.matrices ?? [], bone * 16 + 12).multiply(scale);

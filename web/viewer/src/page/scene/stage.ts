@@ -88,7 +88,7 @@ export class Stage {
     this.#controls.enabled = !isFirstPerson;
     if (picture) {
       this.#entity.show(picture.drawList);
-      this.#markers.show(picture, markers);
+      this.#markers.show(picture.markers, this.#entity.body, markers);
       this.#ground.follow(picture.drawList.position);
       this.#eyes.position.set(0, EYES.height, 0);
       this.#eyes.rotation.y = MathUtils.degToRad(-picture.drawList.yaw);
@@ -96,10 +96,10 @@ export class Stage {
     this.#drawSoon();
   }
 
-  /** Aims the camera so that all of the entity shows. */
-  aim({ markers, drawList }: Picture): void {
-    const turn = MathUtils.degToRad(180 - drawList.yaw);
-    const corners = markers ? hitBoxEdges(markers).map((corner) => corner.applyAxisAngle(UP, turn)) : [];
+  /** Aims the camera so that all of the picture that is shown fits. */
+  aim({ markers }: Picture): void {
+    const { rotation } = this.#entity.body;
+    const corners = markers ? hitBoxEdges(markers).map((corner) => corner.applyEuler(rotation)) : [];
     const { radius } = new Box3().setFromPoints(corners).getBoundingSphere(new Sphere());
     this.#aimAt(radius > 0.01 && radius < 1e6 ? corners : STAND_IN);
   }
