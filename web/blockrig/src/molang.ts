@@ -6,10 +6,14 @@ import initialise, * as wasm from '../wasm/molang.js';
 import type { Dialect, Lint, Rules, Value, ValueInput } from '../wasm/molang.js';
 import { guardDisposal } from './disposal.js';
 import { loadModule } from './load-module.js';
-import { MolangError } from './molang-error.js';
+import { MolangError, type MolangErrorKind } from './molang-error.js';
 
 // The two calls that run for every expression skip the generated classes, which would double their cost.
-const { state_evaluate: evaluateAt, state_writeNumber: writeNumberAt } = await initialise({
+const {
+  state_evaluate: evaluateAt,
+  state_writeNumber: writeNumberAt,
+  memory,
+} = await initialise({
   module_or_path: loadModule(new URL('../wasm/molang_bg.wasm', import.meta.url)),
 });
 guardDisposal([wasm.Batch, wasm.Compiler, wasm.Program, wasm.Slot, wasm.State]);
@@ -166,11 +170,21 @@ export class State extends Handle<wasm.State> {
 
 export class Batch extends Handle<wasm.Batch> {
   readonly size: number = this.raw.size();
+  #column = new Float32Array();
 
   /** Stores one number for each entity. */
   setColumn(slot: Slot, numbers: Float32Array): void {
     checkHandle(slot, Slot, this.owner);
-    this.raw.setColumn(slot.raw, floats(numbers));
+    if (floats(numbers).length !== this.size) {
+      throw refusal('WrongLength', `the column has ${numbers.length} numbers, where ${this.size} are needed`);
+    }
+    // A view becomes empty when the module's memory grows, and must not outlive the batch.
+    if (this.#column.length === 0 || !this.address) {
+      const address = this.raw.columnAddress();
+      this.#column = new Float32Array(memory.buffer, address, this.size);
+    }
+    this.#column.set(numbers);
+    this.raw.storeColumn(slot.raw);
   }
 
   /** A copy of the number that each entity holds. */
@@ -199,15 +213,11 @@ function checkHandle(
   owner: Owner,
 ): void {
   if (!(handle instanceof kind)) throw new TypeError(`expected instance of ${kind.name}`);
-  if (handle.owner === owner) return;
-  throw new MolangError(
-    `this ${kind.name} belongs to another compiler`,
-    'ForeignHandle',
-    undefined,
-    '',
-    0,
-    0,
-  );
+  if (handle.owner !== owner) throw refusal('ForeignHandle', `this ${kind.name} belongs to another compiler`);
+}
+
+function refusal(kind: MolangErrorKind, message: string): MolangError {
+  return new MolangError(message, kind, undefined, '', 0, 0);
 }
 
 function strings(all: readonly string[]): string[] {

@@ -103,3 +103,12 @@ test('`this` reads 0 in a batch, whatever has passed through it', () => {
   batch.setColumn(compiler.slot('v.x'), Float32Array.of(5, 6));
   expect([...batch.run(compiler.compileAll(['this + 1']))]).toEqual([1, 1]);
 });
+
+test('a batch takes columns after the module’s memory has grown', () => {
+  const compiler = new Compiler();
+  const [batch, slot] = [compiler.batch(2), compiler.slot('v.x')];
+  batch.setColumn(slot, Float32Array.of(1, 2));
+  compiler.batch(2 ** 19)[Symbol.dispose]();
+  batch.setColumn(slot, Float32Array.of(3, 4));
+  expect([...batch.column(slot)]).toEqual([3, 4]);
+});

@@ -91,8 +91,9 @@ fn number_or_nan(value: &Value<'_>) -> f32 {
 #[wasm_bindgen]
 pub struct Batch {
     population: Population,
-    /// Results pass through this, so that a warm call allocates nothing.
-    buffer: Vec<f32>,
+    /// Columns and results pass through these, so that a warm call allocates nothing.
+    column: Box<[f32]>,
+    results: Vec<f32>,
 }
 
 #[wasm_bindgen]
@@ -103,16 +104,22 @@ impl Batch {
         check_size(size, MAX_ENTITIES, "entities in a batch")?;
         let mut population = compiler.inner.population(seed as u64);
         population.spawn(size);
-        Ok(Self { population, buffer: Vec::new() })
+        Ok(Self { population, column: vec![0.0; size].into(), results: Vec::new() })
     }
 
     pub fn size(&self) -> usize {
         self.population.len()
     }
 
-    #[wasm_bindgen(js_name = setColumn)]
-    pub fn set_column(&mut self, slot: &Slot, numbers: &[f32]) -> Result<(), JsValue> {
-        self.population.write_column(slot.0, numbers).map_err(thrown)
+    /// Where JavaScript writes the numbers for [`Self::store_column`]. It never changes.
+    #[wasm_bindgen(js_name = columnAddress)]
+    pub fn column_address(&mut self) -> *mut f32 {
+        self.column.as_mut_ptr()
+    }
+
+    #[wasm_bindgen(js_name = storeColumn)]
+    pub fn store_column(&mut self, slot: &Slot) -> Result<(), JsValue> {
+        self.population.write_column(slot.0, &self.column).map_err(thrown)
     }
 
     pub fn column(&self, slot: &Slot) -> Vec<f32> {
@@ -132,10 +139,12 @@ impl Batch {
     pub fn run(&mut self, program: &Program, results: &Float32Array) -> Result<(), JsValue> {
         let length = results.length() as usize;
         check_size(length, MAX_RESULTS, "results of a run")?;
-        // The zeros are what `this` reads.
-        self.buffer.clear();
-        self.buffer.resize(length, 0.0);
-        let outputs = &mut self.buffer;
+        if self.results.len() < length {
+            self.results = vec![0.0; length];
+        }
+        let outputs = &mut self.results[..length];
+        // This is what `this` reads.
+        outputs.fill(0.0);
         let Program { inner, functions } = program;
         let outcome =
             with_host(functions, |host| self.population.run_with(inner, .., host, outputs))?;
