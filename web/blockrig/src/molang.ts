@@ -116,7 +116,10 @@ export class Compiler extends Handle<wasm.Compiler> {
   }
 }
 
-export class Slot extends Handle<wasm.Slot> {}
+export class Slot extends Handle<wasm.Slot> {
+  // Without a member of its own, any other handle would have its type.
+  declare private readonly isSlot: true;
+}
 
 export class Program extends Handle<wasm.Program> {
   /** Runs it for one entity of its compiler. It passes on what a query function throws. */

@@ -21,7 +21,7 @@ test.skipIf(!CORPUS).for(['vanilla', 'geckolib-examples', 'ysm-default', 'better
 
       const shown = subject.details('').inputs;
       expect([entity, subject.session.diagnostics()]).toEqual([entity, []]);
-      for (const [input, value] of [...given].filter(([each]) => each.startsWith('query.'))) {
+      for (const [input, value] of [...given].filter(([each]) => !each.startsWith('variable.'))) {
         expect([entity, input, shown.get(input)]).toEqual([entity, input, { value }]);
       }
       for (const info of controllers) {
