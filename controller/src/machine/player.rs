@@ -189,6 +189,18 @@ impl<const N: usize> ClipSlot<N> {
     }
 }
 
+impl Player {
+    /// Says whether to keep the transitions that each update takes.
+    pub fn record_transitions(&mut self, records: bool) {
+        self.taken = records.then(|| self.taken.take().unwrap_or_default());
+    }
+
+    /// Those of the last update, in order. There are none unless they are recorded.
+    pub fn taken_transitions(&self) -> &[TakenTransition] {
+        self.taken.as_deref().unwrap_or_default()
+    }
+}
+
 impl<const N: usize> Player<N> {
     /// A player in which nothing has started.
     pub fn new(playlist: &Playlist) -> Self {

@@ -1,7 +1,6 @@
 //! The transitions that an update took, for a debugger.
 
 use super::definition::{Controller, State, Transition};
-use super::player::Player;
 
 /// A transition whose condition held, and which a controller took.
 #[derive(Clone, Debug)]
@@ -30,17 +29,5 @@ impl TakenTransition {
     /// Its definition, which has the condition.
     pub fn transition(&self) -> &Transition {
         &self.from().transitions()[self.transition]
-    }
-}
-
-impl Player {
-    /// Says whether to keep the transitions that each update takes.
-    pub fn record_transitions(&mut self, records: bool) {
-        self.taken = records.then(|| self.taken.take().unwrap_or_default());
-    }
-
-    /// Those of the last update, in order. There are none unless they are recorded.
-    pub fn taken_transitions(&self) -> &[TakenTransition] {
-        self.taken.as_deref().unwrap_or_default()
     }
 }
