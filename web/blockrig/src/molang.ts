@@ -118,7 +118,7 @@ export class Compiler extends Handle<wasm.Compiler> {
 
 export class Slot extends Handle<wasm.Slot> {
   // Without a member of its own, any other handle would have its type.
-  declare private readonly isSlot: true;
+  declare protected readonly isSlot: true;
 }
 
 export class Program extends Handle<wasm.Program> {
