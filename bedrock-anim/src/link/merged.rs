@@ -237,10 +237,10 @@ fn values<S: Simd, const POWERS: usize>(
     since: S::f32s,
 ) -> S::f32s {
     match run.as_slice() {
-        [c0, c1, c2, c3] => {
-            let low = [part(simd, c0, at), part(simd, c1, at)];
-            cubic([low[0], low[1], part(simd, c2, at), part(simd, c3, at)], since)
-        }
+        [c0, c1, c2, c3] => cubic(
+            [part(simd, c0, at), part(simd, c1, at), part(simd, c2, at), part(simd, c3, at)],
+            since,
+        ),
         line => part(simd, &line[0], at) + since * part(simd, &line[1], at),
     }
 }

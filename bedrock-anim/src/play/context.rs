@@ -189,13 +189,6 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         self.queue(script.effects.iter().copied(), lanes);
     }
 
-    /// As [`run_script`](Self::run_script), for an event of a clip.
-    #[inline]
-    fn run_event(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
-        self.run_event_script(clip, event, lanes);
-        self.queue_event_effects(clip, event, lanes);
-    }
-
     #[inline]
     pub(super) fn queue_event_effects(&mut self, clip: &ClipData, event: &ClipEvent, lanes: Lanes) {
         self.queue(event.effects.clone().map(|position| clip.first_effect.plus(position)), lanes);
@@ -214,7 +207,8 @@ impl<'a, const N: usize> UpdateContext<'a, N> {
         let events = &clip.code.events;
         for event in pass.crossed(events, |event| event.time).map(|index| &events[index]) {
             self.set_anim_time(&[event.time; N]);
-            self.run_event(clip, event, Lanes::only(lane));
+            self.run_event_script(clip, event, Lanes::only(lane));
+            self.queue_event_effects(clip, event, Lanes::only(lane));
         }
     }
 
