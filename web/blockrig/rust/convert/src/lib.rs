@@ -1,11 +1,13 @@
-//! What both modules share: Molang values, rules, indices and offsets as JavaScript has them.
+//! What both modules share: Molang values, objects, rules, indices and offsets as JavaScript has them.
 
+mod object;
 mod value;
 
 use js_sys::RangeError;
 use serde::Deserialize;
 use tsify::Tsify;
 
+pub use self::object::{fields_of, object_with};
 pub use self::value::{from_js, to_js};
 
 /// Whose behaviour to follow: that of the mods, of a Bedrock pack, or of the game's servers, in which an

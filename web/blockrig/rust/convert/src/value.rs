@@ -1,8 +1,10 @@
 //! Molang values to and from JavaScript's.
 
-use js_sys::{Array, Object, Reflect, Symbol, TypeError};
+use js_sys::{Array, Reflect, Symbol, TypeError};
 use molang::Value;
 use wasm_bindgen::prelude::*;
+
+use crate::object::{fields_of, object_with};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
@@ -25,10 +27,7 @@ pub fn to_js(value: &Value<'_>) -> JsValue {
         Value::String(text) | Value::Resource(text) => JsValue::from_str(text),
         Value::Array(items) => items.iter().map(to_js).collect::<Array>().into(),
         Value::Struct(members) => {
-            let entries = members
-                .iter()
-                .map(|(name, value)| Array::of2(&name.as_ref().into(), &to_js(value)));
-            Object::from_entries(&entries.collect::<Array>()).unwrap_or_default().into()
+            object_with(members.iter().map(|(name, value)| (name.as_ref(), to_js(value)))).into()
         }
         _ => value.to_number().into(),
     }
@@ -53,11 +52,8 @@ fn read(value: &JsValue, depth: usize, parts: &mut usize) -> Result<Value<'stati
         let items = items.iter().map(|item| read(&item, depth + 1, parts).map(as_element));
         items.collect::<Result<_, _>>().map(Value::Array)
     } else if value.is_object() && !has_hidden_contents(value) {
-        let members = Object::entries(value.unchecked_ref::<Object>()).into_iter().map(|entry| {
-            let entry: Array = entry.unchecked_into();
-            let name = entry.get(0).as_string().unwrap_or_default();
-            Ok((name.into(), read(&entry.get(1), depth + 1, parts)?))
-        });
+        let members = fields_of(value.unchecked_ref())
+            .map(|(name, member)| Ok((name.into(), read(&member, depth + 1, parts)?)));
         members.collect::<Result<_, _>>().map(Value::Struct)
     } else {
         let message = "a Molang value is a number, a Boolean, a string, an array or a plain object";

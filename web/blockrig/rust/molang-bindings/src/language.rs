@@ -1,5 +1,5 @@
 //! The options that say how texts are read. They come one by one, since the code that reads a whole
-//! object would add 5 KB to the module.
+//! object would add 6 KB to the module.
 
 use blockrig_js_convert::Rules;
 use js_sys::TypeError;

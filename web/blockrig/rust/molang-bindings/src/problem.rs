@@ -1,7 +1,7 @@
 //! Errors and lints, with their spans.
 
-use blockrig_js_convert::utf16_offset;
-use js_sys::{Array, Object};
+use blockrig_js_convert::{object_with, utf16_offset};
+use js_sys::Array;
 use molang::Expression;
 use wasm_bindgen::prelude::*;
 
@@ -37,15 +37,13 @@ export interface Lint {
 
 pub fn lints(expression: &Expression) -> Array {
     Array::from_iter(expression.lints().iter().map(|lint| {
-        let fields: [(&str, JsValue); 5] = [
+        object_with([
             ("kind", format!("{:?}", lint.kind()).into()),
             ("message", lint.to_string().into()),
             ("start", utf16_offset(expression.text(), lint.span().start).into()),
             ("end", utf16_offset(expression.text(), lint.span().end).into()),
             ("breaksInGame", lint.kind().breaks_in_game().into()),
-        ];
-        let entries = fields.iter().map(|(name, value)| Array::of2(&(*name).into(), value));
-        Object::from_entries(&Array::from_iter(entries)).unwrap_or_default()
+        ])
     }))
 }
 

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use blockrig::glam::{Affine3, Mat4};
-use blockrig_js_convert::to_js;
-use js_sys::{Array, Object};
+use blockrig_js_convert::{fields_of, to_js};
+use js_sys::Object;
 use serde::de::DeserializeOwned;
 use serde::de::value::MapDeserializer;
 use serde::{Serialize, Serializer};
@@ -78,12 +78,8 @@ where
 pub fn object<T: Tsify<JsType: Clone> + DeserializeOwned>(given: &Ts<T>) -> Result<T> {
     let given = given.js_value();
     let given = Object::try_from(&given).ok_or_else(|| Thrown::type_error("expected an object"))?;
-    let fields = Object::entries(given).into_iter().filter_map(|entry| {
-        let entry: Array = entry.unchecked_into();
-        let (name, value) = (entry.get(0).as_string()?, entry.get(1));
-        (!value.is_undefined()).then(|| (name, Deserializer::from(value)))
-    });
-    read(MapDeserializer::new(fields))
+    let fields = fields_of(given).filter(|(_, value)| !value.is_undefined());
+    read(MapDeserializer::new(fields.map(|(name, value)| (name, Deserializer::from(value)))))
 }
 
 /// Reads a string that stands for a variant of an enum.
