@@ -228,7 +228,7 @@ export class Engine {
       name: top.name,
       arguments: words.filter((word) => word !== undefined),
       argumentNote: top.argumentNote,
-      entities: this.#packs.pack.entities(),
+      entities: this.#packs.entities,
       isGameRules,
     };
   }

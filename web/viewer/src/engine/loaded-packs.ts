@@ -1,4 +1,12 @@
-import { BlockrigError, type Diagnostic, Pack, type PackOptions, type Rules, check } from 'blockrig';
+import {
+  BlockrigError,
+  type Diagnostic,
+  type EntityInfo,
+  Pack,
+  type PackOptions,
+  type Rules,
+  check,
+} from 'blockrig';
 
 import { diagnosticOf, plainError } from './diagnostics.js';
 import type { PackFiles } from './sources.js';
@@ -23,6 +31,7 @@ function load({ name, source, problems }: PackFiles, options: PackOptions): Pack
 /** A stack of packs, loaded. */
 export class LoadedPacks implements Disposable {
   readonly pack: Pack;
+  readonly entities: EntityInfo[];
   /** What reading the stack found. */
   readonly diagnostics: Diagnostic[];
   readonly #bases = new Map<PackFiles, Pack>();
@@ -48,6 +57,7 @@ export class LoadedPacks implements Disposable {
       for (const base of this.#bases.values()) base.free();
       throw error;
     }
+    this.entities = this.pack.entities();
     const packs = [this.pack, ...this.#bases.values()];
     this.diagnostics = [...this.#unreadFiles(), ...packs.flatMap((pack) => pack.diagnostics())];
   }
@@ -60,14 +70,14 @@ export class LoadedPacks implements Disposable {
   /** Why the top pack is of no use, if an error has dropped each of its files. */
   reasonForEmptiness(): Diagnostic | undefined {
     const { source } = this.stack.top;
-    if (!(source instanceof Map) || this.pack.entities().some(({ isOwn }) => isOwn)) return undefined;
+    if (!(source instanceof Map) || this.entities.some(({ isOwn }) => isOwn)) return undefined;
     const errors = this.pack.diagnostics().filter((each) => each.severity === 'error' && !each.definition);
     return errors.length >= source.size ? errors[0] : undefined;
   }
 
   /** Whether the top pack itself defines an entity, and not only a base. */
   defines(entity: string): boolean {
-    return this.pack.entities().some(({ identifier, isOwn }) => isOwn && identifier === entity);
+    return this.entities.some(({ identifier, isOwn }) => isOwn && identifier === entity);
   }
 
   /** Whether it was loaded from these very files. */
